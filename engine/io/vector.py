@@ -19,9 +19,11 @@ from engine.errors import InputError
 from engine.grid import Bounds
 from engine.io.files import NEVER_EDITED, TABLE_SUFFIXES, require_file
 from engine.io.geopackage import settled
+from engine.io.pieces import pieces, read_in_pieces
 from engine.io.point_table import read_point_table
 from engine.io.text import encoding_errors
 from engine.limits import require_features
+from engine.progress import SILENT, Progress
 
 ALL_LAYERS = "*"
 ROW_FIELD = "scarpline_row"
@@ -33,6 +35,8 @@ BYTEWISE = "ISO-8859-1"
 
 # Without the time of writing in it, the same content gives the same file and so the same identity.
 pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": NEVER_EDITED})
+# Whoever moves a file into place flushes it. GDAL would wait for the disk at each piece, holding the GIL.
+pyogrio.set_gdal_config_options({"OGR_SQLITE_SYNCHRONOUS": "OFF"})
 # Our paths are never URIs. pyogrio would cut one at a ! or a ;, and then read or write another file.
 pyogrio.util._parse_uri = lambda path: (path, "", "")
 
@@ -42,19 +46,26 @@ def read_vectors(
 ) -> gpd.GeoDataFrame:
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with _read_errors(path), settled(path):
-        return pyogrio.read_dataframe(path, bbox=bounds, columns=columns)
+        return read_in_pieces(path, bbox=bounds, columns=columns)
 
 
-def write_vectors(path: Path, features: gpd.GeoDataFrame, **options: object) -> None:
+def write_vectors(
+    path: Path, features: gpd.GeoDataFrame, progress: Progress = SILENT, **options: object
+) -> None:
     """Write a file whose extension picks the format. `options` go to pyogrio."""
     if path.suffix.lower() == ".gpkg":
         # The usual names, `fid` and `geom`, often come in as a user's own fields.
         names = {"FID": ROW_FIELD, "GEOMETRY_NAME": "geometry"}
         options = {"layer_options": names, "dataset_options": {"VERSION": "1.2"}} | options
+    if isinstance(features, gpd.GeoDataFrame) and "geometry_type" not in options:
+        kinds = set(features.geom_type.dropna())
+        options["geometry_type"] = kinds.pop() if len(kinds) == 1 else "Unknown"
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
-            pyogrio.write_dataframe(features, path, **options)
+            for piece in pieces(features, progress):
+                pyogrio.write_dataframe(piece, path, **options)
+                options["append"] = True
         if path.suffix.lower() == ".gpkg":
             _verify_index(path, options.get("layer"))
     except (DataSourceError, DataLayerError) as error:
@@ -68,7 +79,9 @@ def _verify_index(path: Path, layer: object) -> None:
         raise DataLayerError("it was cut short")
 
 
-def read_user_vectors(path: Path, layer: str | None = None, encoding: str | None = None) -> gpd.GeoDataFrame:
+def read_user_vectors(
+    path: Path, layer: str | None = None, encoding: str | None = None, progress: Progress = SILENT
+) -> gpd.GeoDataFrame:
     """Read a file as a user brought it. The index counts its features, or its table's rows, from 1."""
     path = require_file(path)
     if path.suffix.lower() in TABLE_SUFFIXES:
@@ -76,7 +89,7 @@ def read_user_vectors(path: Path, layer: str | None = None, encoding: str | None
     with _read_errors(path), encoding_errors(path, encoding), warnings.catch_warnings(action="ignore"):
         layers = _layers(path)
         chosen = choose_layers(path, list(layers), layer)
-        frames = [_read_layer(path, *layers[name], encoding) for name in chosen]
+        frames = [_read_layer(path, *layers[name], encoding, progress) for name in chosen]
     if len(frames) > 1:
         crs = frames[0].crs
         frames = [frame.to_crs(crs) if crs and frame.crs else frame for frame in frames]
@@ -141,11 +154,14 @@ def _files_with(path: Path) -> list[str]:
         return archive.namelist()
 
 
-def _read_layer(path: Path, address: str, layer: str, encoding: str | None) -> gpd.GeoDataFrame:
+def _read_layer(
+    path: Path, address: str, layer: str, encoding: str | None, progress: Progress
+) -> gpd.GeoDataFrame:
     def read(encoding: str | None) -> gpd.GeoDataFrame:
-        return pyogrio.read_dataframe(
-            address, layer=layer, encoding=encoding, force_2d=True, on_invalid="fix"
-        )
+        options = {"layer": layer, "encoding": encoding, "force_2d": True, "on_invalid": "fix"}
+        if address.lower().endswith((".shp", ".gpkg")):
+            return read_in_pieces(address, progress, **options)
+        return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each piece
 
     if not address.lower().endswith(".shp"):
         return read(None)

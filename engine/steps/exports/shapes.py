@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 import shapely
 
 from engine.figures.map_layers import layer_label
+from engine.io.pieces import pieces
 from engine.io.printable import distinct, one_line
 from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
 from engine.io.vector import read_vectors, write_vectors
@@ -18,9 +19,6 @@ from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.steps.exports.qgis_style import shapes_qml
 from engine.steps.exports.rasters import as_shapes, polygons
-
-# A write cannot be interrupted, so each is kept to a fraction of a second.
-ROWS_AT_ONCE = 10_000
 
 
 def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
@@ -31,7 +29,7 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
         )
     if layer.is_raster:
         tables: Iterable[gpd.GeoDataFrame] = polygons(project, item, layer, progress)
-        _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer))
+        _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer), progress.quiet())
         return
     features = read_vectors(project.path(item, layer.file))
     files = {path: features}
@@ -45,7 +43,7 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
             )
     for file, part in files.items():
         kind = _geometry_type(part, suffix)
-        _write(file, _in_pieces(part, progress), kind, layer, layer.title or item.name)
+        _write(file, [part], kind, layer, layer.title or item.name, progress)
 
 
 def attribute_table(project: Project, item: Item, layer: Layer) -> pd.DataFrame:
@@ -60,13 +58,6 @@ def attribute_table(project: Project, item: Item, layer: Layer) -> pd.DataFrame:
     return table.assign(**dict(zip(names, places.values(), strict=True)))
 
 
-def _in_pieces(features: gpd.GeoDataFrame, progress: Progress) -> Iterator[gpd.GeoDataFrame]:
-    # A field's type is taken from the first piece, and that of Python objects from their values.
-    step = ROWS_AT_ONCE if all(dtype != "object" for dtype in features.dtypes) else len(features) + 1
-    for start in progress.each(range(0, len(features) or 1, step)):
-        yield features.iloc[start : start + step]
-
-
 def _geometry_type(features: gpd.GeoDataFrame, suffix: str) -> str:
     kinds = set(features.geom_type.dropna())
     if len({kind.removeprefix("Multi") for kind in kinds}) == 1:
@@ -74,17 +65,19 @@ def _geometry_type(features: gpd.GeoDataFrame, suffix: str) -> str:
     return "Polygon" if suffix == ".shp" else "Unknown"
 
 
-def _write(path: Path, tables: Iterable[gpd.GeoDataFrame], kind: str, layer: Layer, title: str) -> None:
+def _write(
+    path: Path, tables: Iterable[gpd.GeoDataFrame], kind: str, layer: Layer, title: str, progress: Progress
+) -> None:
     suffix = path.suffix.lower()
     options: dict[str, Any] = {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
     if suffix == ".geojson":
-        _write_geojson(path, tables)
+        _write_geojson(path, (piece for table in tables for piece in pieces(table, progress)))
         return
     if suffix == ".gpkg":
         options["layer"] = name = _table_name(title)
     dimension, count = 2, 0
     for n, table in enumerate(tables):
-        write_vectors(path, table, append=n > 0, **options)
+        write_vectors(path, table, progress, append=n > 0, **options)
         count += len(table)
         if len(table):
             dimension = max(0, int(shapely.get_dimensions(table.geometry.array).max()))

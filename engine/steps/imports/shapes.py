@@ -31,7 +31,7 @@ def read_shapes(
     path: Path, options: AddOptions, grid: Grid, progress: Progress, margin: float = 0
 ) -> gpd.GeoDataFrame:
     features = (
-        read_user_vectors(path, options.layer, options.encoding)
+        read_user_vectors(path, options.layer, options.encoding, progress)
         if is_vector(path)
         else _patches(path, options)
     )

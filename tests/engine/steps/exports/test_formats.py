@@ -18,7 +18,7 @@ from pyproj import Transformer
 
 from engine.io.vector import read_vectors
 from engine.project import Project
-from engine.steps.exports import export, globe, rasters, shapes
+from engine.steps.exports import export, globe, rasters
 from engine.steps.imports import create_project
 from tests.engine.steps.exports.plain import NAMES, rocks
 from tests.engine.steps.exports.reading import of_hue, pdf_pages
@@ -83,7 +83,7 @@ def test_classes_as_polygons_cover_their_cells(cli, plain, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".geojson"])
 def test_shapes_and_fields_come_back_whole(cli, plain, tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(shapes, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("engine.io.pieces.PIECE", 200)
     cli("export", plain, "inventory", path := tmp_path / f"slides{suffix}")
     found, wanted = gpd.read_file(path, layer=0), stored(plain, "inventory")
     assert found.crs == (CRS if suffix == ".gpkg" else "EPSG:4326")

@@ -1,0 +1,67 @@
+"""Shapes to and from GDAL in pieces. It holds the GIL, so one long call would freeze the window and delay Cancel."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyogrio
+import shapely
+
+from engine.progress import SILENT, Progress
+
+# The size of a piece, in vertices: some 25 ms of writing. A row and a field each cost as much as several.
+PIECE, ROW, FIELD = 400_000, 80, 10
+FIRST_ROWS = 500
+
+
+def pieces(features: gpd.GeoDataFrame, progress: Progress = SILENT) -> Iterator[gpd.GeoDataFrame]:
+    """At least one piece, even of nothing."""
+    numbers = np.cumsum(_sizes(features)) // PIECE
+    starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1)]
+    # A field's type is taken from the first piece, and that of Python objects from their values.
+    features = features.copy(deep=False)
+    for name in features.columns[features.dtypes == "object"]:
+        kind = pd.api.types.infer_dtype(features[name])
+        if kind == "datetime":
+            features[name] = features[name].infer_objects()
+        elif kind.startswith("mixed"):
+            features[name] = features[name].map(str, na_action="ignore")
+    for start, end in progress.each(list(zip(starts, [*starts[1:], len(features)], strict=True))):
+        yield features.iloc[start:end]
+
+
+def read_in_pieces(address: str | Path, progress: Progress = SILENT, **options: Any) -> gpd.GeoDataFrame:
+    """As `pyogrio.read_dataframe`, for a GeoPackage or a shapefile, in which GDAL can skip to a row."""
+    found: list[gpd.GeoDataFrame] = []
+    skip, wanted = 0, FIRST_ROWS
+    while True:
+        progress.check()
+        rows = {"skip_features": skip, "max_features": wanted, "fid_as_index": True}
+        found.append(piece := pyogrio.read_dataframe(address, **rows, **options))
+        if len(piece) < wanted:
+            break
+        # In a shapefile, deleted records count among those to skip.
+        skip = int(piece.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
+        wanted = max(1, int(2 * PIECE / _sizes(piece).mean()))  # reading takes half as long as writing
+    if len(found) == 1:
+        return piece.reset_index(drop=True)
+    found = [piece for piece in found if len(piece)]
+    features = pd.concat(found, ignore_index=True)
+    for name in features.columns[features.dtypes == "object"]:
+        # Empty values change the type of some fields, and only in the pieces that hold them.
+        if any(piece[name].dtype != "object" for piece in found):
+            features[name] = features[name].infer_objects()
+            if features[name].dtype == "object":
+                alone = options | {"columns": [name], "read_geometry": False}
+                features[name] = pyogrio.read_dataframe(address, **alone)[name]
+    return features
+
+
+def _sizes(features: pd.DataFrame) -> np.ndarray:
+    sizes = np.full(len(features), ROW + FIELD * features.shape[1])
+    if isinstance(features, gpd.GeoDataFrame):
+        sizes += shapely.get_num_coordinates(features.geometry.array)
+    return sizes
