@@ -15,6 +15,7 @@ TOPICS = (
     "reach",
     "exports",
     "window",
+    "features",
     "study",
 )
 

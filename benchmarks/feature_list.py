@@ -1,0 +1,99 @@
+"""Every feature, once as a command and once as the window's job, in the order in which they can run."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks.landscape import landscape
+from benchmarks.office_files import office_files
+from engine.progress import Progress
+from engine.project import Project
+from engine.steps.exports import ExportOptions, export
+from engine.steps.import_options import AddOptions
+from engine.steps.imports import add_file
+from engine.steps.map.transfer import apply_model
+from engine.steps.runner import run_step
+
+
+@dataclass(frozen=True)
+class Feature:
+    title: str
+    command: str
+    arguments: tuple[object, ...]
+    """What follows the project on the command line."""
+    work: Callable[[Project, Progress], Any]
+    page: tuple[str, str | None]
+    """Where the wizard stands meanwhile."""
+
+
+def features(million_cells: float, landslides: int, out: Path) -> Iterator[Feature]:
+    ground, office = landscape(million_cells, landslides), office_files(million_cells, landslides)
+    yield _add("Add landslides, shapefile", "inventory", "inventory", office / "landslides.shp")
+    yield _run("check", "inventory", "Check")
+    yield _run("describe", "inventory", "Describe")
+    yield _run("separate", "separation")
+    yield _add("Add classes, raster", "factors", "category", ground.geology)
+    yield _add("Add classes, polygons", "factors", "category", office / "villages.gpkg", field="soil")
+    yield _add("Add a factor in degrees", "factors", "factor", office / "rainfall.tif")
+    yield _add("Add distance to roads", "factors", "distance", ground.roads)
+    yield _run("terrain", "factors")
+    yield _run("train", "model")
+    yield _run("map", "map")
+    yield _run("test", "map", "Test", date_field="date")
+    yield _run("reach", "map", "Reach")
+    yield _add("Add houses", "map", "assets", office / "houses.gpkg")
+    yield _add("Add districts", "map", "districts", office / "villages.gpkg", field="name")
+    yield _run("exposure", "map", "Exposure")
+    yield _export("Map as GeoTIFF", "susceptibility", out / "map.tif")
+    yield _export("Zones as polygons", "susceptibility", out / "zones.gpkg", content="zones")
+    yield _export("Zones as KMZ", "susceptibility", out / "zones.kmz", content="zones")
+    yield _export("Zones as MBTiles", "susceptibility", out / "zones.mbtiles", content="zones")
+    for title, suffix in (("shapefile", "shp"), ("GeoJSON", "geojson"), ("KMZ", "kmz"), ("Excel", "xlsx")):
+        yield _export(f"Landslides as {title}", "inventory", out / f"landslides.{suffix}")
+    yield _export("Map sheet", "sheet", out / "sheet.pdf")
+    yield _export("Report as PDF", "report", out / "report.pdf")
+    yield _export("Report for Word", "report", out / "report.docx")
+    yield _export("Hand-over folder", "handover", out / "handover")
+    yield _run("compare", "model", "Compare", trees=10, folds=3)
+    yield Feature(
+        "`apply` a saved model",
+        "apply",
+        (out / "project",),
+        lambda project, progress: apply_model(project, project.folder, progress=progress),
+        ("model", "Reuse"),
+    )
+    yield _add("Add mapped sources", "separation", "sources", office / "sources.gpkg")
+    yield _run("separation-study", "separation", "Study")
+    yield _add("Add an image", "inventory", "image", office / "before.tif")
+    yield _add("Add a second image", "inventory", "image", office / "after.tif")
+    yield _run("detect", "inventory", "Detect")
+    yield _add("Add landslides, CSV", "inventory", "inventory", office / "points.csv")
+    yield _add("Add landslides, GeoJSON", "inventory", "inventory", office / "outlines.geojson")
+    yield _add("Add landslides, raster", "inventory", "inventory", office / "mask.tif")
+    yield _run("combine", "inventory")
+
+
+def _add(title: str, page: str, role: str, path: Path, **options: object) -> Feature:
+    def work(project: Project, progress: Progress) -> Any:
+        return add_file(project, role, path, AddOptions.parse(options), progress)
+
+    return Feature(title, "add", (role, path, *_words(options)), work, (page, None))
+
+
+def _run(step: str, page: str, tab: str | None = None, **settings: object) -> Feature:
+    def work(project: Project, progress: Progress) -> Any:
+        return run_step(project, step, settings, progress=progress)[0]
+
+    return Feature(f"`{step}`", "run", (step, *_words(settings)), work, (page, tab))
+
+
+def _export(title: str, name: str, path: Path, **options: object) -> Feature:
+    def work(project: Project, progress: Progress) -> None:
+        export(project, name, path, ExportOptions.parse(options), progress=progress)
+
+    return Feature(title, "export", (name, path, *_words(options)), work, ("export", None))
+
+
+def _words(options: dict[str, object]) -> list[object]:
+    return [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]

@@ -1,0 +1,110 @@
+"""Every feature through the command line and through the window, on inputs that no default was chosen on.
+
+`python -m benchmarks.features [small] [large] [huge] [commands] [window]`; all but `huge` by default.
+"""
+
+import resource
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
+from benchmarks.feature_list import features
+from benchmarks.landscape import landscape
+from benchmarks.measure import print_table, scarpline
+from engine.progress import Progress
+from engine.steps.imports import create_project
+
+# Millions of cells, and landslides.
+SIZES = {"small": (0.6, 250), "large": (30, 40_000), "huge": (140, 100_000)}
+NEW, OPEN = "New project", "`show`, or open it"
+
+Row = tuple[str, dict[str, str]]
+
+
+class WatchedCancel(threading.Event):
+    """Knows the longest time for which no thread of the job looked whether it should stop."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.last, self.longest = time.perf_counter(), 0.0
+
+    def is_set(self) -> bool:
+        now = time.perf_counter()
+        self.longest, self.last = max(self.longest, now - self.last), now
+        return super().is_set()
+
+
+def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
+    def row(title: str, command: str, *arguments: object) -> Row:
+        cost = scarpline(command, out / "project", *arguments)
+        return title, {"Command": f"{cost.seconds:.1f} s", "Memory": f"{cost.peak_gib:.1f} GiB"}
+
+    yield row(NEW, "new", "--dem", landscape(*size).dem)
+    for feature in features(*size, out):
+        yield row(feature.title, feature.command, *feature.arguments)
+    yield row(OPEN, "show")
+
+
+def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[Row]:
+    def row(title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> Row:
+        cancel = WatchedCancel()
+
+        def watched(progress: Progress) -> Any:
+            result = work(Progress(progress.on_update, progress.on_notice, progress.on_partial, cancel))
+            cancel.is_set()
+            return result
+
+        seconds, stall = until_drawn(window, partial(window.jobs.start, title, watched, done, _give_up))
+        return title, _window_cells(seconds, stall) | {"Cancel": f"{cancel.longest:.1f} s"}
+
+    def show(item: Any) -> None:
+        if item:
+            window.ws.session.show(item.name)
+
+    yield row(NEW, partial(create_project, out / "project", landscape(*size).dem, None), window.show_project)
+    for feature in features(*size, out):
+        until_drawn(window, partial(window.ws.wizard.go, *feature.page))
+        yield row(feature.title, partial(feature.work, window.ws.project), show)
+    until_drawn(window, partial(window.ws.session.show, "susceptibility"))
+    window.close_project()
+    yield OPEN, _window_cells(*until_drawn(window, partial(window.open_project, out / "project")))
+    window.close_project()
+
+
+def _window_cells(seconds: float, stall: float) -> dict[str, str]:
+    return {"Window": f"{seconds:.1f} s", "Stall": milliseconds(stall)}
+
+
+def _give_up(error: Exception) -> None:
+    sys.exit(str(error))
+
+
+def main(wanted: list[str]) -> None:
+    sizes = [name for name in SIZES if name in wanted] or ["small", "large"]
+    ways = [way for way in ("commands", "window") if way in wanted] or ["commands", "window"]
+    table: dict[str, dict[str, str]] = {}
+    with tempfile.TemporaryDirectory() as settings:
+        window = open_window(Path(settings))
+        run_until(lambda: window.loader.ready and not window.loader.busy)
+        measures = {"commands": through_commands, "window": partial(through_window, window)}
+        for name in sizes:
+            list(features(*SIZES[name], Path()))  # makes the inputs
+            for way in ways:
+                with tempfile.TemporaryDirectory() as out:
+                    for title, cells in measures[way](SIZES[name], Path(out)):
+                        print(name, title, *cells.values(), sep=" | ", file=sys.stderr, flush=True)
+                        table.setdefault(title, {}).update({f"{k}, {name}": v for k, v in cells.items()})
+        window.close()
+    columns = list(table[NEW])
+    print_table(["", *columns], ([title, *(row.get(c, "") for c in columns)] for title, row in table.items()))
+    print(f"The window's peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
