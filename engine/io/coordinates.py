@@ -12,14 +12,18 @@ from engine.errors import InputError
 
 # Degrees come first: they place a point without a stated coordinate system.
 AXIS_WORDS = (
-    ("longitude lon long lng longitud bujur 经度 долгота", "latitude lat latitud lintang 纬度 широта"),
-    ("x xcoord coordx utmx", "y ycoord coordy utmy"),
+    (
+        "longitude lon long lng longitud longitudine länge boylam bujur 经度 долгота",
+        "latitude lat latitud latitudine breite enlem lintang 纬度 широта",
+    ),
+    ("x xcoord coordx utmx x坐标", "y ycoord coordy utmy y坐标"),
     ("easting eastings east este rechtswert utme e", "northing northings north norte hochwert utmn n"),
 )
 QUALIFIERS = re.compile(
-    r"point|gps|utm|wgs|wgs84|84|coord\w*|dd|dms|deg\w*|decimal|m|meters?|metres?|cent\w+|[ensw]|pos\w*"
+    r"point|gps|location|utm(\d+[ns]?)?|wgs\d*|(19)?84|\d+[ns]|[ck]oord\w*|dd\d*|dms|deg\w*|decimal"
+    r"|m|meters?|metres?|cent\w+|[ensw]|pos\w*"
 )
-BLANKS = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
+BLANKS = {"", "-", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none"}
 SEXAGESIMAL = re.compile(
     r"(?P<degrees>\d{1,3})\s*[°ºd: ]\s*(?P<minutes>[0-5]?\d(?:\.\d+)?)\s*"
     r"(?:['′’m: ]\s*(?P<seconds>[0-5]?\d(?:\.\d+)?)?)?[\"″”'′’ ]*"
@@ -43,19 +47,18 @@ def find_axes(headings: Sequence[str]) -> tuple[str, str] | None:
 
 
 def parse_coordinates(x: pd.Series, y: pd.Series, path: Path) -> tuple[pd.Series, pd.Series]:
-    texts = [column.fillna("").map(_plain) for column in (x, y)]
-    # 312,367 may be a decimal; beside 9,557,227 it is metres with their thousands marked.
-    for mark in ",.":
-        grouped = [column.str.fullmatch(rf"-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for column in texts]
-        if any(
-            (found & (column.str.count(f"[{mark}]") > 1)).any()
-            for found, column in zip(grouped, texts, strict=True)
-        ):
-            texts = [
-                column.where(~found, column.str.replace(mark, ""))
-                for found, column in zip(grouped, texts, strict=True)
-            ]
+    texts = without_thousands([column.fillna("").map(_plain) for column in (x, y)])
     return _numbers(texts[0], path), _numbers(texts[1], path)
+
+
+def without_thousands(columns: list[pd.Series]) -> list[pd.Series]:
+    """312,367 may be a decimal; beside 9,557,227 or 1,250.5 it is a whole number with its thousands marked."""
+    for mark, decimal in (",.", ".,"):
+        grouped = [c.str.fullmatch(rf"-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?") for c in columns]
+        pairs = list(zip(grouped, columns, strict=True))
+        if any((found & (column.str.count("[,.]") > 1)).any() for found, column in pairs):
+            return [column.where(~found, column.str.replace(mark, "")) for found, column in pairs]
+    return columns
 
 
 def _plain(text: str) -> str:

@@ -1,10 +1,10 @@
 """What is particular to reading a DEM: the units of its heights, and the grid it sets."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
-from pyproj import CRS
 
 from engine.errors import InputError
 from engine.grid import Bounds, Grid
@@ -19,10 +19,17 @@ from engine.io.crs import (
     same_crs,
 )
 from engine.io.raster_source import RasterSource
+from engine.wording import listed
 
 BAND_NAMES = ("elev", "elevation", "dem", "dtm", "height", "z", "altitude")
-FOOT = 0.3048
-HIGHEST_GROUND = 8900.0
+METRES_IN = {"metres": 1.0, "feet": 0.3048, "decimetres": 0.1, "centimetres": 0.01}
+UNIT_NAMES = {
+    "metres": r"m|met(er|re)s?\b.*",
+    "feet": r".*(ft|foot|feet).*",
+    "decimetres": r"dm|decimet.*",
+    "centimetres": r"cm|centimet.*",
+}
+LOWEST_GROUND, HIGHEST_GROUND = -450.0, 8900.0
 SHORE_HEIGHT = 30.0
 
 Notice = Callable[[str], None]
@@ -30,12 +37,24 @@ Notice = Callable[[str], None]
 
 def settle_crs(source: RasterSource, stated: str | None, notice: Notice) -> None:
     given = parse_crs(stated)
-    if source.crs:
+    in_degrees = could_be_degrees(source.bounds) and max(source.dataset.res) < 0.02
+    if source.crs and (not could_be_degrees(source.bounds) if source.crs.is_geographic else in_degrees):
+        if not given:
+            raise InputError(
+                f"{source.name} states {crs_name(source.crs)}, but its coordinates "
+                f"{'look like' if in_degrees else 'cannot be'} degrees.",
+                "State the right coordinate system.",
+                field="crs",
+                choices=("EPSG:4326",) * in_degrees,
+            )
+        notice(f"{source.name} wrongly states {crs_name(source.crs)}, and was read as {crs_name(given)}.")
+        source.crs = given
+    elif source.crs:
         if not same_crs(source.crs, given):
             notice(f"{source.name} states its own coordinate system, {crs_name(source.crs)}, which was kept.")
     elif given:
         source.crs = given
-    elif could_be_degrees(source.bounds) and max(source.dataset.res) < 0.02:
+    elif in_degrees:
         raise InputError(
             f"{source.name} states no coordinate system, and its coordinates look like degrees.",
             "State the system; for most global DEMs it is EPSG:4326.",
@@ -66,21 +85,28 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
             "Choose another file or band.",
             field="file",
         )
-    if _zero_means_empty(heights, thinning=max(source.dataset.shape) / max(heights.shape)):
-        source.fill_values.append(0)
-    unit = unit or _stated_unit(source)
+    _empty_stand_ins(source, heights, notice)
+    top = float(np.nanpercentile(heights, 99))
+    possible = tuple(name for name, metres in METRES_IN.items() if top * metres <= HIGHEST_GROUND)
+    unit = unit or next(
+        (name for name, known in UNIT_NAMES.items() if re.fullmatch(known, source.unit.lower())), None
+    )
     in_feet = source.crs and "foot" in source.crs.axis_info[0].unit_name.lower()
-    if unit is None and (in_feet or np.nanpercentile(heights, 99) > HIGHEST_GROUND):
-        cause = "has coordinates in feet" if in_feet else f"has heights of up to {np.nanmax(heights):,.0f}"
-        raise InputError(
-            f"{source.name} {cause} and does not say in what unit its heights are.",
-            "State the unit: metres or feet.",
-            field="height_unit",
-            choices=("metres", "feet"),
+    if (unit or "metres") not in possible or (in_feet and not unit):
+        cause = (
+            "has coordinates in feet and does not say in what unit its heights are"
+            if "metres" in possible
+            else f"has heights of up to {np.nanmax(heights):,.0f}, which cannot be {unit or 'metres'}"
         )
-    if unit == "feet":
-        source.scale, source.offset = source.scale * FOOT, source.offset * FOOT
-        notice(f"The heights of {source.name} were converted from feet to metres.")
+        raise InputError(
+            f"{source.name} {cause}.",
+            f"State the unit: {listed(possible, last='or')}." if possible else "Choose another file or band.",
+            field="height_unit",
+            choices=possible,
+        )
+    if unit and unit != "metres":
+        source.scale, source.offset = source.scale * METRES_IN[unit], source.offset * METRES_IN[unit]
+        notice(f"The heights of {source.name} were converted from {unit} to metres.")
 
 
 def choose_grid(source: RasterSource, cell: float | None, notice: Notice) -> Grid:
@@ -112,18 +138,37 @@ def _grid_over(bounds: Bounds, cell: float, crs: str | None) -> Grid:
     )
 
 
-def _stated_unit(source: RasterSource) -> str | None:
-    axes = CRS.from_user_input(source.dataset.crs).axis_info if source.dataset.crs else []
-    stated = [
-        source.dataset.units[source.band - 1],
-        *(axis.unit_name for axis in axes if axis.direction == "up"),
-    ]
-    for unit in (text.lower() for text in stated if text):
-        if any(word in unit for word in ("ft", "foot", "feet")):
-            return "feet"
-        if unit == "m" or unit.startswith(("metre", "meter")):
-            return "metres"
-    return None
+def _empty_stand_ins(source: RasterSource, heights: np.ndarray, notice: Notice) -> None:
+    """Empty, in `source` and in its sample of `heights`, the values that no ground around them leads up to."""
+
+    def stored(height: float) -> float:
+        return (height - source.offset) / source.scale
+
+    values = np.unique(heights[np.isfinite(heights)])
+    fills = []
+    if len(values) > 2:
+        lowest, above, below, highest = values[[0, 1, -2, -1]].tolist()
+        # Steps between true heights can be wide on the deep sea bed.
+        if lowest < 0 and above - lowest > max(SHORE_HEIGHT, -above):
+            fills.append(lowest)
+        if highest > max(HIGHEST_GROUND, 2 * below):
+            fills.append(highest)
+    heights[np.isin(heights, fills)] = np.nan
+    if _zero_means_empty(heights, thinning=max(source.dataset.shape) / max(heights.shape)):
+        fills.append(0)
+    source.fill_values += map(stored, fills)
+    source.fills_found.update(stored(fill) for fill in fills if fill)
+    # A program that resampled the DEM, and knew nothing of its fill, blended that into the cells around.
+    if np.nanmin(heights) < LOWEST_GROUND and min(source.fills_found, default=0) < LOWEST_GROUND:
+        from scipy.ndimage import binary_dilation  # slow to import
+
+        clear = heights[~binary_dilation(np.isnan(heights), np.ones((3, 3)), 2)]
+        if clear.size and np.mean(clear < LOWEST_GROUND) < np.mean(heights < LOWEST_GROUND) / 2:
+            floor = float(clear[clear >= LOWEST_GROUND].min(initial=np.nanmax(heights))) - SHORE_HEIGHT
+            source.floor = stored(floor)
+            notice(
+                f"Heights under {floor:,.0f} around the gaps of {source.name} are no ground, and were left empty."
+            )
 
 
 def _zero_means_empty(heights: np.ndarray, thinning: float) -> bool:

@@ -1,14 +1,17 @@
 """Checks on a path that a user gave."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
 VECTOR_SUFFIXES = (
     ".shp",
     ".zip",
     ".gpkg",
+    ".gdb",
     ".geojson",
     ".json",
     ".kml",
@@ -52,9 +55,14 @@ def require_file(path: Path | str) -> Path:
             field="file",
         )
     # A SAGA grid is known by its header, but GDAL opens it by its data.
-    return path.with_suffix(".sdat") if path.suffix.lower() == ".sgrd" else path
+    data = {".sgrd": ".sdat", ".SGRD": ".SDAT"}.get(path.suffix)
+    return path.with_suffix(data) if data else path
 
 
 def is_vector(path: Path) -> bool:
     name = path.name.lower()
+    if name.endswith(".txt"):
+        # ArcGIS saves an ASCII grid under this name.
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(5).lower() != b"ncols"
     return name.endswith(TABLE_SUFFIXES + VECTOR_SUFFIXES) and not name.endswith(".hgt.zip")

@@ -4,15 +4,17 @@ import csv
 import io
 import re
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
 
 from engine.errors import InputError
-from engine.io.coordinates import find_axes, parse_coordinates
+from engine.io.coordinates import BLANKS, find_axes, parse_coordinates, without_thousands
+from engine.io.files import WORKBOOK_SUFFIXES
 from engine.io.text import encoding_errors
-from engine.limits import require_features
+from engine.limits import require_bytes, require_features
 
 HEADER_SEARCH_ROWS = 50
 TOTALS = r"(grand |sub)?(totals?|sum|mean|average):?"
@@ -21,9 +23,8 @@ NO_HEADER = "Head its two coordinate columns x and y, Easting and Northing, or L
 
 def read_point_table(path: Path, sheet: str | None, encoding: str | None) -> gpd.GeoDataFrame:
     """The index is the row's number in the file. A row without coordinates has no geometry."""
-    is_workbook = path.suffix.lower().startswith(".xls")
+    is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
     rows = _sheet_rows(path, sheet) if is_workbook else _text_rows(path, encoding)
-    require_features(path.name, len(rows), 0)
     start = _header_row(rows)
     if start is None:
         raise InputError(f"{path} has no columns that are headed as coordinates.", NO_HEADER, field="file")
@@ -40,6 +41,10 @@ def read_point_table(path: Path, sheet: str | None, encoding: str | None) -> gpd
 
 def _text_rows(path: Path, encoding: str | None) -> list[list[str]]:
     try:
+        require_bytes(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            lines = sum(piece.count(b"\n") for piece in iter(partial(file.read, 2**20), b""))
+        require_features(path.name, lines - 1, 0)
         with encoding_errors(path, encoding):
             text = path.read_text(encoding or "utf-8-sig") + "\n"
         for delimiter in ",;\t| ":
@@ -128,7 +133,8 @@ def _body(path: Path, rows: list[list[str]], start: int) -> pd.DataFrame:
 def _typed(column: pd.Series) -> pd.Series:
     """Numbers where a whole column plainly holds them. Codes like 007, and 1,234, stay as typed."""
     texts = column.dropna()
-    texts = texts[~texts.isin(["NA", "N/A", "#N/A", "NaN"])]
+    texts = texts[~texts.str.lower().isin(BLANKS)].str.replace(r"(?<=\d)\s(?=\d{3}\b)", "", regex=True)
+    (texts,) = without_thousands([texts])
     number = re.compile(r"[-+]?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?")
     with_comma = texts[texts.str.contains(",")]
     ambiguous = len(with_comma) and with_comma.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all()

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 import rasterio
-from rasterio.enums import MaskFlags, Resampling
+from rasterio.enums import ColorInterp, MaskFlags, Resampling
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window
 
@@ -25,7 +25,7 @@ class Raster:
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
-        with self._read_errors(), warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        with self.read_errors(), warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
             self.dataset = rasterio.open(self.path)
 
     def __enter__(self) -> Self:
@@ -58,7 +58,7 @@ class Raster:
         window = Window.from_slices(*block, *dataset.shape) if block else None
         resampling = Resampling.bilinear if smooth else Resampling.nearest
         where = {"window": window, "resampling": resampling}
-        with self._read_errors():
+        with self.read_errors():
             if out is None:
                 values = dataset.read(band, out_shape=shape, out_dtype="float32", **where)
             else:
@@ -66,6 +66,9 @@ class Raster:
             flags, nodata = dataset.mask_flag_enums[band - 1], dataset.nodatavals[band - 1]
             if MaskFlags.per_dataset in flags:
                 values[dataset.read_masks(band, window=window, out_shape=values.shape) == 0] = np.nan
+            # GDAL itself heeds transparency only in bands of 8 or 16 bits.
+            elif band < dataset.count and dataset.colorinterp[-1] == ColorInterp.alpha:
+                values[dataset.read(dataset.count, window=window, out_shape=values.shape) == 0] = np.nan
         if nodata is not None and not np.isnan(nodata):
             # Tag and cells often differ in precision at the ends of the float range.
             values[np.abs(values) > 1e38 if abs(nodata) > 1e38 else values == np.float32(nodata)] = np.nan
@@ -106,13 +109,14 @@ class Raster:
         return values
 
     @contextmanager
-    def _read_errors(self) -> Iterator[None]:
+    def read_errors(self) -> Iterator[None]:
         try:
             yield
         except RasterioError as error:
+            remedy = "Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file."
             raise InputError(
                 f"{self.path} cannot be read as a raster: it is damaged, incomplete or of another kind.",
-                "Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file.",
+                "Unpack it, and choose the raster inside." if self.path.suffix.lower() == ".zip" else remedy,
                 field="file",
             ) from error
 

@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from pyproj import CRS
 from rasterio.enums import Resampling
-from rasterio.errors import MergeError, RasterioError
 from rasterio.io import MemoryFile
-from rasterio.merge import merge
 from rasterio.transform import array_bounds
 from rasterio.vrt import WarpedVRT
 from rasterio.windows import Window
@@ -20,10 +17,11 @@ from rasterio.windows import Window
 from engine.errors import InputError
 from engine.grid import Block, Bounds, Grid
 from engine.io.crs import earthly, move_bounds, same_crs
+from engine.io.mosaic import Mosaic
 from engine.io.raster import Raster
 from engine.progress import Progress
 
-FILL_VALUES = (-999, -9999, -99999, -999999, -32767, -32768, -2147483648)
+FILL_VALUES = (-999, -8888, -9998, -9999, -99999, -999999, -32766, -32767, -32768, -2147483648)
 LARGEST_OF_TYPE = {"int16": 32767, "uint16": 65535, "int32": 2147483647, "uint32": 4294967295}
 # The default, an eighth of a cell, shifts rows against each other and stripes the curvature.
 WARP_TOLERANCE = 1e-4
@@ -41,7 +39,12 @@ class RasterSource:
         largest = LARGEST_OF_TYPE.get(self.dataset.dtypes[band - 1])
         self.fill_values: list[float] = [*FILL_VALUES, *([largest] if largest else [])]
         self.fills_found: set[float] = set()
+        self.floor = -math.inf
+        """Stored values under this are empty."""
         self.scale, self.offset = self.dataset.scales[band - 1], self.dataset.offsets[band - 1]
+        axes = CRS.from_user_input(self.dataset.crs).axis_info if self.dataset.crs else []
+        upward = (axis.unit_name for axis in axes if axis.direction == "up")
+        self.unit: str = self.dataset.units[band - 1] or next(upward, "")
 
     @property
     def bounds(self) -> Bounds:
@@ -53,6 +56,17 @@ class RasterSource:
 
     def preview(self, side: int = 2048) -> np.ndarray:
         return self._clean(self.raster.preview(self.band, side))
+
+    def cells_under(self, grid: Grid, side: int = 1024) -> np.ndarray:
+        """This file's own cells under the middle of `grid`, at most `side` across."""
+
+        def middle(low: float, high: float, size: int) -> slice:
+            low, high = np.clip(low, 0, size - 1), np.clip(high, 1, size)
+            cut = max(0, high - low - side) / 2
+            return slice(math.floor(low + cut), math.ceil(high - cut))
+
+        across, down = self._span(grid)
+        return self.read((middle(*down, self.dataset.height), middle(*across, self.dataset.width)))
 
     def matches(self, grid: Grid) -> bool:
         """Whether the cells of `grid` are cells of this file, so that values can be copied unchanged."""
@@ -90,6 +104,8 @@ class RasterSource:
             if value in self.fills_found or self._stands_apart(value):
                 self.fills_found.add(value)
                 values[values == value] = np.nan
+        if self.floor > -math.inf:
+            values[values < self.floor] = np.nan
         return values if (self.scale, self.offset) == (1, 0) else values * self.scale + self.offset
 
     def _stands_apart(self, value: float) -> bool:
@@ -166,12 +182,11 @@ def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = 
         if len(tiles) == 1:
             yield RasterSource(tiles[0], band, tiles[0].path.name)
             return
-        joined = Path(stack.enter_context(TemporaryDirectory())) / "joined.tif"
-        _join([RasterSource(tile, band, tile.path.name) for tile in tiles], joined)
-        source = RasterSource(
-            stack.enter_context(Raster(joined)), 1, f"{tiles[0].path.name} and its fellow tiles"
-        )
-        source.scale, source.offset = tiles[0].dataset.scales[band - 1], tiles[0].dataset.offsets[band - 1]
+        first = RasterSource(tiles[0], band, tiles[0].path.name)
+        mosaic = stack.enter_context(Mosaic(tiles, band, [0, *first.fill_values]))
+        source = RasterSource(mosaic, 1, f"{first.name} and its fellow tiles")
+        source.crs, source.unit, source.fill_values = first.crs, first.unit, first.fill_values
+        source.scale, source.offset = first.scale, first.offset
         yield source
 
 
@@ -200,38 +215,3 @@ def _choose_band(raster: Raster, band: int | None, hints: Sequence[str]) -> int:
         field="band",
         choices=tuple(map(str, descriptions)),
     )
-
-
-def _join(tiles: Sequence[RasterSource], path: Path) -> None:
-    def lay(joined: np.ndarray, new: np.ma.MaskedArray, *_: object, **__: object) -> None:
-        values = np.ma.filled(new.astype(np.float32), np.nan)
-        np.copyto(
-            joined,
-            values,
-            where=np.isnan(joined) | np.isin(joined, [0, *tiles[0].fill_values]) & ~np.isnan(values),
-        )
-
-    finest = min((tile.dataset.res for tile in tiles), key=math.prod)
-    try:
-        merge(
-            [tile.dataset for tile in tiles],
-            res=finest,
-            nodata=np.nan,
-            dtype="float32",
-            indexes=[tiles[0].band],
-            method=lay,
-            dst_path=path,
-            dst_kwds={
-                "driver": "GTiff",
-                "tiled": True,
-                "blockxsize": 256,
-                "blockysize": 256,
-                "bigtiff": "if_safer",
-            },
-        )
-    except (MergeError, RasterioError) as error:
-        raise InputError(
-            f"The tiles {', '.join(tile.name for tile in tiles)} cannot be joined ({error}).",
-            "Choose tiles of one product, in one coordinate system.",
-            field="file",
-        ) from error

@@ -7,9 +7,14 @@ from contextlib import closing
 import pandas as pd
 
 from engine.errors import InputError
+from engine.io.coordinates import BLANKS
 
-TRUE_WORDS = frozenset({"1", "1.0", "true", "t", "yes", "y"})
-FALSE_WORDS = frozenset({"0", "0.0", "false", "f", "no", "n"})
+# As people type them, and as Excel writes TRUE and FALSE in other languages.
+YES = "1 1.0 true t yes y si sí sim oui ja ya evet да 是 wahr vrai verdadero истина"
+NO = "0 0.0 -1 -1.0 false f no n não non nein tidak hayır нет 否 falsch faux falso ложь"
+TRUE_WORDS, FALSE_WORDS = frozenset(YES.split()), frozenset(NO.split())
+NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*"
+ISO_DATE = r"\d{4}(-\d\d.*)?"
 
 
 def quoted(field: str) -> str:
@@ -17,9 +22,8 @@ def quoted(field: str) -> str:
 
 
 def is_flag(column: pd.Series) -> bool:
-    """Whether a column holds both yes and no, however spelled, and nothing else."""
-    values = column.dropna().unique()
-    words = {str(value).lower() for value in values[:20]}
+    """Whether a column holds both yes and no, however spelled, and nothing else but blanks."""
+    words = {str(value).lower() for value in column.dropna().unique()[:20]} - BLANKS
     return words <= TRUE_WORDS | FALSE_WORDS and bool(words & TRUE_WORDS) and bool(words & FALSE_WORDS)
 
 
@@ -30,6 +34,9 @@ def filter_rows(table: pd.DataFrame, where: str, name: str) -> pd.DataFrame:
     listed = ", ".join(map(quoted, fields.columns))
     # TRUE, 'true', 'yes' and 1 all match a yes, as the file's own spelling is easily forgotten.
     types = {field: "TEXT COLLATE flag" for field in fields if is_flag(fields[field])}
+    for field in _ranged_texts(fields, where):
+        fields = fields.assign(**{field: _in_order(fields[field], name)})
+        types.pop(field, None)
     # SQLite takes a misspelt name in double quotes for a text; in backticks it reports it.
     condition = re.sub(
         r"'[^']*'|(?P<value>=\s*)?\"(?P<name>(?:[^\"]|\"\")*)\"",
@@ -58,6 +65,32 @@ def filter_rows(table: pd.DataFrame, where: str, name: str) -> pd.DataFrame:
             field="where",
         )
     return table.iloc[rows]
+
+
+def _ranged_texts(fields: pd.DataFrame, where: str) -> list[str]:
+    """The fields of text that the condition sets against a number or a date, by size."""
+    compared = r"""["`\]]?\s*(<(?!>)=?|>=?|(not\s+)?between)\s*'?[-.\d]"""
+    texts = fields.select_dtypes(["object", "string"])
+    return [
+        field for field in texts if re.search(rf"(?<!\w){re.escape(field)}{compared}", where, re.IGNORECASE)
+    ]
+
+
+def _in_order(column: pd.Series, name: str) -> pd.Series:
+    """SQL orders text by its letters, so that 300 would come after 1000, and 01/02/2020 before 2010."""
+    texts = column.dropna().astype(str)
+    texts = texts[~texts.str.strip().str.lower().isin(BLANKS)]
+    if texts.str.fullmatch(NUMBER).all():
+        return pd.to_numeric(texts).reindex(column.index)
+    if texts.str.fullmatch(ISO_DATE).all():
+        return texts.reindex(column.index)
+    odd = texts[~texts.str.fullmatch(ISO_DATE)]
+    odd = next(iter(odd[~odd.str.fullmatch(NUMBER)]), odd.iloc[0])
+    raise InputError(
+        f"The field {column.name} of {name} holds '{odd}', which cannot be compared by size.",
+        "Write its values as plain numbers or as dates like 2010-07-29, or filter with = or LIKE.",
+        field="where",
+    )
 
 
 def _truth(word: str) -> int:

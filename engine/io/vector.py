@@ -22,6 +22,7 @@ from engine.io.geopackage import settled
 from engine.io.pieces import pieces, read_in_pieces
 from engine.io.point_table import read_point_table
 from engine.io.text import encoding_errors
+from engine.io.vector_checks import require_readable
 from engine.limits import require_features
 from engine.progress import SILENT, Progress
 
@@ -87,9 +88,11 @@ def read_user_vectors(
     if path.suffix.lower() in TABLE_SUFFIXES:
         return read_point_table(path, layer, encoding)
     with _read_errors(path), encoding_errors(path, encoding), warnings.catch_warnings(action="ignore"):
+        require_readable(path)
         layers = _layers(path)
         chosen = choose_layers(path, list(layers), layer)
-        frames = [_read_layer(path, *layers[name], encoding, progress) for name in chosen]
+        with _date_errors(path):
+            frames = [_read_layer(path, *layers[name], encoding, progress) for name in chosen]
     if len(frames) > 1:
         crs = frames[0].crs
         frames = [frame.to_crs(crs) if crs and frame.crs else frame for frame in frames]
@@ -100,6 +103,8 @@ def read_user_vectors(
         path.name, len(features), int(shapely.get_num_coordinates(features.geometry.array).sum())
     )
     if path.suffix.lower() in (".gpx", ".kml", ".kmz"):
+        if "icon" in features:  # GDAL gives the frame of a picture laid on the ground as a polygon.
+            features = features[features["icon"].isna() | (features.count_coordinates() != 5)]
         features = features.dropna(axis="columns", how="all").drop(columns=KML_DISPLAY, errors="ignore")
     for field in features.columns[features.dtypes == "object"]:
         features[field] = pd.Series(map(_flat, features[field]), features.index, object)
@@ -164,9 +169,10 @@ def _read_layer(
         return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each piece
 
     if not address.lower().endswith(".shp"):
-        return read(None)
+        return read(encoding if address.lower().endswith("json") else None)
     declared = any(Path(name).name in (f"{layer}.cpg", f"{layer}.CPG") for name in _files_with(path))
-    if declared and not encoding:
+    # ArcGIS also writes names that GDAL does not know, such as System and OEM.
+    if declared and not encoding and pyogrio.read_info(address, layer)["encoding"] == "UTF-8":
         return read(None)
     features = read(BYTEWISE)
 
@@ -176,6 +182,20 @@ def _read_layer(
     for column in features.select_dtypes(["object", "string"]):
         features[column] = features[column].map(decoded)
     return features.rename(columns=decoded)
+
+
+@contextmanager
+def _date_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        if not str(error).startswith(("day ", "month ", "year ")):
+            raise
+        raise InputError(
+            f"A date field of {path} holds a date that does not exist ({error}).",
+            "Correct or empty it, or change the field to text.",
+            field="file",
+        ) from error
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class DemOptions(_FileOptions):
         unit="m",
         unset="that of the DEM",
     )
-    height_unit: Literal["metres", "feet"] | None = setting(
+    height_unit: Literal["metres", "feet", "decimetres", "centimetres"] | None = setting(
         None, "Unit of heights", "For a DEM that does not state it.", expert=True
     )
     clip: str | None = setting(

@@ -11,11 +11,12 @@ from engine.io.files import is_vector
 from engine.io.raster import Raster
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style
-from engine.steps.imports.cells import is_surface, write_blocks
+from engine.steps.imports.cells import write_blocks
 from engine.steps.imports.request import Request, placed_raster
 
 FILE = "factor.tif"
-MANY_CLASSES = 100
+FEW_CLASSES, MANY_CLASSES = 12, 100
+BYTE_FILLS = {"uint8": 255, "int8": -128}
 AS_MEASURED = "If it holds measurements and not classes, add it as a measured factor."
 Blocks = Iterable[tuple[Block, np.ndarray]]
 
@@ -66,10 +67,42 @@ def store_factor(request: Request, blocks: Blocks, unit: str = "") -> None:
 
 def _raster_blocks(request: Request, interpolation: str) -> Blocks:
     with placed_raster(request.paths, request.options, request.grid, request.progress) as source:
+        cells = source.cells_under(request.grid)
+        # ArcGIS fills 8-bit rasters with these. Beside a single other value, they are a mask's yes.
+        if (fill := BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])) and len(_distinct(cells)) > 2:
+            source.fill_values.append(fill)
+            cells[cells == fill] = np.nan
+        if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
+            raise InputError(
+                f"{source.name} has many values, which run from cell to cell as heights or rainfall do.",
+                AS_MEASURED,
+                field="file",
+            )
         if not source.matches(request.grid):
             method = "by the nearest or commonest class" if interpolation == "nearest" else "by interpolation"
             request.progress.notice(f"{source.name} was resampled to the project's grid, {method}.")
         yield from source.onto(request.grid, request.progress, interpolation=interpolation)
+
+
+def _distinct(values: np.ndarray) -> np.ndarray:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _are_measurements(cells: np.ndarray) -> bool:
+    """Classes lie in patches and meet in any order. Measurements change at most cells, or by small steps."""
+    values = _distinct(cells)
+    if len(values) <= FEW_CLASSES:
+        return False
+    ranks = np.where(np.isnan(cells), np.nan, np.searchsorted(values, cells))
+    steps = np.concatenate([np.abs(np.diff(ranks, axis=axis)).ravel() for axis in (0, 1)])
+    changes, pairs = steps[steps > 0], np.count_nonzero(~np.isnan(steps))
+    if not changes.size:
+        return False
+    changing = changes.size / pairs
+    # Between values in no order, the mean step would be a third of their number.
+    gradual = changes.mean() < len(values) / 5
+    by_ones = len(values) > 2 * FEW_CLASSES and np.mean(changes <= 2) > 0.9
+    return bool((changing > 0.75 and gradual) or by_ones or (changing > 0.5 and len(values) > MANY_CLASSES))
 
 
 def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.ndarray]]:
@@ -81,7 +114,7 @@ def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.nd
 
 def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator[tuple[Block, np.ndarray]]:
     for block, values in blocks:
-        found = np.unique(values[~np.isnan(values)])
+        found = _distinct(values)
         if not np.array_equal(found, np.round(found)) or np.abs(found).max(initial=0) >= 2**24:
             raise InputError(
                 f"{request.file_name} holds values that are not whole numbers under {2**24:,}.",
@@ -92,12 +125,6 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
         if len(codes) > MAX_CLASSES:
             raise LimitError(
                 f"{request.file_name} holds more than {MAX_CLASSES:,} classes.", AS_MEASURED, field="file"
-            )
-        if len(found) > MANY_CLASSES and is_surface(values, ~np.isnan(values)):
-            raise InputError(
-                f"{request.file_name} has many values, which change from cell to cell.",
-                AS_MEASURED,
-                field="file",
             )
         yield block, values
 

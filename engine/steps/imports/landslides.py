@@ -1,7 +1,5 @@
 """Import an inventory, or the mapped sources of its landslides."""
 
-import re
-
 import geopandas as gpd
 import pandas as pd
 
@@ -9,11 +7,10 @@ from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
 from engine.inventory import ID
 from engine.inventory.cleaning import POINT, POLYGON
-from engine.io.files import TABLE_SUFFIXES
 from engine.io.raster import sample_raster
-from engine.io.row_filter import is_flag, quoted
 from engine.io.vector import write_vectors
 from engine.project import Draft, Layer, Project, Style
+from engine.steps.imports.absences import refuse_absences
 from engine.steps.imports.photos import are_photos, photo_points
 from engine.steps.imports.request import Request
 from engine.steps.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
@@ -21,17 +18,12 @@ from engine.wording import listed_ids
 
 INVENTORY_FILE = "landslides.gpkg"
 HUGE_SHARE = 0.5
-PRESENCE_FIELD = re.compile(r"slid|lsl|^ls$|presen|occur|label|class|target|desliz|longsor", re.IGNORECASE)
-DESCRIPTIVE_FIELD = re.compile(
-    r"activ|verif|check|confirm|visit|forest|road|damag|photo|fatal|valid", re.IGNORECASE
-)
-ABSENCE_VALUE = re.compile(r"(non?|not)[-_ ]?(land)?slide|stable|absen(t|ce)", re.IGNORECASE)
 
 
 def import_inventory(request: Request) -> None:
     features = photo_points(request) if are_photos(request.paths) else requested_shapes(request)
     if not request.options.where:
-        _refuse_absences(request, features)
+        refuse_absences(request, features)
     landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
     _check_places(request, landslides)
     store_inventory(request.draft, landslides)
@@ -42,7 +34,9 @@ def import_sources(request: Request) -> None:
     draft = request.draft
     write_vectors(draft.path("sources.gpkg"), with_clear_fields(request, sources))
     draft.layers = [Layer(file="sources.gpkg", style=Style(kind="shapes", colour=PURPLE, fill=0.15))]
-    draft.verdict = f"{len(sources):,} mapped source areas, to be matched to their landslides by location."
+    draft.verdict = (
+        f"Mapped source areas: {len(sources):,}. They are matched to their landslides by location."
+    )
     draft.summary["count"] = len(sources)
 
 
@@ -78,30 +72,6 @@ def _numbered(request: Request, landslides: gpd.GeoDataFrame) -> gpd.GeoDataFram
     landslides = with_clear_fields(request, landslides, [ID])
     landslides.insert(0, ID, landslides.index)
     return landslides
-
-
-def _refuse_absences(request: Request, features: gpd.GeoDataFrame) -> None:
-    """Tables made for modelling list stable ground too, and would teach that it slides."""
-    is_table = request.paths[0].suffix.lower() in TABLE_SUFFIXES
-    are_points = bool((features.geom_type == "Point").any())
-    for field in features.columns.drop("geometry"):
-        column = features[field]
-        values = column.dropna().unique()
-        suspect = PRESENCE_FIELD.search(field) or (is_table and not DESCRIPTIVE_FIELD.search(field))
-        absent = [value for value in values[:5] if ABSENCE_VALUE.fullmatch(str(value))]
-        if are_points and suspect and is_flag(column):
-            condition = f"{quoted(field)} = TRUE"
-        elif absent and len(values) > 1 and not DESCRIPTIVE_FIELD.search(field):
-            condition = f"{quoted(field)} <> '{absent[0]}'"
-        else:
-            continue
-        counts = ", ".join(f"{count:,} {value}" for value, count in column.value_counts().head(4).items())
-        raise InputError(
-            f"{request.file_name} seems also to list places without a landslide: its field {field} holds {counts}.",
-            f'Keep the landslides with the row filter "{condition}", or every row with "TRUE".',
-            field="where",
-            choices=(condition, "TRUE"),
-        )
 
 
 def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:

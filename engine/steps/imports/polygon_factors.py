@@ -11,6 +11,7 @@ import shapely
 from engine.errors import InputError
 from engine.grid import Block
 from engine.inventory.cleaning import POLYGON
+from engine.io.raster_source import FILL_VALUES
 from engine.rasterise import burn
 from engine.steps.imports.request import Request
 from engine.steps.imports.shapes import named_field, requested_shapes, usable_shapes
@@ -29,8 +30,13 @@ def measured_blocks(request: Request) -> Iterator[tuple[Block, np.ndarray]]:
             "Choose another field, or add the file as classes.",
             field="field",
         )
-    # As in a raster, infinity and the ends of the float range stand for no value.
-    return _burnt(request, polygons, values.where(values.abs() <= 1e30))
+    # As in a raster, fill values, infinity and the ends of the float range stand for no value.
+    fills = values[values.isin(FILL_VALUES)].unique()
+    if len(fills):
+        request.progress.notice(
+            f"{request.file_name} uses {fills[0]:g} for no value; such polygons were left empty."
+        )
+    return _burnt(request, polygons, values.where((values.abs() <= 1e30) & ~values.isin(fills)))
 
 
 def class_blocks(request: Request) -> tuple[dict[int, str], Iterator[tuple[Block, np.ndarray]]]:

@@ -1,0 +1,42 @@
+"""What can be told of a user's file of shapes at once, before GDAL reads it."""
+
+import struct
+import zipfile
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.limits import require_bytes
+
+
+def require_readable(path: Path) -> None:
+    size = path.stat().st_size
+    if path.is_file() and path.suffix.lower() in (".zip", ".kmz"):
+        with zipfile.ZipFile(path) as archive:
+            shapes = (".shp", ".gpkg", ".geojson", ".kml")
+            size = max(
+                (m.file_size for m in archive.infolist() if m.filename.lower().endswith(shapes)), default=0
+            )
+    require_bytes(path.name, size)
+    if path.suffix.lower() == ".shp":
+        _require_whole_shapefile(path, size)
+
+
+def _require_whole_shapefile(path: Path, size: int) -> None:
+    """GDAL reads what is there, and says nothing of the shapes that are lost."""
+    parts = {part.suffix.lower(): part for part in path.parent.iterdir() if part.stem == path.stem}
+    if size < 2 * _header_number(path, ">24xI"):
+        cause = "is cut short"
+    elif {".dbf", ".shx"} <= parts.keys():
+        rows, shapes = _header_number(parts[".dbf"], "<4xI"), (parts[".shx"].stat().st_size - 100) // 8
+        if rows == shapes:
+            return
+        cause = f"lists {max(shapes, 0):,} shapes, but its .dbf file {rows:,} rows"
+    else:
+        return
+    raise InputError(f"{path} {cause}.", "Copy its .shp, .shx and .dbf files again, together.", field="file")
+
+
+def _header_number(path: Path, layout: str) -> int:
+    size = struct.calcsize(layout)
+    with path.open("rb") as file:
+        return struct.unpack(layout, file.read(size).ljust(size, b"\0"))[0]
