@@ -1,6 +1,5 @@
 """New items are written aside as drafts, and enter the project together or not at all."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
+from engine.project.checksums import CHECKSUMS, checksums, content_hash
 from engine.project.items import Item, Recipe, digest
 from engine.project.safe_writes import flush
 from engine.project.style import Layer
@@ -38,9 +38,13 @@ class Draft:
         files = sorted(self.folder.iterdir())
         for path in (*files, self.folder):
             flush(path)
+        hashes = {} if self.recipe else {path: content_hash(path) for path in files}
+        self.summary.pop(CHECKSUMS, None)
         # An import's summary holds what was chosen for it, such as the field that names its districts.
-        source = self.recipe.identity if self.recipe else [*map(_content_hash, files), self.summary]
+        source = self.recipe.identity if self.recipe else [*hashes.values(), self.summary]
         described = {key: value for key, value in vars(self).items() if key != "folder"}
+        if sums := checksums(files, hashes):
+            described["summary"] = self.summary | {CHECKSUMS: sums}
         return Item(
             id=self.folder.name,
             identity=digest(source, self.kind, self.output, self.summary.get("classes")),
@@ -63,8 +67,3 @@ class Change:
         folder.mkdir()
         self.drafts.append(Draft(folder, name, kind, **fields))
         return self.drafts[-1]
-
-
-def _content_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from engine import __version__
-from engine.errors import InputError, ProjectError
+from engine.errors import InputError, LimitError, ProjectError
 from engine.grid import Grid
 from engine.project.change import Change
 from engine.project.items import Item
@@ -46,7 +46,7 @@ class Project:
             # Another writer may have finished between the first reading and the lock.
             project.manifest = read_manifest(folder)
             shutil.rmtree(folder / WORK, ignore_errors=True)
-        project.note_outside_edits()
+        project.note_outside_edits(thorough=False)
         return project
 
     @classmethod
@@ -111,9 +111,12 @@ class Project:
     def free_name(self, wanted: str) -> str:
         return next(name for n in count(1) if not self.get(name := wanted if n == 1 else f"{wanted} {n}"))
 
+    def item_folder(self, item: Item) -> Path:
+        return self.folder / ITEMS / item.id
+
     def path(self, item: Item, file: str | None = None) -> Path:
         """One of an item's files; by default that of its main layer."""
-        path = self.folder / ITEMS / item.id / (file or item.layers[0].file)
+        path = self.item_folder(item) / (file or item.layers[0].file)
         if not path.is_file() or not path.resolve().is_relative_to(self.folder.resolve()):
             remedy = "Run its step again" if item.recipe else "Import it again"
             raise ProjectError(
@@ -135,6 +138,11 @@ class Project:
                     change = Change(scratch)
                     yield change
                     self._commit(change)
+            except MemoryError as error:
+                raise LimitError(
+                    "This machine ran out of memory. The project is as it was.",
+                    "Close other programs, or use a smaller file, coarser cells or a clipped DEM.",
+                ) from error
             finally:
                 with suppress(OSError):
                     (self.folder / WORK).rmdir()
@@ -160,13 +168,14 @@ class Project:
             self.amend(items=tuple(revised if item.name == name else item for item in self.items))
         return revised
 
-    def note_outside_edits(self) -> None:
-        """Give new identities to imported and drawn shapes that a GIS has edited since they were last seen."""
+    def note_outside_edits(self, *, thorough: bool = True) -> None:
+        """Find what was changed outside Scarpline. Only `thorough` may read imported rasters in full."""
+        seen = self.items
+        found = tuple(as_edited(self, item, thorough=thorough) for item in seen)
         with self._writing:
-            items = tuple(as_edited(self, item) for item in self.items)
             # The next change saves them; until then, every opening finds the same.
-            if items != self.items:
-                self.manifest = self.manifest.model_copy(update={"items": items})
+            if self.items is seen and found != seen:
+                self.manifest = self.manifest.model_copy(update={"items": found})
 
     def make_latest(self, names: Iterable[str]) -> None:
         """Make these the results that later steps take by default."""
@@ -212,12 +221,12 @@ class Project:
                 shutil.rmtree(store / old, ignore_errors=True)
 
     def _is_whole(self, item: Item) -> bool:
-        folder = self.folder / ITEMS / item.id
+        folder = self.item_folder(item)
         return folder.is_dir() and all((folder / layer.file).is_file() for layer in item.layers)
 
     def _refuse_links(self) -> None:
         own = [self.folder / name for name in (ITEMS, WORK, RESUME, LOCK)]
-        for path in own + [self.folder / ITEMS / item.id for item in self.items]:
+        for path in own + list(map(self.item_folder, self.items)):
             if not path.resolve().is_relative_to(self.folder.resolve()):
                 raise ProjectError(
                     f"{path} is a link that leads outside the project's folder.",

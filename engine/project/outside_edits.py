@@ -1,6 +1,7 @@
-"""Edits that a GIS made to a project's own GeoPackages.
+"""What other programs, or a failing drive, did to a project's own files.
 
-GDAL, and so QGIS, notes the time of each edit in the file. Merely opening or copying it does not, and nor do we.
+GDAL, and so QGIS, notes the time of each edit in a GeoPackage. Merely opening or copying it does not, and nor do we.
+Other files are held against their checksums.
 """
 
 from __future__ import annotations
@@ -11,35 +12,81 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError, ProjectError
 from engine.io.files import NEVER_EDITED
+from engine.project.checksums import CHECKSUMS, MISSING, as_now
 from engine.project.items import Item, digest
 
 if TYPE_CHECKING:
     from engine.project.folder import Project
 
 EDITED_AT = "edited_elsewhere"
+SPOILT = "spoilt"
+"""In a result's summary: the file that is no longer as its step wrote it."""
 NOTICE = "It was edited in another program. Steps use it as it now is, but its own counts may be from before."
+RASTER_NOTICE = "Its file was changed outside Scarpline."
 
 
-def as_edited(project: Project, item: Item) -> Item:
-    """The item itself, or, after an edit that it does not yet record, a copy with a new identity."""
-    if item.recipe or not item.layers or item.layers[0].is_raster:
+def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
+    """The item itself, or a copy that records what has happened to its files."""
+    if isinstance(recorded := item.summary.get(CHECKSUMS), dict):
+        found = as_now(project.item_folder(item), recorded, item.created if thorough else None)
+        changed = [file for file in found if found[file] != recorded[file]]
+        if item.recipe:
+            summary = {key: value for key, value in item.summary.items() if key != SPOILT}
+            item = item.model_copy(update={"summary": summary | ({SPOILT: changed[0]} if changed else {})})
+        elif changed and MISSING not in found.values():
+            return _revised(item, digest(found), {CHECKSUMS: found, EDITED_AT: "unknown"}, RASTER_NOTICE)
+    if not item.layers or item.layers[0].is_raster:
         return item
     edited_at = _ask(project, item, "SELECT max(last_change) FROM gpkg_contents")
     if edited_at in (None, item.summary.get(EDITED_AT, NEVER_EDITED)):
         return item
+    return _revised(item, edited_at, {EDITED_AT: edited_at}, NOTICE)
+
+
+def require_usable(project: Project, item: Item) -> None:
+    """Refuse an input that another program has left in a state that would mislead a step."""
+    if EDITED_AT not in item.summary:
+        return
+    if item.layers[0].is_raster:
+        _require_fitting(project, item)
+    else:
+        _require_own_ids(project, item)
+
+
+def _revised(item: Item, change: str, summary: dict[str, Any], notice: str) -> Item:
     return item.model_copy(
         update={
-            "identity": digest(item.identity, edited_at),
-            "summary": item.summary | {EDITED_AT: edited_at},
-            "notices": tuple(dict.fromkeys((*item.notices, NOTICE))),
+            "identity": digest(item.identity, change),
+            "summary": item.summary | summary,
+            "notices": tuple(dict.fromkeys((*item.notices, notice))),
         }
     )
 
 
-def require_own_ids(project: Project, item: Item) -> None:
+def _require_fitting(project: Project, item: Item) -> None:
+    """Only an import learns a raster's classes and bands, and fits it to the grid. But the DEM has no second one."""
+    from engine.io.raster import Raster  # slow to import
+
+    path = project.path(item)
+    if item.kind != "dem":
+        raise InputError(
+            f"The file of '{item.name}' was changed outside Scarpline.",
+            f"Import your own file, or {path}, again under that name, and ask to replace it.",
+        )
+    with Raster(path) as dem:
+        if dem.grid.shape != project.grid.shape or not dem.grid.transform.almost_equals(
+            project.grid.transform
+        ):
+            raise InputError(
+                "The project's DEM was replaced outside Scarpline by one with other cells.",
+                f"Restore {path} from a backup, or start a new project from it.",
+            )
+
+
+def _require_own_ids(project: Project, item: Item) -> None:
     """A GIS leaves a new landslide without an id, and gives both halves of a split one the same."""
     query = "SELECT count(*) - count(DISTINCT landslide_id) FROM landslides"
-    if item.kind == "inventory" and EDITED_AT in item.summary and _ask(project, item, query):
+    if item.kind == "inventory" and _ask(project, item, query):
         raise InputError(
             f"Another program left rows of '{item.name}' without a landslide_id of their own.",
             f"Import {project.path(item)} as a new inventory, which numbers them.",

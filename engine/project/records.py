@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from engine.project.checksums import CHECKSUMS
 from engine.project.folder import Project
 from engine.project.items import Item
 
@@ -18,7 +19,7 @@ def item_record(item: Item, stale: Mapping[str, str]) -> dict[str, Any]:
         record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
     else:
         record["origin"] = item.origin
-    return item.model_dump(mode="json", include={"summary"})["summary"] | record
+    return item.model_dump(mode="json", exclude={"summary": {CHECKSUMS}})["summary"] | record
 
 
 def project_record(project: Project) -> dict[str, Any]:

@@ -3,11 +3,17 @@
 from collections.abc import Callable, Sequence
 
 from engine.project.items import Item, Link
+from engine.project.outside_edits import SPOILT
 
 
 def stale_reasons(items: Sequence[Item], is_whole: Callable[[Item], bool]) -> dict[str, str]:
     made = {item.name: item.recipe for item in items if item.recipe}
-    reasons = {item.name: "its files are missing" for item in items if item.recipe and not is_whole(item)}
+    reasons = {
+        item.name: f"its file {item.summary[SPOILT]} was changed outside Scarpline, or is lost"
+        for item in items
+        if item.recipe and SPOILT in item.summary
+    }
+    reasons |= {item.name: "its files are missing" for item in items if item.recipe and not is_whole(item)}
     for name, recipe in made.items():
         changes = (change for link in recipe.inputs.values() if (change := _change(link, items, name)))
         if reason := next(changes, None):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import InputError, LimitError
+from engine.errors import InputError
 from engine.progress import SILENT, Progress
 from engine.project import Item, Link, Need, Project, Recipe
-from engine.project.outside_edits import require_own_ids
+from engine.project.outside_edits import require_usable
 from engine.project.staleness import inputs_behind
 from engine.steps.names import checked_name, name_taken
 from engine.steps.registry import get_step
@@ -184,7 +184,7 @@ def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progr
                     f"'{item.name}' was made from '{user}', so '{user}' cannot be made from it in turn.",
                     "Choose another input, or give the result another name.",
                 )
-            require_own_ids(project, item)
+            require_usable(project, item)
             if item.name in project.stale():
                 _refresh(project, item, progress.part(*share))
                 done = share[1]
@@ -201,13 +201,7 @@ def _execute(
         progress.notice(notice)
 
     with project.change() as change:
-        try:
-            step.run(Run(project, settings, recipe, replace(progress, on_notice=keep), change))
-        except MemoryError as error:
-            raise LimitError(
-                f"This machine ran out of memory in the step '{step.name}'. The project is as it was.",
-                "Close other programs, or start a project with coarser cells or a clipped DEM.",
-            ) from error
+        step.run(Run(project, settings, recipe, replace(progress, on_notice=keep), change))
         progress.update(1.0)
         change.drafts[0].notices += notices
         change.removed = {item.name for item in made_by(project, recipe)} - {d.name for d in change.drafts}
