@@ -1,48 +1,88 @@
-"""Distance from every cell to the nearest of some shapes, including shapes beyond the grid."""
+"""The distance from every cell to the nearest of some shapes, including shapes beyond the grid."""
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from engine.grid import Grid
+from engine.kernels import inner, kernel
 from engine.rasterise import burn
 
-# Only every STRIDE-th cell searches for its nearest point; those between choose among the four found
-# around them. That is within a quarter of a cell, except near a shape or where the four lie far apart.
-STRIDE, NEAR = 4, 8
+# Squares of cells, each within the one before. Each keeps only the segments that can be nearest somewhere in it.
+LARGE, MEDIUM, SMALL = 128, 32, 8
+# In cells. Lines traced from images have far more vertices than a distance needs.
+TOLERANCE = 0.05
 
 
 class DistanceField:
     def __init__(self, shapes: np.ndarray, cell: float) -> None:
+        shapes = shapely.get_parts(shapes)
         are_polygons = shapely.get_dimensions(shapes) == 2
         self._polygons = shapely.STRtree(shapes[are_polygons])
-        outlines = np.where(are_polygons, shapely.boundary(shapes), shapes)
-        self._points = shapely.get_coordinates(shapely.segmentize(outlines, cell / 2))
-        self._tree = KDTree(self._points, leafsize=64, balanced_tree=False, compact_nodes=False)
+        lines = shapely.get_parts(np.where(are_polygons, shapely.boundary(shapes), shapes))
+        lines = shapely.simplify(lines, TOLERANCE * cell, preserve_topology=False)
+        points, owners = shapely.get_coordinates(lines, return_index=True)
+        # A line's last vertex, like a point, is a segment of no length.
+        steps = np.diff(points, axis=0, append=0) * (np.diff(owners, append=-1) == 0)[:, None]
+        squared = (steps**2).sum(axis=1)
+        inverse = np.divide(1, squared, out=np.zeros_like(squared), where=squared > 0)
+        self._segments = np.ascontiguousarray(np.column_stack([points, steps, inverse]))
 
     def on(self, grid: Grid) -> np.ndarray:
         """Metres from each cell's centre; 0 inside a polygon."""
-        coarse = [np.arange(-(-size // STRIDE) + 1) * STRIDE for size in grid.shape]
-        lattice = np.stack(grid.centres(*np.meshgrid(*coarse, indexing="ij")), axis=-1)
-        nearest = ((self._points[self._tree.query(lattice)[1]] - (grid.left, grid.top)) / grid.cell).astype(
-            np.float32
-        )
-        across, down = (
-            (np.arange((len(axis) - 1) * STRIDE, dtype=np.float32) + 0.5).reshape(-1, STRIDE)
-            for axis in coarse[::-1]
-        )
-        squared = np.full((*down.shape, *across.shape), np.inf, np.float32)
-        corners = np.stack([nearest[:-1, :-1], nearest[:-1, 1:], nearest[1:, :-1], nearest[1:, 1:]])
-        for corner in corners:
-            dx = corner[:, None, :, None, 0] - across
-            dy = corner[:, None, :, None, 1] + down[:, :, None, None]
-            np.minimum(squared, dx * dx + dy * dy, out=squared)
-        metres = np.sqrt(squared.reshape(down.size, across.size)[: grid.height, : grid.width]) * np.float32(
-            grid.cell
-        )
-        scattered = (np.ptp(corners, axis=0).max(axis=-1) > 1.5 * STRIDE).repeat(STRIDE, 0).repeat(STRIDE, 1)
-        near = np.nonzero((metres < NEAR * grid.cell) | scattered[: grid.height, : grid.width])
-        metres[near] = self._tree.query(np.column_stack(grid.centres(*near)))[0]
+        metres = np.empty(grid.shape, np.float32)
+        _measure(self._segments, float(grid.left), float(grid.top), float(grid.cell), metres)
         polygons = self._polygons.geometries[self._polygons.query(shapely.box(*grid.bounds))]
         metres[burn(polygons, grid)] = 0
         return metres
+
+
+def warm_up() -> None:
+    DistanceField(np.array([shapely.Point(0, 0)]), 1).on(Grid(0, 0, 1, 1, 1))
+
+
+@inner
+def _squared_distance(segments: np.ndarray, n: int, x: float, y: float) -> float:
+    x, y = x - segments[n, 0], y - segments[n, 1]
+    along = min(max((x * segments[n, 2] + y * segments[n, 3]) * segments[n, 4], 0.0), 1.0)
+    return (x - along * segments[n, 2]) ** 2 + (y - along * segments[n, 3]) ** 2
+
+
+@kernel
+def _candidates(segments: np.ndarray, left: float, top: float, side: float) -> np.ndarray:
+    """No place in the square is nearer to a segment that is a diagonal further from its middle than another."""
+    squared = np.empty(len(segments))
+    for n in range(len(segments)):
+        squared[n] = _squared_distance(segments, n, left + side / 2, top - side / 2)
+    return segments[squared <= (np.sqrt(squared.min()) + 1.415 * side) ** 2]
+
+
+@kernel
+def _measure(segments: np.ndarray, left: float, top: float, cell: float, metres: np.ndarray) -> None:
+    height, width = metres.shape
+    in_grid = _candidates(segments, left, top, max(height, width) * cell)
+    across, nearest = LARGE // MEDIUM, np.empty(SMALL * SMALL)
+    for large_row in range(0, height, LARGE):
+        for large_column in range(0, width, LARGE):
+            in_large = _candidates(in_grid, left + large_column * cell, top - large_row * cell, LARGE * cell)
+            for medium in range(across * across):
+                first_row = large_row + medium // across * MEDIUM
+                first_column = large_column + medium % across * MEDIUM
+                in_medium = _candidates(
+                    in_large, left + first_column * cell, top - first_row * cell, MEDIUM * cell
+                )
+                for row in range(first_row, min(first_row + MEDIUM, height), SMALL):
+                    for column in range(first_column, min(first_column + MEDIUM, width), SMALL):
+                        x, y = left + column * cell, top - row * cell
+                        _nearest(_candidates(in_medium, x, y, SMALL * cell), x, y, cell, nearest)
+                        for down in range(min(SMALL, height - row)):
+                            for right in range(min(SMALL, width - column)):
+                                metres[row + down, column + right] = np.sqrt(nearest[down * SMALL + right])
+
+
+@inner
+def _nearest(segments: np.ndarray, left: float, top: float, cell: float, squared: np.ndarray) -> None:
+    squared[:] = np.inf
+    for n in range(len(segments)):
+        for place in range(SMALL * SMALL):
+            x, y = left + (place % SMALL + 0.5) * cell, top - (place // SMALL + 0.5) * cell
+            squared[place] = min(squared[place], _squared_distance(segments, n, x, y))

@@ -27,7 +27,16 @@ LIBRARIES = (
     "filelock",
 )
 # The packages that have kernels, in the order in which the wizard needs them.
-KERNELS = ("separation", "terrain", "forest", "modelling", "reach", "detection", "inventory.measures")
+KERNELS = (
+    "separation",
+    "terrain",
+    "distance",
+    "forest",
+    "modelling",
+    "reach",
+    "detection",
+    "inventory.measures",
+)
 
 
 class Loader(QObject):

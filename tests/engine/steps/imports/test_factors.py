@@ -86,7 +86,7 @@ def test_distance_counts_features_beyond_the_edge(tmp_path, add):
     np.testing.assert_allclose(values, centres()[0] - LEFT + 200, atol=1)
 
 
-@given(st.integers(0, 10**6), st.integers(1, 70), st.integers(1, 70))
+@given(st.integers(0, 10**6), st.integers(1, 150), st.integers(1, 150))
 def test_distances_agree_with_shapely(seed, width, height):
     random = np.random.default_rng(seed)
     points = random.uniform(-200, 900, (12, 2))
@@ -95,10 +95,11 @@ def test_distances_agree_with_shapely(seed, width, height):
             shapely.LineString(points[:4]),
             shapely.MultiPoint(points[4:11]),
             shapely.Point(points[11]).buffer(90),
+            shapely.Point(points[11] + 300).buffer(0.1),
         ]
     )
     grid = Grid(0, 700, 10, width, height)
     exact = shapely.distance(
         shapely.points(*centres(grid.transform, grid.shape)), shapely.GeometryCollection(list(shapes))
     )
-    np.testing.assert_allclose(DistanceField(shapes, 10).on(grid), exact, atol=0.4 * grid.cell)
+    np.testing.assert_allclose(DistanceField(shapes, 10).on(grid), exact, atol=0.051 * grid.cell)
