@@ -17,6 +17,7 @@ from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
 from benchmarks.feature_list import features
 from benchmarks.landscape import landscape
 from benchmarks.measure import print_table, scarpline
+from benchmarks.office_files import office_files
 from engine.progress import Progress
 from engine.steps.imports import create_project
 
@@ -89,18 +90,23 @@ def main(wanted: list[str]) -> None:
     sizes = [name for name in SIZES if name in wanted] or ["small", "large"]
     ways = [way for way in ("commands", "window") if way in wanted] or ["commands", "window"]
     table: dict[str, dict[str, str]] = {}
-    with tempfile.TemporaryDirectory() as settings:
-        window = open_window(Path(settings))
-        run_until(lambda: window.loader.ready and not window.loader.busy)
-        measures = {"commands": through_commands, "window": partial(through_window, window)}
+
+    def measure(way: Callable[[tuple[float, int], Path], Iterator[Row]]) -> None:
         for name in sizes:
-            list(features(*SIZES[name], Path()))  # makes the inputs
-            for way in ways:
-                with tempfile.TemporaryDirectory() as out:
-                    for title, cells in measures[way](SIZES[name], Path(out)):
-                        print(name, title, *cells.values(), sep=" | ", file=sys.stderr, flush=True)
-                        table.setdefault(title, {}).update({f"{k}, {name}": v for k, v in cells.items()})
-        window.close()
+            office_files(*SIZES[name])
+            with tempfile.TemporaryDirectory() as out:
+                for title, cells in way(SIZES[name], Path(out)):
+                    print(name, title, *cells.values(), sep=" | ", file=sys.stderr, flush=True)
+                    table.setdefault(title, {}).update({f"{k}, {name}": v for k, v in cells.items()})
+
+    if "commands" in ways:
+        measure(through_commands)
+    if "window" in ways:
+        with tempfile.TemporaryDirectory() as settings:
+            window = open_window(Path(settings))
+            run_until(lambda: window.loader.ready and not window.loader.busy)
+            measure(partial(through_window, window))
+            window.close()
     columns = list(table[NEW])
     print_table(["", *columns], ([title, *(row.get(c, "") for c in columns)] for title, row in table.items()))
     print(f"The window's peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB")

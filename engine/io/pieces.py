@@ -17,9 +17,11 @@ PIECE, ROW, FIELD = 400_000, 80, 10
 FIRST_ROWS = 500
 
 
-def pieces(features: gpd.GeoDataFrame, progress: Progress = SILENT) -> Iterator[gpd.GeoDataFrame]:
-    """At least one piece, even of nothing."""
-    numbers = np.cumsum(_sizes(features)) // PIECE
+def pieces(
+    features: gpd.GeoDataFrame, progress: Progress = SILENT, cost: int = 1
+) -> Iterator[gpd.GeoDataFrame]:
+    """At least one piece, even of nothing. `cost` is that of the work on them, against writing a GeoPackage."""
+    numbers = cost * np.cumsum(_sizes(features)) // PIECE
     starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1)]
     # A field's type is taken from the first piece, and that of Python objects from their values.
     features = features.copy(deep=False)

@@ -71,7 +71,7 @@ def _write(
     suffix = path.suffix.lower()
     options: dict[str, Any] = {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
     if suffix == ".geojson":
-        _write_geojson(path, (piece for table in tables for piece in pieces(table, progress)))
+        _write_geojson(path, (piece for table in tables for piece in pieces(table, progress, cost=4)))
         return
     if suffix == ".gpkg":
         options["layer"] = name = _table_name(title)

@@ -6,21 +6,16 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import rasterio.features
-import shapely
 
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.inventory.cleaning import SHAPE_NAMES, clean, keep_clear_of
 from engine.io.crs import could_be_degrees, earthly, locate, parse_crs, same_crs
 from engine.io.files import is_vector
-from engine.io.raster_source import open_source
 from engine.io.row_filter import filter_rows
 from engine.io.vector import ROW_FIELD, read_user_vectors, write_vectors
-from engine.limits import require_features, require_room
 from engine.progress import Progress
 from engine.steps.import_options import AddOptions
-from engine.steps.imports.cells import is_surface
 from engine.steps.imports.request import Request
 from engine.wording import listed_ids
 
@@ -30,11 +25,12 @@ ANY_SHAPE = tuple(SHAPE_NAMES)
 def read_shapes(
     path: Path, options: AddOptions, grid: Grid, progress: Progress, margin: float = 0
 ) -> gpd.GeoDataFrame:
-    features = (
-        read_user_vectors(path, options.layer, options.encoding, progress)
-        if is_vector(path)
-        else _patches(path, options)
-    )
+    if is_vector(path):
+        features = read_user_vectors(path, options.layer, options.encoding, progress)
+    else:
+        from engine.steps.imports.patches import read_patches  # loads numba
+
+        features = read_patches(path, options.band, progress.part(0, 0.2))
     progress.update(0.2)
     if options.where:
         total, features = len(features), filter_rows(features, options.where, path.name)
@@ -131,43 +127,7 @@ def _bulk_bounds(features: gpd.GeoDataFrame) -> tuple[float, float, float, float
     bounds = features.bounds.dropna()
     placed = bounds[(bounds != 0).any(axis=1)]
     bounds = bounds if placed.empty else placed
+    # One lost decimal point must not make a table of degrees pass for metres.
+    in_degrees = (bounds[["miny", "maxy"]].abs() <= 90).all(axis=1) & (bounds.abs() <= 360).all(axis=1)
+    bounds = bounds[in_degrees] if in_degrees.mean() > 0.5 else bounds
     return bounds.minx.min(), bounds.miny.min(), bounds.maxx.max(), bounds.maxy.max()
-
-
-def _patches(path: Path, options: AddOptions) -> gpd.GeoDataFrame:
-    """Each patch of touching cells of one value, other than 0 or nodata, as a polygon."""
-    with open_source([path], options.band) as source:
-        height, width = source.dataset.shape
-        require_room(source.name, Grid(0, 0, source.dataset.res[0], width, height))
-        values = source.read()
-        transform, crs = source.dataset.transform, source.crs
-    np.nan_to_num(values, copy=False)
-    marked = values[values != 0]
-    # In a mask of 0, 1 and 255, the last is the empty margin; in one of 0 and 255, it is the mark.
-    if marked.size and marked.max() == 255 and 0 < marked[marked != 255].max(initial=0) < 128:
-        values[values == 255] = 0
-    if not np.array_equal(marked, np.round(marked)):
-        values = (values != 0).astype(np.float32)
-    _refuse_surface(path, values)
-    patches = []
-    for patch in rasterio.features.shapes(values, values != 0, connectivity=8, transform=transform):
-        patches.append(patch)
-        require_features(path.name, len(patches), 0)
-    # Cells that meet only at a corner make a ring that touches itself, which is no fault of the user's.
-    shapes = shapely.make_valid([shapely.geometry.shape(shape) for shape, _ in patches], method="structure")
-    return gpd.GeoDataFrame(
-        {"value": [int(value) for _, value in patches]},
-        index=range(1, len(patches) + 1),
-        geometry=shapes,
-        crs=crs,
-    )
-
-
-def _refuse_surface(path: Path, values: np.ndarray) -> None:
-    """A DEM or an image, given by mistake, would become a shape for nearly every cell."""
-    if is_surface(values, values != 0):
-        raise InputError(
-            f"{path.name} changes from cell to cell, like a DEM or an image, and marks no patches.",
-            "Choose another file or role. A raster of landslides is 0 or empty outside them.",
-            field="file",
-        )
