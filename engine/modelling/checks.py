@@ -17,6 +17,9 @@ REDUNDANT = 0.9
 TELLTALE_AUROC = 0.95
 TELLTALE_SHARE, TELLTALE_RATIO, TELLTALE_LANDSLIDES = 0.1, 25, 8
 """A class gives the inventory away if it holds this share of it, and so many times less of the stable ground."""
+MARKING_RATIO, EDGE_FALL, MARKED_AND_SLID = 5, 4, 0.25
+"""Values this much commoner in landslides trace them if they are so many times rarer just outside, and if this
+share of all the ground that has them is mapped as landslide."""
 CLASSES = 10
 MOST_POINTS = 20_000
 
@@ -57,6 +60,21 @@ def suspects(samples: Samples) -> list[Suspect]:
                 Suspect(column, alone, classes.labels[worst], float(slid[worst]), float(stable[worst]))
             )
     return found
+
+
+def traces_outlines(samples: Samples, column: int, beside: np.ndarray, slid_share: float) -> bool:
+    """Whether a suspect is surely a disguise. A weak rock goes on past a landslide's edge, and most of a road stands.
+
+    `beside` holds its values just outside the landslides, which cover `slid_share` of the ground.
+    """
+    classes = Classes.count(samples.factors[column], samples.values[column], samples.label, CLASSES)
+    marking = classes.ratio >= MARKING_RATIO
+    slid, stable = (counts[marking].sum() / counts.sum() for counts in (classes.slid, classes.stable))
+    marked_ground = slid * slid_share + stable * (1 - slid_share)
+    return bool(
+        EDGE_FALL * marking[classes.index(beside)].sum() < slid * len(beside)
+        and slid * slid_share >= MARKED_AND_SLID * marked_ground
+    )
 
 
 def redundant(ground: Samples) -> list[Twins]:

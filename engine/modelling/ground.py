@@ -13,6 +13,7 @@ from engine.progress import SILENT, Progress
 from engine.rasterise import covered, marked
 
 STRIP = 512
+PLACES_BESIDE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,15 @@ def random_cells(
         for index, (strip, wanted) in enumerate(zip(strips, by_strip, strict=True))
     ]
     return grid.centres(*np.divmod(np.concatenate(flat), grid.width))
+
+
+def places_beside(landslides: Landslides, ground: Ground, random: np.random.Generator) -> np.ndarray:
+    """The x and y of stable places just outside the landslides."""
+    outlines = random.choice(landslides.outlines, PLACES_BESIDE)
+    rings = shapely.boundary(shapely.buffer(shapely.convex_hull(outlines), 2 * ground.grid.cell, quad_segs=2))
+    along = shapely.line_interpolate_point(rings, random.random(len(rings)), normalized=True)
+    places = shapely.get_coordinates(along).T
+    return places[:, marked(ground.stable, ground.grid, *places)]
 
 
 def reach_of(outlines: np.ndarray, cell: float) -> np.ndarray:

@@ -89,6 +89,14 @@ def half_width(replicates: np.ndarray, regions: int) -> float:
     return float(stdtrit(regions - 1, 0.975) * replicates.std() * np.sqrt(regions / (regions - 1)))
 
 
+def paired_noise(
+    labels: np.ndarray, scores: np.ndarray, rival: np.ndarray, regions: np.ndarray, weights: np.ndarray
+) -> float:
+    """The largest difference between two AUROCs on the same points that the luck of the regions explains."""
+    own, other = (auroc_replicates(labels, values, regions, weights) for values in (scores, rival))
+    return half_width(own - other, len(np.unique(regions)))
+
+
 def auroc_interval(
     labels: np.ndarray,
     scores: np.ndarray,

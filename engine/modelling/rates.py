@@ -23,3 +23,9 @@ def rate_curve(scores: np.ndarray, landslide: np.ndarray, ground: np.ndarray) ->
 
 def held_by_top(curve: Curve, share: float = TOP) -> float:
     return float(np.interp(share, *curve))
+
+
+def held_by_zones(curve: Curve, areas: np.ndarray) -> np.ndarray:
+    """The landslides' shares in zones that have these shares of the ground, from the lowest zone up."""
+    above = np.cumsum(areas[::-1])
+    return np.diff(np.where(above > 0, np.interp(above, *curve), 0), prepend=0)[::-1]

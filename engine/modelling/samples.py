@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.modelling.rates import one_vote_each
 from engine.wording import quantity
 
 STABLE = -1
@@ -83,8 +84,19 @@ class Samples:
     def landslides(self) -> int:
         return len(np.unique(self.points.landslide[self.label]))
 
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """For scores: every landslide weighs 1, and all stable points as much as all landslides."""
+        return np.where(self.label, 1, self.landslides) * one_vote_each(self.points.landslide)
+
     def take(self, rows: np.ndarray) -> Samples:
         return Samples(self.points.take(rows), np.ascontiguousarray(self.values[:, rows]), self.factors)
+
+    def terrain(self, name: str) -> np.ndarray | None:
+        """The values of this terrain factor, if it is among the factors."""
+        return next(
+            (row for f, row in zip(self.factors, self.values, strict=True) if f.terrain == name), None
+        )
 
     def only(self, columns: Sequence[int]) -> Samples:
         return Samples(self.points, self.values[list(columns)], tuple(self.factors[c] for c in columns))

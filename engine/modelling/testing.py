@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.modelling.folds import k_means, nearest
 from engine.modelling.ground import Ground, Landslides, random_cells
-from engine.modelling.metrics import auroc, auroc_interval, roc_curve
+from engine.modelling.metrics import auroc, auroc_interval, paired_noise, roc_curve
 from engine.modelling.rates import TOP, Curve, one_vote_each, rate_curve
 from engine.modelling.sampling import landslide_places
 from engine.progress import SILENT, Progress
@@ -43,11 +43,24 @@ class Probes:
         x, y = map(np.concatenate, zip(slid, stable, anywhere, strict=True))
         return cls(x, y, owner, region)
 
+    @property
+    def labels(self) -> np.ndarray:
+        """Of the points that are scored: all but the last `CELLS`."""
+        return np.arange(len(self.region)) < len(self.owner)
+
+    @property
+    def weights(self) -> np.ndarray:
+        """Every landslide counts once."""
+        return np.concatenate([one_vote_each(self.owner), np.ones(CELLS)])
+
+    def noise(self, values: np.ndarray, rival: np.ndarray) -> float:
+        return paired_noise(self.labels, values[:-CELLS], rival[:-CELLS], self.region, self.weights)
+
     def judge(self, values: np.ndarray) -> Outcome:
-        """Score the map's `values` at these points. Every landslide counts once."""
+        """Score the map's `values` at these points."""
         slid, anywhere, scored = values[: len(self.owner)], values[-CELLS:], values[:-CELLS]
-        labels, votes = np.arange(len(scored)) < len(slid), one_vote_each(self.owner)
-        weights, means = np.concatenate([votes, np.ones(CELLS)]), np.bincount(self.owner, slid * votes)
+        labels, weights = self.labels, self.weights
+        means = np.bincount(self.owner, slid * weights[labels])
         return Outcome(
             auroc(labels, scored, weights),
             auroc_interval(labels, scored, self.region, weights, len(means)),

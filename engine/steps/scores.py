@@ -3,9 +3,28 @@
 from collections.abc import Mapping
 from typing import Any
 
-CHANCE = 0.56
-"""Outlines dropped at random can score this, since the highest part of any outline tends to be convex."""
+WORTHLESS = 0.56
+"""However many landslides make such a score certain, no decision can rest on it."""
+CHANCE_NOISE = 0.01
+"""The standard error with which chance itself is measured."""
+POOR, REGIONAL_GAIN = 0.6, 0.1
+
+
+def chance_of(summary: Mapping[str, Any]) -> float:
+    """What the same outlines score when dropped at random."""
+    return summary.get("auroc_chance", 0.5)
 
 
 def is_guesswork(summary: Mapping[str, Any]) -> bool:
-    return summary["auroc_low"] <= 0.5 or summary["auroc"] <= CHANCE
+    return summary["auroc_low"] <= chance_of(summary) + CHANCE_NOISE or summary["auroc"] <= WORTHLESS
+
+
+def is_only_regional(summary: Mapping[str, Any]) -> bool:
+    """The score comes from knowing which regions have many landslides, and not where in them."""
+    within = summary.get("auroc_mean_of_folds", summary["auroc"])
+    return within < POOR and summary["auroc"] >= within + REGIONAL_GAIN
+
+
+def needs_warning(summary: Mapping[str, Any]) -> bool:
+    """The bare score would mislead."""
+    return is_guesswork(summary) or is_only_regional(summary) or bool(summary.get("suspect_factors"))

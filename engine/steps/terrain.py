@@ -1,20 +1,28 @@
 """The terrain step: every factor that the DEM gives, each as an item of its own."""
 
 import operator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.figures.palette import BLUE
+from engine.grid import Grid
 from engine.io.raster import read_whole
 from engine.io.raster_writer import RasterWriter
 from engine.parallel import in_threads
+from engine.progress import Progress
 from engine.project import Category, Draft, Item, Layer, Need, Project, Style
 from engine.steps.settings import Settings, setting
 from engine.steps.step import Run, Step
 from engine.terrain.catalogue import CONTEXT, FACTORS, SCALES, WINDOWS, window_radii
 from engine.wording import listed, quantity
+
+if TYPE_CHECKING:
+    from engine.terrain.factors import Piece
 
 FILE = "factor.tif"
 SAMPLE_CELLS = 100_000
@@ -59,30 +67,32 @@ class TerrainSettings(Settings):
     medium_window: float = _window(1, "the length of a hillside")
     large_window: float = _window(2, "the width of a valley")
 
+    @property
+    def windows(self) -> tuple[float, float, float]:
+        return self.small_window, self.medium_window, self.large_window
+
 
 def inputs(project: Project, settings: TerrainSettings) -> dict[str, Need]:
     return {"dem": Need(kinds=("dem",))}
 
 
 def measure_terrain(run: Run[TerrainSettings]) -> None:
-    from engine.terrain.factors import terrain_factors  # loads numba
-
-    settings, grid = run.settings, run.grid
-    windows = settings.small_window, settings.medium_window, settings.large_window
+    settings, grid, windows = run.settings, run.grid, run.settings.windows
     widths = [(2 * radius + 1) * grid.cell for radius in window_radii(windows, grid.cell)]
     if any(abs(used - wanted) > grid.cell for used, wanted in zip(widths, windows, strict=True)):
         run.progress.notice(f"To suit cells of {grid.cell:.4g} m, the windows are {_listed(widths)} m wide.")
     dem = read_whole(run.path("dem"), run.progress.quiet())
-    pieces = terrain_factors(
-        dem, grid.cell, windows, settings.stream_area and settings.stream_area * 1e6, run.progress
-    )
+    pieces = terrain_pieces(dem, grid.cell, settings, run.progress)
     drafts = {name: run.result("factor", name) for name in FACTORS}
     drafts["streams"] = run.result("streams", "streams")
     samples: dict[str, list[np.ndarray]] = {name: [] for name in FACTORS}
     stride = run.item("dem").summary["cells"] // SAMPLE_CELLS + 1
 
     with ExitStack() as files:
-        writers = {name: files.enter_context(_writer(run, name, draft)) for name, draft in drafts.items()}
+        writers = {
+            name: files.enter_context(factor_writer(draft.path(FILE), grid, name))
+            for name, draft in drafts.items()
+        }
         for piece in pieces:
             sampled = np.divmod(
                 np.flatnonzero(~np.isnan(dem[piece.block]))[::stride], dem[piece.block].shape[1]
@@ -104,12 +114,22 @@ def measure_terrain(run: Run[TerrainSettings]) -> None:
         draft.summary |= {"stream_area_km2": piece.stream_area / 1e6, "windows_m": widths}
 
 
-def _writer(run: Run[TerrainSettings], name: str, draft: Draft) -> RasterWriter:
+def terrain_pieces(
+    dem: np.ndarray, cell: float, settings: TerrainSettings, progress: Progress
+) -> "Iterator[Piece]":
+    from engine.terrain.factors import terrain_factors  # loads numba
+
+    return terrain_factors(
+        dem, cell, settings.windows, settings.stream_area and settings.stream_area * 1e6, progress
+    )
+
+
+def factor_writer(path: Path, grid: Grid, name: str) -> RasterWriter:
     if name == "streams":
-        return RasterWriter(draft.path(FILE), run.grid, "uint8")
+        return RasterWriter(path, grid, "uint8")
     # Digits that no DEM can vouch for would double the size of a project.
     bits = None if name in EXACT else 7 if name in CONTEXT else 10
-    return RasterWriter(draft.path(FILE), run.grid, bits=bits)
+    return RasterWriter(path, grid, bits=bits)
 
 
 def _describe_factor(draft: Draft, name: str, sample: np.ndarray) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.modelling.learners import LEARNERS
 from engine.steps.map.predicting import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
-from engine.steps.train.run import FOLDS_FILE, POINTS_FILE
+from engine.steps.train.layers import FOLDS_FILE, POINTS_FILE
 from gui.modelling.layer_ticks import LayerTicks
 from gui.panels import ImportPanel, StepPanel
 from gui.widgets import framed

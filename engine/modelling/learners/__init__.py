@@ -23,7 +23,7 @@ class Learner(NamedTuple):
 
 _STRENGTHS = {"flexibility": (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)}
 _CLASSES = {"classes": (3, 5, 8, 12)}
-LEARNERS: dict[str, Learner] = {
+LEARNERS: dict[LearnerName, Learner] = {
     "forest": Learner("Smooth random forest", "forests", {"mtry": (2, 4, 8), "min_leaf": (2, 5, 10, 25)}),
     "classic-forest": Learner("Classic random forest", "forests", {"mtry": (2, 3, 4, 6, 8, 10)}),
     "logistic": Learner("Logistic regression", "logistic", _STRENGTHS),

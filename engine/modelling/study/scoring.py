@@ -7,9 +7,10 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from engine.forest import Forest
+from engine.modelling.decoys import chance
 from engine.modelling.folds import inner_folds, point_split, random_folds
 from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, roc_curve
-from engine.modelling.samples import Samples
+from engine.modelling.samples import Points, Samples
 from engine.modelling.study.design import FOLDS, GROUPS, RANDOM_FOLDS_WITHIN, RANDOM_TUNING, Preset, at_most
 from engine.modelling.study.search import Choice, Grower, Trials, choose
 from engine.modelling.validation import THRESHOLD
@@ -37,6 +38,8 @@ class Scores:
     interval: tuple[float, float]
     replicates: list[float]
     """The spatial AUROC on resampled regions: the same resamples for every workflow."""
+    chance: float = 0.5
+    """What its forest scores on decoys."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +48,8 @@ class Exam:
 
     samples: Samples
     codes: np.ndarray
-
-    @property
-    def weights(self) -> np.ndarray:
-        """Every landslide weighs 1, and all stable points as much as all landslides."""
-        _, owner, points = np.unique(self.samples.points.landslide, return_inverse=True, return_counts=True)
-        return np.where(self.samples.label, 1, self.samples.landslides) / points[owner]
+    decoys: Points
+    decoy_codes: np.ndarray
 
 
 def score_workflow(
@@ -59,7 +58,10 @@ def score_workflow(
     """The scores, and the published protocol's final forest."""
     choice, forest, published = as_published(grower, samples, validation, preset)
     votes = on_unseen_ground(grower, samples, validation, preset, exam)
-    labels, regions, weights = exam.samples.label, exam.samples.fold, exam.weights
+    labels, regions, weights = exam.samples.label, exam.samples.fold, exam.samples.weights
+    on_decoys, on_stable = (
+        forest.votes(codes, 1, grower.progress) for codes in (exam.decoy_codes, exam.codes[:, ~labels])
+    )
     importance = 100 * forest.importance / (forest.importance.max() or 1)
     return Scores(
         choice,
@@ -68,6 +70,7 @@ def score_workflow(
         _score(labels, votes, weights),
         auroc_interval(labels, votes, regions, weights, exam.samples.landslides),
         auroc_replicates(labels, votes, regions, weights).round(4).tolist(),
+        chance(exam.decoys, on_decoys, on_stable),
     ), forest
 
 

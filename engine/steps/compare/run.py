@@ -25,6 +25,7 @@ from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.wording import describe, duration
 from engine.steps.step import Run
 from engine.steps.train.data import Data, load
+from engine.steps.train.disguise import findings, without_disguises
 
 TEST_STABLE_POINTS = 5000
 MANY_LANDSLIDES = 10_000
@@ -49,22 +50,26 @@ class Meter:
 def compare(run: Run[CompareSettings]) -> None:
     progress, folder = run.progress, run.resume_folder()
     data = load(run, "study", progress.part(0, 0.01))
-    tables, tested = _draw_samples(data, progress.part(0.01, 0.02))
-    _run_workflows(run, data, tables, tested, folder)
+    data, tables, tested, decoys = _draw_samples(run, data, progress.part(0.01, 0.02))
+    _run_workflows(run, data, tables, (tested, decoys), folder)
     result = run.result("study")
     for workflow in WORKFLOWS:
         for file in (record_file(workflow), map_file(workflow)):
             progress.check()
             shutil.copyfile(folder / file, result.path(file))
-    describe(result, Study.found_in(result.folder), len(data.landslides), run.settings.preset)
+    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | findings(data, tested)
+    describe(result, Study.found_in(result.folder), facts)
 
 
-def _draw_samples(data: Data, progress: Progress) -> tuple[dict[str, Samples], Samples]:
-    """Each sampling's table, and the shared test points. Samplings that coincide share one table."""
+def _draw_samples(
+    run: Run[CompareSettings], data: Data, progress: Progress
+) -> tuple[Data, dict[str, Samples], Samples, Samples]:
+    """Each sampling's table, the shared test points and the decoys. Samplings that coincide share one table."""
     drawn = [data.draw(sampling, progress=progress.quiet()) for sampling in SAMPLINGS]
     each = "random-5" if len(data.landslides) < MANY_LANDSLIDES else "random-1"
     shared = data.draw(each, data.seed + 2**31, TEST_STABLE_POINTS, progress.quiet())
-    *found, tested = data.tables([*drawn, shared], progress)
+    read = data.tables([shared, data.decoys(run.project, each, progress), *drawn], progress)
+    data, (tested, decoys, *found) = without_disguises(data, read, run.settings, progress)
     if crowded := [
         SAMPLINGS[name] for name, table in zip(SAMPLINGS, found, strict=True) if len(table) > MOST_POINTS
     ]:
@@ -78,13 +83,17 @@ def _draw_samples(data: Data, progress: Progress) -> tuple[dict[str, Samples], S
     }
     if len(distinct) == 1:
         progress.notice("The inventory holds only points, so all eight samplings are the same.")
-    return tables, tested
+    return data, tables, tested, decoys
 
 
 def _run_workflows(
-    run: Run[CompareSettings], data: Data, tables: dict[str, Samples], tested: Samples, folder: Path
+    run: Run[CompareSettings],
+    data: Data,
+    tables: dict[str, Samples],
+    tests: tuple[Samples, Samples],
+    folder: Path,
 ) -> None:
-    preset, progress = run.settings.search, run.progress
+    preset, progress, (tested, decoys) = run.settings.search, run.progress, tests
     finished = {outcome.workflow: outcome for outcome in Study.found_in(folder).outcomes}
     alike: dict[object, list[Workflow]] = defaultdict(list)
     for workflow in WORKFLOWS:
@@ -100,7 +109,10 @@ def _run_workflows(
         return
     # Bins know no labels, so learning them from every point gives nothing away.
     bins = Bins.learn(np.hstack([table.values for table in tables.values()]), tested.categorical)
-    exam, cells = Exam(tested, bins.apply(tested.values)), run.grid.size
+    exam, cells = (
+        Exam(tested, bins.apply(tested.values), decoys.points, bins.apply(decoys.values)),
+        run.grid.size,
+    )
     ground = CodedGround.write(data, bins, run.change.scratch, progress.part(0.02, 0.04))
     expected = {
         first: cost.expected_work(

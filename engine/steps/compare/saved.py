@@ -35,6 +35,12 @@ class Outcome(Record):
         return self.scores.spatial.auroc
 
     @property
+    def score(self) -> dict[str, float]:
+        """Under the names that a model's summary uses."""
+        low, high = self.scores.interval
+        return {"auroc": self.auroc, "auroc_low": low, "auroc_high": high, "auroc_chance": self.scores.chance}
+
+    @property
     def near_half(self) -> float:
         """The share of the cells from 0.4 up to 0.6."""
         return sum(self.area_shares[4:6])

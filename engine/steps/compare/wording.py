@@ -10,11 +10,13 @@ from engine.project import Draft, Item, Layer, Project
 from engine.steps.compare.saved import Outcome, Study, map_file
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.style import OPACITY, map_style
+from engine.steps.scores import is_guesswork
+from engine.steps.train.wording import doubt, score_text
 
 CLEAR_FLATTERY = 0.02
 
 
-def describe(result: Draft, study: Study, landslides: int, preset: str) -> None:
+def describe(result: Draft, study: Study, facts: dict[str, Any]) -> None:
     best, flattered = study.best, study.best_as_published
     ordered = [best, *(outcome for outcome in study.outcomes if outcome is not best)]
     style = map_style()
@@ -22,36 +24,38 @@ def describe(result: Draft, study: Study, landslides: int, preset: str) -> None:
         Layer(file=map_file(outcome.workflow), style=style, title=outcome.workflow.label, opacity=OPACITY)
         for outcome in ordered
     ]
-    result.summary = {
-        "preset": preset,
-        "landslides": landslides,
+    result.summary = facts | {
         "regions": best.regions,
         "factors": list(best.factors),
         "best": best.workflow.key,
         "noise": study.noise,
         "workflows": [_values(outcome, study) for outcome in study.outcomes],
     }
-    result.verdict = verdict(study)
+    result.verdict = doubt(facts) + verdict(study)
     spatial = [outcome.auroc for outcome in study.outcomes]
     published = [outcome.scores.published.auroc for outcome in study.outcomes]
     result.numbers = [
         ("Best on unseen ground", best.workflow.label),
-        ("Its AUROC", "{:.2f} (95% interval {:.2f} to {:.2f})".format(best.auroc, *best.scores.interval)),
+        ("Its AUROC", score_text(best.score)),
         ("Noise", f"Differences up to {study.noise:.3f} may be luck"),
         ("Best as published", flattered.workflow.label),
         ("AUROC of all, spatial", f"{min(spatial):.2f} to {max(spatial):.2f}"),
         ("AUROC of all, as published", f"{min(published):.2f} to {max(published):.2f}"),
-        ("Learned from", f"{landslides:,} landslides in {best.regions} regions, {len(best.factors)} factors"),
+        (
+            "Learned from",
+            f"{facts['landslides']:,} landslides in {best.regions} regions, {len(best.factors)} factors",
+        ),
     ]
 
 
 def verdict(study: Study) -> str:
     best, flattered = study.best, study.best_as_published
     ties, rivals = sum(map(study.ties_with_best, study.outcomes)) - 1, len(study.outcomes) - 1
-    if best.scores.interval[0] <= 0.5 or _luck_alone(study):
+    if is_guesswork(best.score) or _luck_alone(study):
         text = (
             f"No workflow can be told from guessing on ground that it has not seen: the best AUROC is "
-            f"{best.auroc:.2f}, and chance gives 0.50. Do not base decisions on these maps."
+            f"{best.auroc:.2f}, and landslides dropped at random score {best.scores.chance:.2f}. Do not base "
+            "decisions on these maps."
         )
     else:
         text = f"On ground it has not seen, '{best.workflow.label}' does best, with an AUROC of {best.auroc:.2f}. "
@@ -119,7 +123,7 @@ def method(project: Project, item: Item) -> str:
 def _luck_alone(study: Study) -> bool:
     """The best of many can clear chance by luck. Then the typical workflow does not, nor differ from it."""
     middle = sorted(study.outcomes, key=lambda outcome: outcome.auroc)[len(study.outcomes) // 2]
-    return middle.scores.interval[0] <= 0.5 and study.ties_with_best(middle)
+    return is_guesswork(middle.score) and study.ties_with_best(middle)
 
 
 def _values(outcome: Outcome, study: Study) -> dict[str, Any]:
@@ -127,9 +131,7 @@ def _values(outcome: Outcome, study: Study) -> dict[str, Any]:
     return {
         "name": outcome.workflow.key,
         **outcome.workflow._asdict(),
-        "auroc": outcome.auroc,
-        "auroc_low": scores.interval[0],
-        "auroc_high": scores.interval[1],
+        **outcome.score,
         "within_noise_of_best": study.ties_with_best(outcome),
         "auroc_published": scores.published.auroc,
         "accuracy": scores.spatial.accuracy,

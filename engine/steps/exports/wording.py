@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from engine.steps.scores import is_guesswork
+from engine.steps.scores import needs_warning
 
 SUBJECTS = {
     "dem": "Elevation",
@@ -38,7 +38,7 @@ def first_sentences(text: str, length: int) -> str:
 
 def score_in_words(summary: Mapping[str, Any]) -> str:
     """Nothing where there is no score, or where the verdict warns against believing it."""
-    if "auroc" not in summary or is_guesswork(summary) or summary.get("suspect_factors"):
+    if "auroc" not in summary or needs_warning(summary):
         return ""
     return (
         "Tested on parts of the area that it had not learned from, the model ranked a landslide above a stable place "

@@ -13,7 +13,7 @@ from engine.modelling.learners import Model
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.map.predicting import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
-from engine.steps.map.sources import factor_items
+from engine.steps.map.sources import stack_of
 from engine.steps.train.saved import SavedModel, load_model
 from engine.steps.train.stack import Stack
 
@@ -56,9 +56,9 @@ class Explainer:
     @classmethod
     def of(cls, project: Project, item: Item, progress: Progress = SILENT) -> Explainer:
         require_current(project, item)
-        source = project[item.summary["model"]]
-        saved = load_model(project, source)
-        stack = Stack.of(project, factor_items(project, source, saved.description), saved.description.factors)
+        assert item.recipe
+        saved = load_model(project, project[item.summary["model"]])
+        stack = stack_of(project, item.recipe, saved.description.factors, project.path(item).parent)
         return cls(project, item, saved, saved.model(progress), stack)
 
     def at(self, x: float, y: float) -> Cell | None:

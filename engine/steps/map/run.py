@@ -10,7 +10,7 @@ import shapely
 
 from engine.errors import InputError
 from engine.modelling.ground import Landslides
-from engine.modelling.rates import one_vote_each
+from engine.modelling.rates import held_by_zones, one_vote_each
 from engine.modelling.sampling import cells_of
 from engine.modelling.zones import LANDSLIDE_SHARES, by_zone, find_breaks, histogram, zone_names, zone_of
 from engine.progress import Progress
@@ -18,19 +18,23 @@ from engine.project import Category, Draft, Item, Layer, Project, Style
 from engine.steps.map import predicting, wording
 from engine.steps.map.predicting import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE, Tally
 from engine.steps.map.settings import MapSettings
-from engine.steps.map.sources import factor_items, inventory_of
+from engine.steps.map.sources import inventory_of, stack_of
+from engine.steps.map.terrain import write_terrain
 from engine.steps.step import Run
 from engine.steps.train.coverage import cells_with_values
 from engine.steps.train.data import read_landslides
 from engine.steps.train.saved import SavedModel, load_model
-from engine.steps.train.stack import Stack, values_at
+from engine.steps.train.stack import values_at
 
 RAMP = "YlOrRd"
 ZONE_COLOURS = (
     "#ffffcc", "#ffeda0", "#fed976", "#feb24c", "#fd8d3c", "#fc6b32", "#f43d25", "#e31a1c", "#bd0026", "#800026",
 )  # fmt: skip
 SAMPLING_NOISE = 0.02
-FROM_THE_MODEL = ("auroc", "auroc_low", "auroc_high", "auroc_slope", "top_fifth_share", "suspect_factors")
+FROM_THE_MODEL = (
+    "auroc", "auroc_low", "auroc_high", "auroc_slope", "auroc_chance", "auroc_mean_of_folds", "top_fifth_share",
+    "suspect_factors", "guesswork_at_home",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +56,15 @@ def make_map(run: Run[MapSettings]) -> None:
     if settings.zoning == "landslide-share" and not inventory:
         raise _no_landslides()
     saved = load_model(project, source)
-    stack = Stack.of(project, factor_items(project, source, saved.description), saved.description.factors)
+    result, stride = run.result("map"), predicting.spread_stride(project["dem"].summary["cells"])
+    if run.optional("dem"):
+        write_terrain(
+            project, saved.description, result.folder, progress.part(0, 0.3, "The model's own terrain")
+        )
+        progress = progress.part(0.3, 1)
+    stack = stack_of(project, run.recipe, saved.description.factors, result.folder)
     model = saved.model(progress.part(0, 0.03, "Loading the model"))
     applicability = Applicability.learn(saved.samples, saved.columns, saved.importance)
-    result, stride = run.result("map"), predicting.spread_stride(project["dem"].summary["cells"])
     mapping = progress.part(0.03, 0.7, "Mapping every cell")
     tally = predicting.write_values(result.folder, run.grid, stack, model, applicability, stride, mapping)
     comparing = progress.part(0.7, 0.88, "Comparing the folds' models")
@@ -71,7 +80,7 @@ def make_map(run: Run[MapSettings]) -> None:
 
     result.summary = {
         "model": source.name,
-        **({name: source.summary[name] for name in FROM_THE_MODEL} if source.recipe else {}),
+        **{name: value for name, value in source.summary.items() if name in FROM_THE_MODEL},
         "zoning": settings.zoning,
         "breaks": [round(float(limit), 3) for limit in breaks],
         "zones": _zones(run, breaks, tally, mapped, saved if source.recipe else None),
@@ -125,15 +134,12 @@ def _zones(
         columns["landslides"] = np.bincount(main, minlength=count)
         columns["landslide_area_share"] = np.bincount(zone, mapped.areas, count) / mapped.areas.sum()
     if own:
-        slid = own.samples.label
-        unseen = by_zone(
-            histogram(own.held_out[slid], one_vote_each(own.samples.points.landslide[slid])), breaks
-        )
-        columns["unseen_share"] = unseen / unseen.sum()
         # Landslides can only be set against the ground that was searched for them.
         surveyed = by_zone(histogram(own.ground_fitted), breaks) / len(own.ground_fitted)
         is_all = np.abs(np.cumsum(surveyed - columns["area_share"])).max() < SAMPLING_NOISE
         columns["surveyed_share"] = columns["area_share"] if is_all else surveyed
+        # The folds' models have scales of their own, so their zones are matched by area and not by value.
+        columns["unseen_share"] = held_by_zones(own.prediction_rate, columns["surveyed_share"])
     return [
         {"zone": index + 1, "label": label, "from": limits[index], "to": limits[index + 1]}
         | {name: column[index].item() for name, column in columns.items()}

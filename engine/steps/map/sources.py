@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from engine.errors import InputError
 from engine.modelling.samples import Factor
-from engine.project import Item, Need, Project
+from engine.project import Item, Need, Project, Recipe
 from engine.steps.map.settings import MapSettings
+from engine.steps.map.terrain import needs_own_terrain, terrain_file
 from engine.steps.train.data import FACTOR_KINDS
 from engine.steps.train.saved import Description, read_description
-from engine.steps.train.stack import factor_of
+from engine.steps.train.stack import Stack, factor_of, recoding_between
 from engine.wording import listed
 
 
@@ -44,23 +48,34 @@ def factor_needs(project: Project, description: Description) -> dict[str, Need]:
             "Add them under the same names and in the same units.",
             field="model",
         )
-    return {
-        f"factor {factor.name}": (
-            Need(kinds=("factor",), output=factor.terrain, made_by="terrain", settings=description.terrain)
-            if factor.terrain
-            else Need(kinds=FACTOR_KINDS, name=_namesake(project, factor))
+    wanted = {
+        f"factor {factor.name}": Need(kinds=FACTOR_KINDS, name=_namesake(project, factor))
+        for factor in description.factors
+        if not factor.terrain
+    }
+    if needs_own_terrain(project, description):
+        return wanted | {"dem": Need(kinds=("dem",))}
+    return wanted | {
+        f"factor {factor.name}": Need(
+            kinds=("factor",), output=factor.terrain, made_by="terrain", settings=description.terrain
         )
         for factor in description.factors
+        if factor.terrain
     }
 
 
-def factor_items(project: Project, model: Item, description: Description) -> list[Item]:
-    if model.recipe:
-        return [project[factor.name] for factor in description.factors]
-    found = [need.find(project.items) for need in factor_needs(project, description).values()]
-    if not all(found):
-        raise InputError("The terrain factors of this model are missing.", "Make the map again.")
-    return [items[0] for items in found]
+def stack_of(project: Project, recipe: Recipe, factors: Sequence[Factor], folder: Path) -> Stack:
+    """The model's `factors`, for the map that this recipe makes in this folder."""
+    (model,) = recipe.inputs["model"].found
+    if project[model].recipe:
+        return Stack.of(project, [project[factor.name] for factor in factors])
+    paths, recodings = [], []
+    for factor in factors:
+        link = recipe.inputs.get(f"factor {factor.name}")
+        item = project[next(iter(link.found))] if link else None
+        paths.append(project.path(item) if item else folder / terrain_file(str(factor.terrain)))
+        recodings.append(recoding_between(factor_of(item), factor) if item else None)
+    return Stack(project.path(project["dem"]), tuple(paths), tuple(recodings))
 
 
 def inventory_of(project: Project, model: Item) -> Item | None:

@@ -7,10 +7,13 @@ from engine.errors import InputError
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.map.sources import factor_needs
+from engine.steps.map.wording import doubt_from_home
 from engine.steps.names import MAX_LENGTH, checked_name, name_taken
 from engine.steps.runner import run_step
+from engine.steps.scores import is_guesswork
 from engine.steps.train.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
-from engine.steps.train.wording import doubt
+
+TRAVELS = ("learner", "factors", "train_on", "cut", "suspect_factors", "auroc_at_home", "guesswork_at_home")
 
 
 def models_in(folder: Path) -> list[str]:
@@ -55,12 +58,13 @@ def bring_model(project: Project, folder: Path, model: str | None = None, name: 
         draft = change.draft(name, "model", origin=other.folder.name)
         for file in (ARRAYS_FILE, DESCRIPTION_FILE):
             shutil.copyfile(other.path(source, file), draft.path(file))
-        at_home = summary["auroc" if source.recipe else "auroc_at_home"]
-        kept = ("learner", "factors", "train_on", "suspect_factors")
-        draft.summary = {key: summary[key] for key in kept} | {"auroc_at_home": at_home}
+        draft.summary = {key: value for key, value in summary.items() if key in TRAVELS}
+        if source.recipe:
+            draft.summary |= {"auroc_at_home": summary["auroc"], "guesswork_at_home": is_guesswork(summary)}
         draft.verdict = (
-            f"{doubt(summary)}A model from {title}, which scored an AUROC of {at_home:.2f} where it was trained. "
-            "That score does not hold here: test its map on local landslides."
+            f"{doubt_from_home(draft.summary)}A model from {title}, which scored an AUROC of "
+            f"{draft.summary['auroc_at_home']:.2f} where it was trained. That score does not hold here: test its "
+            "map on local landslides."
         )
     project.make_latest([name])
     return project[name]

@@ -3,7 +3,7 @@
 from engine.modelling.zones import ZONINGS
 from engine.project import Item, Project
 from engine.steps.scores import is_guesswork
-from engine.steps.train.wording import Summary, doubt, score_text
+from engine.steps.train.wording import Summary, doubt, quoted, regional, score_text
 from engine.wording import listed
 
 UNLIKE_CELLS = 1.2
@@ -11,6 +11,15 @@ UNLIKE_CELLS = 1.2
 
 def share_text(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def doubt_from_home(summary: Summary) -> str:
+    """What a model from elsewhere was already warned of there."""
+    if summary.get("guesswork_at_home"):
+        return "Do not base decisions on this model: even where it was trained it could not be told from guessing. "
+    if suspects := [suspect["factor"] for suspect in summary["suspect_factors"]]:
+        return f"Do not rely on this model yet: {quoted(suspects)} may have been its inventory in disguise. "
+    return ""
 
 
 def verdict(summary: Summary) -> str:
@@ -21,7 +30,10 @@ def verdict(summary: Summary) -> str:
         which = "high and very high zones cover"
     text = f"The {which} {sum(zone['area_share'] for zone in top):.0%} of the area"
     if "auroc" not in summary:
-        text += ". The model was trained elsewhere, so its score does not hold here: test the map on local landslides."
+        text = (
+            f"{doubt_from_home(summary)}{text}. The model was trained elsewhere, so its score does not hold here: "
+            "test the map on local landslides."
+        )
     elif is_guesswork(summary):
         text = f"Do not base decisions on this map: its model cannot be told from guessing. {text}."
     else:
@@ -29,6 +41,7 @@ def verdict(summary: Summary) -> str:
         if any(zone["surveyed_share"] != zone["area_share"] for zone in top):
             text += f" and {sum(zone['surveyed_share'] for zone in top):.0%} of its surveyed part"
         text = f"{doubt(summary)}{text}, with {held:.0%} of the landslides that the model had not seen."
+        text += regional(summary)
     if summary["outside_share"]:
         text += (
             f" On {share_text(summary['outside_share'])} of the area (hatched) the ground is unlike any it learned "
@@ -49,7 +62,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
 
 def notices(summary: Summary, model_cell: float, cell: float) -> list[str]:
     found = [
-        f"Classes of '{factor}' that training never saw are mapped, but hatched as guesses: {listed(classes, 6)}."
+        f"Classes of '{factor}' that training never saw are mapped, but hatched as guesses: {quoted(classes)}."
         for factor, classes in summary["unseen_classes"].items()
     ]
     found += [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import geopandas as gpd
@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.figures.palette import BLUE
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
+from engine.modelling.decoys import chance
 from engine.modelling.folds import require_stable_ground
 from engine.modelling.ground import Ground, Landslides, stable_cells, touching
 from engine.modelling.rates import held_by_top, one_vote_each
@@ -29,8 +30,9 @@ from engine.steps.step import Run
 from engine.steps.test import wording
 from engine.steps.test.dating import split_by_date
 from engine.steps.test.settings import TestSettings, training_settings
+from engine.steps.train.cutting import Cut, cut_of_model, decoys_of, targets_of
 from engine.steps.train.data import Inputs, Shapes, area_of, gather, mention, read_landslides, surveyed_ground
-from engine.steps.train.run import suspects_in
+from engine.steps.train.disguise import findings, without_disguises
 from engine.steps.train.saved import load_model
 from engine.steps.train.stack import values_at
 
@@ -46,6 +48,7 @@ OUTCOMES = (
 class Trial:
     shapes: Shapes
     """The landslides to test on, before those that the model saw are taken out."""
+    cut: Cut | None
     seen: np.ndarray
     values_at: Callable[[np.ndarray, np.ndarray, Progress], np.ndarray]
     summary: dict[str, Any]
@@ -75,11 +78,11 @@ def score(run: Run[TestSettings]) -> None:
     ground = Ground(grid, usable, stable, lambda x, y: values_at(project.path(project["dem"]), x, y))
     require_stable_ground(landslides, ground)
     probes = Probes.place(landslides, ground, run.seed, progress.part(0.75, 0.8, "Scoring"))
-    values = trial.values_at(probes.x, probes.y, progress.part(0.8, 0.95, "Scoring"))
-    outcome, slope = (
-        probes.judge(values),
-        probes.judge(values_at(run.path("slope"), probes.x, probes.y, progress)),
-    )
+    decoys = decoys_of(project, landslides, ground, trial.cut, "random-3", run.seed, progress)
+    x, y = np.append(probes.x, decoys.x), np.append(probes.y, decoys.y)
+    values, on_decoys = np.split(trial.values_at(x, y, progress.part(0.8, 0.95, "Scoring")), [len(probes.x)])
+    slopes = values_at(run.path("slope"), probes.x, probes.y, progress)
+    outcome, slope = probes.judge(values), probes.judge(slopes)
 
     result = run.result("test")
     result.summary = trial.summary | {
@@ -87,6 +90,9 @@ def score(run: Run[TestSettings]) -> None:
         "auroc_low": outcome.interval[0],
         "auroc_high": outcome.interval[1],
         "auroc_slope": slope.auroc,
+        "slope_noise": probes.noise(values, slopes),
+        "auroc_chance": chance(decoys, on_decoys, values[-CELLS:]),
+        "scored_on": "source" if trial.cut else "whole",
         "top_fifth_share": held_by_top(outcome.rates),
         "inventory": run.item("inventory").name,
         "landslides": len(landslides),
@@ -100,19 +106,17 @@ def score(run: Run[TestSettings]) -> None:
 def _by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
     project, tested = run.project, run.item("map")
     model = project[tested.summary["model"]]
-    shapes = read_landslides(project, run.item("inventory"))
-    on_sources = model.summary["train_on"] == "source" and bool(run.item("inventory").summary["polygons"])
-    if on_sources:
-        shapes = _with_sources(project, shapes, model, progress.part(0, 1, "Finding the sources"))
+    ids, outlines, _ = read_landslides(project, run.item("inventory"))
+    cut = cut_of_model(model) if run.item("inventory").summary["polygons"] else None
+    shapes = ids, outlines, targets_of(project, outlines, cut, progress.part(0, 1, "Finding the sources"))
     summary = {
         "map": tested.name,
-        "scored_on": "source" if on_sources else "whole",
         "auroc_spatial": tested.summary.get("auroc"),
         "suspect_factors": tested.summary.get("suspect_factors", []),
     }
     path = project.path(tested)
     return Trial(
-        shapes, _seen(project, model), lambda *at: values_at(path, *at), summary, tested.summary["zones"]
+        shapes, cut, _seen(project, model), lambda *at: values_at(path, *at), summary, tested.summary["zones"]
     )
 
 
@@ -124,7 +128,10 @@ def _by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     inputs = Inputs.of(project, run.recipe.inputs, settings, settings.terrain_set)
     data = gather(project, inputs, settings, run.seed, progress.part(0, 0.2, "Sampling"), split.earlier)
     points = data.draw(settings.sampling, stable=settings.stable_points, progress=progress.quiet())
-    (samples,) = data.tables([points], progress.part(0.2, 0.6, "Reading the factors"))
+    reading = progress.part(0.2, 0.6, "Reading the factors")
+    # The earlier landslides may be too few to show up a disguise that all of them did.
+    known = model.summary.get("disguised_factors", ()) if model else ()
+    data, (samples,) = without_disguises(data, data.tables([points], reading), settings, reading, known)
     training = progress.part(0.6, 1, "Training on the earlier landslides")
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
     ids, outlines, targets = read_landslides(project, inputs.inventory, inputs.parts)
@@ -133,29 +140,13 @@ def _by_date(run: Run[TestSettings], progress: Progress) -> Trial:
         "date_field": split.field,
         "until": split.until,
         "trained_on": samples.landslides,
-        "scored_on": "source" if inputs.parts else "whole",
-        "suspect_factors": suspects_in(samples),
+        **findings(data, samples),
     }
 
     def predict(x: np.ndarray, y: np.ndarray, share: Progress) -> np.ndarray:
         return fitted.predict(data.stack.at(x, y, share), share)
 
-    return Trial((ids[later], outlines[later], targets[later]), outlines[~later], predict, summary)
-
-
-def _with_sources(project: Project, shapes: Shapes, model: Item, progress: Progress) -> Shapes:
-    """A model of sources is tested on sources, cut as its own were but without their examples."""
-    from engine.separation.split import separate
-    from engine.steps.ground import ground_of
-
-    ids, outlines, _ = shapes
-    made = project[next(iter(model.recipe.inputs["parts"].found))].recipe if model.recipe else None
-    table = gpd.GeoDataFrame({ID: ids}, geometry=outlines, crs=project.grid.crs)
-    slider = made.settings["source_size"] if made else 0
-    parts = separate(
-        table, ground_of(project), slider=slider, progress=replace(progress, on_notice=lambda _: None)
-    ).parts
-    return ids, outlines, parts[parts["part"] == "source"].set_index(ID).geometry[ids].to_numpy()
+    return Trial((ids[later], outlines[later], targets[later]), data.cut, outlines[~later], predict, summary)
 
 
 def _seen(project: Project, model: Item) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A test in plain words, from its summary."""
 
 from engine.project import Item, Project
-from engine.steps.train.wording import Summary, doubt, score_text, skill
+from engine.steps.train.wording import Summary, baselines, doubt, score_text, skill
 
 
 def verdict(summary: Summary) -> str:
@@ -17,7 +17,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
     found = [("AUROC on the test", score_text(summary))]
     if summary.get("auroc_spatial") is not None:
         found.append(("AUROC, spatial folds", f"{summary['auroc_spatial']:.2f}"))
-    found.append(("Slope alone", f"{summary['auroc_slope']:.2f}"))
+    found += baselines(summary)
     if "until" in summary:
         found.append((f"Trained on, up to {summary['until']}", f"{summary['trained_on']:,} landslides"))
     return [

@@ -10,7 +10,6 @@ from engine.figures.models import draw_importance, draw_rates, draw_responses, d
 from engine.modelling.learners import LEARNERS
 from engine.modelling.learners.bivariate import count_classes
 from engine.modelling.metrics import Confusion, roc_curve
-from engine.modelling.rates import rate_curve
 from engine.project import Item, Project
 from engine.steps.train.saved import SavedModel, load_model
 from engine.steps.train.wording import Summary
@@ -23,10 +22,9 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
 
 def _plots(saved: SavedModel, summary: Summary) -> Iterator[Plot]:
     samples, slid = saved.samples, saved.samples.label
-    owners = samples.points.landslide[slid]
     rates = {
-        "Not seen (prediction rate)": rate_curve(saved.held_out[slid], owners, saved.ground_held_out),
-        "Learned from (success rate)": rate_curve(saved.fitted[slid], owners, saved.ground_fitted),
+        "Not seen (prediction rate)": saved.prediction_rate,
+        "Learned from (success rate)": saved.success_rate,
     }
     yield Plot(
         "rates",
@@ -51,10 +49,9 @@ def _plots(saved: SavedModel, summary: Summary) -> Iterator[Plot]:
         "Check that these make geological sense.",
         (6.4, 4.0),
     )
-    curves = {f"The model: {summary['auroc']:.2f}": roc_curve(slid, saved.held_out)}
-    for factor, values in zip(samples.factors, samples.values, strict=True):
-        if factor.terrain == "slope":
-            curves[f"Slope alone: {summary['auroc_slope']:.2f}"] = roc_curve(slid, values)
+    curves = {f"The model: {summary['auroc']:.2f}": roc_curve(slid, saved.held_out, samples.weights)}
+    if (slope := samples.terrain("slope")) is not None:
+        curves[f"Slope alone: {summary['auroc_slope']:.2f}"] = roc_curve(slid, slope, samples.weights)
     caption = "On regions held out. The AUROC is the area under the curve."
     yield Plot("roc", "ROC curve", lambda figure: draw_roc(figure, curves), caption, in_report=False)
 

@@ -23,6 +23,7 @@ from engine.project import Item, Need, Project
 from engine.rasterise import covered
 from engine.steps.step import Run
 from engine.steps.train.coverage import Coverage, cells_with_values, keep_to_factors
+from engine.steps.train.cutting import Cut, cut_of_parts, decoys_of
 from engine.steps.train.settings import FactorSet, GroundSettings
 from engine.steps.train.stack import Stack, factor_of, values_at
 from engine.terrain.catalogue import FACTORS
@@ -49,6 +50,9 @@ class Data:
     stack: Stack
     surveyed: shapely.Geometry
     seed: int
+    cut: Cut | None
+    disguises: tuple[str, ...] = ()
+    """The factors that were left out for being the inventory itself."""
 
     def draw(
         self, sampling: str, seed: int | None = None, stable: int | None = None, progress: Progress = SILENT
@@ -62,6 +66,9 @@ class Data:
             self.ground.usable, self.ground.grid, count, np.random.default_rng([self.seed, 3])
         )
         return Points(x, y, np.full(count, STABLE), self.regions.at(x, y))
+
+    def decoys(self, project: Project, sampling: str, progress: Progress = SILENT) -> Points:
+        return decoys_of(project, self.landslides, self.ground, self.cut, sampling, self.seed, progress)
 
     def tables(self, sets: Sequence[Points], progress: Progress = SILENT) -> list[Samples]:
         """The factors at several sets of points, in one pass over the rasters."""
@@ -160,7 +167,8 @@ def gather(
             f"The {len(landslides):,} landslides fill only {len(regions)} regions, not {settings.folds}, "
             "so the score is less certain."
         )
-    return Data(ground, landslides, regions, tuple(map(factor_of, items)), stack, surveyed, seed)
+    factors = tuple(map(factor_of, items))
+    return Data(ground, landslides, regions, factors, stack, surveyed, seed, cut_of_parts(inputs.parts))
 
 
 def read_landslides(project: Project, inventory: Item, parts: Item | None = None) -> Shapes:
@@ -171,9 +179,8 @@ def read_landslides(project: Project, inventory: Item, parts: Item | None = None
     if parts:
         rows = read_vectors(project.path(parts), columns=[ID, "part"])
         sources = rows[(rows["part"] == "source") & ~rows.is_empty].set_index(ID).geometry
-        targets[outlines.index.isin(sources.index)] = sources[
-            outlines.index.intersection(sources.index)
-        ].to_numpy()
+        rows_of = sources.index.get_indexer(outlines.index)
+        targets[rows_of >= 0] = sources.to_numpy()[rows_of[rows_of >= 0]]
     return outlines.index.to_numpy(), outlines.to_numpy(), targets
 
 

@@ -2,36 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-import geopandas as gpd
 import numpy as np
 
-from engine.figures.palette import BLUE, VERMILION, class_colour
-from engine.io.vector import write_vectors
 from engine.modelling import checks
 from engine.modelling.assessment import Assessment, assess
+from engine.modelling.decoys import chance
 from engine.modelling.explanation import responses
 from engine.modelling.learners import LEARNERS, Method
-from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, half_width
+from engine.modelling.metrics import Confusion, auroc, auroc_interval, paired_noise
 from engine.modelling.rates import held_by_top, rate_curve
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import GRID_SPACING, grid_spacing
 from engine.modelling.validation import EVERYTHING, THRESHOLD, Plan, as_published, cross_validate
 from engine.progress import Progress
-from engine.project import Category, Draft, Layer, Style
+from engine.project import Draft
 from engine.steps.step import Run
 from engine.steps.train import wording
-from engine.steps.train.data import Data, load
+from engine.steps.train.data import load
+from engine.steps.train.disguise import findings, without_disguises
+from engine.steps.train.layers import write_layers
 from engine.steps.train.saved import Description, save
 from engine.steps.train.settings import TrainSettings
 from engine.steps.train.stack import values_at
 
-FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 GROUND_POINTS = 10_000
 CURVES = 6
-MOST_POINTS_SHOWN = 50_000
 
 
 def train(run: Run[TrainSettings]) -> None:
@@ -43,16 +41,17 @@ def train(run: Run[TrainSettings]) -> None:
     if settings.sampling == "grid" and (spacing := grid_spacing(data.landslides)) > GRID_SPACING:
         progress.notice(f"A {GRID_SPACING:g} m grid would give too many points, so it is {spacing:g} m wide.")
     reading = progress.part(0.13, 0.3, "Reading the factors")
-    samples, ground = data.tables([points, data.anywhere(GROUND_POINTS)], reading)
+    sets = [points, data.anywhere(GROUND_POINTS), data.decoys(run.project, settings.sampling, reading)]
+    data, (samples, ground, decoys) = without_disguises(data, data.tables(sets, reading), settings, reading)
     extras = settings.compare_learners or settings.protocol == "published"
     middle = 0.55 if extras else 0.93
     scoring = progress.part(0.3, middle, "Scoring on regions held out")
     assessment = assess(settings.plan, samples, ground, run.seed, scoring)
 
-    summary = _scores(samples, assessment) | _checks(
-        samples, ground, settings.plan, run.seed, progress.quiet()
-    )
-    summary["auroc_slope"] = _slope_alone(run, samples)
+    summary = _scores(samples, assessment) | _slope_alone(run, samples, assessment) | findings(data, samples)
+    summary |= _checks(samples, ground, summary["suspect_factors"], settings.plan, run.seed, progress.quiet())
+    on_decoys = assessment.model.predict(decoys.values, progress)
+    summary["auroc_chance"] = chance(decoys.points, on_decoys, assessment.ground_fitted)
     later = 0.7 if settings.compare_learners else 0.93
     if settings.protocol == "published":
         found = as_published(
@@ -66,9 +65,10 @@ def train(run: Run[TrainSettings]) -> None:
 
     result = run.result("model")
     result.summary = summary | {"sampling": settings.sampling, "protocol": settings.protocol}
-    result.summary["train_on"] = settings.train_on if run.optional("parts") else "whole"
+    result.summary["train_on"] = "source" if data.cut else "whole"
+    result.summary["cut"] = data.cut and data.cut.model_dump(mode="json")
     _store(run, result, samples, ground, assessment, progress.part(0.93, 1, "Saving the model"))
-    _draw_folds(result, data, samples, assessment)
+    write_layers(result, data, samples, assessment)
     result.verdict, result.numbers = wording.verdict(result.summary), wording.numbers(result.summary)
     for notice in wording.notices(result.summary):
         progress.notice(notice)
@@ -76,23 +76,23 @@ def train(run: Run[TrainSettings]) -> None:
 
 def _scores(samples: Samples, assessment: Assessment) -> dict[str, Any]:
     labels, scores, method = samples.label, assessment.held_out, assessment.methods[EVERYTHING]
-    low, high = auroc_interval(labels, scores, samples.fold, landslides=samples.landslides)
-    slid = int(labels.sum())
-    even = Confusion.of(labels, scores >= THRESHOLD, np.where(labels, 1, slid / (len(labels) - slid)))
+    weights, slid = samples.weights, int(labels.sum())
+    low, high = auroc_interval(labels, scores, samples.fold, weights, samples.landslides)
+    even = Confusion.of(labels, scores >= THRESHOLD, weights)
     curve = rate_curve(scores[labels], samples.points.landslide[labels], assessment.ground_held_out)
     folds = [
         {
             "fold": fold + 1,
             "landslides": len(np.unique(samples.points.landslide[own & labels])),
             "stable_points": int((own & ~labels).sum()),
-            "auroc": auroc(labels[own], scores[own]),
+            "auroc": auroc(labels[own], scores[own], weights[own]),
         }
         for fold in np.unique(samples.fold).tolist()
         for own in [samples.fold == fold]
     ]
     columns = assessment.model.columns
     return {
-        "auroc": auroc(labels, scores),
+        "auroc": auroc(labels, scores, weights),
         "auroc_low": low,
         "auroc_high": high,
         "auroc_mean_of_folds": float(np.mean([fold["auroc"] for fold in folds])),
@@ -111,15 +111,16 @@ def _scores(samples: Samples, assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def suspects_in(samples: Samples) -> list[dict[str, Any]]:
-    return [{"factor": samples.factors[s.column].name, **asdict(s)} for s in checks.suspects(samples)]
-
-
-def _checks(samples: Samples, ground: Samples, plan: Plan, seed: int, progress: Progress) -> dict[str, Any]:
+def _checks(
+    samples: Samples,
+    ground: Samples,
+    suspects: list[dict[str, Any]],
+    plan: Plan,
+    seed: int,
+    progress: Progress,
+) -> dict[str, Any]:
     names = [factor.name for factor in samples.factors]
-    suspects = suspects_in(samples)
     found: dict[str, Any] = {
-        "suspect_factors": suspects,
         "redundant_factors": [
             {"first": names[t.first], "second": names[t.second], "correlation": t.correlation}
             for t in checks.redundant(ground)
@@ -132,37 +133,36 @@ def _checks(samples: Samples, ground: Samples, plan: Plan, seed: int, progress: 
     others = [column for column in range(len(names)) if all(s["column"] != column for s in suspects)]
     if suspects and others:
         scores = cross_validate(Plan(plan.method), samples.only(others), seed, progress)
-        found["auroc_without_suspects"] = auroc(samples.label, scores)
+        found["auroc_without_suspects"] = auroc(samples.label, scores, samples.weights)
     return found
 
 
-def _slope_alone(run: Run[TrainSettings], samples: Samples) -> float:
+def _slope_alone(run: Run[TrainSettings], samples: Samples, assessment: Assessment) -> dict[str, Any]:
     """Steeper counts as more susceptible: what anyone could map without a model."""
-    for factor, values in zip(samples.factors, samples.values, strict=True):
-        if factor.terrain == "slope":
-            return auroc(samples.label, values)
-    return auroc(
-        samples.label, values_at(run.path("slope"), samples.points.x, samples.points.y, run.progress)
-    )
+    labels, weights, slope = samples.label, samples.weights, samples.terrain("slope")
+    if slope is None:
+        slope = values_at(run.path("slope"), samples.points.x, samples.points.y, run.progress)
+    return {
+        "auroc_slope": auroc(labels, slope, weights),
+        "slope_noise": paired_noise(labels, assessment.held_out, slope, samples.fold, weights),
+    }
 
 
 def _other_learners(
     settings: TrainSettings, samples: Samples, assessment: Assessment, seed: int, progress: Progress
 ) -> list[dict[str, Any]]:
     """Each with its own defaults, and with the noise in its difference from the chosen model."""
-    labels, folds, rows = samples.label, samples.fold, []
-    chosen = auroc_replicates(labels, assessment.held_out, folds)
+    labels, folds, weights, rows = samples.label, samples.fold, samples.weights, []
     for index, name in enumerate(LEARNERS):
         share = progress.part(index / len(LEARNERS), (index + 1) / len(LEARNERS))
         scores = assessment.held_out
         if name != settings.plan.method.learner:
-            method = replace(Method(trees=settings.trees), learner=name)  # type: ignore[arg-type]
+            method = Method(name, trees=settings.trees)
             scores = cross_validate(Plan(method), samples, seed, share)
-        low, high = auroc_interval(labels, scores, folds, landslides=samples.landslides)
-        noise = half_width(auroc_replicates(labels, scores, folds) - chosen, len(np.unique(folds)))
-        rows.append(
-            {"learner": name, "auroc": auroc(labels, scores), "low": low, "high": high, "noise": noise}
-        )
+        low, high = auroc_interval(labels, scores, folds, weights, samples.landslides)
+        noise = paired_noise(labels, scores, assessment.held_out, folds, weights)
+        area = auroc(labels, scores, weights)
+        rows.append({"learner": name, "auroc": area, "low": low, "high": high, "noise": noise})
     return rows
 
 
@@ -186,36 +186,3 @@ def _store(
         responses=tuple(responses(found.model, ground, leading, progress)),
     )
     save(result.folder, description, samples, ground, found)
-
-
-def _draw_folds(result: Draft, data: Data, samples: Samples, assessment: Assessment) -> None:
-    crs, folds = data.ground.grid.crs, result.summary["folds"]
-    regions = gpd.GeoDataFrame(folds, geometry=data.regions.outlines(data.surveyed), crs=crs)
-    write_vectors(result.path(FOLDS_FILE), regions)
-    shown = samples.thinned(MOST_POINTS_SHOWN)
-    points = samples.points.take(shown)
-    columns = {
-        "class": np.where(points.label, "landslide", "stable"),
-        "fold": points.fold + 1,
-        "held_out": assessment.held_out[shown],
-    }
-    places = gpd.points_from_xy(points.x, points.y)
-    write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs))
-    by_fold = tuple(
-        Category(
-            value=row["fold"], label=f"Region {row['fold']}: {row['auroc']:.2f}", colour=class_colour(index)
-        )
-        for index, row in enumerate(folds)
-    )
-    by_class = (
-        Category(value="landslide", label="Landslide", colour=VERMILION),
-        Category(value="stable", label="Stable", colour=BLUE),
-    )
-    result.layers = [
-        Layer(file=FOLDS_FILE, style=Style(kind="shapes", field="fold", classes=by_fold, fill=0.35)),
-        Layer(
-            file=POINTS_FILE,
-            title="Sample points",
-            style=Style(kind="shapes", field="class", classes=by_class),
-        ),
-    ]

@@ -20,6 +20,7 @@ from engine.modelling.assessment import Assessment
 from engine.modelling.explanation import Response
 from engine.modelling.learners import LEARNERS, Method, Model, fit
 from engine.modelling.learners.forests import Votes
+from engine.modelling.rates import Curve, rate_curve
 from engine.modelling.samples import Factor, Points, Samples
 from engine.modelling.validation import EVERYTHING
 from engine.progress import SILENT, Progress
@@ -63,6 +64,18 @@ class SavedModel:
     @property
     def columns(self) -> tuple[int, ...]:
         return self.method.columns or tuple(range(len(self.samples.factors)))
+
+    @property
+    def prediction_rate(self) -> Curve:
+        return self._rate(self.held_out, self.ground_held_out)
+
+    @property
+    def success_rate(self) -> Curve:
+        return self._rate(self.fitted, self.ground_fitted)
+
+    def _rate(self, scores: np.ndarray, ground: np.ndarray) -> Curve:
+        slid = self.samples.label
+        return rate_curve(scores[slid], self.samples.points.landslide[slid], ground)
 
     def model(self, progress: Progress = SILENT) -> Model:
         stored = None

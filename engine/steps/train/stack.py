@@ -42,11 +42,11 @@ class Stack:
     """For classes that another project numbered differently: the model's code for each of this one's."""
 
     @classmethod
-    def of(cls, project: Project, items: Sequence[Item], like: Sequence[Factor] | None = None) -> Stack:
-        """With `like`, classes take the codes that those factors give to the same labels."""
-        own = [factor_of(item) for item in items]
-        recodings = tuple(_recoding(*pair) for pair in zip(own, like or own, strict=True))
-        return cls(project.path(project["dem"]), tuple(project.path(item) for item in items), recodings)
+    def of(cls, project: Project, items: Sequence[Item]) -> Stack:
+        return cls(project.path(project["dem"]), tuple(map(project.path, items)), (None,) * len(items))
+
+    def only(self, rows: Sequence[int]) -> Stack:
+        return Stack(self.dem, tuple(self.paths[r] for r in rows), tuple(self.recodings[r] for r in rows))
 
     def on_dem(self, block: Block) -> np.ndarray:
         return ~np.isnan(read_raster(self.dem, block))
@@ -79,7 +79,8 @@ def values_at(path: Path, x: np.ndarray, y: np.ndarray, progress: Progress = SIL
     return values
 
 
-def _recoding(own: Factor, wanted: Factor) -> dict[int, int] | None:
+def recoding_between(own: Factor, wanted: Factor) -> dict[int, int] | None:
+    """Classes take the codes that `wanted` gives to the same labels."""
     if own.classes == wanted.classes:
         return None
     codes = {label: code for code, label in wanted.classes}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.modelling.learners import LEARNERS, Method
@@ -12,12 +12,12 @@ from engine.modelling.rates import TOP
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import SAMPLINGS
 from engine.project import Item, Project
-from engine.steps.scores import is_guesswork
+from engine.steps.scores import chance_of, is_guesswork, is_only_regional
 from engine.wording import listed
 
 Summary = Mapping[str, Any]
 
-GRADES = ((0.6, "poor"), (0.7, "weak"), (0.8, "fair"), (0.9, "good"), (1.01, "very good"))
+GRADES, GRADE_LIMITS = ("poor", "weak", "fair", "good", "very good"), (0.6, 0.7, 0.8, 0.9)
 CLEAR_GAIN = 0.02
 FEW_LANDSLIDES = 50
 OPTION_WORDS = {
@@ -42,32 +42,62 @@ def score_text(summary: Summary) -> str:
     return f"{summary['auroc']:.2f} (95% interval {summary['auroc_low']:.2f} to {summary['auroc_high']:.2f})"
 
 
+def grade(summary: Summary) -> str:
+    """One word only where the interval bears it out."""
+    low, score, high = (
+        sum(round(summary[key], 2) >= limit for limit in GRADE_LIMITS)
+        for key in ("auroc_low", "auroc", "auroc_high")
+    )
+    return GRADES[score] if high - low < 2 else f"anything from {GRADES[low]} to {GRADES[high]}"
+
+
 def skill(summary: Summary, landslides: str) -> str:
     """What a score is worth. `landslides` says which ones it was measured on."""
     held = f"most susceptible {TOP:.0%} of the area holds {summary['top_fifth_share']:.0%} of {landslides}"
-    interval = f"{summary['auroc_low']:.2f} to {summary['auroc_high']:.2f}"
+    score = f"{summary['auroc']:.2f} ({summary['auroc_low']:.2f} to {summary['auroc_high']:.2f})"
     if is_guesswork(summary):
         return (
-            f"The model cannot be told from guessing: its AUROC is {summary['auroc']:.2f} ({interval}), and chance "
-            f"gives about 0.50. The {held}. Do not base decisions on its map."
+            f"The model cannot be told from guessing: its AUROC is {score}, and landslides dropped at random "
+            f"score {chance_of(summary):.2f}. The {held}. Do not base decisions on its map."
         )
-    grade = next(word for limit, word in GRADES if round(summary["auroc"], 2) < limit)
-    slope = summary["auroc_slope"]
-    against = "against" if summary["auroc"] >= slope + CLEAR_GAIN else "but no clear gain on the"
+    slope, margin = summary["auroc_slope"], max(CLEAR_GAIN, summary["slope_noise"])
+    against = "against" if summary["auroc"] >= slope + margin else "with no clear gain on the"
     return (
-        f"The {held}. The AUROC is {summary['auroc']:.2f} ({interval}), which is {grade}, {against} "
-        f"{slope:.2f} for slope alone."
+        f"The {held}. The AUROC is {score}, which is {grade(summary)}, {against} {slope:.2f} for slope alone."
+        f"{regional(summary)}"
     )
 
 
-def doubt(summary: Summary) -> str:
-    """A warning to put before any score of this model; empty if there is no cause."""
-    suspects = [f"'{suspect['factor']}'" for suspect in summary["suspect_factors"]]
-    if not suspects:
+def regional(summary: Summary) -> str:
+    if not is_only_regional(summary):
         return ""
-    without = summary.get("auroc_without_suspects")
-    then = f", and without it the AUROC is {without:.2f}" if without is not None else ""
-    return f"Do not believe this score yet: {listed(suspects, 6)} may be the inventory in disguise{then}. "
+    return (
+        f" Within a region the AUROC is only {summary['auroc_mean_of_folds']:.2f}: the model tells districts "
+        "apart, but hardly one slope from the next."
+    )
+
+
+def quoted(names: Sequence[str]) -> str:
+    return listed([f"'{name}'" for name in names], 6)
+
+
+def doubt(summary: Summary) -> str:
+    """What to say before any score of this model; empty if there is no cause."""
+    text = ""
+    if suspects := [suspect["factor"] for suspect in summary["suspect_factors"]]:
+        without = summary.get("auroc_without_suspects")
+        then = f", and without it the AUROC is {without:.2f}" if without is not None else ""
+        text = f"Do not believe this score yet: {quoted(suspects)} may be the inventory in disguise{then}. "
+    if disguises := summary.get("disguised_factors"):
+        text += f"Left out for being the inventory in disguise: {quoted(disguises)}. "
+    return text
+
+
+def baselines(summary: Summary) -> list[tuple[str, str]]:
+    return [
+        ("Slope alone", f"{summary['auroc_slope']:.2f}"),
+        ("Dropped at random", f"{chance_of(summary):.2f}"),
+    ]
 
 
 def verdict(summary: Summary) -> str:
@@ -96,7 +126,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
             f"Within each of {len(scores)} regions",
             f"{min(scores):.2f} to {max(scores):.2f}, mean {summary['auroc_mean_of_folds']:.2f}",
         ),
-        ("Slope alone", f"{summary['auroc_slope']:.2f}"),
+        *baselines(summary),
         ("Accuracy", f"{summary['accuracy']:.0%}"),
         ("Kappa", f"{summary['kappa']:.2f} (agreement: {kappa_band(summary['kappa'])})"),
         ("Model", f"{LEARNERS[summary['learner']].label}, {len(summary['factors'])} factors"),
@@ -115,7 +145,7 @@ def notices(summary: Summary) -> list[str]:
     ]
     found += [
         f"Classes of '{factor}' that were sampled in one region only, and scored there by a model that had never "
-        f"seen them: {listed(classes, 6)}."
+        f"seen them: {quoted(classes)}."
         for factor, classes in summary["classes_in_one_fold"].items()
     ]
     if summary["landslides"] < FEW_LANDSLIDES:
@@ -140,8 +170,10 @@ def method(project: Project, item: Item) -> str:
         f"Its {len(labels)} factors: {'; '.join(labels)}.",
         f"The area was cut into {len(summary['folds'])} compact regions, keeping whole landslides and those that "
         "touch in one region, and each was scored by a model fitted to the others. The AUROC pools these scores, "
-        "and its interval comes from resampling the regions.",
+        "and its interval comes from resampling the regions. Each landslide counts once.",
     ]
+    if disguises := summary.get("disguised_factors"):
+        sentences.append(f"Left out for tracing the mapped landslides themselves: {quoted(disguises)}.")
     searches = {"select": "Forward selection of factors", "tune": "Tuning by grid search"}
     chosen = [words for name, words in searches.items() if settings[name]]
     if chosen:

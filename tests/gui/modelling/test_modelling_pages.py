@@ -8,7 +8,7 @@ from engine.io.raster import read_raster
 from engine.steps.example import create_example
 from engine.steps.map.predicting import OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
 from engine.steps.runner import run_step
-from engine.steps.train.run import FOLDS_FILE
+from engine.steps.train.layers import FOLDS_FILE
 from gui import dialogs
 from gui.canvas import stack
 from gui.modelling.apply import ApplyPanel

@@ -38,7 +38,9 @@ def grower_of(samples, grown=None):
 
 
 def exam_of(samples):
-    return Exam(samples, BINS.apply(samples.values))
+    decoys = synthetic(98, signal=0)
+    decoys = decoys.take(decoys.label)
+    return Exam(samples, BINS.apply(samples.values), decoys.points, BINS.apply(decoys.values))
 
 
 def test_the_published_protocol_equals_a_plain_grid_search():

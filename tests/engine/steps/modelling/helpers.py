@@ -1,10 +1,11 @@
 import geopandas as gpd
 
+from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
+from engine.steps.imports import add_file, create_project
 from engine.steps.runner import run_step
 
 
@@ -27,3 +28,10 @@ def add_cells(project, role, name, values):
     path = project.folder.parent / "cells.tif"
     write_raster(path, project.grid, values)
     return add_file(project, role, path, AddOptions(name=name))
+
+
+def neighbour(project, heights=None):
+    """Another project on the same ground."""
+    dem = project.folder.parent / "dem.tif"
+    write_raster(dem, project.grid, read_raster(project.path(project["dem"])) if heights is None else heights)
+    return create_project(project.folder.parent / "neighbour", dem)

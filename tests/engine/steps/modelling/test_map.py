@@ -6,30 +6,22 @@ from engine.errors import InputError
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
-from engine.io.raster_writer import write_raster
 from engine.modelling.learners import LEARNERS
 from engine.project import Project
 from engine.rasterise import burn
 from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
+from engine.steps.imports import add_file
 from engine.steps.map import predicting
 from engine.steps.map.cell import Explainer
 from engine.steps.map.transfer import apply_model
 from engine.steps.registry import present
 from engine.steps.runner import run_step
 from engine.steps.train.saved import load_model
-from tests.engine.steps.modelling.helpers import add_cells, add_shapes, outlines, train
+from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
 
 def rasters(project, item):
     return [read_raster(project.path(item, layer.file)) for layer in item.layers]
-
-
-def neighbour(project, heights=None):
-    """Another project on the same ground."""
-    dem = project.folder.parent / "dem.tif"
-    write_raster(dem, project.grid, read_raster(project.path(project["dem"])) if heights is None else heights)
-    return create_project(project.folder.parent / "neighbour", dem)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -145,3 +137,32 @@ def test_landslides_are_set_against_the_ground_that_was_surveyed(project):
     for row in item.summary["zones"]:
         assert row["surveyed_share"] == pytest.approx((zones[steep] == row["zone"]).mean(), abs=0.02)
     assert "of its surveyed part" in item.verdict
+
+
+def test_a_model_with_other_terrain_settings_leaves_the_projects_results_alone(project):
+    run_step(project, "terrain", {"small_window": 150, "stream_area": 0.05})
+    train(project, factors=["slope", "relief_small", "stream_distance"])
+    at_home = rasters(project, run_step(project, "map")[0])[0]
+    with neighbour(project) as other:
+        add_file(other, "inventory", project.path(project["inventory"]))
+        train(other, train_on="whole")
+        before = other.items
+        made = apply_model(other, project.folder)
+        assert [other[item.name] for item in before] == list(before)
+        assert not other.stale()
+        assert np.array_equal(rasters(other, made)[0], at_home)
+        cell = Explainer.of(other, made).at(*other.grid.centres(40, 50))
+        assert cell.usual + sum(push.amount for push in cell.pushes) == pytest.approx(
+            at_home[40, 50], abs=1e-5
+        )
+
+
+def test_unseen_landslides_are_counted_on_as_much_ground_as_the_zone_covers(project):
+    saved = load_model(
+        project, train(project, learner="classic-forest", sampling="random-10", trees=200, folds=2)
+    )
+    top = run_step(project, "map", {"zoning": "quantile", "zones": 2})[0].summary["zones"][1]
+    limit = np.quantile(saved.ground_held_out, 1 - top["surveyed_share"])
+    assert top["unseen_share"] == pytest.approx(
+        np.mean(saved.held_out[saved.samples.label] > limit), abs=0.01
+    )

@@ -8,10 +8,11 @@ from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
 from engine.rasterise import burn
+from engine.steps.map.transfer import apply_model
 from engine.steps.registry import present
 from engine.steps.runner import run_step
 from engine.steps.test import run as scoring
-from tests.engine.steps.modelling.helpers import add_shapes, outlines, train
+from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines, train
 
 
 @pytest.fixture
@@ -93,3 +94,32 @@ def test_a_split_that_cannot_be_made_names_the_setting(project, settings, field)
     with pytest.raises(InputError) as refusal:
         run_step(project, "test", settings)
     assert refusal.value.field == field
+
+
+def test_later_landslides_are_cut_by_the_rule_that_the_model_learned_even_in_another_project(
+    project, apart, monkeypatch
+):
+    add_shapes(project, "inventory", "new", apart[1::2])
+    (plain,) = run_step(project, "separate", {"source_size": 80})
+    large = outlines(project, plain.name).query("part == 'source'").geometry
+    add_shapes(project, "sources", "examples", large[large.intersects(shapely.union_all(apart[::2]))])
+    add_shapes(project, "inventory", "old", apart[::2])
+    (parts,) = run_step(project, "separate", {"inventory": "old"})
+    assert parts.summary["uses_learned"]
+    train(project, inventory="old")
+    shares, place = [], scoring.Probes.place
+
+    def note(landslides, *others):
+        shares.append(np.mean(shapely.area(landslides.targets) / shapely.area(landslides.outlines)))
+        return place(landslides, *others)
+
+    monkeypatch.setattr(scoring.Probes, "place", note)
+    run_step(project, "test", {"inventory": "new"})
+    with neighbour(project) as other:
+        add_shapes(other, "inventory", "new", apart[1::2])
+        train(project, inventory="old", factors=["slope", "aspect"])
+        apply_model(other, project.folder)
+        run_step(other, "test")
+    taught = outlines(project, parts.name).query("part == 'source'")["source_pct"].mean() / 100
+    assert taught > 0.5
+    assert shares == pytest.approx([taught, taught], abs=0.05)

@@ -107,16 +107,6 @@ def test_gaps_that_follow_the_landslides_give_nothing_away(project, gaps_on_land
         train(project, factors=["slope", "masked"])
 
 
-def test_a_land_cover_mapped_after_the_event_is_pointed_out_before_the_score(project):
-    cover = read_raster(project.path(project["land cover"]))
-    cover[burn(outlines(project).geometry.to_numpy()[::2], project.grid, all_touched=True)] = 99
-    add_cells(project, "category", "cover 2020", cover)
-    model = train(project)
-    assert model.verdict.startswith("Do not believe this score yet: 'cover 2020'")
-    assert model.summary["auroc_without_suspects"] < model.summary["auroc"]
-    assert run_step(project, "map")[0].verdict.startswith("Do not believe")
-
-
 def test_too_few_landslides_leave_the_project_as_it_was(project):
     add_shapes(project, "inventory", "few", outlines(project).geometry[:4])
     before = project.items
@@ -149,7 +139,8 @@ def test_a_model_with_selected_factors_maps(project):
 
 @pytest.mark.parametrize("damage", ["cut short", "objects", "wrong shape"])
 def test_a_damaged_model_is_refused(project, damage):
-    path = project.path(train(project), ARRAYS_FILE)
+    model = train(project)
+    path = project.path(model, ARRAYS_FILE)
     with np.load(path) as stored:
         arrays = dict(stored)
     values = arrays["data_values"]
@@ -157,4 +148,4 @@ def test_a_damaged_model_is_refused(project, damage):
     if damage == "cut short":
         path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(InputError, match="damaged"):
-        run_step(project, "map")
+        load_model(project, model)

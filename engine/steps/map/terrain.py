@@ -1,0 +1,37 @@
+"""Terrain for a model from elsewhere whose settings are not this project's. It is kept with the map."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.io.raster import read_whole
+from engine.progress import Progress
+from engine.project import Project
+from engine.steps.terrain import TerrainSettings, factor_writer, terrain_pieces
+
+if TYPE_CHECKING:
+    from engine.steps.train.saved import Description
+
+
+def needs_own_terrain(project: Project, description: Description) -> bool:
+    """Remaking the project's terrain would put every result that rests on it out of date."""
+    here = [item.recipe.settings for item in project.items if item.recipe and item.recipe.step == "terrain"]
+    return bool(description.terrain) and description.terrain not in (here or [TerrainSettings().model_dump()])
+
+
+def terrain_file(name: str) -> str:
+    return f"terrain-{name}.tif"
+
+
+def write_terrain(project: Project, description: Description, folder: Path, progress: Progress) -> None:
+    grid, dem = project.grid, read_whole(project.path(project["dem"]), progress.quiet())
+    with ExitStack() as files:
+        writers = {
+            name: files.enter_context(factor_writer(folder / terrain_file(name), grid, name))
+            for name in {factor.terrain for factor in description.factors if factor.terrain}
+        }
+        for piece in terrain_pieces(dem, grid.cell, TerrainSettings.parse(description.terrain), progress):
+            for name, writer in writers.items():
+                writer.write(piece.layers[name], piece.block)

@@ -1,0 +1,47 @@
+"""A model's layers: its regions with their scores, and its points."""
+
+import geopandas as gpd
+import numpy as np
+
+from engine.figures.palette import BLUE, VERMILION, class_colour
+from engine.io.vector import write_vectors
+from engine.modelling.assessment import Assessment
+from engine.modelling.samples import Samples
+from engine.project import Category, Draft, Layer, Style
+from engine.steps.train.data import Data
+
+FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
+MOST_POINTS_SHOWN = 50_000
+
+
+def write_layers(result: Draft, data: Data, samples: Samples, assessment: Assessment) -> None:
+    crs, folds = data.ground.grid.crs, result.summary["folds"]
+    regions = gpd.GeoDataFrame(folds, geometry=data.regions.outlines(data.surveyed), crs=crs)
+    write_vectors(result.path(FOLDS_FILE), regions)
+    shown = samples.thinned(MOST_POINTS_SHOWN)
+    points = samples.points.take(shown)
+    columns = {
+        "class": np.where(points.label, "landslide", "stable"),
+        "fold": points.fold + 1,
+        "held_out": assessment.held_out[shown],
+    }
+    places = gpd.points_from_xy(points.x, points.y)
+    write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs))
+    by_fold = tuple(
+        Category(
+            value=row["fold"], label=f"Region {row['fold']}: {row['auroc']:.2f}", colour=class_colour(index)
+        )
+        for index, row in enumerate(folds)
+    )
+    by_class = (
+        Category(value="landslide", label="Landslide", colour=VERMILION),
+        Category(value="stable", label="Stable", colour=BLUE),
+    )
+    result.layers = [
+        Layer(file=FOLDS_FILE, style=Style(kind="shapes", field="fold", classes=by_fold, fill=0.35)),
+        Layer(
+            file=POINTS_FILE,
+            title="Sample points",
+            style=Style(kind="shapes", field="class", classes=by_class),
+        ),
+    ]

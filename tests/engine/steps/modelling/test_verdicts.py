@@ -1,0 +1,112 @@
+"""Inventories and factors that would earn a score which the map does not deserve."""
+
+import numpy as np
+import pytest
+import shapely
+from sklearn.metrics import roc_auc_score
+
+from engine.io.raster import read_raster
+from engine.rasterise import burn
+from engine.steps.exports.wording import score_in_words
+from engine.steps.map.transfer import apply_model
+from engine.steps.runner import run_step
+from engine.steps.train.saved import load_model
+from engine.steps.train.wording import skill
+from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
+
+BRIEF_STUDY = {"trees": 10, "folds": 3}
+
+
+def at_random(project, count, seed=0):
+    bounds = np.array(project.grid.bounds)
+    return np.random.default_rng(seed).uniform(bounds[:2], bounds[2:], (count, 2))
+
+
+def add_cover_after_the_event(project):
+    cover = read_raster(project.path(project["land cover"]))
+    cover[burn(outlines(project).geometry.to_numpy()[::2], project.grid, all_touched=True)] = 99
+    add_cells(project, "category", "cover 2020", cover)
+
+
+def test_the_tops_of_outlines_dropped_at_random_are_no_skill(project):
+    for seed, name in enumerate(("dropped", "more")):
+        add_shapes(
+            project, "inventory", name, shapely.buffer(shapely.points(at_random(project, 90, seed)), 55)
+        )
+    run_step(project, "separate", {"inventory": "dropped", "source_size": -100})
+    model = train(project, inventory="dropped", factors=["position_small", "position_medium"], trees=50)
+    assert model.summary["auroc"] > 0.56
+    for item in (model, run_step(project, "map")[0], run_step(project, "test", {"inventory": "more"})[0]):
+        assert item.summary["auroc_chance"] > 0.55
+        assert "cannot be told from guessing" in item.verdict
+    with neighbour(project) as other:
+        assert apply_model(other, project.folder).verdict.startswith("Do not base decisions")
+
+
+def test_a_score_that_only_knows_the_busy_district_says_so(project):
+    left, _, right, _ = project.grid.bounds
+    places = at_random(project, 1200)
+    kept = (places[:, 0] > left + 0.75 * (right - left)) | (np.arange(len(places)) % 12 == 0)
+    add_shapes(project, "inventory", "shaken", shapely.points(places[kept]))
+    east = np.indices(project.grid.shape)[1] >= 0.75 * project.grid.width
+    add_cells(project, "category", "side", 1.0 + east)
+    model = train(project, inventory="shaken", factors=["slope", "side"], folds=20, survey="whole-dem")
+    assert model.summary["auroc"] > 0.7
+    for item in (model, run_step(project, "map")[0]):
+        assert "hardly one slope from the next" in item.verdict
+        assert not score_in_words(item.summary)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "slope_noise", "words"),
+    [
+        (0.78, 0.86, 0.03, "which is good, against 0.75"),
+        (0.78, 0.86, 0.09, "which is good, with no clear gain"),
+        (0.65, 0.99, 0.03, "which is anything from weak to very good"),
+    ],
+)
+def test_a_verdict_claims_only_what_is_beyond_the_noise(low, high, slope_noise, words):
+    summary = {"auroc": 0.82, "auroc_low": low, "auroc_high": high, "top_fifth_share": 0.6}
+    assert words in skill(summary | {"auroc_slope": 0.75, "slope_noise": slope_noise}, "them")
+
+
+def test_a_large_landslide_counts_no_more_than_a_small_one(project):
+    model = train(project, sampling="grid", train_on="whole")
+    saved = load_model(project, model)
+    owners = saved.samples.points.landslide
+    weights = [1 / np.count_nonzero(owners == owner) for owner in owners]
+    expected = roc_auc_score(saved.samples.label, saved.held_out, sample_weight=weights)
+    assert model.summary["auroc"] == pytest.approx(expected)
+
+
+def test_a_land_cover_mapped_after_the_event_is_left_out_of_every_step(project):
+    clean = train(project).summary
+    add_cover_after_the_event(project)
+    model = train(project, notices := [])
+    assert (model.summary["auroc"], model.summary["factors"]) == (clean["auroc"], clean["factors"])
+    assert "'cover 2020' is the inventory in disguise" in notices[0]
+    by_date = run_step(project, "test", {"date_field": "date"})[0]
+    for item in (model, by_date, run_step(project, "compare", BRIEF_STUDY)[0]):
+        assert item.verdict.startswith("Left out for being the inventory in disguise: 'cover 2020'.")
+
+
+def test_a_disguise_that_is_named_is_used_and_pointed_out_before_every_score(project):
+    add_cover_after_the_event(project)
+    named = {"factors": ["slope", "cover 2020"]}
+    model = train(project, **named)
+    assert model.summary["auroc_without_suspects"] < model.summary["auroc"]
+    for item in (model, run_step(project, "map")[0], run_step(project, "compare", BRIEF_STUDY | named)[0]):
+        assert item.verdict.startswith("Do not believe this score yet: 'cover 2020'")
+
+
+@pytest.mark.parametrize(("width", "count"), [(5, 100), (1, 40)], ids=["weak rock", "road"])
+def test_a_true_cause_stays_however_strong(project, width, count):
+    belt = np.zeros(project.grid.shape, bool)
+    belt[100 : 100 + width] = True
+    cells = np.random.default_rng(0).permutation(np.argwhere(belt))[:count]
+    places = np.vstack([np.column_stack(project.grid.centres(*cells.T)), at_random(project, 6)])
+    add_shapes(project, "inventory", "along", shapely.points(places))
+    add_cells(project, "category", "belt", 1.0 + belt)
+    summary = train(project, inventory="along", survey="whole-dem").summary
+    assert [suspect["factor"] for suspect in summary["suspect_factors"]] == ["belt"]
+    assert "belt" in summary["factors"]
