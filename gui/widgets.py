@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -28,7 +29,9 @@ from gui import theme
 if TYPE_CHECKING:
     from engine.project import Project
 
-SPACING = 8
+SPACING, LABEL_WIDTH = 8, 119
+USUAL_ALPHABET = 165
+"""Pixels from a to z."""
 # The size of each role's letters against the system's, and whether they are bold.
 FONTS = {"heading": (1.0, True), "verdict": (1.15, False), "title": (1.3, True), "display": (2.4, True)}
 
@@ -77,6 +80,16 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+def for_font(widget: QWidget, pixels: int) -> int:
+    """A width that was chosen for the usual font, widened with the system's."""
+    return round(pixels * max(1.0, widget.fontMetrics().horizontalAdvance(ascii_lowercase) / USUAL_ALPHABET))
+
+
+def resize_on_screen(window: QWidget, size: QSize) -> None:
+    """Leaves room for the window's frame."""
+    window.resize(size.boundedTo(window.screen().availableSize() * 0.9))
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet selects by."""
     if widget.property(name) != value:
@@ -118,6 +131,14 @@ def row(*widgets: QWidget | None) -> QWidget:
         else:
             layout.addWidget(widget, int(isinstance(widget, QLabel) and widget.wordWrap()))
     return made
+
+
+def labelled(caption: str, field: QWidget, *after: QWidget) -> QWidget:
+    """A row whose field lines up with those of every form."""
+    text = label(caption)
+    text.setFixedWidth(for_font(text, LABEL_WIDTH))
+    field.setAccessibleName(caption)
+    return row(text, field, *after)
 
 
 def column(owner: QWidget, margin: int = 0, spacing: int = SPACING) -> QVBoxLayout:
@@ -187,6 +208,16 @@ class ComboBox(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def set_choices(self, choices: Mapping[Any, str], default: object = None) -> None:
+        """Values and their texts. The choice is kept where it can be, and nothing is signalled."""
+        if list(choices.items()) != [(self.itemData(n), self.itemText(n)) for n in range(self.count())]:
+            before = self.currentData()
+            with QSignalBlocker(self):
+                self.clear()
+                for value, text in choices.items():
+                    self.addItem(text, value)
+                self.setCurrentIndex(max(0, self.findData(before if before in choices else default)))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -204,17 +235,8 @@ class ItemBox(ComboBox):
 
     def fill(self, project: Project) -> None:
         """Keeps the choice where it can, and signals only if it cannot."""
-        names: list[str | None] = [None] if self._unset else []
-        names += [item.name for item in project.of_kind(*self.kinds)]
-        if names == [self.itemData(index) for index in range(self.count())]:
-            return
-        before = self.name()
-        self.blockSignals(True)
-        self.clear()
-        for name in names:
-            self.addItem(name or self._unset or "", name)
-        self.setCurrentIndex(names.index(before) if before in names else 0)
-        self.blockSignals(False)
+        before, unset = self.name(), {None: self._unset} if self._unset else {}
+        self.set_choices({**unset, **{item.name: item.name for item in project.of_kind(*self.kinds)}})
         if self.name() != before:
             self.currentIndexChanged.emit(self.currentIndex())
 

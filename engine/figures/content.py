@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
@@ -20,6 +22,13 @@ class Table:
     """Headings in plain words with units; values rounded as they should be read. The index is not shown."""
     caption: str = ""
     in_report: bool = True
+
+
+def decimal_places(values: np.ndarray) -> int | None:
+    """The places to which a table's column was rounded, up to four, so that its points can line up."""
+    return next(
+        (n for n in range(5) if np.allclose(values, values.round(n), rtol=2e-7, atol=0, equal_nan=True)), None
+    )
 
 
 @dataclass(frozen=True)

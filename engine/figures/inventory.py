@@ -19,12 +19,15 @@ def draw_sizes(figure: Figure, areas: np.ndarray, fit: InverseGamma | None) -> N
     axes = figure.subplots()
     middles, densities = size_densities(areas)
     axes.loglog(middles, densities, "o", color=BLUE, markersize=4, label="This inventory", zorder=3)
-    along = np.geomspace(areas.min(), areas.max() * 1.5, 200)
+    # A few slivers, left by digitising, would stretch the axis over decades.
+    least = max(areas.min(), np.quantile(areas, 0.01) / 3)
+    along = np.geomspace(least, areas.max() * 1.5, 200)
     if fit:
         label = f"Fitted: exponent {fit.exponent:.2f}".replace("-", "−")
         axes.plot(along, np.exp(fit.log_density(along)), color=VERMILION, label=label)
     reference = "Complete inventories (Malamud et al. 2004)"
     axes.plot(along, np.exp(MALAMUD.log_density(along)), "--", color=GREY, label=reference)
+    axes.set_xlim(least / 1.5, areas.max() * 2)
     axes.set_ylim(densities.min() / 10, max(densities.max(), 1e-3) * 4)
     axes.set(xlabel="Area (m²)", ylabel="Probability density (per m²)")
     for axis in (axes.xaxis, axes.yaxis):

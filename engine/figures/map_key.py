@@ -9,7 +9,8 @@ from engine.figures.colours import ramp_colours
 from engine.figures.map_layers import MapLayer
 from engine.figures.map_shapes import BORDER_DASHES, LINES, POINTS, main_dimension
 from engine.figures.maps import length_text, round_down
-from engine.figures.page import INK, MUTED, Page, Row, paragraph, stack
+from engine.figures.page import Page, Row, paragraph, stack
+from engine.figures.palette import INK, MUTED
 from engine.project import Style
 from engine.wording import quantity
 

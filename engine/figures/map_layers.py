@@ -37,6 +37,17 @@ class MapLayer:
         return bool(self.names) and not self.style.fill
 
 
+@dataclass(frozen=True)
+class MapView:
+    layers: tuple[MapLayer, ...]
+    """In the order of the legend; later ones are drawn on top. Shapes must have been read."""
+    dem: Path
+    bounds: Bounds
+    """What is to be seen."""
+    ground: Bounds
+    """The DEM's bounds, past which the frame need not reach."""
+
+
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
         return "Height"

@@ -15,7 +15,7 @@ from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
 
 from engine.figures.map_layers import MapLayer
-from engine.figures.palette import GREY
+from engine.figures.palette import GREY, INK
 from engine.grid import Bounds, Grid
 from engine.io.vector import read_vectors
 from engine.project import Style
@@ -145,7 +145,7 @@ def _write_names(axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bou
             look: dict[str, Any] = {
                 "size": size,
                 "weight": "bold",
-                "color": "#22262b",
+                "color": INK,
                 "ha": "center",
                 "va": "center",
             }

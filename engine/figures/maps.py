@@ -10,6 +10,7 @@ from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from engine.figures.map_layers import MapLayer
 from engine.figures.painting import paint
+from engine.figures.palette import INK
 from engine.grid import Bounds, Grid
 from engine.io.raster import Raster
 from engine.progress import SILENT, Progress
@@ -79,7 +80,7 @@ def add_scale_bar(axes: Axes, corner: str = "lower left") -> None:
         borderpad=0.4,
         sep=2,
         label_top=True,
-        color="#22262b",
+        color=INK,
         fontproperties=FontProperties(size=7),
     )
     bar.patch.set(facecolor="white", alpha=0.8, linewidth=0)

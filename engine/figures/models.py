@@ -28,8 +28,8 @@ def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
     )
     held = held_by_top(next(iter(curves.values())))
     axes.plot([TOP, TOP, 0], [0, held, held], ":", color=BLUE, linewidth=0.9)
-    axes.plot(TOP, held, "o", color=BLUE)
-    axes.annotate(f"{held:.0%} in {TOP:.0%}", (TOP, held), (-4, 6), textcoords="offset points", ha="right")
+    axes.plot(TOP, held, "o", color=BLUE, label=f"{held:.0%} in the top {TOP:.0%}")
+    axes.legend(loc="lower right")
 
 
 def draw_importance(figure: Figure, labels: Sequence[str], values: Sequence[float], axis_label: str) -> None:

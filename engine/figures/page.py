@@ -13,9 +13,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 from PIL import Image
 
+from engine.figures.palette import INK
 from engine.io.printable import one_line
 
-INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"
 MM_AN_INCH = 25.4
 MM_A_POINT = MM_AN_INCH / 72
 LEADING = 1.32

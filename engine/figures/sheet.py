@@ -1,23 +1,16 @@
-"""The map sheet, at a true and round scale, and the maps of the report. Call within `themed`."""
+"""The map sheet, at a true and round scale. Call within `themed`."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
-from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
 
+from engine.figures.map_frame import GUTTER, TICK_ROOM, draw_frame
 from engine.figures.map_key import GAP, legend, scale_and_north
-from engine.figures.map_layers import MapLayer
-from engine.figures.maps import draw_map, round_down
+from engine.figures.map_layers import MapView
 from engine.figures.page import (
-    ALERT,
-    INK,
-    MUTED,
-    RULE,
     Page,
     Row,
     logo_pixels,
@@ -25,25 +18,14 @@ from engine.figures.page import (
     side_by_side,
     stack,
 )
-from engine.grid import Bounds
+from engine.figures.palette import ALERT, MUTED, RULE
 from engine.progress import SILENT, Progress
 
 PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841), "A0": (841, 1189)}
 """Millimetres, upright."""
 ZOOMS = {"A4": 1.0, "A3": 1.2, "A2": 1.5, "A1": 1.9, "A0": 2.5}
 ROUND_SCALES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
-MARGIN, GUTTER, COLUMN, TICK_ROOM = 10.0, 6.0, 62.0, 4.5
-
-
-@dataclass(frozen=True)
-class MapView:
-    layers: tuple[MapLayer, ...]
-    """In the order of the legend; later ones are drawn on top. Shapes must have been read."""
-    dem: Path
-    bounds: Bounds
-    """What is to be seen."""
-    ground: Bounds
-    """The DEM's bounds, past which the frame need not reach."""
+MARGIN, COLUMN = 10.0, 62.0
 
 
 @dataclass(frozen=True)
@@ -98,43 +80,13 @@ def draw_sheet(
     scale = scale or round_scale(layout.fits)
     page, metres_a_unit = Page(*layout.size, layout.zoom), scale * layout.zoom / 1000
     _header(sheet, page.width - 2 * MARGIN).draw(page, MARGIN, MARGIN)
-    _draw_frame(page, sheet.view, layout.frame, metres_a_unit, dpi, progress)
+    draw_frame(page, sheet.view, layout.frame, metres_a_unit, dpi, progress)
     panel = _panel(sheet, page.width, layout.columns, f"Scale 1:{scale:,} on {paper}", metres_a_unit)
     if layout.columns == 1:
         panel.draw(page, page.width - MARGIN - COLUMN, layout.frame[1] - 1)
     else:
         panel.draw(page, MARGIN, page.height - MARGIN - panel.height)
     return DrawnSheet(page.figure, scale, page.width > page.height, scale < layout.fits)
-
-
-def draw_report_map(
-    view: MapView, width: float, most_height: float, *, dpi: float, progress: Progress = SILENT
-) -> Figure:
-    """A map and its key, in millimetres. It may be resized, so it has a scale bar and states no ratio."""
-    count = 3
-    pitch = (width - 2 * TICK_ROOM + GUTTER) / count
-    rows = legend(view.layers, pitch - GUTTER)
-
-    def key(columns: int, metres_a_unit: float = 1) -> Row:
-        return side_by_side([*rows, scale_and_north(metres_a_unit, pitch - GUTTER)], columns, pitch)
-
-    def fit(across: float, down: float) -> float:
-        return max((right - left) / (across - 2 * TICK_ROOM), (top - bottom) / max(down - 2 * TICK_ROOM, 10))
-
-    left, bottom, right, top = view.bounds
-    below, beside = fit(width, most_height - key(count).height - 2), fit(width - pitch, most_height)
-    is_beside = beside < below and key(1).height < most_height - TICK_ROOM
-    metres_a_unit = beside if is_beside else below
-    across, down = (right - left) / metres_a_unit, (top - bottom) / metres_a_unit
-    if is_beside:
-        page = Page(across + 2 * TICK_ROOM + pitch, max(down + TICK_ROOM, key(1).height) + TICK_ROOM)
-        key(1, metres_a_unit).draw(page, page.width - pitch + GUTTER / 2, TICK_ROOM)
-    else:
-        page = Page(width, down + 2 * TICK_ROOM + 2 + key(count).height)
-        key(count, metres_a_unit).draw(page, TICK_ROOM, down + 2 * TICK_ROOM + 2)
-    x = TICK_ROOM if is_beside else (width - across) / 2
-    _draw_frame(page, view, (x, TICK_ROOM, across, down), metres_a_unit, dpi, progress)
-    return page.figure
 
 
 def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
@@ -217,52 +169,3 @@ def _signature(label: str, name: str, width: float) -> Row:
             page.line((x + indent, x + width), (y + 5.8,) * 2, 0.4, RULE)
 
     return Row(height, draw)
-
-
-def _draw_frame(
-    page: Page,
-    view: MapView,
-    room: tuple[float, float, float, float],
-    metres_a_unit: float,
-    dpi: float,
-    progress: Progress,
-) -> None:
-    left, right = _span(view.bounds[::2], view.ground[::2], room[2] * metres_a_unit)
-    bottom, top = _span(view.bounds[1::2], view.ground[1::2], room[3] * metres_a_unit)
-    width, height = (right - left) / metres_a_unit, (top - bottom) / metres_a_unit
-    x, y = room[0] + (room[2] - width) / 2, room[1] + (room[3] - height) / 2
-    axes = page.axes(x, y, width, height)
-    draw_map(
-        axes, view.layers, (left, bottom, right, top), view.dem, dpi=dpi, weight=page.zoom, progress=progress
-    )
-    if not any(layer.is_raster for layer in view.layers):
-        for relief in axes.images:
-            pixels = np.array(relief.get_array())
-            # Paler, so that small shapes stand out.
-            pixels[..., :3] = pixels[..., :3] // 8 * 5 + 100
-            relief.set_data(pixels)
-    axes.set_aspect("auto")
-    axes.spines[:].set(linewidth=0.7 * page.zoom, color=INK)
-    step = round_down(55 * metres_a_unit)
-    grid: dict[str, Any] = {"color": INK, "alpha": 0.4, "lw": 0.3 * page.zoom, "zorder": 1}
-    for east in np.arange(math.ceil(left / step), right / step) * step:
-        at = x + (east - left) / metres_a_unit
-        axes.axvline(east, **grid)
-        for edge, baseline in ((y - 1, y - 1.7), (y + height, y + height + 3.3)):
-            page.line((at, at), (edge, edge + 1))
-            if 6 < at < page.width - 6:
-                page.text(at, baseline, f"{east:,.0f}", 6, ha="center")
-    for north in np.arange(math.ceil(bottom / step), top / step) * step:
-        at = y + (top - north) / metres_a_unit
-        axes.axhline(north, **grid)
-        for edge, baseline in ((x - 1, x - 1.7), (x + width, x + width + 3.3)):
-            page.line((edge, edge + 1), (at, at))
-            if y + 5 < at < y + height - 5:
-                page.text(baseline, at, f"{north:,.0f}", 6, ha="center", rotation=90, rotation_mode="anchor")
-
-
-def _span(wanted: tuple[float, ...], ground: tuple[float, ...], room: float) -> tuple[float, float]:
-    """As much of the ground as there is room for, around the middle of what is wanted."""
-    length = min(room, ground[1] - ground[0])
-    start = min(max((wanted[0] + wanted[1] - length) / 2, ground[0]), ground[1] - length)
-    return start, start + length

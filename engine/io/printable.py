@@ -7,6 +7,8 @@ from itertools import count
 from engine.wording import shortened
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s.!#%]+')
+DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -16,6 +18,12 @@ def printable(text: str) -> str:
 def one_line(text: object, limit: int | None = None) -> str:
     line = " ".join(printable(str(text)).split())
     return line if limit is None else shortened(line, limit)
+
+
+def file_stem(name: str) -> str:
+    """A name that every system takes for a file's."""
+    stem = NOT_IN_NAMES.sub("-", one_line(name)).strip("-") or "item"
+    return f"{stem}-1" if DEVICES.fullmatch(stem) else stem
 
 
 def distinct(names: Sequence[str], most_bytes: int) -> list[str]:

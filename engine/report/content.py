@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from itertools import zip_longest
 
+from engine.io.printable import one_line
+
 TEXT_WIDTH = 170.0
 """Millimetres between the margins of an A4 page."""
-INK, MUTED, ACCENT, RULE, TINT, ALERT = "#22262b", "#565d66", "#14507a", "#c5cad0", "#eef2f6", "#a3280b"
+ACCENT, TINT = "#14507a", "#eef2f6"
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,10 @@ class Report:
     @property
     def byline(self) -> str:
         return f"{self.author}, {self.date}" if self.author else self.date
+
+    @property
+    def footer(self) -> str:
+        return self.warning or one_line(self.title, 90)
 
     @property
     def text(self) -> str:

@@ -8,8 +8,9 @@ from fpdf.enums import MethodReturnValue
 
 from engine.figures.fonts import fonts_for, own_font
 from engine.figures.page import LEADING, MM_A_POINT
+from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.io.printable import one_line
-from engine.report.content import ALERT, INK, MUTED, RULE, TEXT_WIDTH, Report
+from engine.report.content import TEXT_WIDTH, Report
 
 MARGIN, TOP, BOTTOM = (210 - TEXT_WIDTH) / 2, 22.0, 297 - 20.0
 BODY = 10.0
@@ -42,8 +43,9 @@ class Pages(FPDF):
             self.set_y(BOTTOM + 7)
             self.rule(self.y - 1.5)
             self.words(str(self.page_no()), 7.5, colour=MUTED, align="R", new_y="TOP")
-            warning = self.report.warning
-            self.words(warning or one_line(self.report.title, 90), 7.5, colour=ALERT if warning else MUTED)
+            self.words(
+                self.report.footer, 7.5, colour=ALERT if self.report.warning else MUTED, width=TEXT_WIDTH - 8
+            )
 
     def words(
         self,

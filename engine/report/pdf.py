@@ -7,10 +7,11 @@ from typing import Any
 
 from engine import __version__
 from engine.figures.page import logo_pixels
+from engine.figures.palette import ALERT, INK, MUTED
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, ALERT, INK, MUTED, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
 from engine.report.pages import BODY, BOTTOM, MARGIN, TOP, Pages
 
 SMALL, SPACE = 8.5, 2.6

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from engine.figures.content import decimal_places
 from engine.io.printable import one_line
 from engine.report.content import TEXT_WIDTH, Tabulation
 
@@ -46,8 +47,11 @@ def _texts(name: str, column: pd.Series) -> list[str]:
         return "" if pd.isna(value) is True else one_line(value, LONGEST_CELL)
 
     numbers = np.array([value for value in column if is_number(value)], float)
-    exact = (n for n in range(MOST_DECIMALS) if np.allclose(numbers, numbers.round(n), rtol=2e-7, atol=1e-9))
-    decimals, separator = next(exact, MOST_DECIMALS), "" if NOT_QUANTITIES.search(name) else ","
+    places = decimal_places(numbers)
+    decimals, separator = (
+        MOST_DECIMALS if places is None else places,
+        "" if NOT_QUANTITIES.search(name) else ",",
+    )
     return [text(value) for value in column]
 
 

@@ -17,10 +17,11 @@ from docx.table import Table
 from docx.text.paragraph import Paragraph
 
 from engine.figures.page import logo_pixels
+from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, ALERT, INK, MUTED, RULE, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
 
 FONT = "Calibri"
 # Points of type size, bold, colour, and points before and after.
@@ -67,7 +68,7 @@ def _set_up(document: Document, report: Report) -> None:
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
     footer = page.footer.paragraphs[0]
     footer.paragraph_format.tab_stops.add_tab_stop(Mm(TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
-    _add_text(footer, report.warning or one_line(report.title, 90), colour=ALERT if report.warning else None)
+    _add_text(footer, report.footer, colour=ALERT if report.warning else None)
     footer.add_run("\t")
     _child(footer._p, "fldSimple", instr="PAGE")
 
@@ -107,6 +108,10 @@ def _write(document: Document, report: Report, block: Block) -> None:
                 _child(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill=TINT[1:])
                 cell.paragraphs[0].runs[0].bold = True
         case content.Picture():
+            # A section's opening words stay with its map.
+            before = document.paragraphs[-1]
+            if before.style and before.style.name == "Normal":
+                before.paragraph_format.keep_with_next = True
             holder = document.add_paragraph()
             holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
             picture = holder.add_run().add_picture(io.BytesIO(block.file), Mm(block.width), Mm(block.height))

@@ -12,9 +12,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from engine.errors import ScarplineError
+from engine.io.printable import file_stem
 from engine.progress import Progress
 from engine.steps.exports import ExistsError, ExportOptions, OutOfDateError, export
-from engine.steps.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, file_stem, format_of
+from engine.steps.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format_of
 from engine.steps.runner import update
 from gui import dialogs
 from gui.panels import Panel

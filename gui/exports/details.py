@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from engine.errors import ScarplineError
 from engine.steps.exports import Details
-from engine.steps.exports.details import LONGEST, changed_details, letterhead
+from engine.steps.exports.details import LONGEST, changed_details, default_title, logo_of
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.panels import Panel
@@ -31,7 +31,7 @@ class DetailsPanel(Panel):
         for name in TYPED:
             field = self.form.editor(name)
             assert isinstance(field, QLineEdit)
-            field.setPlaceholderText(ws.project.manifest.title if name == "title" else "")
+            field.setPlaceholderText(default_title(ws.project) if name == "title" else "")
             field.setMaxLength(LONGEST)
             field.setCursorPosition(0)
             field.editingFinished.connect(self._save)
@@ -43,7 +43,7 @@ class DetailsPanel(Panel):
 
     def refresh(self) -> None:
         picture, ratio = QPixmap(), self.devicePixelRatioF()
-        if logo := letterhead(self.ws.project).logo:
+        if logo := logo_of(self.ws.project):
             picture.loadFromData(logo)
             size = round(LOGO_WIDTH * ratio), round(LOGO_HEIGHT * ratio)
             picture = picture.scaled(

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.io.printable import file_stem
 from engine.steps.exports import ExportOptions
-from engine.steps.exports.contents import file_stem
-from engine.steps.exports.details import title_of
+from engine.steps.exports.details import name_of
 from gui import dialogs
 from gui.exports.base import ExportPanel, Order
 from gui.forms import SettingsForm
@@ -41,7 +41,7 @@ class DocumentsPanel(ExportPanel):
         self._map_button.setEnabled(self.ws.session.latest("map") is not None)
 
     def save_report(self, suffix: str) -> None:
-        self.save_as("report", f"{title_of(self.ws.project)} report", (suffix,), ExportOptions())
+        self.save_as("report", f"{name_of(self.ws.project)} report", (suffix,), ExportOptions())
 
     def save_map(self) -> None:
         if item := self.ws.session.latest("map"):
@@ -50,7 +50,7 @@ class DocumentsPanel(ExportPanel):
     def hand_over(self) -> None:
         """A folder that holds other things gets a new one inside it."""
         if folder := dialogs.choose_folder(self, "Where to put the hand-over folder"):
-            name = file_stem(f"{title_of(self.ws.project)} hand-over")
+            name = file_stem(f"{name_of(self.ws.project)} hand-over")
             crowded = folder.name != name and next(folder.glob("*"), None)
             self.start(
                 Order(

@@ -9,9 +9,8 @@ from engine.steps.exports import ExportOptions
 from engine.steps.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
 from engine.steps.exports.results import main_map
 from gui.exports.base import ExportPanel
-from gui.exports.choices import labelled, offer
 from gui.jobs import Latest
-from gui.widgets import ComboBox, button, row
+from gui.widgets import ComboBox, button, labelled, row
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -37,7 +36,7 @@ class FilesPanel(ExportPanel):
     def refresh(self) -> None:
         # Results first, and the many terrain factors last.
         items = sorted(self.ws.project.items, key=lambda item: (bool(item.output), not item.recipe))
-        offer(self.item, {item.name: item.name for item in items}, main_map(self.ws.project).name)
+        self.item.set_choices({item.name: item.name for item in items}, main_map(self.ws.project).name)
         self._list_contents()
 
     def export_item(self, item: Item) -> None:
@@ -64,13 +63,13 @@ class FilesPanel(ExportPanel):
 
     def _offer_contents(self, found: list[Content]) -> None:
         self._contents = {content.key: content for content in found}
-        offer(self.content, {content.key: f"{content.noun}: {content.title}" for content in found})
+        self.content.set_choices({content.key: f"{content.noun}: {content.title}" for content in found})
         self._button.setEnabled(bool(found))
         self._offer_formats()
 
     def _offer_formats(self) -> None:
         if content := self._contents.get(self.content.currentData()):
-            offer(self.format, {suffix: _format_name(content, suffix) for suffix in content.formats})
+            self.format.set_choices({suffix: _format_name(content, suffix) for suffix in content.formats})
 
 
 def _format_name(content: Content, suffix: str) -> str:

@@ -13,14 +13,13 @@ from engine.progress import Progress
 from engine.project import Item, Project
 from engine.steps.exports import ExportOptions, OutOfDateError
 from engine.steps.exports.contents import PICTURES
-from engine.steps.exports.details import title_of
+from engine.steps.exports.details import name_of
 from engine.steps.exports.results import main_map
 from gui import theme
 from gui.exports.base import ExportPanel
-from gui.exports.choices import labelled, offer
 from gui.forms import SettingsForm
 from gui.jobs import Latest
-from gui.widgets import ComboBox, button, column, label, row
+from gui.widgets import ComboBox, button, column, label, labelled, row
 
 if TYPE_CHECKING:
     from engine.steps.exports.sheet import Preview
@@ -93,7 +92,7 @@ class SheetPanel(ExportPanel):
         self.map.clear()
         # Until the user picks one, the sheet follows the work from inventory to map.
         chosen = self._chosen if project.get(self._chosen or "") else main_map(project).name
-        offer(self.map, {item.name: item.name for item in items}, chosen)
+        self.map.set_choices({item.name: item.name for item in items}, chosen)
         self._naming.run(lambda _: _district_names(project), self._offer_areas, self.show_error)
         self._redraw()
 
@@ -107,7 +106,7 @@ class SheetPanel(ExportPanel):
 
     def save(self) -> None:
         if options := self._options():
-            stem = f"{title_of(self.ws.project)} {options.district or ''} {options.map}"
+            stem = f"{name_of(self.ws.project)} {options.district or ''} {options.map}"
             self.save_as("sheet", stem, PICTURES, options)
 
     def show_error(self, error: ScarplineError) -> None:
@@ -132,7 +131,7 @@ class SheetPanel(ExportPanel):
 
     def _offer_areas(self, districts: list[str]) -> None:
         fixed = {WHOLE: "The whole area", IN_VIEW: "What the map shows now"}
-        offer(self.area, fixed | {f" {name}": name for name in districts})
+        self.area.set_choices(fixed | {f" {name}": name for name in districts})
 
     def _follow_view(self) -> None:
         if self.isVisible() and self.area.currentData() == IN_VIEW:
@@ -172,11 +171,8 @@ class SheetPanel(ExportPanel):
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             paper.clicked.connect(dialog.accept)
             column(dialog, margin=6).addWidget(paper)
-            dialog.resize(
-                picture.size().scaled(
-                    self.screen().availableSize() * 0.92, Qt.AspectRatioMode.KeepAspectRatio
-                )
-            )
+            room = self.screen().availableSize() * 0.9
+            dialog.resize(picture.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
             dialog.open()
 
 

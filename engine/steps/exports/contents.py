@@ -1,6 +1,5 @@
 """What can be exported of an item, and in which formats."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.figures.map_layers import layer_label
-from engine.io.printable import one_line
 from engine.project import Item, Layer, Project
 from engine.steps.registry import present
 
@@ -31,8 +29,6 @@ SHAPES, GLOBE, TABLES = (".gpkg", ".shp", ".geojson"), (".kmz", ".mbtiles"), (".
 PICTURES, DOCUMENTS = (".pdf", ".png", ".svg"), (".pdf", ".docx")
 # What these found is in their tables and plots; their layers only show where.
 TOLD_IN_NUMBERS = ("model", "study", "signatures", "test", "exposure")
-NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s.!#%]+')
-DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,12 +45,6 @@ class Content:
 
 def format_of(path: Path) -> str:
     return path.suffix.lower().replace(".tiff", ".tif")
-
-
-def file_stem(name: str) -> str:
-    """A name that every system takes for a file's."""
-    stem = NOT_IN_NAMES.sub("-", one_line(name)).strip("-") or "item"
-    return f"{stem}-1" if DEVICES.fullmatch(stem) else stem
 
 
 def layers_of(item: Item) -> list[Content]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.io.files import require_file
 from engine.io.printable import one_line
-from engine.project import Project
+from engine.project import Item, Project
 from engine.steps.exports.options import Details
+from engine.steps.exports.results import distrust
 
 LOGO_PIXELS = 600
 LONGEST = 200
@@ -30,21 +31,41 @@ class Letterhead:
     warning: str
 
 
-def title_of(project: Project) -> str:
+def name_of(project: Project) -> str:
+    """What exported files are named after."""
     return one_line(project.manifest.details.get("title") or project.manifest.title, LONGEST)
 
 
-def letterhead(project: Project) -> Letterhead:
-    details, today, logo = project.manifest.details, date.today(), None
+def default_title(project: Project) -> str:
+    """A folder's name is seldom fit to head a report, so a project with no other is called by where it lies."""
+    if project.manifest.title != project.folder.name:
+        return project.manifest.title
+    if not project.grid.crs:
+        return "The study area"
+    from pyproj import Transformer
+
+    left, bottom, right, top = project.grid.bounds
+    to_degrees = Transformer.from_crs(project.grid.crs, "EPSG:4326", always_xy=True)
+    east, north = to_degrees.transform((left + right) / 2, (bottom + top) / 2)
+    return f"The area around {abs(north):.2f}° {'NS'[north < 0]}, {abs(east):.2f}° {'EW'[east < 0]}"
+
+
+def logo_of(project: Project) -> bytes | None:
     with suppress(KeyError, ValueError, InputError):
-        logo = _as_png(io.BytesIO(base64.b64decode(details["logo"])), "The logo")
+        return _as_png(io.BytesIO(base64.b64decode(project.manifest.details["logo"])), "The logo")
+    return None
+
+
+def letterhead(project: Project, item: Item) -> Letterhead:
+    """For a document about `item`."""
+    details, today = project.manifest.details, date.today()
     return Letterhead(
-        title_of(project),
+        one_line(details.get("title") or default_title(project), LONGEST),
         one_line(details.get("office", ""), LONGEST),
         one_line(details.get("author", ""), LONGEST),
-        logo,
+        logo_of(project),
         f"{today.day} {MONTHS.split()[today.month - 1]} {today.year}",
-        SYNTHETIC if project.manifest.synthetic else "",
+        f"{SYNTHETIC * project.manifest.synthetic} {distrust(project, item)}".strip(),
     )
 
 

@@ -42,7 +42,7 @@ MOST_PIXELS_A_CELL, FEW_CELLS = 4, 16_000_000
 
 def write_kmz(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
     _require_crs(project, "Google Earth")
-    shown, head = map_layer(project, item, layer), letterhead(project)
+    shown, head = map_layer(project, item, layer), letterhead(project, item)
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         # The first KML in the archive is its root, but it need not be the first file.
         if layer.is_raster:
@@ -67,7 +67,7 @@ def write_kmz(project: Project, item: Item, layer: Layer, path: Path, progress: 
 def write_tiles(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
     """Over hillshade, since a phone in the field may have no other map."""
     _require_crs(project, "A phone's map")
-    shown, head = map_layer(project, item, layer), letterhead(project)
+    shown, head = map_layer(project, item, layer), letterhead(project, item)
     grid = _grid_of(project, shown)
     _, south, _, north = degrees = _degrees(grid)
     if max(-south, north) > HIGHEST_LATITUDE:

@@ -11,17 +11,17 @@ from pathlib import Path
 import pandas as pd
 
 from engine.figures.content import Plot, Table
-from engine.io.printable import distinct
+from engine.io.printable import distinct, file_stem
 from engine.io.spreadsheet import write_csv
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.project.records import project_record
-from engine.steps.exports.contents import Content, file_stem, layers_of, tables_and_plots
+from engine.steps.exports.contents import Content, layers_of, tables_and_plots
 from engine.steps.exports.details import letterhead
 from engine.steps.exports.items import write_content, write_plot, write_tables
 from engine.steps.exports.options import ExportOptions
 from engine.steps.exports.report import write_report
-from engine.steps.exports.results import ancestors, inventory_behind, main_map, reported, require_current
+from engine.steps.exports.results import main_map, reported, require_current
 from engine.steps.exports.sheet import write_sheet
 from engine.steps.exports.views import best_layer
 
@@ -58,7 +58,8 @@ class Task:
 
 
 def write_handover(project: Project, folder: Path, options: ExportOptions, progress: Progress) -> None:
-    items = _items(project, options)
+    used = {item.name for item in reported(project).used}
+    items = [item for item in project.items if (options.factors if item.kind in BULKY else item.name in used)]
     require_current(project, items)
     if not project.grid.crs:
         progress.notice(
@@ -97,14 +98,6 @@ def listed_files(folder: Path) -> list[Path]:
         for path in (*folder.glob("*"), *folder.glob("*/*"))
         if path.relative_to(folder).as_posix() in names
     ]
-
-
-def _items(project: Project, options: ExportOptions) -> list[Item]:
-    results = reported(project)
-    names = {other.name for item in results for other in (item, *ancestors(project, item))}
-    if inventory := inventory_behind(project, main_map(project)):
-        names.add(inventory.name)
-    return [item for item in project.items if (options.factors if item.kind in BULKY else item.name in names)]
 
 
 def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions) -> Iterator[Task]:
@@ -169,7 +162,7 @@ def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
 
 
 def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: list[str]) -> None:
-    head = letterhead(project)
+    head = letterhead(project, main_map(project))
     byline = ", ".join(filter(None, (head.office, head.author, head.date)))
     text = README.format(title=head.title, byline=byline, warning=head.warning and f"{head.warning}\n")
     absent = [

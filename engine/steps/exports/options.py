@@ -9,7 +9,7 @@ class Details(Settings):
     """Remembered in the project. None leaves a detail as it is, and empty text clears it."""
 
     title: str | None = setting(
-        None, "Title", "Heads the map sheet and the report.", unset="as last given, or the project's name"
+        None, "Title", "Heads the map sheet and the report.", unset="as last given, or where the area lies"
     )
     office: str | None = setting(None, "Office", "The office that issues them.", unset="as last given")
     author: str | None = setting(None, "Author", "Who prepared them.", unset="as last given")

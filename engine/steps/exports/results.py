@@ -1,6 +1,7 @@
 """Which of a project's results belong together, and whether they are current."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from engine.errors import InputError
 from engine.project import Item, Need, Project
@@ -53,11 +54,22 @@ def _default_inventory(project: Project) -> Item | None:
 
 
 def failed_test(project: Project, item: Item) -> str:
-    """A warning, if the model behind an item did no better than guessing on other landslides."""
-    models, stale = [other for other in ancestors(project, item) if other.kind == "model"], project.stale()
-    for test in project.of_kind("test"):
-        summary, is_ours = test.summary, any(other in models for other in ancestors(project, test))
-        if is_ours and test.name not in stale and is_guesswork(summary):
+    """A warning, if the model behind an item did no better than guessing on other landslides.
+
+    A failed test that goes out of date still warns, until it is run again.
+    """
+    models, stale = (
+        {other.name for other in ancestors(project, item) if other.kind == "model"},
+        project.stale(),
+    )
+    for test in sorted(project.of_kind("test"), key=lambda test: test.name in stale):
+        summary = test.summary
+        if models & _models_of(project, test) and is_guesswork(summary):
+            if test.name in stale:
+                return (
+                    f"Do not base decisions on this map until '{test.name}' is brought up to date: when that test "
+                    "was last run, the model could not be told from guessing."
+                )
             which = f"after {summary['until']}" if "until" in summary else f"of '{summary['inventory']}'"
             return (
                 f"Do not base decisions on this map: on the landslides {which}, its model could not be told "
@@ -66,12 +78,49 @@ def failed_test(project: Project, item: Item) -> str:
     return ""
 
 
-def reported(project: Project) -> list[Item]:
+def distrust(project: Project, item: Item) -> str:
+    """A warning for whatever rests on a map that failed its validation or a test."""
+    maps = [other.summary for other in (item, *ancestors(project, item)) if other.kind == "map"]
+    if any("auroc" in summary and is_guesswork(summary) for summary in maps):
+        return "Do not base decisions on this map: its model cannot be told from guessing."
+    return failed_test(project, item)
+
+
+@dataclass(frozen=True)
+class Reported:
+    """What the report and the hand-over folder are about."""
+
+    main: Item
+    inventory: Item | None
+    results: list[Item]
+    used: list[Item]
+    """The results, and everything that they rest on."""
+    left_out: list[Item]
+    """Results that are out of date, and that the main map does not rest on."""
+
+
+def reported(project: Project) -> Reported:
+    main, stale = main_map(project), project.stale()
+    inventory, results = inventory_behind(project, main), _one_of_each_step(project, main)
+
+    def used_by(items: list[Item]) -> list[Item]:
+        tops = [main, project["dem"], *filter(None, [inventory]), *items]
+        names = {other.name for item in tops for other in (item, *ancestors(project, item))}
+        return [item for item in project.items if item.name in names]
+
+    if any(item.name in stale for item in used_by([])):
+        # All are named, so that one update brings the whole report back.
+        require_current(project, used_by(results))
+    current = [item for item in results if item.name not in stale]
+    left_out = [item for item in results if item.name in stale and not item.output]
+    return Reported(main, inventory, current, used_by(current), left_out)
+
+
+def _one_of_each_step(project: Project, main: Item) -> list[Item]:
     """One result of each step, in the order of the steps: the one behind the main map, or else the latest.
 
     Every test of that map is kept, since each may use another inventory. The scores of other models are not.
     """
-    main = main_map(project)
     behind = [main, *ancestors(project, main)]
     found: list[Item] = []
     for step in STEP_NAMES:

@@ -21,7 +21,7 @@ from engine.project import Item, Layer, Project
 from engine.steps.exports.contents import format_of
 from engine.steps.exports.details import letterhead
 from engine.steps.exports.options import ExportOptions
-from engine.steps.exports.results import ancestors, failed_test, main_map, require_current
+from engine.steps.exports.results import ancestors, main_map, require_current
 from engine.steps.exports.views import best_layer, view_of
 from engine.steps.exports.wording import CAUTIONS, SUBJECTS, first_sentences, score_in_words
 
@@ -84,13 +84,13 @@ def _draw(
     project: Project, item: Item, layer: Layer | None, options: ExportOptions, dpi: float, progress: Progress
 ) -> DrawnSheet:
     require_current(project, [item])
-    chosen, head = layer or best_layer(item), letterhead(project)
+    chosen, head = layer or best_layer(item), letterhead(project, item)
     view, shown = view_of(
         project, item, layer, landslides=options.landslides, bounds=_extent(project, options)
     )
     subject = SUBJECTS.get(item.kind) if chosen in (best_layer(item), item.layers[0]) else None
     subject = subject or layer_label(item, chosen)
-    reading = f"{failed_test(project, item)} {_about(item)}".strip()
+    reading = _about(item)
     sheet = Sheet(
         view,
         head.title,

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.figures.map_layers import MapLayer, map_layer
+from engine.figures.map_layers import MapLayer, MapView, map_layer
 from engine.figures.map_shapes import features_of
-from engine.figures.sheet import MapView
+from engine.figures.palette import ON_WARM_COLOURS
 from engine.grid import Bounds
 from engine.io.vector import read_vectors
 from engine.project import Item, Layer, Project, Style
@@ -16,8 +16,7 @@ ZONES_FILE = "zones.tif"
 GUESSED = "Unfamiliar ground: the zone is a guess"
 OPACITY = 0.85
 LANDSLIDES = Style(kind="shapes", colour="#111111", fill=0.3)
-# Black would be lost in the dark red of the highest zone, where most of them lie.
-LANDSLIDES_ON_ZONES = Style(kind="shapes", colour="#00b4f0", fill=0.5)
+LANDSLIDES_ON_ZONES = Style(kind="shapes", colour=ON_WARM_COLOURS, fill=0.5)
 DISTRICTS = Style(kind="shapes", colour="#3d3d3d", fill=0)
 # How many large landslides, side by side, fill a close view.
 CLOSE_VIEW = 30
@@ -76,9 +75,10 @@ def view_of(
 
 
 def close_view(project: Project, item: Item) -> Bounds:
-    """A window in which the item's shapes are large enough to see, where they cover most."""
+    """A window in which the item's shapes are large enough to see, where those that fit it cover most."""
     features = read_vectors(project.path(item), columns=[])
     width = max(CLOSE_VIEW * float(features.area.quantile(0.9)) ** 0.5, 20 * project.grid.cell)
+    features = features[features.area <= (width / 10) ** 2]
     middles = features.centroid
     squares = features.area.groupby([middles.x // (width / 2), middles.y // (width / 2)])
     largest = middles[squares.get_group(squares.sum().idxmax()).idxmax()]

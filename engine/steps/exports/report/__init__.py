@@ -28,7 +28,10 @@ SECTIONS = (
 
 
 def compose(project: Project, progress: Progress) -> Report:
-    composer, head = Composer(project, progress.quiet()), letterhead(project)
+    composer = Composer(project, progress.quiet())
+    head = letterhead(project, composer.main)
+    if left_out := summary.left_out(composer):
+        progress.notice(f"{left_out} Update the results and export again for the whole report.")
     summary.first_page(composer)
     for heading, fill in progress.each(SECTIONS):
         with composer.section(heading):

@@ -8,15 +8,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from engine.figures.content import Plot, Table
+from engine.figures.map_frame import draw_report_map
 from engine.figures.page import MM_AN_INCH
-from engine.figures.sheet import draw_report_map
 from engine.figures.theme import draw, save, themed
 from engine.grid import Bounds
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.report.content import TEXT_WIDTH, Block, Heading, Numbers, Paragraph, Picture
 from engine.report.tables import MOST_ROWS, tabulate
-from engine.steps.exports.results import ancestors, inventory_behind, main_map, reported, require_current
+from engine.steps.exports.results import ancestors, reported
 from engine.steps.exports.views import view_of
 from engine.steps.registry import present
 from engine.wording import listed
@@ -29,15 +29,11 @@ TALLEST_PLOT, FLATTER = 8.0, 0.87
 class Composer:
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self.progress = project, progress
-        self.results, self.main = reported(project), main_map(project)
+        about = reported(project)
+        self.main, self.inventory, self.results = about.main, about.inventory, about.results
+        self.used, self.left_out = about.used, about.left_out
         self.models = [item for item in ancestors(project, self.main) if item.kind == "model"]
         """Those behind the main map, which may have been trained elsewhere."""
-        self.inventory = inventory_behind(project, self.main)
-        names = {other.name for item in self.results for other in (item, *ancestors(project, item))}
-        names |= {"dem", self.inventory.name if self.inventory else ""}
-        self.used = [item for item in project.items if item.name in names]
-        """Everything that the report rests on."""
-        require_current(project, self.used)
         self.blocks: list[Block] = []
         self.told: set[str] = set()
         self._counts: Counter[str] = Counter()

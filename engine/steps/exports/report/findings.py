@@ -43,7 +43,7 @@ def parts(composer: Composer) -> None:
             "debris. Sources show what kind of ground fails, and runouts show how far debris travels."
         )
         composer.verdict(split)
-        caption = "A close view of one of the places with the most landslide area."
+        caption = "A close view of one of the places where landslides lie thickest."
         composer.map(split, "Sources and runouts", caption, 105, bounds=close_view(composer.project, split))
         composer.details(split, plots=False)
 

@@ -5,8 +5,10 @@ import math
 from engine.project import Item
 from engine.report.content import Bullets, Findings, FrontMatter, Heading
 from engine.steps.exports.report.composer import Composer
-from engine.steps.exports.results import failed_test
+from engine.steps.exports.results import distrust
 from engine.steps.exports.wording import first_sentences, score_in_words
+from engine.steps.registry import get_step
+from engine.wording import listed
 
 # The question that a step answers, and the letters that its answer may take.
 QUESTIONS = (
@@ -34,6 +36,8 @@ def first_page(composer: Composer) -> None:
     for step, question, length in QUESTIONS:
         found = composer.results_of(step)[-1:] or composer.models * (step == "train")
         answers += [(question, f"{_answer(item, length)} {composer.aside(item)}".strip()) for item in found]
+    if missing := left_out(composer):
+        answers.append(("Not in this report", missing))
     if answers:
         composer.add(Findings(tuple(answers)))
     if advice := _advice(composer):
@@ -43,6 +47,15 @@ def first_page(composer: Composer) -> None:
     if composer.main.kind == "map" and room >= SMALLEST_MAP:
         composer.map(composer.main, "The zones at a glance", "", room)
     composer.add(FrontMatter())
+
+
+def left_out(composer: Composer) -> str:
+    names = [
+        f"{get_step(item.recipe.step).title.lower()} ('{item.name}')"
+        for item in composer.left_out
+        if item.recipe
+    ]
+    return f"Out of date, and so left out: {listed(names)}." if names else ""
 
 
 def _answer(item: Item, length: int) -> str:
@@ -58,8 +71,9 @@ def _advice(composer: Composer) -> tuple[str, ...]:
     within_reach = ", or within the reach of debris" * bool(composer.result("reach"))
     return (
         f"Have a geologist inspect the site before building or cutting a slope in the highest zones{within_reach}.",
-        failed_test(composer.project, composer.main)
-        or "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
+        "Do not rely on the zones until a better model has been made."
+        if distrust(composer.project, composer.main)
+        else "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
         "clear a single plot: low is not the same as safe.",
     )
 
@@ -88,7 +102,7 @@ def limits(composer: Composer) -> None:
         and "The model knows the storms or earthquakes that caused the mapped landslides. A different event, or a "
         "change such as a new road, a cleared forest or a leaking canal, can make other slopes fail.",
         model
-        and not composer.result("test")
+        and not any(item.kind == "test" for item in (*composer.results, *composer.left_out))
         and "The map has not been tested against a later inventory. Scores on later landslides are often lower.",
         outside >= 0.005
         and f"{outside:.0%} of the area is unlike any ground that the model learned from. It is hatched on the map, "

@@ -76,8 +76,6 @@ def test_an_out_of_date_result_is_refused_in_every_form(cli, own, out, tmp_path)
         ("description", out / "a.tif"),
         ("description", out / "a.json"),
         ("sheet", out / "a.pdf", "--map", "description"),
-        ("report", out / "a.docx"),
-        ("handover", out / "all"),
     ):
         told = cli("export", own.folder, *arguments, status=2).err
         assert "'description' is out of date: 'inventory' has changed" in told

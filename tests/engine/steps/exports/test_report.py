@@ -5,13 +5,17 @@ import shutil
 
 import docx
 import geopandas as gpd
+import numpy as np
 import pytest
 import rasterio
+from rasterio.warp import transform_bounds
 
+from engine.io.raster import read_raster
 from engine.progress import SILENT
 from engine.project import Project
 from engine.report.content import Findings
-from engine.steps.exports import export, sheet
+from engine.steps.exports import OutOfDateError, export, sheet
+from engine.steps.exports.details import default_title, letterhead
 from engine.steps.exports.report import background, summary
 from engine.steps.exports.report.composer import Composer
 from engine.steps.exports.wording import score_in_words
@@ -145,6 +149,48 @@ def test_the_first_page_gives_no_other_model_s_score_for_the_map(demo, tmp_path)
     assert "That score does not hold here" in answers["How far the map can be trusted"]
     assert "not on the map of this report" in answers["What is at risk"]
     assert "trained elsewhere" in sheet._about(made)
+
+
+def test_a_side_result_that_is_out_of_date_is_left_out_and_named(cli, own, tmp_path):
+    old = run_step(own, "describe")[0]
+    add_file(own, "inventory", shapes_file(tmp_path / "b.gpkg", [square(50, 50)]), AddOptions(replace=True))
+    told = cli("export", own.folder, "handover", folder := tmp_path / "all").err
+    text, named = docx_text(folder / "report.docx"), "left out: describe the inventory ('description')"
+    assert named in told and named in text and old.identity not in text
+    assert not list(folder.rglob("description*"))
+
+
+def test_a_map_that_is_out_of_date_holds_up_the_report(demo, tmp_path):
+    with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        project.remove("geology")
+        for name, target in (("report", "report.pdf"), ("handover", "all")):
+            with pytest.raises(OutOfDateError) as refusal:
+                export(project, name, tmp_path / target)
+            assert {"susceptibility", "reach"} <= set(refusal.value.names)
+
+
+def test_a_failed_test_warns_on_every_page_even_once_it_is_out_of_date(demo, tmp_path):
+    with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        values = read_raster(project.path(project["susceptibility"]))
+        safest = np.argwhere(values < np.nanquantile(values, 0.3))
+        points = gpd.points_from_xy(*project.grid.centres(*safest[:: len(safest) // 80].T))
+        gpd.GeoDataFrame(geometry=points, crs=project.grid.crs).to_file(tmp_path / "later.gpkg")
+        add_file(project, "inventory", tmp_path / "later.gpkg")
+        run_step(project, "test", {"inventory": "later"})
+        assert "on the landslides of 'later'" in letterhead(project, project["reach"]).warning
+        assert "guessing" not in letterhead(project, project["inventory"]).warning
+        project.remove("later")
+        export(project, "report", tmp_path / "report.pdf")
+    warning = squeezed("Do not base decisions on this map until 'test' is brought up to date")
+    assert all(warning in squeezed(page) for page in pdf_pages(tmp_path / "report.pdf"))
+
+
+def test_without_a_title_the_report_is_headed_by_where_the_area_lies(own, local):
+    west, south, east, north = transform_bounds(own.grid.crs, "EPSG:4326", *own.grid.bounds)
+    own.amend(title=own.folder.name)
+    where = f"The area around {(south + north) / 2:.2f}° N, {(west + east) / 2:.2f}° E"
+    assert letterhead(own, own["dem"]).title == where
+    assert default_title(Project.open(local, read_only=True)) == "The study area"
 
 
 def test_a_score_that_chance_can_reach_is_not_put_in_reassuring_words():
