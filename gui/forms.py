@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
@@ -17,9 +17,7 @@ from gui import dialogs
 from gui.editors import ChoiceEditor, Editor, ListEditor, TextEditor, TickEditor, editor_for
 from gui.jobs import Latest
 from gui.problems import ProblemBox
-from gui.widgets import Fold, column, icon_button, label, plain_tip, row
-
-LABEL_LETTERS = 17
+from gui.widgets import Fold, column, icon_button, label, labelled, plain_tip, row
 
 
 class SettingsForm(QWidget):
@@ -140,23 +138,20 @@ class SettingsForm(QWidget):
         self.refresh()
 
     def _labelled(self, setting: Setting, editor: Editor) -> QWidget:
-        caption = label(setting.label)
         if isinstance(editor, TickEditor):
+            caption = label(setting.label)
             caption.mousePressEvent = lambda _: editor.click()  # type: ignore[method-assign]
             editor.setFixedWidth(17)
             return row(editor, caption)
         if isinstance(editor, ListEditor):
-            if not setting.default:
-                caption.setText(f"{setting.label} (none ticked: {setting.unset})")
+            caption = label(setting.label + f" (none ticked: {setting.unset})" * (not setting.default))
             both = QWidget()
             layout = column(both, spacing=4)
             layout.addWidget(caption)
             layout.addWidget(editor)
             return both
-        caption.setFixedWidth(LABEL_LETTERS * caption.fontMetrics().averageCharWidth())
-        caption.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         unit = [label(setting.unit, "muted", wrap=False)] if setting.unit else []
-        return row(caption, editor, *unit)
+        return labelled(setting.label, editor, *unit)
 
     def _answer(self, name: str, choice: str) -> None:
         self._editors[name].set_value(choice)

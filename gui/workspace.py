@@ -20,7 +20,7 @@ from gui.jobs import Jobs, Latest
 from gui.results import Results
 from gui.session import Session
 from gui.tree import LayerOrder, ProjectTree
-from gui.widgets import button, column, row
+from gui.widgets import button, column, for_font, row
 from gui.wizard import Wizard, data_pages
 
 LISTED_NAMES = 6
@@ -149,7 +149,8 @@ class Workspace(QWidget):
         side = _splitter(Qt.Orientation.Vertical, {contents: 500, self.order: 180}, contents)
         side.setMinimumWidth(170)
         middle = _splitter(Qt.Orientation.Vertical, {self.canvas: 430, self.results: 260}, self.canvas)
-        whole = _splitter(Qt.Orientation.Horizontal, {side: 220, middle: 770, self.wizard: 372}, middle)
+        widths = {side: for_font(self, 220), middle: 600, self.wizard: for_font(self, 372)}
+        whole = _splitter(Qt.Orientation.Horizontal, widths, middle)
         self._splitters = {"side": side, "middle": middle, "whole": whole}
         self._usual_sizes: list[int] | None = None
         column(self).addWidget(whole)

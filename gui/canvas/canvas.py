@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolBar, QWidget
 
 from engine.figures.map_layers import layer_label
 from engine.grid import Bounds
+from engine.project import Style
 from gui import theme
 from gui.canvas.furniture import Hint, Legend, ScaleBar
 from gui.canvas.layers import PICK_PIXELS, Layers
@@ -53,6 +54,7 @@ class Canvas(QWidget):
         self.setFocusProxy(self.view)
         self.view.moved.connect(self._moved)
         self.view.hovered.connect(self._hovered)
+        self.view.left.connect(self._left)
         self.view.clicked.connect(self._identify)
         self.view.escaped.connect(self._escape)
         self.view.tool_used.connect(self._show_hint)
@@ -97,6 +99,12 @@ class Canvas(QWidget):
     def add_bar(self, bar: QWidget) -> None:
         """A row of controls under the tool bar."""
         self._layout.insertWidget(1, bar)
+
+    def set_key(self, title: str, style: Style | None) -> None:
+        """Head the legend with the colours of an overlay; None takes them off."""
+        if style != self.legend.keys.get(title):
+            self.legend.keys[title] = style
+            self._furnish()
 
     def bounds(self) -> Bounds:
         return self.view.bounds()
@@ -174,7 +182,8 @@ class Canvas(QWidget):
         self._furnished = self.view.pixel, self.view.size()
         self.view.setBackground(theme.colours().paper)
         self.scale_bar.refresh()
-        self.legend.refresh([(item, layer) for _, item, layer in reversed(self.layers.shown())])
+        shown, style = reversed(self.layers.shown()), self.layers.stack.style
+        self.legend.refresh([(layer_label(item, layer), style(item, layer)) for _, item, layer in shown])
         self._show_hint()
 
     def _show_hint(self) -> None:
@@ -202,6 +211,10 @@ class Canvas(QWidget):
             )
 
         self._probe.run(partial(raster_values, project, layers, x, y), say, lambda _: say([]))
+
+    def _left(self) -> None:
+        self._probe.cancel()
+        self.pointed.emit("")
 
     def _identify(self, event: MapEvent) -> None:
         self.last_click, self.picked = (event.x, event.y), None

@@ -9,9 +9,8 @@ from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.figures.colours import ramp_colours
-from engine.figures.map_layers import layer_label
 from engine.figures.maps import length_text, round_down
-from engine.project import Item, Layer, Style
+from engine.project import Style
 from gui.canvas.painting import as_image
 from gui.canvas.view import MapView
 from gui.theme import colours
@@ -90,14 +89,16 @@ class Legend(_Card):
         self.wanted = True
         view.covered = LEGEND_WIDTH + MARGIN
         self.texts: list[str] = []
+        self.keys: dict[str, Style | None] = {}
 
-    def refresh(self, layers: list[tuple[Item, Layer]]) -> None:
+    def refresh(self, layers: list[tuple[str, Style]]) -> None:
         """The top layer comes first; what does not fit the map's height is left off."""
         self.texts = []
         lines: list[tuple[int, Line]] = []
         top, lowest = PAD, self.view.height() - 2 * MARGIN - PAD - self.line
-        for item, layer in layers:
-            for line in self._lines(layer_label(item, layer), layer.style):
+        keys = [(title, style) for title, style in self.keys.items() if style]
+        for title, style in keys + layers:
+            for line in self._lines(title, style):
                 if top <= lowest:
                     lines.append((top, line))
                 elif lines:

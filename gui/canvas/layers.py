@@ -127,9 +127,10 @@ class Layers(QObject):
             layer.hide()
             layer.changed.connect(self._show_selection)
             layer.failed.connect(self.failed)
-        if layer.read_from != (item.id, declared.style):
-            layer.read_from = item.id, declared.style
-            layer.read(partial(self._session.project.path, item, declared.file), declared.style)
+        style = self.stack.style(item, declared)
+        if layer.read_from != (item.id, style):
+            layer.read_from = item.id, style
+            layer.read(partial(self._session.project.path, item, declared.file), style)
         return layer
 
     def sync(self) -> None:

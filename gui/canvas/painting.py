@@ -28,6 +28,8 @@ class Look:
     """Of outlines, in pixels of the picture."""
     marker: float
     """The radius of a point."""
+    crowded: bool = False
+    """Thousands of shapes, mostly specks, whose dots and outlines at full size would blot out the ground."""
 
 
 def as_image(rgba: np.ndarray) -> QImage:
@@ -93,10 +95,12 @@ def paint_shapes(
                 look.width,
                 j=Qt.PenJoinStyle.RoundJoin,
             )
+            painter.setOpacity(0.45 if look.crowded else 1.0)
             for path in paths:
                 progress.check()
                 painter.strokePath(path, pen)
-            _dots(pixels, _pixels(centres, frame), ink, max(2, round(2 * look.width)))
+            painter.setOpacity(1.0)
+            _dots(pixels, _pixels(centres, frame), ink, 1 if look.crowded else max(2, round(2 * look.width)))
             if len(points) > MOST_MARKERS:
                 _dots(pixels, _pixels(points, frame), ink, round(1.5 * look.marker))
                 continue

@@ -19,7 +19,8 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Style
-from gui.canvas.painting import Look, paint_shapes
+from gui.canvas.painting import SPECK_PIXELS, Look, paint_shapes
+from gui.canvas.stack import CROWD
 from gui.canvas.tiles import REACH_PIXELS, overlapping
 
 # A wide pen is slow, so it waits until the usual shape is this large, when few can be in view.
@@ -125,4 +126,7 @@ class Shapes:
             (ink, self.shapes[m], self.boxes[m]) for ink, m in zip(self.inks, members, strict=True) if len(m)
         ]
         width = self.width * ratio if self.usual_size > WIDE_FROM_PIXELS * ratio * frame.cell else 1.0
-        return paint_shapes(groups, frame, Look(self.style.fill, width, self.marker * ratio), progress)
+        crowded = len(self.ids) > CROWD and self.usual_size < SPECK_PIXELS * frame.cell
+        return paint_shapes(
+            groups, frame, Look(self.style.fill, width, self.marker * ratio, crowded), progress
+        )

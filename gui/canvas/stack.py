@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.project import Item, Layer, Project
+from engine.figures.palette import GREEN, ON_WARM_COLOURS, VERMILION
+from engine.project import Item, Layer, Project, Style
 
 # More landslides than this would hide the surface that they lie on.
 CROWD = 1000
+# For the inventories on the map in turn: over relief or images, and over a ramp from yellow to red.
+INKS = (VERMILION, "#6a3d9a", GREEN, "#111111")
+INKS_ON_WARM = (ON_WARM_COLOURS, "#111111", "#ffffff", GREEN)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,17 @@ class Stack:
         if item.kind == "model":  # Under its regions, landslides would be out of reach of a click.
             self.arrange(sorted(self.entries, key=lambda entry: not entry.is_raster and entry.name != name))
 
+    def style(self, item: Item, layer: Layer) -> Style:
+        """Inventories are all saved in one colour, and here get one that stands out from the rest of the map."""
+        if not _is_plain_inventory(item, layer):
+            return layer.style
+        shown = [found for entry in self.entries if (found := self.resolve(*entry.key))]
+        names = {other.name for other, drawn in shown if _is_plain_inventory(other, drawn)}
+        in_turn = [other.name for other in self._project.items if other.name in names]
+        inks = INKS_ON_WARM if any(_is_warm(*found) for found in shown) else INKS
+        turn = in_turn.index(item.name) if item.name in names else 0
+        return layer.style.model_copy(update={"colour": inks[turn % len(inks)]})
+
     def set_opacity(self, name: str, file: str, opacity: float) -> None:
         self.entries = [replace(e, opacity=opacity) if e.key == (name, file) else e for e in self.entries]
 
@@ -101,6 +116,15 @@ def _sort(item: Item) -> str | None:
     if item.kind in ("inventory", "parts", "signatures", "test"):
         return "landslides"
     return "surface" if item.recipe or item.layers[0].is_raster else None
+
+
+def _is_plain_inventory(item: Item, layer: Layer) -> bool:
+    return item.kind == "inventory" and layer.style.colour == VERMILION and not layer.style.classes
+
+
+def _is_warm(item: Item, layer: Layer) -> bool:
+    is_zones = item.kind == "map" and layer.style.kind == "classes"
+    return is_zones or (layer.style.kind == "ramp" and layer.style.ramp.startswith("YlOr"))
 
 
 def _is_crowd(item: Item) -> bool:

@@ -24,6 +24,7 @@ MOST_PIXELS_A_CELL = 400
 class MapView(pg.GraphicsView):
     moved = Signal()
     hovered = Signal(float, float)
+    left = Signal()
     clicked = Signal(object)
     """A `MapEvent`, when no tool is in hand."""
     escaped = Signal()
@@ -94,6 +95,9 @@ class MapView(pg.GraphicsView):
             self.fit(*self._fitted)
         elif event is not None:
             self.pan(0, 0)
+
+    def leaveEvent(self, event: object) -> None:
+        self.left.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(event.angleDelta().y() / 120, event.position())

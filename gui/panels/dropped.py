@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.steps.import_options import ROLES
 from gui.panels.imports import ImportPanel
-from gui.widgets import column, scrolling
+from gui.widgets import column, for_font, resize_on_screen, scrolling
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-OPENED = QSize(480, 560)
+WIDTH, HEIGHT, UNFOLDED = 480, 290, 560
 
 
 class AddDialog(QDialog):
@@ -24,7 +24,7 @@ class AddDialog(QDialog):
         super().__init__(ws)
         self.setWindowTitle("Add to the project")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(480, 290)
+        resize_on_screen(self, QSize(for_font(self, WIDTH), HEIGHT))
         self.panel = ImportPanel(ws, tuple(ROLES), "What does this hold?", lists_items=False)
         self.panel.choose_button.hide()
         # No role is offered first: a wrong guess, taken with Enter, would import without complaint.
@@ -38,9 +38,12 @@ class AddDialog(QDialog):
         layout.addWidget(self.panel)
         layout.addStretch(1)
         column(self).addWidget(scrolling(sheet))
-        self.panel.form.fold.header.toggled.connect(lambda: self.resize(self.size().expandedTo(OPENED)))
+        self.panel.form.fold.header.toggled.connect(self._make_room)
         self.panel.import_button.setDefault(True)
         self.panel.role_box.setFocus()
+
+    def _make_room(self) -> None:
+        resize_on_screen(self, QSize(self.width(), max(self.height(), UNFOLDED)))
 
     def reject(self) -> None:
         """An import that is under way is stopped first, since it reports to this dialog."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from engine.figures.content import Plot, Table
@@ -13,12 +13,12 @@ from engine.steps.exports.results import failed_test
 from gui.panels import Panel
 from gui.results.plots import PlotView
 from gui.results.tables import TableView
-from gui.widgets import button, clear_layout, column, framed, label, plain_tip, row, scrolling
+from gui.widgets import button, clear_layout, column, for_font, framed, label, plain_tip, row, scrolling
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-CONTENTS_WIDTH = 170
+CONTENTS_WIDTH, TITLE_PADDING = 170, 6
 MOST_IN_A_COLUMN = 5
 
 
@@ -38,6 +38,12 @@ def facts(pairs: Sequence[tuple[str, str]], across: int = 1) -> QWidget:
             grid.addWidget(cell, index % rows, 2 * (index // rows) + side)
             grid.setColumnStretch(2 * (index // rows) + side, 1 + side * (across == 1))
     return made
+
+
+def _note(text: QWidget, role: str) -> QWidget:
+    note = framed(role)
+    column(note, margin=6).addWidget(text)
+    return note
 
 
 class ScrollingPanel(Panel):
@@ -65,14 +71,12 @@ class Summary(ScrollingPanel):
                 update = button("Update", lambda: self.ws.update_results(item.name), "refresh")
                 add(row(label(f"Out of date: {reason}.", "warning"), update))
             if item.kind != "test" and (warning := failed_test(self.ws.project, item)):
-                add(label(warning, "warning"))
+                add(_note(label(warning, "heading"), "problem"))
             verdict = label(item.verdict or item.name, "verdict")
             verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             add(verdict)
             for notice in item.notices:  # Before the numbers, which would push a warning out of sight.
-                note = framed("question")
-                column(note, margin=6).addWidget(label(notice))
-                add(note)
+                add(_note(label(notice), "question"))
             if item.numbers:
                 add(facts(item.numbers, across=1 + (len(item.numbers) > MOST_IN_A_COLUMN)))
         self.lines.addStretch(1)
@@ -87,7 +91,7 @@ class Gallery(Panel):
         self.contents: list[Table | Plot] = []
         self.titles = QListWidget()
         self.titles.setProperty("role", "plain")
-        self.titles.setFixedWidth(CONTENTS_WIDTH)
+        self.titles.setFixedWidth(for_font(self, CONTENTS_WIDTH))
         self.titles.setWordWrap(True)
         self.titles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.titles.currentRowChanged.connect(self._show)
@@ -111,6 +115,10 @@ class Gallery(Panel):
         for content in contents:
             entry = QListWidgetItem(content.title, self.titles)
             entry.setToolTip(plain_tip(content.caption))
+            # Qt's own hint forgets the style sheet's padding, and cuts off a title that only just wraps.
+            room = QRect(0, 0, self.titles.width() - 4 * TITLE_PADDING, 0)
+            text = self.titles.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, content.title)
+            entry.setSizeHint(QSize(room.width(), text.height() + TITLE_PADDING))
         keys = [content.key for content in contents]
         self.titles.setCurrentRow(keys.index(before) if before in keys else 0)
 

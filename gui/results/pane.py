@@ -80,7 +80,8 @@ class Results(QTabWidget):
     ) -> None:
         """`when` is asked, with the current item or None, whenever that or the project changes."""
         self._tabs[title] = tab = _Tab(lambda: factory(self._ws), when)
-        self.insertTab(self.count() - ("Identify" in self._tabs and title != "Identify"), tab, title)
+        last = self.indexOf(self._tabs["Identify"]) if "Identify" in self._tabs else -1
+        self.insertTab(last, tab, title)
         self.refresh_tabs()
 
     def open_tab(self, title: str) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView
 
+from engine.figures.content import decimal_places
 from engine.io.spreadsheet import inert
 from gui import theme
 from gui.widgets import plain_tip
@@ -44,7 +45,10 @@ class FrameModel(QAbstractTableModel):
         """The frame's position of each row shown."""
         self._columns = [frame.iloc[:, index].array for index in range(frame.shape[1])]
         self._sides = [RIGHT if column.dtype.kind in "iuf" else LEFT for column in self._columns]
-        self._places = [_decimal_places(column) for column in self._columns]
+        self._places = [
+            decimal_places(column.to_numpy(float, na_value=np.nan)) if column.dtype.kind == "f" else None
+            for column in self._columns
+        ]
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -126,11 +130,15 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         measure, model = self.fontMetrics().horizontalAdvance, self.model()
-        rows = range(min(model.rowCount(), MEASURED_ROWS))
+        rows = range(0, model.rowCount(), max(1, model.rowCount() // MEASURED_ROWS))
         for index in range(model.columnCount()):
             heading = model.headerData(index, Qt.Orientation.Horizontal)
             cells = (measure(model.data(model.index(row, index))) + 16 for row in rows)
-            self.setColumnWidth(index, min(max([measure(heading) + 28, *cells]), WIDEST_COLUMN))
+            # Rows that were not measured may hold a digit or two more.
+            spare = measure("00") * (rows.step > 1)
+            self.setColumnWidth(
+                index, min(max(measure(heading) + 28, max(cells, default=0) + spare), WIDEST_COLUMN)
+            )
 
     def shown_frame(self, rows: list[int]) -> pd.DataFrame:
         """These rows as they are shown, or all."""
@@ -147,13 +155,3 @@ class TableView(QTableView):
         chosen = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         frame = self.shown_frame(chosen).map(inert).rename(columns=inert)
         QApplication.clipboard().setText(frame.to_csv(sep="\t", index=False, lineterminator="\n"))
-
-
-def _decimal_places(column: Any) -> int | None:
-    """The places to which a column of numbers was rounded, so that its points line up."""
-    if column.dtype.kind != "f":
-        return None
-    values = column.to_numpy(float, na_value=np.nan)
-    return next(
-        (n for n in range(5) if np.allclose(values, values.round(n), rtol=2e-7, atol=0, equal_nan=True)), None
-    )

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -19,13 +19,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSplitter, QTextBrowser, QWidget
 
 from gui import theme
-from gui.widgets import column, icon_button, row
+from gui.widgets import column, for_font, icon_button, resize_on_screen, row
 from resources import manual_folder
 
 # Other pages, such as those for programmers, follow in the order of their names.
 ORDER = (
     "index", "tutorial", "window", "inputs", "inventory", "detection", "separation", "terrain", "models",
-    "study", "maps", "reach", "exports", "example", "installing", "reference",
+    "study", "maps", "reach", "exports", "example", "installing", "reference", "performance", "project-format",
+    "architecture", "window-architecture",
 )  # fmt: skip
 PAGE = Qt.ItemDataRole.UserRole
 
@@ -34,7 +35,7 @@ class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Scarpline manual")
-        self.resize(1000, 660)
+        resize_on_screen(self, QSize(1000, 660))
         paths = sorted(
             manual_folder().glob("*.md"), key=lambda path: ((*ORDER, path.stem).index(path.stem), path.stem)
         )
@@ -61,7 +62,7 @@ class Manual(QWidget):
         splitter.addWidget(side)
         splitter.addWidget(self.browser)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([230, 770])
+        splitter.setSizes([for_font(self, 240), self.width() - for_font(self, 240)])
         column(self).addWidget(splitter)
         for keys, act in (("Esc", self.close), ("Ctrl+F", self.search.setFocus), ("Alt+Left", self._back)):
             QShortcut(keys, self, act)

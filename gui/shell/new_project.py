@@ -6,9 +6,10 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from engine.errors import InputError, ProjectError, ScarplineError
+from engine.io.printable import file_stem
 from engine.progress import Progress
 from engine.project import Project
 from engine.steps.import_options import DemOptions
@@ -16,10 +17,10 @@ from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job, Jobs
 from gui.problems import ProblemBox
-from gui.shell.start import centred
-from gui.widgets import button, column, label, row
+from gui.shell.start import CentredPage
+from gui.widgets import button, label, row
 
-PAGE_WIDTH = 600
+PAGE_WIDTH, LONGEST_NAME = 600, 80
 
 
 def projects_folder() -> Path:
@@ -32,17 +33,21 @@ def unused_folder(wanted: Path) -> Path:
     return next(folder for folder in candidates if not folder.exists())
 
 
-class NewProjectPage(QScrollArea):
+class NewProjectPage(CentredPage):
     created = Signal(object)
     abandoned = Signal()
 
     def __init__(self, jobs: Jobs, when_ready: Callable[[Callable[[], object]], None]) -> None:
-        super().__init__()
+        super().__init__(PAGE_WIDTH)
         self._jobs, self._when_ready = jobs, when_ready
         self._job: Job | None = None
         self.paths: list[Path] = []
         self._files = label("No file chosen", "muted")
         self.choose_button = button("Choose a DEM…", self._choose_dem, "terrain")
+        self.name = QLineEdit(placeholderText="Such as the valley or the district", maxLength=LONGEST_NAME)
+        self.name.setAccessibleName("Name of the area")
+        self.name.textChanged.connect(self._suggest_folder)
+        self.name.returnPressed.connect(self.create_project)
         self.folder = QLineEdit()
         self.folder.setAccessibleName("Project folder")
         self.folder.returnPressed.connect(self.create_project)
@@ -51,18 +56,19 @@ class NewProjectPage(QScrollArea):
         self.form.answered.connect(self.create_project)
         self.problem, self._folder_problem = ProblemBox(), ProblemBox()
         self.create_button = button("Create the project", self.create_project, primary=True)
-        content, sheet = QWidget(), QWidget()
-        layout = column(content)
         for widget in (
             label("New project", "title"),
+            None,
+            label("Name of the area", "heading"),
+            label("It heads the maps and the report.", "muted"),
+            self.name,
+            None,
+            label("Elevation model (DEM)", "heading"),
             label(
-                "The DEM sets the extent and the cells of every map. It is copied into the project, "
-                "in metres, and your own file is never changed.",
+                "A GeoTIFF, ASCII grid, IMG, HGT or SAGA grid, or several tiles of one. It sets the extent and "
+                "the cells of every map. Your own file is never changed.",
                 "muted",
             ),
-            None,
-            label("Elevation model", "heading"),
-            label("A GeoTIFF, ASCII grid, IMG, HGT or SAGA grid. Several tiles are joined.", "muted"),
             row(self.choose_button, self._files),
             self.problem,
             self.form,
@@ -75,13 +81,9 @@ class NewProjectPage(QScrollArea):
             row(button("Back", self._abandon, "left"), None, self.create_button),
         ):
             if widget is None:
-                layout.addSpacing(12)
+                self.body.addSpacing(12)
             else:
-                layout.addWidget(widget)
-        centred(sheet, content, PAGE_WIDTH)
-        self.setWidget(sheet)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
+                self.body.addWidget(widget)
 
     def offer(self, paths: Sequence[Path]) -> None:
         if self.paths:  # Answers about one file must not pass to the next.
@@ -89,9 +91,11 @@ class NewProjectPage(QScrollArea):
         self.paths = list(paths)
         self.problem.clear()
         self._files.setText(", ".join(path.name for path in paths))
-        if not self.folder.isModified():
-            self.folder.setText(str(unused_folder(projects_folder() / paths[0].stem)))
-        self.create_button.setFocus()
+        self._suggest_folder()
+        (self.create_button if self.name.text().strip() else self.name).setFocus()
+
+    def showEvent(self, event: object) -> None:
+        self.name.setFocus()
 
     def create_project(self) -> None:
         for box in (self.problem, self._folder_problem):
@@ -111,14 +115,27 @@ class NewProjectPage(QScrollArea):
 
     def _start(self) -> None:
         folder, paths, values = Path(self.folder.text().strip()).expanduser(), self.paths, self.form.values()
+        title = self.name.text().strip()
 
         def create(progress: Progress) -> Project:
             from engine.steps.imports import create_project  # loaded while this page was on show
 
-            return create_project(folder, paths, DemOptions.parse(values), progress)
+            project = create_project(folder, paths, DemOptions.parse(values), progress, title=title or None)
+            if title:  # Also as a detail, since a title that is the folder's name is taken for none.
+                project.amend(details={"title": title})
+            return project
 
         self._job = self._jobs.start("Importing the DEM", create, self.created.emit, self._failed)
         self._job.ended.connect(self._ended)
+
+    def _folder_name(self) -> str:
+        if name := self.name.text().strip():
+            return file_stem(name)
+        return self.paths[0].stem if self.paths else "Project"
+
+    def _suggest_folder(self) -> None:
+        if not self.folder.isModified():
+            self.folder.setText(str(unused_folder(projects_folder() / self._folder_name())))
 
     def _ended(self) -> None:
         self._job = None
@@ -141,6 +158,6 @@ class NewProjectPage(QScrollArea):
     def _choose_folder(self) -> None:
         """A folder that already holds files gets a new one inside it."""
         if folder := dialogs.choose_folder(self, "Choose where to keep the project"):
-            name = self.paths[0].stem if self.paths else "Project"
-            self.folder.setText(str(unused_folder(folder / name) if any(folder.iterdir()) else folder))
+            inside = unused_folder(folder / self._folder_name())
+            self.folder.setText(str(inside if any(folder.iterdir()) else folder))
             self.folder.setModified(True)

@@ -1,13 +1,13 @@
 """The dialogs that tell and do not ask: an unexpected error, and About."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLayout, QPlainTextEdit, QWidget
 
 from engine import __version__
 from engine.log import failure_report, log_failure
 from gui import theme
-from gui.widgets import Fold, button, column, label, row
+from gui.widgets import Fold, button, column, label, resize_on_screen, row
 from resources import FOLDER
 
 UNPACKAGED = (
@@ -61,7 +61,7 @@ class AboutDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("About Scarpline")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(680, 520)
+        resize_on_screen(self, QSize(680, 520))
         licences = FOLDER / "licences.txt"
         self.licences = _text_box(licences.read_text(encoding="utf-8") if licences.is_file() else UNPACKAGED)
         logo = QLabel()

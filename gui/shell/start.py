@@ -4,11 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from engine import __version__
 from gui import theme
-from gui.widgets import column, icon_button, label, plain_tip, row
+from gui.widgets import column, for_font, icon_button, label, plain_tip, row
 
 RECENT, MOST_RECENT = "files/recent", 8
 PAGE_WIDTH = 780
@@ -23,26 +32,35 @@ def remember_project(folder: Path, *, keep: bool = True) -> None:
     QSettings().setValue(RECENT, "\n".join(map(str, folders[:MOST_RECENT])))
 
 
-def centred(owner: QWidget, content: QWidget, width: int) -> None:
-    content.setMaximumWidth(width)
-    across = QHBoxLayout()
-    across.addStretch(1)
-    across.addWidget(content, 100)
-    across.addStretch(1)
-    layout = column(owner, margin=20)
-    layout.addStretch(2)
-    layout.addLayout(across)
-    layout.addStretch(3)
+class CentredPage(QScrollArea):
+    """Fill `body`. It hangs from the top, so that no button moves away as a message appears below it."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        sheet, content = QWidget(), QWidget()
+        content.setMaximumWidth(for_font(self, width))
+        self.body = column(content)
+        across = QHBoxLayout()
+        across.addStretch(1)
+        across.addWidget(content, 100)
+        across.addStretch(1)
+        layout = column(sheet, margin=20)
+        layout.addSpacing(self.screen().availableSize().height() // 14)
+        layout.addLayout(across)
+        layout.addStretch(1)
+        self.setWidget(sheet)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
 
-class StartPage(QWidget):
+class StartPage(CentredPage):
     example_wanted, new_wanted, open_wanted = Signal(), Signal(), Signal()
     project_chosen = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__()
-        content = QWidget()
-        layout = column(content, spacing=10)
+        super().__init__(PAGE_WIDTH)
+        layout = self.body
         logo = QLabel()
         logo.setPixmap(theme.application_icon().pixmap(64, 64))
         logo.setContentsMargins(0, 0, 10, 0)
@@ -97,7 +115,6 @@ class StartPage(QWidget):
                 f"Version {__version__}. Press F1 for the manual. Scarpline never uses the network.", "muted"
             )
         )
-        centred(self, content, PAGE_WIDTH)
 
     def showEvent(self, event: object) -> None:
         self._list_recent()
@@ -138,5 +155,6 @@ def _card(icon: str, title: str, about: str, act: Callable[[], object]) -> QPush
     for widget in (picture, label(title, "verdict"), label(about, "muted")):
         layout.addWidget(widget)
     layout.addStretch(1)
-    card.setMinimumHeight(66 + 4 * card.fontMetrics().height())
+    # A button's own policy would keep it from growing with its wrapped text.
+    card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return card

@@ -42,7 +42,7 @@ class StatusBar(QStatusBar):
 
     def point(self, text: str) -> None:
         """What is under the cursor waits until a remark has had time to be read."""
-        if self._remark.remainingTime() < 1000 * (REMARK_SECONDS - 2):
+        if self._remark.remainingTime() < (1000 * (REMARK_SECONDS - 2) if text else 0):
             self._remark.stop()
             self.text.setText(text)
 

@@ -25,7 +25,7 @@ from gui.shell.notices import FailureDialog
 from gui.shell.start import StartPage, remember_project
 from gui.shell.status import Banner, StatusBar
 from gui.threads import Collector, post
-from gui.widgets import column
+from gui.widgets import column, resize_on_screen
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -77,8 +77,7 @@ class MainWindow(QMainWindow):
         self._show(self.start_page)
         saved = settings.value(GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
-            room = self.screen().availableSize()
-            self.resize(USUAL_SIZE.boundedTo(room * 0.9))
+            resize_on_screen(self, USUAL_SIZE)
             if self.size() != USUAL_SIZE:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
@@ -173,14 +172,11 @@ class MainWindow(QMainWindow):
 
     def show_manual(self, page: str | None = None) -> None:
         self.manual = self.manual or Manual(self)
-        here = (
-            self.ws.wizard.manual
-            if self.ws
-            else "inputs"
-            if self._pages.currentWidget() is self.new_page
-            else "index"
-        )
-        self.manual.open_page(page or here)
+        if page is None and self.ws:
+            page = self.ws.wizard.manual
+        elif page is None:
+            page = "inputs" if self._pages.currentWidget() is self.new_page else "index"
+        self.manual.open_page(page)
 
     def report_failure(self, _kind: object, error: BaseException, _traceback: object) -> None:
         """For `sys.excepthook`."""

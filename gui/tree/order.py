@@ -36,6 +36,9 @@ class LayerOrder(QWidget):
         layout.addWidget(
             row(label("On the map", "heading"), self.raise_button, self.lower_button, self.hide_button)
         )
+        self._empty = label("Only the relief. Tick an item above to add it.", "muted")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        column(self.list.viewport(), margin=6).addWidget(self._empty)
         layout.addWidget(self.list)
         layout.addWidget(row(label("Opacity", "muted", wrap=False), self.opacity))
         layers.changed.connect(self._fill)
@@ -50,6 +53,7 @@ class LayerOrder(QWidget):
     def _fill(self) -> None:
         stack, before, chosen = self._layers.stack, self._keys(), self._chosen()
         keys = [entry.key for entry in reversed(stack.entries)]
+        self._empty.setVisible(not keys)
         if keys != before:
             self.list.clear()
             for key in keys:

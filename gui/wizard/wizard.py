@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QWidget
 
 from gui.panels import Panel
-from gui.widgets import button, column, framed, icon_button, label, restyle, row
+from gui.widgets import button, column, for_font, framed, icon_button, label, restyle, row
 from gui.wizard.page import PAGES, Factory, Page, Tab
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Wizard(QWidget):
         layout = column(self, spacing=0)
         for widget in (head, self._stack, framed("rule"), foot):
             layout.addWidget(widget, int(widget is self._stack))
-        self.setMinimumWidth(320)
+        self.setMinimumWidth(for_font(self, 340))
         self.setFocusProxy(self.next_button)
         self.next_button.setAutoDefault(True)
         ws.session.changed.connect(self._show_position)

@@ -2,9 +2,10 @@ import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine.figures.colours import colourise
 from engine.grid import Grid
@@ -12,6 +13,8 @@ from engine.io.raster import Raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project import Style
+from engine.steps.imports import add_file
+from engine.steps.runner import run_step
 from gui.canvas import RasterOverlay, ShapeOverlay, Tool
 from gui.canvas.shapes import Shapes
 from gui.session import Selection
@@ -125,6 +128,31 @@ def test_the_status_bar_gives_the_height_under_the_cursor(ws, window):
     assert (
         f"E {x:,.0f}" in window.status.text.text() and f"Height: {height:,.0f} m" in window.status.text.text()
     )
+    QApplication.sendEvent(ws.canvas.view, QEvent(QEvent.Type.Leave))
+    assert window.status.text.text() == ""
+
+
+def test_landslides_stand_out_from_a_warm_ramp_and_from_other_landslides(ws, landslides, largest, tmp_path):
+    _, x, y = largest
+    landslides.set_geometry(landslides.translate(300, 0)).to_file(tmp_path / "later.gpkg")
+    add_file(ws.project, "inventory", tmp_path / "later.gpkg")
+    run_step(ws.project, "terrain")
+    ws.session.refresh()
+    ws.canvas.zoom_to((x - 200, y - 200, x + 500, y + 200))
+    alone(ws, "inventory", "later")
+    first, second = np.array(colour_at(ws, x, y)), np.array(colour_at(ws, x + 300, y))
+    assert first[0] > first[2] and second[0] < second[2]
+    alone(ws, "slope")
+    ground = colour_at(ws, x, y)
+    ws.canvas.layers.set_visible("inventory", True)
+    assert colour_at(ws, x, y)[2] > ground[2] + 20
+
+
+def test_thousands_of_specks_leave_the_ground_to_be_seen(qapp):
+    x, y = np.random.default_rng(0).uniform(0, 100, (2, 2000))
+    features = gpd.GeoDataFrame(geometry=shapely.box(x, y, x + 0.3, y + 0.3))
+    image = Shapes.of(features, Style(kind="shapes")).paint(Grid(0, 100, 1, 100, 100), SILENT)
+    assert 0.1 < np.count_nonzero(np.frombuffer(image.constBits(), np.uint32)) / 100**2 <= 0.2
 
 
 def test_a_patch_looks_like_the_edited_layer_drawn_afresh(ws, landslides, largest):

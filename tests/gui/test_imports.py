@@ -18,6 +18,7 @@ from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors
+from engine.steps.exports.details import letterhead
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.panels.dropped import AddDialog
@@ -73,6 +74,16 @@ def test_a_dropped_dem_is_asked_for_its_system_and_its_unit(window, tmp_path):
     project = window.ws.project
     assert project.folder == tmp_path / "projects" / "hill" and "43N" in project.grid.crs
     assert read_raster(project.path(project["dem"])) == pytest.approx(HEIGHTS * 20 * 0.3048, abs=0.01)
+
+
+def test_the_areas_name_gives_the_folder_and_the_title(window, tmp_path):
+    write_raster(dem := tmp_path / "hill.tif", Grid(500_000, 4_000_000, 10, 50, 40, "EPSG:32643"), HEIGHTS)
+    drop(window, dem)
+    QTest.keyClicks(window.new_page.name, "Min valley: north/south")
+    answer(window.new_page, "Create")
+    project = window.ws.project
+    assert project.folder == tmp_path / "projects" / "Min-valley-north-south"
+    assert letterhead(project, project["dem"]).title == "Min valley: north/south"
 
 
 def test_a_dem_that_is_too_large_is_offered_coarser_cells(window, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QScrollArea, QTabBar
 
 from engine.project import Project
 from engine.steps import example
@@ -132,7 +132,38 @@ def test_f1_opens_the_manual_at_the_current_step(ws, window):
     assert manual.browser.textCursor().selectedText() == "import-linter"
 
 
-def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(ws, window):
+@pytest.fixture(params=[1.0, 1.2], ids=["usual font", "wider font"])
+def font(request, qapp):
+    usual, wider = qapp.font(), qapp.font()
+    wider.setPointSizeF(usual.pointSizeF() * request.param)
+    qapp.setFont(wider)
+    yield
+    qapp.setFont(usual)
+
+
+def cut_off(parent):
+    """The visible labels and buttons that have less room than their text needs."""
+    labels = [
+        line.text()
+        for line in parent.findChildren(QLabel)
+        if line.isVisible() and line.wordWrap() and line.heightForWidth(line.width()) > line.height()
+    ]
+    buttons = [b for b in parent.findChildren(QPushButton) if b.isVisible() and b.text()]
+    return labels + [b.text() for b in buttons if b.sizeHint().width() > b.width()]
+
+
+def test_the_first_pages_and_the_manual_fit_a_narrow_screen(font, window):
+    window.resize(700, 500)
+    for show in (window.close_project, window.new_project):
+        show()
+        settle(window)
+        assert not cut_off(window) and window.size().toTuple() == (700, 500)
+    window.show_manual()
+    screen = window.screen().availableSize()
+    assert window.manual.size().boundedTo(screen) == window.manual.size()
+
+
+def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(font, ws, window):
     pages = set()
     for spec in PAGES:
         for tab in ws.wizard.tabs(spec.key):
@@ -140,6 +171,10 @@ def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(ws, windo
             settle(ws)
             areas = [area for area in ws.wizard.findChildren(QScrollArea) if area.isVisible()]
             assert areas and not any(area.horizontalScrollBar().maximum() for area in areas), tab
+            assert not cut_off(ws), tab
+            assert all(
+                bar.sizeHint().width() <= bar.width() for bar in ws.findChildren(QTabBar) if bar.isVisible()
+            )
             pages.add(ws.wizard.manual)
     assert window.minimumSizeHint().width() <= 1024 and window.minimumSizeHint().height() <= 600
     assert pages <= {path.stem for path in manual_folder().glob("*.md")}

@@ -108,7 +108,7 @@ def test_a_cancelled_step_keeps_the_page_and_the_project(ws, window):
 
 def test_combining_is_offered_only_once_there_are_landslides(ws):
     combining = panel(ws, "inventory", CombinePanel)
-    assert combining.button.isVisible()
+    assert combining.button.isEnabled()
     ws.remove("inventory")
     settle(ws)
-    assert not combining.button.isVisible() and not combining.form.isVisible()
+    assert not combining.button.isEnabled()
