@@ -51,7 +51,7 @@ def fit(folder: Path) -> None:
 
 def _fit_row(fit: dict[str, float]) -> list[str]:
     return [
-        f"{fit['angle']:g}°, {fit['spread']:g}°",
+        f"{fit['angle']:g}°, {fit['spread']:g}°" + (f", {fit['length']:g} m" if fit["length"] else ""),
         f"{fit['coverage']:.0%}",
         f"{fit['area_ratio']:.1f}×",
         f"{fit['length_error_m']:.0f} m ({fit['length_error']:.0%})",

@@ -1,5 +1,6 @@
 """Choose the rule that covers the mapped runouts with the least ground, and test it on others."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,11 +8,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import shapely
+from scipy.spatial import KDTree
 
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.rasterise import burn
-from engine.reach.rule import DEFAULT_RULE, GRADES, Rule
+from engine.reach.rule import GRADES, OVERSHOOT, WITHIN_RUN, Rule
 from engine.reach.spreading import Hillsides
 
 ANGLES = tuple(float(angle) for angle in range(45, 4, -1))
@@ -113,15 +115,25 @@ def fit_of(measures: pd.DataFrame) -> dict[str, float]:
     }
 
 
+def longest_run(flows: Sequence[Flow], hillsides: Hillsides) -> float:
+    """The distance from their sources within which nearly all the runouts lie. It counts area, so large ones lead."""
+    away = [KDTree(hillsides.places(one.source)).query(hillsides.places(one.runout))[0] for one in flows]
+    weights = np.repeat([flow.weight for flow in flows], [len(flow.runout) for flow in flows])
+    metres = np.quantile(np.concatenate(away), WITHIN_RUN, weights=weights, method="inverted_cdf")
+    # A way from cell to cell is longer than the straight line.
+    return float(math.ceil(metres + hillsides.cell))
+
+
 def calibrate(
     flows: Sequence[Flow],
     hillsides: Hillsides,
     coverage: float,
     angle: float | None = None,
     spread: float | None = None,
+    length: float | None = None,
     progress: Progress = SILENT,
 ) -> Calibration:
-    """Fit whichever of `angle` and `spread` is not given. The flows fall into two halves by turns."""
+    """Fit whichever of the rule's numbers are not given. The flows fall into two halves by turns."""
     angles, spreads = ANGLES if angle is None else (angle,), SPREADS if spread is None else (spread,)
 
     @cache
@@ -130,12 +142,12 @@ def calibrate(
         progress.update(trials / (trials + 25))
         return measure(flows, hillsides, rule, progress.quiet())
 
-    def best(rows: slice) -> Rule:
+    def search(rows: slice, length: float | None) -> tuple[Rule, dict[str, float]]:
         # A narrower spread never covers more, so each goes on from the angle where the last one stopped.
         fits, steepest, least_area = {}, 0, float(MOST_AREA)
         for width in spreads:
             for index in range(steepest, len(angles)):
-                rule, steepest = Rule(angles[index], width), index
+                rule, steepest = Rule(angles[index], width, length), index
                 fit = fits[rule] = fit_of(tried(rule).iloc[rows])
                 if fit["coverage"] >= coverage:
                     least_area = min(least_area, fit["area_ratio"])
@@ -143,9 +155,16 @@ def calibrate(
                     break
         most = max(fit["coverage"] for fit in fits.values())
         goal = coverage if most >= coverage else 0.95 * most
-        return min(
-            (rule for rule in fits if fits[rule]["coverage"] >= goal), key=lambda r: fits[r]["area_ratio"]
-        )
+        good = (pair for pair in fits.items() if pair[1]["coverage"] >= goal)
+        return min(good, key=lambda pair: pair[1]["area_ratio"])
+
+    def best(rows: slice) -> Rule:
+        rule, fit = search(rows, length)
+        if angle is None and length is None and fit["length_bias"] > OVERSHOOT:
+            limited, new = search(rows, longest_run(flows[rows], hillsides))
+            if new["coverage"] >= min(coverage, fit["coverage"]) and new["area_ratio"] < fit["area_ratio"]:
+                return limited
+        return rule
 
     rule, halves = best(slice(None)), (best(slice(1, None, 2)), best(slice(0, None, 2)))
     tests = [
@@ -154,9 +173,3 @@ def calibrate(
         for half in (0, 1)
     ]
     return Calibration(rule, halves, pd.concat(tests, ignore_index=True))
-
-
-def stated_rule(angle: float | None, spread: float | None) -> Rule:
-    return Rule(
-        DEFAULT_RULE.angle if angle is None else angle, DEFAULT_RULE.spread if spread is None else spread
-    )

@@ -1,4 +1,4 @@
-"""The two numbers that decide a reach, and its grades."""
+"""The numbers that decide a reach, and its grades."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,12 @@ GRADES = {1: "Low", 2: "Moderate", 3: "High"}
 SOURCE_ZONE = 4
 GRADE_STEP = 4.0
 """Degrees by which each grade's reach angle is steeper than the last."""
+GRADE_SHORTENING = 0.7
+"""Each grade's longest run, as a share of the last one's."""
+OVERSHOOT = 0.5
+"""A reach that passes most landslides by this share of their length does not stop where they did."""
+WITHIN_RUN = 0.99
+"""The share of the mapped runout that a calibrated longest run takes in."""
 
 
 class Rule(NamedTuple):
@@ -13,9 +19,12 @@ class Rule(NamedTuple):
     """Debris stops where the line back to its start, along its path, is gentler than this, in degrees."""
     spread: float
     """The degrees by which its edge may open out from the steepest way down."""
+    length: float | None = None
+    """The metres after which it stops however steep the ground is, as a small slide does."""
 
     def at_grade(self, grade: int) -> "Rule":
-        return Rule(self.angle + GRADE_STEP * (grade - 1), self.spread)
+        length = self.length and self.length * GRADE_SHORTENING ** (grade - 1)
+        return Rule(self.angle + GRADE_STEP * (grade - 1), self.spread, length)
 
 
 DEFAULT_RULE = Rule(angle=25.0, spread=5.0)

@@ -1,8 +1,9 @@
-"""Debris runs downhill with two budgets, and stops when either is spent.
+"""Debris runs downhill with three budgets, and stops when any is spent.
 
 `head` is its height above a line that falls from the source at the reach angle. `leeway` is how far it may
-still stray from the steepest way down: one cell at the source, and more with every metre travelled. Where
-flows meet, a cell keeps the larger of each, so every cell is visited once however many sources there are.
+still stray from the steepest way down: one cell at the source, and more with every metre travelled. `run`
+is the way that it has left. Where flows meet, a cell keeps the larger of each, so every cell is visited once
+however many sources there are.
 """
 
 import heapq
@@ -35,13 +36,17 @@ class Hillsides:
         self._shape = drainage.surface.shape
         self._turn, self._steepest = drainage.turn.ravel(), drainage.steepest.ravel()
         self._steps = neighbour_steps(self._shape[1])
-        self._budgets = np.zeros((len(self.heights), 2), np.float32)
+        self._budgets = np.zeros((len(self.heights), 3), np.float32)
 
     def number(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Numbers for those of the cells that have a height."""
         inside = (rows >= 0) & (rows < self.valid.shape[0]) & (columns >= 0) & (columns < self.valid.shape[1])
         inside[inside] = self.valid[rows[inside], columns[inside]]
         return (rows[inside] + 1) * self._shape[1] + columns[inside] + 1
+
+    def places(self, cells: np.ndarray) -> np.ndarray:
+        """Metres south and east of the corner."""
+        return self.cell * np.column_stack(np.divmod(cells, self._shape[1]))
 
     def farthest(self, start: int, cells: np.ndarray) -> float:
         """Metres, in a straight line, to the farthest of `cells`."""
@@ -54,14 +59,14 @@ class Hillsides:
         loss, gain = math.tan(math.radians(rule.angle)) * self.cell, math.tan(math.radians(rule.spread))
         ground = self.heights, self._turn, self._steepest, self._steps
         front, started, passed = np.empty(0, np.int64), 0, [np.empty(0, np.int32)]
-        self._budgets[sources] = _AT_REST, _FIRST_LEEWAY
+        self._budgets[sources] = _AT_REST, _FIRST_LEEWAY, (rule.length or np.inf) / self.cell
         while started < len(starts) or len(front):
             progress.update(started / len(starts))
             cells, front, started = _descend(*ground, self._budgets, starts, started, front, loss, gain)
             passed.append(cells)
-        reached = np.concatenate(passed)
-        self._budgets.view(np.int64)[:, 0][reached] = 0
-        return reached
+        for cells in progress.quiet().each(passed):
+            self._budgets[:, 0][cells] = 0
+        return np.concatenate(passed)
 
     def graded(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT) -> np.ndarray:
         """The highest grade at which debris from the marked cells reaches each cell, or 0."""
@@ -114,10 +119,13 @@ def _descend(
                 np.sqrt(max(1 - (drop / _LENGTHS[k] / fall) ** 2, 0.0)) if fall else _SINES[(k - down) & 7]
             )
             leeway = budgets[here, 1] + (gain - (aside if k != down else 0.0)) * _LENGTHS[k]
-            if leeway < 0:
+            run = budgets[here, 2] - _LENGTHS[k]
+            if leeway < 0 or run < 0:
                 continue
             if budgets[there, 0] == 0:
                 heapq.heappush(front, np.int64(turn[there]) << 32 | there)
+                budgets[there, 1] = budgets[there, 2] = 0
             budgets[there, 0] = max(budgets[there, 0], head)
             budgets[there, 1] = max(budgets[there, 1], leeway)
+            budgets[there, 2] = max(budgets[there, 2], run)
     return np.array(passed), np.array(front), started

@@ -1,16 +1,18 @@
 """A reach in colours, words, tables and a plot."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from engine.figures.content import Plot, Table
 from engine.figures.palette import SOURCE
 from engine.project import Category, Item, Layer, Project, Style
-from engine.reach.rule import GRADE_STEP, GRADES, SOURCE_ZONE, Rule
+from engine.reach.rule import GRADE_SHORTENING, GRADE_STEP, GRADES, OVERSHOOT, SOURCE_ZONE, WITHIN_RUN, Rule
+from engine.wording import listed
 
 HELD_OUT_FILE = "held-out.csv"
 COLOURS = {1: "#a6d4f0", 2: "#4f9bd4", 3: "#0b4f94"}
-SHORT_OF_COVERAGE, OVERSHOOT = 0.75, 0.5
+SHORT_OF_COVERAGE = 0.75
 
 
 def _classes(words: str) -> tuple[Category, ...]:
@@ -37,7 +39,7 @@ def _share(value: float) -> str:
 
 
 def _named(fields: list[str]) -> str:
-    return " and ".join({"angle": "reach angle"}.get(field, field) for field in fields)
+    return listed([{"angle": "reach angle", "length": "longest run"}.get(field, field) for field in fields])
 
 
 def verdict(summary: dict[str, Any]) -> str:
@@ -48,7 +50,7 @@ def verdict(summary: dict[str, Any]) -> str:
     runout = f"{km2:,.1f} km²" if km2 >= 1 else f"{100 * km2:.1f} ha"
     sentences = [
         f"Debris from {start} could run over another {runout}, {_share(summary['runout_share'])} of "
-        "the area. This is a screening, not a simulation: it shows where to look, not how deep or how fast."
+        "the area. This is a screening, not a simulation."
     ]
     if fit := summary["held_out"]:
         tested = (
@@ -66,25 +68,35 @@ def verdict(summary: dict[str, Any]) -> str:
         sentences.append("Too few runouts are mapped, or larger than a cell, to check it against.")
     if summary["defaults"]:
         sentences.append(f"It uses the default {_named(summary['defaults'])}, which may not suit this area.")
-    if "mapped_sources_held" in summary:
-        sentences.append(
-            f"Slopes outside its sources can fail too: {1 - summary['mapped_sources_held']:.0%} of the mapped "
-            "landslides began there, although the map was fitted to them."
-        )
     return " ".join(sentences)
 
 
-def numbers(summary: dict[str, Any]) -> list[tuple[str, str]]:
-    def degrees(field: str) -> str:
-        origin = "calibrated" if field in summary["calibrated"] else "as set"
-        return f"{summary[field]:g}°, {'default' if field in summary['defaults'] else origin}"
+def cautions(summary: dict[str, Any]) -> Iterator[str]:
+    if "length" in summary["calibrated"]:
+        yield (
+            f"The mapped landslides stopped on steep ground, so the reach ends {summary['length']:,.0f} m from its "
+            "sources. A larger landslide, or one that turns into a flow, will go further."
+        )
+    if "mapped_sources_held" in summary:
+        yield (
+            f"Slopes outside the reach's sources can fail too: {1 - summary['mapped_sources_held']:.0%} of the "
+            "mapped landslides began there, although the map was fitted to them."
+        )
 
-    rows = [("Reach angle", degrees("angle")), ("Spread", degrees("spread"))]
+
+def numbers(summary: dict[str, Any]) -> list[tuple[str, str]]:
+    def value(field: str, unit: str) -> str:
+        origin = "calibrated" if field in summary["calibrated"] else "as set"
+        return f"{summary[field]:,g}{unit}, {'default' if field in summary['defaults'] else origin}"
+
+    rows = [("Reach angle", value("angle", "°")), ("Spread", value("spread", "°"))]
+    if summary["length"]:
+        rows.append(("Longest run", value("length", " m")))
     if fit := summary["held_out"]:
         rows += [
             ("Landslides tested", f"{summary['flows']:,}"),
             ("Runout covered", f"{fit['coverage']:.0%}"),
-            ("Area against the landslides'", f"{fit['area_ratio']:.1f} times"),
+            ("Reach against mapped area", f"{fit['area_ratio']:.1f} times"),
             ("Median error in length", f"{fit['length_error_m']:,.0f} m ({fit['length_error']:.0%})"),
         ]
     return rows
@@ -96,7 +108,7 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
     from engine.figures.reach import draw_lengths
 
     summary = item.summary
-    areas, rule = summary["zone_km2"], Rule(summary["angle"], summary["spread"])
+    areas, rule = summary["zone_km2"], Rule(summary["angle"], summary["spread"], summary.get("length"))
     zones = pd.DataFrame(
         {
             "Zone": [zone.label for zone in ZONES],
@@ -105,6 +117,9 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
             "Share of the area (%)": [round(100 * area / sum(areas), 1) for area in areas[:0:-1]],
         }
     )
+    if rule.length:
+        lengths = (round(rule.at_grade(grade).length or 0) for grade in reversed(GRADES))
+        zones.insert(2, "Longest run (m)", pd.array([None, *lengths], "Int64"))
     caption = "The higher the grade, the less mobile the debris that gets there."
     if not summary["held_out"]:
         return [Table("zones", "Source and runout zones", zones, caption)]
@@ -125,6 +140,8 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
         }
         for half, fit in enumerate(summary["halves"], 1)
     )
+    if any(limits := [fit.get("length") for fit in summary["halves"]]):
+        halves.insert(4, "Longest run (m)", limits)
     tests = pd.read_csv(project.path(item, HELD_OUT_FILE)).query("grade == 1")
     return [
         Table("zones", "Source and runout zones", zones, f"{caption} Coverage includes the grades above."),
@@ -156,6 +173,11 @@ def method(project: Project, item: Item) -> str:
         f"one cell, and by {summary['spread']:g}° more as it travelled. The moderate and high grades use angles "
         f"{GRADE_STEP:g}° and {2 * GRADE_STEP:g}° steeper."
     ]
+    if length := summary.get("length"):
+        why = f", which takes in {WITHIN_RUN:.0%} of the mapped runout" * ("length" in summary["calibrated"])
+        sentences.append(
+            f"It also stopped after {length:,.0f} m{why}; each higher grade runs {GRADE_SHORTENING:.0%} as far."
+        )
     if summary["calibrated"] and item.recipe:
         sentences.append(
             f"The {_named(summary['calibrated'])} came from {summary['flows']:,} mapped landslides, as the "

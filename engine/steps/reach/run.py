@@ -10,11 +10,11 @@ from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
 from engine.project import Draft
 from engine.rasterise import marked
-from engine.reach.calibration import FEWEST_FLOWS, calibrate, fit_of, mapped_flows, stated_rule
-from engine.reach.rule import GRADES, SOURCE_ZONE, Rule
+from engine.reach.calibration import FEWEST_FLOWS, calibrate, fit_of, mapped_flows
+from engine.reach.rule import DEFAULT_RULE, GRADES, SOURCE_ZONE, Rule
 from engine.reach.sources import cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
-from engine.steps.reach.results import HELD_OUT_FILE, LAYERS, numbers, verdict
+from engine.steps.reach.results import HELD_OUT_FILE, LAYERS, cautions, numbers, verdict
 from engine.steps.reach.settings import ReachSettings
 from engine.steps.step import Run
 
@@ -59,6 +59,8 @@ def map_reach(run: Run[ReachSettings]) -> None:
         "runout_share": float(counts[1:SOURCE_ZONE].sum() / counts.sum()),
     }
     result.verdict, result.numbers = verdict(result.summary), numbers(result.summary)
+    for caution in cautions(result.summary):
+        progress.notice(caution)
 
 
 def _sources(run: Run[ReachSettings], mapped: np.ndarray, summary: dict[str, Any]) -> np.ndarray:
@@ -79,17 +81,16 @@ def _choose_rule(
 ) -> Rule:
     settings, progress = run.settings, run.progress.part(0.3, 0.55, "Calibrating on mapped runouts")
     flows = [] if parts is None else mapped_flows(parts, run.grid, hillsides, progress.part(0, 0.1))
-    unset = [name for name in Rule._fields if getattr(settings, name) is None]
+    stated = settings.model_dump(include=set(Rule._fields), exclude_none=True)
+    unset = [name for name in ("angle", "spread") if name not in stated]
     result.summary |= {"flows": len(flows), "calibrated": [], "defaults": unset, "held_out": None}
     if len(flows) < FEWEST_FLOWS:
-        return stated_rule(settings.angle, settings.spread)
-    found = calibrate(
-        flows, hillsides, settings.coverage / 100, settings.angle, settings.spread, progress.part(0.1, 1)
-    )
+        return DEFAULT_RULE._replace(**stated)
+    found = calibrate(flows, hillsides, settings.coverage / 100, **stated, progress=progress.part(0.1, 1))
     found.held_out.to_csv(result.path(HELD_OUT_FILE), index=False)
     grades = {grade: found.held_out[found.held_out["grade"] == grade] for grade in GRADES}
     result.summary |= {
-        "calibrated": unset,
+        "calibrated": unset + ["length"] * (found.rule.length != settings.length),
         "defaults": [],
         "held_out": fit_of(grades[1]),
         "grades": [fit_of(tests) for tests in grades.values()],

@@ -48,6 +48,17 @@ class ReachSettings(Settings):
         unset="calibrated",
         expert=True,
     )
+    length: float | None = setting(
+        None,
+        "Longest run",
+        "Debris stops after this distance, however steep the ground. Calibration sets one only where the "
+        "mapped landslides stop well short of any reach angle.",
+        low=1,
+        high=100_000,
+        unit="m",
+        unset="calibrated",
+        expert=True,
+    )
     susceptibility: str | None = setting(
         None, "Susceptibility map", "The map to start from.", kinds=("map",), expert=True
     )

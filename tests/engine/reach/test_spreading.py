@@ -101,6 +101,23 @@ def test_calibration_finds_the_rule_that_made_the_runouts():
     assert calibrate(flows, hillsides, 0.999, angle=30).rule.angle == 30
 
 
+def test_each_grade_stops_after_its_longest_run_however_steep_the_ground():
+    dem = slope_above_a_plain()
+    found = grades(dem, one_source(dem, 0, 50), Rule(20, 0, 205))
+    assert [np.flatnonzero(found[:, 50] >= grade).max() for grade in (1, 2, 3)] == [20, 14, 10]
+
+
+def test_slides_that_stop_on_a_steep_slope_are_given_a_longest_run():
+    hillsides, flows = Hillsides(slope_above_a_plain(), CELL), []
+    for index in range(12):
+        cells = hillsides.number(np.arange(3 + index % 3), np.full(3 + index % 3, 5 + 5 * index))
+        flows.append(Flow(index, cells[:1], cells[1:]))
+    found = calibrate(flows, hillsides, 0.88)
+    fit = fit_of(found.held_out.query("grade == 1"))
+    assert (found.rule.length, fit["coverage"]) == (50, 1) and fit["area_ratio"] < 4
+    assert calibrate(flows, hillsides, 0.88, angle=30).rule.length is None
+
+
 def test_a_half_is_tested_with_what_only_the_other_half_taught():
     hillsides, flows = Hillsides(slope_above_a_plain() - 1e-3 * np.arange(200)[:, None], CELL), []
     for index in range(10):
