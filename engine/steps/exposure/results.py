@@ -23,8 +23,8 @@ def _shapes(labels: Iterable[str], colours: tuple[str, ...], fill: float) -> Sty
 
 ASSET_STYLE = _shapes(LEVELS.values(), (*EXPOSURE_COLOURS.values(), YELLOW), 0.9)
 DISTRICT_STYLE = _shapes(
-    ("Over 50%", "20 to 50%", "Up to 20%", "None", "Nothing to count"),
-    ("#662506", "#cc4c02", "#fec44f", "#a6d4f0", GREY),
+    ("Over 50%", "20 to 50%", "Up to 20%", "None", "Not mapped", "Nothing to count"),
+    ("#662506", "#cc4c02", "#fec44f", "#a6d4f0", YELLOW, GREY),
     0.3,
 )
 
@@ -96,9 +96,13 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
             stored["columns"][0],
             *(f"{heading}, {kind}" for heading in headings for kind in SUMS.values()),
         ]
-        frame = tidy(stored["data"], columns, len(SUMS))
+        frame = tidy([row[: len(columns)] for row in stored["data"]], columns, len(SUMS))
         caption = f"The worst first. Highly exposed assets lie {_meaning(summary, 'highly_exposed')}."
         brief = frame.iloc[:REPORTED_DISTRICTS, [0, 1, 2, 3, *range(4, len(columns), len(SUMS))][:6]]
+        if len(stored["columns"]) > len(columns):
+            unmapped = [round(row[-1], _digits(measures[0]) or None) for row in stored["data"]]
+            for table in (frame, brief):
+                table.insert(1 + len(SUMS), f"{headings[0]}, not mapped", unmapped[: len(table)])
         sums = np.array([[district[kind] for kind in SUMS] for district in districts])
         draw = partial(draw_exposed, names=[d["name"] for d in districts], sums=sums, axis_label=headings[0])
         shown += [

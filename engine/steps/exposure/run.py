@@ -7,6 +7,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory.cleaning import keep_clear_of
 from engine.io.vector import read_vectors, write_vectors
+from engine.progress import Progress
 from engine.project import Draft, Layer
 from engine.reach.exposure import NO_DISTRICT, UNMAPPED, place_assets
 from engine.steps.exposure.results import (
@@ -45,7 +46,7 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
         levels = np.array([zoning.level(placed[key].to_numpy()) for key, zoning in zonings.items()])
         # One map is enough to show a danger, but only all of them can rule it out.
         placed["level"] = np.where(levels.max(axis=0) > 0, levels.max(axis=0), levels.min(axis=0))
-        _write_assets(result, name, features, placed, zonings)
+        _write_assets(result, name, features, placed, zonings, progress.part(0.7, 1))
         amounts += _amounts(name, features, placed.drop(columns="geometry"), field)
     # The leading measure orders the districts: the added field, else what is counted, the most numerous first.
     amounts.sort(key=lambda rows: (("sum", "count", "km").index(rows["unit"].iloc[0]), -len(rows)))
@@ -108,7 +109,12 @@ def _amounts(
 
 
 def _write_assets(
-    result: Draft, name: str, features: gpd.GeoDataFrame, placed: pd.DataFrame, zonings: dict[str, Zoning]
+    result: Draft,
+    name: str,
+    features: gpd.GeoDataFrame,
+    placed: pd.DataFrame,
+    zonings: dict[str, Zoning],
+    progress: Progress,
 ) -> None:
     placed = placed.sort_values(["level", *zonings], ascending=False, kind="stable")
     ours = {"exposure": placed["level"].map(LEVELS)}
@@ -117,7 +123,8 @@ def _write_assets(
         ours["length_m"] = (1000 * placed["km"]).round(1)
     shapes = keep_clear_of(features, ours)[0].iloc[placed["asset"]].set_axis(placed.index)
     file = f"assets-{len(result.layers) + 1}.gpkg"
-    write_vectors(result.path(file), shapes.assign(**ours).set_geometry(placed["geometry"], crs=features.crs))
+    shapes = shapes.assign(**ours).set_geometry(placed["geometry"], crs=features.crs)
+    write_vectors(result.path(file), shapes, progress)
     result.layers.append(Layer(file=file, title=f"Exposure of {name}", style=ASSET_STYLE))
 
 
@@ -158,17 +165,22 @@ def _sum_by_district(
     names = [*districts[name_field].astype(object).fillna("Unnamed").astype(str), NO_DISTRICT_NAME]
     # A file of its own, as there may be thousands of villages; the summary keeps the worst.
     listed = sums.set_axis([names[place] for place in sums.index]).rename_axis("Village or district")
+    lead = table[table["measure"] == measures[0]]
+    unmapped = lead.groupby("district")["unmapped"].sum().reindex(sums.index, fill_value=0).round(3)
+    if unmapped.any():
+        listed["not mapped"] = unmapped.to_numpy()
     listed.reset_index().to_json(result.path(DISTRICTS_FILE), orient="split", index=False)
     sums = sums.drop(index=NO_DISTRICT, errors="ignore")
     result.summary["districts"] = [
         {"name": names[place], **dict(zip(SUMS, row.iloc[:3].tolist(), strict=True))}
         for place, row in sums.head(REPORTED_DISTRICTS).iterrows()
     ]
-    share = sums.iloc[:, 0] / sums.iloc[:, 2]
+    # What lies off the maps is not known to be safe, and so does not lower a district's share.
+    unmapped = unmapped[sums.index]
+    share = sums.iloc[:, 0] / (sums.iloc[:, 2] - unmapped)
     classes = [category.value for category in DISTRICT_STYLE.classes]
-    sums.insert(
-        0, "exposure", np.select([share > 0.5, share > 0.2, share > 0, share == 0], classes[:4], classes[4])
-    )
+    cases = [share > 0.5, share > 0.2, share > 0, share == 0, unmapped > 0]
+    sums.insert(0, "exposure", np.select(cases, classes[:-1], classes[-1]))
     sums.insert(0, "rank", np.arange(1, len(sums) + 1))
     sums = keep_clear_of(gpd.GeoDataFrame(sums, geometry=districts.geometry.iloc[sums.index]), ())[0]
     shapes = keep_clear_of(districts, sums.columns.drop("geometry"))[0].drop(columns="geometry")

@@ -5,10 +5,13 @@ import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
+from pyproj import CRS
 
 from engine.figures import theme
 from engine.figures.content import Plot
+from engine.grid import Grid
 from engine.io.raster import read_raster
+from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Project
 from engine.rasterise import burn
@@ -123,3 +126,37 @@ def test_chilean_debris_flows_left_out_are_covered(cli, tmp_path):
     halves = json.loads(cli("show", folder, "reach", "--json").out)["halves"]
     assert [half["flows"] for half in halves] == [37, 36]
     assert all(half["coverage"] >= 0.8 and half["area_ratio"] <= 3 for half in halves)
+
+
+def test_balakots_small_slides_stop_on_the_slope(cli, tmp_path):
+    data, folder = data_set("pakistan-balakot"), tmp_path / "balakot"
+    cli("new", folder, "--dem", data / "AW3D30.tif")
+    cli("add", folder, "inventory", data / "landslides.shp")
+    assert "will go further" in cli("run", folder, "reach", "--from", "parts").err
+    project, reach = result(folder, "reach")
+    assert all(half["coverage"] >= 0.8 and half["area_ratio"] <= 5 for half in reach.summary["halves"])
+    assert all("Longest run (m)" in table.frame for table in present(project, reach)[:2])
+    assert "99% of the mapped runout" in get_step("reach").method(project, reach)
+
+
+def test_a_district_on_empty_cells_is_not_shown_as_safe(cli, tmp_path):
+    grid, folder = Grid(500_000, 3_001_000, 10, 100, 100, CRS.from_epsg(32645).to_wkt()), tmp_path / "p"
+    rows, columns = np.indices(grid.shape)
+    write_raster(tmp_path / "dem.tif", grid, np.where(columns < 50, 2000 - 10.0 * rows, np.nan))
+    cli("new", folder, "--dem", tmp_path / "dem.tif")
+    files = {
+        "inventory": shapely.points([(205, 905)]),
+        "assets": shapely.points([(205, 805), (805, 805), (805, 905), (805, 205)]),
+        "districts": [shapely.box(0, 500, 1000, 1000), shapely.box(0, 0, 1000, 500)],
+    }
+    for role, shapes in files.items():
+        placed = gpd.GeoSeries(shapes, crs=grid.crs).translate(500_000, 3_000_000)
+        gpd.GeoDataFrame({"name": list("abcd")[: len(shapes)]}, geometry=placed).to_file(
+            tmp_path / f"{role}.gpkg"
+        )
+        cli("add", folder, role, tmp_path / f"{role}.gpkg")
+    cli("run", folder, "reach", "--from", "parts")
+    cli("run", folder, "exposure", "--against", "reach")
+    project, exposure = result(folder, "exposure")
+    assert read_vectors(project.path(exposure))["exposure"].tolist() == ["Over 50%", "Not mapped"]
+    assert present(project, exposure)[0].frame.to_numpy().tolist() == [["a", 1, 1, 3, 2], ["b", 0, 0, 1, 1]]
