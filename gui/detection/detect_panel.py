@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from engine.errors import InputError, ScarplineError
+from engine.errors import ScarplineError
 from engine.project import Item
 from engine.steps.detect.settings import DetectSettings, chosen_images, likely_images
 from gui.detection.preview import Picture, Preview
@@ -54,13 +54,18 @@ class DetectPanel(StepPanel):
     def refresh(self) -> None:
         super().refresh()
         images = [item.name for item in self.ws.project.of_kind("image")]
-        if images != self._images and not self.result():
+        result, has_become_pair = self.result(), (len(self._images), len(images)) == (1, 2)
+        if images != self._images and (not result or has_become_pair):
             before, after = likely_images(self.ws.project)
-            if len(images) == 2:  # Where their names do not tell, they were most likely added in order.
-                before, after = sorted(images, key=lambda name: (name == after) - (name == before))
+            if len(images) == 2 and not after:
+                # They were most likely added in order, unless the first has already served as the image after.
+                before, after = images[::-1] if result else images
             self.form.set_values({"before": before, "after": after})
         self._images = images
-        if result := self.result():
+        self.setEnabled(bool(images))
+        if not images:
+            self.leave()
+        if result:
             self._place_slider(result.summary["threshold"])
         self._follow_form()
 
@@ -103,8 +108,6 @@ class DetectPanel(StepPanel):
         if not self.previewing.isChecked():
             return
         try:
-            if not self._images:
-                raise InputError("There is no image to look at.", "Add one above.")
             self.preview.show(settings)
         except ScarplineError as error:
             self._preview_failed(error)

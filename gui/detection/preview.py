@@ -13,7 +13,7 @@ from engine.errors import ScarplineError
 from engine.figures.palette import SKY
 from engine.grid import Bounds
 from engine.progress import Progress
-from engine.project import Project
+from engine.project import Category, Project, Style
 from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.settings import DetectSettings, chosen_images
 from gui.canvas import RasterOverlay, ShapeOverlay
@@ -25,6 +25,14 @@ if TYPE_CHECKING:
 
 # Past these, outlines would take too long to follow the slider, and cells are coloured in their place.
 MOST_CELLS, MOST_OUTLINES = 5_000_000, 3_000
+KEY = Style(
+    kind="shapes",
+    fill=0.15,
+    classes=(
+        Category(value="kept", label="Would be detected", colour=CANDIDATE_COLOUR),
+        Category(value="masked", label="Removed by a mask", colour=SKY),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -95,6 +103,7 @@ class Preview(QObject):
     def _put(self, picture: Picture) -> None:
         self.kept.set(picture.kept)
         self.masked.set(picture.masked)
+        self._ws.canvas.set_key("Preview", KEY if picture.text else None)
         if picture.cells:
             self.cells.set(*picture.cells)
         else:
@@ -124,7 +133,7 @@ def _picture(
         found = found.cx[left:right, bottom:top]
         kept, masked = found.geometry[found["masked"] == ""], found.geometry[found["masked"] != ""]
         if len(kept) <= MOST_OUTLINES:
-            text = f"{len(kept):,} in view, {len(masked):,} more masked (blue)."
+            text = f"{len(kept):,} in view, {len(masked):,} more masked."
             return Picture(threshold, text, kept.to_numpy(), masked.to_numpy()[:MOST_OUTLINES])
     step = max(1, int(pixel / view.cell))
     over = cells_over(

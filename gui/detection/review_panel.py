@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.errors import ScarplineError
 from engine.figures.palette import ORANGE, SKY
-from engine.project import Item
+from engine.project import Category, Item, Style
 from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
@@ -26,6 +26,14 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 COLOURS = {"open": CANDIDATE_COLOUR, "accepted": SKY, "rejected": ORANGE}
+WORDS = {"open": "undecided", "accepted": "accepted", "rejected": "rejected"}
+KEY = Style(
+    kind="shapes",
+    fill=0,
+    classes=tuple(
+        Category(value=state, label=WORDS[state].capitalize(), colour=COLOURS[state]) for state in WORDS
+    ),
+)
 MOST_OUTLINES = 2_000
 LEAST_CELLS_IN_VIEW = 50
 
@@ -81,11 +89,7 @@ class ReviewPanel(Panel):
             row(self._flip_button, button("Finish", lambda: ws.canvas.set_tool(None), primary=True)),
         )
         controls = column(self._controls)
-        for widget in (
-            card,
-            *rows,
-            label("Pink is undecided, blue accepted, dashed orange rejected.", "muted"),
-        ):
+        for widget in (card, *rows):
             controls.addWidget(widget)
         for widget in (self.status, self.bar, row(self.start_button, None), self._controls):
             self.body.addWidget(widget)
@@ -104,9 +108,14 @@ class ReviewPanel(Panel):
             accepted, rejected = summary.get("accepted", 0), summary.get("rejected", 0)
             total = summary.get("count", 0) + summary.get("set_aside", 0)
         tally = f"{accepted:,} accepted, {rejected:,} rejected, {total - accepted - rejected:,} undecided."
-        self.status.setText(
-            tally if total else "There is nothing to review yet. Run detection in the Detect tab."
+        if self.review and accepted + rejected == total:
+            tally += " Press Finish to apply your decisions."
+        nothing = (
+            "Detection found nothing to review."
+            if result
+            else "There is nothing to review yet. Run detection in the Detect tab."
         )
+        self.status.setText(tally if total else nothing)
         self.bar.setRange(0, int(total))
         self.bar.setValue(int(accepted + rejected))
         self.bar.setVisible(bool(total))
@@ -136,6 +145,7 @@ class ReviewPanel(Panel):
         self.ws.canvas.set_tool(self.tool)
         self._item, self._showing_before = item, False
         self._history.setActive()
+        self.ws.canvas.set_key("Candidates", KEY)
         self._flip_button.setEnabled(self._image("before") is not None)
         self.ws.canvas.layers.present(item.name)  # Other landslides would cover the scars.
         self.ws.canvas.layers.suppress(item.name, True)
@@ -150,6 +160,7 @@ class ReviewPanel(Panel):
         self._show_image()
         self.review = self._item = None
         self._history.clear()
+        self.ws.canvas.set_key("Candidates", None)
         for overlay in (*self._outlines.values(), self._highlight):
             overlay.clear()
         self.ws.canvas.layers.suppress(item.name, False)
@@ -192,8 +203,7 @@ class ReviewPanel(Panel):
     def _go(self, review: Review, zoom: bool = True) -> None:
         assert self._item
         self.review, candidate = review, review.candidates.iloc[review.current]
-        state = "undecided" if candidate["review"] == "open" else candidate["review"]
-        self.heading.setText(f"Confidence {candidate['confidence']:.0%}, {state}")
+        self.heading.setText(f"Confidence {candidate['confidence']:.0%}, {WORDS[candidate['review']]}")
         slope = f", on a slope of {candidate['slope']:.0f}°" if candidate["slope"] >= 0 else ""
         self.facts.setText(
             f"{candidate['area_m2']:,.0f} m²{slope}. Loss of vegetation {candidate['loss']:.2f}."

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
+from engine.steps.detect.settings import likely_images
 from gui import theme
 from gui.widgets import ItemBox, label, plain_tip
 
@@ -111,10 +112,9 @@ class ImageBar(QWidget):
         names = [item.name for item in project.of_kind("image")]
         self.action.setEnabled(bool(names))
         if is_first and len(names) > 1:
-            # Images are usually added in the order in which they were taken, unless their names say otherwise.
-            names.sort(key=lambda name: name.casefold().startswith(("after", "post")))
-            self.right.set_name(names[-1])
-            self.left.set_name(names[-2])
+            before, after = likely_images(project)
+            self.right.set_name(after := after or [name for name in names if name != before][-1])
+            self.left.set_name(before or [name for name in names if name != after][-1])
 
     def _open(self, opened: bool) -> None:
         self.setVisible(opened)

@@ -9,6 +9,10 @@ from engine.steps.settings import Settings, setting
 
 DECISIONS = "decisions"
 """The kind of the item that holds a review. It is `about` the image that was reviewed."""
+DATE = re.compile(
+    r"(?<![0-9a-z])(19[5-9]\d|20\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?)?(?!\d)", re.IGNORECASE
+)
+"""Year first, as satellites' products are named. The first date in a name is that of the picture."""
 
 
 def _band(label: str, colour: str) -> int | None:
@@ -84,14 +88,27 @@ class DetectSettings(Settings):
 
 
 def likely_images(project: Project) -> tuple[str | None, str | None]:
-    """The images before and after, where their names leave no doubt."""
+    """The images before and after, where the words or the dates in their names leave no doubt."""
     names = [item.name for item in project.of_kind("image")]
 
     def called(words: str) -> str | None:
         found = [name for name in names if re.search(f"(?<![a-z])({words})(?![a-z])", name.lower())]
         return found[0] if len(found) == 1 else None
 
-    return (None, names[0]) if len(names) == 1 else (called("before|pre"), called("after|post"))
+    if len(names) == 1:
+        return None, names[0]
+    before, after = called("before|pre"), called("after|post")
+    if len(names) != 2:
+        return before, after
+    if before != after:
+        names.sort(key=lambda name: (name == after) - (name == before))
+        return names[0], names[1]
+    first, second = (
+        tuple(filter(None, found.groups())) if (found := DATE.search(name)) else () for name in names
+    )
+    if len(first) != len(second) or first == second:
+        return None, None
+    return (names[0], names[1]) if first < second else (names[1], names[0])
 
 
 def chosen_images(project: Project, settings: DetectSettings) -> tuple[str | None, str | None]:

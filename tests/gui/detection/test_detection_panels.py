@@ -45,8 +45,7 @@ def test_from_image_files_to_an_inventory(open_project, tmp_path, monkeypatch):
     image_project(tmp_path, (country.grid, country.elevation)).close()
     ws = open_project(tmp_path / "project")
     detecting = panel(ws, "inventory", DetectPanel, "Detect")
-    click(detecting.previewing)
-    assert "no image" in detecting.problem.text()
+    assert not detecting.button.isEnabled()
     for name, values in (("june", country.before), ("october", country.after)):
         files = [
             write_image(tmp_path / f"{name}{band}.tif", (country.image_grid, values[[band]]))
