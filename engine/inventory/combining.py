@@ -1,6 +1,7 @@
 """Several inventories as one."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 
 import geopandas as gpd
 import numpy as np
@@ -13,18 +14,22 @@ ORIGIN = "from_inventory"
 ID_BLOCK = 1_000_000
 
 
-def stacked(inventories: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
+def id_offsets(inventories: Mapping[str, gpd.GeoDataFrame]) -> dict[str, int]:
     """Each inventory's ids move into a block of their own, so that editing one renumbers nothing."""
+    blocks = (int(frame[ID].to_numpy().max(initial=0)) // ID_BLOCK + 1 for frame in inventories.values())
+    return {name: ID_BLOCK * n for name, n in zip(inventories, accumulate(blocks, initial=0), strict=False)}
+
+
+def stacked(inventories: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
     spellings: dict[str, str] = {ORIGIN: ORIGIN}
-    frames, offset = [], 0
+    frames, offsets = [], id_offsets(inventories)
     for name, landslides in inventories.items():
         frame = landslides.rename(columns=lambda field: spellings.setdefault(field.casefold(), field))
         # Years and flags must stay what they are when another inventory leaves them empty.
         exact = frame.select_dtypes(["integer", "bool"]).convert_dtypes()
-        frames.append(frame.assign(**{**exact, ID: frame[ID] + offset}))
+        frames.append(frame.assign(**{**exact, ID: frame[ID] + offsets[name]}))
         if len(inventories) > 1:
             frames[-1][ORIGIN] = name
-        offset += (int(frame[ID].to_numpy().max(initial=0)) // ID_BLOCK + 1) * ID_BLOCK
     whole = pd.concat(frames, ignore_index=True)
     for field in whole.columns[whole.dtypes == "object"]:
         whole[field] = whole[field].astype("string")

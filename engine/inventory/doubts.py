@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import geopandas as gpd
@@ -25,13 +26,18 @@ class Kind:
     label: str
     why: str
     fix: str
+    done: str = "deleted"
 
 
 KINDS = {
-    "invalid": Kind("Invalid shape", "An outline that crosses itself has no clear inside.", "Repair"),
-    "duplicate": Kind("Duplicate", "A landslide recorded twice counts twice.", "Merge the two"),
-    "overlap": Kind("Overlap", "Ground under two outlines counts twice.", "Trim the larger"),
-    "ridge": Kind("Crosses a ridge", "It is probably several landslides.", "Split at the ridge"),
+    "invalid": Kind(
+        "Invalid shape", "An outline that crosses itself has no clear inside.", "Repair", "repaired"
+    ),
+    "duplicate": Kind("Duplicate", "A landslide recorded twice counts twice.", "Merge the two", "merged"),
+    "overlap": Kind(
+        "Overlap", "Ground under two outlines counts twice.", "Trim the larger", "its neighbour was trimmed"
+    ),
+    "ridge": Kind("Crosses a ridge", "It is probably several landslides.", "Split at the ridge", "split"),
     "sliver": Kind("Sliver", "It is probably left over from drawing or cutting.", "Delete"),
     "flat": Kind("On flat ground", "It is misplaced, only a deposit, or no landslide.", "Delete"),
     "outside": Kind("Outside the DEM", "Models cannot use ground without heights.", "Delete"),
@@ -141,18 +147,21 @@ def mark(kind: str, id_: int, other: int, area: float) -> str:
     return f"{kind} {id_} {other} {area:.2f}"
 
 
-def still_stands(kind: str, id_: int, other: int, marked: str, features: edits.Features) -> bool:
-    """Whether a doubt is as the check left it, or, for an overlap, whether the two still share ground."""
-    ids = [id_, other] if other else [id_]
-    if not all(i in features for i in ids):
-        return False
-    shapes = [features[i].shape for i in ids]
-    if marked == mark(kind, id_, other, sum(shape.area for shape in shapes)):
-        return True
-    return (
-        kind == "overlap"
-        and shapely.intersection(*map(outlines.repaired, shapes)).area > outlines.SPECK * 1e3
-    )
+def marked_areas(marks: pd.Series) -> np.ndarray:
+    return np.array([float(text.rpartition(" ")[2]) for text in marks])
+
+
+def still_standing(doubts: pd.DataFrame, features: edits.Features, areas: Mapping[int, float]) -> np.ndarray:
+    """Which doubts are as the check left them, by their `marked_areas` in `area`, or still overlap."""
+    ids, others = doubts[ID].to_numpy(), doubts["other_id"].to_numpy()
+    own, other = (np.fromiter(map(areas.get, of.tolist(), repeat(np.nan)), float) for of in (ids, others))
+    now = own + np.where(others == 0, 0, other)
+    stands = np.abs(now - doubts["area"].to_numpy()) < 0.006
+    for row in np.flatnonzero(~stands & ~np.isnan(now)):
+        if doubts["doubt"].iloc[row] == "overlap":
+            shapes = (outlines.repaired(features[id_].shape) for id_ in (ids[row], others[row]))
+            stands[row] = shapely.intersection(*shapes).area > outlines.SPECK * 1e3
+    return stands
 
 
 def mend(kind: str, id_: int, other: int, features: edits.Features, ground: Ground) -> edits.Edit:

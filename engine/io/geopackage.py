@@ -74,6 +74,10 @@ class FeatureTable:
         self._database.execute(f"ALTER TABLE {self._table} ADD COLUMN {_quoted(name)} TEXT")
         self.fields[name] = "TEXT"
 
+    def rename_field(self, old: str, new: str) -> None:
+        self._database.execute(f"ALTER TABLE {self._table} RENAME COLUMN {_quoted(old)} TO {_quoted(new)}")
+        self.fields = {new if name == old else name: kind for name, kind in self.fields.items()}
+
     def drop_field(self, name: str) -> None:
         self._database.execute(f"ALTER TABLE {self._table} DROP COLUMN {_quoted(name)}")
         del self.fields[name]

@@ -43,11 +43,21 @@ pyogrio.util._parse_uri = lambda path: (path, "", "")
 
 
 def read_vectors(
-    path: Path, *, bounds: Bounds | None = None, columns: Sequence[str] | None = None
+    path: Path,
+    *,
+    bounds: Bounds | None = None,
+    columns: Sequence[str] | None = None,
+    progress: Progress = SILENT,
 ) -> gpd.GeoDataFrame:
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with _read_errors(path), settled(path):
-        return read_in_pieces(path, bbox=bounds, columns=columns)
+        return read_in_pieces(path, progress, bbox=bounds, columns=columns)
+
+
+def read_fields(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """As `read_vectors`, without the shapes."""
+    with _read_errors(path), settled(path):
+        return read_in_pieces(path, columns=columns, read_geometry=False)
 
 
 def write_vectors(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.figures.palette import YELLOW
 from engine.project import Item, Layer, Need, Project, Style
@@ -56,7 +57,6 @@ class LikenessSettings(Settings):
 
     def years(self, landslides: gpd.GeoDataFrame) -> np.ndarray:
         """NaN where a year is unknown, or is to make no difference."""
-        from engine.errors import InputError
         from engine.inventory.fields import landslide_years
 
         try:
@@ -116,7 +116,7 @@ def check_inventory(run: Run[CheckSettings]) -> None:
     known = doubts["mark"].isin(dismissed(run.project, inventory.name))
     doubts = doubts[~known]
     result = run.result("doubts")
-    write_vectors(result.path(DOUBTS_FILE), doubts, geometry_type="Point")
+    write_vectors(result.path(DOUBTS_FILE), doubts, run.progress.part(0.95, 1), geometry_type="Point")
     result.layers = [Layer(file=DOUBTS_FILE, style=Style(kind="shapes", colour=YELLOW, fill=0.9))]
     counts = {kind: int((doubts["doubt"] == kind).sum()) for kind in KINDS}
     doubted = len({*doubts["landslide_id"], *doubts["other_id"]} - {0})
@@ -166,9 +166,9 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
     import pandas as pd
 
     from engine.inventory.doubts import KINDS
-    from engine.io.vector import read_vectors
+    from engine.io.vector import read_fields
 
-    doubts = read_vectors(project.path(item))
+    doubts = read_fields(project.path(item))
     frame = pd.DataFrame(
         {
             "Doubt": [KINDS[kind].label for kind in doubts["doubt"]],

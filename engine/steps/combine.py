@@ -7,6 +7,7 @@ from engine.project import Item, Need, Project
 from engine.steps.check import LikenessSettings
 from engine.steps.settings import setting
 from engine.steps.step import Run, Step
+from engine.wording import listed
 
 DUPLICATES_FILE = "duplicates.csv"
 
@@ -52,7 +53,7 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     import numpy as np
     import pandas as pd
 
-    from engine.inventory.combining import ORIGIN, stacked, without_duplicates
+    from engine.inventory.combining import ORIGIN, id_offsets, stacked, without_duplicates
     from engine.inventory.pairs import find_pairs
     from engine.io.row_filter import filter_rows
     from engine.io.vector import read_vectors
@@ -60,7 +61,7 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     from engine.steps.photos import carry_photos
 
     settings, items = run.settings, [run.item(key) for key in run.recipe.inputs]
-    names = ", ".join(f"'{item.name}'" for item in items)
+    names = listed([f"'{item.name}'" for item in items])
     if len(items) == 1 and not settings.where:
         raise InputError(
             f"There is nothing to combine {names} with.",
@@ -94,7 +95,11 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     result = run.result("inventory")
     store_inventory(result, landslides)
     carry_photos(landslides, [run.project.path(item).parent for item in items], result.folder)
-    result.summary |= {"inventories": list(frames), "duplicates": len(duplicates)}
+    result.summary |= {
+        "inventories": list(frames),
+        "id_offsets": id_offsets(frames),
+        "duplicates": len(duplicates),
+    }
     result.numbers = [(f"In '{name}'", f"{len(frame):,}") for name, frame in frames.items()]
     if settings.where:
         result.numbers.append(("Left out by the filter", f"{len(whole) - matching:,}"))

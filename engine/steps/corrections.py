@@ -7,7 +7,6 @@ order they were made, so that the latest can be taken back even after the projec
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import geopandas as gpd
 import numpy as np
@@ -18,47 +17,41 @@ from engine.figures.palette import GREEN
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import SILENT, Progress
-from engine.project import Item, Layer, Need, Project, Style
+from engine.project import Layer, Project, Style
 from engine.separation.closeup import Closeup, close_up
 from engine.separation.examples import take_lesson
 from engine.separation.share import ShareModel
 from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_survey
 from engine.separation.survey import Ground, Survey, batches, survey
 from engine.steps.ground import ground_of
-from engine.steps.separate import example_needs, read_examples
+from engine.steps.separate import CORRECTIONS, read_drawn, read_examples
 
-KIND, FILE = "corrections", "corrections.gpkg"
+FILE = "corrections.gpkg"
 Correction = tuple[int, shapely.Geometry]
 """A landslide's id and its source."""
 
 
-def corrections_of(project: Project, inventory: str) -> Item | None:
-    return next(iter(Need(kinds=(KIND,), about=inventory).find(project.items)), None)
-
-
 def read_corrections(project: Project, inventory: str) -> list[Correction]:
-    if not (item := corrections_of(project, inventory)):
-        return []
-    drawn = read_vectors(project.path(item))
-    return list(zip(drawn[ID].tolist(), drawn.geometry, strict=True))
+    drawn = read_drawn(project, inventory)
+    return [] if drawn is None else list(zip(drawn[ID].tolist(), drawn.geometry, strict=True))
 
 
 def write_corrections(project: Project, inventory: str, corrections: list[Correction]) -> None:
-    earlier = corrections_of(project, inventory)
-    if not corrections:
+    earlier = next((item for item in project.of_kind(CORRECTIONS) if item.about == inventory), None)
+    # An empty list stays wherever its removal could bring inherited corrections back.
+    if not corrections and all(item == earlier for item in project.of_kind(CORRECTIONS)):
         if earlier:
             project.remove(earlier.name)
         return
-    ids, sources = zip(*corrections, strict=True)
+    ids, sources = np.array([id_ for id_, _ in corrections], np.int64), [shape for _, shape in corrections]
     with project.change() as change:
-        draft = change.draft(earlier.name if earlier else project.free_name(KIND), KIND, about=inventory)
-        write_vectors(
-            draft.path(FILE), gpd.GeoDataFrame({ID: ids}, geometry=list(sources), crs=project.grid.crs)
-        )
+        name = earlier.name if earlier else project.free_name(CORRECTIONS)
+        draft = change.draft(name, CORRECTIONS, about=inventory)
+        write_vectors(draft.path(FILE), gpd.GeoDataFrame({ID: ids}, geometry=sources, crs=project.grid.crs))
         draft.layers = [Layer(file=FILE, style=Style(kind="shapes", colour=GREEN, fill=0))]
         draft.summary["count"] = count = len(set(ids))
         draft.verdict = (
-            f"You have corrected or confirmed the source of {count:,} landslide{'s' * (count > 1)}. "
+            f"You have corrected or confirmed the source of {count:,} landslide{'s' * (count != 1)}. "
             "Every split keeps them as they are."
         )
 
@@ -74,13 +67,17 @@ class Workbench:
     model: ShareModel
     _surveyed: tuple[bytes, list[tuple[np.ndarray, Survey]]] = field(default=(b"", []), repr=False)
 
+    def __post_init__(self) -> None:
+        self._by_size = np.argsort(shapely.area(self.outlines), kind="stable")
+        self._automatic = self._by_size[shapely.is_missing(self.known[self._by_size])]
+        self._tree = shapely.STRtree(self.outlines)
+
     @classmethod
     def load(
         cls, project: Project, inventory: str, learn: bool = True, progress: Progress = SILENT
     ) -> Workbench:
-        sources = example_needs(project, inventory)["sources"].find(project.items)
         polygons = polygons_of(read_vectors(project.path(project[inventory]), columns=[ID]))
-        examples = read_examples(project, sources, corrections_of(project, inventory))
+        examples = read_examples(project, inventory)
         outlines, ground = polygons.geometry.to_numpy(), ground_of(project)
         known, _ = known_sources(polygons, *examples, progress)
         model = take_lesson(outlines, known, ground, progress).model if learn else ShareModel()
@@ -97,31 +94,23 @@ class Workbench:
 
     def typical(self, count: int) -> list[int]:
         """Landslides from the middling to the large, and split automatically if any are."""
-        automatic = self._by_size[shapely.is_missing(self.known[self._by_size])]
-        ordered = automatic if len(automatic) else self._by_size
+        ordered = self._automatic if len(self._automatic) else self._by_size
         places = np.linspace(0.3 if len(ordered) > 2 * count else 0, 0.95, count) * len(ordered)
         return self.ids[ordered[np.unique(places.astype(int))]].tolist()
 
     def largest(self) -> int:
         return int(self.ids[self._by_size[-1]])
 
-    @cached_property
-    def _by_size(self) -> np.ndarray:
-        return np.argsort(shapely.area(self.outlines), kind="stable")
-
     def crossed_by(self, line: shapely.Geometry) -> list[int]:
         """The ids of the landslides that a line runs through, the one with most of it first."""
-        touched = np.flatnonzero(shapely.intersects(line, self.outlines))
+        touched = np.sort(self._tree.query(line, "intersects"))
         inside = shapely.length(shapely.intersection(line, self.outlines[touched]))
         return self.ids[touched[np.argsort(-inside)]].tolist()
 
     def largest_within(self, bounds: tuple[float, float, float, float], most: int) -> tuple[np.ndarray, int]:
         """The indices of the largest landslides in view, and how many there are in all."""
-        left, bottom, right, top = shapely.bounds(self.outlines).T
-        seen = np.flatnonzero(
-            (right > bounds[0]) & (top > bounds[1]) & (left < bounds[2]) & (bottom < bounds[3])
-        )
-        return np.sort(seen[np.argsort(-shapely.area(self.outlines[seen]))[:most]]), len(seen)
+        seen = self._by_size[np.isin(self._by_size, self._tree.query(shapely.box(*bounds)))]
+        return np.sort(seen[-most:]), len(seen)
 
     def preview(
         self, chosen: np.ndarray, slider: float, progress: Progress = SILENT

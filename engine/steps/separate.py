@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.figures.content import Plot, Table
 from engine.figures.palette import BLUE, RUNOUT, SOURCE
+from engine.inventory import ID
 from engine.project import Category, Item, Layer, Need, Project, Style
 from engine.steps.ground import ground_of
 from engine.steps.settings import Settings, setting
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
     from engine.separation.split import Separation
 
 PARTS_FILE, CHANNELS_FILE = "parts.gpkg", "channels.gpkg"
-ROWS_A_WRITE = 25_000
-"""Few enough to notice Cancel between writes, and to keep the copy that GDAL needs small."""
+CORRECTIONS = "corrections"
 PARTS_STYLE = Style(
     kind="shapes",
     field="part",
@@ -59,24 +59,61 @@ def example_needs(project: Project, inventory: str | None) -> dict[str, Need]:
     """The terrain, the landslides, and every source that a person has given for them."""
     landslides = Need(kinds=("inventory",), name=inventory)
     about = next((item.name for item in landslides.find(project.items)), inventory)
+    inherited = [item for item, _ in corrections_in_force(project, about) if item.about != about]
     return {
         "dem": Need(kinds=("dem",)),
         "inventory": landslides,
         "sources": Need(kinds=("sources",), count="every"),
-        "corrections": Need(kinds=("corrections",), count="optional", about=about),
+        CORRECTIONS: _corrections(about),
+        **{f"corrections of {item.about}": _corrections(item.about) for item in inherited},
     }
 
 
-def read_examples(
-    project: Project, sources: list[Item], corrections: Item | None
-) -> tuple[np.ndarray | None, gpd.GeoDataFrame | None]:
+def corrections_in_force(
+    project: Project, inventory: str | None, passed: tuple[str | None, ...] = ()
+) -> list[tuple[Item, int]]:
+    """An inventory's own corrections or, until it has some, those of what it was copied or combined from.
+
+    Each comes with the number by which its landslides' ids have since been raised.
+    """
+    made = project.get(inventory or "")
+    if own := _corrections(inventory).find(project.items) if inventory else []:
+        return [(own[0], 0)]
+    if not made or inventory in passed:
+        return []
+    return [
+        (item, offset + earlier)
+        for name, offset in (made.summary.get("id_offsets") or dict.fromkeys(made.supersedes, 0)).items()
+        for item, earlier in corrections_in_force(project, name, (*passed, inventory))
+    ]
+
+
+def _corrections(inventory: str | None) -> Need:
+    return Need(kinds=(CORRECTIONS,), count="optional", about=inventory)
+
+
+def read_drawn(project: Project, inventory: str) -> gpd.GeoDataFrame | None:
+    """The corrections in force, in the order they were made."""
+    import pandas as pd
+
+    from engine.io.vector import read_vectors
+
+    frames = []
+    for item, offset in corrections_in_force(project, inventory):
+        frames.append(read_vectors(project.path(item)))
+        frames[-1][ID] += offset
+    return pd.concat(frames, ignore_index=True) if frames else None
+
+
+def read_examples(project: Project, inventory: str) -> tuple[np.ndarray | None, gpd.GeoDataFrame | None]:
+    """The mapped sources, and the corrections."""
     import numpy as np
 
     from engine.io.vector import read_vectors
 
+    sources = example_needs(project, inventory)["sources"].find(project.items)
     mapped = [read_vectors(project.path(item), columns=[]).geometry.to_numpy() for item in sources]
-    drawn = read_vectors(project.path(corrections)) if corrections else None
-    return np.concatenate(mapped) if mapped else None, drawn
+    return np.concatenate(mapped) if mapped else None, read_drawn(project, inventory)
 
 
 def split_inventory(run: Run[SeparateSettings]) -> None:
@@ -87,19 +124,18 @@ def split_inventory(run: Run[SeparateSettings]) -> None:
     found = separate(
         read_vectors(run.path("inventory")),
         ground_of(run.project),
-        *read_examples(run.project, run.items("sources"), run.optional("corrections")),
+        *read_examples(run.project, run.item("inventory").name),
         slider=settings.source_size,
         learn=settings.learn,
         progress=run.progress.part(0, 0.9),
     )
     result = run.result("parts")
     shape = "MultiPolygon" if run.item("inventory").summary.get("points") == 0 else "Unknown"
-    for first in run.progress.part(0.9, 1, "Saving the parts").each(range(0, len(found.parts), ROWS_A_WRITE)):
-        rows = found.parts[first : first + ROWS_A_WRITE]
-        write_vectors(result.path(PARTS_FILE), rows, append=first > 0, geometry_type=shape)
+    saving = run.progress.part(0.9, 1, "Saving the parts")
+    write_vectors(result.path(PARTS_FILE), found.parts, saving, geometry_type=shape)
     result.layers = [Layer(file=PARTS_FILE, style=PARTS_STYLE)]
     if len(found.channels):
-        write_vectors(result.path(CHANNELS_FILE), found.channels)
+        write_vectors(result.path(CHANNELS_FILE), found.channels, saving.quiet())
         style = Style(kind="shapes", colour=BLUE)
         result.layers.append(Layer(file=CHANNELS_FILE, title="Channels", style=style))
     result.summary = summary = _summary(found)
@@ -141,6 +177,7 @@ def _summary(found: Separation) -> dict[str, Any]:
         "source_share": source / whole,
         "examples": lesson.examples,
         "uses_learned": lesson.uses_learned,
+        "share_weights": lesson.model.weights.tolist(),
         "default_accuracy": asdict(lesson.rule) if lesson.rule else None,
         "learned_accuracy": asdict(lesson.learned) if lesson.learned else None,
         "to_check": found.to_check,
@@ -172,9 +209,9 @@ def _lesson_verdict(lesson: Lesson) -> str:
 
 def present(project: Project, item: Item) -> list[Table | Plot]:
     from engine.figures.separation import accuracy_table, measures_table, shares_plot
-    from engine.io.vector import read_vectors
+    from engine.io.vector import read_fields
 
-    parts = read_vectors(project.path(item))
+    parts = read_fields(project.path(item))
     landslides = parts[parts["part"] == "source"]
     scores = [accuracy_table(item.summary)] if item.summary["default_accuracy"] else []
     return [*scores, measures_table(landslides), shares_plot(landslides)]

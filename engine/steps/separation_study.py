@@ -78,10 +78,11 @@ def study(run: Run[StudySettings]) -> None:
     settings = run.settings
     _check(settings)
     polygons = polygons_of(read_vectors(run.path("inventory")))
-    examples = read_examples(run.project, run.items("sources"), run.optional("corrections"))
+    examples = read_examples(run.project, run.item("inventory").name)
+    known, corrected = known_sources(polygons, *examples, run.progress)
     found = run_study(
         polygons,
-        known_sources(polygons, *examples, run.progress)[0],
+        known,
         ground_of(run.project),
         methods=settings.methods,
         ruggedness=settings.tri,
@@ -93,7 +94,9 @@ def study(run: Run[StudySettings]) -> None:
     result = run.result(KIND)
     for name in TABLES:
         getattr(found, name).to_csv(result.path(f"{name}.csv"), index=False)
-    for (name, cells), title in zip(found.outcomes.items(), ("", NAMES["default"]), strict=True):
+    for (name, cells), title in zip(
+        found.outcomes.items(), ("Published model", NAMES["default"]), strict=True
+    ):
         write_vectors(result.path(f"{name}.gpkg"), cells)
         result.layers.append(Layer(file=f"{name}.gpkg", title=title, style=OUTCOME_STYLE))
 
@@ -105,6 +108,8 @@ def study(run: Run[StudySettings]) -> None:
         f"{means.loc[best, 'oa']:.0%} of the cells rightly and finds {means.loc[best, 'pa_source']:.0%} of the "
         f"source. Scarpline's default classes {ours['oa']:.0%} rightly and finds {ours['pa_source']:.0%}."
     )
+    if corrected.any():
+        result.verdict += " Splits that you only confirmed are Scarpline's own, and flatter its figures."
     result.numbers = [
         ("Landslides with a known source", f"{found.tests['landslides'].sum():,}"),
         ("AUC, best published model", f"{means.loc[best, 'auc']:.2f}"),

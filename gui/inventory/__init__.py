@@ -15,6 +15,7 @@ from gui.inventory.measuring import Measuring
 from gui.inventory.photo_import import PhotoImport
 from gui.inventory.record import RecordPanel
 from gui.panels import StepPanel
+from gui.widgets import Fold, label
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -22,26 +23,38 @@ if TYPE_CHECKING:
 
 class CombinePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "combine", button="Combine", on_next=False)
+        super().__init__(ws, "combine", "", "", "Combine", on_next=False)
+        self.fold, self._has_several = Fold(self.step.title), False
+        for widget in (label(self.step.about, "muted"), self.form, self.button.parentWidget()):
+            assert widget
+            self.fold.body.addWidget(widget)
+        self.body.addWidget(self.fold)
 
     def refresh(self) -> None:
         super().refresh()
-        for control in (self.form, self.button):
-            control.setVisible(bool(self.ws.project.of_kind("inventory")))
+        count = len(self.ws.project.of_kind("inventory"))
+        self.setEnabled(count > 0)
+        if self._has_several != (count > 1):
+            self._has_several = count > 1
+            self.fold.set_open(count > 1)
+
+
+class DescribePanel(StepPanel):
+    def __init__(self, ws: Workspace) -> None:
+        super().__init__(ws, "describe", button="Describe", on_next=False)
+        self.finished.connect(lambda _: ws.canvas.zoom_to_all())
 
 
 def install(ws: Workspace) -> None:
     editing = Editing(ws)
     ws.wizard.add("area", partial(AreaPanel, editing=editing), order=30)
-    ws.wizard.add("inventory", PhotoImport, order=20)
-    ws.wizard.add("inventory", CombinePanel, order=30)
+    ws.wizard.add("inventory", PhotoImport, order=30)
+    ws.wizard.add("inventory", CombinePanel, order=20)
     ws.wizard.add("inventory", partial(DrawPanel, editing=editing), "Draw", order=10)
     ws.wizard.add("inventory", partial(RecordPanel, editing=editing), "Draw", order=20)
     ws.wizard.add("inventory", CheckPanel, "Check", order=10)
     ws.wizard.add("inventory", partial(DoubtsPanel, editing=editing), "Check", order=20)
-    ws.wizard.add(
-        "inventory", lambda ws: StepPanel(ws, "describe", button="Describe", on_next=False), "Describe"
-    )
+    ws.wizard.add("inventory", DescribePanel, "Describe")
     ws.results.add_tab(
         ATTRIBUTES_TAB,
         partial(AttributePanel, editing=editing),

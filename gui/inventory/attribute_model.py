@@ -1,12 +1,14 @@
 """An open inventory as rows and columns."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
+from engine.inventory.edits import Features
 from engine.steps.editing import Editor
+from engine.steps.editing.search import find_landslides, in_order
 from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, cell_text
 from gui.widgets import plain_tip
 
@@ -27,18 +29,20 @@ def value_text(value: Any, kind: str) -> str:
 class AttributeModel(QAbstractTableModel):
     """An edit leaves rows where they are, and puts new ones last, until the next sort or filter."""
 
+    order_changed = Signal()
+
     def __init__(self, parent: QObject, typed: Callable[[int, str, str], None]) -> None:
         super().__init__(parent)
         self._typed = typed
         self.editor: Editor | None = None
         self.ids = np.empty(0, np.int64)
         self.fields: list[str] = []
-        self._sorting = -1, Qt.SortOrder.AscendingOrder
+        self._sorting = -1, False
 
     def show_rows(self, editor: Editor | None, ids: Collection[int]) -> None:
         self.beginResetModel()
         self.editor, self.fields = editor, list(editor.fields) if editor else []
-        self.ids = self._sorted([id_ for id_ in ids if id_ in editor.features] if editor else [])
+        self.ids = np.array(ids, np.int64)
         self.endResetModel()
 
     def follow(self, edited: set[int]) -> None:
@@ -64,11 +68,7 @@ class AttributeModel(QAbstractTableModel):
 
     def value(self, id_: int, column: int) -> Any:
         assert self.editor
-        feature = self.editor.features[id_]
-        if column >= len(OWN_COLUMNS):
-            return feature.values.get(self.fields[column - len(OWN_COLUMNS)])
-        area = self.editor.areas[id_]
-        return (round(area) if area else None) if column else id_
+        return _value(id_, column, self.editor.features, self.editor.areas, self.fields)
 
     def text(self, row: int, column: int) -> str:
         return value_text(self.value(int(self.ids[row]), column), self._kind(column))
@@ -96,19 +96,24 @@ class AttributeModel(QAbstractTableModel):
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = column, order
-        self.show_rows(self.editor, self.ids.tolist())
+        self._sorting = column, order == Qt.SortOrder.DescendingOrder
+        self.order_changed.emit()
 
-    def _sorted(self, ids: list[int]) -> np.ndarray:
-        """Empty cells come last either way."""
-        (column, order), ids = self._sorting, sorted(ids)
-        if not 0 <= column < self.columnCount():
-            return np.array(ids, np.int64)
-        values = {id_: value for id_ in ids if (value := self.value(id_, column)) is not None}
-        if not all(isinstance(value, int | float) for value in values.values()):
-            values = {id_: str(value).casefold() for id_, value in values.items()}
-        filled = sorted(values, key=values.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
-        return np.array(filled + [id_ for id_ in ids if id_ not in values], np.int64)
+    def rows_for(self, text: str, among: Collection[int] | None) -> Callable[[], list[int]]:
+        """The work of filtering and sorting the landslides as they are now, for another thread to do."""
+        assert self.editor
+        features, areas, fields = self.editor.features.copy(), self.editor.areas, list(self.editor.fields)
+        column, descending = self._sorting
+
+        def work() -> list[int]:
+            ids = sorted(features if among is None else among)
+            if text and ids:
+                ids = find_landslides({id_: features[id_] for id_ in ids}, fields, text)
+            if not 0 <= column < len(OWN_COLUMNS) + len(fields):
+                return ids
+            return in_order({id_: _value(id_, column, features, areas, fields) for id_ in ids}, descending)
+
+        return work
 
     def _kind(self, column: int) -> str:
         if column < len(OWN_COLUMNS) or not self.editor:
@@ -117,3 +122,9 @@ class AttributeModel(QAbstractTableModel):
 
     def _side(self, column: int) -> Qt.AlignmentFlag:
         return LEFT if self._kind(column).startswith(("TEXT", "DATE", "BOOL")) else RIGHT
+
+
+def _value(id_: int, column: int, features: Features, areas: Mapping[int, float], fields: list[str]) -> Any:
+    if column >= len(OWN_COLUMNS):
+        return features[id_].values.get(fields[column - len(OWN_COLUMNS)])
+    return (round(areas[id_]) if areas[id_] else None) if column else id_

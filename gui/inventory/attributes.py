@@ -11,7 +11,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTableView
 
 from engine.errors import ScarplineError
-from engine.steps.editing.search import find_landslides, is_condition
+from engine.steps.editing.search import is_condition
 from engine.steps.runner import run_step
 from gui import theme
 from gui.inventory.attribute_model import OWN_COLUMNS, AttributeModel
@@ -19,7 +19,7 @@ from gui.inventory.editing import Editing
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results.tables import Index, TableView
-from gui.widgets import button, icon_button, label, plain_tip, row
+from gui.widgets import button, label, plain_tip, row
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -78,7 +78,7 @@ class AttributePanel(Panel):
         self._headings: list[str] | None = None
         self.model = AttributeModel(self, self._typed)
         self.view = AttributeView(self.model)
-        self.filter = QLineEdit(placeholderText="Words to find, or a condition such as year >= 2010")
+        self.filter = QLineEdit(placeholderText="Words, or a condition: year >= 2010")
         self.filter.setAccessibleName("Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.addAction(theme.icon("filter", "muted"), QLineEdit.ActionPosition.LeadingPosition)
@@ -86,7 +86,8 @@ class AttributePanel(Panel):
         self._keep = button("Keep as inventory", self._keep_filtered)
         self._keep.setToolTip(plain_tip("Make a new inventory of the landslides that meet this condition"))
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MS)
-        select_all = icon_button("check", "Select all these rows", self._select_shown)
+        select_all = button("Select all", self._select_shown)
+        select_all.setToolTip(plain_tip("Select on the map all the landslides that the table lists"))
         bar = row(self.filter, self._keep, self.only_selected, self.count, select_all)
         bar.setContentsMargins(6, 4, 6, 0)
         self.body.setSpacing(4)
@@ -96,6 +97,7 @@ class AttributePanel(Panel):
         self._pause.timeout.connect(self._search)
         self.filter.textChanged.connect(lambda: self._pause.start())
         self.only_selected.toggled.connect(self._search)
+        self.model.order_changed.connect(self._search)
         self.model.modelReset.connect(self._rows_changed)
         self.view.selectionModel().selectionChanged.connect(self._rows_selected)
         self.view.doubleClicked.connect(self._zoom)
@@ -126,17 +128,15 @@ class AttributePanel(Panel):
         self.problem.clear()
         if not editor:
             return
-        ids = self._editing.selected(self._name) if self.only_selected.isChecked() else editor.features
-        if not text:
-            self.model.show_rows(editor, ids)
-            return
-        features, fields = {id_: editor.features[id_] for id_ in ids}, list(editor.fields)
+        among = self._editing.selected(self._name) if self.only_selected.isChecked() else None
+        rows = self.model.rows_for(text, among)
 
         def found(ids: list[int]) -> None:
             self.model.show_rows(editor, ids)
-            self._keep.setVisible(bool(ids) and is_condition(text) and not self.only_selected.isChecked())
+            self.view.scrollToTop()
+            self._keep.setVisible(bool(ids) and is_condition(text) and among is None)
 
-        self._searching.run(lambda _: find_landslides(features, fields, text), found, self._refused)
+        self._searching.run(lambda _: rows(), found, self._refused)
 
     def _refused(self, error: ScarplineError) -> None:
         self.model.show_rows(self.model.editor, ())
@@ -145,6 +145,8 @@ class AttributePanel(Panel):
     def _edited(self, name: str, ids: set[int]) -> None:
         if name == self._name:
             self.model.follow(ids)
+            if self._searching.busy:
+                self._search()
 
     def _typed(self, id_: int, field: str, text: str) -> None:
         # An edit may reset the model, which must not happen while Qt is still closing the cell.

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from shapely import Geometry
 
 from engine.errors import ScarplineError
-from engine.inventory.doubts import KINDS, mend, still_stands
-from engine.io.vector import read_vectors
+from engine.inventory import ID
+from engine.inventory.doubts import KINDS, marked_areas, mend, still_standing
+from engine.io.vector import read_fields
 from engine.project import Item
 from engine.steps.check import dismissed, set_dismissed
 from engine.steps.editing import stand_in
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 LIST_HEIGHT = 170
+CONTEXT_METRES = 30
+"""Shown around a doubt, so that even a speck is seen in its place."""
 
 
 class CheckPanel(StepPanel):
@@ -44,10 +49,8 @@ class DoubtsPanel(Panel):
         super().__init__(ws)
         self._editing, self._reading = editing, Latest(self)
         self._item: Item | None = None
-        self._doubts: list[Any] = []
-        self._standing: list[bool] = []
-        self._open: list[Any] = []
-        self._judged_by: object = None
+        self._doubts: pd.DataFrame | None = None
+        self._open = pd.DataFrame()
         self.heading, self.finding = label(role="heading"), label()
         self.table = TableView()
         self.table.setAccessibleName("Doubts")
@@ -64,12 +67,12 @@ class DoubtsPanel(Panel):
         for widget in (self.heading, self.table, self._actions, self.finding):
             self.body.addWidget(widget)
         editing.opened.connect(self.refresh_if_shown)
-        editing.edited.connect(self._edited)
 
     @property
     def doubt(self) -> Any:
         index = self.table.currentIndex()
-        return self._open[self.table.rows.order[index.row()]] if index.isValid() else None
+        rows = [self.table.rows.order[index.row()]] if index.isValid() else []
+        return next(self._open.iloc[rows].itertuples(), None)
 
     @property
     def _inventory(self) -> str:
@@ -78,60 +81,51 @@ class DoubtsPanel(Panel):
     def refresh(self) -> None:
         project, item = self.ws.project, self.ws.session.latest("doubts")
         if item != self._item:
-            self._item, self._doubts, self._standing = item, [], []
-            self._reading.run(
-                lambda _: list(read_vectors(project.path(item)).itertuples()) if item else [],
-                self._arrive,
-                self.problem.show_error,
-            )
+            self._item, self._doubts = item, None
+            self._reading.cancel()
+            if item:
+                self._reading.run(lambda _: _read(project.path(item)), self._arrive, self.problem.show_error)
         self._editing.history.setActive()
-        editor = self._editing.ready(self._inventory)
-        if editor is not self._judged_by:
-            self._judged_by, self._standing = editor, [False] * len(self._doubts)
-            self._edited(self._inventory, None)
-        self._list()
+        name, doubts = self._inventory, self._doubts
+        if doubts is None or not project.get(name):
+            self.heading.setText("")
+            self._list(pd.DataFrame({ID: [], "label": []}))
+        elif editor := self._editing.ready(name):  # Until a new copy is open, the list keeps its place.
+            stands = still_standing(doubts, editor.features, editor.areas)
+            still = doubts[stands & ~doubts["mark"].isin(dismissed(project, name))]
+            count = (
+                f"{len(still):,} {'doubt' if len(still) == 1 else 'doubts'}" if len(still) else "No doubts"
+            )
+            self.heading.setText(f"{count} left in '{name}'")
+            self._list(still)
 
-    def _arrive(self, doubts: list[Any]) -> None:
-        self._doubts, self._standing, self._judged_by = doubts, [False] * len(doubts), None
+    def _arrive(self, doubts: pd.DataFrame) -> None:
+        self._doubts = doubts
         self.refresh()
 
-    def _edited(self, name: str, ids: set[int] | None) -> None:
-        if name == self._inventory and (editor := self._editing.ready(name)):
-            for index, doubt in enumerate(self._doubts):
-                if ids is None or doubt.landslide_id in ids or doubt.other_id in ids:
-                    self._standing[index] = still_stands(*_subject(doubt), doubt.mark, editor.features)
-
-    def _list(self) -> None:
-        kept = dismissed(self.ws.project, self._inventory)
-        still = [
-            d for d, stands in zip(self._doubts, self._standing, strict=True) if stands and d.mark not in kept
-        ]
-        if [doubt.mark for doubt in still] != [doubt.mark for doubt in self._open]:
+    def _list(self, still: pd.DataFrame) -> None:
+        if not still.index.equals(self._open.index):
             self._open, position = still, self.table.currentIndex().row()
-            columns = {
-                "Landslide": [d.landslide_id for d in still],
-                "Doubt": [KINDS[d.doubt].label for d in still],
-            }
-            self.table.set_frame(pd.DataFrame(columns))
-            if position >= 0 and still:
+            self.table.set_frame(still[[ID, "label"]].set_axis(["Landslide", "Doubt"], axis="columns"))
+            if position >= 0 and len(still):
                 self.table.selectRow(min(position, len(still) - 1))
-        count = f"{len(still):,} {'doubt' if len(still) == 1 else 'doubts'}" if still else "No doubts"
-        waiting = self._reading.busy or not self._judged_by
-        self.heading.setText("" if waiting else f"{count} left in '{self._inventory}'")
-        self.table.setVisible(bool(still))
+        self.table.setVisible(not still.empty)
         self._describe()
 
     def _describe(self) -> None:
-        doubt = self.doubt if self._open else None
+        doubt = self.doubt
         self._actions.setVisible(doubt is not None)
-        self.finding.setText("Click a doubt to see it on the map." if self._open else "")
+        self.finding.setText("Click a doubt to see it on the map." if len(self._open) else "")
         if doubt:
-            kind = KINDS[doubt.doubt]
-            editor = self._editing.ready(self._inventory)
-            shape = editor.features[doubt.landslide_id].shape if editor else None
+            kind, shape = KINDS[doubt.doubt], self._shape_of(doubt)
             self.finding.setText(f"{doubt.finding} {kind.why}")
             self.fix_button.setText(kind.fix)
             self.fix_button.setVisible(doubt.doubt != "invalid" or not (shape and shape.is_valid))
+
+    def _shape_of(self, doubt: Any) -> Geometry | None:
+        editor = self._editing.ready(self._inventory)
+        feature = editor.features.get(doubt.landslide_id) if editor else None
+        return feature.shape if feature else None
 
     def _go_to(self) -> None:
         if doubt := self.doubt:
@@ -139,15 +133,17 @@ class DoubtsPanel(Panel):
             if not layers.is_visible(self._inventory):
                 layers.present(self._inventory)
             self.ws.session.select(self._inventory, ids)
-            self.ws.canvas.zoom_to_item(self._inventory, frozenset([doubt.landslide_id]))
+            if shape := self._shape_of(doubt):
+                self.ws.canvas.zoom_to(shape.envelope.buffer(CONTEXT_METRES).bounds, 0.3)
         self._describe()
 
     def _fix(self) -> None:
         doubt, ground = self.doubt, ground_of(self.ws.project)
-        if self._editing.change(
-            self._inventory, self.problem, lambda e: mend(*_subject(doubt), e.features, ground)
-        ):
-            self.ws.session.say(f"Landslide {doubt.landslide_id} was mended. Ctrl+Z undoes it.")
+        subject = doubt.doubt, doubt.landslide_id, doubt.other_id
+        if self._editing.change(self._inventory, self.problem, lambda e: mend(*subject, e.features, ground)):
+            self.ws.session.say(
+                f"Landslide {doubt.landslide_id}: {KINDS[doubt.doubt].done}. Ctrl+Z undoes it."
+            )
 
     def _keep(self) -> None:
         flip = partial(self._toggle_kept, self._inventory, self.doubt.mark)
@@ -168,5 +164,7 @@ class DoubtsPanel(Panel):
         self.ws.wizard.go("inventory", "Draw")
 
 
-def _subject(doubt: Any) -> tuple[str, int, int]:
-    return doubt.doubt, doubt.landslide_id, doubt.other_id
+def _read(path: Path) -> pd.DataFrame:
+    doubts = read_fields(path)
+    labels = doubts["doubt"].map({name: kind.label for name, kind in KINDS.items()})
+    return doubts.assign(label=labels, area=marked_areas(doubts["mark"]))

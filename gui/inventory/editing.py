@@ -57,11 +57,7 @@ class Editing(QObject):
 
     def selected(self, name: str | None) -> list[int]:
         selection, editor = self._ws.session.selection, self._editors.get(name or "")
-        return (
-            sorted(i for i in selection.ids if i in editor.features)
-            if editor and selection.item == name
-            else []
-        )
+        return sorted(editor.features.keys() & selection.ids) if editor and selection.item == name else []
 
     def change(
         self, name: str, problem: ProblemBox, plan: Callable[[Editor], Edit], *, select: bool = False
@@ -112,8 +108,10 @@ class Editing(QObject):
         project, session, selection = self._ws.project, self._ws.session, self._ws.session.selection
         if not project[name].recipe:
             return self.editor(name)
-        earlier = stand_in(project, name)
-        own = editable_copy(project, project[name]).name if earlier == name else earlier
+        own = earlier = stand_in(project, name)
+        if earlier == name:
+            original, copy = self.editor(name), editable_copy(project, project[name])
+            own, self._editors[copy.name] = copy.name, original.for_copy(copy)
         self._ws.canvas.layers.set_visible(name, False)
         session.show(own)
         if own == earlier:

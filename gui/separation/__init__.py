@@ -24,7 +24,13 @@ def install(ws: Workspace) -> None:
         return panel
 
     def study(ws: Workspace) -> Panel:
-        return StepPanel(ws, "separation-study", "The published study", button="Run study", on_next=False)
+        def show_outcome(items: list[Item]) -> None:
+            ws.results.open_tab("Summary")
+            ws.canvas.zoom_to_item(items[0].name)
+
+        panel = StepPanel(ws, "separation-study", "The published study", button="Run study", on_next=False)
+        panel.finished.connect(show_outcome)
+        return panel
 
     def shows_parts(item: Item | None) -> bool:
         return item is not None and item.kind in ("parts", "sources", "corrections", "signatures")

@@ -86,7 +86,7 @@ class CorrectPanel(Panel):
             self.facts.setText(f"{facts['source_pct']:.0f}% is source. {origin}. {note}".strip())
         else:
             self.heading.setText("No landslide chosen")
-            self.facts.setText(str(inspector.error or "Press Next to check, or click one on the map."))
+            self.facts.setText(str(inspector.error or "Press 'Next to check', or click one on the map."))
 
     def leave(self) -> None:
         if self.ws.canvas.tool is self.tool:

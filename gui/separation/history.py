@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.steps.corrections import Correction, corrections_of, read_corrections, write_corrections
+from engine.steps.corrections import Correction, read_corrections, write_corrections
+from engine.steps.separate import corrections_in_force
 from gui.separation.inspector import Inspector
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class History(QUndoStack):
         self._ws, self._inspector = ws, inspector
         self._states: list[list[Correction]] = [[]]
         """The corrections at each index of the stack."""
-        self._matches: tuple[str, str | None] | None = None
+        self._matches: tuple[str, ...] | None = None
         self._saving, self._loading = 0, False
         self.indexChanged.connect(self._save)
         ws.undo.addStack(self)
@@ -45,9 +46,8 @@ class History(QUndoStack):
         self._states[self.index() + 1 :] = [corrections]
         self.push(QUndoCommand(text))
 
-    def _saved(self, inventory: str) -> tuple[str, str | None]:
-        item = corrections_of(self._ws.project, inventory)
-        return inventory, item.id if item else None
+    def _saved(self, inventory: str) -> tuple[str, ...]:
+        return inventory, *(item.id for item, _ in corrections_in_force(self._ws.project, inventory))
 
     def _save(self) -> None:
         if self._loading or not self._matches:

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup
-from engine.steps.corrections import Workbench, corrections_of
+from engine.steps.corrections import Workbench
 from engine.steps.runner import DEFAULT_SEED, run_step
+from engine.steps.separate import corrections_in_force
 from gui.jobs import Job, Latest
 
 if TYPE_CHECKING:
@@ -55,8 +56,8 @@ class Inspector(QObject):
 
     def update(self) -> None:
         project, inventory, learn = self._ws.project, self.inventory, self.learn
-        corrections = corrections_of(project, inventory.name) if inventory else None
-        items = inventory, corrections, *project.of_kind("sources")
+        corrections = corrections_in_force(project, inventory.name if inventory else None)
+        items = inventory, *(item for item, _ in corrections), *project.of_kind("sources")
         if (state := (*(item and item.identity for item in items), learn)) != self._read_from:
             same_inventory, self._read_from = state[:1] == self._read_from[:1], state
             if not same_inventory:

@@ -14,6 +14,7 @@ from shapely import affinity
 from engine.figures.palette import RUNOUT, SOURCE
 from engine.progress import Progress
 from engine.separation.closeup import Closeup
+from engine.steps.separate import PARTS_STYLE
 from gui import theme
 from gui.canvas import ShapeOverlay
 from gui.jobs import Latest
@@ -62,7 +63,9 @@ class Samples(QWidget):
                     painter.fillPath(path, QColor(colour))
                 painter.setPen(QColor(theme.colours().muted))
                 box = round(number * width), height, round(width), caption
-                painter.drawText(*box, Qt.AlignmentFlag.AlignCenter, f"{closeup.facts['source_pct']:.0f}%")
+                painter.drawText(
+                    *box, Qt.AlignmentFlag.AlignCenter, f"{closeup.facts['source_pct']:.0f}% source"
+                )
 
 
 class Unhurried(Latest):
@@ -102,8 +105,8 @@ class Preview(QObject):
     def __init__(self, ws: Workspace, inspector: Inspector, samples: Samples) -> None:
         super().__init__(samples)
         self._ws, self._inspector, self._samples = ws, inspector, samples
-        self.runouts = ShapeOverlay(ws.canvas, RUNOUT, fill=0.6, width=1)
-        self.sources = ShapeOverlay(ws.canvas, SOURCE, fill=0.6, width=1)
+        self.runouts = ShapeOverlay(ws.canvas, RUNOUT, fill=0.9, width=1)
+        self.sources = ShapeOverlay(ws.canvas, SOURCE, fill=0.9, width=1)
         self._sampling, self._mapping = Unhurried(self), Unhurried(self)
         self._hidden: list[str] = []
 
@@ -157,6 +160,7 @@ class Preview(QObject):
     ) -> None:
         self.sources.set(sources)
         self.runouts.set(runouts)
+        self._ws.canvas.set_key("Preview of the split", PARTS_STYLE if sources else None)
         for name in {*self._hidden} ^ {*hidden}:
             self._ws.canvas.layers.suppress(name, name in hidden)
         self._hidden = hidden

@@ -43,6 +43,7 @@ class SplitPanel(StepPanel):
         self.body.addWidget(
             label("To correct a split, or teach your kind of landslide, open Examples.", "muted")
         )
+        self.body.addStretch(1)
         self.preview = Preview(ws, inspector, self.samples)
         self.preview.noted.connect(self.note.setText)
         self.slider.valueChanged.connect(self._slide)

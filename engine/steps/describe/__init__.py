@@ -104,9 +104,9 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
     result.summary["medians"].pop("aspect_deg", None)
     run.progress.update(0.65, "Mapping their density")
     _map_density(run, result, landslides)
-    run.progress.update(0.75, "Saving the measures")
+    saving = run.progress.part(0.75, 1, "Saving the measures")
     measured = keep_clear_of(landslides, MEASURES)[0].assign(**table[list(MEASURES)].round(1))
-    write_vectors(result.path(MEASURES_FILE), measured.assign(area_m2=table["area_m2"]))
+    write_vectors(result.path(MEASURES_FILE), measured.assign(area_m2=table["area_m2"]), saving)
     result.layers.append(Layer(file=MEASURES_FILE, title="Measured landslides", style=Style(kind="shapes")))
     result.verdict, result.numbers = verdict(result.summary), numbers(result.summary)
     if off := int((table["on_dem"] < 1 - 1e-6).sum()):

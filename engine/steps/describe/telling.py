@@ -73,10 +73,10 @@ def numbers(summary: dict[str, Any]) -> list[tuple[str, str]]:
 def present(project: Project, item: Item) -> list[Table | Plot]:
     from engine.figures.inventory import draw_counts, draw_sizes, draw_years
     from engine.inventory.sizes import InverseGamma
-    from engine.io.vector import read_vectors
+    from engine.io.vector import read_fields
 
     summary, content = item.summary, list[Table | Plot]()
-    measures = read_vectors(project.path(item, MEASURES_FILE), columns=[ID, *MEASURES])
+    measures = read_fields(project.path(item, MEASURES_FILE), columns=[ID, *MEASURES])
     if summary["polygons"] > 1:
         fit = summary["fit"] and InverseGamma(
             *(summary["fit"][key] for key in ("shape", "scale", "location"))
@@ -133,9 +133,7 @@ def method(project: Project, item: Item) -> str:
 
 
 def _measure_tables(measures: pd.DataFrame) -> list[Table]:
-    import pandas as pd
-
-    each = pd.DataFrame(measures[[ID, *MEASURES]]).round(1).rename(columns={ID: "Landslide", **MEASURES})
+    each = measures[[ID, *MEASURES]].round(1).rename(columns={ID: "Landslide", **MEASURES})
     known = each.drop(columns=["Landslide", MEASURES["aspect_deg"]]).dropna(axis="columns", how="all")
     spread = known.quantile([0, 0.5, 0.9, 1]).round(1).T
     spread = spread.set_axis(["Least", "Median", "90% are below", "Greatest"], axis="columns")

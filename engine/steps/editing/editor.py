@@ -1,5 +1,6 @@
 """One inventory or surveyed area, open for editing. Its GeoPackage stays the truth."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from engine.inventory import ID, edits
 from engine.inventory.edits import Edit, Feature
 from engine.inventory.fields import PHOTOS, SEPARATORS, photo_names, typed_value
 from engine.io.geopackage import FeatureTable, open_features, settled
-from engine.project import Project
+from engine.project import Item, Project
 from engine.steps.imports.landslides import inventory_verdict
 from engine.steps.imports.places import area_verdict
 from engine.steps.photos import photo_path, store_photo
@@ -60,6 +61,16 @@ class Editor:
         self._last_row = max(self._rows.values(), default=0)
         self._tree, self._tree_ids = shapely.STRtree(shapes), list(self.features)
         self._touched: set[int] = set()
+
+    def for_copy(self, item: Item) -> "Editor":
+        """The editor of an `editable_copy` just made, without reading it again unless its fields differ."""
+        twin = copy.copy(self)
+        twin.item, twin.path = item, self.project.path(item)
+        with open_features(twin.path) as table:
+            is_same = self.fields.keys() <= table.fields.keys()
+            twin._stamp = twin._file_stamp()
+        twin.features, twin._rows, twin._touched = self.features.copy(), self._rows.copy(), set()
+        return twin if is_same else Editor(self.project, item.name)
 
     @property
     def is_current(self) -> bool:

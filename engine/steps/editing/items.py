@@ -1,16 +1,20 @@
 """The items that drawing starts from."""
 
+import shutil
+
 import geopandas as gpd
 import pandas as pd
 from shapely import Geometry
 
+from engine.figures.palette import VERMILION
 from engine.inventory import ID
-from engine.io.vector import read_vectors
-from engine.project import Item, Project
-from engine.steps.imports.landslides import store_inventory
+from engine.io.geopackage import open_features, settled
+from engine.project import Item, Layer, Project, Style
+from engine.steps.check import dismissed, set_dismissed
+from engine.steps.imports.landslides import INVENTORY_FILE, inventory_verdict, store_inventory
 from engine.steps.imports.places import store_area
 from engine.steps.names import MAX_LENGTH, checked_name
-from engine.steps.photos import carry_photos
+from engine.steps.photos import photo_path
 
 DRAWN = "drawn in Scarpline"
 COPIED_IDENTITY = "copied_identity"
@@ -43,13 +47,23 @@ def stand_in(project: Project, name: str) -> str:
 def editable_copy(project: Project, item: Item) -> Item:
     """A step's inventory, as an item of the user's own that no rerun replaces."""
     name = project.free_name(f"{item.name[: MAX_LENGTH - 12]} (edited)")
-    landslides = read_vectors(project.path(item))
-    if item.recipe and item.recipe.step == "detect":
-        # The form records confidence in words, and a stored area would not follow the edits.
-        landslides = landslides.rename(columns={"confidence": "confidence_score"}).drop(columns="area_m2")
+    source = project.path(item)
     with project.change() as change:
         draft = change.draft(name, "inventory", origin=f"a copy of '{item.name}'", supersedes=(item.name,))
-        store_inventory(draft, landslides)
-        draft.summary[COPIED_IDENTITY] = item.identity
-        carry_photos(landslides, [project.path(item).parent], draft.folder)
+        with settled(source):
+            copy = shutil.copyfile(source, draft.path(INVENTORY_FILE))
+        if item.recipe and item.recipe.step == "detect":
+            # The form records confidence in words, and a stored area would not follow the edits.
+            with open_features(copy, write=True) as table:
+                table.rename_field("confidence", "confidence_score")
+                table.drop_field("area_m2")
+        for photo in source.parent.iterdir():
+            if photo_path(source.parent, photo.name):
+                shutil.copyfile(photo, draft.path(photo.name))
+        sizes = {key: item.summary[key] for key in ("count", "polygons", "points", "area_km2")}
+        draft.summary |= sizes | {COPIED_IDENTITY: item.identity}
+        draft.verdict = inventory_verdict(sizes["count"], sizes["polygons"], sizes["area_km2"])
+        draft.layers = [Layer(file=INVENTORY_FILE, style=Style(kind="shapes", colour=VERMILION))]
+    if kept := dismissed(project, item.name):
+        set_dismissed(project, name, kept)
     return project[name]

@@ -1,6 +1,8 @@
-"""Find landslides by what their fields hold."""
+"""Find and order landslides by what their fields hold."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -25,3 +27,11 @@ def find_landslides(features: Features, fields: list[str], text: str) -> list[in
     rows = {id_: " ".join(map(str, (id_, *feature.values.values()))) for id_, feature in features.items()}
     plain = {id_: row.lower() if row.isascii() else folded(row) for id_, row in rows.items()}
     return [id_ for id_, row in plain.items() if all(word in row for word in words)]
+
+
+def in_order(values: Mapping[int, Any], descending: bool) -> list[int]:
+    """The ids by their values. Empty ones come last either way."""
+    filled = {id_: value for id_, value in values.items() if value is not None}
+    if not all(isinstance(value, int | float) for value in filled.values()):
+        filled = {id_: str(value).casefold() for id_, value in filled.items()}
+    return sorted(filled, key=filled.__getitem__, reverse=descending) + [i for i in values if i not in filled]

@@ -10,7 +10,7 @@ from shapely import Point, affinity, box
 from engine.grid import Grid
 from engine.inventory import ID
 from engine.inventory.density import density
-from engine.inventory.doubts import Tolerances, find_doubts, mend, still_stands
+from engine.inventory.doubts import Tolerances, find_doubts, marked_areas, mend, still_standing
 from engine.inventory.edits import Feature
 from engine.inventory.measures import measure, split_at_ridge
 from engine.inventory.relief import contour_interval, contours, profile
@@ -83,14 +83,19 @@ def doubts_of(shapes, years=None):
 @pytest.mark.parametrize("kind", PLANTED)
 def test_each_planted_fault_is_found_alone_and_its_fix_removes_it(kind):
     shapes = [*PLANTED[kind], *SOUND.values()]
-    (doubt,) = doubts_of(shapes).itertuples()
+    found = doubts_of(shapes).assign(area=lambda rows: marked_areas(rows["mark"]))
+    (doubt,) = found.itertuples()
+
+    def stands(features):
+        return still_standing(found, features, {id_: one.shape.area for id_, one in features.items()})[0]
+
     assert (doubt.doubt, doubt.landslide_id) == (kind, 1)
     assert shapes[0].envelope.contains(doubt.geometry)
     features = {id_: Feature(shape) for id_, shape in enumerate(shapes, 1)}
-    assert still_stands(kind, 1, doubt.other_id, doubt.mark, features)
+    assert stands(features)
     edit = mend(kind, 1, doubt.other_id, features, ground(FOLDED))
     mended = {id_: feature for id_, feature in {**features, **edit.changed}.items() if feature}
-    assert not still_stands(kind, 1, doubt.other_id, doubt.mark, mended)
+    assert not stands(mended)
     assert doubts_of([feature.shape for feature in (*mended.values(), *edit.added)]).empty
 
 

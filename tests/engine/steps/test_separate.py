@@ -10,7 +10,10 @@ from engine.figures.content import Plot
 from engine.io.vector import read_vectors
 from engine.separation.examples import accuracy
 from engine.steps.corrections import Workbench, read_corrections, write_corrections
+from engine.steps.editing import editable_copy
 from engine.steps.example import create_example
+from engine.steps.import_options import AddOptions
+from engine.steps.imports import add_file
 from engine.steps.registry import get_step, present
 from engine.steps.runner import run_step
 from tests.real_data import data_set
@@ -77,6 +80,28 @@ def test_a_point_inventory_is_refused_in_words(project, cli, tmp_path):
         assert "only points" in cli("run", project.folder, step, status=2).err
 
 
+def test_corrections_follow_their_landslides_into_a_combined_inventory_and_its_copy(project, tmp_path):
+    landslides = read_vectors(project.path(project["inventory"]))
+    landslides[:1].to_file(tmp_path / "first.gpkg")
+    add_file(project, "inventory", tmp_path / "first.gpkg", AddOptions(name="first"))
+    bench = Workbench.load(project, "inventory")
+    source = bench.close_up(last := int(bench.ids[-1]), 0).runout
+    write_corrections(project, "inventory", [(last, source)])
+    (combined,) = run_step(project, "combine", {"inventories": ["first", "inventory"]})
+    name = editable_copy(project, combined).name
+
+    def corrected():
+        parts = read_vectors(project.path(run_step(project, "separate", {"inventory": name})[0]))
+        return parts.query("split_by == 'corrected' and part == 'source'")
+
+    assert corrected().area.tolist() == [pytest.approx(source.area)]
+    assert corrected()["landslide_id"].tolist() == [1_000_000 + last]
+    assert [id_ for id_, _ in read_corrections(project, name)] == [1_000_000 + last]
+    write_corrections(project, name, [])
+    assert "parts" in project.stale() and corrected().empty
+    assert len(read_corrections(project, "inventory")) == 1
+
+
 def split(cli, folder, dem, labels, *more):
     """The sources that the command line finds, by the data set's own ids."""
     if not folder.exists():
@@ -133,7 +158,7 @@ def test_chilean_source_points_lie_in_sources(cli, tmp_path):
 def test_parts_saved_in_several_writes_keep_their_points_and_empty_fields(
     project, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("engine.steps.separate.ROWS_A_WRITE", 7)
+    monkeypatch.setattr("engine.io.pieces.PIECE", 3_000)
     landslides = read_vectors(project.path(project["inventory"]))
     landslides["note"] = [None] * (len(landslides) - 1) + ["last"]
     landslides.loc[len(landslides) - 1, "geometry"] = landslides.geometry.iloc[-1].centroid

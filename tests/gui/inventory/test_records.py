@@ -81,6 +81,7 @@ def test_the_table_sorts_edits_and_follows_the_map(slope):
     at = header.rect().center()
     at.setX(header.sectionViewportPosition(2) + 20)
     QTest.mouseClick(header.viewport(), LEFT, PLAIN, at)
+    settle(slope)
     assert table.model.ids.tolist() == [3, 1, 2]
     click_map(slope, 500, 400)
     assert view.chosen_rows().tolist() == [2]
@@ -153,3 +154,19 @@ def test_a_detected_landslide_is_given_a_confidence_in_a_copy(ws):
     QTest.keyClick(field, Key.Key_Return)
     assert saved(ws, "confidence", "detected (edited)") == {1: "certain"} and field.text() == "certain"
     assert saved(ws, "confidence_score", "detected (edited)") == saved(ws, "confidence", "detected")
+
+
+def test_the_first_fix_of_a_steps_result_keeps_the_place_in_the_list_and_what_was_kept(open_slope):
+    ws = open_slope([box(100 * n, 300, 100 * n + 60, 300 + n / 10) for n in range(1, 5)])
+    run_step(ws.project, "combine", {"where": "landslide_id > 0"})
+    check = panel(ws, "inventory", CheckPanel, "Check")
+    check.form.set_values({"inventory": "combined"})
+    click(check.button)
+    doubts = panel(ws, "inventory", DoubtsPanel, "Check")
+    click_cell(doubts.table, 1)
+    press(doubts, "Keep as it is")
+    press(doubts, "Delete")
+    settle(ws)
+    assert "2 doubts left in 'combined (edited)'" in texts(doubts) and doubts.doubt.landslide_id == 4
+    for name, ids in (("combined", [1, 2, 3, 4]), ("combined (edited)", [1, 2, 4])):
+        assert read_vectors(ws.project.path(ws.project[name]))[ID].tolist() == ids

@@ -55,6 +55,7 @@ def test_the_slider_previews_the_cut_and_next_saves_it(ws):
     )
     assert "parts" not in [item.name for _, item, _ in ws.canvas.layers.shown()]
     assert ws.project["parts"] == before
+    assert ws.canvas.legend.texts[:3] == ["Preview of the split", "Source", "Runout"]
 
     click(ws.wizard.next_button)
     settle(ws)
@@ -62,7 +63,7 @@ def test_the_slider_previews_the_cut_and_next_saves_it(ws):
     assert ws.project["parts"].recipe.settings["source_size"] == 40
     assert ws.project["parts"].summary["source_km2"] == pytest.approx(previewed, rel=1e-4)
     assert "parts" in [item.name for _, item, _ in ws.canvas.layers.shown()]
-    assert not len(page.preview.sources.shapes)
+    assert not len(page.preview.sources.shapes) and "Preview of the split" not in ws.canvas.legend.texts
 
 
 def test_a_drawn_line_corrects_the_split_and_can_be_undone_and_redone(ws, checking):
