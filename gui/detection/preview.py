@@ -18,6 +18,7 @@ from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.settings import DetectSettings, chosen_images
 from gui.canvas import RasterOverlay, ShapeOverlay
 from gui.jobs import Latest
+from gui.unhurried import Unhurried
 
 if TYPE_CHECKING:
     from engine.detection.change import Change
@@ -51,14 +52,13 @@ class Preview(QObject):
 
     def __init__(self, ws: Workspace, owner: QObject) -> None:
         super().__init__(owner)
-        self._ws, self._task = ws, Latest(self)
+        self._ws, self._measuring, self._drawing = ws, Latest(self), Unhurried(self, self._fail)
         self.kept = ShapeOverlay(ws.canvas, CANDIDATE_COLOUR, fill=0.15, width=1.5)
         self.masked = ShapeOverlay(ws.canvas, SKY, width=1)
         self.cells = RasterOverlay(ws.canvas)
         self._settings: DetectSettings | None = None
         self._change: Change | None = None
         self._source: object = None
-        self._behind = False
         ws.canvas.view_changed.connect(self._draw)
 
     def show(self, settings: DetectSettings) -> None:
@@ -71,10 +71,12 @@ class Preview(QObject):
             self._draw()
             return
         self._source, self._change = source, None
-        self._task.run(lambda progress: measure(project, settings, progress), self._measured, self._fail)
+        self._drawing.forget()
+        self._measuring.run(lambda progress: measure(project, settings, progress), self._measured, self._fail)
 
     def hide(self) -> None:
-        self._task.cancel()
+        self._measuring.cancel()
+        self._drawing.forget()
         self._settings = self._change = self._source = None
         self._put(Picture(0, ""))
 
@@ -83,18 +85,14 @@ class Preview(QObject):
         self._draw()
 
     def _draw(self) -> None:
-        """A drawing under way is finished first; cancelling it would leave the map still during a drag."""
-        self._behind = self._task.busy
         change, settings, canvas = self._change, self._settings, self._ws.canvas
-        if change and settings and not self._behind:
+        if change and settings:
             arguments = self._ws.project, change, settings, canvas.bounds(), canvas.pixel()
-            self._task.run(lambda progress: _picture(*arguments, progress), self._done, self._fail)
+            self._drawing.follow(arguments[2:], lambda progress: _picture(*arguments, progress), self._done)
 
     def _done(self, picture: Picture) -> None:
         self._put(picture)
         self.drawn.emit(picture)
-        if self._behind:
-            self._draw()
 
     def _fail(self, error: ScarplineError) -> None:
         self.hide()

@@ -23,7 +23,7 @@ from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView
 from gui.results.contents import facts
-from gui.widgets import clear_layout, column
+from gui.widgets import clear_layout, column, for_font
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -78,7 +78,7 @@ class ProfilePanel(Panel):
         super().__init__(ws)
         self.plot, numbers, both = PlotView(), QWidget(), QHBoxLayout()
         self._numbers = column(numbers, margin=10)
-        numbers.setFixedWidth(270)
+        numbers.setFixedWidth(for_font(self, 270))
         both.addWidget(numbers)
         both.addWidget(self.plot, 1)
         self.body.addLayout(both, 1)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.errors import ScarplineError
 from engine.steps.corrections import Correction, read_corrections, write_corrections
 from engine.steps.separate import corrections_in_force
 from gui.separation.inspector import Inspector
@@ -21,7 +23,7 @@ class History(QUndoStack):
         self._states: list[list[Correction]] = [[]]
         """The corrections at each index of the stack."""
         self._matches: tuple[str, ...] | None = None
-        self._saving, self._loading = 0, False
+        self._loading = False
         self.indexChanged.connect(self._save)
         ws.undo.addStack(self)
 
@@ -32,7 +34,7 @@ class History(QUndoStack):
     def follow_project(self) -> None:
         """Start afresh from what is saved, unless that is what this stack left there."""
         inventory = self._inspector.inventory
-        if self._saving or not inventory or self._saved(inventory.name) == self._matches:
+        if not inventory or self._saved(inventory.name) == self._matches:
             return
         saved = read_corrections(self._ws.project, inventory.name)
         self._loading = True
@@ -52,24 +54,15 @@ class History(QUndoStack):
     def _save(self) -> None:
         if self._loading or not self._matches:
             return
-        project, inventory, corrections = self._ws.project, self._matches[0], self.corrections
-        is_written = False
-
-        def written(_: object) -> None:
-            nonlocal is_written
-            is_written = True
-
-        def ended() -> None:
-            self._saving -= 1
-            self._matches = self._saved(inventory) if is_written or self._saving else None
-            if not is_written:
-                self.follow_project()
-            elif not self._saving:
-                self._inspector.split_again()
-
-        self._saving += 1
+        inventory = self._matches[0]
         self._inspector.stop_splitting()
-        job = self._ws.jobs.start(
-            "Saving corrections", lambda _: write_corrections(project, inventory, corrections), written
-        )
-        job.ended.connect(ended)
+        try:
+            write_corrections(self._ws.project, inventory, self.corrections)
+        except ScarplineError as error:
+            self._ws.jobs.failed.emit(error)
+            self._matches = None
+            QTimer.singleShot(0, self, self.follow_project)  # Qt is still busy with the stack.
+            return
+        self._matches = self._saved(inventory)
+        self._ws.session.refresh()
+        self._inspector.split_again()

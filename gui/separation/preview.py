@@ -2,101 +2,25 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import shapely
-from PySide6.QtCore import QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPolygonF
-from PySide6.QtWidgets import QWidget
-from shapely import affinity
+from PySide6.QtCore import QObject, Signal
 
 from engine.figures.palette import RUNOUT, SOURCE
 from engine.progress import Progress
 from engine.separation.closeup import Closeup
 from engine.steps.separate import PARTS_STYLE
-from gui import theme
 from gui.canvas import ShapeOverlay
-from gui.jobs import Latest
 from gui.separation.inspector import Inspector
-from gui.threads import Done, Work
+from gui.separation.samples import Samples
+from gui.unhurried import Unhurried
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 MOST_ON_MAP = 300
 SAMPLES = 4
-
-
-class Samples(QWidget):
-    """Landslides side by side, each turned to run down the page."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.closeups: list[Closeup] = []
-        self.setFixedHeight(130)
-        self.setAccessibleName("Typical landslides, split as the slider stands")
-
-    def show_closeups(self, closeups: list[Closeup]) -> None:
-        self.closeups = closeups
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            caption = painter.fontMetrics().height() + 2
-            width, height = self.width() / max(len(self.closeups), 1), self.height() - caption
-            for number, closeup in enumerate(self.closeups):
-                x, y = closeup.seen.profiles.x[0], closeup.seen.profiles.y[0]
-                turn = math.degrees(math.atan2(x[:8].mean() - x[-8:].mean(), y[:8].mean() - y[-8:].mean()))
-                shapes = [
-                    affinity.rotate(part, turn, (x[0], y[0])) for part in (closeup.runout, closeup.source)
-                ]
-                left, bottom, right, top = shapely.total_bounds(shapes)
-                scale = min((width - 8) / (right - left), (height - 4) / (top - bottom))
-                middle, place = ((left + right) / 2, (bottom + top) / 2), ((number + 0.5) * width, height / 2)
-                for shape, colour in zip(shapes, (RUNOUT, SOURCE), strict=True):
-                    path = QPainterPath()
-                    for ring in shapely.get_rings(shapely.get_parts(shape)):
-                        points = (shapely.get_coordinates(ring) - middle) * (scale, -scale) + place
-                        path.addPolygon(QPolygonF([QPointF(*point) for point in points]))
-                    painter.fillPath(path, QColor(colour))
-                painter.setPen(QColor(theme.colours().muted))
-                box = round(number * width), height, round(width), caption
-                painter.drawText(
-                    *box, Qt.AlignmentFlag.AlignCenter, f"{closeup.facts['source_pct']:.0f}% source"
-                )
-
-
-class Unhurried(Latest):
-    """Lets work under way finish before it starts the newest, or a moving slider would never show any."""
-
-    def __init__(self, owner: QObject) -> None:
-        super().__init__(owner)
-        self._state: object = None
-        self._next: tuple[Work, Done] | None = None
-        self._at_work = False
-
-    def follow(self, state: object, work: Work, done: Done) -> None:
-        if state != self._state:
-            self._state, self._next = state, (work, done)
-            if not self._at_work:
-                self._go_on()
-
-    def forget(self) -> None:
-        self.cancel()
-        self._state, self._next, self._at_work = None, None, False
-
-    def _go_on(self) -> None:
-        self._at_work = self._next is not None
-        if self._next:
-            (work, done), self._next = self._next, None
-
-            def finished(result: object) -> None:
-                done(result)
-                self._go_on()
-
-            self.run(work, finished, lambda _: self._go_on())
 
 
 class Preview(QObject):

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSlider
 
 from gui.panels import StepPanel
 from gui.separation.inspector import Inspector
-from gui.separation.preview import Preview, Samples
+from gui.separation.preview import Preview
+from gui.separation.samples import Samples
 from gui.widgets import icon_button, label, plain_tip, row
 
 if TYPE_CHECKING:

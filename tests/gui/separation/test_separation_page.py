@@ -4,6 +4,7 @@ import shapely
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from engine.errors import ProjectError
 from engine.io.vector import read_vectors
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
@@ -130,6 +131,24 @@ def test_a_correction_can_still_be_undone_after_reopening(ws, checking, window, 
     click(panel(ws, "separation", CorrectPanel, "Examples").undo_button)
     settle(ws)
     assert not ws.project.of_kind("corrections") and ws.project["parts"].summary["corrected"] == 0
+
+
+def test_a_correction_does_not_wait_behind_a_job_or_go_with_its_cancel(ws, checking):
+    ws.jobs.start("Long work", lambda progress: progress.stop.wait(60))
+    click(checking.swap_button)
+    ws.jobs.cancel_all()
+    settle(ws)
+    assert ws.project["corrections"].summary["count"] == 1
+
+
+def test_a_correction_that_cannot_be_saved_is_reported_and_taken_back(ws, checking, monkeypatch):
+    def refuse(*_):
+        raise ProjectError("The disk is full.")
+
+    monkeypatch.setattr("gui.separation.history.write_corrections", refuse)
+    click(checking.swap_button)
+    settle(ws)
+    assert "disk is full" in ws.window().banner.problem.text() and not checking.history.corrections
 
 
 def test_importing_sources_learns_at_once_and_whole_outlines_are_refused(ws, tmp_path, monkeypatch):

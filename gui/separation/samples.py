@@ -1,0 +1,53 @@
+"""A few landslides in outline, split as the slider stands."""
+
+import math
+
+import shapely
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
+from shapely import affinity
+
+from engine.figures.palette import RUNOUT, SOURCE
+from engine.separation.closeup import Closeup
+from gui import theme
+
+
+class Samples(QWidget):
+    """Landslides side by side, each turned to run down the page."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.closeups: list[Closeup] = []
+        self.setFixedHeight(130)
+        self.setAccessibleName("Typical landslides, split as the slider stands")
+
+    def show_closeups(self, closeups: list[Closeup]) -> None:
+        self.closeups = closeups
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            caption = painter.fontMetrics().height() + 2
+            width, height = self.width() / max(len(self.closeups), 1), self.height() - caption
+            for number, closeup in enumerate(self.closeups):
+                x, y = closeup.seen.profiles.x[0], closeup.seen.profiles.y[0]
+                turn = math.degrees(math.atan2(x[:8].mean() - x[-8:].mean(), y[:8].mean() - y[-8:].mean()))
+                shapes = [
+                    affinity.rotate(part, turn, (x[0], y[0])) for part in (closeup.runout, closeup.source)
+                ]
+                left, bottom, right, top = shapely.total_bounds(shapes)
+                scale = min((width - 8) / (right - left), (height - 4) / (top - bottom))
+                middle, place = ((left + right) / 2, (bottom + top) / 2), ((number + 0.5) * width, height / 2)
+                for shape, colour in zip(shapes, (RUNOUT, SOURCE), strict=True):
+                    path = QPainterPath()
+                    for ring in shapely.get_rings(shapely.get_parts(shape)):
+                        points = (shapely.get_coordinates(ring) - middle) * (scale, -scale) + place
+                        path.addPolygon(QPolygonF([QPointF(*point) for point in points]))
+                    painter.fillPath(path, QColor(colour))
+                painter.setPen(QColor(theme.colours().muted))
+                box = round(number * width), height, round(width), caption
+                painter.drawText(
+                    *box, Qt.AlignmentFlag.AlignCenter, f"{closeup.facts['source_pct']:.0f}% source"
+                )
