@@ -3,7 +3,6 @@
 `python -m benchmarks.features [small] [large] [huge] [commands] [window]`; all but `huge` by default.
 """
 
-import resource
 import sys
 import tempfile
 import threading
@@ -55,6 +54,7 @@ def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
 def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[Row]:
     def row(title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> Row:
         cancel = WatchedCancel()
+        Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
 
         def watched(progress: Progress) -> Any:
             result = work(Progress(progress.on_update, progress.on_notice, progress.on_partial, cancel))
@@ -62,7 +62,10 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
             return result
 
         seconds, stall = until_drawn(window, partial(window.jobs.start, title, watched, done, _give_up))
-        return title, _window_cells(seconds, stall) | {"Cancel": f"{cancel.longest:.1f} s"}
+        return title, _window_cells(seconds, stall) | {
+            "Cancel": f"{cancel.longest:.1f} s",
+            "Window's memory": _peak(),
+        }
 
     def show(item: Any) -> None:
         if item:
@@ -80,6 +83,11 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
 
 def _window_cells(seconds: float, stall: float) -> dict[str, str]:
     return {"Window": f"{seconds:.1f} s", "Stall": milliseconds(stall)}
+
+
+def _peak() -> str:
+    kib = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return f"{int(kib) / 2**20:.1f} GiB"
 
 
 def _give_up(error: Exception) -> None:
@@ -109,7 +117,6 @@ def main(wanted: list[str]) -> None:
             window.close()
     columns = list(table[NEW])
     print_table(["", *columns], ([title, *(row.get(c, "") for c in columns)] for title, row in table.items()))
-    print(f"The window's peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ import shapely
 from engine.errors import ProjectError
 
 WAIT_SECONDS = 2.0
+ROWS_AT_ONCE = 5000
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 _EMPTY = 0x10
 
@@ -57,10 +58,11 @@ class FeatureTable:
 
     def read(self) -> Iterator[tuple[int, shapely.Geometry | None, dict[str, Any]]]:
         """Each row's number, its shape, and the values that are not empty."""
-        rows = self._database.execute(f"SELECT {self._columns()} FROM {self._table} ORDER BY 1").fetchall()
-        shapes = shapely.from_wkb(np.array([_wkb(row[1]) for row in rows], object), on_invalid="fix")
-        for (number, _, *values), shape in zip(rows, shapes, strict=True):
-            yield number, shape, {k: v for k, v in zip(self.fields, values, strict=True) if v is not None}
+        rows = self._database.execute(f"SELECT {self._columns()} FROM {self._table} ORDER BY 1")
+        while some := rows.fetchmany(ROWS_AT_ONCE):
+            shapes = shapely.from_wkb(np.array([_wkb(row[1]) for row in some], object), on_invalid="fix")
+            for (number, _, *values), shape in zip(some, shapes, strict=True):
+                yield number, shape, {k: v for k, v in zip(self.fields, values, strict=True) if v is not None}
 
     def insert(self, number: int, shape: shapely.Geometry | None, values: Mapping[str, Any]) -> None:
         row = number, _blob(shape, self._system), *map(values.get, self.fields)

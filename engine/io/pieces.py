@@ -1,6 +1,7 @@
 """Shapes to and from GDAL in pieces. It holds the GIL, so one long call would freeze the window and delay Cancel."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from engine.progress import SILENT, Progress
 
 # The size of a piece, in vertices: some 25 ms of writing. A row and a field each cost as much as several.
 PIECE, ROW, FIELD = 400_000, 80, 10
-FIRST_ROWS = 500
+FIRST_ROWS, FREED_AT_ONCE = 500, 5000
 
 
 def pieces(
@@ -31,6 +32,8 @@ def pieces(
             features[name] = features[name].infer_objects()
         elif kind.startswith("mixed"):
             features[name] = features[name].map(str, na_action="ignore")
+    if isinstance(features, gpd.GeoDataFrame):
+        free_in_pieces(features.geometry.array)
     for start, end in progress.each(list(zip(starts, [*starts[1:], len(features)], strict=True))):
         yield features.iloc[start:end]
 
@@ -52,6 +55,8 @@ def read_in_pieces(address: str | Path, progress: Progress = SILENT, **options: 
         return piece.reset_index(drop=True)
     found = [piece for piece in found if len(piece)]
     features = pd.concat(found, ignore_index=True)
+    if isinstance(features, gpd.GeoDataFrame):
+        free_in_pieces(features.geometry.array)
     for name in features.columns[features.dtypes == "object"]:
         # Empty values change the type of some fields, and only in the pieces that hold them.
         if any(piece[name].dtype != "object" for piece in found):
@@ -60,6 +65,13 @@ def read_in_pieces(address: str | Path, progress: Progress = SILENT, **options: 
                 alone = options | {"columns": [name], "read_geometry": False}
                 features[name] = pyogrio.read_dataframe(address, **alone)[name]
     return features
+
+
+def free_in_pieces(shapes: Sequence[shapely.Geometry | None]) -> None:
+    """Freeing an array of shapes is one long call too, unless Python code runs now and then as they go."""
+    for shape in shapes[FREED_AT_ONCE::FREED_AT_ONCE]:
+        if shape is not None:
+            weakref.finalize(shape, lambda: None).atexit = False
 
 
 def _sizes(features: pd.DataFrame) -> np.ndarray:

@@ -13,6 +13,7 @@ from rasterio.errors import RasterioError
 from rasterio.windows import Window
 
 from engine.grid import Block, Grid
+from engine.progress import SILENT, Progress
 
 TILE = 256
 NODATA = {"float32": np.nan, "uint8": 255, "uint16": 65535, "int16": -(2**15), "int32": -(2**31)}
@@ -21,7 +22,8 @@ NODATA = {"float32": np.nan, "uint8": 255, "uint16": 65535, "int16": -(2**15), "
 class RasterWriter:
     """Write a raster block by block; blocks that are whole tiles are fastest.
 
-    NaN becomes the type's nodata value. `overviews` are for what is often looked at whole.
+    NaN becomes the type's nodata value. `overviews` are for what is often looked at whole; making
+    them heeds the Cancel of `progress`.
     `bits` rounds float32 values to that many of their 23 binary places, so that they compress far better.
     `options` are GDAL's creation options, or another `nodata`.
     """
@@ -35,10 +37,11 @@ class RasterWriter:
         bands: int = 1,
         overviews: bool = False,
         bits: int | None = None,
+        progress: Progress = SILENT,
         **options: Any,
     ) -> None:
         self.path, self.grid, self.dtype, self.overviews = path, grid, dtype, overviews
-        self.bits = bits
+        self.bits, self.progress = bits, progress
         profile = {
             "nodata": NODATA[dtype],
             "tiled": True,
@@ -84,7 +87,8 @@ class RasterWriter:
                 self._verify()
                 factors = [4**n for n in range(1, 6) if max(self.grid.shape) / 4**n >= TILE]
                 if self.overviews and factors:
-                    _add_overviews(self.path, factors, Resampling.average if smooth else Resampling.nearest)
+                    resampling = Resampling.average if smooth else Resampling.nearest
+                    _add_overviews(self.path, factors, resampling, self.progress)
         except (RasterioError, CPLE_BaseError) as error:
             raise OSError(errno.EIO, f"{self.path.name} was cut short") from error
 
@@ -99,15 +103,19 @@ class RasterWriter:
                         raise RasterioError("a tile is missing")
 
 
-def _add_overviews(path: Path, factors: list[int], resampling: Resampling) -> None:
+def _add_overviews(path: Path, factors: list[int], resampling: Resampling, progress: Progress) -> None:
     """rasterio keeps the GIL for the whole of this, but a file of Python's gives it up at every tile."""
     failures: list[OSError] = []
+    building = False
 
     class File(io.FileIO):
         def __init__(self, name: str, mode: str = "r") -> None:
             if name != "raster.tif":
                 raise FileNotFoundError(name)
             super().__init__(path, mode)
+
+        def read(self, size: int | None = -1) -> bytes:
+            return b"" if building and progress.stop.is_set() else super().read(size)
 
         def write(self, data: Any) -> int:
             rest = memoryview(data)
@@ -119,7 +127,12 @@ def _add_overviews(path: Path, factors: list[int], resampling: Resampling) -> No
             return len(data) - len(rest)
 
     with rasterio.open("raster.tif", "r+", opener=File) as dataset:
-        dataset.build_overviews(factors, resampling)
+        building = True
+        try:
+            dataset.build_overviews(factors, resampling)
+        finally:
+            building = False
+            progress.check()  # GDAL has no Cancel here, but gives up on a tile that it cannot read
     if failures:
         raise failures[0]
 

@@ -9,7 +9,7 @@ import numpy as np
 from engine.kernels import kernel
 from engine.parallel import in_threads
 from engine.progress import Progress
-from engine.terrain.frame import framed, inner_spans, neighbour_steps, spans
+from engine.terrain.frame import full, inner_spans, neighbour_steps, spans, whole_framed
 from engine.terrain.paths import END, copy_from_ends, root
 from engine.terrain.voids import bridge_voids
 
@@ -20,7 +20,7 @@ _SLOTS = 1 << 14
 
 def filled_frame(dem: np.ndarray, progress: Progress) -> np.ndarray:
     """The lowest surface over the DEM that drains everywhere, in a frame of empty cells, with voids bridged."""
-    grid = framed(dem)
+    grid = whole_framed(dem, np.nan, progress)
     bridge_voids(grid, progress.part(0, 0.1))
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
     direction = np.full(grid.size, END, np.uint8)
@@ -30,7 +30,7 @@ def filled_frame(dem: np.ndarray, progress: Progress) -> np.ndarray:
         return run[0] + np.flatnonzero(direction[slice(*run)] == _PIT)
 
     pits = np.concatenate(list(in_threads(find_pits, runs, progress.part(0.1, 0.3))))
-    basin = np.zeros(grid.size, np.int32)
+    basin = full(grid.size, _OUTSIDE, np.int32, progress)
     basin[pits] = np.arange(1, len(pits) + 1)
     copy_from_ends(direction.reshape(grid.shape), basin, progress.part(0.3, 0.6))
 

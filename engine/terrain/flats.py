@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.kernels import kernel
 from engine.progress import Progress
-from engine.terrain.frame import CHUNK, spans
+from engine.terrain.frame import CHUNK, full, spans
 
 _OFF_FLAT = -1e6
 _LEAST_DROP = 0.05
@@ -27,7 +27,7 @@ def drain_flats(
     outlets = flats[receivers[flats] > 0]
     from_bank, _ = _distances(flats[on_bank], is_flat.copy(), steps, progress.part(0.2, 0.5))
     from_outlet, order = _distances(outlets, is_flat, steps, progress.part(0.5, 0.8))
-    relief = np.full(len(z), _OFF_FLAT, np.float32)
+    relief = full(len(z), _OFF_FLAT, np.float32, progress)
     for first, last in progress.part(0.8, 0.9).each(spans(0, len(order))):
         _shape_relief(order[first:last], steps, from_outlet, from_bank, relief)
     for first, last in progress.part(0.9, 1).each(spans(0, len(flats))):
@@ -39,7 +39,7 @@ def _distances(
     seeds: np.ndarray, waiting: np.ndarray, steps: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Distance through `waiting` cells, 1 at the seeds and 0 where unreached, and the order of arrival."""
-    distance = np.zeros(len(waiting), np.float32)
+    distance = full(len(waiting), 0, np.float32, progress)
     queue = np.empty(np.count_nonzero(waiting), np.int32)
     queue[: len(seeds)], distance[seeds], waiting[seeds] = seeds, 1, False
     head, tail = 0, len(seeds)

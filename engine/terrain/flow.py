@@ -9,7 +9,7 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.fill import filled_frame
 from engine.terrain.flats import drain_flats
-from engine.terrain.frame import CHUNK, inner_spans, neighbour_steps, spans
+from engine.terrain.frame import CHUNK, full, inner_spans, neighbour_steps, whole_framed
 from engine.terrain.paths import END, copy_from_ends
 from engine.terrain.terraces import without_terraces
 
@@ -58,10 +58,7 @@ def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
         for k, step in enumerate(steps):
             donors[first + step : last + step] += (receivers[first:last] & (1 << k)) > 0
 
-    totals = np.empty((grid.size, 2), np.float32)
-    for first, last in spans(0, grid.size):
-        progress.check()
-        totals[first:last] = 1
+    totals = full((grid.size, 2), 1, np.float32, progress)
     stack = np.empty(grid.size, np.int32)
     scanned = depth = done = 0
     progress = progress.part(0.52, 1)
@@ -85,7 +82,7 @@ def height_above(
     """Height above the first stream cell on the steepest way down, or above where that leaves the DEM."""
     direction = drainage.steepest.copy()
     direction[1:-1, 1:-1][streams] = END
-    base = np.pad(dem, 1)
+    base = whole_framed(dem, 0, progress)
     copy_from_ends(direction, base, progress)
     height = base[1:-1, 1:-1]
     np.subtract(dem, height, out=height)

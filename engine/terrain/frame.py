@@ -3,9 +3,24 @@
 import numpy as np
 
 from engine.grid import Block
+from engine.progress import Progress
 
 CHUNK = 1 << 20
 """Cells that a kernel handles between two looks at Cancel."""
+
+
+def full(size: int | tuple[int, int], value: float, dtype: type, progress: Progress) -> np.ndarray:
+    """As `np.full`. The first touch of so much memory can take longer than Cancel should."""
+    values: np.ndarray = np.empty(size, dtype)
+    for first, last in progress.quiet().each(spans(0, values.size)):
+        values.ravel()[first:last] = value
+    return values
+
+
+def whole_framed(values: np.ndarray, fill: float, progress: Progress) -> np.ndarray:
+    copy = full((values.shape[0] + 2, values.shape[1] + 2), fill, np.float32, progress)
+    copy[1:-1, 1:-1] = values
+    return copy
 
 
 def framed(values: np.ndarray, block: Block | None = None, margin: int = 1) -> np.ndarray:

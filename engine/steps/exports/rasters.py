@@ -34,7 +34,9 @@ def write_geotiff(project: Project, item: Item, layer: Layer, path: Path, progre
         if small_codes := style.kind == "classes" and all(0 <= int(c.value) < 255 for c in style.classes):
             dtype, options = "uint8", {}
         options |= {"compress": "deflate", "zlevel": 1, "num_threads": thread_count()}
-        with RasterWriter(path, grid, dtype, bands=dataset.count, overviews=True, **options) as writer:
+        with RasterWriter(
+            path, grid, dtype, bands=dataset.count, overviews=True, progress=progress, **options
+        ) as writer:
             if small_codes:
                 colours = {int(c.value): (*bytes.fromhex(c.colour[1:]), 255) for c in style.classes}
                 writer.dataset.write_colormap(1, colours)

@@ -1,4 +1,5 @@
 import datetime as dt
+import sys
 import threading
 
 import geopandas as gpd
@@ -86,3 +87,13 @@ def test_cancel_stops_a_write_between_pieces(tmp_path):
     with pytest.raises(Cancelled):
         write_vectors(tmp_path / "row.gpkg", gpd.GeoDataFrame(geometry=squares(40), crs=32643), progress)
     assert 0 < len(read_vectors(tmp_path / "row.gpkg")) < 40
+
+
+def test_python_runs_now_and_then_while_shapes_are_freed(monkeypatch):
+    monkeypatch.setattr(pieces, "FREED_AT_ONCE", 10)
+    shapes, calls = squares(45), []
+    pieces.free_in_pieces(shapes)
+    sys.setprofile(lambda frame, event, _: calls.append(frame.f_code.co_name) if event == "call" else None)
+    del shapes
+    sys.setprofile(None)
+    assert calls.count("<lambda>") == 4
