@@ -169,6 +169,15 @@ def copies_of_last(_: Any, lanes: Any) -> Any:
     return lanes(lanes), build
 
 
+@intrinsic
+def count_below(_: Any, floats: Any, limit: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        below = builder.fcmp_ordered("<", values[0], _spread(context, builder, values[1], limit, floats))
+        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(LANES)), ir.IntType(64)))
+
+    return types.uint64(floats, limit), build
+
+
 def _reduction(name: str) -> Any:
     def reduce(_: Any, lanes: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -190,7 +190,7 @@ def test_a_failed_save_changes_nothing(project, monkeypatch):
     editor, item = Editor(project, "inventory"), project["inventory"]
     before = on_disk(editor.path)
     monkeypatch.setattr("engine.project.folder.write_manifest", full)
-    with pytest.raises(ProjectError, match="No space"):
+    with pytest.raises(ProjectError, match="drive is full"):
         editor.apply(edits.delete([1]))
     assert (on_disk(editor.path), project["inventory"]) == (before, item) and editor.is_current
 
