@@ -17,7 +17,7 @@ import time
 import traceback
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import shapely
@@ -163,33 +163,60 @@ def disturb(action, fault, chance):
     return status
 
 
+def edit(editor, n, taken_back):
+    """The nth of a run of edits of every kind. Return what takes it back."""
+    left, _, _, top = editor.project.grid.bounds
+    shape, last = shapely.box(left + 40 * n, top - 30, left + 40 * n + 30, top), max(editor.features)
+    cut = shapely.LineString([(x := editor.features[last].shape.centroid.x, top + 9), (x, top - 39)])
+    kinds = (
+        lambda: edits.draw(shape),
+        lambda: editor.typed([last], f"field {n}", "text"),
+        lambda: edits.split(editor.features, [last], cut),
+        lambda: edits.set_shape(editor.features, last, shape, "Move"),
+        lambda: edits.delete([min(editor.features)]),
+        lambda: taken_back,
+    )
+    return editor.apply(kinds[n % len(kinds)]())
+
+
+def edit_all(folder, after_each):
+    with Project.open(folder) as project:
+        editor, taken_back = Editor(project, "inventory"), None
+        for n in range(EDITS):
+            taken_back = edit(editor, n, taken_back)
+            after_each(editor)
+
+
+def landslides(editor):
+    return {id_: (feature.shape.wkb, dict(feature.values)) for id_, feature in editor.features.items()}
+
+
+@cache
+def rehearse_edits(start):
+    """The landslides before and after each edit, and the time that all take."""
+    project = Project.open(start, read_only=True)
+    stages, folder = [landslides(Editor(project, "inventory"))], fresh_copy(start)
+    began = time.perf_counter()
+    edit_all(folder, lambda editor: stages.append(landslides(editor)))
+    return stages, time.perf_counter() - began, project["inventory"].identity
+
+
 def kill_while_editing(start, chance):
-    folder = fresh_copy(start)
-    reading, writing = os.pipe()
-    project = Project.open(folder, read_only=True)
-    original, (left, _, _, top) = read_vectors(project.path(project["inventory"])), project.grid.bounds
-    drawn = [shapely.box(left + 40 * n, top - 30, left + 40 * n + 30, top) for n in range(EDITS)]
-
-    def work():
-        with Project.open(folder) as editable:
-            editor = Editor(editable, "inventory")
-            for shape in drawn:
-                editor.apply(edits.draw(shape))
-                os.write(writing, b".")
-
-    status = in_victim(work, chance.uniform(0, 0.15))
+    stages, seconds, identity = rehearse_edits(start)
+    folder, (reading, writing) = fresh_copy(start), os.pipe()
+    status = in_victim(
+        lambda: edit_all(folder, lambda _: os.write(writing, b".")), chance.uniform(0, seconds)
+    )
     os.close(writing)
     finished = len(os.read(reading, EDITS))
     os.close(reading)
     with Project.open(folder) as reopened:
-        found = read_vectors(reopened.path(reopened["inventory"]))
-        new = found.geometry[len(original) :].tolist()
-        assert finished <= len(new) <= finished + 1 and new == drawn[: len(new)], "a finished edit was lost"
-        assert found[: len(original)].equals(original) and found[ID].is_unique, (
-            "an edit damaged the inventory"
-        )
-        assert not new or reopened["inventory"].identity != project["inventory"].identity
-        Editor(reopened, "inventory").apply(edits.draw(drawn[-1].centroid))
+        ids = read_vectors(reopened.path(reopened["inventory"]))[ID]
+        editor = Editor(reopened, "inventory")
+        assert landslides(editor) in stages[finished : finished + 2], "an edit was lost or left half done"
+        assert sorted(ids) == sorted(editor.features), "GDAL reads other landslides than the editor"
+        assert landslides(editor) == stages[0] or editor.item.identity != identity, "an edit outdated nothing"
+        edit(editor, 0, None)
     return status
 
 

@@ -67,7 +67,7 @@ def run_command(arguments: Sequence[str]) -> int:
             return parsed.handler(parsed, progress) or 0
     except ScarplineError as error:
         option = "--" + (error.field or "").strip("_").replace("_", "-")
-        hint = f" ({option})" if f"[{option}" in parsed.parser.format_usage() else ""
+        hint = f" ({option})" if error.field and f"[{option}" in parsed.parser.format_usage() else ""
         print(f"scarpline: {error}{hint}", file=sys.stderr)
         return BAD_INPUT
     except Cancelled:

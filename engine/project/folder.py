@@ -17,8 +17,8 @@ from engine.grid import Grid
 from engine.project.change import Change
 from engine.project.items import Item
 from engine.project.manifest import MANIFEST_NAME, PREVIOUS_NAME, Manifest, read_manifest, write_manifest
-from engine.project.outside_edits import as_edited
-from engine.project.safe_writes import flush, move, replace_file, scratch_folder
+from engine.project.outside_edits import SPOILT, as_edited, require_own_grid
+from engine.project.safe_writes import explain, flush, move, replace_file, scratch_folder
 from engine.project.staleness import stale_reasons
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class Project:
     def __init__(self, folder: Path, manifest: Manifest, lock: BaseFileLock | None = None) -> None:
         self.folder, self.manifest, self._lock = folder, manifest, lock
         self._writing = threading.RLock()
+        self._saved: bytes | None = None
+        """The project file as this writer last saw it."""
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> Self:
@@ -44,7 +46,7 @@ class Project:
         if not read_only:
             project._lock = _take_lock(folder)
             # Another writer may have finished between the first reading and the lock.
-            project.manifest = read_manifest(folder)
+            project.manifest, project._saved = read_manifest(folder), (folder / MANIFEST_NAME).read_bytes()
             shutil.rmtree(folder / WORK, ignore_errors=True)
         project.note_outside_edits(thorough=False)
         return project
@@ -54,7 +56,7 @@ class Project:
     def create(cls, folder: Path, grid: Grid, **fields: Any) -> Iterator[tuple[Self, Change]]:
         """Make a project with its first items. A failure leaves nothing behind."""
         folder = Path(folder).absolute()
-        if (folder / MANIFEST_NAME).exists():
+        if (folder / MANIFEST_NAME).exists() or (folder / PREVIOUS_NAME).exists():
             raise InputError(
                 f"{folder} is a project already.", "Open it, or choose another folder.", field="folder"
             )
@@ -116,12 +118,17 @@ class Project:
 
     def path(self, item: Item, file: str | None = None) -> Path:
         """One of an item's files; by default that of its main layer."""
-        path = self.item_folder(item) / (file or item.layers[0].file)
-        if not path.is_file() or not path.resolve().is_relative_to(self.folder.resolve()):
-            remedy = "Run its step again" if item.recipe else "Import it again"
+        file = file or next((layer.file for layer in item.layers), "none")
+        path = self.item_folder(item) / file
+        missing = not path.is_file() or not path.resolve().is_relative_to(self.folder.resolve())
+        if missing or file in item.summary.get(SPOILT, ()):
+            if not self.folder.is_dir():
+                raise ProjectError(f"{self.folder} can no longer be reached.", "Connect its drive again.")
+            state = "is missing from the project's folder" if missing else "was changed outside Scarpline"
+            again = "Start a new project" if item.kind == "dem" else "Import it again"
             raise ProjectError(
-                f"The file {path} of '{item.name}' is missing from the project's folder.",
-                f"{remedy}, or restore the folder from a backup.",
+                f"The file {path} of '{item.name}' {state}.",
+                f"{'Run its step again' if item.recipe else again}, or restore the folder from a backup.",
             )
         return path
 
@@ -170,6 +177,8 @@ class Project:
 
     def note_outside_edits(self, *, thorough: bool = True) -> None:
         """Find what was changed outside Scarpline. Only `thorough` may read imported rasters in full."""
+        if thorough:
+            require_own_grid(self)
         seen = self.items
         found = tuple(as_edited(self, item, thorough=thorough) for item in seen)
         with self._writing:
@@ -190,9 +199,14 @@ class Project:
         with self._writing, self.writing():
             manifest = self.manifest.model_copy(update={**fields, "version": __version__})
             if (current := self.folder / MANIFEST_NAME).exists():
-                replace_file(self.folder / PREVIOUS_NAME, current.read_bytes())
-            write_manifest(self.folder, manifest)
-            self.manifest = manifest
+                # The lock does not reach a stick that was lent out, nor a folder that is synchronised.
+                if (content := current.read_bytes()) != self._saved:
+                    raise ProjectError(
+                        f"{self.folder} was changed elsewhere since it was opened, so nothing was saved.",
+                        "Close the project and open it again.",
+                    )
+                replace_file(self.folder / PREVIOUS_NAME, content)
+            self._saved, self.manifest = write_manifest(self.folder, manifest), manifest
             flush(self.folder)
 
     def resume_folder(self, identity: str) -> Path:
@@ -253,7 +267,7 @@ def _write_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        reason, remedy = explain(error)
         raise ProjectError(
-            f"Nothing could be saved in {folder} ({error.strerror or error}). The project is as it was.",
-            "Check that the drive is connected, has free space and is not read-only.",
+            f"Nothing could be saved in {folder} ({reason}). The project is as it was.", remedy
         ) from error

@@ -56,6 +56,8 @@ def read_manifest(folder: Path) -> Manifest:
             )
         return Manifest.model_validate(content)
     except (FileNotFoundError, NotADirectoryError):
+        if (folder / PREVIOUS_NAME).exists():
+            raise ProjectError(f"{path} is missing.", remedy) from None
         raise ProjectError(
             f"{folder} is not a Scarpline project: it holds no {MANIFEST_NAME}.",
             "Check the path, or start a new project from a DEM.",
@@ -70,5 +72,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise ProjectError(f"{path} is damaged: {error}.", remedy) from error
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    replace_file(folder / MANIFEST_NAME, manifest.model_dump_json(indent=1, exclude_none=True).encode())
+def write_manifest(folder: Path, manifest: Manifest) -> bytes:
+    replace_file(
+        folder / MANIFEST_NAME, content := manifest.model_dump_json(indent=1, exclude_none=True).encode()
+    )
+    return content

@@ -14,13 +14,14 @@ from engine.errors import InputError, ProjectError
 from engine.io.files import NEVER_EDITED
 from engine.project.checksums import CHECKSUMS, MISSING, as_now
 from engine.project.items import Item, digest
+from engine.project.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
     from engine.project.folder import Project
 
 EDITED_AT = "edited_elsewhere"
 SPOILT = "spoilt"
-"""In a result's summary: the file that is no longer as its step wrote it."""
+"""In a result's summary: the files that are no longer as its step wrote them."""
 NOTICE = "It was edited in another program. Steps use it as it now is, but its own counts may be from before."
 RASTER_NOTICE = "Its file was changed outside Scarpline."
 
@@ -32,7 +33,7 @@ def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
         changed = [file for file in found if found[file] != recorded[file]]
         if item.recipe:
             summary = {key: value for key, value in item.summary.items() if key != SPOILT}
-            item = item.model_copy(update={"summary": summary | ({SPOILT: changed[0]} if changed else {})})
+            item = item.model_copy(update={"summary": summary | ({SPOILT: changed} if changed else {})})
         elif changed and MISSING not in found.values():
             return _revised(item, digest(found), {CHECKSUMS: found, EDITED_AT: "unknown"}, RASTER_NOTICE)
     if not item.layers or item.layers[0].is_raster:
@@ -47,10 +48,38 @@ def require_usable(project: Project, item: Item) -> None:
     """Refuse an input that another program has left in a state that would mislead a step."""
     if EDITED_AT not in item.summary:
         return
-    if item.layers[0].is_raster:
-        _require_fitting(project, item)
-    else:
+    if not item.layers[0].is_raster:
         _require_own_ids(project, item)
+    elif item.kind != "dem":
+        # Only an import learns a raster's classes and bands, and fits it to the grid.
+        raise InputError(
+            f"The file of '{item.name}' was changed outside Scarpline.",
+            f"Import your own file, or {project.path(item)}, again under that name, and ask to replace it.",
+        )
+
+
+def require_own_grid(project: Project) -> None:
+    """The project file and the DEM both state the grid. Were they to differ, every result would be misplaced."""
+    from rasterio.crs import CRS  # slow to import
+
+    from engine.io.raster import Raster
+
+    grid = project.grid
+    try:
+        with Raster(project.path(project["dem"])) as dem:
+            if grid.crs:
+                CRS.from_user_input(grid.crs)
+            if dem.grid.shape == grid.shape and dem.grid.transform.almost_equals(grid.transform):
+                return
+    except ValueError:
+        pass
+    except (InputError, ProjectError):
+        return  # Whatever needs the DEM will say so, and the rest can still be exported.
+    raise ProjectError(
+        f"The grid in {project.folder / MANIFEST_NAME} is not that of the project's DEM: one of them was changed "
+        "outside Scarpline.",
+        "Restore it from a backup, or start a new project from the DEM.",
+    )
 
 
 def _revised(item: Item, change: str, summary: dict[str, Any], notice: str) -> Item:
@@ -61,26 +90,6 @@ def _revised(item: Item, change: str, summary: dict[str, Any], notice: str) -> I
             "notices": tuple(dict.fromkeys((*item.notices, notice))),
         }
     )
-
-
-def _require_fitting(project: Project, item: Item) -> None:
-    """Only an import learns a raster's classes and bands, and fits it to the grid. But the DEM has no second one."""
-    from engine.io.raster import Raster  # slow to import
-
-    path = project.path(item)
-    if item.kind != "dem":
-        raise InputError(
-            f"The file of '{item.name}' was changed outside Scarpline.",
-            f"Import your own file, or {path}, again under that name, and ask to replace it.",
-        )
-    with Raster(path) as dem:
-        if dem.grid.shape != project.grid.shape or not dem.grid.transform.almost_equals(
-            project.grid.transform
-        ):
-            raise InputError(
-                "The project's DEM was replaced outside Scarpline by one with other cells.",
-                f"Restore {path} from a backup, or start a new project from it.",
-            )
 
 
 def _require_own_ids(project: Project, item: Item) -> None:

@@ -1,5 +1,6 @@
 """Files are written aside, flushed, and moved into place."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -20,6 +21,17 @@ def scratch_folder(parent: Path, prefix: str = "") -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def explain(error: OSError) -> tuple[str, str]:
+    """Why a write failed, and the remedy. GDAL and SQLite tell only where, at times in lines of SQL."""
+    if error.errno == errno.ENOSPC:
+        return "the drive is full", "Free some space on it."
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY):
+        remedy = "Close it if it is open in another program, and check that the folder is not read-only."
+        return os.strerror(error.errno).lower(), remedy
+    reason = "a write was cut short" if error.errno in (None, errno.EIO) else os.strerror(error.errno).lower()
+    return reason, "Check the name, and that the drive is connected and has free space."
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -9,9 +9,9 @@ from engine.project.outside_edits import SPOILT
 def stale_reasons(items: Sequence[Item], is_whole: Callable[[Item], bool]) -> dict[str, str]:
     made = {item.name: item.recipe for item in items if item.recipe}
     reasons = {
-        item.name: f"its file {item.summary[SPOILT]} was changed outside Scarpline, or is lost"
+        item.name: f"its file {item.summary[SPOILT][0]} was changed outside Scarpline, or is lost"
         for item in items
-        if item.recipe and SPOILT in item.summary
+        if item.recipe and item.summary.get(SPOILT)
     }
     reasons |= {item.name: "its files are missing" for item in items if item.recipe and not is_whole(item)}
     for name, recipe in made.items():

@@ -45,7 +45,9 @@ def write_docx(report: Report, path: Path, progress: Progress = SILENT) -> None:
     _letterhead(document, report)
     for block in progress.each(report.blocks):
         _write(document, report, block)
-    document.save(str(path))
+    # An archive that fails on a full disk would fail again, with a traceback, as it is collected.
+    document.save(packed := io.BytesIO())
+    path.write_bytes(packed.getbuffer())
 
 
 def _set_up(document: Document, report: Report) -> None:

@@ -1,6 +1,5 @@
 """Exports are written aside, and take their place together or not at all."""
 
-import errno
 import filecmp
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +10,7 @@ from engine.errors import InputError
 from engine.project import MANIFEST_NAME
 from engine.project.folder import ITEMS, LOCK, RESUME, WORK
 from engine.project.manifest import PREVIOUS_NAME
-from engine.project.safe_writes import flush, move, scratch_folder
+from engine.project.safe_writes import explain, flush, move, scratch_folder
 
 OWN_STORAGE = (ITEMS, WORK, RESUME, LOCK, MANIFEST_NAME, PREVIOUS_NAME)
 RASTER_CACHES = ("{name}.aux.xml", "{name}.ovr", "{name}.msk", "{stem}.tfw")
@@ -121,14 +120,7 @@ def _write_errors(target: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        # GDAL adds its own account after a colon, which can run to lines of SQL.
-        reason = (error.strerror or str(error)).split(": ")[0]
-        if error.errno == errno.ENOSPC:
-            remedy = "Free some space on the drive, or choose another."
-        elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY):
-            remedy = "Close it if it is open in another program, or choose a folder that is not read-only."
-        else:
-            remedy = "Check the name, and that the drive is connected and has free space."
+        reason, remedy = explain(error)
         raise InputError(
             f"{target} could not be written ({reason}). Nothing was changed.",
             remedy,

@@ -37,6 +37,7 @@ def add_file(
     """Several files are the tiles of a raster, the bands of an image, or shapes to be joined."""
     paths = [files] if isinstance(files, Path) else list(files)
     options = options or AddOptions()
+    project.note_outside_edits()
     name = _name(project, role, paths[0], options)
     with project.change() as change:
         draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))

@@ -101,8 +101,11 @@ def test_a_missing_file_is_named(hills):
         hills.path(hills["dem"])
 
 
-@pytest.mark.parametrize("failure", [errno.ENOSPC, errno.EROFS, errno.ENODEV])
-def test_a_failure_at_any_flush_leaves_a_whole_project(hills, tmp_path, monkeypatch, failure):
+@pytest.mark.parametrize(
+    ("failure", "words"),
+    [(errno.ENOSPC, "drive is full"), (errno.EROFS, "read-only"), (errno.ENODEV, "connected")],
+)
+def test_a_failure_at_any_flush_leaves_a_whole_project(hills, tmp_path, monkeypatch, failure, words):
     path, flush = raster_file(tmp_path / "a.tif", heights()), os.fsync
     for failing in range(5):
         left = iter(range(failing, -1, -1))
@@ -113,7 +116,7 @@ def test_a_failure_at_any_flush_leaves_a_whole_project(hills, tmp_path, monkeypa
             flush(descriptor)
 
         monkeypatch.setattr(os, "fsync", failing_flush)
-        with pytest.raises(ProjectError, match=os.strerror(failure)):
+        with pytest.raises(ProjectError, match=words):
             add_file(hills, "factor", path)
         assert Project.open(hills.folder, read_only=True).items == hills.items == (hills["dem"],)
         assert len(list((hills.folder / "items").iterdir())) == 1
