@@ -1,5 +1,6 @@
 """Long work: one job at a time, in a worker thread, with progress, time left and Cancel."""
 
+import gc
 import threading
 import time
 from collections import deque
@@ -105,6 +106,7 @@ class Jobs(QObject):
         finally:
             job._partial = None
             job.ended.emit()
+            gc.collect()  # a cycle, such as a traceback, may hold gigabytes that the next job needs
             self._begin()
 
 

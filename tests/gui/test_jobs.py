@@ -1,6 +1,7 @@
 import gc
 import threading
 import time
+import weakref
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
@@ -31,6 +32,20 @@ def test_jobs_run_in_turn_off_the_gui_thread_and_report_on_it(window):
         window.jobs.start(name, lambda progress, name=name: work(name, progress), note, partial=note)
     settle(window)
     assert seen == [("half of a", True), (("a", False), True), ("half of b", True), (("b", False), True)]
+
+
+def test_what_a_job_left_in_a_cycle_is_freed_before_the_next_begins(window):
+    left, seen = [], []
+
+    def work(_):
+        work_space = threading.Event()
+        work_space.itself = work_space
+        left.append(weakref.ref(work_space))
+
+    window.jobs.start("First", work)
+    window.jobs.start("Second", lambda _: left[0](), seen.append)
+    settle(window)
+    assert seen == [None]
 
 
 def test_cancel_stops_the_running_job_and_those_waiting(window):
