@@ -20,6 +20,10 @@ def outlines(codes: np.ndarray, mask: np.ndarray, grid: Grid) -> tuple[np.ndarra
     return shapely.from_ragged_array(shapely.GeometryType.POLYGON, vertices, offsets), codes[seeds]
 
 
+def warm_up() -> None:
+    outlines(np.ones((1, 1)), np.ones((1, 1), bool), Grid(0, 0, 1, 1, 1))
+
+
 @kernel
 def _trace(codes: np.ndarray, patches: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
     """A corner is numbered as the cell below and to the right of it, and a patch as its first cell."""

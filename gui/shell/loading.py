@@ -26,16 +26,17 @@ LIBRARIES = (
     "scipy.special",
     "filelock",
 )
-# The packages that have kernels, in the order in which the wizard needs them.
+# The packages that have kernels, in the order in which the example and the wizard need them.
 KERNELS = (
+    "distance",
     "separation",
     "terrain",
-    "distance",
     "forest",
     "modelling",
     "reach",
     "detection",
     "inventory.measures",
+    "io.outlines",
 )
 
 
