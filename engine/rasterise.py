@@ -9,6 +9,9 @@ import shapely
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 
+VERTICES_AT_ONCE = 30_000
+"""Burning holds the GIL."""
+
 
 def burn(
     shapes: np.ndarray,
@@ -39,10 +42,13 @@ def marked(cells: np.ndarray, grid: Grid, x: np.ndarray, y: np.ndarray) -> np.nd
 
 def covered(shapes: np.ndarray, grid: Grid, *, all_touched: bool, progress: Progress = SILENT) -> np.ndarray:
     """The mask of `burn` for a grid of any size, made strip by strip."""
-    cells, tree = np.empty(grid.shape, bool), shapely.STRtree(shapes)
+    cells, tree = np.zeros(grid.shape, bool), shapely.STRtree(shapes)
     for block in progress.each(grid.blocks()):
         part = grid.part(block)
-        cells[block] = burn(shapes[tree.query(shapely.box(*part.bounds))], part, all_touched=all_touched)
+        near = shapes[tree.query(shapely.box(*part.bounds))]
+        for batch in np.array_split(near, 1 + shapely.get_num_coordinates(near).sum() // VERTICES_AT_ONCE):
+            progress.check()
+            cells[block] |= burn(batch, part, all_touched=all_touched)
     return cells
 
 

@@ -113,8 +113,15 @@ def draw_map_sheet(
     for axes, (workflow, scores) in zip(places, results.items(), strict=False):
         classes = read(workflow, int(250 * max(width / columns, height / rows)))
         axes.imshow(colourise(classes, style))
-        validation = SHORT_VALIDATIONS[workflow.validation].replace("\n", " ").lower()
-        title = f"{SHORT_SAMPLINGS[workflow.sampling]}: {scores.spatial.auroc:.2f}\n{validation}"
+        sampling, validation = SHORT_SAMPLINGS[workflow.sampling], SHORT_VALIDATIONS[workflow.validation]
+        title = f"{sampling}: {scores.spatial.auroc:.2f}\n{' '.join(validation.lower().split())}"
+        if rows == len(VALIDATIONS):
+            # A low figure has no room for that over each map, so rows and columns are named once.
+            title = sampling.replace(" ", "\n") * (axes in panels[0])
+            if axes in panels[:, 0]:
+                axes.text(
+                    -0.1, 0.5, validation, fontsize=7, ha="right", va="center", transform=axes.transAxes
+                )
         axes.set_title(title, fontsize=6.5, pad=1.5, linespacing=1)
     for axes in panels.flat:
         axes.set_axis_off()
@@ -145,7 +152,7 @@ def draw_importance_pair(figure: Figure, pair: Sequence[Scores], labels: Sequenc
 
 def draw_confusion_pair(figure: Figure, pair: Sequence[Scores]) -> None:
     for axes, scores in zip(figure.subplots(1, 2), pair, strict=True):
-        counts = Confusion(*scores.published.confusion).matrix
+        counts = Confusion(*scores.spatial.confusion).matrix
         shares = counts / counts.sum(axis=1, keepdims=True)
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), share in np.ndenumerate(shares):
@@ -153,7 +160,7 @@ def draw_confusion_pair(figure: Figure, pair: Sequence[Scores]) -> None:
             axes.text(
                 column, row, f"{counts[row, column]:,.0f} ({share:.0%})", ha="center", va="center", color=ink
             )
-        axes.set_title("Test points, as published")
+        axes.set_title("On unseen ground")
         axes.set_xticks((0, 1), ("Called landslide", "Called stable"))
         axes.set_yticks((0, 1), ("Landslide", "Stable"))
         axes.tick_params(length=0)

@@ -19,17 +19,17 @@ HEADINGS = {
     "area_km2": ("Area (km²)", 1, 2),
     "area_share": ("Area (%)", 100, 1),
     "surveyed_share": ("Surveyed ground (%)", 100, 1),
+    "unseen_share": ("Unseen landslides (%)", 100, 1),
     "landslides": ("Landslides", 1, 0),
     "landslide_area_share": ("Landslide area (%)", 100, 1),
-    "unseen_share": ("Unseen landslides (%)", 100, 1),
 }
 
 
 def zone_content(summary: Mapping[str, Any], style: Style) -> list[Table | Plot]:
     zones = summary["zones"]
     caption = (
-        "The model learned from the mapped landslides, so their columns flatter it. The last column is what to "
-        "expect of new ones: each was scored by a model that had not seen its region."
+        "Unseen landslides are what to expect of new ones: each was scored by a model that had not seen its region. "
+        "The last two columns flatter the model, which learned from those landslides."
     )
     content: list[Table | Plot] = [zone_table(zones, caption if "unseen_share" in zones[0] else "")]
     if "unseen_share" in zones[0]:

@@ -12,6 +12,7 @@ from engine.modelling.learners.bivariate import Classes
 from engine.modelling.metrics import auroc
 from engine.modelling.samples import Samples
 from engine.modelling.validation import held_out
+from engine.progress import SILENT, Progress
 
 REDUNDANT = 0.9
 TELLTALE_AUROC = 0.95
@@ -41,14 +42,17 @@ class Twins:
     correlation: float
 
 
-def suspects(samples: Samples) -> list[Suspect]:
+def suspects(samples: Samples, progress: Progress = SILENT) -> list[Suspect]:
     """Added factors that mark the landslides themselves, as a land cover mapped after the event does."""
     samples, found = samples.take(samples.thinned(MOST_POINTS)), []
     for column, factor in enumerate(samples.factors):
         if factor.terrain:
             continue
         single = samples.only([column])
-        alone = auroc(single.label, held_out(Method("evidence", classes=CLASSES), single, single.fold))
+        alone = auroc(
+            single.label,
+            held_out(Method("evidence", classes=CLASSES), single, single.fold, 0, progress.quiet()),
+        )
         classes = Classes.count(factor, single.values[0], single.label, CLASSES)
         slid, stable = classes.slid / classes.slid.sum(), classes.stable / classes.stable.sum()
         ratio = np.where(
@@ -98,9 +102,10 @@ def classes_in_one_fold(samples: Samples) -> dict[int, list[float]]:
     """For each factor with any, the classes that were scored by a model that had never seen them."""
     found = {}
     for column in samples.categorical:
-        classes, folds = np.unique(
-            np.unique([samples.values[column], samples.fold], axis=1)[0], return_counts=True
-        )
+        in_each = [
+            np.unique(samples.values[column, samples.fold == fold]) for fold in np.unique(samples.fold)
+        ]
+        classes, folds = np.unique(np.concatenate(in_each), return_counts=True)
         if (folds == 1).any():
             found[column] = classes[folds == 1].tolist()
     return found

@@ -32,7 +32,7 @@ def decoy_points(
     random = np.random.default_rng([seed, 6])
     outlines = _dropped(landslides, ground, random)
     decoys = Landslides.on(
-        ground.usable, ground.grid, np.arange(len(outlines)), outlines, targets_of(outlines)
+        ground.usable, ground.grid, (np.arange(len(outlines)), outlines, targets_of(outlines))
     )
     # With one vote each, all the samplings that cover a target evenly come to the same.
     alike = sampling if sampling in ("toe", "scarp", "centre") else "random-3"

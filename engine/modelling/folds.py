@@ -8,8 +8,9 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
-from engine.modelling.ground import Ground, Landslides, random_cells, reach_of
+from engine.modelling.ground import Ground, Landslides, random_cells, touching_pairs
 from engine.modelling.samples import Samples
+from engine.progress import SILENT, Progress
 
 FEWEST_IN_A_FOLD = 3
 """Landslides, counting those that touch as one."""
@@ -40,10 +41,12 @@ class Regions:
         return shapely.intersection(shapely.get_parts(cells), within)
 
 
-def make_regions(landslides: Landslides, ground: Ground, wanted: int = 10, seed: int = 0) -> Regions:
+def make_regions(
+    landslides: Landslides, ground: Ground, wanted: int = 10, seed: int = 0, progress: Progress = SILENT
+) -> Regions:
     """Up to `wanted` regions, each with landslides and stable ground. They do not depend on the sampling."""
     require_stable_ground(landslides, ground)
-    group = touching_groups(landslides.outlines, ground.grid.cell)
+    group = touching_groups(landslides.outlines, ground.grid.cell, progress)
     sizes = np.bincount(group)
     middles = np.column_stack([np.bincount(group, along) / sizes for along in (landslides.x, landslides.y)])
     # Landslides that share a cell share a fold, as does the cell.
@@ -65,17 +68,12 @@ def make_regions(landslides: Landslides, ground: Ground, wanted: int = 10, seed:
     )
 
 
-def touching_groups(outlines: np.ndarray, cell: float) -> np.ndarray:
+def touching_groups(outlines: np.ndarray, cell: float, progress: Progress = SILENT) -> np.ndarray:
     """A number for each landslide, shared by all that touch it directly or through others."""
     from scipy.sparse import coo_array, csgraph
 
-    shapes = reach_of(outlines, cell)
-    first, second = shapely.STRtree(shapes).query(shapes)
-    first, second = first[first < second], second[first < second]
-    links = coo_array(
-        (shapely.intersects(shapes[first], shapes[second]), (first, second)), (len(shapes),) * 2
-    )
-    links.eliminate_zeros()
+    first, second = touching_pairs(outlines, outlines, cell, progress)
+    links = coo_array((np.ones(len(first), bool), (first, second)), (len(outlines),) * 2)
     return csgraph.connected_components(links, directed=False)[1]
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -13,7 +13,11 @@ from engine.progress import SILENT, Progress
 from engine.rasterise import covered, marked
 
 STRIP = 512
+SHAPES_AT_ONCE = 4000
 PLACES_BESIDE = 1000
+
+Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Ids, outlines, and the part of each landslide that gives samples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +50,28 @@ class Landslides:
         return Landslides(self.ids[rows], self.outlines[rows], self.targets[rows], self.x[rows], self.y[rows])
 
     @classmethod
-    def on(
-        cls, cells: np.ndarray, grid: Grid, ids: np.ndarray, outlines: np.ndarray, targets: np.ndarray
-    ) -> Landslides:
+    def on(cls, cells: np.ndarray, grid: Grid, shapes: Shapes, progress: Progress = SILENT) -> Landslides:
         """Those whose target has a place on the marked `cells`."""
-        x, y = shapely.get_coordinates(shapely.point_on_surface(targets)).T.copy()
+        inside = np.concatenate([shapely.point_on_surface(run) for run in in_runs(shapes[2], progress)])
+        return cls(*shapes, *shapely.get_coordinates(inside).T).kept_on(cells, grid, progress)
+
+    def kept_on(self, cells: np.ndarray, grid: Grid, progress: Progress = SILENT) -> Landslides:
+        """A place that is not on the marked `cells` gives way to one on the target's rim that is."""
+        x, y = self.x.copy(), self.y.copy()
         placed = marked(cells, grid, x, y)
-        lost = np.flatnonzero(~placed)
-        rims, owners = shapely.get_coordinates(
-            shapely.segmentize(targets[lost], grid.cell), return_index=True
-        )
-        good = marked(cells, grid, *rims.T)
-        found = lost[owners[good]]
-        (x[found], y[found]), placed[found] = rims[good].T, True
-        return cls(ids, outlines, targets, x, y).take(placed)
+        for lost in in_runs(np.flatnonzero(~placed), progress):
+            rims, owners = shapely.get_coordinates(
+                shapely.segmentize(self.targets[lost], grid.cell), return_index=True
+            )
+            good = marked(cells, grid, *rims.T)
+            found = lost[owners[good]]
+            (x[found], y[found]), placed[found] = rims[good].T, True
+        return replace(self, x=x, y=y).take(placed)
+
+
+def in_runs(rows: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
+    """So few shapes at a time that Cancel is noticed. At least one run, even of nothing."""
+    return progress.quiet().each(np.array_split(rows, 1 + len(rows) // SHAPES_AT_ONCE))
 
 
 def stable_cells(
@@ -93,14 +105,22 @@ def places_beside(landslides: Landslides, ground: Ground, random: np.random.Gene
     return places[:, marked(ground.stable, ground.grid, *places)]
 
 
-def reach_of(outlines: np.ndarray, cell: float) -> np.ndarray:
-    """Outlines for telling which landslides touch. A point stands for the cell's width around it."""
+def touching_pairs(
+    outlines: np.ndarray, others: np.ndarray, cell: float, progress: Progress = SILENT
+) -> np.ndarray:
+    """Two rows: positions among `outlines`, and among the `others` that those touch."""
+    shapes = _reach_of(outlines, cell, progress)
+    rest = shapes if others is outlines else _reach_of(others, cell, progress)
+    pairs = shapely.STRtree(rest).query(shapes).T
+    if others is outlines:
+        pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    met = [run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])] for run in in_runs(pairs, progress)]
+    return np.concatenate(met).T
+
+
+def _reach_of(outlines: np.ndarray, cell: float, progress: Progress) -> np.ndarray:
+    """A point stands for the cell's width around it."""
     shapes, points = outlines.copy(), shapely.get_dimensions(outlines) == 0
-    shapes[points] = shapely.buffer(outlines[points], cell / 2, quad_segs=1, cap_style="square")
+    for rows in in_runs(np.flatnonzero(points), progress):
+        shapes[rows] = shapely.buffer(outlines[rows], cell / 2, quad_segs=1, cap_style="square")
     return shapes
-
-
-def touching(outlines: np.ndarray, others: np.ndarray, cell: float) -> np.ndarray:
-    """Which of `outlines` touch any of `others`."""
-    pairs = shapely.STRtree(reach_of(others, cell)).query(reach_of(outlines, cell), "intersects")
-    return np.bincount(pairs[0], minlength=len(outlines)) > 0

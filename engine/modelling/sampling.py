@@ -7,7 +7,7 @@ import shapely
 
 from engine.grid import Grid
 from engine.modelling.folds import Regions
-from engine.modelling.ground import Ground, Landslides, random_cells
+from engine.modelling.ground import Ground, Landslides, in_runs, random_cells
 from engine.modelling.samples import STABLE, Points
 from engine.progress import SILENT, Progress
 from engine.rasterise import marked
@@ -27,6 +27,7 @@ GRID_SPACING = 15.0
 MOST_GRID_POINTS = 200_000
 MOST_CELLS = 3_000_000
 CANDIDATES_AT_ONCE = 500_000
+LATTICE_AT_ONCE = 50_000
 TRIES = 10
 
 
@@ -93,7 +94,8 @@ def cells_of(landslides: Landslides, grid: Grid, usable: np.ndarray, progress: P
 def lattice(
     landslides: Landslides, grid: Grid, usable: np.ndarray, spacing: float, progress: Progress = SILENT
 ) -> Places:
-    parts, owners = shapely.get_parts(landslides.targets, return_index=True)
+    parts = np.concatenate([shapely.get_parts(run) for run in in_runs(landslides.targets, progress)])
+    owners = np.repeat(np.arange(len(landslides)), shapely.get_num_geometries(landslides.targets))
     origin = np.array([grid.left, grid.top]) + np.array([0.5, -0.5]) * min(spacing, grid.cell)
     bounds = shapely.bounds(parts)
     first = np.ceil((np.maximum(bounds[:, :2], grid.bounds[:2]) - origin) / spacing)
@@ -102,8 +104,8 @@ def lattice(
     ends = np.cumsum(across * down)
     shapely.prepare(parts)
     found = []
-    for start in progress.each(range(0, ends[-1], CANDIDATES_AT_ONCE)):
-        candidate = np.arange(start, min(start + CANDIDATES_AT_ONCE, ends[-1]))
+    for start in progress.each(range(0, ends[-1], LATTICE_AT_ONCE)):
+        candidate = np.arange(start, min(start + LATTICE_AT_ONCE, ends[-1]))
         part = np.searchsorted(ends, candidate, side="right")
         row, column = np.divmod(ends[part] - 1 - candidate, across[part])
         x, y = origin[0] + (first[part, 0] + column) * spacing, origin[1] + (first[part, 1] + row) * spacing

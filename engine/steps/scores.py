@@ -7,7 +7,9 @@ WORTHLESS = 0.56
 """However many landslides make such a score certain, no decision can rest on it."""
 CHANCE_NOISE = 0.01
 """The standard error with which chance itself is measured."""
-POOR, REGIONAL_GAIN = 0.6, 0.1
+POOR, WEAK = 0.6, 0.7
+"""Scores below these are called so."""
+REGIONAL_GAIN = PROMISING = 0.1
 
 
 def chance_of(summary: Mapping[str, Any]) -> float:
@@ -28,3 +30,16 @@ def is_only_regional(summary: Mapping[str, Any]) -> bool:
 def needs_warning(summary: Mapping[str, Any]) -> bool:
     """The bare score would mislead."""
     return is_guesswork(summary) or is_only_regional(summary) or bool(summary.get("suspect_factors"))
+
+
+def is_weak(summary: Mapping[str, Any]) -> bool:
+    return round(summary["auroc"], 2) < WEAK
+
+
+def is_inconclusive(test: Mapping[str, Any]) -> bool:
+    """A fair score on too few landslides to rule out luck is no evidence against a map."""
+    return is_guesswork(test) and test["auroc"] >= chance_of(test) + PROMISING and test["auroc_high"] >= WEAK
+
+
+def has_failed(test: Mapping[str, Any]) -> bool:
+    return is_guesswork(test) and not is_inconclusive(test)

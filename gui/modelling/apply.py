@@ -44,7 +44,7 @@ class ApplyPanel(Panel):
     def _offer(self, folder: Path | None, names: list[str]) -> None:
         self._folder = folder
         self.problem.clear()
-        self._chosen.setText(folder.name if folder else "")
+        self._chosen.setText(f"From the project {folder.name}" if folder else "")
         self.models.clear()
         self.models.addItems(names)
         for widget in (self._chosen, self._choice):

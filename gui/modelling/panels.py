@@ -22,7 +22,7 @@ MAP_LAYERS = {
     VALUES_FILE: ("Susceptibility", "A ranking from 0 to 1, not a probability of failure."),
     ZONES_FILE: ("Zones", "The same, cut into classes."),
     SPREAD_FILE: (
-        "Spread between folds",
+        "Uncertainty (spread)",
         "Dark where the value depends on which regions the model learned from.",
     ),
     OUTSIDE_FILE: ("Hatch where the model is guessing", "Ground unlike any that it learned from."),
@@ -84,7 +84,7 @@ class MapPanel(_Panel):
 class LaterPanel(_Panel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws, "test", button="Test", on_next=False)
-        about = "Add the other landslides here, unless the project holds them."
+        about = "Add the other landslides here. If you have none, choose a date field below."
         self.adding = ImportPanel(ws, "inventory", "", about, lists_items=False)
         self.adding.imported.connect(
             lambda item: self.form.set_values({"inventory": item.name, "date_field": None, "until": None})

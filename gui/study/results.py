@@ -11,9 +11,10 @@ from engine.grid import Bounds
 from engine.modelling.study.design import SELECTION, Workflow
 from engine.project import Item
 from engine.steps.compare.content import PAIR_VIEWS, overview, pair_plot
-from engine.steps.compare.planning import use_workflow
+from engine.steps.compare.planning import better_model, use_workflow
 from engine.steps.compare.saved import Outcome, map_file
 from engine.steps.compare.wording import difference
+from gui import dialogs
 from gui.panels import Panel
 from gui.results import PlotView, TableView
 from gui.study.shown import ShownStudy
@@ -88,7 +89,10 @@ class WorkflowsPanel(Panel):
 
     def _use(self) -> None:
         ws, item, outcome = self.ws, self._shown.item, self.outcome
-        if item and outcome:
+        if not (item and outcome):
+            return
+        warning = better_model(ws.project, item, outcome)
+        if not warning or dialogs.confirm(self, "Replace a model that scores higher?", warning, "Replace it"):
             ws.jobs.start(
                 "Susceptibility model",
                 lambda progress: use_workflow(ws.project, item, outcome.workflow.key, progress),

@@ -10,7 +10,7 @@ import numpy as np
 from engine.modelling.learners import Method
 from engine.modelling.learners.encoding import logistic
 from engine.modelling.samples import Factor, Samples
-from engine.progress import Progress
+from engine.progress import SILENT, Progress
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west", "flat")
 PRIOR = 1.0
@@ -86,13 +86,13 @@ class Weights:
         return logistic((self.total(values) - self.middle) / self.scale)
 
 
-def count_classes(samples: Samples, classes: int) -> tuple[Classes, ...]:
-    rows = zip(samples.factors, samples.values, strict=True)
+def count_classes(samples: Samples, classes: int, progress: Progress = SILENT) -> tuple[Classes, ...]:
+    rows = zip(progress.quiet().each(samples.factors), samples.values, strict=True)
     return tuple(Classes.count(factor, row, samples.label, classes) for factor, row in rows)
 
 
 def fit(samples: Samples, method: Method, seed: int, progress: Progress) -> Weights:
-    classes = count_classes(samples, method.classes)
+    classes = count_classes(samples, method.classes, progress)
     weights = tuple(c.present if method.learner == "evidence" else c.ratio for c in classes)
     total = Weights(classes, weights).total(samples.values)
     # Related factors count the same evidence many times, so the sum is a ranking and is scaled as one.

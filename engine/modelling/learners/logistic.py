@@ -11,6 +11,9 @@ from engine.modelling.learners.encoding import Encoding, in_pieces, logistic
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 
+MOST_POINTS = 100_000
+"""A fit cannot be cancelled, and more points would barely move a few dozen weights."""
+
 # Folds and blocks already run side by side, and the sums of a threaded BLAS depend on its number of threads.
 threadpool_limits(1, "blas")
 
@@ -33,5 +36,7 @@ def regress(table: np.ndarray, labels: np.ndarray, flexibility: float = 1.0) -> 
 
 
 def fit(samples: Samples, method: Method, seed: int, progress: Progress) -> Regression:
+    samples = samples.take(samples.thinned(MOST_POINTS))
     encoding = Encoding.learn(samples)
+    progress.check()
     return Regression(encoding, *regress(encoding.apply(samples.values), samples.label, method.flexibility))

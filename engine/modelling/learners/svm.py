@@ -51,7 +51,9 @@ def fit(samples: Samples, method: Method, seed: int, progress: Progress) -> Mach
     basis = directions[:, strengths > FAINT] / np.sqrt(strengths[strengths > FAINT])
     spanned = rbf_kernel(table, landmarks, gamma) @ basis
     machine = LinearSVC(C=method.flexibility, class_weight="balanced", dual=False, tol=1e-3)
+    progress.check()
     machine.fit(spanned, samples.label)
+    progress.check()
     # Platt's scaling takes the margin to the range 0 to 1.
     (slope,), shift = regress(machine.decision_function(spanned)[:, None], samples.label)
     weights = slope * basis @ machine.coef_[0]

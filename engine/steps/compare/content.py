@@ -114,7 +114,7 @@ def _plots(study: Study, shape: float) -> Iterator[Plot]:
         "maps",
         "The 24 maps",
         lambda figure: figures.draw_map_sheet(figure, results, read, shape, map_style()),
-        "Each with its sampling, its AUROC on unseen ground and its validation.",
+        "By sampling and validation. A number is the AUROC on unseen ground.",
         (6.4, 7.4),
     )
     yield Plot(
@@ -139,7 +139,9 @@ def _tables(study: Study) -> Iterator[Table]:
     yield Table(
         "ranking",
         "The workflows, best first",
-        frame.iloc[np.argsort([-outcome.auroc for outcome in study.outcomes], kind="stable")][IN_BRIEF],
+        frame.iloc[np.argsort([-outcome.auroc for outcome in study.outcomes], kind="stable")][
+            IN_BRIEF
+        ].rename(columns={"AUROC as published": "As published"}),
         "The first AUROC is from the same unseen ground for all; the published one from each one's own points.",
     )
     yield Table(

@@ -46,7 +46,7 @@ class CodedGround:
         """Write a forest's map. Returns each class's share of the map, and of the landslides' area."""
         class_of_count = np.minimum(np.arange(len(forest) + 1) * CLASSES // len(forest) + 1, CLASSES)
         area, slid = np.zeros((2, CLASSES + 1))
-        with RasterWriter(path, self.grid, "uint8", overviews=True) as writer:
+        with RasterWriter(path, self.grid, "uint8", overviews=True, progress=progress) as writer:
             for number, block in enumerate(progress.each(self.blocks)):
                 on_dem, codes = (np.load(self.folder / f"{name}-{number}.npy") for name in ("cells", "codes"))
                 (counts,) = forest.counts(codes, [len(forest)], 1, progress.quiet())

@@ -6,7 +6,7 @@ from engine.modelling.study import cost
 from engine.modelling.study.design import MOST_POINTS, SELECTION, VALIDATIONS
 from engine.progress import SILENT, Progress
 from engine.project import Item, Need, Project
-from engine.steps.compare.saved import Study
+from engine.steps.compare.saved import Outcome, Study
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.runner import run_step
 from engine.steps.train.data import FACTOR_KINDS, STUDY_FACTORS
@@ -41,6 +41,23 @@ def expected_seconds(project: Project, settings: CompareSettings) -> float | Non
     )
 
 
+def better_model(project: Project, item: Item, outcome: Outcome) -> str:
+    """A warning, if to use this workflow would replace a model that scores higher on the same landslides."""
+    model = project.get("model")
+    if (
+        not (model and model.kind == "model" and model.recipe and item.recipe)
+        or model.name in project.stale()
+    ):
+        return ""
+    alike = all(model.recipe.settings[key] == item.recipe.settings[key] for key in ("inventory", "train_on"))
+    if not alike or round(model.summary["auroc"], 2) <= round(outcome.auroc, 2):
+        return ""
+    return (
+        f"Your model scores {model.summary['auroc']:.2f} on unseen ground, and this workflow {outcome.auroc:.2f}. "
+        "The study's forests are those of the published paper, not the default one."
+    )
+
+
 def use_workflow(project: Project, item: Item, key: str | None = None, progress: Progress = SILENT) -> Item:
     """Train the project's model as one workflow of the study `item` would; without `key`, as the best.
 
@@ -53,6 +70,8 @@ def use_workflow(project: Project, item: Item, key: str | None = None, progress:
     if key is not None and key not in outcomes:
         raise InputError(f"The study has no workflow '{key}'.", f"Choose one of: {', '.join(outcomes)}.")
     outcome = outcomes[key] if key else study.best
+    if warning := better_model(project, item, outcome):
+        progress.notice(warning)
     choice = outcome.scores.choice
     values = {name: item.recipe.settings[name] for name in GroundSettings.model_fields} | {
         "factors": outcome.factors,

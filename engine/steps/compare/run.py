@@ -57,7 +57,9 @@ def compare(run: Run[CompareSettings]) -> None:
         for file in (record_file(workflow), map_file(workflow)):
             progress.check()
             shutil.copyfile(folder / file, result.path(file))
-    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | findings(data, tested)
+    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | findings(
+        data, tested, progress
+    )
     describe(result, Study.found_in(result.folder), facts)
 
 

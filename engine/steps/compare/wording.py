@@ -37,7 +37,7 @@ def describe(result: Draft, study: Study, facts: dict[str, Any]) -> None:
     result.numbers = [
         ("Best on unseen ground", best.workflow.label),
         ("Its AUROC", score_text(best.score)),
-        ("Noise", f"Differences up to {study.noise:.3f} may be luck"),
+        ("Noise", f"± {study.noise:.3f} between two"),
         ("Best as published", flattered.workflow.label),
         ("AUROC of all, spatial", f"{min(spatial):.2f} to {max(spatial):.2f}"),
         ("AUROC of all, as published", f"{min(published):.2f} to {max(published):.2f}"),
@@ -62,7 +62,7 @@ def verdict(study: Study) -> str:
         if ties == rivals:
             text += "All the others are within the noise of it, so the choice matters little."
         elif ties:
-            text += f"Of the other {rivals}, {ties} {'is' if ties == 1 else 'are'} within the noise of it."
+            text += f"Within the noise of it {'is' if ties == 1 else 'are'} {ties} of the other {rivals}."
         else:
             text += "It is clearly ahead of all the others."
     published = flattered.scores.published.auroc

@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.project import Item, Need, Project
 from engine.project.staleness import inputs_behind
 from engine.steps.registry import STEP_NAMES
-from engine.steps.scores import is_guesswork
+from engine.steps.scores import has_failed, is_guesswork
 
 
 class OutOfDateError(InputError):
@@ -64,7 +64,7 @@ def failed_test(project: Project, item: Item) -> str:
     )
     for test in sorted(project.of_kind("test"), key=lambda test: test.name in stale):
         summary = test.summary
-        if models & _models_of(project, test) and is_guesswork(summary):
+        if models & _models_of(project, test) and has_failed(summary):
             if test.name in stale:
                 return (
                     f"Do not base decisions on this map until '{test.name}' is brought up to date: when that test "

@@ -38,7 +38,7 @@ class Cell:
     def __str__(self) -> str:
         guess = " This ground is unlike any the model learned from, so the value is a guess." * self.outside
         return (
-            f"{self.zone}: {self.value:.2f} ± {self.spread:.2f} between folds, against {self.usual:.2f} for "
+            f"{self.zone}: {self.value:.2f} ± {self.spread:.2f}, against {self.usual:.2f} for "
             f"ordinary ground.{guess}"
         )
 

@@ -101,7 +101,7 @@ def write_values(
 
     blocks, total = grid.blocks(*BLOCK), Tally(stride)
     with (
-        RasterWriter(folder / VALUES_FILE, grid, overviews=True) as values_file,
+        RasterWriter(folder / VALUES_FILE, grid, overviews=True, progress=progress) as values_file,
         RasterWriter(folder / OUTSIDE_FILE, grid, "uint8") as outside_file,
     ):
         results = in_threads(predict, blocks, progress, min(thread_count(), MOST_THREADS))
@@ -142,7 +142,7 @@ def write_zones_and_spread(
 
     blocks = grid.blocks(*BLOCK)
     with (
-        RasterWriter(folder / ZONES_FILE, grid, "uint8", overviews=True) as zones_file,
+        RasterWriter(folder / ZONES_FILE, grid, "uint8", overviews=True, progress=progress) as zones_file,
         RasterWriter(folder / SPREAD_FILE, grid) as spread_file,
     ):
         for block, (zones, spreads) in zip(blocks, in_threads(derive, blocks, progress), strict=True):

@@ -109,7 +109,7 @@ def _on_landslides(project: Project, inventory: Item | None, result: Draft, prog
     if not inventory:
         return nothing
     grid, cells = project.grid, cells_with_values(project, project["dem"], progress.quiet())
-    landslides = Landslides.on(cells, grid, *read_landslides(project, inventory))
+    landslides = Landslides.on(cells, grid, read_landslides(project, inventory, None, progress), progress)
     if not len(landslides):
         return nothing
     x, y, owner = cells_of(landslides, grid, cells, progress)

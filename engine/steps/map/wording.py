@@ -2,8 +2,8 @@
 
 from engine.modelling.zones import ZONINGS
 from engine.project import Item, Project
-from engine.steps.scores import is_guesswork
-from engine.steps.train.wording import Summary, doubt, quoted, regional, score_text
+from engine.steps.scores import is_guesswork, is_weak
+from engine.steps.train.wording import Summary, doubt, grade, quoted, regional, score_text
 from engine.wording import listed
 
 UNLIKE_CELLS = 1.2
@@ -41,6 +41,10 @@ def verdict(summary: Summary) -> str:
         if any(zone["surveyed_share"] != zone["area_share"] for zone in top):
             text += f" and {sum(zone['surveyed_share'] for zone in top):.0%} of its surveyed part"
         text = f"{doubt(summary)}{text}, with {held:.0%} of the landslides that the model had not seen."
+        if is_weak(summary):
+            text += (
+                f" Its model is {grade(summary)} (AUROC {summary['auroc']:.2f}), so it is only a rough guide."
+            )
         text += regional(summary)
     if summary["outside_share"]:
         text += (
@@ -56,7 +60,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
         *([("AUROC, spatial folds", score_text(summary))] if "auroc" in summary else []),
         ("Zones by", ZONINGS[summary["zoning"]]),
         ("Unfamiliar ground (hatched)", share_text(summary["outside_share"])),
-        ("Usual spread between folds", f"{summary['spread_median']:.3f}"),
+        ("Usual uncertainty (spread)", f"± {summary['spread_median']:.2f}"),
     ]
 
 

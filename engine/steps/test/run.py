@@ -17,7 +17,7 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.modelling.decoys import chance
 from engine.modelling.folds import require_stable_ground
-from engine.modelling.ground import Ground, Landslides, stable_cells, touching
+from engine.modelling.ground import Ground, Landslides, Shapes, stable_cells, touching_pairs
 from engine.modelling.rates import held_by_top, one_vote_each
 from engine.modelling.survey import infer_survey
 from engine.modelling.testing import CELLS, Outcome, Probes
@@ -31,7 +31,7 @@ from engine.steps.test import wording
 from engine.steps.test.dating import split_by_date
 from engine.steps.test.settings import TestSettings, training_settings
 from engine.steps.train.cutting import Cut, cut_of_model, decoys_of, targets_of
-from engine.steps.train.data import Inputs, Shapes, area_of, gather, mention, read_landslides, surveyed_ground
+from engine.steps.train.data import Inputs, area_of, gather, mention, read_landslides, surveyed_ground
 from engine.steps.train.disguise import findings, without_disguises
 from engine.steps.train.saved import load_model
 from engine.steps.train.stack import values_at
@@ -59,7 +59,8 @@ def score(run: Run[TestSettings]) -> None:
     project, progress, grid = run.project, run.progress, run.grid
     trial = (_by_date if run.settings.splits else _by_inventory)(run, progress.part(0, 0.6))
     usable, candidates = _test_ground(run, trial, progress.part(0.6, 0.7, "Finding the surveyed ground"))
-    landslides = candidates.take(~touching(candidates.outlines, trial.seen, grid.cell))
+    known, _ = touching_pairs(candidates.outlines, trial.seen, grid.cell, progress)
+    landslides = candidates.take(np.setdiff1d(np.arange(len(candidates)), known))
     left_out = len(candidates) - len(landslides)
     if len(landslides) < FEWEST:
         raise InputError(
@@ -99,14 +100,14 @@ def score(run: Run[TestSettings]) -> None:
         "left_out": left_out,
         "zones": _zones(trial.zones, values, probes.owner),
     }
-    _store(result, grid.crs, landslides, outcome, slope)
+    _store(result, grid.crs, landslides, outcome, slope, progress.part(0.95, 1))
     result.verdict, result.numbers = wording.verdict(result.summary), wording.numbers(result.summary)
 
 
 def _by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
     project, tested = run.project, run.item("map")
     model = project[tested.summary["model"]]
-    ids, outlines, _ = read_landslides(project, run.item("inventory"))
+    ids, outlines, _ = read_landslides(project, run.item("inventory"), None, progress)
     cut = cut_of_model(model) if run.item("inventory").summary["polygons"] else None
     shapes = ids, outlines, targets_of(project, outlines, cut, progress.part(0, 1, "Finding the sources"))
     summary = {
@@ -116,14 +117,19 @@ def _by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
     }
     path = project.path(tested)
     return Trial(
-        shapes, cut, _seen(project, model), lambda *at: values_at(path, *at), summary, tested.summary["zones"]
+        shapes,
+        cut,
+        _seen(project, model, progress),
+        lambda *at: values_at(path, *at),
+        summary,
+        tested.summary["zones"],
     )
 
 
 def _by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     """Nothing of the later landslides reaches the model: not its samples, its stable ground or its tuning."""
     project, model = run.project, run.optional("model")
-    split = split_by_date(read_vectors(run.path("inventory")), run.settings, progress)
+    split = split_by_date(read_vectors(run.path("inventory"), progress=progress), run.settings, progress)
     settings = training_settings(model, run.item("inventory").name)
     inputs = Inputs.of(project, run.recipe.inputs, settings, settings.terrain_set)
     data = gather(project, inputs, settings, run.seed, progress.part(0, 0.2, "Sampling"), split.earlier)
@@ -134,13 +140,13 @@ def _by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     data, (samples,) = without_disguises(data, data.tables([points], reading), settings, reading, known)
     training = progress.part(0.6, 1, "Training on the earlier landslides")
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
-    ids, outlines, targets = read_landslides(project, inputs.inventory, inputs.parts)
+    ids, outlines, targets = read_landslides(project, inputs.inventory, inputs.parts, progress)
     later = np.isin(ids, split.later)
     summary = {
         "date_field": split.field,
         "until": split.until,
         "trained_on": samples.landslides,
-        **findings(data, samples),
+        **findings(data, samples, progress),
     }
 
     def predict(x: np.ndarray, y: np.ndarray, share: Progress) -> np.ndarray:
@@ -149,10 +155,10 @@ def _by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     return Trial((ids[later], outlines[later], targets[later]), data.cut, outlines[~later], predict, summary)
 
 
-def _seen(project: Project, model: Item) -> np.ndarray:
+def _seen(project: Project, model: Item, progress: Progress) -> np.ndarray:
     """A model from elsewhere is known by its sample points, in case elsewhere overlaps here."""
     if inventory := inventory_of(project, model):
-        return read_landslides(project, inventory)[1]
+        return read_landslides(project, inventory, None, progress)[1]
     saved = load_model(project, model)
     points = saved.samples.points.take(saved.samples.label)
     places = gpd.GeoSeries.from_xy(points.x, points.y, crs=saved.description.crs)
@@ -178,7 +184,9 @@ def _test_ground(run: Run[TestSettings], trial: Trial, progress: Progress) -> tu
     # Fewer landslides leave wider gaps. Those that fill most of the known ones' ground are judged on all of it.
     survey = infer_survey(usable, run.grid, landslides.x, landslides.y, progress.part(0.4, 0.7))
     if survey.share < 1:
-        known = Landslides.on(usable, run.grid, np.arange(len(trial.seen)), trial.seen, trial.seen)
+        known = Landslides.on(
+            usable, run.grid, (np.arange(len(trial.seen)), trial.seen, trial.seen), progress
+        )
         x, y = np.append(landslides.x, known.x), np.append(landslides.y, known.y)
         both = infer_survey(usable, run.grid, x, y, progress.part(0.7, 1))
         survey = both if survey.share >= both.share / 2 else survey
@@ -201,13 +209,22 @@ def _zones(zones: list[dict[str, Any]], values: np.ndarray, owner: np.ndarray) -
     ]
 
 
-def _store(result: Draft, crs: str | None, landslides: Landslides, outcome: Outcome, slope: Outcome) -> None:
+def _store(
+    result: Draft,
+    crs: str | None,
+    landslides: Landslides,
+    outcome: Outcome,
+    slope: Outcome,
+    progress: Progress,
+) -> None:
     columns = {
         ID: landslides.ids,
         "susceptibility": outcome.means.round(3),
         "outcome": np.where(outcome.in_top, "found", "missed"),
     }
-    write_vectors(result.path(TESTED_FILE), gpd.GeoDataFrame(columns, geometry=landslides.outlines, crs=crs))
+    write_vectors(
+        result.path(TESTED_FILE), gpd.GeoDataFrame(columns, geometry=landslides.outlines, crs=crs), progress
+    )
     result.layers = [
         Layer(file=TESTED_FILE, style=Style(kind="shapes", field="outcome", classes=OUTCOMES, fill=0.6))
     ]

@@ -1,6 +1,7 @@
 """A test in plain words, from its summary."""
 
 from engine.project import Item, Project
+from engine.steps.scores import is_inconclusive
 from engine.steps.train.wording import Summary, baselines, doubt, score_text, skill
 
 
@@ -10,6 +11,11 @@ def verdict(summary: Summary) -> str:
         which = f"the {count} landslides after {summary['until']}, for a model trained up to then"
     else:
         which = f"the {count} landslides of '{summary['inventory']}', which the model had not seen"
+    if is_inconclusive(summary):
+        return (
+            f"{doubt(summary)}This test settles nothing: the AUROC is {score_text(summary)} on {which}. They are too "
+            "few, or too close together, to rule out luck."
+        )
     return doubt(summary) + skill(summary, which)
 
 
@@ -23,7 +29,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
     return [
         *found,
         ("Tested on", f"{summary['landslides']:,} landslides"),
-        ("Left out for touching a known one", f"{summary['left_out']:,}"),
+        ("Touching a known one", f"{summary['left_out']:,}, left out"),
     ]
 
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.modelling.ground import Landslides
 from engine.progress import Progress
@@ -71,9 +70,9 @@ def keep_to_factors(
         share = np.count_nonzero(cells) / surveyed
         if share == 1:
             continue
-        lost = len(landslides) - len(_on(cells, project.grid, landslides))
+        lost = len(landslides) - len(landslides.kept_on(cells, project.grid, progress))
         cells &= left
-        remaining = _on(cells, project.grid, kept)
+        remaining = kept.kept_on(cells, project.grid, progress)
         used = (
             insist or min(np.count_nonzero(cells) / surveyed, len(remaining) / len(landslides)) >= LEAST_KEPT
         )
@@ -81,7 +80,3 @@ def keep_to_factors(
         if used:
             left, kept = cells, remaining
     return left, kept, found
-
-
-def _on(cells: np.ndarray, grid: Grid, landslides: Landslides) -> Landslides:
-    return Landslides.on(cells, grid, landslides.ids, landslides.outlines, landslides.targets)

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.modelling.folds import Regions, make_regions
-from engine.modelling.ground import Ground, Landslides, random_cells, stable_cells
+from engine.modelling.ground import Ground, Landslides, Shapes, random_cells, stable_cells
 from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.sampling import draw
 from engine.modelling.survey import Survey, infer_survey
@@ -36,9 +36,6 @@ TERRAIN_FACTORS = {
     "context": tuple(name for name in FACTORS if name not in ("curvature", "tri", "catchment_area")),
 }
 FACTOR_KINDS = ("factor", "category")
-
-Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""Ids, outlines, and the part of each landslide that gives samples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +139,7 @@ def gather(
 ) -> Data:
     """With `only`, the landslides of these ids are all that is known."""
     grid = project.grid
-    ids, outlines, targets = read_landslides(project, inputs.inventory, inputs.parts)
+    ids, outlines, targets = read_landslides(project, inputs.inventory, inputs.parts, progress)
     if only is not None:
         ids, outlines, targets = (column[np.isin(ids, only)] for column in (ids, outlines, targets))
     usable, surveyed, landslides = surveyed_ground(
@@ -161,7 +158,7 @@ def gather(
     stack = Stack.of(project, items)
     stable = stable_cells(usable, grid, outlines, progress.part(0.5, 0.9))
     ground = Ground(grid, usable, stable, partial(values_at, stack.dem, progress=progress))
-    regions = make_regions(landslides, ground, settings.folds, seed)
+    regions = make_regions(landslides, ground, settings.folds, seed, progress)
     if len(regions) < settings.folds:
         progress.notice(
             f"The {len(landslides):,} landslides fill only {len(regions)} regions, not {settings.folds}, "
@@ -171,13 +168,15 @@ def gather(
     return Data(ground, landslides, regions, factors, stack, surveyed, seed, cut_of_parts(inputs.parts))
 
 
-def read_landslides(project: Project, inventory: Item, parts: Item | None = None) -> Shapes:
+def read_landslides(
+    project: Project, inventory: Item, parts: Item | None = None, progress: Progress = SILENT
+) -> Shapes:
     """Samples come from the sources where `parts` has them, and else from the outlines."""
-    outlines = read_vectors(project.path(inventory), columns=[ID]).set_index(ID).geometry
+    outlines = read_vectors(project.path(inventory), columns=[ID], progress=progress).set_index(ID).geometry
     outlines = outlines[~(outlines.is_empty | outlines.isna())]
     targets = outlines.to_numpy().copy()
     if parts:
-        rows = read_vectors(project.path(parts), columns=[ID, "part"])
+        rows = read_vectors(project.path(parts), columns=[ID, "part"], progress=progress)
         sources = rows[(rows["part"] == "source") & ~rows.is_empty].set_index(ID).geometry
         rows_of = sources.index.get_indexer(outlines.index)
         targets[rows_of >= 0] = sources.to_numpy()[rows_of[rows_of >= 0]]
@@ -205,7 +204,7 @@ def surveyed_ground(
     if areas:
         outline = shapely.intersection(area_of(project, areas), outline)
         cells &= covered(np.array([outline]), grid, all_touched=False, progress=progress.part(0.5, 1))
-    landslides, total = Landslides.on(cells, grid, *shapes), len(shapes[0])
+    landslides, total = Landslides.on(cells, grid, shapes, progress), len(shapes[0])
     where = "the surveyed area or the DEM" if areas else "the DEM"
     if not len(landslides):
         cause = (
@@ -243,6 +242,6 @@ def coverage_before_training(
     items = project.of_kind(*FACTOR_KINDS)
     if all(item.summary.get("coverage", 1) == 1 for item in items):
         return []
-    shapes = read_landslides(project, inventory)
+    shapes = read_landslides(project, inventory, None, progress)
     usable, _, landslides = surveyed_ground(project, project.of_kind("area"), "inferred", shapes, progress)
     return keep_to_factors(project, items, usable, landslides, progress, insist=False)[2]

@@ -39,14 +39,16 @@ def without_disguises(
     return replace(data, factors=tables[0].factors, stack=data.stack.only(kept), disguises=names), tables
 
 
-def findings(data: Data, samples: Samples) -> dict[str, Any]:
+def findings(data: Data, samples: Samples, progress: Progress) -> dict[str, Any]:
     """For a summary: the factors that were left out, and those in use that are in doubt."""
-    suspects = [{"factor": samples.factors[s.column].name, **asdict(s)} for s in checks.suspects(samples)]
+    suspects = [
+        {"factor": samples.factors[s.column].name, **asdict(s)} for s in checks.suspects(samples, progress)
+    ]
     return {"disguised_factors": list(data.disguises), "suspect_factors": suspects}
 
 
 def _disguises(data: Data, samples: Samples, progress: Progress) -> list[str]:
-    ground, columns = data.ground, [suspect.column for suspect in checks.suspects(samples)]
+    ground, columns = data.ground, [suspect.column for suspect in checks.suspects(samples, progress)]
     if not columns:
         return []
     x, y = places_beside(data.landslides, ground, np.random.default_rng([data.seed, 7]))

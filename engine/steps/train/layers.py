@@ -1,20 +1,26 @@
 """A model's layers: its regions with their scores, and its points."""
 
+from itertools import cycle
+
 import geopandas as gpd
 import numpy as np
 
-from engine.figures.palette import BLUE, VERMILION, class_colour
+from engine.figures.palette import BLUE, CLASS_COLOURS, VERMILION
 from engine.io.vector import write_vectors
 from engine.modelling.assessment import Assessment
 from engine.modelling.samples import Samples
+from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
 from engine.steps.train.data import Data
 
 FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 MOST_POINTS_SHOWN = 50_000
+REGION_COLOURS = [colour for colour in CLASS_COLOURS if colour != "#dddddd"]  # grey is lost on the relief
 
 
-def write_layers(result: Draft, data: Data, samples: Samples, assessment: Assessment) -> None:
+def write_layers(
+    result: Draft, data: Data, samples: Samples, assessment: Assessment, progress: Progress
+) -> None:
     crs, folds = data.ground.grid.crs, result.summary["folds"]
     regions = gpd.GeoDataFrame(folds, geometry=data.regions.outlines(data.surveyed), crs=crs)
     write_vectors(result.path(FOLDS_FILE), regions)
@@ -26,12 +32,14 @@ def write_layers(result: Draft, data: Data, samples: Samples, assessment: Assess
         "held_out": assessment.held_out[shown],
     }
     places = gpd.points_from_xy(points.x, points.y)
-    write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs))
+    write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs), progress)
     by_fold = tuple(
         Category(
-            value=row["fold"], label=f"Region {row['fold']}: {row['auroc']:.2f}", colour=class_colour(index)
+            value=row["fold"],
+            label=f"Region {row['fold']}: AUROC {row['auroc']:.2f}",
+            colour=colour,
         )
-        for index, row in enumerate(folds)
+        for row, colour in zip(folds, cycle(REGION_COLOURS))
     )
     by_class = (
         Category(value="landslide", label="Landslide", colour=VERMILION),

@@ -48,7 +48,9 @@ def train(run: Run[TrainSettings]) -> None:
     scoring = progress.part(0.3, middle, "Scoring on regions held out")
     assessment = assess(settings.plan, samples, ground, run.seed, scoring)
 
-    summary = _scores(samples, assessment) | _slope_alone(run, samples, assessment) | findings(data, samples)
+    summary = _scores(samples, assessment) | findings(data, samples, progress)
+    progress.check()
+    summary |= _slope_alone(run, samples, assessment)
     summary |= _checks(samples, ground, summary["suspect_factors"], settings.plan, run.seed, progress.quiet())
     on_decoys = assessment.model.predict(decoys.values, progress)
     summary["auroc_chance"] = chance(decoys.points, on_decoys, assessment.ground_fitted)
@@ -68,7 +70,7 @@ def train(run: Run[TrainSettings]) -> None:
     result.summary["train_on"] = "source" if data.cut else "whole"
     result.summary["cut"] = data.cut and data.cut.model_dump(mode="json")
     _store(run, result, samples, ground, assessment, progress.part(0.93, 1, "Saving the model"))
-    write_layers(result, data, samples, assessment)
+    write_layers(result, data, samples, assessment, progress.quiet())
     result.verdict, result.numbers = wording.verdict(result.summary), wording.numbers(result.summary)
     for notice in wording.notices(result.summary):
         progress.notice(notice)

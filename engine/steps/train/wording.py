@@ -12,12 +12,12 @@ from engine.modelling.rates import TOP
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import SAMPLINGS
 from engine.project import Item, Project
-from engine.steps.scores import chance_of, is_guesswork, is_only_regional
+from engine.steps.scores import POOR, WEAK, chance_of, is_guesswork, is_only_regional, is_weak
 from engine.wording import listed
 
 Summary = Mapping[str, Any]
 
-GRADES, GRADE_LIMITS = ("poor", "weak", "fair", "good", "very good"), (0.6, 0.7, 0.8, 0.9)
+GRADES, GRADE_LIMITS = ("poor", "weak", "fair", "good", "very good"), (POOR, WEAK, 0.8, 0.9)
 CLEAR_GAIN = 0.02
 FEW_LANDSLIDES = 50
 OPTION_WORDS = {
@@ -127,9 +127,10 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
             f"{min(scores):.2f} to {max(scores):.2f}, mean {summary['auroc_mean_of_folds']:.2f}",
         ),
         *baselines(summary),
-        ("Accuracy", f"{summary['accuracy']:.0%}"),
-        ("Kappa", f"{summary['kappa']:.2f} (agreement: {kappa_band(summary['kappa'])})"),
-        ("Model", f"{LEARNERS[summary['learner']].label}, {len(summary['factors'])} factors"),
+        ("Accuracy, cut at 0.5", f"{summary['accuracy']:.0%}"),
+        ("Kappa, cut at 0.5", f"{summary['kappa']:.2f} (agreement: {kappa_band(summary['kappa'])})"),
+        ("Model", LEARNERS[summary["learner"]].label),
+        ("Factors", str(len(summary["factors"]))),
         ("Landslides", f"{summary['landslides']:,}"),
         ("Points", f"{summary['landslide_points']:,} landslide, {summary['stable_points']:,} stable"),
     ]
@@ -148,6 +149,11 @@ def notices(summary: Summary) -> list[str]:
         f"seen them: {quoted(classes)}."
         for factor, classes in summary["classes_in_one_fold"].items()
     ]
+    if is_weak(summary):
+        found.append(
+            "For a better model, add factors such as geology, land cover or roads, add the area that was surveyed, "
+            "and check the inventory for outlines that are not landslides."
+        )
     if summary["landslides"] < FEW_LANDSLIDES:
         found.append(f"With only {summary['landslides']} landslides, the score and the map are both rough.")
     return found

@@ -27,7 +27,7 @@ def placed(outlines, usable=None, targets=None):
     usable = np.ones(GRID.shape, bool) if usable is None else usable
     ground = Ground(GRID, usable, stable_cells(usable, GRID, outlines), lambda x, y: y)
     targets = outlines if targets is None else np.array(targets)
-    return Landslides.on(usable, GRID, np.arange(len(outlines)) + 1, outlines, targets), ground
+    return Landslides.on(usable, GRID, (np.arange(len(outlines)) + 1, outlines, targets)), ground
 
 
 def table(points=600, noise=2, seed=0, signal=2.0, folds=5):

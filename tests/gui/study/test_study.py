@@ -8,6 +8,7 @@ from engine.project import Project
 from engine.steps.compare import run
 from engine.steps.compare.content import PAIR_VIEWS
 from engine.steps.runner import run_step
+from gui import dialogs
 from gui.study.results import PAIR, WORKFLOWS
 from gui.study.running import ComparePanel
 from tests.gui.driving import click, panel, press, settle
@@ -75,6 +76,13 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
         pictures.append(pair.plot.image)
 
     ws.results.open_tab(WORKFLOWS)
+    (better,) = run_step(ws.project, "train", {"trees": 50, "folds": 3, "train_on": "whole"})
+    asked, answers = [], [True, False]
+    monkeypatch.setattr(dialogs, "confirm", lambda *question: asked.append(question[2]) or answers.pop())
+    click(workflows.use)
+    settle(ws)
+    assert ws.project["model"] == better
+    assert f"Your model scores {better.summary['auroc']:.2f}" in asked[0]
     click(workflows.use)
     settle(ws)
     assert ws.session.current.recipe.settings["sampling"] == worst["sampling"]

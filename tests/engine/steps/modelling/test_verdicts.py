@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from engine.io.raster import read_raster
 from engine.rasterise import burn
+from engine.steps.exports.results import failed_test
 from engine.steps.exports.wording import score_in_words
 from engine.steps.map.transfer import apply_model
 from engine.steps.runner import run_step
@@ -110,3 +111,24 @@ def test_a_true_cause_stays_however_strong(project, width, count):
     summary = train(project, inventory="along", survey="whole-dem").summary
     assert [suspect["factor"] for suspect in summary["suspect_factors"]] == ["belt"]
     assert "belt" in summary["factors"]
+
+
+def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
+    train(project)
+    (made,) = run_step(project, "map")
+    values = read_raster(project.path(made))
+    distant = ~burn(outlines(project).buffer(30).to_numpy(), project.grid)
+    cells = [
+        np.abs(np.where(distant, values, 9) - v).argmin()
+        for v in np.quantile(values, (0.45, 0.85, 0.9, 0.95))
+    ]
+    add_shapes(
+        project,
+        "inventory",
+        "four",
+        shapely.points(*project.grid.centres(*np.unravel_index(cells, values.shape))),
+    )
+    (test,) = run_step(project, "test", {"inventory": "four"})
+    assert test.summary["auroc_low"] < 0.5 < 0.7 < test.summary["auroc"]
+    assert not failed_test(project, made)
+    assert test.verdict.startswith("This test settles nothing")
