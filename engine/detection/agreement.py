@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from scipy.sparse import coo_array, csgraph
+
+from engine.inventory.pairs import shared_areas
+from engine.progress import SILENT, Progress
 
 _MATCH = 0.25
 """The share of an outline that the other inventory must cover."""
@@ -31,17 +35,19 @@ class Agreement:
     """The least area of each class of reference polygons, their number, and the number found."""
 
 
-def compare_outlines(detected: np.ndarray, reference: np.ndarray, tolerance: float) -> Agreement:
+def compare_outlines(
+    detected: np.ndarray, reference: np.ndarray, tolerance: float, progress: Progress = SILENT
+) -> Agreement:
     """A reference point matches an outline within `tolerance` metres."""
     is_point = shapely.area(reference) == 0
     polygons = reference[~is_point]
-    ours, theirs = _dissolved(detected), _dissolved(polygons)
-    right = _covered(detected, theirs) >= _MATCH * shapely.area(detected)
+    ours, theirs = _dissolved(detected, progress), _dissolved(polygons, progress)
+    right = _covered(detected, theirs, progress) >= _MATCH * shapely.area(detected)
     found = np.zeros(len(reference), bool)
-    found[~is_point] = _covered(polygons, ours) >= _MATCH * shapely.area(polygons)
+    found[~is_point] = _covered(polygons, ours, progress) >= _MATCH * shapely.area(polygons)
     point, outline = shapely.STRtree(detected).query(reference[is_point], "dwithin", tolerance)
     found[np.flatnonzero(is_point)[point]] = right[outline] = True
-    shared = _covered(ours, theirs).sum()
+    shared = _covered(ours, theirs, progress).sum()
     by_area = Score.of(shared, shapely.area(ours).sum(), shared, shapely.area(theirs).sum())
     by_landslide = Score.of(right.sum(), len(right), found.sum(), len(found))
     sizes = _SIZES[np.searchsorted(_SIZES, shapely.area(polygons), "right") - 1]
@@ -52,14 +58,20 @@ def compare_outlines(detected: np.ndarray, reference: np.ndarray, tolerance: flo
     return Agreement(by_area if len(polygons) else None, by_landslide, by_size)
 
 
-def _dissolved(polygons: np.ndarray) -> np.ndarray:
+def _dissolved(polygons: np.ndarray, progress: Progress) -> np.ndarray:
     """The same ground without overlaps, so that none counts twice."""
-    crowded = (
-        np.bincount(shapely.STRtree(polygons).query(polygons, "intersects")[0], minlength=len(polygons)) > 1
-    )
-    return np.concatenate([polygons[~crowded], shapely.get_parts(shapely.union_all(polygons[crowded]))])
+    one, other = shapely.STRtree(polygons).query(polygons)
+    one, other = one[one < other], other[one < other]
+    meet = shared_areas(polygons[one], polygons[other], progress) > 0
+    links = coo_array((meet[meet], (one[meet], other[meet])), shape=(len(polygons),) * 2)
+    groups = csgraph.connected_components(links, directed=False)[1]
+    crowded = np.bincount(groups)[groups] > 1
+    rows = np.flatnonzero(crowded)[np.argsort(groups[crowded], kind="stable")]
+    clusters = np.split(polygons[rows], np.flatnonzero(np.diff(groups[rows], prepend=-1)))[1:]
+    joined = np.array([shapely.union_all(cluster) for cluster in progress.each(clusters)], object)
+    return np.concatenate([polygons[~crowded], joined])
 
 
-def _covered(outlines: np.ndarray, cover: np.ndarray) -> np.ndarray:
+def _covered(outlines: np.ndarray, cover: np.ndarray, progress: Progress) -> np.ndarray:
     own, other = shapely.STRtree(cover).query(outlines)
-    return np.bincount(own, shapely.area(shapely.intersection(outlines[own], cover[other])), len(outlines))
+    return np.bincount(own, shared_areas(outlines[own], cover[other], progress), len(outlines))

@@ -17,6 +17,7 @@ from engine.progress import SILENT, Progress
 Slopes = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Gives the slope in degrees at points x, y; NaN where it is unknown."""
 
+_PATCHES_AT_ONCE = 5_000
 _LEAST_CELLS = 3
 """Fewer cannot be told from noise, whatever their area."""
 _LEAST_CLOUD = 10_000
@@ -45,9 +46,11 @@ def find_candidates(
         change, round(100 * threshold), masks.flags, least_cells, progress.part(0, 0.6, "Outlining")
     )
     cells = patches.rows, patches.columns
-    progress.update(0.6, "Measuring slopes")
+    x, y = grid.centres(patches.rows[:, ::2], patches.columns[:, ::2])
+    runs = np.array_split(np.arange(len(x)), len(x) // _PATCHES_AT_ONCE + 1)
+    found = [slopes(x[run], y[run]) for run in progress.part(0.6, 1, "Measuring slopes").each(runs)]
     # The steep end decides: a flow that crosses a plain is still a landslide.
-    steepest_first = np.sort(-slopes(*grid.centres(patches.rows[:, ::2], patches.columns[:, ::2])), axis=1)
+    steepest_first = np.sort(-np.concatenate(found), axis=1)
     known = np.isfinite(steepest_first).sum(axis=1)
     slope = -steepest_first[np.arange(len(known)), known // 5]
     area = shapely.area(patches.outlines)

@@ -39,15 +39,17 @@ def find_patches(
     state = np.empty((grid.height + 2, grid.width + 2), "uint8")
     state[[0, -1]] = state[:, [0, -1]] = EMPTY
     _mark(change.loss, change.flags, level, masks | EMPTY, state)
-    found = [
-        _scan(state, change.loss, level, least_cells, rows.start, rows.stop)
-        for rows, _ in progress.each(grid.blocks(512))
-    ]
-    facts, points, rings = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    facts, points, rings = facts.reshape(-1, 4 + SAMPLES), points.reshape(-1, 2), rings.reshape(-1, 2)
+
+    def scan(strip: slice) -> tuple[np.ndarray, np.ndarray]:
+        facts, points, rings = _scan(state, change.loss, level, least_cells, strip.start, strip.stop)
+        places = np.column_stack(grid.centres(*points.reshape(-1, 2).T))
+        return facts.reshape(-1, 4 + SAMPLES), _polygons(places, *rings.reshape(-1, 2).T)
+
+    found = [scan(strip) for strip, _ in progress.each(grid.blocks(256))]
+    facts, outlines = (np.concatenate(parts) for parts in zip(*found, strict=True))
     rows, columns = np.divmod(facts[:, 4:], grid.width + 2)
     return Patches(
-        _polygons(np.column_stack(grid.centres(*points.T)), rings[:, 0], rings[:, 1]),
+        outlines,
         rows - 1,
         columns - 1,
         facts[:, _CLOUD_EDGES] / facts[:, _EDGES],

@@ -10,6 +10,7 @@ import shapely
 
 POINT, LINE, POLYGON = 0, 1, 2
 SHAPE_NAMES = {POINT: "points", LINE: "lines", POLYGON: "polygons"}
+SHAPES_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], *, drop_dupli
         reasons[found == dimension] = SHAPE_NAMES[dimension]
     reasons[shapely.is_missing(shapes) | shapely.is_empty(shapes)] = "no shape"
     if drop_duplicates:
-        repeats = pd.Series(shapely.to_wkb(shapely.normalize(shapes)), features.index).duplicated()
+        runs = np.array_split(shapes, len(shapes) // SHAPES_AT_ONCE + 1)  # to_wkb holds the GIL
+        texts = np.concatenate([shapely.to_wkb(shapely.normalize(run)) for run in runs])
+        repeats = pd.Series(texts, features.index).duplicated()
         reasons[repeats & reasons.isna()] = "duplicates"
     usable = reasons.isna().to_numpy()
     kept = features.set_geometry(gpd.GeoSeries(shapes, features.index, features.crs))[usable]

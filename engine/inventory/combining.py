@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from engine.inventory import ID
-from engine.inventory.fields import merged_values
+from engine.inventory.fields import SEPARATORS, merged_values
+from engine.progress import SILENT, Progress
 
 ORIGIN = "from_inventory"
 ID_BLOCK = 1_000_000
@@ -32,38 +33,48 @@ def stacked(inventories: Mapping[str, gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
             frames[-1][ORIGIN] = name
     whole = pd.concat(frames, ignore_index=True)
     for field in whole.columns[whole.dtypes == "object"]:
-        whole[field] = whole[field].astype("string")
+        if pd.api.types.infer_dtype(whole[field]) != "string":
+            whole[field] = whole[field].astype("string")
     return gpd.GeoDataFrame(whole, crs=frames[0].crs)
 
 
 def without_duplicates(
-    landslides: gpd.GeoDataFrame, pairs: pd.DataFrame
+    landslides: gpd.GeoDataFrame, pairs: pd.DataFrame, progress: Progress = SILENT
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """Keep an outline before a point, and else the earlier row; it takes over what only the other records.
 
     Also return the positions of each `dropped` row and of the one `kept` for it.
     """
-    is_point = (landslides.area == 0).to_numpy()
-    duplicates = pairs[pairs["duplicate"]].sort_values("shared", ascending=False, kind="stable")
-    ordered = [
-        sorted(pair, key=lambda row: (is_point[row], row))
-        for pair in duplicates[["larger", "smaller"]].to_numpy().tolist()
-    ]
-    keeper: dict[int, int] = {}
-    for kept, dropped in ordered:
-        keeper.setdefault(dropped, kept)
-    groups: dict[int, list[int]] = {}
-    for dropped in sorted(keeper):
-        while keeper[dropped] in keeper:
-            keeper[dropped] = keeper[keeper[dropped]]
-        groups.setdefault(keeper[dropped], [keeper[dropped]]).append(dropped)
-    fields = landslides.columns.drop("geometry")
-    rows = [row for group in groups.values() for row in group]
-    records = dict(zip(rows, landslides[fields].iloc[rows].to_dict("records"), strict=True))
-    filled = [merged_values(records[row] for row in group) for group in groups.values()]
+    rows = np.arange(len(landslides))
+    keeper = _keepers((landslides.area == 0).to_numpy(), pairs)
+    dropped = rows[keeper != rows]
     whole = landslides.copy()
-    for position, field in zip(whole.columns.get_indexer(fields), fields, strict=True):
-        values = pd.array([record.get(field) for record in filled], dtype=whole[field].dtype)
-        whole.iloc[list(groups), position] = values
-    joined = pd.DataFrame({"dropped": list(keeper), "kept": list(keeper.values())}, dtype=int)
-    return whole[~np.isin(np.arange(len(whole)), joined["dropped"])], joined.sort_values("dropped")
+    for field in progress.each(landslides.columns.drop("geometry")):
+        values = landslides[field]
+        filled = (values.notna() & ~values.isin([""])).to_numpy()
+        givers = dropped[filled[dropped]]
+        takers, first = np.unique(keeper[givers], return_index=True)
+        source = rows.copy()
+        source[takers] = np.where(filled[takers], takers, givers[first])
+        merged = values.array.take(source)
+        if field.casefold() in SEPARATORS:
+            for giver in givers:
+                progress.check()
+                both = {field: merged[keeper[giver]]}, {field: values.array[giver]}
+                merged[keeper[giver]] = merged_values(both)[field]
+        whole[field] = pd.Series(merged, whole.index, values.dtype)
+    return whole[keeper == rows], pd.DataFrame({"dropped": dropped, "kept": keeper[dropped]})
+
+
+def _keepers(is_point: np.ndarray, pairs: pd.DataFrame) -> np.ndarray:
+    """The row that stands for each row: itself, unless it is a duplicate."""
+    duplicates = pairs[pairs["duplicate"]].sort_values("shared", ascending=False, kind="stable")
+    keeper = np.arange(len(is_point))
+    rank = keeper + is_point * len(is_point)
+    a, b = duplicates[["larger", "smaller"]].to_numpy(int).T
+    kept, dropped = np.where(rank[a] < rank[b], (a, b), (b, a))
+    dropped, closest = np.unique(dropped, return_index=True)
+    keeper[dropped] = kept[closest]
+    while (keeper[keeper] != keeper).any():
+        keeper = keeper[keeper]
+    return keeper

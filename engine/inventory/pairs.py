@@ -9,7 +9,7 @@ import shapely
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 
-BATCH = 200
+BATCH, QUERIED = 200, 20_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ def find_pairs(
     """
     areas = shapely.area(shapes)
     tree, points = shapely.STRtree(shapes), np.flatnonzero(areas == 0)
-    a, b = tree.query(shapes)
+    runs = progress.part(0, 0.1).each(range(0, max(len(shapes), 1), QUERIED))
+    a, b = np.hstack([tree.query(shapes[start : start + QUERIED]) + np.c_[[start, 0]] for start in runs])
     outlines = (areas[a] > 0) & (areas[b] > 0) & (a < b)
     point, near = tree.query(shapes[points], "dwithin", likeness.metres)
     once = (areas[near] > 0) | (near < points[point])
@@ -43,16 +44,9 @@ def find_pairs(
         apart |= origins[a] == origins[b]
     a, b = a[~apart], b[~apart]
     larger, smaller = np.where(areas[b] > areas[a], (b, a), (a, b))
-    # Each large outline is prepared once, by one thread, for all its neighbours.
     order = np.lexsort((smaller, larger))
     larger, smaller = larger[order], smaller[order]
-    starts = np.unique(np.searchsorted(larger, larger[::BATCH]))
-
-    def shared_by(batch: np.ndarray) -> np.ndarray:
-        return _shared(shapes[larger[batch]], shapes[smaller[batch]])
-
-    batches = np.split(np.arange(len(larger)), starts[1:])
-    shared = np.concatenate(list(in_threads(shared_by, batches, progress)))
+    shared = shared_areas(shapes[larger], shapes[smaller], progress.part(0.1, 1))
     is_point = areas[smaller] == 0
     distance = np.zeros(len(larger))
     distance[is_point] = shapely.distance(shapes[larger[is_point]], shapes[smaller[is_point]])
@@ -63,6 +57,12 @@ def find_pairs(
     # A point between two outlines is one of them, not both.
     ranked = pairs.sort_values(["distance", "shared"], ascending=[True, False], kind="stable")
     return ranked[~(ranked.duplicated("smaller") & (areas[ranked["smaller"]] == 0))].sort_index()
+
+
+def shared_areas(first: np.ndarray, second: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
+    """Pair by pair. It is quickest where the pairs of each large shape follow each other, with it `first`."""
+    runs = [slice(start, start + BATCH) for start in range(0, len(first), BATCH)]
+    return np.concatenate([[], *in_threads(lambda run: _shared(first[run], second[run]), runs, progress)])
 
 
 def _shared(larger: np.ndarray, smaller: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 
 def warm_up() -> None:
-    """Compile the kernel, or load it from the cache."""
+    """Compile the kernels, or load them from the cache."""
     import numpy as np
 
     from engine.reach.rule import DEFAULT_RULE
@@ -10,3 +10,4 @@ def warm_up() -> None:
 
     hillsides = Hillsides(np.eye(3, dtype=np.float32), 10.0)
     hillsides.graded(np.eye(3, dtype=bool), DEFAULT_RULE)
+    hillsides.farthest(np.array([6], np.int64), np.array([7]))

@@ -22,6 +22,8 @@ FEWEST_FLOWS, MOST_FLOWS = 10, 300
 MOST_CELLS = 200_000
 MOST_AREA = 10
 """Times the landslides' own area. A wider reach says nothing, so the search stops there."""
+LEAST_SAVING = 0.1
+"""A longest run that takes less than this share off the reach is not worth a second search."""
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,11 @@ def measure(
     flows: Sequence[Flow], hillsides: Hillsides, rule: Rule, progress: Progress = SILENT
 ) -> pd.DataFrame:
     """Run each flow alone. Areas are in cells; lengths run straight from the crown to the farthest cell."""
-    rows = []
-    for flow in progress.each(flows):
-        reached = hillsides.reach(flow.source, rule, progress.quiet())
+    rows, quiet = [], progress.quiet()
+    for flow in flows:
+        reached = hillsides.reach(flow.source, rule, quiet)
         covered = (flow.runout.take(np.searchsorted(flow.runout, reached), mode="clip") == reached).sum()
-        crown = flow.source[hillsides.heights[flow.source].argmax()]
-        lengths = hillsides.farthest(crown, flow.runout), hillsides.farthest(crown, reached)
+        lengths = hillsides.farthest(flow.source, flow.runout), hillsides.farthest(flow.source, reached)
         rows.append((flow.landslide_id, len(flow.source), len(flow.runout), covered, len(reached), *lengths))
     columns = ["landslide_id", "source", "runout", "covered", "reached", "mapped_m", "reach_m"]
     return pd.DataFrame(rows, columns=columns).assign(weight=[flow.weight for flow in flows])
@@ -140,7 +141,7 @@ def calibrate(
     def tried(rule: Rule) -> pd.DataFrame:
         trials = tried.cache_info().currsize
         progress.update(trials / (trials + 25))
-        return measure(flows, hillsides, rule, progress.quiet())
+        return measure(flows, hillsides, rule, progress)
 
     def search(rows: slice, length: float | None) -> tuple[Rule, dict[str, float]]:
         # A narrower spread never covers more, so each goes on from the angle where the last one stopped.
@@ -160,11 +161,19 @@ def calibrate(
 
     def best(rows: slice) -> Rule:
         rule, fit = search(rows, length)
-        if angle is None and length is None and fit["length_bias"] > OVERSHOOT:
-            limited, new = search(rows, longest_run(flows[rows], hillsides))
-            if new["coverage"] >= min(coverage, fit["coverage"]) and new["area_ratio"] < fit["area_ratio"]:
-                return limited
-        return rule
+        if angle is not None or length is not None or fit["length_bias"] <= OVERSHOOT:
+            return rule
+        run = longest_run(flows[rows], hillsides)
+        if (
+            fit_of(tried(rule._replace(length=run)).iloc[rows])["area_ratio"]
+            > (1 - LEAST_SAVING) * fit["area_ratio"]
+        ):
+            return rule
+        limited, new = search(rows, run)
+        is_better = (
+            new["coverage"] >= min(coverage, fit["coverage"]) and new["area_ratio"] < fit["area_ratio"]
+        )
+        return limited if is_better else rule
 
     rule, halves = best(slice(None)), (best(slice(1, None, 2)), best(slice(0, None, 2)))
     tests = [

@@ -48,10 +48,9 @@ class Hillsides:
         """Metres south and east of the corner."""
         return self.cell * np.column_stack(np.divmod(cells, self._shape[1]))
 
-    def farthest(self, start: int, cells: np.ndarray) -> float:
-        """Metres, in a straight line, to the farthest of `cells`."""
-        (rows, columns), (row, column) = np.divmod(cells, self._shape[1]), divmod(start, self._shape[1])
-        return self.cell * math.sqrt(((rows - row) ** 2.0 + (columns - column) ** 2.0).max())
+    def farthest(self, source: np.ndarray, cells: np.ndarray) -> float:
+        """Metres, in a straight line, from the top of `source` to the farthest of `cells`."""
+        return self.cell * _farthest(self.heights, self._shape[1], source, cells.astype(np.int64))
 
     def reach(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT) -> np.ndarray:
         """The cells that debris from `sources` passes, the sources among them."""
@@ -64,7 +63,8 @@ class Hillsides:
             progress.update(started / len(starts))
             cells, front, started = _descend(*ground, self._budgets, starts, started, front, loss, gain)
             passed.append(cells)
-        for cells in progress.quiet().each(passed):
+        for cells in passed:
+            progress.check()
             self._budgets[:, 0][cells] = 0
         return np.concatenate(passed)
 
@@ -76,6 +76,15 @@ class Hillsides:
             share = progress.part((grade - 1) / len(GRADES), grade / len(GRADES))
             grades.ravel()[self.reach(numbers, rule.at_grade(grade), share)] = grade
         return grades[1:-1, 1:-1] * self.valid
+
+
+@kernel
+def _farthest(z: np.ndarray, width: int, source: np.ndarray, cells: np.ndarray) -> float:
+    row, column = divmod(source[z[source].argmax()], width)
+    most = 0
+    for cell in cells:
+        most = max(most, (cell // width - row) ** 2 + (cell % width - column) ** 2)
+    return math.sqrt(most)
 
 
 @kernel

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
+from engine.inventory.pairs import shared_areas
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.separation import parts
@@ -67,7 +68,7 @@ def owners(
     Among landslides that hold about as much, the one in `hints` wins, and then the smallest.
     """
     source, outline = shapely.STRtree(outlines).query(sources)
-    inside = shapely.area(shared_ground(sources[source], outlines[outline], progress))
+    inside = shared_areas(outlines[outline], sources[source], progress.quiet())
     inside = np.round(inside / np.maximum(shapely.area(sources)[source], 1e-12), 2)
     hinted = np.zeros(len(source)) if hints is None else hints[source] == outline
     order = np.lexsort((-shapely.area(outlines)[outline], hinted, inside))

@@ -102,7 +102,7 @@ def check_inventory(run: Run[CheckSettings]) -> None:
     from engine.io.vector import read_vectors, write_vectors
 
     settings, inventory = run.settings, run.item("inventory")
-    landslides = read_vectors(run.path("inventory"))
+    landslides = read_vectors(run.path("inventory"), progress=run.progress)
     doubts = find_doubts(
         landslides,
         settings.years(landslides),

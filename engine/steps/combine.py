@@ -53,7 +53,7 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     import numpy as np
     import pandas as pd
 
-    from engine.inventory.combining import ORIGIN, id_offsets, stacked, without_duplicates
+    from engine.inventory.combining import id_offsets, stacked, without_duplicates
     from engine.inventory.pairs import find_pairs
     from engine.io.row_filter import filter_rows
     from engine.io.vector import read_vectors
@@ -68,8 +68,9 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
             "Choose two or more inventories, or give a row filter.",
             field="inventories",
         )
+    reading = run.progress.part(0, 0.3)
     frames = {
-        item.name: read_vectors(run.project.path(item)) for item in run.progress.part(0, 0.3).each(items)
+        item.name: read_vectors(run.project.path(item), progress=reading) for item in reading.each(items)
     }
     landslides = whole = stacked(frames)
     if settings.where:
@@ -77,23 +78,24 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     matching, duplicates = len(landslides), pd.DataFrame()
     if len(items) > 1:
         years = np.concatenate([settings.years(frame) for frame in frames.values()])[landslides.index]
-        origins, own_ids = landslides[ORIGIN].to_numpy(), pd.concat([frame[ID] for frame in frames.values()])
-        own_ids = own_ids.to_numpy()[landslides.index]
-        comparing = run.progress.part(0.3, 0.8, "Finding duplicates")
+        origins = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames.values()])[
+            landslides.index
+        ]
+        own_ids = np.concatenate([frame[ID] for frame in frames.values()])[landslides.index]
+        comparing = run.progress.part(0.3, 0.75, "Finding duplicates")
         pairs = find_pairs(landslides.geometry.to_numpy(), years, settings.likeness(), comparing, origins)
-        single, joined = without_duplicates(landslides, pairs)
+        single, joined = without_duplicates(landslides, pairs, run.progress.part(0.75, 0.8))
         landslides = single if settings.join_duplicates else landslides
         duplicates = pd.DataFrame(
             {
-                "Inventory": origins[joined["dropped"]],
+                "Inventory": pd.Categorical.from_codes(origins[joined["dropped"]], list(frames)),
                 "Landslide": own_ids[joined["dropped"]],
-                "Also in": origins[joined["kept"]],
+                "Also in": pd.Categorical.from_codes(origins[joined["kept"]], list(frames)),
                 "As landslide": own_ids[joined["kept"]],
             }
         )
-    run.progress.update(0.8, "Saving the inventory")
     result = run.result("inventory")
-    store_inventory(result, landslides)
+    store_inventory(result, landslides, run.progress.part(0.8, 1, "Saving the inventory"))
     carry_photos(landslides, [run.project.path(item).parent for item in items], result.folder)
     result.summary |= {
         "inventories": list(frames),

@@ -76,8 +76,10 @@ class Workbench:
     def load(
         cls, project: Project, inventory: str, learn: bool = True, progress: Progress = SILENT
     ) -> Workbench:
-        polygons = polygons_of(read_vectors(project.path(project[inventory]), columns=[ID]))
-        examples = read_examples(project, inventory)
+        polygons = polygons_of(
+            read_vectors(project.path(project[inventory]), columns=[ID], progress=progress)
+        )
+        examples = read_examples(project, inventory, progress)
         outlines, ground = polygons.geometry.to_numpy(), ground_of(project)
         known, _ = known_sources(polygons, *examples, progress)
         model = take_lesson(outlines, known, ground, progress).model if learn else ShareModel()

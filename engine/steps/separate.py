@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from engine.figures.content import Plot, Table
 from engine.figures.palette import BLUE, RUNOUT, SOURCE
 from engine.inventory import ID
+from engine.progress import Progress
 from engine.project import Category, Item, Layer, Need, Project, Style
 from engine.steps.ground import ground_of
 from engine.steps.settings import Settings, setting
@@ -105,14 +106,19 @@ def read_drawn(project: Project, inventory: str) -> gpd.GeoDataFrame | None:
     return pd.concat(frames, ignore_index=True) if frames else None
 
 
-def read_examples(project: Project, inventory: str) -> tuple[np.ndarray | None, gpd.GeoDataFrame | None]:
+def read_examples(
+    project: Project, inventory: str, progress: Progress
+) -> tuple[np.ndarray | None, gpd.GeoDataFrame | None]:
     """The mapped sources, and the corrections."""
     import numpy as np
 
     from engine.io.vector import read_vectors
 
     sources = example_needs(project, inventory)["sources"].find(project.items)
-    mapped = [read_vectors(project.path(item), columns=[]).geometry.to_numpy() for item in sources]
+    mapped = [
+        read_vectors(project.path(item), columns=[], progress=progress).geometry.to_numpy()
+        for item in sources
+    ]
     return np.concatenate(mapped) if mapped else None, read_drawn(project, inventory)
 
 
@@ -122,9 +128,9 @@ def split_inventory(run: Run[SeparateSettings]) -> None:
 
     settings = run.settings
     found = separate(
-        read_vectors(run.path("inventory")),
+        read_vectors(run.path("inventory"), progress=run.progress),
         ground_of(run.project),
-        *read_examples(run.project, run.item("inventory").name),
+        *read_examples(run.project, run.item("inventory").name, run.progress),
         slider=settings.source_size,
         learn=settings.learn,
         progress=run.progress.part(0, 0.9),

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.figures.palette import RUNOUT, SOURCE, YELLOW
+from engine.inventory import ID
 from engine.project import Category, Item, Layer, Project, Style
 from engine.steps.ground import ground_of
 from engine.steps.separate import LAI_2020, example_needs, read_examples
@@ -77,8 +78,8 @@ def study(run: Run[StudySettings]) -> None:
 
     settings = run.settings
     _check(settings)
-    polygons = polygons_of(read_vectors(run.path("inventory")))
-    examples = read_examples(run.project, run.item("inventory").name)
+    polygons = polygons_of(read_vectors(run.path("inventory"), columns=[ID], progress=run.progress))
+    examples = read_examples(run.project, run.item("inventory").name, run.progress)
     known, corrected = known_sources(polygons, *examples, run.progress)
     found = run_study(
         polygons,

@@ -38,6 +38,6 @@ class ExposurePanel(StepPanel):
 
 def install(ws: Workspace) -> None:
     ws.wizard.add("map", ReachPanel, tab="Reach", order=60, manual="reach")
-    adding = partial(ImportPanel, roles=("assets", "districts"), title="What to count")
+    adding = partial(ImportPanel, roles=("assets", "districts"), title="What to count", lists_items=False)
     ws.wizard.add("map", adding, tab="Exposure", order=70, manual="reach")
     ws.wizard.add("map", ExposurePanel, tab="Exposure", order=71)

@@ -78,7 +78,7 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
     from engine.inventory.sizes import fit_sizes
     from engine.io.vector import read_vectors, write_vectors
 
-    settings, landslides = run.settings, read_vectors(run.path("inventory"))
+    settings, landslides = run.settings, read_vectors(run.path("inventory"), progress=run.progress)
     if landslides.empty:
         raise InputError(f"'{settings.inventory}' holds no landslides yet.", "Draw some.", field="inventory")
     types, years = _types(settings, landslides), _years(run, landslides)

@@ -158,6 +158,7 @@ def _draw_density(figure: Figure, project: Project, item: Item) -> None:
     from engine.figures.map_layers import MapLayer
     from engine.figures.maps import add_scale_bar, draw_map
 
+    figure.set_layout_engine("compressed")
     axes, style = figure.subplots(), item.layers[0].style
     layers = [MapLayer(project.path(item), style, opacity=0.8)]
     draw_map(axes, layers, project.grid.bounds, project.path(project["dem"]))

@@ -14,6 +14,7 @@ from engine.detection.review import ACCEPTED, REJECTED, apply_decisions
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
+from engine.progress import Progress
 from engine.project import Style
 from engine.steps.detect import CANDIDATE_COLOUR, wording
 from engine.steps.detect.decisions import SET_ASIDE_FILE, read_decisions
@@ -38,12 +39,11 @@ def detect(run: Run[DetectSettings]) -> None:
     kept = review == ACCEPTED if settings.keep == "accepted" else review != REJECTED
     landslides = candidates[kept].sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
 
-    progress.update(0.9, "Saving the outlines")
     result = run.result("inventory")
-    store_inventory(result, landslides)
+    store_inventory(result, landslides, progress.part(0.85, 0.95, "Saving the outlines"))
     result.layers = [result.layers[0].model_copy(update={"style": CANDIDATE_STYLE})]
     if not kept.all():
-        write_vectors(result.path(SET_ASIDE_FILE), candidates[~kept].reset_index(drop=True))
+        write_vectors(result.path(SET_ASIDE_FILE), candidates[~kept].reset_index(drop=True), progress.quiet())
     masked = found[found["masked"] != ""].groupby("masked")["area_m2"]
     result.summary |= {
         "threshold": threshold,
@@ -57,14 +57,18 @@ def detect(run: Run[DetectSettings]) -> None:
         "set_aside": int((~kept).sum()),
     }
     if run.optional("reference"):
-        result.summary |= _agreement(landslides, read_vectors(run.path("reference"), columns=[]), change)
+        comparing = progress.part(0.95, 1, "Comparing with the reference").quiet()
+        reference = read_vectors(run.path("reference"), columns=[], progress=comparing)
+        result.summary |= _agreement(landslides, reference, change, comparing)
     result.verdict = wording.verdict(result.summary, settings)
     result.numbers = wording.numbers(result.summary)
     for notice in wording.notices(result.summary, change.cloud_share, change.looks_reversed):
         progress.notice(notice)
 
 
-def _agreement(landslides: gpd.GeoDataFrame, reference: gpd.GeoDataFrame, change: Change) -> dict[str, Any]:
+def _agreement(
+    landslides: gpd.GeoDataFrame, reference: gpd.GeoDataFrame, change: Change, progress: Progress
+) -> dict[str, Any]:
     """Landslides beyond the images are not held against the result; those under cloud are."""
     shapes = reference.geometry.to_numpy()
     shapes = shapes[~shapely.is_empty(shapes)]
@@ -77,7 +81,9 @@ def _agreement(landslides: gpd.GeoDataFrame, reference: gpd.GeoDataFrame, change
             "Choose another inventory, or none.",
             field="reference",
         )
-    agreement = compare_outlines(landslides.geometry.to_numpy(), shapes[shown], 2 * change.grid.cell)
+    agreement = compare_outlines(
+        landslides.geometry.to_numpy(), shapes[shown], 2 * change.grid.cell, progress
+    )
     return {
         "reference_count": int(shown.sum()),
         "by_area": asdict(agreement.by_area) if agreement.by_area else None,

@@ -28,7 +28,9 @@ NO_DISTRICT_NAME = "Outside all districts"
 
 
 def count_exposure(run: Run[ExposureSettings]) -> None:
-    assets = {item.name: read_vectors(run.project.path(item)) for item in run.items("assets")}
+    assets = {
+        item.name: read_vectors(run.project.path(item), progress=run.progress) for item in run.items("assets")
+    }
     field = _field_to_add(run, assets)
     zonings = {
         key: read_zoning(run.project, item, run.progress.quiet())

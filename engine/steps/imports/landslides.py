@@ -9,6 +9,7 @@ from engine.inventory import ID
 from engine.inventory.cleaning import POINT, POLYGON
 from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
+from engine.progress import SILENT, Progress
 from engine.project import Draft, Layer, Project, Style
 from engine.steps.imports.absences import refuse_absences
 from engine.steps.imports.photos import are_photos, photo_points
@@ -26,13 +27,15 @@ def import_inventory(request: Request) -> None:
         refuse_absences(request, features)
     landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
     _check_places(request, landslides)
-    store_inventory(request.draft, landslides)
+    store_inventory(request.draft, landslides, request.progress.quiet())
 
 
 def import_sources(request: Request) -> None:
     sources = usable_shapes(request, requested_shapes(request), (POLYGON,), drop_duplicates=True)
     draft = request.draft
-    write_vectors(draft.path("sources.gpkg"), with_clear_fields(request, sources))
+    write_vectors(
+        draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)
+    )
     draft.layers = [Layer(file="sources.gpkg", style=Style(kind="shapes", colour=PURPLE, fill=0.15))]
     draft.verdict = (
         f"Mapped source areas: {len(sources):,}. They are matched to their landslides by location."
@@ -40,10 +43,10 @@ def import_sources(request: Request) -> None:
     draft.summary["count"] = len(sources)
 
 
-def store_inventory(draft: Draft, landslides: gpd.GeoDataFrame) -> None:
+def store_inventory(draft: Draft, landslides: gpd.GeoDataFrame, progress: Progress = SILENT) -> None:
     """Fill the draft of any item of the kind `inventory`, however its landslides were found."""
     # Editing may put a point among outlines, or leave an outline in several parts.
-    write_vectors(draft.path(INVENTORY_FILE), landslides, geometry_type="Unknown")
+    write_vectors(draft.path(INVENTORY_FILE), landslides, progress, geometry_type="Unknown")
     draft.layers = [Layer(file=INVENTORY_FILE, style=Style(kind="shapes", colour=VERMILION))]
     areas = landslides.area
     polygons, area = int((areas > 0).sum()), float(areas.sum()) / 1e6

@@ -5,6 +5,7 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
+from engine.inventory import ID
 from engine.io.raster import read_whole
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
@@ -21,10 +22,11 @@ from engine.steps.step import Run
 
 def map_reach(run: Run[ReachSettings]) -> None:
     progress, result = run.progress, run.result("reach")
-    parts = read_vectors(run.path("parts"), columns=["landslide_id", "part"]) if run.items("parts") else None
-    mapped = (
-        read_vectors(run.path("inventory"), columns=[]) if parts is None else parts[parts["part"] == "source"]
-    )
+    if run.items("parts"):
+        parts = read_vectors(run.path("parts"), columns=[ID, "part"], progress=progress)
+        mapped = parts[parts["part"] == "source"]
+    else:
+        parts, mapped = None, read_vectors(run.path("inventory"), columns=[], progress=progress)
     sources = _sources(run, mapped.geometry.to_numpy(), result.summary)
     hillsides = Hillsides(
         read_whole(run.path("dem"), progress.quiet()),
@@ -40,8 +42,12 @@ def map_reach(run: Run[ReachSettings]) -> None:
     grades = hillsides.graded(sources, rule, progress.part(0.55, 0.9, "Following the debris"))
     counts = np.zeros(SOURCE_ZONE + 1, int)
     with (
-        RasterWriter(result.path(LAYERS[0].file), run.grid, "uint8", overviews=True) as reach_file,
-        RasterWriter(result.path(LAYERS[1].file), run.grid, "uint8", overviews=True) as zones_file,
+        RasterWriter(
+            result.path(LAYERS[0].file), run.grid, "uint8", overviews=True, progress=progress
+        ) as reach_file,
+        RasterWriter(
+            result.path(LAYERS[1].file), run.grid, "uint8", overviews=True, progress=progress
+        ) as zones_file,
     ):
         for block in progress.part(0.9, 1, "Saving the reach").each(run.grid.blocks()):
             zones, valid = (
