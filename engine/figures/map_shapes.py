@@ -18,6 +18,7 @@ from engine.figures.map_layers import MapLayer
 from engine.figures.palette import GREY, INK
 from engine.grid import Bounds, Grid
 from engine.io.vector import read_vectors
+from engine.progress import SILENT, Progress
 from engine.project import Style
 from engine.rasterise import burn
 
@@ -33,10 +34,12 @@ POINT_PIXELS = 3
 BORDER_DASHES = (0, (5, 1.5, 1, 1.5))
 
 
-def features_of(layer: MapLayer, bounds: Bounds | None = None) -> gpd.GeoDataFrame:
+def features_of(
+    layer: MapLayer, bounds: Bounds | None = None, progress: Progress = SILENT
+) -> gpd.GeoDataFrame:
     if isinstance(layer.source, Path):
         fields = [field for field in (layer.style.field, layer.names) if field]
-        return read_vectors(layer.source, bounds=bounds, columns=fields)
+        return read_vectors(layer.source, bounds=bounds, columns=fields, progress=progress)
     return layer.source
 
 
@@ -53,9 +56,11 @@ def feature_colours(features: gpd.GeoDataFrame, style: Style) -> np.ndarray:
     return np.array([colours.get(value, GREY) for value in features[style.field]], object)
 
 
-def draw_shapes(axes: Axes, layer: MapLayer, bounds: Bounds, weight: float = 1.0) -> None:
+def draw_shapes(
+    axes: Axes, layer: MapLayer, bounds: Bounds, weight: float = 1.0, progress: Progress = SILENT
+) -> None:
     """`weight` scales lines, marks and names."""
-    features = features_of(layer, bounds)
+    features = features_of(layer, bounds, progress)
     features = features[shapely.intersects(shapely.envelope(features.geometry.array), shapely.box(*bounds))]
     shapes, owners = shapely.get_parts(features.geometry.array, return_index=True)
     colours, dimensions = feature_colours(features, layer.style)[owners], shapely.get_dimensions(shapes)
@@ -76,7 +81,8 @@ def draw_shapes(axes: Axes, layer: MapLayer, bounds: Bounds, weight: float = 1.0
         ):
             if len(chosen):
                 paths = [
-                    _outline(chosen[n : n + SHAPES_A_PATH]) for n in range(0, len(chosen), SHAPES_A_PATH)
+                    _outline(chosen[n : n + SHAPES_A_PATH])
+                    for n in progress.each(range(0, len(chosen), SHAPES_A_PATH))
                 ]
                 face = to_rgba(colour, fill * layer.opacity) if fill else "none"
                 look = {

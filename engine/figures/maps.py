@@ -47,7 +47,7 @@ def draw_map(
             from engine.figures.map_shapes import draw_shapes  # loads geopandas
 
             progress.check()
-            draw_shapes(axes, layer, bounds, weight)
+            draw_shapes(axes, layer, bounds, weight, progress.quiet())
     axes.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_visible(True)
 

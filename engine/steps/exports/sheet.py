@@ -86,7 +86,12 @@ def _draw(
     require_current(project, [item])
     chosen, head = layer or best_layer(item), letterhead(project, item)
     view, shown = view_of(
-        project, item, layer, landslides=options.landslides, bounds=_extent(project, options)
+        project,
+        item,
+        layer,
+        landslides=options.landslides,
+        bounds=_extent(project, options),
+        progress=progress,
     )
     subject = SUBJECTS.get(item.kind) if chosen in (best_layer(item), item.layers[0]) else None
     subject = subject or layer_label(item, chosen)

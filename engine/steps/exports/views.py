@@ -9,6 +9,7 @@ from engine.figures.map_shapes import features_of
 from engine.figures.palette import ON_WARM_COLOURS
 from engine.grid import Bounds
 from engine.io.vector import read_vectors
+from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project, Style
 from engine.steps.exports.results import inventory_behind, require_current
 
@@ -36,9 +37,11 @@ def view_of(
     layer: Layer | None = None,
     *,
     landslides: bool = True,
+    context: bool = True,
     bounds: Bounds | None = None,
+    progress: Progress = SILENT,
 ) -> tuple[MapView, list[Item]]:
-    """The view, and the items in it."""
+    """The view, and the items in it. The context is the surveyed area, districts, and houses and roads."""
     # The tables rank the districts; the map of exposure shows which houses and roads it is.
     assets = [other for other in item.layers if item.kind == "exposure" and other.file.startswith("assets")]
     assets = [] if layer else assets
@@ -63,20 +66,22 @@ def view_of(
         style = LANDSLIDES_ON_ZONES if item.kind == "map" else LANDSLIDES
         layers.append(replace(map_layer(project, inventory), label=_landslides_label(inventory), style=style))
         shown.append(inventory)
-    context = ("area", "assets", "districts") if item.kind in HAZARDS else ("area", "districts")
-    for other in project.of_kind(*context):
+    kinds = ("area", "assets", "districts") if item.kind in HAZARDS else ("area", "districts")
+    for other in project.of_kind(*kinds) if context else ():
         if other.name != item.name:
             over = map_layer(project, other)
             layers.append(replace(over, style=DISTRICTS) if other.kind == "districts" else over)
             shown.append(other)
     require_current(project, shown)
     ground = project.grid.bounds
-    return MapView(tuple(_read(layers)), project.path(project["dem"]), bounds or ground, ground), shown
+    return MapView(
+        tuple(_read(layers, progress.quiet())), project.path(project["dem"]), bounds or ground, ground
+    ), shown
 
 
-def close_view(project: Project, item: Item) -> Bounds:
+def close_view(project: Project, item: Item, progress: Progress) -> Bounds:
     """A window in which the item's shapes are large enough to see, where those that fit it cover most."""
-    features = read_vectors(project.path(item), columns=[])
+    features = read_vectors(project.path(item), columns=[], progress=progress)
     width = max(CLOSE_VIEW * float(features.area.quantile(0.9)) ** 0.5, 20 * project.grid.cell)
     features = features[features.area <= (width / 10) ** 2]
     middles = features.centroid
@@ -86,8 +91,11 @@ def close_view(project: Project, item: Item) -> Bounds:
     return x - width / 2, y - width / 4, x + width / 2, y + width / 4
 
 
-def _read(layers: Iterable[MapLayer]) -> list[MapLayer]:
-    return [layer if layer.is_raster else replace(layer, source=features_of(layer)) for layer in layers]
+def _read(layers: Iterable[MapLayer], progress: Progress) -> list[MapLayer]:
+    return [
+        layer if layer.is_raster else replace(layer, source=features_of(layer, progress=progress))
+        for layer in layers
+    ]
 
 
 def _landslides_label(inventory: Item) -> str:

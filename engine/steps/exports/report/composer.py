@@ -63,10 +63,19 @@ class Composer:
             self.add(tabulate(f"Table {self._next('table')}. {title}", caption, frame, most_rows))
 
     def map(
-        self, item: Item, title: str, caption: str, height: float, *, bounds: Bounds | None = None
+        self,
+        item: Item,
+        title: str,
+        caption: str,
+        height: float,
+        *,
+        bounds: Bounds | None = None,
+        context: bool = True,
     ) -> None:
         """`height` is the most that it may take, in millimetres."""
-        view, _ = view_of(self.project, item, landslides=False, bounds=bounds)
+        view, _ = view_of(
+            self.project, item, landslides=False, context=context, bounds=bounds, progress=self.progress
+        )
         with themed():
             figure = draw_report_map(view, TEXT_WIDTH, height, dpi=DPI, progress=self.progress)
             self._picture(figure, title, caption, ".jpg")

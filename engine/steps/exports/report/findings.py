@@ -44,7 +44,13 @@ def parts(composer: Composer) -> None:
         )
         composer.verdict(split)
         caption = "A close view of one of the places where landslides lie thickest."
-        composer.map(split, "Sources and runouts", caption, 105, bounds=close_view(composer.project, split))
+        composer.map(
+            split,
+            "Sources and runouts",
+            caption,
+            105,
+            bounds=close_view(composer.project, split, composer.progress),
+        )
         composer.details(split, plots=False)
 
 

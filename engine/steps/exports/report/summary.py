@@ -44,8 +44,9 @@ def first_page(composer: Composer) -> None:
         composer.add(Heading("How to use it", 2))
         composer.add(Bullets(advice))
     room = SHARED_ROOM - sum(2 + LINE * math.ceil(len(text) / LETTERS_A_LINE) for _, text in answers)
+    room -= 2 * LINE * bool(distrust(composer.project, composer.main))
     if composer.main.kind == "map" and room >= SMALLEST_MAP:
-        composer.map(composer.main, "The zones at a glance", "", room)
+        composer.map(composer.main, "The zones at a glance", "", room, context=False)
     composer.add(FrontMatter())
 
 
@@ -71,7 +72,7 @@ def _advice(composer: Composer) -> tuple[str, ...]:
     within_reach = ", or within the reach of debris" * bool(composer.result("reach"))
     return (
         f"Have a geologist inspect the site before building or cutting a slope in the highest zones{within_reach}.",
-        "Do not rely on the zones until a better model has been made."
+        "Do not rely on the zones while the warning at the top of this page stands."
         if distrust(composer.project, composer.main)
         else "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
         "clear a single plot: low is not the same as safe.",

@@ -10,9 +10,12 @@ from PIL import Image
 from pyproj import Transformer
 from scipy import ndimage
 
+from engine.errors import Cancelled
 from engine.figures.sheet import round_scale
+from engine.progress import Progress
 from engine.project import Project
 from engine.steps.exports.sheet import coordinates_text
+from engine.steps.exports.views import view_of
 from engine.steps.import_options import AddOptions
 from engine.steps.imports import add_file
 from tests.engine.steps.exports.reading import of_hue, pdf_pages, pdf_picture
@@ -124,6 +127,13 @@ def test_details_are_printed_as_text_and_remembered(cli, own, tmp_path):
         "title": title,
         "author": "The mapping unit",
     }
+
+
+def test_cancel_stops_the_reading_of_shapes_for_a_map(own):
+    progress = Progress()
+    progress.stop.set()
+    with pytest.raises(Cancelled):
+        view_of(own, own["inventory"], progress=progress)
 
 
 def test_a_logo_that_is_no_picture_is_refused(cli, plain, tmp_path):
