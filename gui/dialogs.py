@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from engine.io.files import RASTER_SUFFIXES, TABLE_SUFFIXES, VECTOR_SUFFIXES
-from gui.widgets import button, column, label, row
+from gui.widgets import button, column, for_font, label, row
 
 LAST_FOLDER = "files/last_folder"
 
@@ -24,7 +24,6 @@ def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
     dialog = QDialog(parent)
     dialog.setWindowTitle("Scarpline")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(420)
     keep = button("Cancel", dialog.reject)
     layout = column(dialog, margin=18, spacing=12)
     layout.addWidget(label(question, "verdict"))
@@ -32,6 +31,8 @@ def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
     layout.addWidget(row(None, button(action, dialog.accept, primary=True), keep))
     keep.setDefault(True)
     keep.setFocus()
+    width = for_font(dialog, 440)
+    dialog.resize(width, dialog.heightForWidth(width))
     return dialog.exec() == QDialog.DialogCode.Accepted
 
 

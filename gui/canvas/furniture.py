@@ -14,9 +14,10 @@ from engine.project import Style
 from gui.canvas.painting import as_image
 from gui.canvas.view import MapView
 from gui.theme import colours
+from gui.widgets import for_font
 
 MARGIN, PAD, SWATCH, LAYER_GAP = 8, 7, 14, 6
-LEGEND_WIDTH = 164
+LEGEND_WIDTH, BOLD_ROOM = 164, 12
 MOST_CLASSES = 10
 LONGEST_BAR = 130
 LEFT, RIGHT = (
@@ -87,7 +88,8 @@ class Legend(_Card):
     def __init__(self, view: MapView) -> None:
         super().__init__(view)
         self.wanted = True
-        view.covered = LEGEND_WIDTH + MARGIN
+        self._width = for_font(view, LEGEND_WIDTH)
+        view.covered = self._width + MARGIN
         self.texts: list[str] = []
         self.keys: dict[str, Style | None] = {}
 
@@ -109,27 +111,22 @@ class Legend(_Card):
         def content(painter: QPainter) -> None:
             for top, line in lines:
                 painter.save()
-                line(painter, QRectF(PAD, top, LEGEND_WIDTH - 2 * PAD, self.line))
+                line(painter, QRectF(PAD, top, self._width - 2 * PAD, self.line))
                 painter.restore()
 
-        self.draw(LEGEND_WIDTH, (lines[-1][0] if lines else 0) + self.line + PAD, content)
-        self.move(self.view.width() - LEGEND_WIDTH - MARGIN, MARGIN)
+        self.draw(self._width, (lines[-1][0] if lines else 0) + self.line + PAD, content)
+        self.move(self.view.width() - self._width - MARGIN, MARGIN)
         self.setVisible(self.wanted and bool(lines))
 
     def _lines(self, title: str, style: Style) -> Iterator[Line]:
         title = f"{title} ({style.unit})" if style.unit else title
         self.texts.append(title)
         if style.kind in ("shapes", "hatch") and not style.classes:
-            letters = (
-                (LEGEND_WIDTH - 2 * PAD - SWATCH - 6)
-                * len(title)
-                // max(self.fontMetrics().horizontalAdvance(title), 1)
-            )
-            first, *rest = textwrap.wrap(title, max(letters, 8), max_lines=2, placeholder="…") or [""]
+            first, *rest = self._wrapped(title, SWATCH + 6)
             yield partial(_swatch, first, style.colour, style)
             yield from (partial(_write, text, indent=SWATCH + 6) for text in rest)
             return
-        yield partial(_write, title, bold=True)
+        yield from (partial(_write, text, bold=True) for text in self._wrapped(title, BOLD_ROOM))
         if style.kind == "ramp":
             yield partial(_ramp, style)
             yield partial(_ends, style.ends or (number_text(style.low), number_text(style.high)))
@@ -139,6 +136,12 @@ class Legend(_Card):
             yield partial(_swatch, category.label, category.colour, style)
         if hidden > 1:
             yield partial(_write, f"and {hidden:,} more")
+
+    def _wrapped(self, title: str, taken: int) -> list[str]:
+        """In two lines at most, beside `taken` pixels."""
+        room, length = self._width - 2 * PAD - taken, self.fontMetrics().horizontalAdvance(title)
+        letters = max(room * len(title) // max(length, 1), 8)
+        return textwrap.wrap(title, letters, max_lines=2, placeholder="…") or [""]
 
 
 class Hint(QLabel):

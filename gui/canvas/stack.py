@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.figures.palette import GREEN, ON_WARM_COLOURS, VERMILION
+from engine.figures.palette import GREEN, ON_WARM_COLOURS, SOURCE, VERMILION
 from engine.project import Item, Layer, Project, Style
 
 # More landslides than this would hide the surface that they lie on.
@@ -11,6 +11,7 @@ CROWD = 1000
 # For the inventories on the map in turn: over relief or images, and over a ramp from yellow to red.
 INKS = (VERMILION, "#6a3d9a", GREEN, "#111111")
 INKS_ON_WARM = (ON_WARM_COLOURS, "#111111", "#ffffff", GREEN)
+SOURCE_ON_WARM = "#10308f"
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,20 @@ class Stack:
             self.arrange(sorted(self.entries, key=lambda entry: not entry.is_raster and entry.name != name))
 
     def style(self, item: Item, layer: Layer) -> Style:
-        """Inventories are all saved in one colour, and here get one that stands out from the rest of the map."""
+        """Landslides are all saved in orange, and here get a colour that stands out from the rest of the map."""
+        shown = [found for entry in self.entries if (found := self.resolve(*entry.key))]
+        on_warm = any(_is_warm(*found) for found in shown)
+        if item.kind == "parts" and on_warm:
+            classes = tuple(
+                part.model_copy(update={"colour": SOURCE_ON_WARM}) if part.colour == SOURCE else part
+                for part in layer.style.classes
+            )
+            return layer.style.model_copy(update={"classes": classes})
         if not _is_plain_inventory(item, layer):
             return layer.style
-        shown = [found for entry in self.entries if (found := self.resolve(*entry.key))]
         names = {other.name for other, drawn in shown if _is_plain_inventory(other, drawn)}
         in_turn = [other.name for other in self._project.items if other.name in names]
-        inks = INKS_ON_WARM if any(_is_warm(*found) for found in shown) else INKS
+        inks = INKS_ON_WARM if on_warm else INKS
         turn = in_turn.index(item.name) if item.name in names else 0
         return layer.style.model_copy(update={"colour": inks[turn % len(inks)]})
 

@@ -146,6 +146,11 @@ def test_landslides_stand_out_from_a_warm_ramp_and_from_other_landslides(ws, lan
     ground = colour_at(ws, x, y)
     ws.canvas.layers.set_visible("inventory", True)
     assert colour_at(ws, x, y)[2] > ground[2] + 20
+    run_step(ws.project, "separate")
+    ws.session.refresh()
+    alone(ws, "slope", "parts")
+    settle(ws)
+    assert all(QColor(ink).blue() > QColor(ink).red() for ink in ws.canvas.layers.vector("parts").shapes.inks)
 
 
 def test_thousands_of_specks_leave_the_ground_to_be_seen(qapp):
