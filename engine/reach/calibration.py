@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -137,11 +136,13 @@ def calibrate(
     """Fit whichever of the rule's numbers are not given. The flows fall into two halves by turns."""
     angles, spreads = ANGLES if angle is None else (angle,), SPREADS if spread is None else (spread,)
 
-    @cache
+    trials: dict[Rule, pd.DataFrame] = {}
+
     def tried(rule: Rule) -> pd.DataFrame:
-        trials = tried.cache_info().currsize
-        progress.update(trials / (trials + 25))
-        return measure(flows, hillsides, rule, progress)
+        if rule not in trials:
+            progress.update(len(trials) / (len(trials) + 40))
+            trials[rule] = measure(flows, hillsides, rule, progress)
+        return trials[rule]
 
     def search(rows: slice, length: float | None) -> tuple[Rule, dict[str, float]]:
         # A narrower spread never covers more, so each goes on from the angle where the last one stopped.
