@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -88,9 +89,7 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
     _empty_stand_ins(source, heights, notice)
     top = float(np.nanpercentile(heights, 99))
     possible = tuple(name for name, metres in METRES_IN.items() if top * metres <= HIGHEST_GROUND)
-    unit = unit or next(
-        (name for name, known in UNIT_NAMES.items() if re.fullmatch(known, source.unit.lower())), None
-    )
+    unit = unit or _stated_unit(source)
     in_feet = source.crs and "foot" in source.crs.axis_info[0].unit_name.lower()
     if (unit or "metres") not in possible or (in_feet and not unit):
         cause = (
@@ -135,6 +134,18 @@ def _grid_over(bounds: Bounds, cell: float, crs: str | None) -> Grid:
     left, bottom, right, top = bounds
     return Grid(
         left, top, cell, max(1, round((right - left) / cell)), max(1, round((top - bottom) / cell)), crs
+    )
+
+
+def _stated_unit(source: RasterSource) -> str | None:
+    # GDAL passes over the unit of heights in ArcInfo's older kind of .prj file.
+    sidecars = (Path(file) for file in source.dataset.files if file.lower().endswith(".prj"))
+    if any(
+        re.search(rb"(?i)zunits\s+feet", sidecar.read_bytes()) for sidecar in sidecars if sidecar.is_file()
+    ):
+        return "feet"
+    return next(
+        (name for name, known in UNIT_NAMES.items() if re.fullmatch(known, source.unit.lower())), None
     )
 
 

@@ -15,27 +15,34 @@ from engine.io.coordinates import BLANKS, find_axes, parse_coordinates, without_
 from engine.io.files import WORKBOOK_SUFFIXES
 from engine.io.text import encoding_errors
 from engine.limits import require_bytes, require_features
+from engine.progress import SILENT, Progress
 
 HEADER_SEARCH_ROWS = 50
 TOTALS = r"(grand |sub)?(totals?|sum|mean|average):?"
 NO_HEADER = "Head its two coordinate columns x and y, Easting and Northing, or Longitude and Latitude."
 
 
-def read_point_table(path: Path, sheet: str | None, encoding: str | None) -> gpd.GeoDataFrame:
+def read_point_table(
+    path: Path, sheet: str | None, encoding: str | None, progress: Progress = SILENT
+) -> gpd.GeoDataFrame:
     """The index is the row's number in the file. A row without coordinates has no geometry."""
     is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
     rows = _sheet_rows(path, sheet) if is_workbook else _text_rows(path, encoding)
     start = _header_row(rows)
     if start is None:
         raise InputError(f"{path} has no columns that are headed as coordinates.", NO_HEADER, field="file")
+    progress.check()
     table = _body(path, rows, start)
+    progress.check()
     axes = find_axes(list(table.columns))
     assert axes
     x, y = parse_coordinates(table[axes[0]], table[axes[1]], path)
     # A sum under a column of coordinates is no place.
     x = x.mask(table.iloc[:, 0].str.fullmatch(TOTALS, case=False, na=False))
     points = gpd.GeoSeries(gpd.points_from_xy(x, y), table.index).where(x.notna() & y.notna())
-    table = table.apply(_typed).assign(**{axes[0]: x, axes[1]: y})
+    for name in table.columns:
+        progress.check()
+        table[name] = x if name == axes[0] else y if name == axes[1] else _typed(table[name])
     return gpd.GeoDataFrame(table.rename(columns={"geometry": "geometry_text"}), geometry=points)
 
 

@@ -96,7 +96,7 @@ def read_user_vectors(
     """Read a file as a user brought it. The index counts its features, or its table's rows, from 1."""
     path = require_file(path)
     if path.suffix.lower() in TABLE_SUFFIXES:
-        return read_point_table(path, layer, encoding)
+        return read_point_table(path, layer, encoding, progress)
     with _read_errors(path), encoding_errors(path, encoding), warnings.catch_warnings(action="ignore"):
         require_readable(path)
         layers = _layers(path)

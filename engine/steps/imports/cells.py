@@ -9,6 +9,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.io.raster_writer import RasterWriter
+from engine.progress import Progress
 
 SAMPLE_CELLS = 200_000
 FEWEST_DIFFERING = 1000
@@ -23,10 +24,15 @@ class Written:
 
 
 def write_blocks(
-    path: Path, grid: Grid, blocks: Iterable[tuple[Block, np.ndarray]], name: str, dtype: str = "float32"
+    path: Path,
+    grid: Grid,
+    blocks: Iterable[tuple[Block, np.ndarray]],
+    name: str,
+    progress: Progress,
+    dtype: str = "float32",
 ) -> Written:
     cells, low, high, samples = 0, np.inf, -np.inf, []
-    with RasterWriter(path, grid, dtype, overviews=True) as writer:
+    with RasterWriter(path, grid, dtype, overviews=True, progress=progress) as writer:
         for block, values in blocks:
             writer.write(values, block)
             present = values[~np.isnan(values)]

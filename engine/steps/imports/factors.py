@@ -42,7 +42,9 @@ def import_category(request: Request) -> None:
     codes: set[int] = set()
     draft = request.draft
     checked = _noting_codes(request, _on_terrain(request, blocks), codes)
-    written = write_blocks(draft.path(FILE), request.grid, checked, request.file_name, "int32")
+    written = write_blocks(
+        draft.path(FILE), request.grid, checked, request.file_name, request.progress, "int32"
+    )
     if len(codes) > MANY_CLASSES:
         request.progress.notice(f"{request.file_name} has unusually many classes. {AS_MEASURED}")
     classes = tuple(
@@ -56,7 +58,8 @@ def import_category(request: Request) -> None:
 
 def store_factor(request: Request, blocks: Blocks, unit: str = "") -> None:
     draft = request.draft
-    written = write_blocks(draft.path(FILE), request.grid, _on_terrain(request, blocks), request.file_name)
+    blocks = _on_terrain(request, blocks)
+    written = write_blocks(draft.path(FILE), request.grid, blocks, request.file_name, request.progress)
     low, high = map(float, np.percentile(written.sample, (2, 98)))
     draft.layers = [Layer(file=FILE, style=Style(kind="ramp", low=low, high=high, unit=unit), opacity=0.7)]
     draft.summary |= {"low": written.low, "high": written.high}

@@ -122,7 +122,13 @@ def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.nd
     options = {} if dtype == "float32" else {"nodata": 0, "predictor": 2}
     step, samples = math.isqrt(grid.size // SAMPLE_CELLS) + 1, []
     with RasterWriter(
-        request.draft.path(FILE), grid, dtype, bands=len(bands), overviews=True, **options
+        request.draft.path(FILE),
+        grid,
+        dtype,
+        bands=len(bands),
+        overviews=True,
+        progress=request.progress,
+        **options,
     ) as writer:
         for block in request.progress.each(grid.blocks(1024, 2048)):
             part = grid.part(block)

@@ -52,7 +52,7 @@ def create_project(
         with Project.create(folder, grid, title=title, synthetic=synthetic) as (project, change):
             draft = change.draft("dem", "dem", origin=", ".join(path.name for path in paths))
             blocks = source.onto(grid, reading, interpolation="cubic")
-            written = write_blocks(draft.path("dem.tif"), grid, blocks, source.name)
+            written = write_blocks(draft.path("dem.tif"), grid, blocks, source.name, reading)
             low, high = (float(np.round(value)) for value in (written.low, written.high))
             area = written.cells * grid.cell**2 / 1e6
             draft.layers = [

@@ -48,7 +48,9 @@ def area_verdict(area_km2: float) -> str:
 def import_assets(request: Request) -> None:
     assets = _within_grid(request, usable_shapes(request, requested_shapes(request), ANY_SHAPE))
     draft = request.draft
-    write_vectors(draft.path("assets.gpkg"), with_clear_fields(request, assets))
+    write_vectors(
+        draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
+    )
     draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour="#332288", fill=0.8))]
     draft.summary["count"] = len(assets)
     draft.verdict = f"{len(assets):,} things at risk."

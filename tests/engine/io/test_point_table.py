@@ -107,3 +107,8 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
     table = read_user_vectors(path)
     assert table.get_coordinates().to_numpy().tolist() == EXPECTED
     assert table.index.tolist() == [4, 6]
+
+
+@pytest.mark.parametrize("areas", [("1,250.5", "12,040"), ("1.250,5", "12.040"), ("1 250,5", "12\u00a0040")])
+def test_marked_thousands_in_other_columns(tmp_path, areas):
+    assert read(tmp_path, "x;y;area\n1;2;{}\n3;4;{}".format(*areas))["area"].tolist() == [1250.5, 12040]

@@ -261,3 +261,20 @@ def test_a_file_that_names_an_address_reaches_no_server(tmp_path, imported, pref
             imported(path)
         server.shutdown()
     assert visits == []
+
+
+def test_tiles_in_degrees_give_what_one_file_gives(tmp_path, imported):
+    """As SRTM's do, they share their edges; and they span several of the blocks in which a DEM is read."""
+    transform = Affine(1 / 3600, 0, 73 - 0.5 / 3600, 0, -1 / 3600, 34 + 0.5 / 3600)
+    values = np.random.default_rng(0).integers(900, 950, (1201, 41), "int16")
+    tiles = [
+        raster_file(
+            tmp_path / f"{row}.tif",
+            values[row : row + 601],
+            transform @ Affine.translation(0, row),
+            "EPSG:4326",
+        )
+        for row in (0, 600)
+    ]
+    whole = raster_file(tmp_path / "whole.tif", values, transform, "EPSG:4326")
+    np.testing.assert_allclose(imported(tiles)[1], imported(whole)[1], atol=1e-3)
