@@ -114,12 +114,12 @@ def test_slides_that_stop_on_a_steep_slope_are_given_a_longest_run():
         cells = hillsides.number(np.arange(3 + index % 3), np.full(3 + index % 3, 5 + 5 * index))
         flows.append(Flow(index, cells[:1], cells[1:]))
     found = calibrate(flows, hillsides, 0.88)
+    stated, held = calibrate(flows, hillsides, 0.88, angle=30), weakref.ref(hillsides)
+    del hillsides
+    assert stated.rule.length is None
+    assert held() is None  # without waiting for the collector: it can hold gigabytes
     fit = fit_of(found.held_out.query("grade == 1"))
     assert (found.rule.length, fit["coverage"]) == (50, 1) and fit["area_ratio"] < 4
-    assert calibrate(flows, hillsides, 0.88, angle=30).rule.length is None
-    held = weakref.ref(hillsides)
-    del hillsides
-    assert held() is None  # without waiting for the collector: it can hold gigabytes
 
 
 def test_a_half_is_tested_with_what_only_the_other_half_taught():
