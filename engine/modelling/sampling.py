@@ -7,7 +7,7 @@ import shapely
 
 from engine.grid import Grid
 from engine.modelling.folds import Regions
-from engine.modelling.ground import Ground, Landslides, in_runs, random_cells
+from engine.modelling.ground import Ground, Landslides, random_cells
 from engine.modelling.samples import STABLE, Points
 from engine.progress import SILENT, Progress
 from engine.rasterise import marked
@@ -51,7 +51,7 @@ def draw(
     slid = landslide_places(sampling, landslides, ground, for_landslides, progress)
     x, y = random_cells(ground.stable, ground.grid, max(len(slid.x), stable or 0), for_stable)
     fold = regions.at(x, y)
-    for empty in np.setdiff1d(np.arange(len(regions)), fold):
+    for empty in np.flatnonzero(np.bincount(fold, minlength=len(regions)) == 0):
         spare = np.argmax(fold == np.bincount(fold).argmax())
         (x[spare], y[spare]), fold[spare] = regions.stable_places[empty], empty
     return Points.joined(
@@ -94,8 +94,10 @@ def cells_of(landslides: Landslides, grid: Grid, usable: np.ndarray, progress: P
 def lattice(
     landslides: Landslides, grid: Grid, usable: np.ndarray, spacing: float, progress: Progress = SILENT
 ) -> Places:
-    parts = np.concatenate([shapely.get_parts(run) for run in in_runs(landslides.targets, progress)])
-    owners = np.repeat(np.arange(len(landslides)), shapely.get_num_geometries(landslides.targets))
+    counts = shapely.get_num_geometries(landslides.targets)
+    owners = np.repeat(np.arange(len(landslides)), counts)
+    parts = landslides.targets[owners]
+    parts[counts[owners] > 1] = shapely.get_parts(landslides.targets[counts > 1])
     origin = np.array([grid.left, grid.top]) + np.array([0.5, -0.5]) * min(spacing, grid.cell)
     bounds = shapely.bounds(parts)
     first = np.ceil((np.maximum(bounds[:, :2], grid.bounds[:2]) - origin) / spacing)

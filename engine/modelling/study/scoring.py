@@ -44,7 +44,7 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Exam:
-    """The test points that all workflows share."""
+    """The test points and the decoys that all workflows share."""
 
     samples: Samples
     codes: np.ndarray

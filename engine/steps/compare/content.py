@@ -114,8 +114,8 @@ def _plots(study: Study, shape: float) -> Iterator[Plot]:
         "maps",
         "The 24 maps",
         lambda figure: figures.draw_map_sheet(figure, results, read, shape, map_style()),
-        "By sampling and validation. A number is the AUROC on unseen ground.",
-        (6.4, 7.4),
+        "By sampling and validation, with the AUROC on unseen ground where there is room.",
+        (6.4, 5.0),
     )
     yield Plot(
         "roc",

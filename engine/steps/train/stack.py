@@ -72,10 +72,11 @@ class Stack:
 def values_at(path: Path, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
     """Strip by strip, since GDAL keeps what it has read until the file is closed."""
     with Raster(path) as raster:
-        strips = raster.grid.cells(x, y)[0] // ROWS_AT_ONCE
+        strips = raster.grid.cells(x, y)[0].clip(0, raster.grid.height) // ROWS_AT_ONCE
     values = np.empty(len(x), np.float32)
-    for strip in progress.quiet().each(np.unique(strips)):
-        values[strips == strip] = sample_raster(path, x[strips == strip], y[strips == strip])
+    for strip in progress.quiet().each(range(strips.max(initial=0) + 1)):
+        if (own := strips == strip).any():
+            values[own] = sample_raster(path, x[own], y[own])
     return values
 
 
