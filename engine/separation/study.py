@@ -177,8 +177,8 @@ def _bands(
             reading = progress.part(number / len(limits), (number + 1) / len(limits))
             if len((one := sample(outlines, sources, chosen, ground, grid, reading)).cells):
                 bands[name] = one
-        if name not in bands:
-            progress.notice(f"{name}: no landslide with a known source is left to test on.")
+    if empty := [name for limit in limits if (name := band_name(*limit)) not in bands]:
+        progress.notice(f"{'; '.join(empty)}: no landslide with a known source is left to test on.")
     return bands
 
 

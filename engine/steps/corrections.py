@@ -23,8 +23,8 @@ from engine.separation.examples import take_lesson
 from engine.separation.share import ShareModel
 from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_survey
 from engine.separation.survey import Ground, Survey, batches, survey
+from engine.steps.given_sources import CORRECTIONS, read_drawn, read_examples
 from engine.steps.ground import ground_of
-from engine.steps.separate import CORRECTIONS, read_drawn, read_examples
 
 FILE = "corrections.gpkg"
 Correction = tuple[int, shapely.Geometry]

@@ -7,8 +7,9 @@ from engine.figures.content import Plot, Table
 from engine.figures.palette import RUNOUT, SOURCE, YELLOW
 from engine.inventory import ID
 from engine.project import Category, Item, Layer, Project, Style
+from engine.steps.given_sources import example_needs, read_examples
 from engine.steps.ground import ground_of
-from engine.steps.separate import LAI_2020, example_needs, read_examples
+from engine.steps.separate import LAI_2020
 from engine.steps.settings import Settings, setting
 from engine.steps.step import Run, Step
 

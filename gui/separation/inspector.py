@@ -11,8 +11,8 @@ from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup
 from engine.steps.corrections import Workbench
+from engine.steps.given_sources import corrections_in_force
 from engine.steps.runner import DEFAULT_SEED, run_step
-from engine.steps.separate import corrections_in_force
 from gui.jobs import Job, Latest
 
 if TYPE_CHECKING:

@@ -60,11 +60,13 @@ def verdict(summary: dict[str, Any]) -> str:
 
 
 def numbers(summary: dict[str, Any]) -> list[tuple[str, str]]:
-    return [
-        (
-            f"{SUMS[level].capitalize()}: {m['noun']}",
-            f"{_amount(m[level], m)} ({m[level] / (m['total'] or 1):.0%})",
+    def share(m: dict[str, Any], level: str) -> str:
+        return f"{m[level] / (m['total'] - m['unmapped'] or 1):.0%}" + " of those mapped" * bool(
+            m["unmapped"]
         )
+
+    return [
+        (f"{SUMS[level].capitalize()}: {m['noun']}", f"{_amount(m[level], m)} ({share(m, level)})")
         for m in summary["measures"]
         for level in ("highly_exposed", "exposed")
     ]
@@ -102,7 +104,7 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
         if len(stored["columns"]) > len(columns):
             unmapped = [round(row[-1], _digits(measures[0]) or None) for row in stored["data"]]
             for table in (frame, brief):
-                table.insert(1 + len(SUMS), f"{headings[0]}, not mapped", unmapped[: len(table)])
+                table.insert(1 + len(SUMS), "Not mapped", unmapped[: len(table)])
         sums = np.array([[district[kind] for kind in SUMS] for district in districts])
         draw = partial(draw_exposed, names=[d["name"] for d in districts], sums=sums, axis_label=headings[0])
         shown += [

@@ -160,3 +160,4 @@ def test_a_district_on_empty_cells_is_not_shown_as_safe(cli, tmp_path):
     project, exposure = result(folder, "exposure")
     assert read_vectors(project.path(exposure))["exposure"].tolist() == ["Over 50%", "Not mapped"]
     assert present(project, exposure)[0].frame.to_numpy().tolist() == [["a", 1, 1, 3, 2], ["b", 0, 0, 1, 1]]
+    assert exposure.numbers[0][1] == "1 (100% of those mapped)"
