@@ -48,7 +48,9 @@ def set_value(features: Features, ids: Iterable[int], name: str, value: Any) -> 
     for id_ in ids:
         if (old := features[id_]).values.get(name) != value:
             values = {**old.values, name: value}
-            changed[id_] = Feature(old.shape, {key: kept for key, kept in values.items() if kept is not None})
+            if value is None:
+                del values[name]
+            changed[id_] = Feature(old.shape, values)
     return Edit(f"Set {name}", changed)
 
 

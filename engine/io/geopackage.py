@@ -69,6 +69,12 @@ class FeatureTable:
         marks = ", ".join("?" * len(row))
         self._database.execute(f"INSERT INTO {self._table} ({self._columns()}) VALUES ({marks})", row)
 
+    def update(self, field: str, values: Iterable[tuple[Any, int]]) -> None:
+        """Each value comes with its row's number."""
+        self._database.executemany(
+            f"UPDATE {self._table} SET {_quoted(field)} = ? WHERE {self._key} = ?", values
+        )
+
     def delete(self, numbers: Iterable[int]) -> None:
         self._database.executemany(f"DELETE FROM {self._table} WHERE {self._key} = ?", zip(numbers))
 

@@ -84,7 +84,8 @@ class Editor:
         changed = self._with_ids(edit)
         before, fields = self.item, self.fields
         old = {id_: self.features.get(id_) for id_ in changed}
-        areas = {**self.areas, **{id_: feature.shape.area for id_, feature in changed.items() if feature}}
+        shapes = {id_: feature.shape for id_, feature in changed.items() if feature}
+        areas = self.areas | dict(zip(shapes, shapely.area(list(shapes.values())).tolist(), strict=True))
         for id_ in (id_ for id_, feature in changed.items() if feature is None):
             del areas[id_]
         exact = edit if isinstance(edit, Reversal) and edit.follows == before.identity else None
@@ -177,23 +178,29 @@ class Editor:
         old: dict[int, Feature | None],
         drops: tuple[str, ...],
     ) -> None:
-        table.delete(self._rows[id_] for id_, feature in old.items() if feature)
-        for id_, feature in changed.items():
-            if feature:
-                for name in (name for name in feature.values if name not in table.fields):
-                    table.add_text_field(name)
+        for name in dict.fromkeys(name for feature in changed.values() if feature for name in feature.values):
+            if name not in table.fields:
+                table.add_text_field(name)
+        # A new value is set in place, which spares the spatial index; any other row is written anew.
+        in_place = {
+            id_: (was.values, new.values)
+            for id_, new in changed.items()
+            if new and (was := old[id_]) and was.shape is new.shape
+        }
+        for name in table.fields:
+            pairs = ((id_, was.get(name), new.get(name)) for id_, (was, new) in in_place.items())
+            table.update(name, [(new, self._rows[id_]) for id_, was, new in pairs if was != new])
+        moved = [id_ for id_ in changed if id_ not in in_place]
+        table.delete(self._rows[id_] for id_ in moved if old[id_])
+        for id_ in moved:
+            if feature := changed[id_]:
                 numbered = {ID: id_} if self._numbered else {}
                 table.insert(self._rows[id_], feature.shape, {**feature.values, **numbered})
         for name in drops:
             table.drop_field(name)
-        moved = [
-            feature.shape
-            for id_, new in changed.items()
-            if (was := old[id_]) is None or new is None or was.shape is not new.shape
-            for feature in (was, new)
-            if feature
-        ]
-        table.update_extent(moved)
+        table.update_extent(
+            [feature.shape for id_ in moved for feature in (old[id_], changed[id_]) if feature]
+        )
 
     def _described(self, changed: dict[int, Feature | None], areas: dict[int, float]) -> dict[str, Any]:
         summary = self.item.summary | {"last_id": self._last_id}
