@@ -15,7 +15,9 @@ from engine.progress import SILENT, Progress
 
 # The size of a piece, in vertices: some 25 ms of writing. A row and a field each cost as much as several.
 PIECE, ROW, FIELD = 400_000, 80, 10
-FIRST_ROWS, FREED_AT_ONCE = 500, 5000
+FIRST_ROWS = 500
+# Odd, so that where sources and runouts take turns, either kind meets it.
+FREED_AT_ONCE = 4999
 
 
 def pieces(
