@@ -1,6 +1,7 @@
 """Scarpline's science and storage. Nothing here imports Qt."""
 
 import os
+import warnings
 
 __version__ = "1.0.0"
 
@@ -11,3 +12,5 @@ for _variable in ("PROJ_LIB", "PROJ_DATA", "GDAL_DATA", "GDAL_DRIVER_PATH"):
 os.environ.update(PROJ_NETWORK="OFF", CPL_VSIL_CURL_ALLOWED_FILENAME="none", GDAL_SKIP="HTTP")
 # We read in one pass, so GDAL's default cache, a twentieth of all memory, would only sit idle.
 os.environ["GDAL_CACHEMAX"] = "128"
+# rasterio hides this for its own rasters in memory, but in a way that fails when two threads use them.
+warnings.filterwarnings("ignore", "Dataset has no geotransform")
