@@ -207,8 +207,12 @@ def marks(background, edge=None):
 
 EMPTY = holed(np.nan)
 OFFSET = Affine(17, 0, LEFT - 53, 0, -13, TOP + 41)
-COARSE = Affine(100, 0, LEFT, 0, -100, TOP)
+COARSE, FINE = Affine(100, 0, LEFT, 0, -100, TOP), Affine(1, 0, LEFT, 0, -1, TOP)
 UTM_IN_FEET = "+proj=utm +zone=43 +datum=WGS84 +units=ft"
+SITE = 'LOCAL_CS["Mine grid",UNIT["{}",{}]]'
+RIDGES = ground(*centres(Affine(130, 0, LEFT, 0, -130, TOP)))
+SHADE = (170 + 4 * (np.gradient(RIDGES, axis=1) - 26)).astype("uint8")
+STRATA = (np.indices(SHAPE)[1] // 2 + 1).astype("uint8")
 ARCINFO = b"Projection UTM\nZone 43\nDatum WGS84\nUnits METERS\nZunits        FEET\nParameters\n"
 OVERLAY = (
     "<GroundOverlay><Icon><href>scan.jpg</href></Icon><LatLonBox><north>34.601</north><south>34.597</south>"
@@ -241,6 +245,22 @@ DEMS = {
     **{f"undeclared {fill}": Case("dem", raster(holed(fill)), EMPTY) for fill in (-9999, -1, -500, 55537)},
     "smeared fill": Case("dem", raster(smeared()), np.where(smeared() < 800, np.nan, heights())),
     "sea bed": Case("dem", raster(sea := (heights() - 1000) * 20, nodata=-9999), sea),
+    "polder": Case("dem", raster(polder := np.round((heights() - 950) / 25).astype("int16")), polder),
+    "Dead Sea": Case("dem", raster(rift := np.maximum(heights() - 1330, -430)), rift),
+    "Dead Sea filled with 0": Case("dem", raster(holed(0, rift)), holed(np.nan, rift)),
+    "crater lake": Case("dem", raster(lake := np.maximum(heights(), 920)), lake),
+    "Everest": Case("dem", raster(peak := heights() - heights().max() + 8849), peak),
+    "low hills in 8 bits": Case("dem", raster(low := (heights() - 820).astype("uint8")), low),
+    "hillshade": Case("dem", raster(SHADE), "hillshade"),
+    "hillshade from 0 to 1": Case("dem", raster(SHADE / np.float32(255)), "hillshade"),
+    "hummocks like a hillshade": Case("dem", raster(SHADE), SHADE, {"height_unit": "metres"}),
+    "site grid in metres": Case("dem", raster(heights(), crs=SITE.format("metre", 1)), heights()),
+    "site grid in feet": Case(
+        "dem",
+        hills_in(UTM_IN_FEET, 33, 33, 0.3048, stated=SITE.format("foot", 0.3048)),
+        true_hills,
+        {"crs": UTM_IN_FEET, "height_unit": "feet"},
+    ),
     "mask band": Case("dem", changed(raster(holed(5)), with_mask), EMPTY),
     "transparency": Case("dem", changed(raster(np.stack([holed(5), holed(0, 255)])), with_alpha), EMPTY),
     "IMG": Case("dem", raster(heights(), name="Höhe 高度.v1.img", driver="HFA"), heights()),
@@ -263,12 +283,23 @@ ADDED = {
     "offset grid": Case("factor", raster(ground(*centres(OFFSET, (60, 60))), OFFSET), heights()),
     "coarser classes": Case("category", raster(ROCK[::10, ::10], COARSE), ROCK),
     "classes filled with 255": Case("category", raster(holed(255, ROCK, "uint8")), holed(np.nan, ROCK)),
+    "a class 255 beside a stated nodata": Case(
+        "category", raster(holed(255, ROCK, "uint8"), nodata=0), holed(255, ROCK)
+    ),
+    "a class -1": Case("category", raster(holed(-1, ROCK.astype(int), "int16")), holed(-1, ROCK.astype(int))),
+    "strata numbered by age": Case("category", raster(STRATA), STRATA),
+    "factor on a site grid in feet": Case(
+        "factor", raster(heights(), crs=SITE.format("foot", 0.3048)), "foot"
+    ),
+    "shapes on a site grid in feet": Case(
+        "inventory", shapes("a.gpkg", crs=SITE.format("foot", 0.3048)), "foot"
+    ),
     "mask of 0 and 255": Case("category", raster(holed(255, 0, "uint8")), holed(255, 0)),
     "coarse rainfall as classes": Case(
         "category", raster(ground(*centres(COARSE, (6, 8))).astype("int16"), COARSE), "measured factor"
     ),
     "gentle rainfall as classes": Case(
-        "category", raster((centres()[0] / 30 % 1000).astype("int16")), "measured factor"
+        "category", raster((centres(FINE, (600, 800))[0] / 4 % 1000).astype("int16"), FINE), "measured factor"
     ),
     "many classes in small patches": Case(
         "category", raster(mixed := np.random.default_rng(0).integers(1, 40, SHAPE, "uint8")), mixed
@@ -313,6 +344,17 @@ ADDED = {
     "raster on 0": Case("inventory", raster(marks(0)), SQUARES[:2]),
     "raster on nodata": Case("inventory", raster(marks(-9999), nodata=-9999), SQUARES[:2]),
     "raster with a margin of -1": Case("inventory", raster(marks(0, -1)), SQUARES[:2], {"where": None}),
+    "raster on 1": Case("inventory", raster(marks(0) + 1), SQUARES[:2], {"where": None}),
+    "raster on 9": Case("inventory", raster(marks(9)), SQUARES[:2], {"where": None}),
+    "raster on 1, of a small valley": Case(
+        "inventory",
+        raster(np.pad(np.tile(np.int16([[1, 1], [2, 1]]), (1, 6)), 1, constant_values=1)),
+        [square(10 + 20 * n, 20, 10) for n in range(6)],
+        {"where": None},
+    ),
+    "raster of ones alone": Case("inventory", raster(np.ones(SHAPE, "uint8")), "0 or empty outside them"),
+    "raster cut to its one landslide": Case("inventory", raster(np.ones((3, 3), "uint8")), [square(0, 0)]),
+    "gridcode whose 0 is a class": Case("inventory", shapes("a.shp", gridcode=[0, 1, 2]), SQUARES),
     "raster turned into polygons": Case(
         "inventory",
         shapes("a.shp", [*SQUARES, square(0, 0, 600)], gridcode=[1, 1, 1, 0]),
@@ -323,6 +365,17 @@ ADDED = {
         "inventory",
         shapes("a.shp", many := [square(40 * n, 9) for n in range(12)], gridcode=[0] + [1] * 11),
         many,
+    ),
+    "one outline of stable ground": Case(
+        "inventory", shapes("a.shp", many, landslide=[0] + [1] * 11), many[1:], {"where": None}
+    ),
+    "length and width in German": Case("inventory", table("x;y;Länge;Breite", ["40;12"] * 3), POINTS),
+    "degrees in German": Case("inventory", table("Länge;Breite;", degrees=True), POINTS),
+    "ids with points": Case(
+        "inventory", table("x;y;nr", ids := ["1.234", "1.230", "1.2.3"]), says("nr", ids)
+    ),
+    "a field of none": Case(
+        "inventory", table("x;y;harm", harm := ["none", "none", "-"]), says("harm", harm)
     ),
     "CSV": Case("inventory", table("X_UTM43N;Y_UTM43N;area", ["1.250,5", "310", "-"]), POINTS),
     "CSV with a lost decimal mark": Case(

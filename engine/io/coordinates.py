@@ -13,11 +13,13 @@ from engine.errors import InputError
 # Degrees come first: they place a point without a stated coordinate system.
 AXIS_WORDS = (
     (
-        "longitude lon long lng longitud longitudine länge boylam bujur 经度 долгота",
-        "latitude lat latitud latitudine breite enlem lintang 纬度 широта",
+        "longitude lon long lng longitud longitudine boylam bujur 经度 долгота",
+        "latitude lat latitud latitudine enlem lintang 纬度 широта",
     ),
     ("x xcoord coordx utmx x坐标", "y ycoord coordy utmy y坐标"),
     ("easting eastings east este rechtswert utme e", "northing northings north norte hochwert utmn n"),
+    # Beside other coordinates, these are a landslide's length and width.
+    ("länge", "breite"),
 )
 QUALIFIERS = re.compile(
     r"point|gps|location|utm(\d+[ns]?)?|wgs\d*|(19)?84|\d+[ns]|[ck]oord\w*|dd\d*|dms|deg\w*|decimal"

@@ -34,6 +34,19 @@ def earthly(crs: object) -> CRS | None:
     return parsed.to_2d() if parsed and (parsed.is_projected or parsed.is_geographic) else None
 
 
+def require_local_metres(name: str, own: object, stated: CRS | None) -> None:
+    """A system that is not tied to the Earth cannot be converted, and would be taken for metres."""
+    if own and not stated and not earthly(own):
+        for axis in CRS.from_user_input(own).axis_info[:1]:
+            if axis.unit_conversion_factor not in (0, 1):
+                raise InputError(
+                    f"{name} has local coordinates whose unit is the {axis.unit_name}, not the metre.",
+                    "State the system that they belong to, such as a State Plane zone's EPSG code, "
+                    "or save the file with its coordinates in metres.",
+                    field="crs",
+                )
+
+
 def crs_name(crs: CRS | str | None) -> str:
     if crs is None:
         return "local coordinates"

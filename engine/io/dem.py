@@ -17,6 +17,7 @@ from engine.io.crs import (
     metric_crs,
     move_bounds,
     parse_crs,
+    require_local_metres,
     same_crs,
 )
 from engine.io.raster_source import RasterSource
@@ -32,12 +33,15 @@ UNIT_NAMES = {
 }
 LOWEST_GROUND, HIGHEST_GROUND = -450.0, 8900.0
 SHORE_HEIGHT = 30.0
+SHADE_ROUGHNESS = 0.1
+"""The mean step between cells, over the spread of all. Real DEMs have about 0.02, and their hillshades 0.14 or more."""
 
 Notice = Callable[[str], None]
 
 
 def settle_crs(source: RasterSource, stated: str | None, notice: Notice) -> None:
     given = parse_crs(stated)
+    require_local_metres(source.name, source.stated_crs, given)
     in_degrees = could_be_degrees(source.bounds) and max(source.dataset.res) < 0.02
     if source.crs and (not could_be_degrees(source.bounds) if source.crs.is_geographic else in_degrees):
         if not given:
@@ -85,6 +89,13 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
             f"{source.name} holds no heights: every cell is empty.",
             "Choose another file or band.",
             field="file",
+        )
+    if not unit and _is_shading(heights, source.dataset.dtypes[source.band - 1]):
+        raise InputError(
+            f"{source.name} looks like a hillshade or a picture, with brightness in place of heights.",
+            "Choose the DEM that it was made from or, if it does hold heights, state their unit.",
+            field="height_unit",
+            choices=("metres",),
         )
     _empty_stand_ins(source, heights, notice)
     top = float(np.nanpercentile(heights, 99))
@@ -149,6 +160,16 @@ def _stated_unit(source: RasterSource) -> str | None:
     )
 
 
+def _is_shading(values: np.ndarray, dtype: str) -> bool:
+    """Shading fills a scale up to 1 or 255, on which flat ground is 180, and changes at every ridge and gully."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    in_bytes = low >= 0 and (180 if dtype == "uint8" else 250) <= high <= 255
+    if not (in_bytes or (low >= -1 and 0.9 <= high <= 1)):
+        return False
+    steps = np.abs(np.concatenate([np.diff(values, axis=axis).ravel() for axis in (0, 1)]))
+    return bool(np.nansum(steps) > SHADE_ROUGHNESS * np.nanstd(values) * np.isfinite(steps).sum())
+
+
 def _empty_stand_ins(source: RasterSource, heights: np.ndarray, notice: Notice) -> None:
     """Empty, in `source` and in its sample of `heights`, the values that no ground around them leads up to."""
 
@@ -187,9 +208,9 @@ def _zero_means_empty(heights: np.ndarray, thinning: float) -> bool:
     land = heights[np.isfinite(heights) & (heights != 0)]
     if not land.size:
         return False
-    if land.min() > SHORE_HEIGHT:
+    if np.abs(land).min() > SHORE_HEIGHT:
         return True
     pairs = [(heights[:, 1:], heights[:, :-1]), (heights[1:], heights[:-1])]
     shore = np.concatenate([(a + b)[(a == 0) != (b == 0)] for a, b in pairs])
     shore = shore[np.isfinite(shore)]
-    return bool(shore.size) and float(np.median(shore)) > SHORE_HEIGHT * max(2, thinning)
+    return bool(shore.size) and float(np.median(np.abs(shore))) > SHORE_HEIGHT * max(2, thinning)

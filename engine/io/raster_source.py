@@ -35,7 +35,8 @@ class RasterSource:
     def __init__(self, raster: Raster, band: int, name: str) -> None:
         self.raster, self.band, self.name = raster, band, name
         self.dataset = raster.dataset
-        self.crs: CRS | None = earthly(self.dataset.crs)
+        self.stated_crs = self.dataset.crs
+        self.crs: CRS | None = earthly(self.stated_crs)
         largest = LARGEST_OF_TYPE.get(self.dataset.dtypes[band - 1])
         self.fill_values: list[float] = [*FILL_VALUES, *([largest] if largest else [])]
         self.fills_found: set[float] = set()
@@ -186,7 +187,7 @@ def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = 
         mosaic = stack.enter_context(Mosaic(tiles, band, [0, *first.fill_values]))
         source = RasterSource(mosaic, 1, f"{first.name} and its fellow tiles")
         source.crs, source.unit, source.fill_values = first.crs, first.unit, first.fill_values
-        source.scale, source.offset = first.scale, first.offset
+        source.scale, source.offset, source.stated_crs = first.scale, first.offset, first.stated_crs
         yield source
 
 

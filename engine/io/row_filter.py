@@ -11,20 +11,21 @@ from engine.io.coordinates import BLANKS
 
 # As people type them, and as Excel writes TRUE and FALSE in other languages.
 YES = "1 1.0 true t yes y si sí sim oui ja ya evet да 是 wahr vrai verdadero истина"
-NO = "0 0.0 -1 -1.0 false f no n não non nein tidak hayır нет 否 falsch faux falso ложь"
+NO = "0 0.0 false f no n não non nein tidak hayır нет 否 falsch faux falso ложь"
 TRUE_WORDS, FALSE_WORDS = frozenset(YES.split()), frozenset(NO.split())
 NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*"
-ISO_DATE = r"\d{4}(-\d\d.*)?"
+YEAR_FIRST = r"\d{{4}}([{mark}]\d\d.*)?"
 
 
 def quoted(field: str) -> str:
     return field if re.fullmatch(r"[A-Za-z_]\w*", field) else '"' + field.replace('"', '""') + '"'
 
 
-def is_flag(column: pd.Series) -> bool:
+def is_flag(column: pd.Series, also_no: frozenset[str] = frozenset()) -> bool:
     """Whether a column holds both yes and no, however spelled, and nothing else but blanks."""
     words = {str(value).lower() for value in column.dropna().unique()[:20]} - BLANKS
-    return words <= TRUE_WORDS | FALSE_WORDS and bool(words & TRUE_WORDS) and bool(words & FALSE_WORDS)
+    no = FALSE_WORDS | also_no
+    return words <= TRUE_WORDS | no and bool(words & TRUE_WORDS) and bool(words & no)
 
 
 def filter_rows(table: pd.DataFrame, where: str, name: str) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def filter_rows(table: pd.DataFrame, where: str, name: str) -> pd.DataFrame:
     # TRUE, 'true', 'yes' and 1 all match a yes, as the file's own spelling is easily forgotten.
     types = {field: "TEXT COLLATE flag" for field in fields if is_flag(fields[field])}
     for field in _ranged_texts(fields, where):
-        fields = fields.assign(**{field: _in_order(fields[field], name)})
+        fields = fields.assign(**{field: _in_order(fields[field], name, where)})
         types.pop(field, None)
     # SQLite takes a misspelt name in double quotes for a text; in backticks it reports it.
     condition = re.sub(
@@ -76,19 +77,21 @@ def _ranged_texts(fields: pd.DataFrame, where: str) -> list[str]:
     ]
 
 
-def _in_order(column: pd.Series, name: str) -> pd.Series:
+def _in_order(column: pd.Series, name: str, where: str) -> pd.Series:
     """SQL orders text by its letters, so that 300 would come after 1000, and 01/02/2020 before 2010."""
     texts = column.dropna().astype(str)
     texts = texts[~texts.str.strip().str.lower().isin(BLANKS)]
     if texts.str.fullmatch(NUMBER).all():
         return pd.to_numeric(texts).reindex(column.index)
-    if texts.str.fullmatch(ISO_DATE).all():
+    # Dates keep their order only among those that are written with the same mark.
+    marks = re.findall(r"'\d{4}([-/.])\d\d", where)[:1] or "-/."
+    odd = min((texts[~texts.str.fullmatch(YEAR_FIRST.format(mark=mark))] for mark in marks), key=len)
+    if odd.empty:
         return texts.reindex(column.index)
-    odd = texts[~texts.str.fullmatch(ISO_DATE)]
     odd = next(iter(odd[~odd.str.fullmatch(NUMBER)]), odd.iloc[0])
     raise InputError(
         f"The field {column.name} of {name} holds '{odd}', which cannot be compared by size.",
-        "Write its values as plain numbers or as dates like 2010-07-29, or filter with = or LIKE.",
+        "Write its values as plain numbers or as dates like 2010-07-29, in the filter too, or filter with = or LIKE.",
         field="where",
     )
 

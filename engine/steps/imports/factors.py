@@ -72,7 +72,8 @@ def _raster_blocks(request: Request, interpolation: str) -> Blocks:
     with placed_raster(request.paths, request.options, request.grid, request.progress) as source:
         cells = source.cells_under(request.grid)
         # ArcGIS fills 8-bit rasters with these. Beside a single other value, they are a mask's yes.
-        if (fill := BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])) and len(_distinct(cells)) > 2:
+        fill = BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])
+        if fill and source.dataset.nodata is None and len(_distinct(cells)) > 2:
             source.fill_values.append(fill)
             cells[cells == fill] = np.nan
         if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
@@ -92,7 +93,7 @@ def _distinct(values: np.ndarray) -> np.ndarray:
 
 
 def _are_measurements(cells: np.ndarray) -> bool:
-    """Classes lie in patches and meet in any order. Measurements change at most cells, or by small steps."""
+    """Classes lie in patches, though strata may meet in order. Measurements change at most cells, or are many."""
     values = _distinct(cells)
     if len(values) <= FEW_CLASSES:
         return False
@@ -104,8 +105,8 @@ def _are_measurements(cells: np.ndarray) -> bool:
     changing = changes.size / pairs
     # Between values in no order, the mean step would be a third of their number.
     gradual = changes.mean() < len(values) / 5
-    by_ones = len(values) > 2 * FEW_CLASSES and np.mean(changes <= 2) > 0.9
-    return bool((changing > 0.75 and gradual) or by_ones or (changing > 0.5 and len(values) > MANY_CLASSES))
+    endless = len(values) > MANY_CLASSES and (changing > 0.5 or np.mean(changes <= 2) > 0.9)
+    return bool((changing > 0.75 and gradual) or endless)
 
 
 def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.ndarray]]:

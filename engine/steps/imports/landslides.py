@@ -11,7 +11,7 @@ from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Draft, Layer, Project, Style
-from engine.steps.imports.absences import refuse_absences
+from engine.steps.imports.absences import refuse_absences, refuse_background
 from engine.steps.imports.photos import are_photos, photo_points
 from engine.steps.imports.request import Request
 from engine.steps.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
@@ -25,13 +25,17 @@ def import_inventory(request: Request) -> None:
     features = photo_points(request) if are_photos(request.paths) else requested_shapes(request)
     if not request.options.where:
         refuse_absences(request, features)
+        refuse_background(request, features)
     landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
     _check_places(request, landslides)
     store_inventory(request.draft, landslides, request.progress.quiet())
 
 
 def import_sources(request: Request) -> None:
-    sources = usable_shapes(request, requested_shapes(request), (POLYGON,), drop_duplicates=True)
+    features = requested_shapes(request)
+    if not request.options.where:
+        refuse_background(request, features)
+    sources = usable_shapes(request, features, (POLYGON,), drop_duplicates=True)
     draft = request.draft
     write_vectors(
         draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)

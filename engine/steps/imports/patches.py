@@ -30,7 +30,7 @@ def read_patches(path: Path, band: int | None, progress: Progress) -> gpd.GeoDat
             (block, np.nan_to_num(source.read(block), copy=False))
             for block in progress.part(0, 0.4).each(cells.blocks(SIDE, SIDE))
         ]
-        (a, b, c, d, e, f), crs = source.dataset.transform[:6], source.crs
+        (a, b, c, d, e, f), crs = source.dataset.transform[:6], source.crs or source.stated_crs
     _settle_marks([values for _, values in blocks], progress)
     pieces, marks = _traced(path, blocks, cells, progress.part(0.4, 0.6))
     shapes, marks = _joined(pieces, marks, progress.part(0.6, 0.9))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.grid import Grid
-from engine.io.crs import locate, parse_crs
+from engine.io.crs import locate, parse_crs, require_local_metres
 from engine.io.raster_source import RasterSource, open_source
 from engine.progress import Progress
 from engine.project import Draft, Project
@@ -36,7 +36,6 @@ def placed_raster(
 ) -> Iterator[RasterSource]:
     """Open a user's raster, in the CRS that puts it on the grid."""
     with open_source(paths, options.band) as source:
-        source.crs = locate(
-            source.name, source.bounds, source.crs, parse_crs(options.crs), grid, progress.notice
-        )
+        require_local_metres(source.name, source.stated_crs, stated := parse_crs(options.crs))
+        source.crs = locate(source.name, source.bounds, source.crs, stated, grid, progress.notice)
         yield source

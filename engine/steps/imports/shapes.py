@@ -10,7 +10,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.inventory.cleaning import SHAPE_NAMES, clean, keep_clear_of
-from engine.io.crs import could_be_degrees, earthly, locate, parse_crs, same_crs
+from engine.io.crs import could_be_degrees, earthly, locate, parse_crs, require_local_metres, same_crs
 from engine.io.files import is_vector
 from engine.io.row_filter import filter_rows
 from engine.io.vector import ROW_FIELD, read_user_vectors, write_vectors
@@ -37,11 +37,12 @@ def read_shapes(
         progress.notice(f"The filter {options.where} kept {len(features):,} of {total:,} rows.")
     if not len(features) or not np.isfinite(features.total_bounds).all():
         raise InputError(f"{path} holds no points, lines or polygons.", "Choose another file.", field="file")
+    require_local_metres(path.name, features.crs, stated := parse_crs(options.crs))
     own = earthly(features.crs)
     bounds = _bulk_bounds(features)
     # GeoJSON claims degrees whatever its coordinates are.
     own = None if own and own.is_geographic and not could_be_degrees(bounds) else own
-    crs = locate(path.name, bounds, own, parse_crs(options.crs), grid, progress.notice, margin)
+    crs = locate(path.name, bounds, own, stated, grid, progress.notice, margin)
     if not same_crs(crs, earthly(grid.crs)):
         features = features.set_crs(crs, allow_override=True).to_crs(grid.crs)
     return features.set_crs(grid.crs, allow_override=True)

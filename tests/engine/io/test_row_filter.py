@@ -35,3 +35,20 @@ def test_numbers_and_dates_held_as_text_compare_by_size(where, rows):
 def test_text_that_has_no_order_is_named(where, odd):
     with pytest.raises(InputError, match=f"holds '{odd}'"):
         filter_rows(TABLE, where, "a.kml")
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"),
+    [
+        ("code = -1", [2]),
+        ("code = 0", [1]),
+        ("code >= 0", [0, 1]),
+        ("day >= '2011/02/01'", [2]),
+        ("day < 2010", [0]),
+    ],
+)
+def test_a_code_of_minus_one_and_dates_with_slashes_keep_their_meaning(where, rows):
+    table = pd.DataFrame({"code": [1, 0, -1], "day": ["2009/01/02", "2011/01/01", "2011/03/04"]})
+    assert filter_rows(table, where, "a.csv").index.tolist() == rows
+    with pytest.raises(InputError, match="holds '2009/01/02'"):
+        filter_rows(table, "day > '2011-02-01'", "a.csv")
