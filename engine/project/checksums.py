@@ -36,10 +36,11 @@ def as_now(folder: Path, recorded: Mapping[str, Any], since: str | None) -> dict
     """The sums that the files have now. Those written or copied after the time `since` are read in full."""
     found = dict(recorded)
     try:
-        present = {path.name: path for path in folder.iterdir() if path.is_file() and not path.is_symlink()}
+        # A FAT drive may list short names in capitals.
+        present = {p.name.lower(): p for p in folder.iterdir() if p.is_file() and not p.is_symlink()}
         for name, was in recorded.items():
             quick, _, whole = str(was).partition(" ")
-            if (path := present.get(name)) is None:
+            if (path := present.get(name.lower())) is None:
                 found[name] = MISSING
             elif (now := _quick_sum(path)) != quick:
                 found[name] = now
@@ -64,7 +65,7 @@ def _remembered_hash(path: Path, modified: float) -> str:
 def _quick_sum(path: Path) -> str:
     with path.open("rb") as file:
         size, head = os.fstat(file.fileno()).st_size, file.read(END_BYTES)
-        if path.suffix == ".gpkg":
+        if path.suffix.lower() == ".gpkg":
             return SOUND if _is_whole_database(head, size) else "cut short"
         file.seek(max(0, size - END_BYTES))
         return f"{size}-{zlib.crc32(head + file.read()):08x}"

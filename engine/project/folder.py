@@ -16,7 +16,14 @@ from engine.errors import InputError, LimitError, ProjectError
 from engine.grid import Grid
 from engine.project.change import Change
 from engine.project.items import Item
-from engine.project.manifest import MANIFEST_NAME, PREVIOUS_NAME, Manifest, read_manifest, write_manifest
+from engine.project.manifest import (
+    ITEMS,
+    MANIFEST_NAME,
+    PREVIOUS_NAME,
+    Manifest,
+    read_manifest,
+    write_manifest,
+)
 from engine.project.outside_edits import SPOILT, as_edited, require_own_grid
 from engine.project.safe_writes import explain, flush, move, replace_file, scratch_folder
 from engine.project.staleness import stale_reasons
@@ -24,7 +31,7 @@ from engine.project.staleness import stale_reasons
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-ITEMS, WORK, RESUME, LOCK = "items", ".work", ".resume", ".lock"
+WORK, RESUME, LOCK = ".work", ".resume", ".lock"
 
 
 class Project:

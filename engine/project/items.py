@@ -3,10 +3,11 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NoReturn
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator
 
+from engine.errors import ProjectError
 from engine.project.style import Layer, Record
 
 ItemId = Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]{8}$")]
@@ -14,6 +15,28 @@ ItemId = Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]{8}$")]
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+
+
+class Summary(dict[str, Any]):
+    """What an item must hold depends on its kind and its age, so a lost key shows only when it is asked for."""
+
+    owner = ""
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise ProjectError(
+            f"The project file lacks the entry '{key}' of '{self.owner}', as if it had been edited by hand.",
+            f"Restore the file from a backup, or remove '{self.owner}' and make or import it again.",
+        )
+
+
+def _guarded(value: Any, owner: str) -> Any:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [_guarded(part, owner) for part in value]
+    if not isinstance(value, dict):
+        return value
+    summary = Summary({key: _guarded(part, owner) for key, part in value.items()})
+    summary.owner = owner
+    return summary
 
 
 class Need(Record):
@@ -95,3 +118,8 @@ class Item(Record):
     summary: dict[str, Any] = Field(default_factory=dict)
     """Plain values for programs: `show --json` prints them."""
     notices: tuple[str, ...] = ()
+
+    @field_validator("summary")
+    @classmethod
+    def _guard(cls, summary: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        return _guarded(summary, info.data.get("name", ""))

@@ -16,6 +16,23 @@ from engine.project.style import Record
 MANIFEST_NAME = "project.scarpline"
 PREVIOUS_NAME = "project.previous"
 FORMAT = 1
+ITEMS = "items"
+# Steps and exports find these files by their place among the layers of an item of that kind.
+MAIN_LAYERS = {
+    "area": ("area.gpkg",),
+    "assets": ("assets.gpkg",),
+    "category": ("factor.tif",),
+    "description": ("measures.gpkg", "density.tif"),
+    "districts": ("districts.gpkg",),
+    "factor": ("factor.tif",),
+    "image": ("image.tif",),
+    "inventory": ("landslides.gpkg",),
+    "map": ("susceptibility.tif", "zones.tif"),
+    "parts": ("parts.gpkg",),
+    "reach": ("reach.tif", "zones.tif"),
+    "sources": ("sources.gpkg",),
+    "streams": ("factor.tif",),
+}
 
 
 class Manifest(Record):
@@ -54,7 +71,9 @@ def read_manifest(folder: Path) -> Manifest:
                 f"this is Scarpline {__version__}, which reads format {FORMAT}.",
                 "Open it with that version or a later one.",
             )
-        return Manifest.model_validate(content)
+        manifest = Manifest.model_validate(content)
+        _require_layers(folder, manifest)
+        return manifest
     except (FileNotFoundError, NotADirectoryError):
         if (folder / PREVIOUS_NAME).exists():
             raise ProjectError(f"{path} is missing.", remedy) from None
@@ -67,9 +86,19 @@ def read_manifest(folder: Path) -> Manifest:
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "its top level"
-        raise ProjectError(f"{path} is damaged at {place}: {first['msg']}.", remedy) from error
+        raise ProjectError(
+            f"{path} is damaged at {place}: {first['msg'].removeprefix('Value error, ')}.", remedy
+        ) from error
     except (ValueError, RecursionError) as error:
         raise ProjectError(f"{path} is damaged: {error}.", remedy) from error
+
+
+def _require_layers(folder: Path, manifest: Manifest) -> None:
+    for item in manifest.items:
+        listed = [layer.file for layer in item.layers]
+        for file in MAIN_LAYERS.get(item.kind, ()):
+            if file not in listed and (folder / ITEMS / item.id / file).exists():
+                raise ValueError(f"the layer {file} of '{item.name}' is no longer listed")
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> bytes:

@@ -31,10 +31,10 @@ def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
     if isinstance(recorded := item.summary.get(CHECKSUMS), dict):
         found = as_now(project.item_folder(item), recorded, item.created if thorough else None)
         changed = [file for file in found if found[file] != recorded[file]]
-        if item.recipe:
+        if item.recipe and changed != item.summary.get(SPOILT, []):
             summary = {key: value for key, value in item.summary.items() if key != SPOILT}
             item = item.model_copy(update={"summary": summary | ({SPOILT: changed} if changed else {})})
-        elif changed and MISSING not in found.values():
+        elif not item.recipe and changed and MISSING not in found.values():
             return _revised(item, digest(found), {CHECKSUMS: found, EDITED_AT: "unknown"}, RASTER_NOTICE)
     if not item.layers or item.layers[0].is_raster:
         return item

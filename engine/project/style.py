@@ -2,12 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
 
 FileName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*\.[a-z]+$")]
 """A bare name, so that no path in a project file can lead outside its folder."""
 
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+
+USUAL_RAMPS = ("viridis", "gist_earth", "twilight", "RdBu_r", "YlOrBr", "YlOrRd", "YlGnBu", "Purples")
+"""Known to exist, so that opening a project need not load matplotlib."""
 
 
 class Record(BaseModel):
@@ -42,6 +45,16 @@ class Style(Record):
     """For shapes: the opacity inside an outline."""
     bands: tuple[int, ...] = ()
     """For images: the bands shown as red, green and blue, or the one shown as grey."""
+
+    @field_validator("ramp")
+    @classmethod
+    def _known(cls, ramp: str) -> str:
+        if ramp not in USUAL_RAMPS:
+            from matplotlib import colormaps
+
+            if ramp not in colormaps:
+                raise ValueError(f"there is no colour ramp '{ramp}', but there are {', '.join(USUAL_RAMPS)}")
+        return ramp
 
 
 class Layer(Record):

@@ -92,7 +92,7 @@ class WorkflowsPanel(Panel):
         if not (item and outcome):
             return
         warning = better_model(ws.project, item, outcome)
-        if not warning or dialogs.confirm(self, "Replace a model that scores higher?", warning, "Replace it"):
+        if not warning or dialogs.confirm(self, "Use a model that scores lower?", warning, "Use it"):
             ws.jobs.start(
                 "Susceptibility model",
                 lambda progress: use_workflow(ws.project, item, outcome.workflow.key, progress),

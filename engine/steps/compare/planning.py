@@ -1,5 +1,9 @@
 """Before a study, how long it will take; after it, the model of a chosen workflow."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from engine.errors import InputError
 from engine.modelling.sampling import GRID_SPACING, SAMPLINGS
 from engine.modelling.study import cost
@@ -54,8 +58,33 @@ def better_model(project: Project, item: Item, outcome: Outcome) -> str:
         return ""
     return (
         f"Your model scores {model.summary['auroc']:.2f} on unseen ground, and this workflow {outcome.auroc:.2f}. "
-        "The study's forests are those of the published paper, not the default one."
+        "The study's forests are those of the published paper, not the default one. Yours is kept as "
+        f"'{_spare_name(project, model)}': choose that to map with it again."
     )
+
+
+def _spare_name(project: Project, model: Item) -> str:
+    twins = (item.name for item in project.items if item.identity == model.identity and item is not model)
+    return next(twins, None) or project.free_name("earlier model")
+
+
+@contextmanager
+def _keeping(project: Project, model: Item) -> Iterator[None]:
+    """Copy a model to another name, for good unless what follows fails."""
+    assert model.recipe
+    if project.get(name := _spare_name(project, model)):
+        yield
+        return
+    with project.change() as change:
+        draft = change.draft(name, model.kind, recipe=model.recipe.model_copy(update={"name": name}))
+        shutil.copytree(project.item_folder(model), draft.folder, dirs_exist_ok=True)
+        draft.layers, draft.verdict, draft.numbers = list(model.layers), model.verdict, list(model.numbers)
+        draft.summary, draft.notices = dict(model.summary), list(model.notices)
+    try:
+        yield
+    except BaseException:
+        project.remove(name)
+        raise
 
 
 def use_workflow(project: Project, item: Item, key: str | None = None, progress: Progress = SILENT) -> Item:
@@ -70,8 +99,7 @@ def use_workflow(project: Project, item: Item, key: str | None = None, progress:
     if key is not None and key not in outcomes:
         raise InputError(f"The study has no workflow '{key}'.", f"Choose one of: {', '.join(outcomes)}.")
     outcome = outcomes[key] if key else study.best
-    if warning := better_model(project, item, outcome):
-        progress.notice(warning)
+    warning = better_model(project, item, outcome)
     choice = outcome.scores.choice
     values = {name: item.recipe.settings[name] for name in GroundSettings.model_fields} | {
         "factors": outcome.factors,
@@ -81,4 +109,8 @@ def use_workflow(project: Project, item: Item, key: str | None = None, progress:
         "trees": choice.trees,
         "select": outcome.workflow.validation == SELECTION,
     }
-    return run_step(project, "train", values, seed=item.recipe.seed, progress=progress)[0]
+    with _keeping(project, project["model"]) if warning else nullcontext():
+        (model,) = run_step(project, "train", values, seed=item.recipe.seed, progress=progress)
+    if warning:
+        progress.notice(warning)
+    return model

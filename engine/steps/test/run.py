@@ -108,7 +108,7 @@ def _by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
     project, tested = run.project, run.item("map")
     model = project[tested.summary["model"]]
     ids, outlines, _ = read_landslides(project, run.item("inventory"), None, progress)
-    cut = cut_of_model(model) if run.item("inventory").summary["polygons"] else None
+    cut = cut_of_model(project, model) if run.item("inventory").summary["polygons"] else None
     shapes = ids, outlines, targets_of(project, outlines, cut, progress.part(0, 1, "Finding the sources"))
     summary = {
         "map": tested.name,

@@ -29,11 +29,13 @@ def cut_of_parts(parts: Item | None) -> Cut | None:
     )
 
 
-def cut_of_model(model: Item) -> Cut | None:
+def cut_of_model(project: Project, model: Item) -> Cut | None:
     """None for a model of whole landslides."""
-    return (
-        Cut.model_validate(model.summary.get("cut") or {}) if model.summary["train_on"] == "source" else None
-    )
+    if model.summary["train_on"] != "source":
+        return None
+    if model.recipe:
+        return cut_of_parts(project[next(iter(model.recipe.inputs["parts"].found))])
+    return Cut.model_validate(model.summary.get("cut") or {})
 
 
 def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress: Progress) -> np.ndarray:

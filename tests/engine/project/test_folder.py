@@ -61,6 +61,7 @@ def test_a_newer_format_is_refused_untouched(hills):
         lambda content: content["items"][0].update(id="../../elsewhere"),
         lambda content: content["items"][0]["layers"][0].update(file="../../../hills.tif"),
         lambda content: content["items"][0]["layers"][0].update(file="C:\\hills.tif"),
+        lambda content: content["items"][0]["layers"][0]["style"].update(ramp="virdis"),
         lambda content: content.update(retired=[".."]),
         lambda content: content.update(retired=[content["items"][0]["id"]]),
     ],
@@ -71,6 +72,25 @@ def test_a_hand_edited_file_gets_a_message_and_harms_nothing(hills, tmp_path, ed
     with pytest.raises(ProjectError, match="damaged"):
         Project.open(path)
     assert snapshot(tmp_path) == before
+
+
+def test_any_true_ramp_may_be_typed_in(hills):
+    path = edited(hills, lambda content: content["items"][0]["layers"][0]["style"].update(ramp="plasma"))
+    assert Project.open(path, read_only=True)["dem"].layers[0].style.ramp == "plasma"
+
+
+def test_a_deleted_layer_is_named(hills, tmp_path):
+    add_file(hills, "factor", raster_file(tmp_path / "rain.tif", heights()))
+    with pytest.raises(ProjectError, match=r"layer factor\.tif of 'rain' is no longer listed"):
+        Project.open(edited(hills, lambda content: content["items"][1].pop("layers")))
+
+
+def test_a_deleted_entry_of_a_summary_is_named(cli, hills, tmp_path):
+    edited(hills, lambda content: content["items"][0]["summary"].pop("area_km2"))
+    slides = shapes_file(tmp_path / "a.gpkg", [square(50, 50)])
+    assert (
+        "lacks the entry 'area_km2' of 'dem'" in cli("add", hills.folder, "inventory", slides, status=2).err
+    )
 
 
 @pytest.mark.parametrize("content", [b"", b'{"format": 1, "tit', b"\xff\x00\x13", b"[]"])

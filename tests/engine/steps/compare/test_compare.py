@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.project import Project
 from engine.rasterise import burn
 from engine.steps.compare import STEP, run
-from engine.steps.compare.planning import expected_seconds
+from engine.steps.compare.planning import expected_seconds, use_workflow
 from engine.steps.compare.saved import Study
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.example import create_example
@@ -154,6 +154,28 @@ def test_a_workflow_becomes_the_projects_model(cli, folder):
         assert project["model"].summary["auroc"] > 0.55
     assert all(settings[key] == chosen[key] for key in ("sampling", "mtry", "trees", "factors"))
     assert (settings["train_on"], settings["learner"]) == ("source", "classic-forest")
+
+
+def test_a_better_model_is_kept_beside_the_workflows(cli, folder):
+    with Project.open(folder) as project:
+        (better,) = run_step(project, "train", {"trees": 50, "folds": 4})
+        worst = min(project["study"].summary["workflows"], key=lambda workflow: workflow["auroc"])
+        with pytest.raises(Cancelled):
+            use_workflow(project, project["study"], worst["name"], stopped_at_once())
+        assert project.of_kind("model") == [better]
+    assert "kept as 'earlier model'" in cli("use", folder, worst["name"]).err
+    with Project.open(folder) as project:
+        kept = project["earlier model"]
+        assert (kept.identity, kept.summary["auroc"]) == (better.identity, better.summary["auroc"])
+        assert run_step(project, "map")[0].summary["model"] == "model"
+        assert run_step(project, "map", {"model": kept.name})[0].summary["auroc"] == better.summary["auroc"]
+        assert not project.stale()
+
+
+def stopped_at_once():
+    progress = Progress()
+    progress.stop.set()
+    return progress
 
 
 def test_a_lost_file_is_a_clear_error(folder):
