@@ -1,6 +1,5 @@
 """Long work: one job at a time, in a worker thread, with progress, time left and Cancel."""
 
-import gc
 import threading
 import time
 from collections import deque
@@ -92,8 +91,14 @@ class Jobs(QObject):
     def _begin(self) -> None:
         if not self.running and self.waiting:
             self.running = self.waiting.popleft()
-            threading.Thread(target=self.running.task.perform, args=(self._end,), name="job").start()
+            threading.Thread(target=self._work, args=(self.running.task,), name="job").start()
         self.changed.emit()
+
+    def _work(self, task: Task) -> None:
+        import psutil  # not needed for the start page
+
+        task.perform(self._end)
+        psutil.heap_trim()  # or what one large job freed stays out of the next one's reach
 
     def _end(self) -> None:
         job, self.running = self.running, None
@@ -106,7 +111,6 @@ class Jobs(QObject):
         finally:
             job._partial = None
             job.ended.emit()
-            gc.collect()  # a cycle, such as a traceback, may hold gigabytes that the next job needs
             self._begin()
 
 

@@ -1,6 +1,7 @@
 """Work beside the GUI thread, and the way back to it."""
 
 import gc
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -58,6 +59,7 @@ class Task:
             self.result = self.work(self.progress)
         except Exception as error:  # noqa: BLE001  `deliver` hands it on.
             self.error = error
+            traceback.clear_frames(error.__traceback__)  # they may hold gigabytes, in a cycle
         post(then)
 
     def deliver(self) -> None:

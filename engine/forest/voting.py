@@ -98,17 +98,22 @@ def _put_like_beside_like(
     codes: np.ndarray, order: np.ndarray, weights: np.ndarray, threads: int, progress: Progress
 ) -> None:
     """Halve the cells again and again, as in a k-d tree, so that each block reaches few subtrees."""
+    from engine.forest.kernels.circuit import BLOCK
+
+    shares = list(_halves(codes, order, weights, len(order) // threads + BLOCK))
+    list(in_threads(lambda cells: list(_halves(codes, cells, weights, BLOCK)), shares, progress, threads))
+
+
+def _halves(codes: np.ndarray, cells: np.ndarray, weights: np.ndarray, largest: int) -> Iterator[np.ndarray]:
     from engine.forest.kernels.cells import halve
     from engine.forest.kernels.circuit import BLOCK
 
-    def pieces(cells: np.ndarray, largest: int) -> Iterator[np.ndarray]:
-        if len(cells) <= max(largest, BLOCK):
+    waiting = [cells]
+    while waiting:
+        cells = waiting.pop()
+        if len(cells) <= largest:
             yield cells
-            return
-        middle = -(-len(cells) // (2 * BLOCK)) * BLOCK
-        halve(codes, cells, weights, middle)
-        yield from pieces(cells[:middle], largest)
-        yield from pieces(cells[middle:], largest)
-
-    shares = list(pieces(order, len(order) // threads + BLOCK))
-    list(in_threads(lambda cells: list(pieces(cells, BLOCK)), shares, progress, threads))
+        else:
+            middle = -(-len(cells) // (2 * BLOCK)) * BLOCK
+            halve(codes, cells, weights, middle)
+            waiting += [cells[middle:], cells[:middle]]

@@ -34,18 +34,18 @@ def test_jobs_run_in_turn_off_the_gui_thread_and_report_on_it(window):
     assert seen == [("half of a", True), (("a", False), True), ("half of b", True), (("b", False), True)]
 
 
-def test_what_a_job_left_in_a_cycle_is_freed_before_the_next_begins(window):
-    left, seen = [], []
+def test_an_error_that_is_kept_holds_none_of_the_jobs_memory(window):
+    left, errors = [], []
 
     def work(_):
         work_space = threading.Event()
-        work_space.itself = work_space
         left.append(weakref.ref(work_space))
+        raise InputError("No.")
 
-    window.jobs.start("First", work)
-    window.jobs.start("Second", lambda _: left[0](), seen.append)
+    window.jobs.start("First", work, failed=errors.append)
     settle(window)
-    assert seen == [None]
+    assert len(errors) == 1
+    assert left[0]() is None
 
 
 def test_cancel_stops_the_running_job_and_those_waiting(window):

@@ -49,7 +49,7 @@ def write_kmz(project: Project, item: Item, layer: Layer, path: Path, progress: 
             overlays = list(_overlays(project, shown, archive, progress))
             body: Iterator[str] = iter([kml.one_entry(shown.label, overlays)])
         else:
-            shown = replace(shown, source=read_vectors(project.path(item, layer.file)))
+            shown = replace(shown, source=read_vectors(project.path(item, layer.file), progress=progress))
             body = _placemarks(shown, progress)
         has_legend = layer.style.kind != "image"
         with archive.open("doc.kml", "w") as document:

@@ -42,7 +42,7 @@ def write_tables(
         elif isinstance(content.what, Layer):
             from engine.steps.exports.shapes import attribute_table
 
-            tables.append((content.title, attribute_table(project, item, content.what)))
+            tables.append((content.title, attribute_table(project, item, content.what, progress)))
     if format_of(path) == ".csv":
         write_csv(path, tables[0][1], progress)
     else:

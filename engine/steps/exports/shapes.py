@@ -31,7 +31,7 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
         tables: Iterable[gpd.GeoDataFrame] = polygons(project, item, layer, progress)
         _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer), progress.quiet())
         return
-    features = read_vectors(project.path(item, layer.file))
+    features = read_vectors(project.path(item, layer.file), progress=progress)
     files = {path: features}
     if suffix == ".shp":
         features = fit_for_shapefile(features, progress.notice)
@@ -46,9 +46,9 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
         _write(file, [part], kind, layer, layer.title or item.name, progress)
 
 
-def attribute_table(project: Project, item: Item, layer: Layer) -> pd.DataFrame:
+def attribute_table(project: Project, item: Item, layer: Layer, progress: Progress) -> pd.DataFrame:
     """The fields, and where each shape lies."""
-    features = read_vectors(project.path(item, layer.file))
+    features = read_vectors(project.path(item, layer.file), progress=progress)
     table, inner = pd.DataFrame(features.drop(columns="geometry")), features.representative_point()
     places = {"easting": inner.x.round(2), "northing": inner.y.round(2)}
     if project.grid.crs:
