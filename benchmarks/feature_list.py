@@ -83,7 +83,7 @@ def _add(title: str, page: str, role: str, path: Path, **options: object) -> Fea
 
 def _run(step: str, page: str, tab: str | None = None, **settings: object) -> Feature:
     def work(project: Project, progress: Progress) -> Any:
-        return run_step(project, step, settings, progress=progress)[0]
+        return run_step(project, step, settings, progress=progress, force=True)[0]
 
     return Feature(f"`{step}`", "run", (step, *_words(settings)), work, (page, tab))
 

@@ -52,7 +52,9 @@ def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
 
 
 def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[Row]:
-    def row(title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> Row:
+    def row(
+        title: str, work: Callable[[Progress], Any], done: Callable[[Any], object], stopping: float = 0
+    ) -> Row:
         cancel = WatchedCancel()
         Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
 
@@ -63,7 +65,7 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
 
         seconds, stall = until_drawn(window, partial(window.jobs.start, title, watched, done, _give_up))
         return title, _window_cells(seconds, stall) | {
-            "Cancel": f"{cancel.longest:.1f} s",
+            "Cancel": f"{max(cancel.longest, stopping):.1f} s",
             "Window's memory": _peak(),
         }
 
@@ -74,11 +76,20 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
     yield row(NEW, partial(create_project, out / "project", landscape(*size).dem, None), window.show_project)
     for feature in features(*size, out):
         until_drawn(window, partial(window.ws.wizard.go, *feature.page))
-        yield row(feature.title, partial(feature.work, window.ws.project), show)
+        work = partial(feature.work, window.ws.project)
+        yield row(feature.title, work, show, _stopping(window, work) if feature.command == "run" else 0)
     until_drawn(window, partial(window.ws.session.show, "susceptibility"))
     window.close_project()
     yield OPEN, _window_cells(*until_drawn(window, partial(window.open_project, out / "project")))
     window.close_project()
+
+
+def _stopping(window: Any, work: Callable[[Progress], Any]) -> float:
+    """Seconds from a Cancel, a third of the way through, until the job has ended and tidied up."""
+    job = window.jobs.start("To be cancelled", work)
+    run_until(lambda: job.fraction > 1 / 3 or not window.jobs.busy)
+    job.cancel()
+    return run_until(lambda: not window.jobs.busy)[0]
 
 
 def _window_cells(seconds: float, stall: float) -> dict[str, str]:
