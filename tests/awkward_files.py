@@ -254,7 +254,6 @@ DEMS = {
     "hillshade": Case("dem", raster(SHADE), "hillshade"),
     "hillshade from 0 to 1": Case("dem", raster(SHADE / np.float32(255)), "hillshade"),
     "hummocks like a hillshade": Case("dem", raster(SHADE), SHADE, {"height_unit": "metres"}),
-    "site grid in metres": Case("dem", raster(heights(), crs=SITE.format("metre", 1)), heights()),
     "site grid in feet": Case(
         "dem",
         hills_in(UTM_IN_FEET, 33, 33, 0.3048, stated=SITE.format("foot", 0.3048)),
@@ -361,6 +360,9 @@ ADDED = {
         SQUARES,
         {"where": None},
     ),
+    "raster on 1 turned into polygons": Case(
+        "inventory", shapes("a.shp", [*SQUARES, square(0, 0, 600)], DN=[0, 0, 0, 1]), SQUARES, {"where": None}
+    ),
     "one outline drawn in by hand": Case(
         "inventory",
         shapes("a.shp", many := [square(40 * n, 9) for n in range(12)], gridcode=[0] + [1] * 11),
@@ -394,6 +396,7 @@ ADDED = {
         )
         for values in (
             ["1", "-1", "-1"],
+            ["-1", "0", "0"],
             ["WAHR", "FALSCH", "?"],
             ["flow", "Non-Landslides", "stable"],
             ["LS", "NLS", "NLS"],

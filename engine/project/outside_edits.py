@@ -38,7 +38,8 @@ def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
             return _revised(item, digest(found), {CHECKSUMS: found, EDITED_AT: "unknown"}, RASTER_NOTICE)
     if not item.layers or item.layers[0].is_raster:
         return item
-    edited_at = _ask(project, item, "SELECT max(last_change) FROM gpkg_contents")
+    # QGIS saves a style in a table of its own, which has no features.
+    edited_at = _ask(project, item, "SELECT max(last_change) FROM gpkg_contents WHERE data_type = 'features'")
     if edited_at in (None, item.summary.get(EDITED_AT, NEVER_EDITED)):
         return item
     return _revised(item, edited_at, {EDITED_AT: edited_at}, NOTICE)

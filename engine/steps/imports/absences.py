@@ -60,7 +60,10 @@ def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
         # A single event may fill its own small raster, but does not surround many others.
         extent = (right - left) * (top - bottom) if others >= FEWEST_ON_BACKGROUND else study_area
         if areas[value] > BACKGROUND_SHARE * min(study_area, extent):
-            condition = f"{field} NOT IN ({', '.join(f'{n:.15g}' for n in dict.fromkeys((0, value)))})"
+            # Beside other values, 0 and -1 are the margin.
+            margin = [n for n in (0, -1) if n in areas.index and n != value]
+            unwanted = [value, *margin] if len(areas) > len(margin) + 1 else [value]
+            condition = f"{field} NOT IN ({', '.join(f'{n:.15g}' for n in unwanted)})"
             remedy = (
                 f'Keep the landslides with the row filter "{condition}", or every row with "TRUE".'
                 if others
@@ -80,8 +83,11 @@ def _keeping_landslides(column: pd.Series, areas: pd.Series, is_table: bool) -> 
     if DESCRIPTIVE_FIELD.search(field):
         return None
     traced = RASTER_FIELD.fullmatch(field)
-    # Tables made for a support vector machine mark stable ground with -1.
-    if (is_table or traced or PRESENCE_FIELD.search(field)) and is_flag(column, also_no=MINUS_ONE):
+    suspect = is_table or traced or PRESENCE_FIELD.search(field)
+    # Access writes yes as -1, and tables made for a support vector machine write no so.
+    if suspect and set(column.dropna().unique()[:3]) == {0, -1}:
+        return f"{quoted(field)} = -1"
+    if suspect and is_flag(column, also_no=MINUS_ONE):
         no = column.astype(str).str.lower().isin(FALSE_WORDS | MINUS_ONE)
         # ArcGIS puts 0 under `gridcode` for an outline that is drawn in by hand among the traced ones.
         stray = traced and no.mean() < STRAY_SHARE and areas[no].sum() < STRAY_SHARE * areas.sum()

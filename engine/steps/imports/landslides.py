@@ -24,8 +24,8 @@ HUGE_SHARE = 0.5
 def import_inventory(request: Request) -> None:
     features = photo_points(request) if are_photos(request.paths) else requested_shapes(request)
     if not request.options.where:
-        refuse_absences(request, features)
         refuse_background(request, features)
+        refuse_absences(request, features)
     landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
     _check_places(request, landslides)
     store_inventory(request.draft, landslides, request.progress.quiet())

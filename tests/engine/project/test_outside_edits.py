@@ -39,6 +39,15 @@ def draw_in_a_gis(project, landslide_id):
         pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": ours})
 
 
+def test_a_style_saved_by_a_gis_outdates_nothing(project):
+    with closing(sqlite3.connect(project.path(project["inventory"]))) as database, database:
+        database.execute("CREATE TABLE layer_styles (id INTEGER PRIMARY KEY, styleQML TEXT)")
+        database.execute(
+            "INSERT INTO gpkg_contents (table_name, data_type) VALUES ('layer_styles', 'attributes')"
+        )
+    assert not Project.open(project.folder, read_only=True).stale()
+
+
 def test_an_edit_in_a_gis_outdates_results_once(project):
     draw_in_a_gis(project, 3)
     assert Project.open(project.folder, read_only=True).stale() == {"combined": "'inventory' has changed"}
