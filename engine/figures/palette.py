@@ -12,9 +12,10 @@ INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"
 SOURCE, RUNOUT = VERMILION, SKY
 EXPOSURE_COLOURS = {"Highly exposed": "#ae017e", "Exposed": "#fa9fb5", "Less exposed": GREY}
 
+# No grey, which is lost on the relief; the colours that resemble an earlier one come last.
 CLASS_COLOURS = (
-    "#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00", "#dddddd",
-    "#332288", "#117733", "#882255", "#cc6677", "#aa4499", "#999933", "#ddcc77",
+    "#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#44bb99", "#332288", "#bbcc33", "#882255", "#117733",
+    "#aa4499", "#99ddff", "#999933", "#cc6677", "#ddcc77", "#aaaa00", "#664400",
 )  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap
@@ -99,14 +100,17 @@ class Legend(_Card):
         lines: list[tuple[int, Line]] = []
         top, lowest = PAD, self.view.height() - 2 * MARGIN - PAD - self.line
         keys = [(title, style) for title, style in self.keys.items() if style]
-        for title, style in keys + layers:
-            for line in self._lines(title, style):
+        entries = keys + layers
+        for (title, style), below in zip_longest(entries, [style for _, style in entries[1:]]):
+            # Layers in the same colours share one list of them, under all their titles.
+            shares_list = bool(style.classes) and style == below
+            for line in self._title(title) if shares_list else self._lines(title, style):
                 if top <= lowest:
                     lines.append((top, line))
                 elif lines:
                     lines[-1] = lines[-1][0], partial(_write, "…")
                 top += self.line
-            top += LAYER_GAP
+            top += LAYER_GAP * (not shares_list)
 
         def content(painter: QPainter) -> None:
             for top, line in lines:
@@ -120,13 +124,13 @@ class Legend(_Card):
 
     def _lines(self, title: str, style: Style) -> Iterator[Line]:
         title = f"{title} ({style.unit})" if style.unit else title
-        self.texts.append(title)
         if style.kind in ("shapes", "hatch") and not style.classes:
+            self.texts.append(title)
             first, *rest = self._wrapped(title, SWATCH + 6)
             yield partial(_swatch, first, style.colour, style)
             yield from (partial(_write, text, indent=SWATCH + 6) for text in rest)
             return
-        yield from (partial(_write, text, bold=True) for text in self._wrapped(title, BOLD_ROOM))
+        yield from self._title(title)
         if style.kind == "ramp":
             yield partial(_ramp, style)
             yield partial(_ends, style.ends or (number_text(style.low), number_text(style.high)))
@@ -136,6 +140,10 @@ class Legend(_Card):
             yield partial(_swatch, category.label, category.colour, style)
         if hidden > 1:
             yield partial(_write, f"and {hidden:,} more")
+
+    def _title(self, title: str) -> Iterator[Line]:
+        self.texts.append(title)
+        yield from (partial(_write, text, bold=True) for text in self._wrapped(title, BOLD_ROOM))
 
     def _wrapped(self, title: str, taken: int) -> list[str]:
         """In two lines at most, beside `taken` pixels."""

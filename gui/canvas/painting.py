@@ -30,6 +30,8 @@ class Look:
     """The radius of a point."""
     crowded: bool = False
     """Thousands of shapes, mostly specks, whose dots and outlines at full size would blot out the ground."""
+    ratio: float = 1.0
+    """Pixels of the picture to a pixel of an ordinary screen."""
 
 
 def as_image(rgba: np.ndarray) -> QImage:
@@ -89,7 +91,7 @@ def paint_shapes(
             painter.fillRect(image.rect(), QColor(0, 0, 0, round(255 * look.fill)))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for ink, paths, centres, points in sorted_out:
+        for ink, paths, centres, points in reversed(sorted_out):  # So a speck shows its source.
             pen = QPen(
                 ink.darker(125) if look.width == 1 else ink,
                 look.width,
@@ -100,7 +102,8 @@ def paint_shapes(
                 progress.check()
                 painter.strokePath(path, pen)
             painter.setOpacity(1.0)
-            _dots(pixels, _pixels(centres, frame), ink, 1 if look.crowded else max(2, round(2 * look.width)))
+            speck = round(look.ratio) if look.crowded else round(2 * max(look.ratio, look.width))
+            _dots(pixels, _pixels(centres, frame), ink, max(speck, 1))
             if len(points) > MOST_MARKERS:
                 _dots(pixels, _pixels(points, frame), ink, round(1.5 * look.marker))
                 continue

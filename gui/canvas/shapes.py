@@ -128,5 +128,5 @@ class Shapes:
         width = self.width * ratio if self.usual_size > WIDE_FROM_PIXELS * ratio * frame.cell else 1.0
         crowded = len(self.ids) > CROWD and self.usual_size < SPECK_PIXELS * frame.cell
         return paint_shapes(
-            groups, frame, Look(self.style.fill, width, self.marker * ratio, crowded), progress
+            groups, frame, Look(self.style.fill, width, self.marker * ratio, crowded, ratio), progress
         )

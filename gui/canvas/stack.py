@@ -82,6 +82,8 @@ class Stack:
             other = self._project.get(entry.name)
             if other is None or (fills_area and _is_crowd(other)):
                 return False
+            if other.kind == "test" and sort == "surface" and item.kind != "map":
+                return False  # Its colours say where landslides lie on the susceptibility map.
             return sort is None or _sort(other) != sort
 
         self.entries = [entry for entry in self.entries if entry.pinned or stays(entry)]
@@ -131,7 +133,7 @@ def _is_plain_inventory(item: Item, layer: Layer) -> bool:
 
 
 def _is_warm(item: Item, layer: Layer) -> bool:
-    is_zones = item.kind == "map" and layer.style.kind == "classes"
+    is_zones = item.kind in ("map", "study") and layer.style.kind == "classes"
     return is_zones or (layer.style.kind == "ramp" and layer.style.ramp.startswith("YlOr"))
 
 

@@ -12,7 +12,7 @@ from engine.grid import Grid
 from engine.io.raster import Raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
-from engine.project import Style
+from engine.project import Category, Style
 from engine.steps.imports import add_file
 from engine.steps.runner import run_step
 from gui.canvas import RasterOverlay, ShapeOverlay, Tool
@@ -158,6 +158,29 @@ def test_thousands_of_specks_leave_the_ground_to_be_seen(qapp):
     features = gpd.GeoDataFrame(geometry=shapely.box(x, y, x + 0.3, y + 0.3))
     image = Shapes.of(features, Style(kind="shapes")).paint(Grid(0, 100, 1, 100, 100), SILENT)
     assert 0.1 < np.count_nonzero(np.frombuffer(image.constBits(), np.uint32)) / 100**2 <= 0.2
+
+
+@pytest.mark.parametrize("ratio", [1, 2])
+def test_a_speck_shows_its_source_at_the_same_size_on_any_screen(qapp, ratio):
+    features = gpd.GeoDataFrame({"part": ["source", "runout"]}, geometry=[shapely.box(5, 5, 5.1, 5.1)] * 2)
+    classes = (
+        Category(value="source", label="Source", colour="#ff0000"),
+        Category(value="runout", label="Runout", colour="#0000ff"),
+    )
+    shapes = Shapes.of(features, Style(kind="shapes", field="part", classes=classes))
+    image = shapes.paint(Grid(0, 10, 1 / ratio, 10 * ratio, 10 * ratio), SILENT, ratio)
+    pixels = np.frombuffer(image.constBits(), np.uint32)
+    assert pixels[pixels > 0].tolist() == [0xFFFF0000] * (2 * ratio) ** 2
+
+
+def test_a_tests_landslides_stay_on_the_susceptibility_map_and_leave_any_other(ws):
+    run_step(ws.project, "train", {"trees": 10, "folds": 3})
+    run_step(ws.project, "map")
+    run_step(ws.project, "test", {"date_field": "date"})
+    ws.session.refresh()
+    for name, stays in (("test", True), ("susceptibility", True), ("slope", False)):
+        ws.session.show(name)
+        assert ws.canvas.layers.is_visible("test") == stays
 
 
 def test_a_patch_looks_like_the_edited_layer_drawn_afresh(ws, landslides, largest):

@@ -24,7 +24,7 @@ def _shapes(labels: Iterable[str], colours: tuple[str, ...], fill: float) -> Sty
 ASSET_STYLE = _shapes(LEVELS.values(), (*EXPOSURE_COLOURS.values(), YELLOW), 0.9)
 DISTRICT_STYLE = _shapes(
     ("Over 50%", "20 to 50%", "Up to 20%", "None", "Not mapped", "Nothing to count"),
-    ("#662506", "#cc4c02", "#fec44f", "#a6d4f0", YELLOW, GREY),
+    ("#662506", "#cc4c02", "#fec44f", "#a6d4f0", "#332288", GREY),
     0.3,
 )
 

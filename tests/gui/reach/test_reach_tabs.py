@@ -26,6 +26,8 @@ def test_reach_and_exposure_from_the_map_page(ws):
     assert "residents" in ws.project["exposure"].verdict
     assert "are exposed" in texts(ws.results)
     assert not ws.project.of_kind("model")
+    legend = ws.canvas.legend.texts
+    assert sum(text.startswith("Exposure of") for text in legend) == 2 and legend.count("Less exposed") == 1
 
     ws.session.show("reach")
     assert not ws.canvas.layers.stack.find("exposure")

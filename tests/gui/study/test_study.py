@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from engine.figures.palette import ON_WARM_COLOURS
 from engine.project import Project
 from engine.steps.compare import run
 from engine.steps.compare.content import PAIR_VIEWS
@@ -53,6 +54,9 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     settle(ws)
     assert len(calls) == 25
     assert len(workflows.table.frame) == 24
+    ws.canvas.layers.set_visible("inventory", True)
+    settle(ws)
+    assert ws.canvas.layers.vector("inventory").shapes.inks == (ON_WARM_COLOURS,)
 
     table = workflows.table
     table.sortByColumn(table.frame.columns.get_loc("AUROC"), Qt.SortOrder.AscendingOrder)
