@@ -85,7 +85,7 @@ class ReviewPanel(Panel):
         described.addWidget(self.facts)
         rows = (
             row(button("Accept (A)", accept, "check"), button("Reject (R)", reject, "close")),
-            row(button("Back", back, "left"), button("Skip", skip, "right")),
+            row(button("Previous", back, "left"), button("Skip", skip, "right")),
             row(self._flip_button, button("Finish", lambda: ws.canvas.set_tool(None), primary=True)),
         )
         controls = column(self._controls)

@@ -21,6 +21,7 @@ from gui.shell.start import CentredPage
 from gui.widgets import button, label, row
 
 PAGE_WIDTH, LONGEST_NAME = 600, 80
+CREATE = "Create the project"
 
 
 def projects_folder() -> Path:
@@ -55,7 +56,7 @@ class NewProjectPage(CentredPage):
         self.form.add_browse_button("clip")
         self.form.answered.connect(self.create_project)
         self.problem, self._folder_problem = ProblemBox(), ProblemBox()
-        self.create_button = button("Create the project", self.create_project, primary=True)
+        self.create_button = button(CREATE, self.create_project, primary=True)
         for widget in (
             label("New project", "title"),
             None,
@@ -111,9 +112,12 @@ class NewProjectPage(CentredPage):
             )
         elif self.create_button.isEnabled():
             self.create_button.setEnabled(False)
+            self.create_button.setText("Creating…")
             self._when_ready(self._start)
 
     def _start(self) -> None:
+        if self._job or self.create_button.isEnabled():  # Back was pressed while the libraries loaded.
+            return
         folder, paths, values = Path(self.folder.text().strip()).expanduser(), self.paths, self.form.values()
         title = self.name.text().strip()
 
@@ -140,6 +144,7 @@ class NewProjectPage(CentredPage):
     def _ended(self) -> None:
         self._job = None
         self.create_button.setEnabled(True)
+        self.create_button.setText(CREATE)
 
     def _failed(self, error: ScarplineError) -> None:
         if not self.form.show_error(error):
@@ -149,6 +154,8 @@ class NewProjectPage(CentredPage):
     def _abandon(self) -> None:
         if self._job:
             self._job.cancel()
+        else:
+            self._ended()
         self.abandoned.emit()
 
     def _choose_dem(self) -> None:

@@ -189,3 +189,18 @@ def test_a_system_without_fonts_still_gets_letters(tmp_path):
         [sys.executable, "-c", script], cwd=Path(__file__).parents[2], env=environment, text=True
     )
     assert printed.strip() == "DejaVu Sans"
+
+
+def test_back_while_the_libraries_load_creates_no_project(window, monkeypatch, tmp_path):
+    waiting = []
+    monkeypatch.setattr(window.loader, "when_ready", waiting.append)
+    window.new_project()
+    page = window.new_page
+    page.offer([tmp_path / "dem.tif"])
+    settle(window)
+    press(page, "Create the project")
+    assert page.create_button.text() == "Creating…"
+    press(page, "Back")
+    waiting[0]()
+    assert window.jobs.running is None
+    assert page.create_button.isEnabled() and page.create_button.text() == "Create the project"

@@ -56,6 +56,7 @@ class DetectSettings(Settings):
         "An inventory of the same event, for precision and recall.",
         kinds=("inventory",),
         unset="nothing",
+        expert=True,
     )
     threshold: float | None = setting(
         None,
