@@ -18,6 +18,8 @@ SMALL, SPACE = 8.5, 2.6
 CELL_PADDING = 1.5
 # A picture shrinks this far rather than leave a gap.
 SMALLEST_PICTURE = 0.75
+# A table up to this height, in millimetres, is kept on one page.
+UNBROKEN_TABLE = 90
 
 
 def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
@@ -84,7 +86,7 @@ def _lead(pages: Pages, blocks: Sequence[Block]) -> float:
         case content.Picture() as picture:
             return picture.height * SMALLEST_PICTURE + _caption_height(pages, picture) + 4
         case content.Tabulation():
-            return 60
+            return UNBROKEN_TABLE
         case content.Paragraph(text) if _opens_with_picture(blocks):
             return pages.height(text) + SPACE + _lead(pages, blocks[1:])
     return 22
@@ -157,7 +159,7 @@ def _table(pages: Pages, table: content.Tabulation) -> None:
     heights = [_row_height(pages, row, **look) for row in table.rows]
     head = _row_height(pages, table.header, styles="B", **look)
     whole = _caption_height(pages, table) + head + sum(heights) + 3
-    pages.need(whole if whole < 60 else whole - sum(heights[4:]))
+    pages.need(whole if whole < UNBROKEN_TABLE else whole - sum(heights[4:]))
     pages.ln(1.5)
     _caption(pages, table)
     pages.ln(1.2)

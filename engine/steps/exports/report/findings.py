@@ -115,7 +115,7 @@ def _zone_meanings(composer: Composer, item: Item) -> None:
         "What the zones mean",
         "How common landslides that the model had not seen are in each zone, against the area as a whole. The care "
         "is a general suggestion; local rules come first.",
-        pd.DataFrame(rows, columns=["Zone", "Landslides", "Suggested care"]),
+        pd.DataFrame(rows, columns=["Zone", "Landslides, against the average", "Suggested care"]),
     )
 
 
