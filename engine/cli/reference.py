@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.cli import COMMANDS, build_parser
 from engine.cli.options import SETTING
+from engine.steps.exports import Details, ExportOptions
 from engine.steps.import_options import AddOptions, DemOptions
 from engine.steps.registry import STEP_NAMES, get_step
 from engine.steps.settings import Setting, Settings
@@ -19,15 +20,18 @@ threads; results do not depend on it.
 
 A step first makes what it lacks and remakes what is out of date. Settings that you leave out take their defaults.
 """
-OWN_SETTINGS: dict[str, type[Settings]] = {"new": DemOptions, "add": AddOptions}
+OWN_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
+    "new": (DemOptions,),
+    "add": (AddOptions,),
+    "export": (ExportOptions, Details),
+}
 
 
 def reference() -> str:
     lines = [INTRODUCTION, "## Commands\n"]
     for name, about in COMMANDS.items():
         lines += [f"### {name}\n", f"{about[0].upper()}{about[1:]}.\n", *_arguments(name)]
-        if name in OWN_SETTINGS:
-            lines += _settings(OWN_SETTINGS[name])
+        lines += _settings(*OWN_SETTINGS.get(name, ()))
     lines += ["## Steps\n", "Run one with `scarpline run PROJECT STEP`, followed by any of its options.\n"]
     for step in map(get_step, STEP_NAMES):
         lines += [
@@ -53,8 +57,8 @@ def _arguments(command: str) -> Iterator[str]:
     yield ""
 
 
-def _settings(settings: type[Settings]) -> Iterator[str]:
-    if declared := settings.declared().values():
+def _settings(*groups: type[Settings]) -> Iterator[str]:
+    if declared := [setting for group in groups for setting in group.declared().values()]:
         yield _row("Option", "In the window", "Meaning", "Default") + "\n|---|---|---|---|"
         for setting in declared:
             meaning = f"{setting.help} {_allowed(setting)}".strip()
