@@ -57,8 +57,9 @@ class TrainPanel(_Panel):
     def offered(self, values: dict[str, Any]) -> dict[str, bool]:
         module = LEARNERS[values["learner"] or "forest"].module
         inventories = self.ws.project.of_kind("inventory")
+        has_outlines = not inventories or any(item.summary["polygons"] for item in inventories)
         return {
-            "train_on": not inventories or any(item.summary["polygons"] for item in inventories),
+            **dict.fromkeys(("train_on", "sampling"), has_outlines),
             "survey": not self.ws.project.of_kind("area"),
             "factor_set": not values["factors"],
             **dict.fromkeys(("trees", "mtry"), module == "forests"),

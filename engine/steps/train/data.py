@@ -159,7 +159,7 @@ def gather(
     stable = stable_cells(usable, grid, outlines, progress.part(0.5, 0.9))
     ground = Ground(grid, usable, stable, partial(values_at, stack.dem, progress=progress))
     regions = make_regions(landslides, ground, settings.folds, seed, progress)
-    if len(regions) < settings.folds:
+    if len(regions) < settings.folds and only is None:
         progress.notice(
             f"The {len(landslides):,} landslides fill only {len(regions)} regions, not {settings.folds}, "
             "so the score is less certain."

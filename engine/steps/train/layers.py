@@ -15,7 +15,6 @@ from engine.steps.train.data import Data
 
 FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 MOST_POINTS_SHOWN = 50_000
-REGION_COLOURS = [colour for colour in CLASS_COLOURS if colour != "#dddddd"]  # grey is lost on the relief
 
 
 def write_layers(
@@ -39,7 +38,7 @@ def write_layers(
             label=f"Region {row['fold']}: AUROC {row['auroc']:.2f}",
             colour=colour,
         )
-        for row, colour in zip(folds, cycle(REGION_COLOURS))
+        for row, colour in zip(folds, cycle(CLASS_COLOURS))
     )
     by_class = (
         Category(value="landslide", label="Landslide", colour=VERMILION),

@@ -96,7 +96,7 @@ def doubt(summary: Summary) -> str:
 def baselines(summary: Summary) -> list[tuple[str, str]]:
     return [
         ("Slope alone", f"{summary['auroc_slope']:.2f}"),
-        ("Dropped at random", f"{chance_of(summary):.2f}"),
+        ("Chance level", f"{chance_of(summary):.2f}"),
     ]
 
 
@@ -128,7 +128,7 @@ def numbers(summary: Summary) -> list[tuple[str, str]]:
         ),
         *baselines(summary),
         ("Accuracy, cut at 0.5", f"{summary['accuracy']:.0%}"),
-        ("Kappa, cut at 0.5", f"{summary['kappa']:.2f} (agreement: {kappa_band(summary['kappa'])})"),
+        ("Kappa, cut at 0.5", f"{summary['kappa']:.2f}"),
         ("Model", LEARNERS[summary["learner"]].label),
         ("Factors", str(len(summary["factors"]))),
         ("Landslides", f"{summary['landslides']:,}"),
@@ -163,6 +163,9 @@ def method(project: Project, item: Item) -> str:
     assert item.recipe
     summary, settings = item.summary, item.recipe.settings
     part = "source" if summary["train_on"] == "source" else "outline"
+    inventory = project.get(settings["inventory"])
+    are_points = inventory is not None and not inventory.summary["polygons"]
+    where = "" if are_points else f" (in each {part}: {SAMPLINGS[summary['sampling']].lower()})"
     options = ", ".join(OPTION_WORDS[name].format(value) for name, value in summary["options"].items())
     labels = [
         (found.summary.get("label", name) if (found := project.get(name)) else name)
@@ -170,7 +173,7 @@ def method(project: Project, item: Item) -> str:
     ]
     sentences = [
         f"The model learned from {summary['landslides']:,} landslides of '{settings['inventory']}', which gave "
-        f"{summary['landslide_points']:,} points (in each {part}: {SAMPLINGS[summary['sampling']].lower()}), and "
+        f"{summary['landslide_points']:,} points{where}, and "
         f"from {summary['stable_points']:,} points drawn at random from surveyed ground that no landslide touches.",
         f"Its kind: {LEARNERS[summary['learner']].label.lower()} ({options}), with both classes weighted equally.",
         f"Its {len(labels)} factors: {'; '.join(labels)}.",
