@@ -13,9 +13,9 @@ from statistics import median
 
 import shapely
 
+from benchmarks.driving import open_window, run_until, until_drawn
 from benchmarks.landscape import landscape
 from benchmarks.measure import DATA, best_seconds, print_table, run_command, scarpline
-from benchmarks.window import open_window, run_until, until_drawn
 from engine.inventory import edits, outlines
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster

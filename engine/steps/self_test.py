@@ -10,7 +10,7 @@ from pyproj import Transformer
 from rasterio.warp import transform
 
 from engine.io.raster import read_raster
-from engine.io.vector import read_user_vectors
+from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project
 from engine.steps.example import create_example

@@ -143,10 +143,10 @@ def _lesson_verdict(lesson: Lesson) -> str:
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:
-    from engine.figures.separation import accuracy_table, measures_table, shares_plot
+    from engine.figures.separation import MEASURES, accuracy_table, measures_table, shares_plot
     from engine.io.vector import read_fields
 
-    parts = read_fields(project.path(item))
+    parts = read_fields(project.path(item), ["part", "split_by", *MEASURES])
     landslides = parts[parts["part"] == "source"]
     scores = [accuracy_table(item.summary)] if item.summary["default_accuracy"] else []
     return [*scores, measures_table(landslides), shares_plot(landslides)]

@@ -13,7 +13,8 @@ from engine.inventory.cleaning import SHAPE_NAMES, clean, keep_clear_of
 from engine.io.crs import could_be_degrees, earthly, locate, parse_crs, require_local_metres, same_crs
 from engine.io.files import is_vector
 from engine.io.row_filter import filter_rows
-from engine.io.vector import ROW_FIELD, read_user_vectors, write_vectors
+from engine.io.user_vectors import read_user_vectors
+from engine.io.vector import ROW_FIELD, write_vectors
 from engine.progress import Progress
 from engine.steps.import_options import AddOptions
 from engine.steps.imports.request import Request

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from engine.errors import Cancelled
 from engine.io import pieces
-from engine.io.vector import read_user_vectors, read_vectors, write_vectors
+from engine.io.user_vectors import read_user_vectors
+from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 
 ROWS = 12

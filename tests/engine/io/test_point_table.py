@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.io.vector import read_user_vectors
+from engine.io.user_vectors import read_user_vectors
 
 EXPECTED = [[73.5, 34.25], [-73.75, -34.5]]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from engine.errors import Cancelled, InputError
-from engine.io.vector import read_user_vectors
+from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project, safe_writes
 from engine.steps.exports import export
