@@ -1,4 +1,4 @@
-"""Kill, cancel and starve every step of a small synthetic project, and check what is left each time.
+"""Kill a small synthetic project from its start to its exports, cancel and starve its steps, and check what is left.
 
 `python -m tests.faults --kills 200` is the full run; the tests keep a seeded share of it. Victims are
 forked from this process, which spares each the time to start, so it needs a POSIX system.
@@ -26,17 +26,20 @@ from engine.errors import Cancelled, ProjectError
 from engine.inventory import ID, edits
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import SILENT, Progress
-from engine.project import Project
+from engine.project import MANIFEST_NAME, Project
 from engine.steps.editing import Editor
 from engine.steps.example import create_example
+from engine.steps.exports import export, rasters
 from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
+from engine.steps.imports import add_file, create_project
 from engine.steps.registry import STEP_NAMES
 from engine.steps.runner import run_step
 from engine.steps.self_test import SETTINGS
 
 FINISHED, REFUSED, CRASHED = 0, 3, 4
-EDITS = 30
+EDITS, HUNG_SECONDS = 30, 120
+EXPORTS = ("dem.tif", "inventory.shp", "inventory.gpkg", "sheet.pdf", "report.docx", "handover")
+EARLIER = b"an earlier export"
 
 
 @dataclass
@@ -96,11 +99,8 @@ def rehearse(scratch, steps):
         start = shutil.copytree(folder, scratch / name)
         # The first time also loads kernels, which would draw the moments of the kills out past the end.
         perform(act, folder)
-        trial, flushes = fresh_copy(start), []
-        flush, began = counting_flushes(flushes.append), time.perf_counter()
-        perform(act, trial)
-        os.fsync = flush
-        yield Action(name, act, start, time.perf_counter() - began, len(flushes), state(start), state(folder))
+        effort = measured(partial(perform, act, fresh_copy(start)))
+        yield Action(name, act, start, *effort, state(start), state(folder))
 
 
 def fresh_copy(folder):
@@ -112,6 +112,7 @@ def in_victim(work, kill_after=None):
     """Return the exit status of a child that does `work`: negative if it was killed."""
     if not (child := os.fork()):
         status = FINISHED
+        signal.alarm(HUNG_SECONDS)
         try:
             work()
         except (ProjectError, Cancelled):
@@ -124,6 +125,92 @@ def in_victim(work, kill_after=None):
         time.sleep(kill_after)
         os.kill(child, signal.SIGKILL)
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def measured(work):
+    """The seconds that `work` takes, and how often it waits for the disk."""
+    flushes = []
+    flush, began = counting_flushes(flushes.append), time.perf_counter()
+    work()
+    os.fsync = flush
+    return time.perf_counter() - began, len(flushes)
+
+
+def killed(work, seconds, flushes, chance):
+    """Saving is brief and is where harm is done, so half of the kills are aimed at it."""
+    if chance.random() < 0.5:
+        status = in_victim(work, chance.uniform(0, seconds))
+    else:
+        flush = chance.randint(1, flushes)
+        status = in_victim(lambda: (die_at_flush(flush), work()))
+    assert status in (FINISHED, -signal.SIGKILL), f"a victim ended with {status}"
+    return status
+
+
+def die_at_flush(flush):
+    counting_flushes(lambda count: count == flush and os.kill(os.getpid(), signal.SIGKILL))
+
+
+def kill_while_starting(start, chance):
+    project, folder = Project.open(start, read_only=True), start.parent / "new"
+
+    def work():
+        create_project(folder, project.path(project["dem"])).close()
+
+    shutil.rmtree(folder, ignore_errors=True)
+    effort, whole = measured(work), state(folder)
+    shutil.rmtree(folder)
+    status = killed(work, *effort, chance)
+    if status != FINISHED and not (folder / MANIFEST_NAME).exists():
+        work()
+    assert state(folder) == whole, "a kill left a new project damaged, or its folder of no use"
+    return status
+
+
+def delivered(folder):
+    files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {file: (folder / file).read_bytes() for file in files if ".scarpline-" not in str(file)}
+
+
+def exporting(start, file):
+    out = start.parent / "exported"
+    return out, partial(
+        perform, partial(export, name=Path(file).stem, target=out / file, overwrite=True), start
+    )
+
+
+@cache
+def rehearse_export(start, file):
+    out, work = exporting(start, file)
+    shutil.rmtree(out, ignore_errors=True)
+    work()
+    return measured(work), delivered(out)
+
+
+def kill_while_exporting(start, files, chance):
+    file = next(files)
+    (out, work), (effort, whole) = exporting(start, file), rehearse_export(start, file)
+
+    def is_new(name, data):
+        # A document holds the time of its making, which shifts its length by a few bytes.
+        exact = name.suffix in (".tif", ".shp", ".shx", ".prj")
+        return data == whole[name] if exact else abs(len(data) - len(whole[name])) < 100 and data != EARLIER
+
+    shutil.rmtree(out)
+    for name in whole:
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(EARLIER)
+    before, status = state(start), killed(work, *effort, chance)
+    left = delivered(out)
+    assert state(start) == before, f"a kill while exporting {file} changed the project"
+    assert all(data == EARLIER or is_new(name, data) for name, data in left.items()), (
+        f"{file} was left in part"
+    )
+    assert len(whole) > 1 or left, f"the earlier {file} was lost"
+    work()
+    again = delivered(out)
+    assert all(is_new(name, again[name]) for name in whole), f"after a kill, {file} came out otherwise"
+    return status
 
 
 def disturb(action, fault, chance):
@@ -140,7 +227,7 @@ def disturb(action, fault, chance):
     def work():
         progress = Progress()
         if fault == "kill while saving":
-            counting_flushes(lambda count: count == flush and os.kill(os.getpid(), signal.SIGKILL))
+            die_at_flush(flush)
         elif fault == "cancel":
             threading.Timer(moment / 2, progress.stop.set).start()
         elif fault == "full disk":
@@ -207,6 +294,7 @@ def kill_while_editing(start, chance):
     status = in_victim(
         lambda: edit_all(folder, lambda _: os.write(writing, b".")), chance.uniform(0, seconds)
     )
+    assert status in (FINISHED, -signal.SIGKILL), f"editing ended with {status}"
     os.close(writing)
     finished = len(os.read(reading, EDITS))
     os.close(reading)
@@ -225,23 +313,30 @@ def main():
     parser.add_argument("--kills", type=int, default=200, help="how many kills must hit a running program")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--steps", nargs="+", default=STEP_NAMES)
+    parser.add_argument("--exports", nargs="+", default=EXPORTS)
     parsed = parser.parse_args()
+    # GDAL's pool of threads does not live through a fork, and a victim would wait for it for ever.
+    rasters.thread_count = lambda: 1
     chance, hits = random.Random(parsed.seed), Counter()
     with tempfile.TemporaryDirectory() as scratch:
         actions = list(rehearse(Path(scratch), parsed.steps))
         for action, fault in itertools.product(actions, ("cancel", "full disk")):
             hits[fault] += disturb(action, fault, chance) != FINISHED
+        first, last, files = actions[0].start, Path(scratch) / "project", itertools.cycle(parsed.exports)
         faults = itertools.cycle(
             [
-                *itertools.product(actions, ("kill", "kill while saving")),
-                *[(None, "kill while editing")] * (len(actions) // 2),
+                *[("kill while starting", partial(kill_while_starting, first))] * 2,
+                *[("kill while exporting", partial(kill_while_exporting, last, files))] * len(parsed.exports),
+                *[("kill while editing", partial(kill_while_editing, first))] * (len(actions) // 2),
+                *(
+                    (fault, partial(disturb, action, fault))
+                    for action, fault in itertools.product(actions, ("kill", "kill while saving"))
+                ),
             ]
         )
         while sum(count for fault, count in hits.items() if "kill" in fault) < parsed.kills:
-            action, fault = next(faults)
-            hits[fault] += (
-                disturb(action, fault, chance) if action else kill_while_editing(actions[0].start, chance)
-            ) < 0
+            fault, strike = next(faults)
+            hits[fault] += strike(chance) < 0
     print("Survived:", ", ".join(f"{count} × {fault}" for fault, count in hits.items()))
 
 
