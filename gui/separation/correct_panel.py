@@ -74,9 +74,11 @@ class CorrectPanel(Panel):
         self.swap_button.setEnabled(closeup is not None and not closeup.runout.is_empty)
         self.reset_button.setEnabled(any(number == inspector.landslide for number, _ in history.corrections))
         self.accuracy.setText(parts.summary["lesson"] if parts else "")
-        # Until the whole inventory is split again, the landslide in hand shows its new parts on top.
-        pending = closeup and (not parts or parts.name in self.ws.session.stale)
-        self._overlay([closeup.source, closeup.runout] if closeup and pending else [None, None])
+        # Where the map does not show its present split, the landslide in hand has it drawn on top.
+        shown = (
+            parts and parts.name not in self.ws.session.stale and self.ws.canvas.layers.is_visible(parts.name)
+        )
+        self._overlay([closeup.source, closeup.runout] if closeup and not shown else [None, None])
         if closeup:
             facts = closeup.facts
             given = "Corrected by you" if self.reset_button.isEnabled() else "Mapped"
@@ -108,6 +110,8 @@ class CorrectPanel(Panel):
             return
         if not parts:
             inspector.split_again()
+        elif not self.ws.canvas.layers.is_visible(parts.name):
+            self.ws.session.show(parts.name)
         self.problem.clear()
         done = {number for number, _ in self.history.corrections}
         proposed = [*(parts.summary["to_check"] if parts else []), *bench.typical(20)[::-1]]

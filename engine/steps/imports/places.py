@@ -36,7 +36,9 @@ def import_area(request: Request) -> None:
 
 def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> None:
     write_vectors(draft.path(AREA_FILE), shapes, geometry_type="Unknown")
-    draft.layers = [Layer(file=AREA_FILE, style=Style(kind="shapes", colour=BLUE, fill=0))]
+    draft.layers = [
+        Layer(file=AREA_FILE, title="Surveyed area", style=Style(kind="shapes", colour=BLUE, fill=0))
+    ]
     draft.summary["area_km2"] = area = shapes.union_all().area / 1e6
     draft.verdict = area_verdict(area)
 

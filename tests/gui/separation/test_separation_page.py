@@ -203,3 +203,11 @@ def test_the_published_study_runs_from_its_tab(ws):
     press(ws.results, "Show the largest")
     settle(ws)
     assert ws.results.panel("3D view").view.scene is not None
+
+
+def test_the_split_to_check_is_put_back_on_the_map(ws, checking):
+    ws.session.show("inventory")
+    assert not ws.canvas.layers.is_visible("parts")
+    click(checking.next_button)
+    settle(ws)
+    assert ws.canvas.layers.is_visible("parts") and checking.confirm_button.isEnabled()
