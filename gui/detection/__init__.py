@@ -22,5 +22,5 @@ class ImagePanel(ImportPanel):
     """The form below lists the images, so this does not."""
 
     def __init__(self, ws: Workspace) -> None:
-        about = "Add an image from before the event, if you can, then one from after. Choose all its files at once."
+        about = "Finds ground that lost its vegetation. Add each image, before and after, with all its files at once."
         super().__init__(ws, "image", "", about, lists_items=False)

@@ -26,8 +26,7 @@ class _Slider(QSlider):
 
 class DetectPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = "Outlines the ground that lost its vegetation."
-        super().__init__(ws, "detect", "", about, button="Detect", on_next=False)
+        super().__init__(ws, "detect", "", "", button="Detect", on_next=False)
         self.preview = Preview(ws, self)
         self.previewing = QCheckBox("Preview")
         self.slider = _Slider(Qt.Orientation.Horizontal)
