@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
-from benchmarks.feature_list import features
+from benchmarks.feature_list import Feature, features
 from benchmarks.landscape import landscape
 from benchmarks.measure import print_table, scarpline
 from benchmarks.office_files import office_files
@@ -22,6 +22,8 @@ from engine.steps.imports import create_project
 
 # Millions of cells, and landslides.
 SIZES = {"small": (0.6, 250), "large": (30, 40_000), "huge": (140, 100_000)}
+# Many minutes each on the huge landscape, where they are left out.
+LONGEST = ("`compare`", "`apply` a saved model", "Hand-over folder")
 NEW, OPEN = "New project", "`show`, or open it"
 
 Row = tuple[str, dict[str, str]]
@@ -46,7 +48,7 @@ def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
         return title, {"Command": f"{cost.seconds:.1f} s", "Memory": f"{cost.peak_gib:.1f} GiB"}
 
     yield row(NEW, "new", "--dem", landscape(*size).dem)
-    for feature in features(*size, out):
+    for feature in _features(size, out):
         yield row(feature.title, feature.command, *feature.arguments)
     yield row(OPEN, "show")
 
@@ -74,7 +76,7 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
             window.ws.session.show(item.name)
 
     yield row(NEW, partial(create_project, out / "project", landscape(*size).dem, None), window.show_project)
-    for feature in features(*size, out):
+    for feature in _features(size, out):
         until_drawn(window, partial(window.ws.wizard.go, *feature.page))
         work = partial(feature.work, window.ws.project)
         yield row(feature.title, work, show, _stopping(window, work) if feature.command == "run" else 0)
@@ -82,6 +84,10 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
     window.close_project()
     yield OPEN, _window_cells(*until_drawn(window, partial(window.open_project, out / "project")))
     window.close_project()
+
+
+def _features(size: tuple[float, int], out: Path) -> list[Feature]:
+    return [f for f in features(*size, out) if size != SIZES["huge"] or f.title not in LONGEST]
 
 
 def _stopping(window: Any, work: Callable[[Progress], Any]) -> float:

@@ -41,7 +41,7 @@ class Draft:
         hashes = {} if self.recipe else {path: content_hash(path) for path in files}
         self.summary.pop(CHECKSUMS, None)
         # An import's summary holds what was chosen for it, such as the field that names its districts.
-        source = self.recipe.identity if self.recipe else [*hashes.values(), self.summary]
+        source = [self.recipe.identity, __version__] if self.recipe else [*hashes.values(), self.summary]
         described = {key: value for key, value in vars(self).items() if key != "folder"}
         if sums := checksums(files, hashes):
             described["summary"] = self.summary | {CHECKSUMS: sums}

@@ -218,7 +218,7 @@ class Project:
 
     def resume_folder(self, identity: str) -> Path:
         """Where a long step keeps finished pieces between a stop and its next run."""
-        return self.folder / RESUME / identity
+        return self.folder / RESUME / f"{__version__}-{identity}"
 
     def _commit(self, change: Change) -> None:
         new = {draft.name: draft.finish() for draft in change.drafts}

@@ -245,3 +245,14 @@ def test_a_result_does_without_an_optional_input_that_was_removed(hills, tmp_pat
     run_step(hills, "use")
     hills.remove("rain")
     assert (update(hills), hills.stale()) == (["used"], {})
+
+
+def test_an_earlier_releases_result_is_kept_until_its_step_is_run_again(hills, calls, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("engine.project.change.__version__", "0.9")
+        run_step(hills, "total")
+    assert (hills.stale(), update(hills)) == ({}, [])
+    run_step(hills, "scale")
+    assert hills.stale() == {"total": "'scaled' has changed"}
+    run_step(hills, "scale")
+    assert calls == ["scale", "total", "scale"]
