@@ -13,7 +13,8 @@ import shapely
 
 from engine.progress import SILENT, Progress
 
-# The size of a piece, in vertices: some 25 ms of writing. A row and a field each cost as much as several.
+# The size of a piece, in vertices: some 25 ms of writing, or 15 of reading.
+# A row and a field each cost as much as several.
 PIECE, ROW, FIELD = 400_000, 80, 10
 FIRST_ROWS = 500
 # Odd, so that where sources and runouts take turns, either kind meets it.
@@ -52,7 +53,7 @@ def read_in_pieces(address: str | Path, progress: Progress = SILENT, **options: 
             break
         # In a shapefile, deleted records count among those to skip.
         skip = int(piece.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
-        wanted = max(1, int(2 * PIECE / _sizes(piece).mean()))  # reading takes half as long as writing
+        wanted = max(1, int(PIECE / _sizes(piece).mean()))
     if len(found) == 1:
         return piece.reset_index(drop=True)
     found = [piece for piece in found if len(piece)]
