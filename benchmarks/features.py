@@ -3,6 +3,7 @@
 `python -m benchmarks.features [small] [large] [huge] [commands] [window]`; all but `huge` by default.
 """
 
+import gc
 import sys
 import tempfile
 import threading
@@ -81,7 +82,8 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
         work = partial(feature.work, window.ws.project)
         yield row(feature.title, work, show, _stopping(window, work) if feature.command == "run" else 0)
     until_drawn(window, partial(window.ws.session.show, "susceptibility"))
-    window.close_project()
+    until_drawn(window, window.close_project)
+    gc.collect()
     yield OPEN, _window_cells(*until_drawn(window, partial(window.open_project, out / "project")))
     window.close_project()
 

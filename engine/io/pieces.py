@@ -14,8 +14,8 @@ import shapely
 from engine.progress import SILENT, Progress
 
 # The size of a piece, in vertices: some 25 ms of writing, or 15 of reading.
-# A row and a field each cost as much as several.
-PIECE, ROW, FIELD = 400_000, 80, 10
+# A shape and a field each cost as much as several.
+PIECE, SHAPE, FIELD = 400_000, 80, 10
 FIRST_ROWS = 500
 # Odd, so that where sources and runouts take turns, either kind meets it.
 FREED_AT_ONCE = 4999
@@ -78,7 +78,7 @@ def free_in_pieces(shapes: Sequence[shapely.Geometry | None]) -> None:
 
 
 def _sizes(features: pd.DataFrame) -> np.ndarray:
-    sizes = np.full(len(features), ROW + FIELD * features.shape[1])
+    sizes = np.full(len(features), FIELD * max(1, features.shape[1]))
     if isinstance(features, gpd.GeoDataFrame):
-        sizes += shapely.get_num_coordinates(features.geometry.array)
+        sizes += SHAPE + shapely.get_num_coordinates(features.geometry.array)
     return sizes
