@@ -65,7 +65,9 @@ def time_editing(scratch: Path) -> None:
                 acts += [(title, partial(tools.change, lambda _, edit=edit: edit)), ("Undo", ws.undo.undo)]
             acts.append(("Pan", partial(ws.canvas.view.pan, 60 if turn < 5 else -60, 0)))
             for title, act in acts:
+                before = ws.project["inventory"].identity
                 times[title][view].append(1000 * until_drawn(window, act)[0])
+                assert (ws.project["inventory"].identity != before) == (title not in ("Select", "Pan")), title
     rows = [
         (title, *(f"{median(taken):.0f} ms" for taken in views.values())) for title, views in times.items()
     ]

@@ -182,7 +182,7 @@ def timed_run(folder: Path, dem: Path, inventory: Path) -> tuple[float, str]:
 def print_speed(folder: Path) -> None:
     data = DATA / "china-wenchuan"
     dem, original = data / "DEM_wenchuan_lat_lon.tif", gpd.read_file(data / "2009.shp")
-    copies = pd.concat([original.set_geometry(original.translate(7 * n, -3 * n)) for n in range(10)])
+    copies = pd.concat([original.translate(7 * n, -3 * n) for n in range(10)])
     copies.to_file(folder / "tenfold.gpkg")
     once = timed_run(folder / "once", dem, data / "2009.shp")
     tenfold = timed_run(folder / "tenfold", dem, folder / "tenfold.gpkg")
