@@ -6,17 +6,11 @@ Run with `python -m benchmarks.exports [MILLION_CELLS [FILE ...]]`. The project 
 import shutil
 import sys
 import tempfile
-import threading
-import time
-from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.landscape import landscape
 from benchmarks.measure import print_table, run_command, scarpline
-from engine.errors import Cancelled
-from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
-from engine.steps.exports import ExportOptions, export
 
 # A title, and the name, file and options of the export.
 CASES: tuple[tuple[str, str, str, dict[str, str]], ...] = (
@@ -24,10 +18,6 @@ CASES: tuple[tuple[str, str, str, dict[str, str]], ...] = (
     ("Zones as polygons", "susceptibility", "zones.gpkg", {"content": "zones"}),
     ("Zones as KMZ", "susceptibility", "zones.kmz", {"content": "zones"}),
     ("Zones as MBTiles", "susceptibility", "zones.mbtiles", {"content": "zones"}),
-    ("Sheet on A3", "sheet", "a3.pdf", {}),
-    ("Sheet on A0", "sheet", "a0.pdf", {"paper": "A0"}),
-    ("Report as PDF", "report", "report.pdf", {}),
-    ("Hand-over folder", "handover", "handover", {}),
 )
 
 
@@ -67,17 +57,9 @@ def gdal_seconds(project: Project, file: str, out: Path) -> float | None:
             ("gdaladdo", "-r", "average", target),
         ],
     }
-    if file not in routes or not all(shutil.which(str(command[0])) for command in routes[file]):
+    if not all(shutil.which(str(command[0])) for command in routes[file]):
         return None
     return sum(run_command(*command).seconds for command in routes[file])
-
-
-def cancel_delay(project: Project, name: str, target: Path, options: ExportOptions, after: float) -> float:
-    progress, start = Progress(), time.perf_counter()
-    threading.Timer(after, progress.stop.set).start()
-    with suppress(Cancelled):
-        export(project, name, target, options, overwrite=True, progress=progress)
-    return max(0, time.perf_counter() - start - after)
 
 
 def main(million_cells: str = "13.9", *only: str) -> None:
@@ -89,9 +71,8 @@ def main(million_cells: str = "13.9", *only: str) -> None:
                 continue
             words = [word for key, value in options.items() for word in (f"--{key}", value)]
             cost = scarpline("export", project.folder, name, out / file, *words)
-            size = sum(path.stat().st_size for path in (out / file, *(out / file).rglob("*"))) / 1e6
+            size = (out / file).stat().st_size / 1e6
             peer = gdal_seconds(project, file, out)
-            delay = cancel_delay(project, name, out / file, ExportOptions.parse(options), cost.seconds / 2)
             against = (f"{peer:.1f} s", f"{peer / cost.seconds:.1f}×") if peer else ("", "")
             rows.append(
                 (
@@ -100,10 +81,9 @@ def main(million_cells: str = "13.9", *only: str) -> None:
                     *against,
                     f"{cost.peak_gib:.2f} GiB",
                     f"{size:.0f} MB",
-                    f"{delay:.1f} s",
                 )
             )
-    print_table(("Export", "Scarpline", "GDAL", "Ratio", "Memory", "Size", "Stops after"), rows)
+    print_table(("Export", "Scarpline", "GDAL", "Ratio", "Memory", "Size"), rows)
 
 
 if __name__ == "__main__":

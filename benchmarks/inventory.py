@@ -1,6 +1,6 @@
 """Editing 50,000 polygons in the window, and checking and describing inventories.
 
-`python -m benchmarks.inventory [editing] [steps] [large]`, on a display or with QT_QPA_PLATFORM=offscreen.
+`python -m benchmarks.inventory [editing] [steps]`, on a display or with QT_QPA_PLATFORM=offscreen.
 """
 
 import shutil
@@ -80,7 +80,7 @@ def time_editing(scratch: Path) -> None:
     window.close()
 
 
-def time_steps(scratch: Path, title: str, dem: Path, inventory: Path, *, peers: bool) -> None:
+def time_steps(scratch: Path, title: str, dem: Path, inventory: Path) -> None:
     with create_project(scratch / title, dem) as project:
         landslides = read_vectors(project.path(add_file(project, "inventory", inventory)))
         for step in ("check", "describe"):
@@ -90,9 +90,8 @@ def time_steps(scratch: Path, title: str, dem: Path, inventory: Path, *, peers: 
             for step in ("check", "describe")
         }
         shapes, heights, slope = scratch / f"{title}.shp", scratch / "heights.tif", scratch / "slope.sgrd"
-        if peers:
-            write_vectors(shapes, landslides[["geometry"]])
-            write_raster(heights, project.grid, read_raster(project.path(project["dem"])), compress="none")
+        write_vectors(shapes, landslides[["geometry"]])
+        write_raster(heights, project.grid, read_raster(project.path(project["dem"])), compress="none")
     saga = {
         "check": [("shapes_polygons", 12, "-POLYGONS", shapes, "-INTERSECT", scratch / "cut.shp")],
         "describe": [
@@ -114,7 +113,7 @@ def time_steps(scratch: Path, title: str, dem: Path, inventory: Path, *, peers: 
     rows = []
     for step, commands in saga.items():
         ours, theirs = scarpline("run", project.folder, step, "--force"), ("", "")
-        if peers and shutil.which("saga_cmd"):
+        if shutil.which("saga_cmd"):
             seconds = sum(run_command("saga_cmd", "-f=q", *command).seconds for command in commands)
             theirs = f"{seconds:.1f} s", f"{seconds / ours.seconds:.1f}"
         rows.append(
@@ -126,16 +125,11 @@ def time_steps(scratch: Path, title: str, dem: Path, inventory: Path, *, peers: 
 
 
 def main() -> None:
-    wanted, wenchuan = sys.argv[1:] or ["editing", "steps", "large"], DATA / "china-wenchuan"
+    wanted, wenchuan = sys.argv[1:] or ["editing", "steps"], DATA / "china-wenchuan"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         if "steps" in wanted and wenchuan.is_dir():
-            time_steps(
-                scratch, "Wenchuan", wenchuan / "DEM_wenchuan_lat_lon.tif", wenchuan / "2009.shp", peers=True
-            )
-        if "large" in wanted:
-            files = landscape(MILLION_CELLS, 100_000)
-            time_steps(scratch, "Synthetic", files.dem, files.inventory, peers=False)
+            time_steps(scratch, "Wenchuan", wenchuan / "DEM_wenchuan_lat_lon.tif", wenchuan / "2009.shp")
         if "editing" in wanted:
             time_editing(scratch)
 

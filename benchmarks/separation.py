@@ -1,6 +1,6 @@
 """Accuracy and speed of splitting landslides into source and runout.
 
-`python -m benchmarks.separation [accuracy] [speed] [large]` runs the parts named, or the first two.
+`python -m benchmarks.separation [accuracy] [speed]` runs the parts named, or both.
 """
 
 import sys
@@ -15,7 +15,6 @@ import rasterio.features
 import shapely
 from sklearn.ensemble import RandomForestClassifier
 
-from benchmarks.landscape import landscape
 from benchmarks.measure import DATA, best_seconds, print_table, scarpline
 from engine.grid import Grid
 from engine.inventory import ID
@@ -207,18 +206,10 @@ def print_speed(folder: Path) -> None:
     print(f"Ten times the polygons take {tenfold[0] / once[0]:.1f} times as long.")
 
 
-def print_large(folder: Path) -> None:
-    files = landscape(140, 100_000)
-    cost = timed_run(folder / "large", files.dem, files.inventory)
-    print_table(
-        ("Whole command", "Seconds", "Peak GiB"), [("Synthetic, 100,000 on 140 million cells", *cost)]
-    )
-
-
 def main() -> None:
     warm_up()
-    parts = {"accuracy": print_accuracy, "speed": print_speed, "large": print_large}
-    for name in sys.argv[1:] or ("accuracy", "speed"):
+    parts = {"accuracy": print_accuracy, "speed": print_speed}
+    for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))
 
