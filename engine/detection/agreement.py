@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array, csgraph
 
+from engine.inventory.groups import linked_groups, united
 from engine.inventory.pairs import shared_areas
 from engine.progress import SILENT, Progress
 
@@ -63,13 +63,7 @@ def _dissolved(polygons: np.ndarray, progress: Progress) -> np.ndarray:
     one, other = shapely.STRtree(polygons).query(polygons)
     one, other = one[one < other], other[one < other]
     meet = shared_areas(polygons[one], polygons[other], progress) > 0
-    links = coo_array((meet[meet], (one[meet], other[meet])), shape=(len(polygons),) * 2)
-    groups = csgraph.connected_components(links, directed=False)[1]
-    crowded = np.bincount(groups)[groups] > 1
-    rows = np.flatnonzero(crowded)[np.argsort(groups[crowded], kind="stable")]
-    clusters = np.split(polygons[rows], np.flatnonzero(np.diff(groups[rows], prepend=-1)))[1:]
-    joined = np.array([shapely.union_all(cluster) for cluster in progress.each(clusters)], object)
-    return np.concatenate([polygons[~crowded], joined])
+    return united(polygons, linked_groups(len(polygons), one[meet], other[meet]), progress)[0]
 
 
 def _covered(outlines: np.ndarray, cover: np.ndarray, progress: Progress) -> np.ndarray:

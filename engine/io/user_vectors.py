@@ -19,13 +19,11 @@ from engine.io.pieces import read_in_pieces
 from engine.io.point_table import read_point_table
 from engine.io.text import encoding_errors
 from engine.io.vector import read_errors
-from engine.io.vector_checks import require_readable
+from engine.io.vector_checks import ARCHIVES, IN_ARCHIVES, require_readable
 from engine.limits import require_features
 from engine.progress import SILENT, Progress
 
 ALL_LAYERS = "*"
-# GDAL can open a KMZ itself, but then drops the fields that its schema declares.
-ARCHIVES = (".zip", ".kmz")
 KML_DISPLAY = ["altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"]
 # GDAL drops the bytes that it cannot convert; this encoding hands over every one.
 BYTEWISE = "ISO-8859-1"
@@ -89,7 +87,7 @@ def _layers(path: Path, progress: Progress) -> dict[str, tuple[str, str]]:
     addresses = [str(path)]
     if path.suffix.lower() in ARCHIVES:
         members = [name for name in _files_with(path) if not name.startswith("__MACOSX")]
-        inside = [name for name in members if name.lower().endswith((".shp", ".gpkg", ".geojson", ".kml"))]
+        inside = [name for name in members if name.lower().endswith(IN_ARCHIVES)]
         addresses = [f"/vsizip/{{{path.as_posix()}}}/{name}" for name in inside]
     found: dict[str, tuple[str, str]] = {}
     for address in addresses:

@@ -7,14 +7,18 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.limits import require_bytes
 
+# GDAL can open a KMZ itself, but then drops the fields that its schema declares.
+ARCHIVES = (".zip", ".kmz")
+IN_ARCHIVES = (".shp", ".gpkg", ".geojson", ".kml")
+
 
 def require_readable(path: Path) -> None:
     size = path.stat().st_size
-    if path.is_file() and path.suffix.lower() in (".zip", ".kmz"):
+    if path.is_file() and path.suffix.lower() in ARCHIVES:
         with zipfile.ZipFile(path) as archive:
-            shapes = (".shp", ".gpkg", ".geojson", ".kml")
             size = max(
-                (m.file_size for m in archive.infolist() if m.filename.lower().endswith(shapes)), default=0
+                (m.file_size for m in archive.infolist() if m.filename.lower().endswith(IN_ARCHIVES)),
+                default=0,
             )
     require_bytes(path.name, size)
     if path.suffix.lower() == ".shp":

@@ -70,11 +70,9 @@ def make_regions(
 
 def touching_groups(outlines: np.ndarray, cell: float, progress: Progress = SILENT) -> np.ndarray:
     """A number for each landslide, shared by all that touch it directly or through others."""
-    from scipy.sparse import coo_array, csgraph
+    from engine.inventory.groups import linked_groups  # loads scipy
 
-    first, second = touching_pairs(outlines, outlines, cell, progress)
-    links = coo_array((np.ones(len(first), bool), (first, second)), (len(outlines),) * 2)
-    return csgraph.connected_components(links, directed=False)[1]
+    return linked_groups(len(outlines), *touching_pairs(outlines, outlines, cell, progress))
 
 
 def k_means(places: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:

@@ -12,7 +12,6 @@ from engine.io.raster_writer import RasterWriter
 from engine.progress import Progress
 
 SAMPLE_CELLS = 200_000
-FEWEST_DIFFERING = 1000
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,3 @@ def write_blocks(
             field="file",
         )
     return Written(cells, float(low), float(high), np.concatenate(samples))
-
-
-def is_surface(values: np.ndarray, marked: np.ndarray) -> bool:
-    """Whether most marked cells differ from their neighbour, as measurements do and patches do not."""
-    neighbours = marked[:, :-1] & marked[:, 1:]
-    differing = np.count_nonzero(neighbours & (values[:, :-1] != values[:, 1:]))
-    return bool(differing > max(neighbours.sum() / 2, FEWEST_DIFFERING))

@@ -5,19 +5,18 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import shapely
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from engine.errors import InputError
 from engine.grid import Block, Grid
+from engine.inventory.groups import linked_groups, united
 from engine.io.outlines import outlines
 from engine.io.raster_source import open_source
 from engine.limits import require_features, require_room
 from engine.progress import Progress
-from engine.steps.imports.cells import is_surface
 
 SIDE = 1024
 SHAPES_AT_ONCE = 5000
+FEWEST_DIFFERING = 1000
 
 
 def read_patches(path: Path, band: int | None, progress: Progress) -> gpd.GeoDataFrame:
@@ -62,7 +61,7 @@ def _traced(
     pieces, marks, count = [], [], 0
     for block, values in progress.each(blocks):
         # A DEM or an image, given by mistake, would become a shape for nearly every cell.
-        if is_surface(values, values != 0):
+        if _is_surface(values):
             raise InputError(
                 f"{path.name} changes from cell to cell, like a DEM or an image, and marks no patches.",
                 "Choose another file or role. A raster of landslides is 0 or empty outside them.",
@@ -75,6 +74,13 @@ def _traced(
     return np.concatenate(pieces), np.concatenate(marks)
 
 
+def _is_surface(values: np.ndarray) -> bool:
+    """Whether most marked cells differ from their neighbour, as measurements do and patches do not."""
+    neighbours = (values[:, :-1] != 0) & (values[:, 1:] != 0)
+    differing = np.count_nonzero(neighbours & (values[:, :-1] != values[:, 1:]))
+    return bool(differing > max(neighbours.sum() / 2, FEWEST_DIFFERING))
+
+
 def _joined(pieces: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """Pieces of one value that meet at a corner, or across the edge of a block, are one landslide."""
     tree, links = shapely.STRtree(pieces), [np.empty((2, 0), int)]
@@ -83,12 +89,5 @@ def _joined(pieces: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[
         pairs = np.stack([these + start, others])
         pairs = pairs[:, (pairs[0] < pairs[1]) & (marks[pairs[0]] == marks[pairs[1]])]
         links.append(pairs[:, shapely.intersects(*pieces[pairs])])
-    ends = np.hstack(links)
-    graph = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(pieces),) * 2)
-    patch = connected_components(graph, directed=False)[1]
-    order = np.argsort(patch, kind="stable")
-    _, starts, counts = np.unique(patch[order], return_index=True, return_counts=True)
-    shapes = pieces[order[starts]]
-    for n in progress.part(0.5, 1).each(np.flatnonzero(counts > 1)):
-        shapes[n] = shapely.union_all(pieces[order[starts[n] : starts[n] + counts[n]]])
-    return shapes, marks[order[starts]]
+    shapes, firsts = united(pieces, linked_groups(len(pieces), *np.hstack(links)), progress.part(0.5, 1))
+    return shapes, marks[firsts]
