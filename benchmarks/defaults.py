@@ -17,9 +17,9 @@ from engine.modelling.samples import Samples
 from engine.modelling.validation import fit_without, in_folds
 from engine.progress import SILENT, Progress
 from engine.project import Project
-from engine.steps.runner import run_step
-from engine.steps.train.data import FACTOR_KINDS, TERRAIN_FACTORS, Inputs, gather
-from engine.steps.train.settings import TrainSettings
+from engine.training.data import FACTOR_KINDS, TERRAIN_FACTORS, Inputs, gather
+from engine.training.settings import TrainSettings
+from engine.workflow.runner import run_step
 
 DEFAULT, STUDY = "The default", "The study's forest and factors"
 CANDIDATES = {

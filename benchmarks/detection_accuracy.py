@@ -13,14 +13,15 @@ from benchmarks.measure import DATA, print_table
 from engine.detection.agreement import compare_outlines
 from engine.example import make_country
 from engine.grid import Grid
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
 from engine.io.raster_writer import RasterWriter, write_raster
 from engine.io.vector import read_vectors
 from engine.project import Project
 from engine.rasterise import burn
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 BRUMADINHO = "brazil-brumadinho-landsat"
 BEFORE, AFTER = "20190114", "20190130"

@@ -7,13 +7,13 @@ from typing import Any
 
 from benchmarks.landscape import landscape
 from benchmarks.office_files import office_files
+from engine.exports import ExportOptions, export
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.exports import ExportOptions, export
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
 from engine.steps.map.transfer import apply_model
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from benchmarks.feature_list import Feature, features
 from benchmarks.landscape import landscape
 from benchmarks.measure import print_table, scarpline
 from benchmarks.office_files import office_files
+from engine.imports.new import create_project
 from engine.progress import Progress
-from engine.steps.imports import create_project
 
 # Millions of cells, and landslides.
 SIZES = {"small": (0.6, 250), "large": (30, 40_000), "huge": (140, 100_000)}

@@ -16,12 +16,13 @@ import shapely
 from benchmarks.driving import open_window, run_until, until_drawn
 from benchmarks.landscape import landscape
 from benchmarks.measure import DATA, best_seconds, print_table, run_command, scarpline
+from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.inventory import edits, outlines
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors, write_vectors
-from engine.steps.imports import add_file, create_project
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 MILLION_CELLS = 13.9
 

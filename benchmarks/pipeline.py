@@ -9,7 +9,7 @@ from benchmarks.measure import Cost, print_table, scarpline
 from benchmarks.pipeline_peer import run_peer
 from engine.modelling.learners import LEARNERS
 from engine.project import Project
-from engine.steps.train.saved import load_model
+from engine.training.saved import load_model
 
 THREADS = 2
 USUAL, HUGE = (13.9, 743), (140, 100_000)

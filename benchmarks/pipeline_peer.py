@@ -19,8 +19,8 @@ from benchmarks.terrain import saga_terrain
 from engine.modelling.learners.forests import batch_rows, growth_of, smooth_kinds
 from engine.modelling.samples import Samples
 from engine.steps.map.predicting import spread_stride
-from engine.steps.train.saved import SavedModel
 from engine.terrain.catalogue import WINDOWS, window_radii
+from engine.training.saved import SavedModel
 
 STRIP_ROWS = 64
 """Work on every cell is timed on a strip of so many rows, and scaled up."""

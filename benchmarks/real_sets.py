@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.measure import DATA
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions, DemOptions
 from engine.project import Project
-from engine.steps.import_options import AddOptions, DemOptions
-from engine.steps.imports import add_file, create_project
 
 
 class RealSet(NamedTuple):

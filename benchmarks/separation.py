@@ -17,6 +17,9 @@ from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.measure import DATA, best_seconds, print_table, scarpline
 from engine.grid import Grid
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions, DemOptions
 from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
@@ -27,10 +30,8 @@ from engine.separation.examples import accuracy
 from engine.separation.published import FOREST, predictions
 from engine.separation.split import separate
 from engine.separation.survey import Ground
-from engine.steps.ground import ground_of
-from engine.steps.import_options import AddOptions, DemOptions
-from engine.steps.imports import add_file, create_project
 from engine.terrain.surface import derivatives
+from engine.workflow.dem import ground_of
 
 HALVES = 20
 Labelled = tuple[gpd.GeoDataFrame, np.ndarray, Ground]

@@ -29,8 +29,8 @@ from engine.modelling.study.cost import fit_work
 from engine.modelling.study.search import Choice, Grower
 from engine.project import Project
 from engine.steps.compare import run as study
-from engine.steps.runner import run_step
-from engine.steps.train.stack import Stack
+from engine.training.stack import FactorStack
+from engine.workflow.runner import run_step
 
 SAMPLED_FITS, PEER_TREES, PEER_ROWS = 60, 20, 16
 
@@ -102,7 +102,10 @@ def measure(folder: Path, preset: str) -> dict[str, Any]:
             "trees": ledger.trees,
             **item.summary,
         }
-        grid, stack = project.grid, Stack.of(project, [project[name] for name in item.summary["factors"]])
+        grid, stack = (
+            project.grid,
+            FactorStack.of(project, [project[name] for name in item.summary["factors"]]),
+        )
         rows = grid.blocks(1)[:: max(1, grid.height // PEER_ROWS)]
         cells = np.hstack([stack.read(row)[:, 0] for row in rows])
     rates = [

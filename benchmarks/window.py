@@ -50,8 +50,9 @@ def time_map(window: Any, scratch: Path) -> None:
     import shapely
 
     from benchmarks.landscape import landscape
+    from engine.imports.add import add_file
+    from engine.imports.new import create_project
     from engine.io.vector import read_vectors
-    from engine.steps.imports import add_file, create_project
 
     files = landscape(MILLION_CELLS, POLYGONS)
     with create_project(scratch / "polygons", files.dem) as project:

@@ -3,7 +3,7 @@
 import os
 import warnings
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 # Other GIS software points these at its own data, which need not match our libraries.
 for _variable in ("PROJ_LIB", "PROJ_DATA", "GDAL_DATA", "GDAL_DRIVER_PATH"):

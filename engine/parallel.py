@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import islice
 from typing import TypeVar
 
@@ -31,11 +32,15 @@ def in_threads(
         return
     waiting = iter(tasks)
     pool = ThreadPoolExecutor(threads)
+
+    def start(task: T) -> Future[R]:
+        return pool.submit(copy_context().run, work, task)  # the context holds a document's language
+
     try:
-        running: deque[Future[R]] = deque(pool.submit(work, task) for task in islice(waiting, 2 * threads))
+        running = deque(map(start, islice(waiting, 2 * threads)))
         for _ in progress.each(range(len(tasks))):
             result = running.popleft().result()
-            running.extend(pool.submit(work, task) for task in islice(waiting, 1))
+            running.extend(map(start, islice(waiting, 1)))
             yield result
     finally:
         pool.shutdown(cancel_futures=True)

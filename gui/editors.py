@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy
 
-from engine.steps.settings import Setting
+from engine.workflow.settings import Setting
 from gui.widgets import ComboBox
 
 # 0,5 has a decimal comma; 1,500 could be read two ways, and is left for the user to say.
@@ -89,7 +89,7 @@ class ChoiceEditor(ComboBox):
 
     def name_automatic(self, name: str | None) -> None:
         """Say what leaving the choice to the program comes to."""
-        self.setItemText(0, f"{name} ({self._setting.unset})" if name else self._setting.unset)
+        self.setItemText(0, f"{name} ({self._setting.unset})" if name else str(self._setting.unset))
 
     def value(self) -> Any:
         return self._values[self.currentIndex()] if self.currentIndex() >= 0 else self._setting.default

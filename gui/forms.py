@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
 from engine.project import Need, Project
-from engine.steps.settings import Setting, Settings
+from engine.workflow.settings import Setting, Settings
 from gui import dialogs
 from gui.editors import ChoiceEditor, Editor, ListEditor, TextEditor, TickEditor, editor_for
 from gui.jobs import Latest
@@ -55,8 +55,8 @@ class SettingsForm(QWidget):
 
     def add(self, setting: Setting) -> None:
         editor = editor_for(setting)
-        editor.setAccessibleName(setting.label)
-        editor.setAccessibleDescription(setting.help)
+        editor.setAccessibleName(str(setting.label))
+        editor.setAccessibleDescription(str(setting.help))
         editor.changed.connect(partial(self._edited, setting.name))
         if isinstance(editor, TextEditor):
             editor.returnPressed.connect(self.answered)
@@ -76,7 +76,7 @@ class SettingsForm(QWidget):
         editor, title = self._editors[name], self.declared[name].label
 
         def browse() -> None:
-            for path in dialogs.choose_files(self, title)[:1]:
+            for path in dialogs.choose_files(self, str(title))[:1]:
                 editor.set_value(str(path))
 
         if (line := editor.parentWidget()) and (layout := line.layout()):
@@ -144,7 +144,7 @@ class SettingsForm(QWidget):
             editor.setFixedWidth(17)
             return row(editor, caption)
         if isinstance(editor, ListEditor):
-            caption = label(setting.label + f" (none ticked: {setting.unset})" * (not setting.default))
+            caption = label(str(setting.label) + f" (none ticked: {setting.unset})" * (not setting.default))
             both = QWidget()
             layout = column(both, spacing=4)
             layout.addWidget(caption)

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.text import Words
 from gui import theme
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ USUAL_ALPHABET = 165
 FONTS = {"heading": (1.0, True), "verdict": (1.15, False), "title": (1.3, True), "display": (2.4, True)}
 
 
-def plain_tip(text: str) -> str:
+def plain_tip(text: Words) -> str:
     """A tooltip that wraps, and in which no character is markup."""
-    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+    return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>" if text else ""
 
 
 def plain_caption(text: str) -> str:
@@ -46,11 +47,11 @@ def plain_caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def label(text: str = "", role: str = "body", *, wrap: bool = True) -> QLabel:
+def label(text: Words = "", role: str = "body", *, wrap: bool = True) -> QLabel:
     """Roles: body, muted, warning, good, heading, verdict, title, display."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
+    made.setText(str(text))
     made.setWordWrap(wrap)
     made.setProperty("role", role)
     if wrap:
@@ -133,11 +134,11 @@ def row(*widgets: QWidget | None) -> QWidget:
     return made
 
 
-def labelled(caption: str, field: QWidget, *after: QWidget) -> QWidget:
+def labelled(caption: Words, field: QWidget, *after: QWidget) -> QWidget:
     """A row whose field lines up with those of every form."""
     text = label(caption)
     text.setFixedWidth(for_font(text, LABEL_WIDTH))
-    field.setAccessibleName(caption)
+    field.setAccessibleName(str(caption))
     return row(text, field, *after)
 
 

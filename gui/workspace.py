@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 from engine.errors import ScarplineError
 from engine.project import Project
 from engine.project.items import digest
-from engine.steps.runner import update
+from engine.workflow.runner import update
 from gui import dialogs, theme
 from gui.canvas import Canvas
 from gui.canvas.stack import Entry

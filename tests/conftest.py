@@ -35,7 +35,7 @@ def cli(capsys):
 @pytest.fixture
 def hills(tmp_path):
     """An open project that holds only the smooth hills of `tests.files`."""
-    from engine.steps.imports import create_project
+    from engine.imports.new import create_project
     from tests.files import heights, raster_file
 
     with create_project(tmp_path / "hills", raster_file(tmp_path / "hills.tif", heights())) as project:

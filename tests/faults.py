@@ -22,19 +22,20 @@ from pathlib import Path
 
 import shapely
 
+from engine.editing import Editor
 from engine.errors import Cancelled, ProjectError
+from engine.example.project import create_example
+from engine.example.self_test import SETTINGS
+from engine.exports import export, rasters
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions
 from engine.inventory import ID, edits
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import MANIFEST_NAME, Project
-from engine.steps.editing import Editor
-from engine.steps.example import create_example
-from engine.steps.exports import export, rasters
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
-from engine.steps.registry import STEP_NAMES
-from engine.steps.runner import run_step
-from engine.steps.self_test import SETTINGS
+from engine.workflow.registry import STEP_NAMES
+from engine.workflow.runner import run_step
 
 FINISHED, REFUSED, CRASHED = 0, 3, 4
 EDITS, HUNG_SECONDS = 30, 120

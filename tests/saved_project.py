@@ -8,20 +8,21 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from engine.editing import Editor
+from engine.editing.corrections import write_corrections
+from engine.editing.decisions import save_decisions
+from engine.example.project import create_example
+from engine.example.self_test import SETTINGS
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions, DemOptions
 from engine.io.raster import Raster
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
 from engine.project.manifest import FORMAT
 from engine.steps.check import set_dismissed
-from engine.steps.corrections import write_corrections
-from engine.steps.detect.decisions import save_decisions
-from engine.steps.editing import Editor
-from engine.steps.example import create_example
-from engine.steps.import_options import AddOptions, DemOptions
-from engine.steps.imports import add_file, create_project
-from engine.steps.registry import STEP_NAMES
-from engine.steps.runner import run_step, update
-from engine.steps.self_test import SETTINGS
+from engine.workflow.registry import STEP_NAMES
+from engine.workflow.runner import run_step, update
 
 SAVED = Path(__file__).parent / "saved"
 COARSER = 4

@@ -5,15 +5,15 @@ import tarfile
 import numpy as np
 import pytest
 
+from engine.editing.corrections import read_corrections
+from engine.editing.decisions import read_decisions
+from engine.exports import export
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.project import Project
 from engine.project.manifest import FORMAT
-from engine.steps.corrections import read_corrections
-from engine.steps.detect.decisions import read_decisions
-from engine.steps.exports import export
-from engine.steps.registry import get_step, present
-from engine.steps.runner import run_step
+from engine.workflow.registry import get_step, present
+from engine.workflow.runner import run_step
 from tests.saved_project import SAVED
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
+from engine.imports.add import add_file
+from engine.imports.options import ROLES, AddOptions
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.import_options import ROLES, AddOptions
-from engine.steps.imports import add_file
+from engine.workflow.registry import describe
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -23,4 +24,4 @@ def run(parsed: Namespace, progress: Progress) -> None:
     options = AddOptions.parse(given_settings(parsed, AddOptions))
     with Project.open(parsed.project) as project:
         item = add_file(project, parsed.role, parsed.files, options, progress)
-    say(f"{item.name}: {item.verdict}")
+    say(f"{item.name}: {describe(project, item).verdict}")

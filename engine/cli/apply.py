@@ -4,7 +4,7 @@ from pathlib import Path
 
 from engine.cli.console import say
 from engine.cli.options import add_project
-from engine.cli.show import describe
+from engine.cli.show import as_text
 from engine.progress import Progress
 from engine.project import Project
 from engine.steps.map.transfer import apply_model
@@ -19,4 +19,4 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     with Project.open(parsed.project) as project:
-        say(describe(apply_model(project, parsed.source, parsed.model, parsed.name, progress)))
+        say(as_text(project, apply_model(project, parsed.source, parsed.model, parsed.name, progress)))

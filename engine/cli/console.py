@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.progress import Progress
+from engine.text import Stored
 
 
 class _Console:
@@ -24,7 +25,7 @@ class _Console:
         print(line, end="" if self.live else "\n", file=sys.stderr, flush=True)
         self.width = len(line) if self.live else 0
 
-    def notice(self, text: str) -> None:
+    def notice(self, text: Stored) -> None:
         self.clear()
         print(f"Note: {text}", file=sys.stderr)
 

@@ -3,10 +3,11 @@ from collections.abc import Sequence
 
 from engine.cli.console import say
 from engine.cli.options import add_project
+from engine.example.project import create_example
+from engine.exports import export
 from engine.progress import Progress
-from engine.steps.example import create_example
-from engine.steps.exports import export
-from engine.steps.runner import run_step
+from engine.workflow.registry import describe
+from engine.workflow.runner import run_step
 
 # Each with the share of the whole that is done when it ends.
 STEPS = {"describe": 0.2, "map": 0.65, "reach": 0.72, "exposure": 0.75}
@@ -25,7 +26,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
     with create_example(parsed.project, progress.part(0, done), small=parsed.small) as project:
         for step, end in STEPS.items():
             [item] = run_step(project, step, SETTINGS.get(step), progress=progress.part(done, end))
-            say(f"{item.name}: {item.verdict}")
+            say(f"{item.name}: {describe(project, item).verdict}")
             done = end
         for name, end in EXPORTS.items():
             export(project, name, files[name], progress=progress.part(done, end))

@@ -5,12 +5,12 @@ from pathlib import Path
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
 from engine.errors import InputError, ProjectError
+from engine.exports import Details, ExportOptions, export
+from engine.exports.contents import FORMATS, contents
+from engine.exports.details import changed_details
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.exports import Details, ExportOptions, export
-from engine.steps.exports.contents import FORMATS, contents
-from engine.steps.exports.details import changed_details
-from engine.steps.names import RESERVED
+from engine.workflow.names import RESERVED
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
+from engine.imports.new import create_project
+from engine.imports.options import DemOptions
 from engine.io.crs import LOCAL
 from engine.progress import Progress
-from engine.steps.import_options import DemOptions
-from engine.steps.imports import create_project
+from engine.workflow.registry import describe
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -27,4 +28,4 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 def run(parsed: Namespace, progress: Progress) -> None:
     options = DemOptions.parse({"crs": LOCAL} | given_settings(parsed, DemOptions))
     with create_project(parsed.project, parsed.dem, options, progress) as project:
-        say(project["dem"].verdict)
+        say(describe(project, project["dem"]).verdict)

@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from engine.steps.settings import Settings
+from engine.workflow.settings import Settings
 
 SETTING = "setting_"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from engine.cli import COMMANDS, build_parser
 from engine.cli.options import SETTING
-from engine.steps.exports import Details, ExportOptions
-from engine.steps.import_options import AddOptions, DemOptions
-from engine.steps.registry import STEP_NAMES, get_step
-from engine.steps.settings import Setting, Settings
+from engine.exports import Details, ExportOptions
+from engine.imports.options import AddOptions, DemOptions
+from engine.workflow.registry import STEP_NAMES, get_step
+from engine.workflow.settings import Setting, Settings
 
 INTRODUCTION = """\
 # Commands and settings
@@ -62,7 +62,7 @@ def _settings(*groups: type[Settings]) -> Iterator[str]:
         yield _row("Option", "In the window", "Meaning", "Default") + "\n|---|---|---|---|"
         for setting in declared:
             meaning = f"{setting.help} {_allowed(setting)}".strip()
-            yield _row(f"`{setting.option}`", setting.label, meaning, setting.default_text)
+            yield _row(f"`{setting.option}`", str(setting.label), meaning, setting.default_text)
         yield ""
 
 

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
-from engine.cli.show import describe
+from engine.cli.show import as_text
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.registry import STEP_NAMES, get_step
-from engine.steps.runner import DEFAULT_SEED, run_step
+from engine.workflow.registry import STEP_NAMES, get_step
+from engine.workflow.runner import DEFAULT_SEED, run_step
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     words = [word for word in words if not word.startswith("-")]
     if name := next((word for word in (*words[1:], *words[:1]) if word in STEP_NAMES), None):
         step = get_step(name)
-        parser.description, parser.epilog = step.about, None
+        parser.description, parser.epilog = str(step.about), None
         add_settings(parser, step.settings)
 
 
@@ -44,7 +44,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             force=parsed.force,
         )
     say(
-        describe(results[0])
+        as_text(project, results[0])
         if len(results) == 1
         else "Made " + ", ".join(item.name for item in results) + "."
     )

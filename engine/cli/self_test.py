@@ -17,10 +17,10 @@ from engine import __version__
 from engine.cli import INSPECT_WINDOW
 from engine.cli.console import say
 from engine.errors import Cancelled, InputError
+from engine.example.self_test import WrongResult, checks
 from engine.log import failure_report
 from engine.parallel import thread_count
 from engine.progress import Progress
-from engine.steps.self_test import WrongResult, checks
 
 WINDOW_PATIENCE = 300
 

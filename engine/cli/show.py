@@ -6,7 +6,8 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.project.records import item_record, project_record
+from engine.workflow.as_json import item_record, project_record
+from engine.workflow.registry import describe
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -19,25 +20,28 @@ def run(parsed: Namespace, progress: Progress) -> None:
     project = Project.open(parsed.project, read_only=True)
     stale = project.stale()
     if parsed.json:
-        record = item_record(project[parsed.name], stale) if parsed.name else project_record(project)
+        record = item_record(project, project[parsed.name], stale) if parsed.name else project_record(project)
         say(json.dumps(record, indent=2, ensure_ascii=False))
     elif parsed.name:
         item = project[parsed.name]
-        say(describe(item, stale.get(item.name)))
-        for notice in item.notices:
+        say(as_text(project, item, stale.get(item.name)))
+        for notice in describe(project, item).notices:
             say(f"Note: {notice}")
     else:
         say(project.manifest.title + " (synthetic data)" * project.manifest.synthetic)
         width = max((len(item.name) for item in project.items), default=0)
         for item in project.items:
-            state = f"OUT OF DATE: {stale[item.name]}" if item.name in stale else item.verdict.split(". ")[0]
+            state = (
+                f"OUT OF DATE: {stale[item.name]}" if item.name in stale else describe(project, item).brief
+            )
             say(f"  {item.name:{width}}  {item.kind:10}  {state}")
 
 
-def describe(item: Item, stale: str | None = None) -> str:
-    width = max((len(label) for label, _ in item.numbers), default=0)
+def as_text(project: Project, item: Item, stale: str | None = None) -> str:
+    words = describe(project, item)
+    width = max((len(label) for label, _ in words.numbers), default=0)
     lines = [
-        f"{item.name}: {item.verdict}",
-        *(f"  {label:{width}}  {value}" for label, value in item.numbers),
+        f"{item.name}: {words.verdict}",
+        *(f"  {label:{width}}  {value}" for label, value in words.numbers),
     ]
     return "\n".join([f"OUT OF DATE: {stale}.", *lines] if stale else lines)

@@ -5,7 +5,7 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.runner import update
+from engine.workflow.runner import update
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 
 from engine.cli.console import say
 from engine.cli.options import add_project
-from engine.cli.show import describe
+from engine.cli.show import as_text
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.project import Need, Project
@@ -25,4 +25,4 @@ def run(parsed: Namespace, progress: Progress) -> None:
         if not found:
             named = f" named '{parsed.study}'" if parsed.study else ""
             raise InputError(f"The project holds no study{named}.", "Run the step 'compare' first.")
-        say(describe(use_workflow(project, found[0], parsed.workflow, progress)))
+        say(as_text(project, use_workflow(project, found[0], parsed.workflow, progress)))

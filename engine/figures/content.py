@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
     from matplotlib.figure import Figure
 
@@ -26,6 +25,8 @@ class Table:
 
 def decimal_places(values: np.ndarray) -> int | None:
     """The places to which a table's column was rounded, up to four, so that its points can line up."""
+    import numpy as np
+
     return next(
         (n for n in range(5) if np.allclose(values, values.round(n), rtol=2e-7, atol=0, equal_nan=True)), None
     )

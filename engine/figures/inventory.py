@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from engine.figures.palette import BLUE, GREY, VERMILION
 from engine.inventory.sizes import MALAMUD, InverseGamma, size_densities
-from engine.wording import shortened
+from engine.text import shortened
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LONGEST_LABEL = 28

@@ -12,7 +12,7 @@ from engine.figures.maps import length_text, round_down
 from engine.figures.page import Page, Row, paragraph, stack
 from engine.figures.palette import INK, MUTED
 from engine.project import Style
-from engine.wording import quantity
+from engine.text import quantity
 
 SWATCH_WIDTH, SWATCH_HEIGHT, INDENT = 7.0, 3.2, 9.0
 GAP = Row(2.5)
@@ -27,7 +27,7 @@ def legend(layers: Sequence[MapLayer], width: float) -> list[Row]:
         if style.kind == "ramp":
             rows.append(stack([heading, _ramp(layer, min(width, 60)), GAP]))
         elif style.classes:
-            entries = [_entry(layer, c.colour, c.label, width) for c in style.classes[:MOST_CLASSES]]
+            entries = [_entry(layer, c.colour, str(c.label), width) for c in style.classes[:MOST_CLASSES]]
             if (more := len(style.classes) - MOST_CLASSES) > 0:
                 entries.append(paragraph(f"and {more:,} more classes", width, colour=MUTED))
             entries = [stack([heading, entries[0]]), *entries[1:]] if len(entries) > 1 else entries
@@ -79,7 +79,7 @@ def _ramp(layer: MapLayer, width: float) -> Row:
 
 def _ramp_labels(style: Style) -> list[str]:
     if style.ends:
-        return [style.ends[0], "", style.ends[1]]
+        return [str(style.ends[0]), "", str(style.ends[1])]
     middle = abs(style.low * style.high) ** 0.5 if style.logarithmic else (style.low + style.high) / 2
     return [quantity(value, style.unit) for value in (style.low, middle, style.high)]
 

@@ -51,7 +51,7 @@ class MapView:
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
         return "Height"
-    label = layer.title or str(item.summary.get("label") or item.name)
+    label = str(layer.title or item.summary.get("label") or item.name)
     return label[:1].upper() + label[1:]
 
 

@@ -12,7 +12,7 @@ from engine.figures.palette import BLUE, GREY, SERIES, VERMILION
 from engine.modelling.explanation import Response
 from engine.modelling.rates import TOP, Curve, held_by_top
 from engine.modelling.samples import Factor
-from engine.wording import shortened
+from engine.text import shortened
 
 MOST_BARS = 14
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from engine.figures.palette import BLUE, EXPOSURE_COLOURS, VERMILION
-from engine.wording import shortened
+from engine.text import shortened
 
 
 def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> None:

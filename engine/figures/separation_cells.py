@@ -63,7 +63,7 @@ def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
                 if axes in panels[-1]:
                     axes.set_xlabel(f"Landslide {landslide}")
             row[0].set_ylabel(title.replace(" No.", "\nNo.").replace(", d", ",\nd"))
-        _legend(figure, {category.label: category.colour for category in style.classes})
+        _legend(figure, {str(category.label): category.colour for category in style.classes})
 
     caption = "The largest landslides that the model did not learn from, each at its own scale. North is up."
     return Plot("right-and-wrong", "Right and wrong cells", draw, caption, (6.4, 4.0))
@@ -79,7 +79,7 @@ def outcome_view(outcomes: Outcomes, style: Style, ground: Ground) -> Plot:
             axes.imshow(scene.picture(scene.facing + 25, 25, 900, 700))
             axes.set_title(title)
             axes.set_axis_off()
-        _legend(figure, {category.label: category.colour for category in style.classes})
+        _legend(figure, {str(category.label): category.colour for category in style.classes})
 
     caption = f"Landslide {landslide} on the terrain, seen from below."
     return Plot("right-and-wrong-3d", "Right and wrong cells in 3D", draw, caption, in_report=False)

@@ -19,7 +19,7 @@ from engine.modelling.metrics import Confusion
 from engine.modelling.study.design import VALIDATIONS, Workflow
 from engine.modelling.study.scoring import Scores
 from engine.project import Style
-from engine.wording import shortened
+from engine.text import shortened
 
 Results = Mapping[Workflow, Scores]
 

@@ -21,7 +21,7 @@ from engine.io.crs import (
     same_crs,
 )
 from engine.io.raster_source import RasterSource
-from engine.wording import listed
+from engine.text import listed
 
 BAND_NAMES = ("elev", "elevation", "dem", "dtm", "height", "z", "altitude")
 METRES_IN = {"metres": 1.0, "feet": 0.3048, "decimetres": 0.1, "centimetres": 0.01}

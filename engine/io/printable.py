@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
-from engine.wording import shortened
+from engine.text import shortened
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\s.!#%]+')

@@ -14,8 +14,8 @@ import pyogrio
 import shapely
 
 from engine.errors import InputError
+from engine.io.chunks import read_in_chunks
 from engine.io.files import TABLE_SUFFIXES, require_file
-from engine.io.pieces import read_in_pieces
 from engine.io.point_table import read_point_table
 from engine.io.text import encoding_errors
 from engine.io.vector import read_errors
@@ -115,7 +115,7 @@ def _read_layer(
     def read(encoding: str | None) -> gpd.GeoDataFrame:
         options = {"layer": layer, "encoding": encoding, "force_2d": True, "on_invalid": "fix"}
         if address.lower().endswith((".shp", ".gpkg")):
-            return read_in_pieces(address, progress, **options)
+            return read_in_chunks(address, progress, **options)
         progress.check()
         return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each piece
 

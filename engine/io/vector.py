@@ -14,9 +14,9 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from engine.errors import InputError
 from engine.grid import Bounds
+from engine.io.chunks import chunks, read_in_chunks
 from engine.io.files import NEVER_EDITED
 from engine.io.geopackage import settled
-from engine.io.pieces import pieces, read_in_pieces
 from engine.progress import SILENT, Progress
 
 ROW_FIELD = "scarpline_row"
@@ -38,13 +38,13 @@ def read_vectors(
 ) -> gpd.GeoDataFrame:
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with read_errors(path), settled(path):
-        return read_in_pieces(path, progress, bbox=bounds, columns=columns)
+        return read_in_chunks(path, progress, bbox=bounds, columns=columns)
 
 
 def read_fields(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
     """As `read_vectors`, without the shapes."""
     with read_errors(path), settled(path):
-        return read_in_pieces(path, columns=columns, read_geometry=False)
+        return read_in_chunks(path, columns=columns, read_geometry=False)
 
 
 def write_vectors(
@@ -61,7 +61,7 @@ def write_vectors(
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
-            for piece in pieces(features, progress):
+            for piece in chunks(features, progress):
                 pyogrio.write_dataframe(piece, path, **options)
                 options["append"] = True
         if path.suffix.lower() == ".gpkg":

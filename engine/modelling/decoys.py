@@ -9,11 +9,11 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
-from engine.modelling.ground import Ground, Landslides, random_cells
 from engine.modelling.metrics import auroc
 from engine.modelling.rates import one_vote_each
 from engine.modelling.samples import Points
 from engine.modelling.sampling import landslide_places
+from engine.modelling.study_area import Landslides, StudyArea, random_cells
 from engine.progress import SILENT, Progress
 
 DECOYS = 800
@@ -22,7 +22,7 @@ MOST_VERTICES = 300_000
 
 def decoy_points(
     landslides: Landslides,
-    ground: Ground,
+    ground: StudyArea,
     targets_of: Callable[[np.ndarray], np.ndarray],
     sampling: str,
     seed: int = 0,
@@ -47,7 +47,7 @@ def chance(decoys: Points, scores: np.ndarray, ordinary: np.ndarray) -> float:
     return max(0.5, auroc(labels, np.concatenate([scores, ordinary]), weights))
 
 
-def _dropped(landslides: Landslides, ground: Ground, random: np.random.Generator) -> np.ndarray:
+def _dropped(landslides: Landslides, ground: StudyArea, random: np.random.Generator) -> np.ndarray:
     copies = landslides.take(random.integers(len(landslides), size=DECOYS))
     vertices = shapely.get_num_coordinates(copies.outlines)
     copies = copies.take(np.cumsum(vertices) - vertices < MOST_VERTICES)

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
-from engine.modelling.ground import Ground, Landslides, random_cells, touching_pairs
 from engine.modelling.samples import Samples
+from engine.modelling.study_area import Landslides, StudyArea, random_cells, touching_pairs
 from engine.progress import SILENT, Progress
 
 FEWEST_IN_A_FOLD = 3
@@ -42,7 +42,7 @@ class Regions:
 
 
 def make_regions(
-    landslides: Landslides, ground: Ground, wanted: int = 10, seed: int = 0, progress: Progress = SILENT
+    landslides: Landslides, ground: StudyArea, wanted: int = 10, seed: int = 0, progress: Progress = SILENT
 ) -> Regions:
     """Up to `wanted` regions, each with landslides and stable ground. They do not depend on the sampling."""
     require_stable_ground(landslides, ground)
@@ -129,7 +129,7 @@ def _with_both_classes(centres: np.ndarray, slid: np.ndarray, stable: np.ndarray
         centres = np.delete(centres, enough.argmin(), axis=0)
 
 
-def require_stable_ground(landslides: Landslides, ground: Ground) -> None:
+def require_stable_ground(landslides: Landslides, ground: StudyArea) -> None:
     stable, usable = np.count_nonzero(ground.stable), np.count_nonzero(ground.usable)
     if stable < max(FEWEST_STABLE_CELLS, LEAST_STABLE_SHARE * usable):
         largest = landslides.ids[np.argmax(shapely.area(landslides.outlines))]

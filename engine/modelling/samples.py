@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from engine.modelling.rates import one_vote_each
-from engine.wording import quantity
+from engine.text import quantity
 
 STABLE = -1
 

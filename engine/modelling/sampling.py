@@ -7,8 +7,8 @@ import shapely
 
 from engine.grid import Grid
 from engine.modelling.folds import Regions
-from engine.modelling.ground import Ground, Landslides, random_cells
 from engine.modelling.samples import STABLE, Points
+from engine.modelling.study_area import Landslides, StudyArea, random_cells
 from engine.progress import SILENT, Progress
 from engine.rasterise import marked
 
@@ -40,7 +40,7 @@ class Places(NamedTuple):
 def draw(
     sampling: str,
     landslides: Landslides,
-    ground: Ground,
+    ground: StudyArea,
     regions: Regions,
     seed: int = 0,
     stable: int | None = None,
@@ -62,7 +62,7 @@ def draw(
 def landslide_places(
     sampling: str,
     landslides: Landslides,
-    ground: Ground,
+    ground: StudyArea,
     random: np.random.Generator,
     progress: Progress = SILENT,
 ) -> Places:
@@ -120,7 +120,7 @@ def lattice(
     return Places(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _centres(landslides: Landslides, ground: Ground) -> Places:
+def _centres(landslides: Landslides, ground: StudyArea) -> Places:
     """The centroid of a bent landslide lies outside it, and gives way to a place within."""
     x, y = shapely.get_coordinates(shapely.centroid(landslides.targets)).T
     good = shapely.intersects_xy(landslides.targets, x, y) & ground.holds(x, y)
@@ -130,7 +130,7 @@ def _centres(landslides: Landslides, ground: Ground) -> Places:
 
 
 def _at_random(
-    landslides: Landslides, ground: Ground, each: int, random: np.random.Generator, progress: Progress
+    landslides: Landslides, ground: StudyArea, each: int, random: np.random.Generator, progress: Progress
 ) -> Places:
     """Darts at each bounding box, more in each round. A mapped point gives just itself."""
     targets = landslides.targets

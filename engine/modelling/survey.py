@@ -22,7 +22,7 @@ LEAST_MARGIN = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class SurveyedArea:
     cells: np.ndarray
     outline: shapely.Geometry
     share: float
@@ -31,15 +31,15 @@ class Survey:
 
 def infer_survey(
     on_dem: np.ndarray, grid: Grid, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT
-) -> Survey:
+) -> SurveyedArea:
     """The part of the DEM that landslides at these places speak for."""
     whole, cells = shapely.box(*grid.bounds), np.count_nonzero(on_dem)
     around = _ground_around(x, y, grid, cells * grid.cell**2)
     near = covered(np.array([around]), grid, all_touched=False, progress=progress)
     near &= on_dem
     if (share := np.count_nonzero(near) / cells) >= NEARLY_ALL:
-        return Survey(on_dem, whole, 1.0)
-    return Survey(near, shapely.intersection(around, whole), share)
+        return SurveyedArea(on_dem, whole, 1.0)
+    return SurveyedArea(near, shapely.intersection(around, whole), share)
 
 
 def _ground_around(x: np.ndarray, y: np.ndarray, grid: Grid, dem_area: float) -> shapely.Geometry:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.modelling.folds import k_means, nearest
-from engine.modelling.ground import Ground, Landslides, random_cells
 from engine.modelling.metrics import auroc, auroc_interval, paired_noise, roc_curve
 from engine.modelling.rates import TOP, Curve, one_vote_each, rate_curve
 from engine.modelling.sampling import landslide_places
+from engine.modelling.study_area import Landslides, StudyArea, random_cells
 from engine.progress import SILENT, Progress
 
 CELLS = 20_000
@@ -29,7 +29,7 @@ class Probes:
 
     @classmethod
     def place(
-        cls, landslides: Landslides, ground: Ground, seed: int = 0, progress: Progress = SILENT
+        cls, landslides: Landslides, ground: StudyArea, seed: int = 0, progress: Progress = SILENT
     ) -> Probes:
         random = np.random.default_rng([seed, 5])
         sampling = "random-1" if len(landslides) > MANY_LANDSLIDES else "random-10"

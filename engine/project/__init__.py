@@ -2,7 +2,7 @@
 
 from engine.project.change import Change, Draft
 from engine.project.folder import Project
-from engine.project.items import Item, Link, Need, Recipe
+from engine.project.items import Facts, Item, Link, Need, Recipe
 from engine.project.manifest import MANIFEST_NAME
 from engine.project.style import Category, Layer, Style
 
@@ -11,6 +11,7 @@ __all__ = [
     "Category",
     "Change",
     "Draft",
+    "Facts",
     "Item",
     "Layer",
     "Link",

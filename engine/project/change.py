@@ -8,9 +8,10 @@ from typing import Any
 
 from engine import __version__
 from engine.project.checksums import CHECKSUMS, checksums, content_hash
-from engine.project.items import Item, Recipe, digest
+from engine.project.items import Facts, Item, Recipe, digest
 from engine.project.safe_writes import flush
 from engine.project.style import Layer
+from engine.text import Stored
 
 
 @dataclass
@@ -29,7 +30,8 @@ class Draft:
     verdict: str = ""
     numbers: list[tuple[str, str]] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
+    record: Facts | None = None
+    notices: list[Stored] = field(default_factory=list)
 
     def path(self, file: str) -> Path:
         return self.folder / file
@@ -39,10 +41,12 @@ class Draft:
         for path in (*files, self.folder):
             flush(path)
         hashes = {} if self.recipe else {path: content_hash(path) for path in files}
+        if self.record:
+            self.summary |= self.record.model_dump(mode="json", by_alias=True)
         self.summary.pop(CHECKSUMS, None)
         # An import's summary holds what was chosen for it, such as the field that names its districts.
         source = [self.recipe.identity, __version__] if self.recipe else [*hashes.values(), self.summary]
-        described = {key: value for key, value in vars(self).items() if key != "folder"}
+        described = {key: value for key, value in vars(self).items() if key not in ("folder", "record")}
         if sums := checksums(files, hashes):
             described["summary"] = self.summary | {CHECKSUMS: sums}
         return Item(

@@ -221,7 +221,8 @@ class Project:
         return self.folder / RESUME / f"{__version__}-{identity}"
 
     def _commit(self, change: Change) -> None:
-        new = {draft.name: draft.finish() for draft in change.drafts}
+        held_out = {item.name for item in self.items if item.held_out}
+        new = {d.name: d.finish().model_copy(update={"held_out": d.name in held_out}) for d in change.drafts}
         with self._writing:
             store = self.folder / ITEMS
             store.mkdir(exist_ok=True)

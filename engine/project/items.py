@@ -3,18 +3,38 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NoReturn
+from typing import Annotated, Any, Literal, NoReturn, TypeVar
 
-from pydantic import Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from engine.errors import ProjectError
+from engine.project.inventories import Use, inventories_for
 from engine.project.style import Layer, Record
+from engine.text import Stored, tr
 
 ItemId = Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]{8}$")]
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+
+
+class Facts(BaseModel):
+    """The base of every item's record: plain values and no words. `show --json` prints them."""
+
+    # A kind's record reads that of any step, which may hold more. Where it is made, mypy checks the names.
+    model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True, populate_by_name=True)
+
+
+F = TypeVar("F", bound=Facts)
 
 
 class Summary(dict[str, Any]):
@@ -53,10 +73,14 @@ class Need(Record):
     """Settings that the item must have been made with, and is made with when it is lacking."""
     about: str | None = None
     """The name of the item that a person's corrections or decisions refer to."""
+    use: Use | None = None
+    """For `every` inventory: which of them count."""
 
     def find(self, items: Sequence["Item"]) -> list["Item"]:
         """Of several, take the first import or else the latest result; or what has superseded that."""
         found = [item for item in items if self._accepts(item)]
+        if self.use:
+            return inventories_for(self.use, found)
         if self.count == "every":
             return sorted(found, key=lambda item: item.name)
         line = [item for item in found if item.recipe is None][:1] or found[-1:]
@@ -109,6 +133,8 @@ class Item(Record):
     about: str | None = None
     supersedes: tuple[str, ...] = ()
     """The items that this one merges or is an edited copy of. Steps take it by default in their place."""
+    held_out: bool = False
+    """An inventory that has served as a test. Models learn from it only when told to."""
     origin: str = ""
     """The name of the file it was imported from."""
     layers: tuple[Layer, ...] = ()
@@ -117,7 +143,23 @@ class Item(Record):
     """Labels and formatted values, to be read after the verdict."""
     summary: dict[str, Any] = Field(default_factory=dict)
     """Plain values for programs: `show --json` prints them."""
-    notices: tuple[str, ...] = ()
+    notices: tuple[Stored, ...] = ()
+
+    def read(self, record: type[F]) -> F:
+        try:
+            return record.model_validate(dict(self.summary))
+        except ValidationError as error:
+            raise ProjectError(
+                tr(
+                    "The project file is damaged at the entry '{entry}' of '{name}', as if it had been edited by hand.",
+                    entry=".".join(map(str, error.errors()[0]["loc"])),
+                    name=self.name,
+                ),
+                tr(
+                    "Restore the file from a backup, or remove '{name}' and make or import it again.",
+                    name=self.name,
+                ),
+            ) from error
 
     @field_validator("summary")
     @classmethod

@@ -46,7 +46,11 @@ def _change(link: Link, items: Sequence[Item], user: str) -> str | None:
         if identities.get(name) != identity:
             return f"'{name}' has changed" if name in identities else f"'{name}' was removed"
     if link.need.count == "every" or not link.found:
-        for item in link.need.find(others):
-            if item.name not in link.found:
-                return f"'{item.name}' was added"
+        # A test judges a model as it stands, so the test's landslides give no cause to train it again.
+        need = link.need.model_copy(update={"use": "learned"}) if link.need.use == "known" else link.need
+        wanted = [item.name for item in need.find(others)]
+        if added := [name for name in wanted if name not in link.found]:
+            return f"'{added[0]}' was added"
+        if link.need.use == "learned" and (barred := [name for name in link.found if name not in wanted]):
+            return f"'{barred[0]}' is now held out for a test"
     return None

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
 
+from engine.text import Stored
+
 FileName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*\.[a-z]+$")]
 """A bare name, so that no path in a project file can lead outside its folder."""
 
@@ -19,7 +21,7 @@ class Record(BaseModel):
 
 class Category(Record):
     value: int | str
-    label: str
+    label: Stored
     colour: Colour
 
 
@@ -35,7 +37,7 @@ class Style(Record):
     high: float = 1.0
     logarithmic: bool = False
     unit: str = ""
-    ends: tuple[str, str] | None = None
+    ends: tuple[Stored, Stored] | None = None
     """Words for the ramp's two ends, where numbers would mislead."""
     classes: tuple[Category, ...] = ()
     field: str | None = None
@@ -60,7 +62,7 @@ class Style(Record):
 class Layer(Record):
     file: FileName
     style: Style
-    title: str = ""
+    title: Stored = ""
     """Tells an item's layers apart; empty for its main one."""
     opacity: float = 1.0
 

@@ -36,7 +36,7 @@ class Flow:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class ReachCalibration:
     rule: Rule
     """Fitted to all the flows."""
     halves: tuple[Rule, ...]
@@ -132,7 +132,7 @@ def calibrate(
     spread: float | None = None,
     length: float | None = None,
     progress: Progress = SILENT,
-) -> Calibration:
+) -> ReachCalibration:
     """Fit whichever of the rule's numbers are not given. The flows fall into two halves by turns."""
     angles, spreads = ANGLES if angle is None else (angle,), SPREADS if spread is None else (spread,)
 
@@ -182,4 +182,4 @@ def calibrate(
         for grade in GRADES
         for half in (0, 1)
     ]
-    return Calibration(rule, halves, pd.concat(tests, ignore_index=True))
+    return ReachCalibration(rule, halves, pd.concat(tests, ignore_index=True))

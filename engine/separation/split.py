@@ -19,7 +19,7 @@ from engine.separation.examples import Lesson, match_mapped, owners, require_bot
 from engine.separation.measures import CLEAR, DOUBTFUL, UNKNOWN
 from engine.separation.share import ShareModel, read_cues
 from engine.separation.survey import Ground, Survey, batches, survey
-from engine.wording import listed_ids
+from engine.text import listed_ids
 
 SOURCE, RUNOUT = "source", "runout"
 RULE, LEARNED, MAPPED, CORRECTED, UNSPLIT = "default", "learned", "mapped", "corrected", "not split"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Factor(NamedTuple):
+class TerrainFactor(NamedTuple):
     label: str
     unit: str
     meaning: str
@@ -13,39 +13,45 @@ class Factor(NamedTuple):
 SCALES = ("small", "medium", "large")
 
 STANDARD = {
-    "elevation": Factor("Elevation", "m", "Height of the ground."),
-    "slope": Factor("Slope", "°", "Steepness of the ground."),
-    "aspect": Factor("Aspect", "°", "The way the slope faces, clockwise from north. Empty on flats."),
-    "plan_curvature": Factor(
+    "elevation": TerrainFactor("Elevation", "m", "Height of the ground."),
+    "slope": TerrainFactor("Slope", "°", "Steepness of the ground."),
+    "aspect": TerrainFactor("Aspect", "°", "The way the slope faces, clockwise from north. Empty on flats."),
+    "plan_curvature": TerrainFactor(
         "Plan curvature", "1/m", "Bend of the contour: positive on spurs, negative in hollows."
     ),
-    "profile_curvature": Factor(
+    "profile_curvature": TerrainFactor(
         "Profile curvature", "1/m", "Bend down the slope: positive where it steepens."
     ),
-    "curvature": Factor("Curvature", "1/m", "Bend in all directions: positive where the ground is convex."),
-    "tri": Factor("Ruggedness (TRI)", "m", "How much a cell differs in height from its eight neighbours."),
-    "catchment_area": Factor("Catchment area", "m²", "The area that drains through the cell."),
-    "twi": Factor("Wetness index (TWI)", "", "High where much water gathers on gentle ground."),
-    "spi": Factor("Stream power (SPI)", "", "High where much water runs over steep ground."),
-    "stream_distance": Factor("Distance to streams", "m", "Straight distance to the nearest stream."),
+    "curvature": TerrainFactor(
+        "Curvature", "1/m", "Bend in all directions: positive where the ground is convex."
+    ),
+    "tri": TerrainFactor(
+        "Ruggedness (TRI)", "m", "How much a cell differs in height from its eight neighbours."
+    ),
+    "catchment_area": TerrainFactor("Catchment area", "m²", "The area that drains through the cell."),
+    "twi": TerrainFactor("Wetness index (TWI)", "", "High where much water gathers on gentle ground."),
+    "spi": TerrainFactor("Stream power (SPI)", "", "High where much water runs over steep ground."),
+    "stream_distance": TerrainFactor("Distance to streams", "m", "Straight distance to the nearest stream."),
 }
 
 _IN_WINDOWS = {
-    "position": Factor("Position index", "m", "Height above the mean of the window"),
-    "relief": Factor("Relief", "m", "Range of heights in the window"),
-    "relative_height": Factor("Relative height", "", "0 at the lowest point of the window, 1 at the highest"),
-    "mean_slope": Factor("Mean slope", "°", "Mean steepness in the window"),
+    "position": TerrainFactor("Position index", "m", "Height above the mean of the window"),
+    "relief": TerrainFactor("Relief", "m", "Range of heights in the window"),
+    "relative_height": TerrainFactor(
+        "Relative height", "", "0 at the lowest point of the window, 1 at the highest"
+    ),
+    "mean_slope": TerrainFactor("Mean slope", "°", "Mean steepness in the window"),
 }
 
 CONTEXT = {
-    "northness": Factor("Northness", "", "1 facing north, -1 facing south, 0 on flats."),
-    "eastness": Factor("Eastness", "", "1 facing east, -1 facing west, 0 on flats."),
-    "height_above_drainage": Factor(
+    "northness": TerrainFactor("Northness", "", "1 facing north, -1 facing south, 0 on flats."),
+    "eastness": TerrainFactor("Eastness", "", "1 facing east, -1 facing west, 0 on flats."),
+    "height_above_drainage": TerrainFactor(
         "Height above drainage", "m", "Height above the stream that the cell drains to."
     ),
-    "roughness": Factor("Roughness", "°", "Standard deviation of the slope in the small window."),
+    "roughness": TerrainFactor("Roughness", "°", "Standard deviation of the slope in the small window."),
 } | {
-    f"{name}_{scale}": Factor(f"{label}, {scale} window", unit, f"{meaning}.")
+    f"{name}_{scale}": TerrainFactor(f"{label}, {scale} window", unit, f"{meaning}.")
     for name, (label, unit, meaning) in _IN_WINDOWS.items()
     for scale in SCALES
 }

@@ -133,11 +133,12 @@ class Legend(_Card):
         yield from self._title(title)
         if style.kind == "ramp":
             yield partial(_ramp, style)
-            yield partial(_ends, style.ends or (number_text(style.low), number_text(style.high)))
+            low, high = style.ends or (number_text(style.low), number_text(style.high))
+            yield partial(_ends, (str(low), str(high)))
         hidden = len(style.classes) - MOST_CLASSES
         for category in style.classes[: MOST_CLASSES + (hidden == 1)]:
-            self.texts.append(category.label)
-            yield partial(_swatch, category.label, category.colour, style)
+            self.texts.append(str(category.label))
+            yield partial(_swatch, str(category.label), category.colour, style)
         if hidden > 1:
             yield partial(_write, f"and {hidden:,} more")
 

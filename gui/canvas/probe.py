@@ -33,5 +33,7 @@ def _in_words(value: float, style: Style) -> str:
     if style.kind == "hatch":
         return "yes"
     if style.kind == "classes":
-        return next((category.label for category in style.classes if float(category.value) == value), "no")
+        return next(
+            (str(category.label) for category in style.classes if float(category.value) == value), "no"
+        )
     return f"{number_text(value)} {style.unit}".strip().replace(" °", "°")

@@ -14,7 +14,7 @@ from engine.errors import ScarplineError
 from engine.figures.palette import ORANGE, SKY
 from engine.project import Category, Item, Style
 from engine.steps.detect import CANDIDATE_COLOUR
-from engine.steps.runner import update
+from engine.workflow.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
 from gui.detection.review_tool import ReviewTool
 from gui.jobs import Latest
@@ -132,7 +132,7 @@ class ReviewPanel(Panel):
         return made[-1] if made else None
 
     def _start(self) -> None:
-        from engine.steps.detect.decisions import open_review  # loads geopandas
+        from engine.editing.decisions import open_review  # loads geopandas
 
         self.problem.clear()
         if item := self._result():
@@ -179,7 +179,7 @@ class ReviewPanel(Panel):
             self._history.push(_Decision(text, self._store, self.review, self.review.decide(accepted)))
 
     def _store(self, review: Review) -> None:
-        from engine.steps.detect.decisions import save_decisions
+        from engine.editing.decisions import save_decisions
 
         image = self._image("after")
         assert image

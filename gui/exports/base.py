@@ -12,11 +12,11 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from engine.errors import ScarplineError
+from engine.exports import ExistsError, ExportOptions, OutOfDateError, export
+from engine.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format_of
 from engine.io.printable import file_stem
 from engine.progress import Progress
-from engine.steps.exports import ExistsError, ExportOptions, OutOfDateError, export
-from engine.steps.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format_of
-from engine.steps.runner import update
+from engine.workflow.runner import update
 from gui import dialogs
 from gui.panels import Panel
 from gui.widgets import button, column, framed, label, reveal, row
@@ -64,7 +64,9 @@ class ExportPanel(Panel):
             share = 1 / (len(order.update_first) + 1)
             for done, name in enumerate(order.update_first):
                 update(project, progress.part(done * share, (done + 1) * share), name)
-            exporting = replace(progress.part(1 - share, 1), on_notice=notices.append)
+            exporting = replace(
+                progress.part(1 - share, 1), on_notice=lambda notice: notices.append(str(notice))
+            )
             return export(
                 project,
                 order.name,

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from engine.errors import ScarplineError
-from engine.steps.exports import Details
-from engine.steps.exports.details import LONGEST, changed_details, default_title, logo_of
+from engine.exports import Details
+from engine.exports.details import LONGEST, changed_details, default_title, logo_of
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.panels import Panel

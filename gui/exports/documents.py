@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.exports import ExportOptions
+from engine.exports.details import name_of
 from engine.io.printable import file_stem
-from engine.steps.exports import ExportOptions
-from engine.steps.exports.details import name_of
 from gui import dialogs
 from gui.exports.base import ExportPanel, Order
 from gui.forms import SettingsForm

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.exports import ExportOptions
+from engine.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
+from engine.exports.results import main_map
 from engine.project import Item, Layer
-from engine.steps.exports import ExportOptions
-from engine.steps.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
-from engine.steps.exports.results import main_map
 from gui.exports.base import ExportPanel
 from gui.jobs import Latest
 from gui.widgets import ComboBox, button, labelled, row

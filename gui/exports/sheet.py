@@ -9,12 +9,12 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QDialog, QSizePolicy
 
 from engine.errors import ScarplineError
+from engine.exports import ExportOptions, OutOfDateError
+from engine.exports.contents import PICTURES
+from engine.exports.details import name_of
+from engine.exports.results import main_map
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.steps.exports import ExportOptions, OutOfDateError
-from engine.steps.exports.contents import PICTURES
-from engine.steps.exports.details import name_of
-from engine.steps.exports.results import main_map
 from gui import theme
 from gui.exports.base import ExportPanel
 from gui.forms import SettingsForm
@@ -22,7 +22,7 @@ from gui.jobs import Latest
 from gui.widgets import ComboBox, button, column, label, labelled, row
 
 if TYPE_CHECKING:
-    from engine.steps.exports.sheet import Preview
+    from engine.exports.sheet import Preview
     from gui.workspace import Workspace
 
 PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 228
@@ -177,12 +177,12 @@ class SheetPanel(ExportPanel):
 
 
 def _preview(project: Project, options: ExportOptions, progress: Progress) -> Preview:
-    from engine.steps.exports.sheet import preview_sheet  # loads matplotlib, off the GUI thread
+    from engine.exports.sheet import preview_sheet  # loads matplotlib, off the GUI thread
 
     return preview_sheet(project, options, PREVIEW_PIXELS, progress)
 
 
 def _district_names(project: Project) -> list[str]:
-    from engine.steps.exports.sheet import district_bounds
+    from engine.exports.sheet import district_bounds
 
     return sorted(district_bounds(project))

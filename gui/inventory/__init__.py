@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class CombinePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws, "combine", "", "", "Combine", on_next=False)
-        self.fold, self._has_several = Fold(self.step.title), False
+        self.fold, self._has_several = Fold(str(self.step.title)), False
         for widget in (label(self.step.about, "muted"), self.form, self.button.parentWidget()):
             assert widget
             self.fold.body.addWidget(widget)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
+from engine.editing import Editor
+from engine.editing.search import find_landslides, in_order
 from engine.inventory.edits import Features
-from engine.steps.editing import Editor
-from engine.steps.editing.search import find_landslides, in_order
 from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, cell_text
 from gui.widgets import plain_tip
 

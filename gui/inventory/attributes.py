@@ -10,9 +10,9 @@ import pandas as pd
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTableView
 
+from engine.editing.search import is_condition
 from engine.errors import ScarplineError
-from engine.steps.editing.search import is_condition
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui import theme
 from gui.inventory.attribute_model import OWN_COLUMNS, AttributeModel
 from gui.inventory.editing import Editing

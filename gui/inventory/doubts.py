@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from shapely import Geometry
 
+from engine.editing import stand_in
 from engine.errors import ScarplineError
 from engine.inventory import ID
 from engine.inventory.doubts import KINDS, marked_areas, mend, still_standing
 from engine.io.vector import read_fields
 from engine.project import Item
 from engine.steps.check import dismissed, set_dismissed
-from engine.steps.editing import stand_in
-from engine.steps.ground import ground_of
+from engine.workflow.dem import ground_of
 from gui.inventory.editing import Editing
 from gui.jobs import Latest
 from gui.panels import Panel, StepPanel

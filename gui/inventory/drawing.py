@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import shapely
 
+from engine.editing import start_area, start_inventory
 from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
-from engine.steps.editing import start_area, start_inventory
+from engine.workflow.registry import describe
 from gui.canvas import MapEvent
 from gui.inventory.attributes import ATTRIBUTES_TAB
 from gui.inventory.editing import Editing
@@ -57,7 +58,9 @@ class DrawPanel(ToolPanel):
                 "This is a step's result. Your first edit makes a copy, which no rerun replaces."
             )
         else:
-            self._state.setText(f"{item.verdict} Every edit is saved at once; Ctrl+Z undoes it.")
+            self._state.setText(
+                f"{describe(self.ws.project, item).verdict} Every edit is saved at once; Ctrl+Z undoes it."
+            )
 
     def _enable(self) -> None:
         chosen, exists = len(self.chosen()), self.items.name() is not None

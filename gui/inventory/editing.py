@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.editing import Editor, editable_copy, stand_in
 from engine.errors import InputError, ScarplineError
 from engine.inventory.edits import Edit
 from engine.project import Item
-from engine.steps.editing import Editor, editable_copy, stand_in
 from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.widgets import plain_caption

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from engine.editing import Editor
 from engine.inventory.fields import CHOICES, DATE, LABELS, NOTES, PHOTOS
-from engine.steps.editing import Editor
 from gui.inventory.attribute_model import value_text
 from gui.inventory.editing import Editing
 from gui.inventory.photo_strip import PhotoStrip

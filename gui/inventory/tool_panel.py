@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
 
+from engine.editing import Editor
 from engine.errors import ScarplineError
 from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
-from engine.steps.editing import Editor
 from gui import theme
 from gui.canvas import MapEvent, Tool
 from gui.inventory.editing import Editing

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
-from engine.steps.train.coverage import Coverage
-from engine.steps.train.data import FACTOR_KINDS, coverage_before_training
+from engine.training.coverage import Coverage
+from engine.training.data import FACTOR_KINDS, coverage_before_training
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.widgets import clear_layout, label

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.steps.import_options import ROLES
+from engine.imports.options import ROLES
 from gui.panels.imports import ImportPanel
 from gui.widgets import column, for_font, resize_on_screen, scrolling
 

@@ -11,9 +11,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
+from engine.imports.add import add_file
+from engine.imports.options import ROLES, AddOptions
 from engine.project import Item
-from engine.steps.import_options import ROLES, AddOptions
-from engine.steps.imports import add_file
+from engine.workflow.registry import describe
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job
@@ -116,7 +117,11 @@ class ImportPanel(Panel):
         show = icon_button("map", "Show on the map", partial(self.ws.session.show, item.name))
         remove = icon_button("remove", "Remove from the project", partial(self.ws.remove, item.name))
         layout.addWidget(row(label(item.name, "heading"), show, remove))
-        layout.addWidget(label(item.verdict + f" From {item.origin}." * bool(item.origin), "muted"))
+        layout.addWidget(
+            label(
+                describe(self.ws.project, item).verdict + f" From {item.origin}." * bool(item.origin), "muted"
+            )
+        )
         return card
 
     def _choose(self) -> None:

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from engine.errors import ScarplineError
 from engine.project import Item
-from engine.steps.registry import get_step
-from engine.steps.runner import DEFAULT_SEED, run_step
-from engine.steps.settings import Settings, setting
+from engine.workflow.registry import get_step
+from engine.workflow.runner import DEFAULT_SEED, run_step
+from engine.workflow.settings import Settings, setting
 from gui import widgets
 from gui.editors import ChoiceEditor
 from gui.forms import SettingsForm
@@ -48,7 +48,9 @@ class StepPanel(Panel):
     ) -> None:
         self.step = get_step(step)
         super().__init__(
-            ws, self.step.title if title is None else title, self.step.about if about is None else about
+            ws,
+            str(self.step.title) if title is None else title,
+            str(self.step.about) if about is None else about,
         )
         self.job: Job | None = None
         self._on_next = on_next
@@ -128,7 +130,7 @@ class StepPanel(Panel):
                 then()
 
         self.job = self.ws.jobs.start(
-            step.title,
+            str(step.title),
             lambda progress: run_step(
                 project, step.name, values, name=options.name, seed=options.seed, progress=progress
             ),

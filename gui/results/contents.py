@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
+from engine.exports.results import failed_test
 from engine.figures.content import Plot, Table
-from engine.steps.exports.results import failed_test
+from engine.workflow.registry import describe
 from gui.panels import Panel
 from gui.results.plots import PlotView
 from gui.results.tables import TableView
@@ -72,13 +73,14 @@ class Summary(ScrollingPanel):
                 add(row(label(f"Out of date: {reason}.", "warning"), update))
             if item.kind != "test" and (warning := failed_test(self.ws.project, item)):
                 add(_note(label(warning, "heading"), "problem"))
-            verdict = label(item.verdict or item.name, "verdict")
+            words = describe(self.ws.project, item)
+            verdict = label(words.verdict or item.name, "verdict")
             verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             add(verdict)
-            for notice in item.notices:  # Before the numbers, which would push a warning out of sight.
+            for notice in words.notices:  # Before the numbers, which would push a warning out of sight.
                 add(_note(label(notice), "question"))
-            if item.numbers:
-                add(facts(item.numbers, across=1 + (len(item.numbers) > MOST_IN_A_COLUMN)))
+            if words.numbers:
+                add(facts(words.numbers, across=1 + (len(words.numbers) > MOST_IN_A_COLUMN)))
         self.lines.addStretch(1)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.figures.content import Plot, Table
 from engine.project import Item
-from engine.steps.registry import present
+from engine.workflow.registry import present
 from gui import theme
 from gui.jobs import Latest
 from gui.panels import Panel

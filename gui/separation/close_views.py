@@ -144,7 +144,7 @@ class ScenePanel(CloseView):
             scene, has_cells = result
             self.view.set_scene(scene)
             swatches = (
-                f"<font color='{one.colour}'>■</font> {html.escape(one.label)}" for one in style.classes
+                f"<font color='{one.colour}'>■</font> {html.escape(str(one.label))}" for one in style.classes
             )
             self.legend.setText(
                 "<br>".join(swatches) if has_cells else "The model was not tested on this one."

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import shapely
 from PySide6.QtCore import QObject, Signal
 
+from engine.editing.corrections import Workbench
+from engine.editing.given_sources import corrections_in_force
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup
-from engine.steps.corrections import Workbench
-from engine.steps.given_sources import corrections_in_force
-from engine.steps.runner import DEFAULT_SEED, run_step
+from engine.workflow.runner import DEFAULT_SEED, run_step
 from gui.jobs import Job, Latest
 
 if TYPE_CHECKING:

@@ -28,7 +28,7 @@ class SplitPanel(StepPanel):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(int(size.low or 0), int(size.high or 0))
         self.slider.setSingleStep(2)
-        self.slider.setAccessibleName(size.label)
+        self.slider.setAccessibleName(str(size.label))
         self.slider.setToolTip(plain_tip(size.help))
         self.samples, self._heading, self.note = Samples(), label(role="heading"), label(role="muted")
         self.reset_button = icon_button("undo", "Back to the default size", lambda: self.slider.setValue(0))

@@ -9,10 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from engine.errors import InputError, ProjectError, ScarplineError
+from engine.imports.options import DemOptions
 from engine.io.printable import file_stem
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.import_options import DemOptions
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job, Jobs
@@ -122,7 +122,7 @@ class NewProjectPage(CentredPage):
         title = self.name.text().strip()
 
         def create(progress: Progress) -> Project:
-            from engine.steps.imports import create_project  # loaded while this page was on show
+            from engine.imports.new import create_project  # loaded while this page was on show
 
             project = create_project(folder, paths, DemOptions.parse(values), progress, title=title or None)
             if title:  # Also as a detail, since a title that is the folder's name is taken for none.

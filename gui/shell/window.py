@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
         folder = unused_folder(projects_folder() / "Example")
 
         def create(progress: Progress) -> Project:
-            from engine.steps.example import create_example  # loaded while the start page shows
+            from engine.example.project import create_example  # loaded while the start page shows
 
             project = create_example(folder, progress)
             QSettings().setValue(EXAMPLE, str(folder))

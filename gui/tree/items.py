@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from engine.project import Item
+from engine.workflow.registry import describe
 from gui import theme
 from gui.widgets import plain_tip
 
@@ -162,13 +163,20 @@ class ProjectTree(QTreeWidget):
         node.setData(0, KEY, (item.name, None))
         reason = self._ws.session.stale.get(item.name)
         node.setToolTip(
-            0, plain_tip(f"{item.name}\nOut of date: {reason}." if reason else f"{item.name}\n{item.verdict}")
+            0,
+            plain_tip(
+                f"{item.name}\nOut of date: {reason}."
+                if reason
+                else f"{item.name}\n{describe(self._ws.session.project, item).verdict}"
+            ),
         )
         if reason:
             node.setIcon(0, theme.icon("warning", "warning"))
             node.setForeground(0, QColor(theme.colours().warning))
         for layer in item.layers[1:]:
-            child = self._nodes[item.name, layer.file] = QTreeWidgetItem(node, [layer.title or layer.file])
+            child = self._nodes[item.name, layer.file] = QTreeWidgetItem(
+                node, [str(layer.title or layer.file)]
+            )
             child.setData(0, KEY, (item.name, layer.file))
             child.setToolTip(0, plain_tip(layer.title))
 

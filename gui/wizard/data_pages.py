@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.project import Item
+from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
 from gui.widgets import column, framed, label
 
@@ -30,7 +31,7 @@ class DemPanel(Panel):
         dem, card = ws.project["dem"], framed("card")
         layout = column(card, margin=8, spacing=2)
         layout.addWidget(label(dem.origin or dem.name, "heading"))
-        layout.addWidget(label(dem.verdict, "muted"))
+        layout.addWidget(label(describe(ws.project, dem).verdict, "muted"))
         self.body.addWidget(card)
 
 

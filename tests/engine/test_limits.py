@@ -10,9 +10,10 @@ from affine import Affine
 from engine import limits
 from engine.errors import LimitError
 from engine.grid import Grid
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import DemOptions
 from engine.io.raster import read_raster
-from engine.steps.import_options import DemOptions
-from engine.steps.imports import add_file, create_project
 from tests.files import LEFT, TOP, TRANSFORM, heights, raster_file, shapes_file, snapshot, square
 
 GRID = Grid(0, 0, 10, 10_000, 10_000)

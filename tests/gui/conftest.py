@@ -4,7 +4,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from engine.steps.example import create_example
+from engine.example.project import create_example
 from gui import dialogs
 from gui.features import feature_modules
 from gui.shell import new_project

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from engine.steps.import_options import ROLES
+from engine.imports.options import ROLES
 from gui import dialogs
 from gui.panels import ImportPanel
 from tests.awkward_files import ADDED, DEMS

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from engine.figures.colours import colourise
 from engine.grid import Grid
+from engine.imports.add import add_file
 from engine.io.raster import Raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project import Category, Style
-from engine.steps.imports import add_file
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui.canvas import RasterOverlay, ShapeOverlay, Tool
 from gui.canvas.shapes import Shapes
 from gui.session import Selection

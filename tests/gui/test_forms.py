@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from engine.errors import InputError
-from engine.steps.settings import Settings, setting
+from engine.workflow.settings import Settings, setting
 from gui.forms import SettingsForm
 from tests.gui.driving import press, settle, texts
 

@@ -14,11 +14,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLabel
 
 from engine import limits
+from engine.exports.details import letterhead
 from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors
-from engine.steps.exports.details import letterhead
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.panels.dropped import AddDialog

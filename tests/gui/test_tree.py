@@ -3,9 +3,9 @@ import threading
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
-from engine.steps.runner import run_step
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
+from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.jobs import Latest
 from tests.gui.driving import LEFT, PLAIN, click, settle, texts, wait_until

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QScrollArea, QTabBar
 
+from engine.example import project as example
 from engine.project import Project
-from engine.steps import example
 from gui import dialogs
 from gui.shell import notices
 from gui.wizard.page import PAGES

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import rasterio
 
+from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.io.vector import read_vectors
-from engine.steps.imports import add_file, create_project
 from gui import dialogs
 from gui.inventory import CombinePanel
 from gui.panels import ImportPanel, StepPanel

@@ -6,7 +6,7 @@
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.lanes import LANES, count_below, load
+from engine.forest.kernels.simd import LANES, count_below, load
 from engine.forest.layout import CODES
 from engine.kernels import kernel
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.lanes import LANES, any_bits, copies, lane_numbers, load, store
+from engine.forest.kernels.simd import LANES, any_bits, copies, lane_numbers, load, store
 from engine.forest.layout import CODES, FACTOR, FIRST_NODE, LEFT, NO, RIGHT, SET_BYTES, TEST, YES
 from engine.kernels import inner, kernel
 

@@ -6,7 +6,7 @@
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.lanes import copies, largest
+from engine.forest.kernels.simd import copies, largest
 from engine.forest.kernels.splitting import (
     MISSING_LEFT,
     ONE_POINT,

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.lanes import (
+from engine.forest.kernels.simd import (
     LANES,
     as_floats,
     copies,

@@ -5,8 +5,8 @@ from engine.project import Item, Project
 from engine.steps.compare import wording
 from engine.steps.compare.run import compare
 from engine.steps.compare.settings import CompareSettings
-from engine.steps.step import Step
-from engine.steps.train.data import needs
+from engine.training.data import needs
+from engine.workflow.step import Step
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:

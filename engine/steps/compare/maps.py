@@ -14,7 +14,7 @@ from engine.modelling.sampling import cells_of
 from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project.safe_writes import flush
-from engine.steps.train.data import Data
+from engine.training.data import Data
 
 CLASSES = 10
 BLOCK_SIDE = 5 * TILE

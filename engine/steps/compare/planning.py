@@ -12,10 +12,10 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Need, Project
 from engine.steps.compare.saved import Outcome, Study
 from engine.steps.compare.settings import CompareSettings
-from engine.steps.runner import run_step
-from engine.steps.train.data import FACTOR_KINDS, STUDY_FACTORS
-from engine.steps.train.settings import GroundSettings
-from engine.steps.train.stack import factor_of
+from engine.training.data import FACTOR_KINDS, STUDY_FACTORS
+from engine.training.settings import GroundSettings
+from engine.training.stack import factor_of
+from engine.workflow.runner import run_step
 
 USUAL_SOURCE_SHARE = 0.35
 

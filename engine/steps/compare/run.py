@@ -23,9 +23,9 @@ from engine.steps.compare.maps import CodedGround
 from engine.steps.compare.saved import Outcome, Study, map_file, record_file
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.wording import describe, duration
-from engine.steps.step import Run
-from engine.steps.train.data import Data, load
-from engine.steps.train.disguise import findings, without_disguises
+from engine.training.data import Data, load
+from engine.training.disguise import findings, without_disguises
+from engine.workflow.step import Run
 
 TEST_STABLE_POINTS = 5000
 MANY_LANDSLIDES = 10_000

@@ -1,6 +1,6 @@
 from engine.modelling.study.design import PRESETS, Preset, PresetName
-from engine.steps.settings import setting
-from engine.steps.train.settings import GroundSettings
+from engine.training.settings import GroundSettings
+from engine.workflow.settings import setting
 
 
 class CompareSettings(GroundSettings):

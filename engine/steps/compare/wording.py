@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from engine.modelling.credibility import is_guesswork
 from engine.modelling.metrics import Confusion, kappa_band
 from engine.modelling.study.design import GROUPS, SELECTION_MTRY, at_most
 from engine.project import Draft, Item, Layer, Project
 from engine.steps.compare.saved import Outcome, Study, map_file
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.style import OPACITY, map_style
-from engine.steps.scores import is_guesswork
 from engine.steps.train.wording import doubt, score_text
 
 CLEAR_FLATTERY = 0.02

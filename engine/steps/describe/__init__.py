@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from engine.errors import InputError
 from engine.project import Draft, Layer, Need, Project, Style
-from engine.steps.describe.telling import (
+from engine.steps.describe.wording import (
     DENSITY_FILE,
     GUZZETTI_2009,
     MALAMUD_2004,
@@ -18,10 +18,10 @@ from engine.steps.describe.telling import (
     present,
     verdict,
 )
-from engine.steps.ground import ground_of
-from engine.steps.settings import Settings, setting
-from engine.steps.step import Run, Step
-from engine.wording import listed
+from engine.text import listed
+from engine.workflow.dem import ground_of
+from engine.workflow.settings import Settings, setting
+from engine.workflow.step import Run, Step
 
 if TYPE_CHECKING:
     import geopandas as gpd

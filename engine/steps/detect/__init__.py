@@ -4,7 +4,7 @@ from engine.figures.content import Plot, Table
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, inputs
 from engine.steps.detect.wording import REFERENCES, method
-from engine.steps.step import Run, Step
+from engine.workflow.step import Run, Step
 
 CANDIDATE_COLOUR = "#ff2fd0"
 """No ground is this colour, so an outline shows on forest and on scars alike."""

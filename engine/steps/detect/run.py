@@ -11,17 +11,17 @@ from engine.detection.candidates import find_candidates
 from engine.detection.change import Change
 from engine.detection.pixels import EMPTY
 from engine.detection.review import ACCEPTED, REJECTED, apply_decisions
+from engine.editing.decisions import SET_ASIDE_FILE, read_decisions
 from engine.errors import InputError
+from engine.imports.landslides import store_inventory
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 from engine.project import Style
 from engine.steps.detect import CANDIDATE_COLOUR, wording
-from engine.steps.detect.decisions import SET_ASIDE_FILE, read_decisions
 from engine.steps.detect.scenes import masks_of, measure, slopes_of
 from engine.steps.detect.settings import DetectSettings
-from engine.steps.imports.landslides import store_inventory
-from engine.steps.step import Run
+from engine.workflow.step import Run
 
 CANDIDATE_STYLE = Style(kind="shapes", colour=CANDIDATE_COLOUR, fill=0.15)
 

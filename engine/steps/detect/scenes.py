@@ -13,11 +13,11 @@ from engine.detection.candidates import Masks, Slopes
 from engine.detection.change import BYTES_PER_CELL, Change, measure_change
 from engine.errors import InputError, LimitError
 from engine.grid import Grid
+from engine.imports.images import COLOUR_NAMES
 from engine.io.raster import Raster, sample_raster
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, chosen_images
-from engine.steps.imports.images import COLOUR_NAMES
 
 CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell")
 """The settings that `measure` depends on."""

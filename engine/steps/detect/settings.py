@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.project import Need, Project
-from engine.steps.settings import Settings, setting
+from engine.workflow.settings import Settings, setting
 
 DECISIONS = "decisions"
 """The kind of the item that holds a review. It is `about` the image that was reviewed."""

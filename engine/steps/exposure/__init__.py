@@ -2,7 +2,7 @@
 
 from engine.steps.exposure.results import method, present
 from engine.steps.exposure.settings import ExposureSettings, inputs
-from engine.steps.step import Run, Step
+from engine.workflow.step import Run, Step
 
 
 def _run(run: Run[ExposureSettings]) -> None:

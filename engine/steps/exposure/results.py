@@ -8,7 +8,7 @@ from typing import Any
 from engine.figures.content import Plot, Table
 from engine.figures.palette import EXPOSURE_COLOURS, GREY, YELLOW
 from engine.project import Category, Item, Project, Style
-from engine.wording import listed
+from engine.text import listed
 
 DISTRICTS_FILE = "districts.json"
 SUMS = {"highly_exposed": "highly exposed", "exposed": "exposed", "total": "in all"}

@@ -22,7 +22,7 @@ from engine.steps.exposure.results import (
 )
 from engine.steps.exposure.settings import ExposureSettings
 from engine.steps.exposure.zoning import Zoning, read_zoning
-from engine.steps.step import Run
+from engine.workflow.step import Run
 
 NO_DISTRICT_NAME = "Outside all districts"
 

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from engine.project import Need, Project
-from engine.steps.settings import Settings, setting
+from engine.workflow.settings import Settings, setting
 
 
 class ExposureSettings(Settings):

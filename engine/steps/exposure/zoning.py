@@ -34,7 +34,7 @@ class Zoning:
 
 def read_zoning(project: Project, item: Item, progress: Progress) -> Zoning:
     layer = next(layer for layer in item.layers if layer.file == "zones.tif")
-    labels = dict(sorted(((int(zone.value), zone.label) for zone in layer.style.classes), reverse=True))
+    labels = dict(sorted(((int(zone.value), str(zone.label)) for zone in layer.style.classes), reverse=True))
     cells = np.empty(project.grid.shape, np.int8)
     with Raster(project.path(item, layer.file)) as raster:
         for block in progress.each(project.grid.blocks()):

@@ -6,7 +6,7 @@ from engine.steps.map import wording
 from engine.steps.map.run import make_map
 from engine.steps.map.settings import MapSettings
 from engine.steps.map.sources import inputs
-from engine.steps.step import Step
+from engine.workflow.step import Step
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:

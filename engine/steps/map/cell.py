@@ -14,8 +14,8 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.map.predicting import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
 from engine.steps.map.sources import stack_of
-from engine.steps.train.saved import SavedModel, load_model
-from engine.steps.train.stack import Stack
+from engine.training.saved import SavedModel, load_model
+from engine.training.stack import FactorStack
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Explainer:
     map: Item
     saved: SavedModel
     model: Model
-    stack: Stack
+    stack: FactorStack
 
     @classmethod
     def of(cls, project: Project, item: Item, progress: Progress = SILENT) -> Explainer:

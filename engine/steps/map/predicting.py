@@ -17,8 +17,8 @@ from engine.modelling.validation import EVERYTHING, in_folds
 from engine.modelling.zones import LEVELS, histogram, zone_of
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
-from engine.steps.train.saved import SavedModel
-from engine.steps.train.stack import Stack
+from engine.training.saved import SavedModel
+from engine.training.stack import FactorStack
 
 if TYPE_CHECKING:
     from engine.modelling.applicability import Applicability
@@ -63,7 +63,7 @@ def spread_stride(cells: int) -> int:
 def write_values(
     folder: Path,
     grid: Grid,
-    stack: Stack,
+    stack: FactorStack,
     model: Model,
     applicability: Applicability,
     stride: int,

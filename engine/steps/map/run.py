@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
-from engine.modelling.ground import Landslides
 from engine.modelling.rates import held_by_zones, one_vote_each
 from engine.modelling.sampling import cells_of
+from engine.modelling.study_area import Landslides
 from engine.modelling.zones import LANDSLIDE_SHARES, by_zone, find_breaks, histogram, zone_names, zone_of
 from engine.progress import Progress
 from engine.project import Category, Draft, Item, Layer, Project, Style
@@ -20,11 +20,11 @@ from engine.steps.map.predicting import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, 
 from engine.steps.map.settings import MapSettings
 from engine.steps.map.sources import inventory_of, stack_of
 from engine.steps.map.terrain import write_terrain
-from engine.steps.step import Run
-from engine.steps.train.coverage import cells_with_values
-from engine.steps.train.data import read_landslides
-from engine.steps.train.saved import SavedModel, load_model
-from engine.steps.train.stack import values_at
+from engine.training.coverage import cells_with_values
+from engine.training.data import read_landslides
+from engine.training.saved import SavedModel, load_model
+from engine.training.stack import values_at
+from engine.workflow.step import Run
 
 RAMP = "YlOrRd"
 ZONE_COLOURS = (

@@ -1,7 +1,7 @@
 """What can be chosen for a map."""
 
 from engine.modelling.zones import ZONINGS, Zoning
-from engine.steps.settings import Settings, setting
+from engine.workflow.settings import Settings, setting
 
 
 class MapSettings(Settings):

@@ -10,10 +10,10 @@ from engine.modelling.samples import Factor
 from engine.project import Item, Need, Project, Recipe
 from engine.steps.map.settings import MapSettings
 from engine.steps.map.terrain import needs_own_terrain, terrain_file
-from engine.steps.train.data import FACTOR_KINDS
-from engine.steps.train.saved import Description, read_description
-from engine.steps.train.stack import Stack, factor_of, recoding_between
-from engine.wording import listed
+from engine.text import listed
+from engine.training.data import FACTOR_KINDS
+from engine.training.saved import Description, read_description
+from engine.training.stack import FactorStack, factor_of, recoding_between
 
 
 def model_need(project: Project, name: str | None) -> Need:
@@ -64,18 +64,18 @@ def factor_needs(project: Project, description: Description) -> dict[str, Need]:
     }
 
 
-def stack_of(project: Project, recipe: Recipe, factors: Sequence[Factor], folder: Path) -> Stack:
+def stack_of(project: Project, recipe: Recipe, factors: Sequence[Factor], folder: Path) -> FactorStack:
     """The model's `factors`, for the map that this recipe makes in this folder."""
     (model,) = recipe.inputs["model"].found
     if project[model].recipe:
-        return Stack.of(project, [project[factor.name] for factor in factors])
+        return FactorStack.of(project, [project[factor.name] for factor in factors])
     paths, recodings = [], []
     for factor in factors:
         link = recipe.inputs.get(f"factor {factor.name}")
         item = project[next(iter(link.found))] if link else None
         paths.append(project.path(item) if item else folder / terrain_file(str(factor.terrain)))
         recodings.append(recoding_between(factor_of(item), factor) if item else None)
-    return Stack(project.path(project["dem"]), tuple(paths), tuple(recodings))
+    return FactorStack(project.path(project["dem"]), tuple(paths), tuple(recodings))
 
 
 def inventory_of(project: Project, model: Item) -> Item | None:

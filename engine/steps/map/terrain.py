@@ -12,7 +12,7 @@ from engine.project import Project
 from engine.steps.terrain import TerrainSettings, factor_writer, terrain_pieces
 
 if TYPE_CHECKING:
-    from engine.steps.train.saved import Description
+    from engine.training.saved import Description
 
 
 def needs_own_terrain(project: Project, description: Description) -> bool:

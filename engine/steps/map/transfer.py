@@ -4,14 +4,14 @@ import shutil
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.modelling.credibility import is_guesswork
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.map.sources import factor_needs
 from engine.steps.map.wording import doubt_from_home
-from engine.steps.names import MAX_LENGTH, checked_name, name_taken
-from engine.steps.runner import run_step
-from engine.steps.scores import is_guesswork
-from engine.steps.train.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
+from engine.training.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
+from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
+from engine.workflow.runner import run_step
 
 TRAVELS = ("learner", "factors", "train_on", "cut", "suspect_factors", "auroc_at_home", "guesswork_at_home")
 

@@ -1,10 +1,10 @@
 """A map in plain words, from its summary."""
 
+from engine.modelling.credibility import is_guesswork, is_weak
 from engine.modelling.zones import ZONINGS
 from engine.project import Item, Project
-from engine.steps.scores import is_guesswork, is_weak
 from engine.steps.train.wording import Summary, doubt, grade, quoted, regional, score_text
-from engine.wording import listed
+from engine.text import listed
 
 UNLIKE_CELLS = 1.2
 

@@ -2,7 +2,7 @@
 
 from engine.steps.reach.results import method, present
 from engine.steps.reach.settings import ReachSettings, inputs
-from engine.steps.step import Run, Step
+from engine.workflow.step import Run, Step
 
 
 def _run(run: Run[ReachSettings]) -> None:

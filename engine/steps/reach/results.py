@@ -8,7 +8,7 @@ from engine.figures.content import Plot, Table
 from engine.figures.palette import SOURCE
 from engine.project import Category, Item, Layer, Project, Style
 from engine.reach.rule import GRADE_SHORTENING, GRADE_STEP, GRADES, OVERSHOOT, SOURCE_ZONE, WITHIN_RUN, Rule
-from engine.wording import listed
+from engine.text import listed
 
 HELD_OUT_FILE = "held-out.csv"
 COLOURS = {1: "#a6d4f0", 2: "#4f9bd4", 3: "#0b4f94"}

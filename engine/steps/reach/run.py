@@ -17,7 +17,7 @@ from engine.reach.sources import cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.results import HELD_OUT_FILE, LAYERS, cautions, numbers, verdict
 from engine.steps.reach.settings import ReachSettings
-from engine.steps.step import Run
+from engine.workflow.step import Run
 
 
 def map_reach(run: Run[ReachSettings]) -> None:

@@ -4,10 +4,10 @@ import json
 
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
-from engine.steps.step import Step
 from engine.steps.test import wording
 from engine.steps.test.run import CURVES_FILE, score
 from engine.steps.test.settings import TestSettings, inputs
+from engine.workflow.step import Step
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:

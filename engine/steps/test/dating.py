@@ -10,7 +10,7 @@ from engine.inventory import ID
 from engine.inventory.dates import date_fields, read_date, read_dates
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
-from engine.wording import listed
+from engine.text import listed
 
 EARLIER_SHARE = 2 / 3
 

@@ -17,8 +17,8 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.modelling.decoys import chance
 from engine.modelling.folds import require_stable_ground
-from engine.modelling.ground import Ground, Landslides, Shapes, stable_cells, touching_pairs
 from engine.modelling.rates import held_by_top, one_vote_each
+from engine.modelling.study_area import Landslides, Shapes, StudyArea, stable_cells, touching_pairs
 from engine.modelling.survey import infer_survey
 from engine.modelling.testing import CELLS, Outcome, Probes
 from engine.modelling.validation import EVERYTHING, fit_without
@@ -26,15 +26,15 @@ from engine.modelling.zones import zone_of
 from engine.progress import Progress
 from engine.project import Category, Draft, Item, Layer, Project, Style
 from engine.steps.map.sources import inventory_of
-from engine.steps.step import Run
 from engine.steps.test import wording
 from engine.steps.test.dating import split_by_date
 from engine.steps.test.settings import TestSettings, training_settings
-from engine.steps.train.cutting import Cut, cut_of_model, decoys_of, targets_of
-from engine.steps.train.data import Inputs, area_of, gather, mention, read_landslides, surveyed_ground
-from engine.steps.train.disguise import findings, without_disguises
-from engine.steps.train.saved import load_model
-from engine.steps.train.stack import values_at
+from engine.training.cutting import Cut, cut_of_model, decoys_of, targets_of
+from engine.training.data import Inputs, area_of, gather, mention, read_landslides, surveyed_ground
+from engine.training.disguise import findings, without_disguises
+from engine.training.saved import load_model
+from engine.training.stack import values_at
+from engine.workflow.step import Run
 
 TESTED_FILE, CURVES_FILE = "tested.gpkg", "curves.json"
 FEWEST = 3
@@ -76,7 +76,7 @@ def score(run: Run[TestSettings]) -> None:
     stable = stable_cells(
         usable, grid, np.concatenate([trial.shapes[1], trial.seen]), progress.part(0.7, 0.75)
     )
-    ground = Ground(grid, usable, stable, lambda x, y: values_at(project.path(project["dem"]), x, y))
+    ground = StudyArea(grid, usable, stable, lambda x, y: values_at(project.path(project["dem"]), x, y))
     require_stable_ground(landslides, ground)
     probes = Probes.place(landslides, ground, run.seed, progress.part(0.75, 0.8, "Scoring"))
     decoys = decoys_of(project, landslides, ground, trial.cut, "random-3", run.seed, progress)

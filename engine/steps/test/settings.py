@@ -5,8 +5,8 @@ from engine.inventory.dates import ORDER_LABELS, Order
 from engine.project import Item, Need, Project
 from engine.steps import train
 from engine.steps.map.sources import inventory_of, model_need
-from engine.steps.settings import Settings, setting
-from engine.steps.train.settings import TrainSettings
+from engine.training.settings import TrainSettings
+from engine.workflow.settings import Settings, setting
 
 
 class TestSettings(Settings):

@@ -1,7 +1,7 @@
 """A test in plain words, from its summary."""
 
+from engine.modelling.credibility import is_inconclusive
 from engine.project import Item, Project
-from engine.steps.scores import is_inconclusive
 from engine.steps.train.wording import Summary, baselines, doubt, score_text, skill
 
 

@@ -2,11 +2,11 @@
 
 from engine.figures.content import Plot, Table
 from engine.project import Item, Need, Project
-from engine.steps.step import Step
 from engine.steps.train import wording
-from engine.steps.train.data import needs
 from engine.steps.train.run import train
-from engine.steps.train.settings import TrainSettings
+from engine.training.data import needs
+from engine.training.settings import TrainSettings
+from engine.workflow.step import Step
 
 
 def inputs(project: Project, settings: TrainSettings) -> dict[str, Need]:

@@ -11,8 +11,8 @@ from engine.modelling.learners import LEARNERS
 from engine.modelling.learners.bivariate import count_classes
 from engine.modelling.metrics import Confusion, roc_curve
 from engine.project import Item, Project
-from engine.steps.train.saved import SavedModel, load_model
 from engine.steps.train.wording import Summary
+from engine.training.saved import SavedModel, load_model
 
 
 def content(project: Project, item: Item) -> list[Table | Plot]:

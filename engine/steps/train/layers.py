@@ -11,7 +11,7 @@ from engine.modelling.assessment import Assessment
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
-from engine.steps.train.data import Data
+from engine.training.data import Data
 
 FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 MOST_POINTS_SHOWN = 50_000

@@ -19,14 +19,14 @@ from engine.modelling.sampling import GRID_SPACING, grid_spacing
 from engine.modelling.validation import EVERYTHING, THRESHOLD, Plan, as_published, cross_validate
 from engine.progress import Progress
 from engine.project import Draft
-from engine.steps.step import Run
 from engine.steps.train import wording
-from engine.steps.train.data import load
-from engine.steps.train.disguise import findings, without_disguises
 from engine.steps.train.layers import write_layers
-from engine.steps.train.saved import Description, save
-from engine.steps.train.settings import TrainSettings
-from engine.steps.train.stack import values_at
+from engine.training.data import load
+from engine.training.disguise import findings, without_disguises
+from engine.training.saved import Description, save
+from engine.training.settings import TrainSettings
+from engine.training.stack import values_at
+from engine.workflow.step import Run
 
 GROUND_POINTS = 10_000
 CURVES = 6

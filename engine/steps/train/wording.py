@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from engine.modelling.credibility import POOR, WEAK, chance_of, is_guesswork, is_only_regional, is_weak
 from engine.modelling.learners import LEARNERS, Method
 from engine.modelling.learners.forests import growth_of
 from engine.modelling.metrics import kappa_band
@@ -12,8 +13,7 @@ from engine.modelling.rates import TOP
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import SAMPLINGS
 from engine.project import Item, Project
-from engine.steps.scores import POOR, WEAK, chance_of, is_guesswork, is_only_regional, is_weak
-from engine.wording import listed
+from engine.text import listed
 
 Summary = Mapping[str, Any]
 

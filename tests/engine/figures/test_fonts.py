@@ -8,7 +8,7 @@ from engine.figures.theme import save, themed
 from engine.progress import Progress
 from engine.report.content import Paragraph, Report
 from engine.report.pdf import write_pdf
-from tests.engine.steps.exports.reading import pdf_picture
+from tests.engine.exports.reading import pdf_picture
 
 BEH, ALEF, UNJOINED = "ب", "ا", "\u200c"
 

@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 
 from engine.grid import Grid
-from engine.modelling.ground import Ground, Landslides, stable_cells
 from engine.modelling.samples import STABLE, Factor, Points, Samples
+from engine.modelling.study_area import Landslides, StudyArea, stable_cells
 
 GRID = Grid(500_000, 4_003_000, 10, 300, 300)
 
@@ -25,7 +25,7 @@ def placed(outlines, usable=None, targets=None):
     """On ground that rises to the north."""
     outlines = np.array(outlines)
     usable = np.ones(GRID.shape, bool) if usable is None else usable
-    ground = Ground(GRID, usable, stable_cells(usable, GRID, outlines), lambda x, y: y)
+    ground = StudyArea(GRID, usable, stable_cells(usable, GRID, outlines), lambda x, y: y)
     targets = outlines if targets is None else np.array(targets)
     return Landslides.on(usable, GRID, (np.arange(len(outlines)) + 1, outlines, targets)), ground
 

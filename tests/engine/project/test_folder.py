@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from engine.errors import ProjectError
+from engine.imports.add import add_file
 from engine.project import MANIFEST_NAME, Project, Style
-from engine.steps.imports import add_file
 from tests.files import heights, raster_file, shapes_file, snapshot, square
 
 MAIN = Path(__file__).parents[3] / "main.py"

@@ -10,14 +10,14 @@ import pyogrio
 import pytest
 import rasterio
 
+from engine.editing import Editor
 from engine.errors import InputError, ProjectError
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.inventory import edits
 from engine.io.raster import read_raster
 from engine.project import Project, checksums
-from engine.steps.editing import Editor
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
-from engine.steps.runner import run_step, update
+from engine.workflow.runner import run_step, update
 from tests.files import CRS, heights, raster_file, shapes_file, square
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from engine.example import COVERS, ROCKS, make_country
+from engine.example.project import create_example
 from engine.io.raster import read_raster
-from engine.steps.example import create_example
 
 
 def test_the_example_is_labelled_synthetic_and_holds_every_kind_of_input(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 import shapely
 from pyproj import CRS
 
+from engine.example.project import create_example
 from engine.figures import theme
 from engine.figures.content import Plot
 from engine.grid import Grid
@@ -15,9 +16,8 @@ from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Project
 from engine.rasterise import burn
-from engine.steps.example import create_example
-from engine.steps.registry import get_step, present
-from engine.steps.runner import run_step
+from engine.workflow.registry import get_step, present
+from engine.workflow.runner import run_step
 from tests.real_data import data_set
 
 

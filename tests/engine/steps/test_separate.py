@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 import shapely
 
+from engine.editing import editable_copy
+from engine.editing.corrections import Workbench, read_corrections, write_corrections
+from engine.example.project import create_example
 from engine.figures import theme
 from engine.figures.content import Plot
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.io.vector import read_vectors
 from engine.separation.examples import accuracy
-from engine.steps.corrections import Workbench, read_corrections, write_corrections
-from engine.steps.editing import editable_copy
-from engine.steps.example import create_example
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
-from engine.steps.registry import get_step, present
-from engine.steps.runner import run_step
+from engine.workflow.registry import get_step, present
+from engine.workflow.runner import run_step
 from tests.real_data import data_set
 
 
@@ -158,7 +158,7 @@ def test_chilean_source_points_lie_in_sources(cli, tmp_path):
 def test_parts_saved_in_several_writes_keep_their_points_and_empty_fields(
     project, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("engine.io.pieces.PIECE", 3_000)
+    monkeypatch.setattr("engine.io.chunks.PIECE", 3_000)
     landslides = read_vectors(project.path(project["inventory"]))
     landslides["note"] = [None] * (len(landslides) - 1) + ["last"]
     landslides.loc[len(landslides) - 1, "geometry"] = landslides.geometry.iloc[-1].centroid

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.project import Project
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.exports import DetailsPanel, DocumentsPanel, FilesPanel, SheetPanel
-from tests.engine.steps.exports.plain import make_plain
-from tests.engine.steps.exports.reading import pdf_pages
+from tests.engine.exports.plain import make_plain
+from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file, square
 from tests.gui.driving import click, panel, press, settle, texts
 

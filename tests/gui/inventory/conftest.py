@@ -4,9 +4,10 @@ import pytest
 from shapely import box
 
 from engine.grid import Grid
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import DemOptions
 from engine.io.raster_writer import write_raster
-from engine.steps.import_options import DemOptions
-from engine.steps.imports import add_file, create_project
 from tests.gui.driving import settle
 
 GRID = Grid(0, 1000, 10, 100, 100)

@@ -9,7 +9,7 @@ from shapely import Point
 from engine.inventory import ID
 from engine.io import geopackage
 from engine.io.vector import read_vectors
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui.inventory.drawing import AreaPanel, DrawPanel
 from tests.gui.driving import click_map, double_click_map, drag_map, panel, press, settle
 

@@ -6,7 +6,7 @@ from shapely import box
 
 from engine.inventory import ID
 from engine.io.vector import read_vectors
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.inventory.attributes import ATTRIBUTES_TAB
 from gui.inventory.doubts import CheckPanel, DoubtsPanel

@@ -4,11 +4,11 @@ import geopandas as gpd
 import numpy as np
 import pytest
 
+from engine.example.project import create_example
 from engine.io.raster import read_raster
-from engine.steps.example import create_example
 from engine.steps.map.predicting import OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
-from engine.steps.runner import run_step
 from engine.steps.train.layers import FOLDS_FILE
+from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.canvas import stack
 from gui.modelling.apply import ApplyPanel
@@ -16,7 +16,7 @@ from gui.modelling.coverage import CoveragePanel
 from gui.modelling.explain import ExplainPanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
 from main import main
-from tests.engine.steps.exports.reading import pdf_pages
+from tests.engine.exports.reading import pdf_pages
 from tests.engine.steps.modelling.helpers import add_cells, outlines, train
 from tests.gui.driving import click_map, panel, press, settle, texts
 

@@ -8,7 +8,7 @@ from engine.figures.palette import ON_WARM_COLOURS
 from engine.project import Project
 from engine.steps.compare import run
 from engine.steps.compare.content import PAIR_VIEWS
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.study.results import PAIR, WORKFLOWS
 from gui.study.running import ComparePanel

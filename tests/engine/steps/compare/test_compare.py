@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from engine.errors import Cancelled, ProjectError
+from engine.example.project import create_example
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
@@ -19,8 +20,7 @@ from engine.steps.compare import STEP, run
 from engine.steps.compare.planning import expected_seconds, use_workflow
 from engine.steps.compare.saved import Study
 from engine.steps.compare.settings import CompareSettings
-from engine.steps.example import create_example
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 BRIEF = {"trees": 10, "folds": 4, "factors": ["slope", "aspect", "geology"]}
 

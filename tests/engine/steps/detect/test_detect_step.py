@@ -8,16 +8,16 @@ import rasterio.shutil
 from rasterio.vrt import WarpedVRT
 
 from benchmarks.detection_accuracy import detected, hillside, image_project, photograph
+from engine.editing.decisions import open_review, save_decisions
 from engine.errors import Cancelled, InputError
+from engine.example.project import create_example
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
+from engine.imports.add import add_file
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.steps.detect import STEP
-from engine.steps.detect.decisions import open_review, save_decisions
-from engine.steps.example import create_example
-from engine.steps.imports import add_file
-from engine.steps.runner import run_step, update
+from engine.workflow.runner import run_step, update
 
 
 def f1(found, truth):

@@ -7,8 +7,8 @@ import rasterio
 from benchmarks.detection_accuracy import image_project, photograph, write_image
 from engine.detection.bands import identify_bands
 from engine.errors import InputError
+from engine.imports.add import add_file
 from engine.io.raster import Raster
-from engine.steps.imports import add_file
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import rasterio
 from shapely import box
 
 from engine.grid import Grid
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions
 from engine.io.raster_writer import write_raster
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
 
 GRID = Grid(500_000, 3_001_000, 10, 100, 100, rasterio.CRS.from_epsg(32645).to_wkt())
 

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from PIL import Image
 from shapely import LineString, Point, Polygon, affinity, box
 
+from engine.editing import Editor, editable_copy, start_area, start_inventory
 from engine.errors import InputError, ProjectError
 from engine.inventory import ID, edits, outlines
 from engine.inventory.doubts import mend
 from engine.io import geopackage
 from engine.io.vector import read_vectors
 from engine.project import Project
-from engine.steps.editing import Editor, editable_copy, start_area, start_inventory
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 
 def placed(shape):

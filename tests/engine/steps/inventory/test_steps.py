@@ -6,16 +6,17 @@ from PIL import ExifTags, Image
 from pyproj import Transformer
 from shapely import Point, box
 
+from engine.editing import Editor, start_inventory
 from engine.errors import InputError
 from engine.figures import theme
 from engine.figures.content import Plot
+from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.inventory import ID, edits
 from engine.io.vector import read_vectors
 from engine.steps.check import set_dismissed
-from engine.steps.editing import Editor, start_inventory
-from engine.steps.imports import add_file, create_project
-from engine.steps.registry import get_step, present
-from engine.steps.runner import run_step
+from engine.workflow.registry import get_step, present
+from engine.workflow.runner import run_step
 from tests.real_data import data_set
 
 

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
+from engine.example.project import create_example
 from engine.project import Project
-from engine.steps.example import create_example
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 
 @pytest.fixture(scope="session")

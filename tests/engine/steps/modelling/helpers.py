@@ -1,12 +1,13 @@
 import geopandas as gpd
 
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors
 from engine.progress import Progress
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
-from engine.steps.runner import run_step
+from engine.workflow.runner import run_step
 
 
 def train(project, notices=None, name=None, **settings):

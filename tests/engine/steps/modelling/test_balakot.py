@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file, create_project
-from engine.steps.runner import run_step
+from engine.imports.add import add_file
+from engine.imports.new import create_project
+from engine.imports.options import AddOptions
+from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_shapes, outlines, train
 from tests.real_data import data_set
 

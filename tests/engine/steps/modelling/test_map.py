@@ -5,18 +5,18 @@ import shapely
 from engine.errors import InputError
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
 from engine.modelling.learners import LEARNERS
 from engine.project import Project
 from engine.rasterise import burn
-from engine.steps.import_options import AddOptions
-from engine.steps.imports import add_file
 from engine.steps.map import predicting
 from engine.steps.map.cell import Explainer
 from engine.steps.map.transfer import apply_model
-from engine.steps.registry import present
-from engine.steps.runner import run_step
-from engine.steps.train.saved import load_model
+from engine.training.saved import load_model
+from engine.workflow.registry import present
+from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
 

@@ -9,9 +9,9 @@ from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
-from engine.steps.registry import present
-from engine.steps.runner import run_step
 from engine.steps.test import run as scoring
+from engine.workflow.registry import present
+from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines, train
 
 

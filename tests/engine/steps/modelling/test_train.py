@@ -10,10 +10,10 @@ from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
 from engine.modelling.learners import LEARNERS
 from engine.rasterise import burn
-from engine.steps.registry import get_step, present
-from engine.steps.runner import run_step
-from engine.steps.train.data import coverage_before_training
-from engine.steps.train.saved import ARRAYS_FILE, load_model
+from engine.training.data import coverage_before_training
+from engine.training.saved import ARRAYS_FILE, load_model
+from engine.workflow.registry import get_step, present
+from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, outlines, train
 
 

@@ -5,14 +5,14 @@ import pytest
 import shapely
 from sklearn.metrics import roc_auc_score
 
+from engine.exports.results import failed_test
+from engine.exports.wording import score_in_words
 from engine.io.raster import read_raster
 from engine.rasterise import burn
-from engine.steps.exports.results import failed_test
-from engine.steps.exports.wording import score_in_words
 from engine.steps.map.transfer import apply_model
-from engine.steps.runner import run_step
-from engine.steps.train.saved import load_model
 from engine.steps.train.wording import skill
+from engine.training.saved import load_model
+from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
 BRIEF_STUDY = {"trees": 10, "folds": 3}

@@ -1,0 +1,229 @@
+"""One inventory or surveyed area, open for editing. Its GeoPackage stays the truth."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import shapely
+
+from engine.errors import InputError, ProjectError, ScarplineError
+from engine.imports.landslides import inventory_verdict
+from engine.imports.photo_store import photo_path, store_photo
+from engine.imports.places import area_verdict
+from engine.inventory import ID, edits
+from engine.inventory.edits import Edit, Feature
+from engine.inventory.fields import PHOTOS, SEPARATORS, photo_names, typed_value
+from engine.io.geopackage import FeatureTable, open_features, settled
+from engine.project import Item, Project
+
+
+@dataclass(frozen=True)
+class Reversal(Edit):
+    """The edit that takes another back. Applied straight after it, it also makes results current again."""
+
+    follows: str = ""
+    restores: str = ""
+    drops: tuple[str, ...] = ()
+    """The fields that the other edit brought."""
+
+
+class Editor:
+    """Reading may be done in any thread; then keep to one. A step's result can be read, but not changed."""
+
+    def __init__(self, project: Project, name: str) -> None:
+        self.project, self.item = project, project[name]
+        self.path = project.path(self.item)
+        self.features: dict[int, Feature] = {}
+        self._rows: dict[int, int] = {}
+        """The file's row of each id. A deleted landslide keeps its row, for an undo to put it back."""
+        with open_features(self.path) as table:
+            self._numbered = self.item.kind == "inventory"
+            self.fields = {name: kind for name, kind in table.fields.items() if not self._is_id(name)}
+            for row, shape, values in table.read():
+                id_ = values.pop(ID, None) if self._numbered else row
+                if id_ is None or id_ in self._rows:
+                    raise ProjectError(
+                        f"Another program left rows of '{name}' without a {ID} of their own.",
+                        f"Import {self.path} as a new inventory, which numbers them.",
+                    )
+                self._rows[id_], self.features[id_] = row, Feature(shape or shapely.Polygon(), values)
+            self._stamp = self._file_stamp()
+        shapes = [feature.shape for feature in self.features.values()]
+        self.areas = dict(zip(self.features, shapely.area(shapes).tolist(), strict=True))
+        # The rows that an import set aside have used up their numbers too.
+        reasons = {} if self.item.recipe else self.item.summary.get("set_aside", {})
+        set_aside = (id_ for ids in reasons.values() for id_ in ids)
+        self._last_id = max([self.item.summary.get("last_id", 0), *set_aside, *self._rows])
+        self._last_row = max(self._rows.values(), default=0)
+        self._tree, self._tree_ids = shapely.STRtree(shapes), list(self.features)
+        self._touched: set[int] = set()
+
+    def for_copy(self, item: Item) -> "Editor":
+        """The editor of an `editable_copy` just made, without reading it again unless its fields differ."""
+        twin = copy.copy(self)
+        twin.item, twin.path = item, self.project.path(item)
+        with open_features(twin.path) as table:
+            is_same = self.fields.keys() <= table.fields.keys()
+            twin._stamp = twin._file_stamp()
+        twin.features, twin._rows, twin._touched = self.features.copy(), self._rows.copy(), set()
+        return twin if is_same else Editor(self.project, item.name)
+
+    @property
+    def is_current(self) -> bool:
+        """False once the item was replaced or removed, or its file changed by another program."""
+        found = self.project.get(self.item.name)
+        same = found is not None and (found.id, found.identity) == (self.item.id, self.item.identity)
+        return same and self._stamp == self._file_stamp()
+
+    def apply(self, edit: Edit) -> Reversal:
+        """Save an edit, or raise and leave everything as it was."""
+        changed = self._with_ids(edit)
+        before, fields = self.item, self.fields
+        old = {id_: self.features.get(id_) for id_ in changed}
+        shapes = {id_: feature.shape for id_, feature in changed.items() if feature}
+        areas = self.areas | dict(zip(shapes, shapely.area(list(shapes.values())).tolist(), strict=True))
+        for id_ in (id_ for id_, feature in changed.items() if feature is None):
+            del areas[id_]
+        exact = edit if isinstance(edit, Reversal) and edit.follows == before.identity else None
+        # A job that sees the new identity must not read the old file, so readers wait for both.
+        with self.project.writing(), settled(self.path):
+            try:
+                with open_features(self.path, write=True) as table:
+                    self._write(table, changed, old, exact.drops if exact else ())
+                    revised = self.project.revise(before.name, **self._described(changed, areas))
+            except (ScarplineError, OSError):
+                with suppress(ScarplineError):
+                    if self.project[before.name] != before:
+                        self.project.revise(before.name, **{k: v for k, v in before if k != "name"})
+                self._stamp = self._file_stamp()
+                raise
+            self._stamp = self._file_stamp()
+        self.item, self.areas = revised, areas
+        self.fields = {name: kind for name, kind in table.fields.items() if not self._is_id(name)}
+        self._touched |= changed.keys()
+        for id_, feature in changed.items():
+            if feature:
+                self.features[id_] = feature
+            else:
+                del self.features[id_]
+        if exact:
+            # Only now that the file is as it was then. Should this fail, results just stay out of date.
+            with suppress(ProjectError):
+                self.item = self.project.revise(before.name, identity=exact.restores)
+        brought = tuple(name for name in self.fields if name not in fields)
+        return Reversal(edit.title, old, (), self.item.identity, before.identity, brought)
+
+    def touching(self, shape: shapely.Geometry) -> list[int]:
+        """The ids of the features that meet a shape, the smallest feature first."""
+        near = {self._tree_ids[index] for index in self._tree.query(shape)} | self._touched
+        ids = sorted(near & self.features.keys(), key=lambda id_: (self.areas[id_], id_))
+        meets = shapely.intersects(shape, [self.features[id_].shape for id_ in ids])
+        return [id_ for id_, met in zip(ids, meets, strict=True) if met]
+
+    def field_named(self, wanted: str) -> str:
+        """The file ignores case, so the form's `date` is the user's `DATE`."""
+        return next((name for name in self.fields if name.casefold() == wanted.casefold()), wanted)
+
+    def typed(self, ids: Iterable[int], field: str, text: str) -> Edit:
+        """The edit that puts what a user typed into a field of these landslides."""
+        field = self.field_named(field)
+        value = typed_value(field, self.fields.get(field, "TEXT"), text)
+        return edits.set_value(self.features, ids, field, value)
+
+    def photos(self, id_: int) -> list[Path]:
+        return list(filter(None, (photo_path(self.path.parent, name) for name in self._photo_names(id_))))
+
+    def with_photos(self, id_: int, added: Sequence[Path] = (), removed: Sequence[str] = ()) -> Edit:
+        """Copy photos in, and return the edit that lists them. Removed ones stay on the disk, for an undo."""
+        with self.project.writing():
+            names = [*self._photo_names(id_), *(store_photo(file, self.path.parent) for file in added)]
+        kept = SEPARATORS[PHOTOS].join(name for name in dict.fromkeys(names) if name not in removed)
+        return self.typed([id_], PHOTOS, kept)
+
+    def table(self, ids: Iterable[int]) -> gpd.GeoDataFrame:
+        chosen = {id_: self.features[id_] for id_ in ids}
+        values = {name: [feature.values.get(name) for feature in chosen.values()] for name in self.fields}
+        shapes = gpd.array.from_shapely([feature.shape for feature in chosen.values()])
+        return gpd.GeoDataFrame({ID: list(chosen), **values, "geometry": shapes})
+
+    def _with_ids(self, edit: Edit) -> dict[int, Feature | None]:
+        if self.item.recipe:
+            raise InputError(
+                f"'{self.item.name}' is a step's result, which a rerun replaces.", "Edit a copy."
+            )
+        if not self.is_current:
+            raise ProjectError(
+                f"'{self.item.name}' was changed elsewhere, so this edit was not saved.", "Make it again."
+            )
+        changed = dict(edit.changed)
+        for feature in edit.added:
+            self._last_id += 1
+            self._last_row = self._last_row + 1 if self._numbered else self._last_id
+            self._rows[self._last_id], changed[self._last_id] = self._last_row, feature
+        if not self._numbered and not any({**self.features, **changed}.values()):
+            raise InputError(
+                "A surveyed area cannot be left empty.",
+                f"Remove '{self.item.name}' from the project instead.",
+            )
+        return changed
+
+    def _write(
+        self,
+        table: FeatureTable,
+        changed: dict[int, Feature | None],
+        old: dict[int, Feature | None],
+        drops: tuple[str, ...],
+    ) -> None:
+        for name in dict.fromkeys(name for feature in changed.values() if feature for name in feature.values):
+            if name not in table.fields:
+                table.add_text_field(name)
+        # A new value is set in place, which spares the spatial index; any other row is written anew.
+        in_place = {
+            id_: (was.values, new.values)
+            for id_, new in changed.items()
+            if new and (was := old[id_]) and was.shape is new.shape
+        }
+        for name in table.fields:
+            pairs = ((id_, was.get(name), new.get(name)) for id_, (was, new) in in_place.items())
+            table.update(name, [(new, self._rows[id_]) for id_, was, new in pairs if was != new])
+        moved = [id_ for id_ in changed if id_ not in in_place]
+        table.delete(self._rows[id_] for id_ in moved if old[id_])
+        for id_ in moved:
+            if feature := changed[id_]:
+                numbered = {ID: id_} if self._numbered else {}
+                table.insert(self._rows[id_], feature.shape, {**feature.values, **numbered})
+        for name in drops:
+            table.drop_field(name)
+        table.update_extent(
+            [feature.shape for id_ in moved for feature in (old[id_], changed[id_]) if feature]
+        )
+
+    def _described(self, changed: dict[int, Feature | None], areas: dict[int, float]) -> dict[str, Any]:
+        summary = self.item.summary | {"last_id": self._last_id}
+        if not self._numbered:
+            shapes = [feature.shape for feature in {**self.features, **changed}.values() if feature]
+            area = shapely.union_all(shapes).area / 1e6
+            return {"summary": summary | {"area_km2": area}, "verdict": area_verdict(area)}
+        sizes = list(areas.values())
+        count, points, area = len(sizes), sizes.count(0.0), sum(sizes) / 1e6
+        summary |= {"count": count, "polygons": count - points, "points": points, "area_km2": area}
+        return {"summary": summary, "verdict": inventory_verdict(count, count - points, area)}
+
+    def _photo_names(self, id_: int) -> list[str]:
+        return photo_names(self.features[id_].values.get(self.field_named(PHOTOS)))
+
+    def _is_id(self, field: str) -> bool:
+        return self._numbered and field == ID
+
+    def _file_stamp(self) -> tuple[int, ...]:
+        """While QGIS has the file open, its edits gather in a log beside it."""
+        stamp: list[int] = []
+        for path in (self.path, self.path.with_name(f"{self.path.name}-wal")):
+            with suppress(OSError):
+                status = path.stat()
+                stamp += [status.st_size, status.st_mtime_ns] if status.st_size else []
+        return tuple(stamp)

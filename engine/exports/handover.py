@@ -1,0 +1,180 @@
+"""The hand-over folder: the report, the sheets, and the results in every format."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from engine.exports.contents import Content, layers_of, tables_and_plots
+from engine.exports.details import letterhead
+from engine.exports.items import write_content, write_plot, write_tables
+from engine.exports.options import ExportOptions
+from engine.exports.report import write_report
+from engine.exports.results import main_map, reported, require_current
+from engine.exports.sheet import write_sheet
+from engine.exports.views import best_layer
+from engine.figures.content import Plot, Table
+from engine.io.printable import distinct, file_stem
+from engine.io.spreadsheet import write_csv
+from engine.progress import Progress
+from engine.project import Item, Layer, Project
+from engine.text import Stored
+from engine.workflow.as_json import project_record
+
+LIST = "contents.csv"
+BULKY = ("dem", "factor", "category", "streams", "image")
+MAPPED = ("map", "reach", "exposure", "inventory")
+# Shapes that a reader may want in any program; the rest are working layers, and go out as GeoPackages alone.
+FINDINGS = ("inventory", "parts", "exposure")
+README = """\
+{title}
+{byline}
+{warning}
+Start with report.pdf: its first page is a summary. report.docx is the same, to edit.
+
+sheets        maps to print. Print at 100%, or their scale will be wrong
+gis           GeoTIFF and GeoPackage files, which QGIS opens in colour. Keep each .qml beside its .tif
+shapefiles    landslides and exposure, for older programs
+geojson       the same, for web maps
+google-earth  KMZ files
+phone         MBTiles, for offline map apps
+tables        CSV files and Excel workbooks
+plots         PNG, SVG and PDF files
+
+contents.csv lists every file. project.json records how each result was made.
+"""
+
+
+@dataclass(frozen=True)
+class Task:
+    files: tuple[str, ...]
+    title: str
+    write: Callable[[list[Path], Progress], None]
+    weight: float = 1.0
+
+
+def write_handover(project: Project, folder: Path, options: ExportOptions, progress: Progress) -> None:
+    used = {item.name for item in reported(project).used}
+    items = [item for item in project.items if (options.factors if item.kind in BULKY else item.name in used)]
+    require_current(project, items)
+    if not project.grid.crs:
+        progress.notice(
+            "The project is in local coordinates, so there is nothing for Google Earth, phones or the web."
+        )
+    report = Task(("report.pdf", "report.docx"), "The report", partial(write_report, project), 20)
+    tasks = [report]
+    for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
+        progress.check()
+        tasks += [*_layer_tasks(project, item, stem, options), *_content_tasks(project, item, stem)]
+    total, done, listed, notes = sum(task.weight for task in tasks), 0.0, dict[Path, str](), []
+    for task in tasks:
+        paths, told = [folder / file for file in task.files], list[Stored]()
+        paths[0].parent.mkdir(exist_ok=True)
+        task.write(
+            paths, replace(progress.part(done / total, (done + task.weight) / total), on_notice=told.append)
+        )
+        notes += [f"{task.files[0]}: {note}" for note in dict.fromkeys(told)]
+        done += task.weight
+        for path in paths[0].parent.iterdir():
+            listed.setdefault(path, task.title)
+    _describe(project, folder, listed, notes)
+    for note in notes:
+        progress.notice(note)
+
+
+def listed_files(folder: Path) -> list[Path]:
+    """What an earlier hand-over put there. Left beside a new one, it would pass for current."""
+    if not (folder / LIST).is_file():
+        return []
+    with (folder / LIST).open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        rows = list(csv.reader(file))
+    names = {row[0] for row in rows[1:] if row} if rows[:1] == [["File", "Holds"]] else set()
+    return [
+        path
+        for path in (*folder.glob("*"), *folder.glob("*/*"))
+        if path.relative_to(folder).as_posix() in names
+    ]
+
+
+def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions) -> Iterator[Task]:
+    def write(content: Content, paths: list[Path], progress: Progress) -> None:
+        write_content(project, item, content, paths[0], options, progress)
+
+    on_globe = bool(project.grid.crs)
+    if item.kind in MAPPED and item.layers:
+        yield Task(
+            (f"sheets/{stem}.pdf",),
+            f"Map sheet of {item.name}",
+            lambda paths, progress: write_sheet(project, item, None, paths[0], options, progress),
+            4,
+        )
+    # A study's many maps were made to be compared, and one of them might be taken for the map.
+    for content in layers_of(item) if item.kind != "study" or options.factors else ():
+        layer = content.what
+        assert isinstance(layer, Layer)
+        is_main, for_the_field = layer == item.layers[0], item.kind in MAPPED and layer == best_layer(item)
+        is_finding = item.kind in FINDINGS and not layer.is_raster
+        places = {
+            "gis/{}.tif": layer.is_raster,
+            "gis/{}.gpkg": not layer.is_raster or (for_the_field and ".gpkg" in content.formats),
+            "shapefiles/{}.shp": is_finding,
+            "geojson/{}.geojson": on_globe and is_finding,
+            "google-earth/{}.kmz": on_globe and (for_the_field or is_finding),
+            "phone/{}.mbtiles": on_globe and for_the_field and layer.is_raster,
+            "tables/{}.csv": item.kind in ("inventory", "parts") and is_main,
+        }
+        for place in filter(places.__getitem__, places):
+            yield Task(
+                (place.format(stem if is_main else f"{stem}.{content.key}"),),
+                content.title if is_main else f"{item.name}: {content.title}",
+                partial(write, content),
+                4 if place.startswith(("phone", "google")) else 1,
+            )
+
+
+def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
+    if item.kind in BULKY:
+        return
+    contents = tables_and_plots(project, item)
+    tables = [content for content in contents if isinstance(content.what, Table)]
+
+    def tables_task(file: str, title: str, chosen: list[Content]) -> Task:
+        return Task(
+            (file,),
+            title,
+            lambda paths, progress: write_tables(project, item, chosen, paths[0], progress),
+            0.2,
+        )
+
+    if tables:
+        yield tables_task(f"tables/{stem}.xlsx", f"Every table of {item.name}", tables)
+    for content in contents:
+        name, title = f"{stem}.{content.key}", f"{item.name}: {content.title}"
+        if isinstance(content.what, Plot):
+            files = tuple(f"plots/{name}{suffix}" for suffix in content.formats)
+            yield Task(files, title, partial(write_plot, project, content.what), 1.5)
+        else:
+            yield tables_task(f"tables/{name}.csv", title, [content])
+
+
+def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: list[str]) -> None:
+    head = letterhead(project, main_map(project))
+    byline = ", ".join(filter(None, (head.office, head.author, head.date)))
+    text = README.format(title=head.title, byline=byline, warning=head.warning and f"{head.warning}\n")
+    absent = [
+        name for name in re.findall(r"^([a-z-]+)  ", README, re.MULTILINE) if not (folder / name).exists()
+    ]
+    lines = [line for line in text.splitlines() if line.split("  ")[0] not in absent]
+    lines += [f"\nNote: {note}" for note in notes]
+    (folder / "README.txt").write_text("\n".join(lines) + "\n", "utf-8-sig")
+    record = project_record(project)
+    record["items"] = [item for item in record["items"] if not item["out_of_date"]]
+    (folder / "project.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
+    listed |= {folder / "README.txt": "Where to start", folder / "project.json": "How each result was made"}
+    rows = sorted((path.relative_to(folder).as_posix(), title) for path, title in listed.items())
+    write_csv(folder / LIST, pd.DataFrame(rows, columns=["File", "Holds"]))

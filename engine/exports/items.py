@@ -1,0 +1,90 @@
+"""Write one layer, table or plot. Each format's libraries load only when it is asked for."""
+
+import json
+from pathlib import Path
+
+from engine.exports.contents import GLOBE, SHAPES, TABLES, Content, format_of, tables_and_plots
+from engine.exports.options import ExportOptions
+from engine.figures.content import Plot, Table
+from engine.progress import Progress
+from engine.project import Item, Layer, Project
+from engine.workflow.as_json import item_record
+
+PLOT_DPI = 200
+
+
+def write_content(
+    project: Project, item: Item, content: Content, path: Path, options: ExportOptions, progress: Progress
+) -> None:
+    suffix, what = format_of(path), content.what
+    if suffix in TABLES:
+        # A workbook has room for all of an item's tables, unless one was asked for.
+        others = tables_and_plots(project, item) if suffix == ".xlsx" and options.content is None else []
+        tables = [other for other in others if isinstance(other.what, Table) and other.key != content.key]
+        write_tables(project, item, [content, *tables], path, progress)
+    elif isinstance(what, Layer):
+        _write_layer(project, item, what, path, options, progress)
+    elif isinstance(what, Plot):
+        write_plot(project, what, [path], progress)
+    else:
+        path.write_text(
+            json.dumps(item_record(project, item, {}), indent=2, ensure_ascii=False) + "\n", "utf-8"
+        )
+
+
+def write_tables(
+    project: Project, item: Item, contents: list[Content], path: Path, progress: Progress
+) -> None:
+    from engine.io.spreadsheet import write_csv, write_xlsx
+
+    tables = []
+    for content in contents:
+        if isinstance(content.what, Table):
+            tables.append((content.title, content.what.frame))
+        elif isinstance(content.what, Layer):
+            from engine.exports.shapes import attribute_table
+
+            tables.append((content.title, attribute_table(project, item, content.what, progress)))
+    if format_of(path) == ".csv":
+        write_csv(path, tables[0][1], progress)
+    else:
+        write_xlsx(path, tables, progress)
+
+
+def write_plot(project: Project, plot: Plot, paths: list[Path], progress: Progress) -> None:
+    """On its own, a plot needs its title."""
+    from engine.figures.theme import draw, save, themed
+
+    with themed():
+        figure, title = draw(plot), plot.title + " (synthetic data)" * project.manifest.synthetic
+        # Above the figure, clear of any legend along its top.
+        figure.text(0.5, 1.01, title, weight="bold", size=10, ha="center", va="bottom")
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for legend in figure.legends:
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
+        whole = figure.get_tightbbox().padded(0.1)
+        for path in progress.each(paths):
+            path.write_bytes(save(figure, format_of(path), PLOT_DPI, progress, bbox_inches=whole))
+
+
+def _write_layer(
+    project: Project, item: Item, layer: Layer, path: Path, options: ExportOptions, progress: Progress
+) -> None:
+    suffix = format_of(path)
+    if suffix == ".tif":
+        from engine.exports.rasters import write_geotiff
+
+        write_geotiff(project, item, layer, path, progress)
+    elif suffix in SHAPES:
+        from engine.exports.shapes import write_shapes
+
+        write_shapes(project, item, layer, path, progress)
+    elif suffix in GLOBE:
+        from engine.exports.globe import write_kmz, write_tiles
+
+        (write_kmz if suffix == ".kmz" else write_tiles)(project, item, layer, path, progress)
+    else:
+        from engine.exports.sheet import write_sheet
+
+        write_sheet(project, item, layer if options.content else None, path, options, progress)

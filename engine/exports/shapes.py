@@ -1,0 +1,129 @@
+"""Shapes as a GeoPackage, a shapefile or GeoJSON, and their fields as a table."""
+
+import io
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+
+from engine.exports.qgis_style import shapes_qml
+from engine.exports.rasters import as_shapes, polygons
+from engine.figures.map_layers import layer_label
+from engine.io.chunks import chunks
+from engine.io.printable import distinct, one_line
+from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
+from engine.io.vector import read_vectors, write_vectors
+from engine.progress import Progress
+from engine.project import Item, Layer, Project
+
+
+def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".geojson" and not project.grid.crs:
+        progress.notice(
+            "The project is in local coordinates, which other programs may take for degrees in GeoJSON."
+        )
+    if layer.is_raster:
+        tables: Iterable[gpd.GeoDataFrame] = polygons(project, item, layer, progress)
+        _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer), progress.quiet())
+        return
+    features = read_vectors(project.path(item, layer.file), progress=progress)
+    files = {path: features}
+    if suffix == ".shp":
+        features = fit_for_shapefile(features, progress.notice)
+        first, *others = by_kind(features).items() or [("", features)]
+        files = {path: first[1]} | {path.with_stem(f"{path.stem}_{kind}"): part for kind, part in others}
+        for kind, _ in others:
+            progress.notice(
+                f"A shapefile holds one kind of shape, so the {kind} are in {path.stem}_{kind}.shp."
+            )
+    for file, part in files.items():
+        kind = _geometry_type(part, suffix)
+        _write(file, [part], kind, layer, str(layer.title or item.name), progress)
+
+
+def attribute_table(project: Project, item: Item, layer: Layer, progress: Progress) -> pd.DataFrame:
+    """The fields, and where each shape lies."""
+    features = read_vectors(project.path(item, layer.file), progress=progress)
+    table, inner = pd.DataFrame(features.drop(columns="geometry")), features.representative_point()
+    places = {"easting": inner.x.round(2), "northing": inner.y.round(2)}
+    if project.grid.crs:
+        degrees = inner.to_crs(4326)
+        places |= {"latitude": degrees.y.round(7), "longitude": degrees.x.round(7)}
+    names = distinct([*table.columns, *places], 1000)[len(table.columns) :]
+    return table.assign(**dict(zip(names, places.values(), strict=True)))
+
+
+def _geometry_type(features: gpd.GeoDataFrame, suffix: str) -> str:
+    kinds = set(features.geom_type.dropna())
+    if len({kind.removeprefix("Multi") for kind in kinds}) == 1:
+        return max(kinds, key=len)
+    return "Polygon" if suffix == ".shp" else "Unknown"
+
+
+def _write(
+    path: Path, tables: Iterable[gpd.GeoDataFrame], kind: str, layer: Layer, title: str, progress: Progress
+) -> None:
+    suffix = path.suffix.lower()
+    options: dict[str, Any] = {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
+    if suffix == ".geojson":
+        _write_geojson(path, (piece for table in tables for piece in chunks(table, progress, cost=4)))
+        return
+    if suffix == ".gpkg":
+        options["layer"] = name = _table_name(title)
+    dimension, count = 2, 0
+    for n, table in enumerate(tables):
+        write_vectors(path, table, progress, append=n > 0, **options)
+        count += len(table)
+        if len(table):
+            dimension = max(0, int(shapely.get_dimensions(table.geometry.array).max()))
+    if suffix == ".gpkg":
+        _add_style(path, name, shapes_qml(layer, dimension))
+    else:
+        verify_shapefile(path, count)
+
+
+def _write_geojson(path: Path, tables: Iterable[gpd.GeoDataFrame]) -> None:
+    """GDAL rereads a GeoJSON file to add to it, so pieces are made in memory and their features joined."""
+    separator = b""
+    with path.open("wb") as file:
+        file.write(b'{"type": "FeatureCollection", "features": [\n')
+        for table in tables:
+            piece, standard = io.BytesIO(), {"RFC7946": "YES", "COORDINATE_PRECISION": 8} if table.crs else {}
+            with warnings.catch_warnings(action="ignore"):
+                table.to_file(piece, driver="GeoJSON", index=False, **standard)
+            if features := piece.getvalue().partition(b'"features": [')[2].rpartition(b"]")[0].strip():
+                file.write(separator + features)
+                separator = b",\n"
+        file.write(b"\n]}\n")
+
+
+def _table_name(title: str) -> str:
+    name = "".join(letter if letter.isalnum() or not letter.isascii() else "_" for letter in one_line(title))
+    name = name.strip("_").lower()
+    return (
+        name if name and not name.startswith(("gpkg", "sqlite", "rtree", "layer_styles")) else f"the_{name}"
+    )
+
+
+def _add_style(path: Path, table: str, qml: str) -> None:
+    """The table in which QGIS looks for a layer's default style."""
+    row = {
+        "f_table_catalog": "",
+        "f_table_schema": "",
+        "f_table_name": table,
+        "f_geometry_column": "geometry",
+        "styleName": table,
+        "styleQML": qml,
+        "styleSLD": "",
+        "useAsDefault": True,
+        "description": "",
+        "owner": "",
+        "ui": "",
+        "update_time": pd.Timestamp.now("UTC").floor("s"),
+    }
+    write_vectors(path, pd.DataFrame([row]), layer="layer_styles", layer_options={"FID": "id"})

@@ -1,0 +1,70 @@
+"""Add a file to a project in one of its roles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.imports.options import ROLES, AddOptions
+from engine.imports.request import Request
+from engine.progress import SILENT, Progress
+from engine.project import Item, Project
+from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_taken
+
+# Each role has a function `import_ROLE`. Its module loads only when needed, to keep commands quick.
+MODULES = {
+    "inventory": "landslides",
+    "sources": "landslides",
+    "area": "places",
+    "assets": "places",
+    "districts": "places",
+    "factor": "factors",
+    "category": "factors",
+    "distance": "distance",
+    "image": "images",
+}
+NAMED_AFTER_ROLE = ("inventory", "sources", "area", "districts")
+
+
+def add_file(
+    project: Project,
+    role: str,
+    files: Path | Sequence[Path],
+    options: AddOptions | None = None,
+    progress: Progress = SILENT,
+) -> Item:
+    """Several files are the tiles of a raster, the bands of an image, or shapes to be joined."""
+    paths = [files] if isinstance(files, Path) else list(files)
+    options = options or AddOptions()
+    project.note_outside_edits()
+    name = _name(project, role, paths[0], options)
+    with project.change() as change:
+        draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))
+        reading = replace(progress.part(0, 1, f"Importing {paths[0].name}"), on_notice=draft.notices.append)
+        importer = getattr(import_module(f"engine.imports.{MODULES[role]}"), f"import_{role}")
+        importer(Request(project, paths, options, draft, reading))
+        progress.update(1.0)
+    for notice in draft.notices:
+        progress.notice(notice)
+    return project[name]
+
+
+def _name(project: Project, role: str, path: Path, options: AddOptions) -> str:
+    if options.name is not None:
+        name = checked_name(options.name)
+    elif role in NAMED_AFTER_ROLE and (options.replace or not project.get(role)):
+        name = role
+    else:
+        name = checked_name(path.stem[: MAX_LENGTH - 4] + " file" * (path.stem in RESERVED))
+        name = name if options.replace else project.free_name(name)
+    taken = project.get(name)
+    if taken and (taken.kind != ROLES[role].kind or taken.recipe):
+        raise name_taken(name)
+    if taken and not options.replace:
+        raise InputError(
+            f"The project already holds '{name}'.",
+            "Choose another name, or ask to replace it.",
+            field="replace",
+        )
+    return name

@@ -1,0 +1,140 @@
+"""Import a continuous or a categorical factor, from a raster or from polygons."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from engine.errors import InputError, LimitError
+from engine.figures.palette import class_colour
+from engine.grid import Block
+from engine.imports.cells import write_blocks
+from engine.imports.request import Request, placed_raster
+from engine.io.files import is_vector
+from engine.io.raster import Raster
+from engine.limits import MAX_CLASSES
+from engine.project import Category, Layer, Style
+
+FILE = "factor.tif"
+FEW_CLASSES, MANY_CLASSES = 12, 100
+BYTE_FILLS = {"uint8": 255, "int8": -128}
+AS_MEASURED = "If it holds measurements and not classes, add it as a measured factor."
+Blocks = Iterable[tuple[Block, np.ndarray]]
+
+
+def import_factor(request: Request) -> None:
+    if is_vector(request.paths[0]):
+        from engine.imports.polygon_factors import measured_blocks  # loads geopandas
+
+        store_factor(request, measured_blocks(request))
+    else:
+        store_factor(request, _raster_blocks(request, "bilinear"))
+
+
+def import_category(request: Request) -> None:
+    labels: dict[int, str] = {}
+    blocks: Blocks
+    if is_vector(request.paths[0]):
+        from engine.imports.polygon_factors import class_blocks  # loads geopandas
+
+        labels, blocks = class_blocks(request)
+    else:
+        blocks = _raster_blocks(request, "nearest")
+    codes: set[int] = set()
+    draft = request.draft
+    checked = _noting_codes(request, _on_terrain(request, blocks), codes)
+    written = write_blocks(
+        draft.path(FILE), request.grid, checked, request.file_name, request.progress, "int32"
+    )
+    if len(codes) > MANY_CLASSES:
+        request.progress.notice(f"{request.file_name} has unusually many classes. {AS_MEASURED}")
+    classes = tuple(
+        Category(value=code, label=labels.get(code, str(code)), colour=class_colour(index))
+        for index, code in enumerate(sorted(codes))
+    )
+    draft.layers = [Layer(file=FILE, style=Style(kind="classes", classes=classes), opacity=0.7)]
+    draft.summary["classes"] = {str(category.value): category.label for category in classes}
+    draft.verdict = f"{len(classes):,} classes, on {_coverage(request, written.cells)} of the DEM."
+
+
+def store_factor(request: Request, blocks: Blocks, unit: str = "") -> None:
+    draft = request.draft
+    blocks = _on_terrain(request, blocks)
+    written = write_blocks(draft.path(FILE), request.grid, blocks, request.file_name, request.progress)
+    low, high = map(float, np.percentile(written.sample, (2, 98)))
+    draft.layers = [Layer(file=FILE, style=Style(kind="ramp", low=low, high=high, unit=unit), opacity=0.7)]
+    draft.summary |= {"low": written.low, "high": written.high}
+    decimals = max(0, 2 - int(np.floor(np.log10(written.high - written.low or 1))))
+    span = f"{written.low:,.{decimals}f} to {written.high:,.{decimals}f} {unit}".strip()
+    draft.verdict = f"Values from {span}, on {_coverage(request, written.cells)} of the DEM."
+
+
+def _raster_blocks(request: Request, interpolation: str) -> Blocks:
+    with placed_raster(request.paths, request.options, request.grid, request.progress) as source:
+        cells = source.cells_under(request.grid)
+        # ArcGIS fills 8-bit rasters with these. Beside a single other value, they are a mask's yes.
+        fill = BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])
+        if fill and source.dataset.nodata is None and len(_distinct(cells)) > 2:
+            source.fill_values.append(fill)
+            cells[cells == fill] = np.nan
+        if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
+            raise InputError(
+                f"{source.name} has many values, which run from cell to cell as heights or rainfall do.",
+                AS_MEASURED,
+                field="file",
+            )
+        if not source.matches(request.grid):
+            method = "by the nearest or commonest class" if interpolation == "nearest" else "by interpolation"
+            request.progress.notice(f"{source.name} was resampled to the project's grid, {method}.")
+        yield from source.onto(request.grid, request.progress, interpolation=interpolation)
+
+
+def _distinct(values: np.ndarray) -> np.ndarray:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _are_measurements(cells: np.ndarray) -> bool:
+    """Classes lie in patches, though strata may meet in order. Measurements change at most cells, or are many."""
+    values = _distinct(cells)
+    if len(values) <= FEW_CLASSES:
+        return False
+    ranks = np.where(np.isnan(cells), np.nan, np.searchsorted(values, cells))
+    steps = np.concatenate([np.abs(np.diff(ranks, axis=axis)).ravel() for axis in (0, 1)])
+    changes, pairs = steps[steps > 0], np.count_nonzero(~np.isnan(steps))
+    if not changes.size:
+        return False
+    changing = changes.size / pairs
+    # Between values in no order, the mean step would be a third of their number.
+    gradual = changes.mean() < len(values) / 5
+    endless = len(values) > MANY_CLASSES and (changing > 0.5 or np.mean(changes <= 2) > 0.9)
+    return bool((changing > 0.75 and gradual) or endless)
+
+
+def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.ndarray]]:
+    with Raster(request.project.path(request.project["dem"])) as dem:
+        for block, values in blocks:
+            values[np.isnan(dem.read(block))] = np.nan
+            yield block, values
+
+
+def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator[tuple[Block, np.ndarray]]:
+    for block, values in blocks:
+        found = _distinct(values)
+        if not np.array_equal(found, np.round(found)) or np.abs(found).max(initial=0) >= 2**24:
+            raise InputError(
+                f"{request.file_name} holds values that are not whole numbers under {2**24:,}.",
+                AS_MEASURED,
+                field="file",
+            )
+        codes.update(found.astype(int).tolist())
+        if len(codes) > MAX_CLASSES:
+            raise LimitError(
+                f"{request.file_name} holds more than {MAX_CLASSES:,} classes.", AS_MEASURED, field="file"
+            )
+        yield block, values
+
+
+def _coverage(request: Request, cells: int) -> str:
+    share = request.draft.summary["coverage"] = cells / request.project["dem"].summary["cells"]
+    if share < 0.995:
+        request.progress.notice(f"{request.file_name} covers only {share:.1%} of the DEM.")
+    return f"{share:.0%}"

@@ -1,0 +1,163 @@
+"""Import an aerial or satellite image, at its own resolution, in the project's CRS."""
+
+import math
+from contextlib import ExitStack
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from engine.detection.bands import identify_bands
+from engine.errors import InputError, LimitError
+from engine.grid import Bounds, Grid
+from engine.imports.request import Request, placed_raster
+from engine.io.crs import earthly, ground_lengths, move_bounds, same_crs
+from engine.io.raster import Raster
+from engine.io.raster_source import RasterSource, require_georeferencing
+from engine.io.raster_writer import RasterWriter
+from engine.limits import MAX_CELLS
+from engine.project import Layer, Style
+
+FILE = "image.tif"
+MAX_IMAGE_CELLS = 10 * MAX_CELLS
+SAMPLE_CELLS = 100_000
+COLOUR_NAMES = {"red": "red", "green": "green", "blue": "blue", "nir": "near-infrared"}
+
+
+def import_image(request: Request) -> None:
+    """The summary's `colours` holds the number of each band that could be told."""
+    with ExitStack() as stack:
+        bands, labels = _open_bands(request, stack)
+        grid = _own_grid(min(bands, key=lambda band: _cell(band, request.grid)), request)
+        samples = _copy(request, bands, grid)
+    colours = identify_bands(labels, samples)
+    draft = request.draft
+    draft.layers = [Layer(file=FILE, style=Style(kind="image", bands=_shown(colours, len(bands))))]
+    draft.summary |= {"bands": len(bands), "colours": colours, "cell": grid.cell}
+    told = ", ".join(
+        f"{number} as {COLOUR_NAMES[name]}" for name, number in sorted(colours.items(), key=lambda c: c[1])
+    )
+    noun = "band" if len(bands) == 1 else "bands"
+    draft.verdict = f"An image of {len(bands)} {noun} in cells of {grid.cell:.3g} m" + (
+        f", taking {told}." if told else "."
+    )
+
+
+def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource], list[str]]:
+    """Every band but transparency, with what its file calls it. Files side by side are tiles."""
+    files = [stack.enter_context(Raster(path)) for path in request.paths]
+    for file in files:
+        require_georeferencing(file)
+    first, *others = (shapely.box(*move_bounds(*_place(file), _place(files[0])[1])) for file in files)
+    tiled = any((first & other).area < 0.8 * min(first.area, other.area) for other in others)
+    if tiled and len({file.dataset.count for file in files}) > 1:
+        raise InputError(
+            f"{request.file_name} differ both in place and in their number of bands.",
+            "Add the bands of one image, or its tiles.",
+            field="file",
+        )
+    bands, labels = [], []
+    for file in files[:1] if tiled else files:
+        for index in [request.options.band] if request.options.band else _data_bands(file):
+            options = request.options.model_copy(update={"band": index})
+            paths, progress = request.paths if tiled else [file.path], request.progress
+            bands.append(stack.enter_context(placed_raster(paths, options, request.grid, progress)))
+            labels.append(
+                file.path.stem if file.dataset.count == 1 else file.dataset.descriptions[index - 1] or ""
+            )
+    request.draft.notices[:] = dict.fromkeys(request.draft.notices)
+    return bands, labels
+
+
+def _place(file: Raster) -> tuple[Bounds, CRS | None]:
+    source = RasterSource(file, 1, file.path.name)
+    return source.bounds, source.crs
+
+
+def _data_bands(file: Raster) -> list[int]:
+    """Programs label the fourth band of an 8-bit image as transparency even when it is near-infrared."""
+    return [
+        index
+        for index, kind in enumerate(file.dataset.colorinterp, 1)
+        if kind.name != "alpha" or np.mean((values := file.preview(index, 256)) % np.nanmax(values) > 0) > 0.2
+    ]
+
+
+def _cell(band: RasterSource, project: Grid) -> float:
+    left, bottom, right, top = band.bounds
+    if band.crs is None or same_crs(band.crs, earthly(project.crs)):
+        return min(band.dataset.res)
+    return float(
+        f"{min(ground_lengths(band.crs, (left + right) / 2, (bottom + top) / 2, *band.dataset.res)):.3g}"
+    )
+
+
+def _own_grid(band: RasterSource, request: Request) -> Grid:
+    """The part of the image that lies on the DEM; its very cells, where they are square and upright."""
+    left, bottom, right, top = move_bounds(band.bounds, band.crs, earthly(request.grid.crs))
+    cell = _cell(band, request.grid)
+    whole = Grid(
+        left, top, cell, round((right - left) / cell), round((top - bottom) / cell), request.grid.crs
+    )
+    grid = whole.part(whole.block_around(request.grid.bounds))
+    if grid.size > MAX_IMAGE_CELLS:
+        raise LimitError(
+            f"{request.file_name} has {grid.size:,} cells on the DEM; the limit is {MAX_IMAGE_CELLS:,}.",
+            "Use a coarser copy: cells of 1 or 2 m are enough to find landslides.",
+            field="file",
+        )
+    if not band.matches(grid):
+        request.progress.notice(
+            f"{band.name} was resampled to square cells of {cell:g} m in the project's coordinates."
+        )
+    return grid
+
+
+def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.ndarray]:
+    """Write the bands, and return an even sample of each."""
+    plain = all((band.scale, band.offset) == (1, 0) for band in bands)
+    dtype = np.result_type(*(band.dataset.dtypes[band.band - 1] for band in bands)).name
+    dtype = dtype if plain and dtype in ("uint8", "uint16") else "float32"
+    # Whole numbers keep their size on disk. Empty cells are 0, so that 255 stays white.
+    options = {} if dtype == "float32" else {"nodata": 0, "predictor": 2}
+    step, samples = math.isqrt(grid.size // SAMPLE_CELLS) + 1, []
+    with RasterWriter(
+        request.draft.path(FILE),
+        grid,
+        dtype,
+        bands=len(bands),
+        overviews=True,
+        progress=request.progress,
+        **options,
+    ) as writer:
+        for block in request.progress.each(grid.blocks(1024, 2048)):
+            part = grid.part(block)
+            values = np.empty((len(bands), *part.shape), "float32")
+            for plane, band in zip(values, bands, strict=True):
+                for piece, found in band.onto(part, request.progress.quiet()):
+                    plane[piece] = found
+            # The black margin around a scene is seldom declared empty.
+            if len(bands) > 1 or dtype == "uint16":
+                values[:, ~values.any(axis=0)] = np.nan
+            samples.append(values[:, ::step, ::step].reshape(len(bands), -1).copy())
+            if options:
+                np.maximum(np.rint(values, out=values), 1, out=values)
+            for index, plane in enumerate(values, 1):
+                writer.write(plane, block, index)
+    request.draft.notices[:] = dict.fromkeys(request.draft.notices)
+    sample = np.concatenate(samples, axis=1)
+    if not np.isfinite(sample).all(axis=0).any():
+        raise InputError(
+            f"{request.file_name} is empty within the study area.",
+            "Check that it is the right image.",
+            field="file",
+        )
+    return list(sample)
+
+
+def _shown(colours: dict[str, int], count: int) -> tuple[int, ...]:
+    """True colour where there is any; otherwise something in which vegetation is green."""
+    for wanted in (("red", "green", "blue"), ("red", "nir", "green"), ("red", "nir", "red")):
+        if all(name in colours for name in wanted):
+            return tuple(colours[name] for name in wanted)
+    return (1, 2, 3) if count >= 3 else (1,)

@@ -1,0 +1,107 @@
+"""Import an inventory, or the mapped sources of its landslides."""
+
+import geopandas as gpd
+import pandas as pd
+
+from engine.errors import InputError
+from engine.figures.palette import PURPLE, VERMILION
+from engine.imports.absences import refuse_absences, refuse_background
+from engine.imports.photos import are_photos, photo_points
+from engine.imports.request import Request
+from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
+from engine.inventory import ID
+from engine.inventory.cleaning import POINT, POLYGON
+from engine.io.raster import sample_raster
+from engine.io.vector import write_vectors
+from engine.progress import SILENT, Progress
+from engine.project import Draft, Layer, Project, Style
+from engine.text import listed_ids
+
+INVENTORY_FILE = "landslides.gpkg"
+HUGE_SHARE = 0.5
+
+
+def import_inventory(request: Request) -> None:
+    features = photo_points(request) if are_photos(request.paths) else requested_shapes(request)
+    if not request.options.where:
+        refuse_background(request, features)
+        refuse_absences(request, features)
+    landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
+    _check_places(request, landslides)
+    store_inventory(request.draft, landslides, request.progress.quiet())
+
+
+def import_sources(request: Request) -> None:
+    features = requested_shapes(request)
+    if not request.options.where:
+        refuse_background(request, features)
+    sources = usable_shapes(request, features, (POLYGON,), drop_duplicates=True)
+    draft = request.draft
+    write_vectors(
+        draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)
+    )
+    draft.layers = [Layer(file="sources.gpkg", style=Style(kind="shapes", colour=PURPLE, fill=0.15))]
+    draft.verdict = (
+        f"Mapped source areas: {len(sources):,}. They are matched to their landslides by location."
+    )
+    draft.summary["count"] = len(sources)
+
+
+def store_inventory(draft: Draft, landslides: gpd.GeoDataFrame, progress: Progress = SILENT) -> None:
+    """Fill the draft of any item of the kind `inventory`, however its landslides were found."""
+    # Editing may put a point among outlines, or leave an outline in several parts.
+    write_vectors(draft.path(INVENTORY_FILE), landslides, progress, geometry_type="Unknown")
+    draft.layers = [Layer(file=INVENTORY_FILE, style=Style(kind="shapes", colour=VERMILION))]
+    areas = landslides.area
+    polygons, area = int((areas > 0).sum()), float(areas.sum()) / 1e6
+    draft.summary |= {
+        "count": len(landslides),
+        "polygons": polygons,
+        "points": len(landslides) - polygons,
+        "area_km2": area,
+    }
+    draft.verdict = inventory_verdict(len(landslides), polygons, area)
+
+
+def inventory_verdict(count: int, polygons: int, area_km2: float) -> str:
+    noun = "landslide" if count == 1 else "landslides"
+    if not polygons:
+        return f"{count:,} {noun}, mapped as points." if count else "No landslides yet."
+    points = f", of which {count - polygons:,} are points" if count > polygons else ""
+    return f"{count:,} {noun}{points}, covering {area_km2:,.3g} km²."
+
+
+def _numbered(request: Request, landslides: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """Number landslides by their row in the file, unless it is our own export with its numbers intact."""
+    given = landslides.get(ID)
+    if given is not None and pd.api.types.is_integer_dtype(given) and given.is_unique and given.min() > 0:
+        return with_clear_fields(request, landslides)
+    landslides = with_clear_fields(request, landslides, [ID])
+    landslides.insert(0, ID, landslides.index)
+    return landslides
+
+
+def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
+    outside = pd.Index(landslides[ID][_off_the_dem(request.project, landslides)])
+    if len(outside) == len(landslides):
+        raise InputError(
+            f"None of the landslides in {request.file_name} overlaps ground for which the DEM has heights.",
+            "Check that both show the same area, and that the coordinate system is right.",
+            field="crs",
+        )
+    if len(outside):
+        request.progress.notice(f"Outside the DEM, and so not used by models: {listed_ids(outside)}.")
+    study_area = request.project["dem"].summary["area_km2"] * 1e6
+    if len(huge := pd.Index(landslides[ID][landslides.area > HUGE_SHARE * study_area])):
+        request.progress.notice(
+            f"About as large as the study area, and probably its outline rather than a landslide: {listed_ids(huge)}."
+        )
+
+
+def _off_the_dem(project: Project, landslides: gpd.GeoDataFrame) -> pd.Series:
+    dem = project.path(project["dem"])
+    inner = landslides.representative_point()
+    off = pd.Series(pd.isna(sample_raster(dem, inner.x.to_numpy(), inner.y.to_numpy())), landslides.index)
+    corners = landslides[off].get_coordinates()
+    off[corners.index[pd.notna(sample_raster(dem, corners.x.to_numpy(), corners.y.to_numpy()))]] = False
+    return off

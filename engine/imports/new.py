@@ -1,0 +1,92 @@
+"""Start a project from a DEM."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.grid import Grid
+from engine.imports.cells import write_blocks
+from engine.imports.options import AddOptions, DemOptions
+from engine.io.crs import crs_name
+from engine.io.dem import BAND_NAMES, choose_grid, settle_crs, settle_heights
+from engine.io.raster_source import open_source
+from engine.limits import require_room
+from engine.progress import SILENT, Progress
+from engine.project import Layer, Project, Style
+from engine.text import Stored
+
+CLIP_MARGIN = 500.0
+MIN_SIDE = 3
+
+
+def create_project(
+    folder: Path,
+    dem: Path | Sequence[Path],
+    options: DemOptions | None = None,
+    progress: Progress = SILENT,
+    *,
+    title: str | None = None,
+    synthetic: bool = False,
+) -> Project:
+    """Return the new project, open for writing. Several DEM files are tiles, and are joined."""
+    paths = [dem] if isinstance(dem, Path) else list(dem)
+    options = options or DemOptions()
+    notices: list[Stored] = []
+    reading = replace(progress.part(0, 1, "Importing the DEM"), on_notice=notices.append)
+    with open_source(paths, options.band, BAND_NAMES) as source:
+        settle_crs(source, options.crs, reading.notice)
+        grid = choose_grid(source, options.cell_size, reading.notice)
+        if options.clip:
+            grid = _clipped(grid, Path(options.clip), reading)
+        if min(grid.shape) < MIN_SIDE:
+            raise InputError(
+                f"{source.name} makes only {grid.width} by {grid.height} cells of {grid.cell:g} m.",
+                "Choose smaller cells or a larger DEM.",
+                field="cell_size",
+            )
+        require_room(source.name, grid, Path(folder))
+        settle_heights(source, options.height_unit, reading.notice)
+        title = title or Path(folder).absolute().name
+        with Project.create(folder, grid, title=title, synthetic=synthetic) as (project, change):
+            draft = change.draft("dem", "dem", origin=", ".join(path.name for path in paths))
+            blocks = source.onto(grid, reading, interpolation="cubic")
+            written = write_blocks(draft.path("dem.tif"), grid, blocks, source.name, reading)
+            low, high = (float(np.round(value)) for value in (written.low, written.high))
+            area = written.cells * grid.cell**2 / 1e6
+            draft.layers = [
+                Layer(
+                    file="dem.tif",
+                    style=Style(kind="ramp", ramp="gist_earth", low=low, high=high, unit="m"),
+                    opacity=0.5,
+                )
+            ]
+            draft.verdict = (
+                f"The DEM covers {area:,.1f} km² in cells of {grid.cell:.4g} m, "
+                f"from {low:,.0f} to {high:,.0f} m high."
+            )
+            draft.numbers = [
+                ("Cells", f"{grid.width:,} × {grid.height:,}"),
+                ("Coordinate system", crs_name(grid.crs)),
+            ]
+            draft.summary = {
+                "cells": written.cells,
+                "area_km2": area,
+                "low": low,
+                "high": high,
+                "crs": crs_name(grid.crs),
+            }
+            draft.notices = notices
+    for notice in notices:
+        progress.notice(notice)
+    return project
+
+
+def _clipped(grid: Grid, path: Path, progress: Progress) -> Grid:
+    from engine.imports.shapes import read_shapes  # loads geopandas, which a plain DEM does not need
+
+    shapes = read_shapes(path, AddOptions(layer="*"), grid, progress)
+    progress.notice(f"The DEM was clipped to {path.name} and {CLIP_MARGIN:g} m around it.")
+    return grid.part(grid.block_around(tuple(shapes.total_bounds), round(CLIP_MARGIN / grid.cell)))

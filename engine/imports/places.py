@@ -1,0 +1,91 @@
+"""Import the surveyed area, the things at risk, and the districts they are summed by."""
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+
+from engine.errors import InputError
+from engine.figures.palette import BLUE, GREEN
+from engine.imports.request import Request
+from engine.imports.shapes import (
+    ANY_SHAPE,
+    named_field,
+    requested_shapes,
+    usable_shapes,
+    with_clear_fields,
+)
+from engine.inventory.cleaning import POLYGON
+from engine.io.vector import write_vectors
+from engine.project import Draft, Layer, Style
+
+AREA_FILE = "area.gpkg"
+SMALL_SURVEY = 0.01
+NAME_WORDS = ("name", "nom", "district", "village")
+
+
+def import_area(request: Request) -> None:
+    shapes = _within_grid(request, usable_shapes(request, requested_shapes(request), (POLYGON,)))
+    store_area(request.draft, with_clear_fields(request, shapes))
+    share = request.draft.summary["area_km2"] / request.project["dem"].summary["area_km2"]
+    if share < SMALL_SURVEY:
+        request.progress.notice(
+            f"This is only {share:.2%} of the DEM. If these shapes are landslides, remove them here and add them "
+            "as mapped landslides."
+        )
+
+
+def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> None:
+    write_vectors(draft.path(AREA_FILE), shapes, geometry_type="Unknown")
+    draft.layers = [
+        Layer(file=AREA_FILE, title="Surveyed area", style=Style(kind="shapes", colour=BLUE, fill=0))
+    ]
+    draft.summary["area_km2"] = area = shapes.union_all().area / 1e6
+    draft.verdict = area_verdict(area)
+
+
+def area_verdict(area_km2: float) -> str:
+    return f"{area_km2:,.1f} km² were surveyed. Models learn from this ground only; maps cover the whole DEM."
+
+
+def import_assets(request: Request) -> None:
+    assets = _within_grid(request, usable_shapes(request, requested_shapes(request), ANY_SHAPE))
+    draft = request.draft
+    write_vectors(
+        draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
+    )
+    draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour="#332288", fill=0.8))]
+    draft.summary["count"] = len(assets)
+    draft.verdict = f"{len(assets):,} things at risk."
+
+
+def import_districts(request: Request) -> None:
+    """The summary's `field` holds the districts' names."""
+    districts = _within_grid(request, usable_shapes(request, requested_shapes(request), (POLYGON,)))
+    districts = with_clear_fields(request, districts)
+    texts = [
+        field
+        for field in districts.columns.drop("geometry")
+        if pd.api.types.is_string_dtype(districts[field])
+    ]
+    if len(districts.columns) == 1:
+        districts["name"], texts = [f"Area {number}" for number in districts.index], ["name"]
+    likely = [field for field in texts if any(word in field.lower() for word in NAME_WORDS)]
+    field = named_field(request, districts, likely or texts, "the names")
+    draft = request.draft
+    write_vectors(draft.path("districts.gpkg"), districts)
+    draft.layers = [Layer(file="districts.gpkg", style=Style(kind="shapes", colour=GREEN, fill=0))]
+    draft.summary |= {"count": len(districts), "field": field}
+    draft.verdict = f"{len(districts):,} villages or districts, named by the field '{field}'."
+
+
+def _within_grid(request: Request, features: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    inside = features.intersects(shapely.box(*request.grid.bounds))
+    if not inside.any():
+        raise InputError(
+            f"Nothing in {request.file_name} lies on the DEM.",
+            "Check that both show the same area.",
+            field="file",
+        )
+    if not inside.all():
+        request.progress.notice(f"{(~inside).sum():,} features lie outside the DEM and were left out.")
+    return features[inside]

@@ -1,0 +1,84 @@
+"""Shapes to and from GDAL in pieces. It holds the GIL, so one long call would freeze the window and delay Cancel."""
+
+import weakref
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyogrio
+import shapely
+
+from engine.progress import SILENT, Progress
+
+# The size of a piece, in vertices: some 25 ms of writing, or 15 of reading.
+# A shape and a field each cost as much as several.
+PIECE, SHAPE, FIELD = 400_000, 80, 10
+FIRST_ROWS = 500
+# Odd, so that where sources and runouts take turns, either kind meets it.
+FREED_AT_ONCE = 4999
+
+
+def chunks(
+    features: gpd.GeoDataFrame, progress: Progress = SILENT, cost: int = 1
+) -> Iterator[gpd.GeoDataFrame]:
+    """At least one piece, even of nothing. `cost` is that of the work on them, against writing a GeoPackage."""
+    numbers = cost * np.cumsum(_sizes(features)) // PIECE
+    starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1)]
+    # A field's type is taken from the first piece, and that of Python objects from their values.
+    features = features.copy(deep=False)
+    for name in features.columns[features.dtypes == "object"]:
+        kind = pd.api.types.infer_dtype(features[name])
+        if kind == "datetime":
+            features[name] = features[name].infer_objects()
+        elif kind.startswith("mixed"):
+            features[name] = features[name].map(str, na_action="ignore")
+    if isinstance(features, gpd.GeoDataFrame):
+        free_in_chunks(features.geometry.array)
+    for start, end in progress.each(list(zip(starts, [*starts[1:], len(features)], strict=True))):
+        yield features.iloc[start:end]
+
+
+def read_in_chunks(address: str | Path, progress: Progress = SILENT, **options: Any) -> gpd.GeoDataFrame:
+    """As `pyogrio.read_dataframe`, for a GeoPackage or a shapefile, in which GDAL can skip to a row."""
+    found: list[gpd.GeoDataFrame] = []
+    skip, wanted = 0, FIRST_ROWS
+    while True:
+        progress.check()
+        rows = {"skip_features": skip, "max_features": wanted, "fid_as_index": True}
+        found.append(piece := pyogrio.read_dataframe(address, **rows, **options))
+        if len(piece) < wanted:
+            break
+        # In a shapefile, deleted records count among those to skip.
+        skip = int(piece.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
+        wanted = max(1, int(PIECE / _sizes(piece).mean()))
+    if len(found) == 1:
+        return piece.reset_index(drop=True)
+    found = [piece for piece in found if len(piece)]
+    features = pd.concat(found, ignore_index=True)
+    if isinstance(features, gpd.GeoDataFrame):
+        free_in_chunks(features.geometry.array)
+    for name in features.columns[features.dtypes == "object"]:
+        # Empty values change the type of some fields, and only in the pieces that hold them.
+        if any(piece[name].dtype != "object" for piece in found):
+            features[name] = features[name].infer_objects()
+            if features[name].dtype == "object":
+                alone = options | {"columns": [name], "read_geometry": False}
+                features[name] = pyogrio.read_dataframe(address, **alone)[name]
+    return features
+
+
+def free_in_chunks(shapes: Sequence[shapely.Geometry | None]) -> None:
+    """Freeing an array of shapes is one long call too, unless Python code runs now and then as they go."""
+    for shape in shapes[FREED_AT_ONCE::FREED_AT_ONCE]:
+        if shape is not None:
+            weakref.finalize(shape, lambda: None).atexit = False
+
+
+def _sizes(features: pd.DataFrame) -> np.ndarray:
+    sizes = np.full(len(features), FIELD * max(1, features.shape[1]))
+    if isinstance(features, gpd.GeoDataFrame):
+        sizes += SHAPE + shapely.get_num_coordinates(features.geometry.array)
+    return sizes

@@ -1,0 +1,126 @@
+"""The ground that a model may learn from, and the landslides on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from engine.grid import Grid
+from engine.progress import SILENT, Progress
+from engine.rasterise import covered, marked
+
+STRIP = 512
+SHAPES_AT_ONCE = 4000
+PLACES_BESIDE = 1000
+
+Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Ids, outlines, and the part of each landslide that gives samples."""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyArea:
+    grid: Grid
+    usable: np.ndarray
+    """The cells that were surveyed and have a value of every factor."""
+    stable: np.ndarray
+    """The usable cells that no landslide touches, with its source or its runout."""
+    heights: Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+    def holds(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return marked(self.usable, self.grid, x, y)
+
+
+@dataclass(frozen=True, eq=False)
+class Landslides:
+    ids: np.ndarray
+    outlines: np.ndarray
+    targets: np.ndarray
+    """The part of each that gives samples: its source, or all of it."""
+    x: np.ndarray
+    y: np.ndarray
+    """A place in the target and on usable ground: the sample of a landslide that offers no other."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rows: np.ndarray) -> Landslides:
+        return Landslides(self.ids[rows], self.outlines[rows], self.targets[rows], self.x[rows], self.y[rows])
+
+    @classmethod
+    def on(cls, cells: np.ndarray, grid: Grid, shapes: Shapes, progress: Progress = SILENT) -> Landslides:
+        """Those whose target has a place on the marked `cells`."""
+        inside = np.concatenate([shapely.point_on_surface(run) for run in in_runs(shapes[2], progress)])
+        return cls(*shapes, *shapely.get_coordinates(inside).T).kept_on(cells, grid, progress)
+
+    def kept_on(self, cells: np.ndarray, grid: Grid, progress: Progress = SILENT) -> Landslides:
+        """A place that is not on the marked `cells` gives way to one on the target's rim that is."""
+        x, y = self.x.copy(), self.y.copy()
+        placed = marked(cells, grid, x, y)
+        for lost in in_runs(np.flatnonzero(~placed), progress):
+            rims, owners = shapely.get_coordinates(
+                shapely.segmentize(self.targets[lost], grid.cell), return_index=True
+            )
+            good = marked(cells, grid, *rims.T)
+            found = lost[owners[good]]
+            (x[found], y[found]), placed[found] = rims[good].T, True
+        return replace(self, x=x, y=y).take(placed)
+
+
+def in_runs(rows: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
+    """So few shapes at a time that Cancel is noticed. At least one run, even of nothing."""
+    return progress.quiet().each(np.array_split(rows, 1 + len(rows) // SHAPES_AT_ONCE))
+
+
+def stable_cells(
+    usable: np.ndarray, grid: Grid, outlines: np.ndarray, progress: Progress = SILENT
+) -> np.ndarray:
+    touched = covered(outlines, grid, all_touched=True, progress=progress)
+    return np.greater(usable, touched, out=touched)
+
+
+def random_cells(
+    cells: np.ndarray, grid: Grid, count: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The centres of `count` marked cells. None comes twice unless there are too few."""
+    strips = [cells[block] for block in grid.blocks(STRIP)]
+    starts = np.cumsum([0, *map(np.count_nonzero, strips)])
+    ranks = np.sort(random.choice(starts[-1], count, replace=count > starts[-1]))
+    by_strip = np.split(ranks, np.searchsorted(ranks, starts[1:-1]))
+    flat = [
+        np.flatnonzero(strip)[wanted - starts[index]] + index * STRIP * grid.width
+        for index, (strip, wanted) in enumerate(zip(strips, by_strip, strict=True))
+    ]
+    return grid.centres(*np.divmod(np.concatenate(flat), grid.width))
+
+
+def places_beside(landslides: Landslides, ground: StudyArea, random: np.random.Generator) -> np.ndarray:
+    """The x and y of stable places just outside the landslides."""
+    outlines = random.choice(landslides.outlines, PLACES_BESIDE)
+    rings = shapely.boundary(shapely.buffer(shapely.convex_hull(outlines), 2 * ground.grid.cell, quad_segs=2))
+    along = shapely.line_interpolate_point(rings, random.random(len(rings)), normalized=True)
+    places = shapely.get_coordinates(along).T
+    return places[:, marked(ground.stable, ground.grid, *places)]
+
+
+def touching_pairs(
+    outlines: np.ndarray, others: np.ndarray, cell: float, progress: Progress = SILENT
+) -> np.ndarray:
+    """Two rows: positions among `outlines`, and among the `others` that those touch."""
+    shapes = _reach_of(outlines, cell, progress)
+    rest = shapes if others is outlines else _reach_of(others, cell, progress)
+    pairs = shapely.STRtree(rest).query(shapes).T
+    if others is outlines:
+        pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    met = [run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])] for run in in_runs(pairs, progress)]
+    return np.concatenate(met).T
+
+
+def _reach_of(outlines: np.ndarray, cell: float, progress: Progress) -> np.ndarray:
+    """A point stands for the cell's width around it."""
+    shapes, points = outlines.copy(), shapely.get_dimensions(outlines) == 0
+    for rows in in_runs(np.flatnonzero(points), progress):
+        shapes[rows] = shapely.buffer(outlines[rows], cell / 2, quad_segs=1, cap_style="square")
+    return shapes

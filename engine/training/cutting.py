@@ -1,0 +1,81 @@
+"""The rule that cut a model's landslides into source and runout, for cutting others in the same way."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+
+from engine.modelling.decoys import decoy_points
+from engine.modelling.samples import Points
+from engine.modelling.study_area import Landslides, StudyArea
+from engine.parallel import in_threads
+from engine.progress import Progress
+from engine.project import Item, Project
+from engine.project.style import Record
+from engine.workflow.dem import ground_of
+
+
+class Cut(Record):
+    source_size: int = 0
+    weights: tuple[float, ...] = ()
+    """What examples added to the default rule."""
+
+
+def cut_of_parts(parts: Item | None) -> Cut | None:
+    if not (parts and parts.recipe):
+        return None
+    return Cut(
+        source_size=parts.recipe.settings["source_size"], weights=parts.summary.get("share_weights", ())
+    )
+
+
+def cut_of_model(project: Project, model: Item) -> Cut | None:
+    """None for a model of whole landslides."""
+    if model.summary["train_on"] != "source":
+        return None
+    if model.recipe:
+        return cut_of_parts(project[next(iter(model.recipe.inputs["parts"].found))])
+    return Cut.model_validate(model.summary.get("cut") or {})
+
+
+def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress: Progress) -> np.ndarray:
+    """The source of each outline or, without a `cut`, all of it. A point is its own source."""
+    if cut is None:
+        return outlines
+    from engine.separation.share import ShareModel  # these load numba
+    from engine.separation.split import SOURCE, split_survey
+    from engine.separation.survey import batches, survey
+
+    rule = ShareModel(np.array(cut.weights)) if cut.weights else ShareModel()
+    ground, polygons = ground_of(project), np.flatnonzero(shapely.area(outlines) > 0)
+
+    def sources(group: np.ndarray) -> np.ndarray:
+        table, _ = split_survey(
+            survey(outlines[group], ground), np.full(len(group), None), rule, cut.source_size
+        )
+        return table[SOURCE].to_numpy()
+
+    targets, groups = outlines.copy(), [polygons[batch] for batch in batches(outlines[polygons], ground.grid)]
+    for group, found in zip(groups, in_threads(sources, groups, progress), strict=True):
+        targets[group] = found
+    return targets
+
+
+def decoys_of(
+    project: Project,
+    landslides: Landslides,
+    ground: StudyArea,
+    cut: Cut | None,
+    sampling: str,
+    seed: int,
+    progress: Progress,
+) -> Points:
+    progress = progress.quiet()
+    return decoy_points(
+        landslides,
+        ground,
+        lambda outlines: targets_of(project, outlines, cut, progress),
+        sampling,
+        seed,
+        progress,
+    )

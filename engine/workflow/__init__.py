@@ -1,0 +1,1 @@
+"""What a step is, its settings, the kinds of item, and how steps are run."""

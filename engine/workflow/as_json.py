@@ -1,0 +1,32 @@
+"""Projects and items as plain values, for other programs."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from engine.project.checksums import CHECKSUMS
+from engine.project.folder import Project
+from engine.project.items import Item
+from engine.workflow.registry import describe
+
+
+def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[str, Any]:
+    words = describe(project, item)
+    record = item.model_dump(mode="json", include={"name", "kind", "identity", "version", "created"})
+    record |= {"verdict": words.verdict, "notices": list(words.notices)}
+    record |= {"out_of_date": item.name in stale, "out_of_date_reason": stale.get(item.name)}
+    if recipe := item.recipe:
+        inputs = {name: identity for link in recipe.inputs.values() for name, identity in link.found.items()}
+        record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
+    else:
+        record["origin"] = item.origin
+    return item.model_dump(mode="json", exclude={"summary": {CHECKSUMS}})["summary"] | record
+
+
+def project_record(project: Project) -> dict[str, Any]:
+    stale = project.stale()
+    heading = project.manifest.model_dump(include={"title", "format", "version", "synthetic"})
+    return heading | {
+        "grid": asdict(project.grid),
+        "items": [item_record(project, item, stale) for item in project.items],
+    }

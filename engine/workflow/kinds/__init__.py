@@ -1,0 +1,56 @@
+"""Every kind of item, each declared once with its record. Opening a project loads these, so keep them light."""
+
+from typing import Any
+
+from engine.project import Item
+from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.landslides import INVENTORY, SOURCES
+from engine.workflow.kinds.maps import MAP
+from engine.workflow.kinds.models import MODEL, TEST
+from engine.workflow.kinds.places import AREA, ASSETS, DISTRICTS
+from engine.workflow.kinds.reviews import DECISIONS, DISMISSED, DOUBTS, STATISTICS
+from engine.workflow.kinds.runout import EXPOSURE, REACH
+from engine.workflow.kinds.separation import CORRECTIONS, PARTS, SIGNATURES
+from engine.workflow.kinds.study import STUDY
+from engine.workflow.kinds.terrain import CATEGORY, DEM, FACTOR, IMAGE, STREAMS
+
+_DECLARED: tuple[Kind[Any], ...] = (
+    DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
+    DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, EXPOSURE,
+)  # fmt: skip
+KINDS = {kind.name: kind for kind in _DECLARED}
+
+__all__ = [
+    "AREA",
+    "ASSETS",
+    "CATEGORY",
+    "CORRECTIONS",
+    "DECISIONS",
+    "DEM",
+    "DISMISSED",
+    "DISTRICTS",
+    "DOUBTS",
+    "EXPOSURE",
+    "FACTOR",
+    "IMAGE",
+    "INVENTORY",
+    "KINDS",
+    "MAP",
+    "MODEL",
+    "PARTS",
+    "REACH",
+    "SIGNATURES",
+    "SOURCES",
+    "STATISTICS",
+    "STREAMS",
+    "STUDY",
+    "TEST",
+    "Group",
+    "Kind",
+    "Section",
+    "kind_of",
+]
+
+
+def kind_of(item: Item) -> Kind[Any]:
+    return KINDS[item.kind]

@@ -1,0 +1,7 @@
+"""The comparison of 24 workflows."""
+
+from engine.project import Facts
+from engine.text import msg
+from engine.workflow.kinds.kind import Group, Kind
+
+STUDY = Kind("study", msg("Study of 24 workflows"), Facts, (), Group.MODELS, numbers_first=True)

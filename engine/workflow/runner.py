@@ -1,0 +1,234 @@
+"""Run a step: first make what it lacks, refresh what is out of date, and reuse the rest."""
+
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine import __version__
+from engine.errors import InputError
+from engine.progress import SILENT, Progress
+from engine.project import Item, Link, Need, Project, Recipe
+from engine.project.outside_edits import require_usable
+from engine.project.staleness import inputs_behind
+from engine.text import Stored
+from engine.workflow.names import checked_name, name_taken
+from engine.workflow.registry import get_step
+from engine.workflow.settings import Settings
+from engine.workflow.step import Run, Step, made_by
+
+DEFAULT_SEED = 0
+# How much of the remaining progress bar goes to each input that must be made first.
+INPUT_SHARE = 0.3
+
+HOW_TO_GET = {
+    "inventory": "Add an inventory of mapped landslides, draw one, or detect one from images.",
+    "image": "Add an aerial or satellite image.",
+    "assets": "Add buildings, roads or other assets.",
+    "sources": "Add mapped source areas.",
+}
+
+
+def run_step(
+    project: Project,
+    step_name: str,
+    values: Mapping[str, Any] | None = None,
+    *,
+    name: str | None = None,
+    seed: int = DEFAULT_SEED,
+    progress: Progress = SILENT,
+    force: bool = False,
+) -> list[Item]:
+    """Return the step's results, which later steps then take by default."""
+    step = get_step(step_name)
+    settings = step.settings.parse(values or {})
+    if not 0 <= seed < 2**31:
+        raise InputError(f"The seed cannot be {seed}.", f"Choose one from 0 to {2**31 - 1}.", field="seed")
+    name = _result_name(project, step, name)
+    project.note_outside_edits()
+    _require_inputs(project, step, settings)
+    results = _run(project, step, settings, name, seed, progress, force)
+    project.make_latest(item.name for item in results)
+    return results
+
+
+def update(project: Project, progress: Progress = SILENT, name: str | None = None) -> list[str]:
+    """Remake everything that is out of date, or one item, with its own settings. Return the names.
+
+    A result that cannot be remade holds up none of the others: its error is raised once they are done.
+    """
+    project.note_outside_edits()
+    wanted = [stale for stale in project.stale() if name in (None, stale)]
+    failures: dict[str, InputError] = {}
+    for done, stale in enumerate(wanted):
+        if stale in project.stale() and not failures.keys() & inputs_behind(project.items, stale):
+            try:
+                _refresh(project, project[stale], progress.part(done / len(wanted), (done + 1) / len(wanted)))
+            except InputError as error:
+                failures[stale] = error
+    for failed, failure in failures.items():
+        raise InputError(
+            f"'{failed}' could not be brought up to date. {failure.cause}",
+            f"{failure.remedy} Or remove '{failed}'.".strip(),
+            field=failure.field,
+            choices=failure.choices,
+        ) from failure
+    return wanted
+
+
+def _result_name(project: Project, step: Step[Any], given: str | None) -> str:
+    def is_ours(item: Item) -> bool:
+        return item.recipe is not None and item.recipe.step == step.name
+
+    if given is None:
+        taken = project.get(step.result)
+        if taken is None or is_ours(taken):
+            return step.result
+        given = f"{step.result} ({step.name})"
+    name = checked_name(given)
+    if (taken := project.get(name)) and not is_ours(taken):
+        raise name_taken(name)
+    return name
+
+
+def _require_inputs(project: Project, step: Step[Any], settings: Settings) -> None:
+    """Refuse at once, and not after minutes of work, when an input can be neither found nor made."""
+    for key, need in step.inputs(project, settings).items():
+        if need.find(project.items):
+            continue
+        if need.name is not None and not _can_make(need):
+            names = [item.name for item in project.of_kind(*need.kinds)]
+            remedy = f"Choose one of: {', '.join(names)}." if names else HOW_TO_GET.get(need.kinds[0], "")
+            field = key if key in type(settings).model_fields else None
+            raise InputError(
+                f"The project holds no {need.kinds[0]} named '{need.name}'.", remedy, field=field
+            )
+        if need.count == "one" and need.made_by:
+            maker = get_step(need.made_by)
+            _require_inputs(project, maker, maker.settings.parse(need.settings))
+        elif need.count == "one":
+            raise InputError(
+                f"{project.folder.name} holds no {need.kinds[0]}, which the step '{step.name}' needs.",
+                HOW_TO_GET.get(need.kinds[0], "Add it first."),
+            )
+
+
+def _can_make(need: Need) -> bool:
+    return need.made_by is not None and need.name in (None, get_step(need.made_by).result)
+
+
+def _lacks(project: Project, need: Need) -> bool:
+    if not _can_make(need):
+        return False
+    found = need.find(project.items)
+    if need.count == "every":
+        return not any(item.recipe and item.recipe.step == need.made_by for item in found)
+    return not found
+
+
+def _run(
+    project: Project,
+    step: Step[Any],
+    settings: Settings,
+    name: str,
+    seed: int,
+    progress: Progress,
+    force: bool,
+) -> list[Item]:
+    needs, links = step.inputs(project, settings), {}
+    # All are provided before any is looked up, since making one can add an answer to another.
+    done = _provide(project, needs.values(), name, progress)
+    for key, need in needs.items():
+        found = need.find([item for item in project.items if item.name != name])
+        if not found and need.count == "one":
+            raise InputError(
+                f"'{name}' needs the {need.kinds[0]} '{need.name or need.output or key}', which the project lacks.",
+                f"Bring it back, or run the step '{step.name}' with another.",
+            )
+        links[key] = Link(need=need, found={item.name: item.identity for item in found})
+    settings = _with_names(settings, links)
+    recipe = Recipe(
+        step=step.name, name=name, settings=settings.model_dump(mode="json"), seed=seed, inputs=links
+    )
+    earlier, stale = made_by(project, recipe), project.stale()
+    if earlier and not force:
+        same = all(item.recipe and item.recipe.identity == recipe.identity for item in earlier)
+        if same and not any(item.name in stale or item.version != __version__ for item in earlier):
+            return earlier
+    _execute(project, step, settings, recipe, progress.part(done, 1.0, str(step.title)))
+    return made_by(project, recipe)
+
+
+def _with_names(settings: Settings, links: Mapping[str, Link]) -> Settings:
+    """Unset settings take the names that were found for them, so that an update takes in nothing new."""
+    names: dict[str, Any] = {}
+    for key, link in links.items():
+        setting = key.partition(" ")[0]
+        if link.need.count == "one":
+            if getattr(settings, key, "") is None:
+                names[key] = next(iter(link.found))
+            elif getattr(settings, setting, None) == ():
+                names[setting] = (*names.get(setting, ()), *link.found)
+    return settings.model_copy(update=names)
+
+
+def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progress) -> float:
+    """Make and refresh what the result `user` needs. Return the share of the progress bar that this took."""
+    done = 0.0
+    for need in needs:
+        share = done, done + INPUT_SHARE * (1 - done)
+        if _lacks(project, need):
+            _make(project, need, progress.part(*share))
+            done = share[1]
+        for item in (item for item in need.find(project.items) if item.name != user):
+            if project.get(user) and user in inputs_behind(project.items, item.name):
+                raise InputError(
+                    f"'{item.name}' was made from '{user}', so '{user}' cannot be made from it in turn.",
+                    "Choose another input, or give the result another name.",
+                )
+            require_usable(project, item)
+            if item.name in project.stale():
+                _refresh(project, item, progress.part(*share))
+                done = share[1]
+    return done
+
+
+def _execute(
+    project: Project, step: Step[Any], settings: Settings, recipe: Recipe, progress: Progress
+) -> None:
+    notices: list[Stored] = []
+
+    def keep(notice: Stored) -> None:
+        notices.append(notice)
+        progress.notice(notice)
+
+    with project.change() as change:
+        step.run(Run(project, settings, recipe, replace(progress, on_notice=keep), change))
+        progress.update(1.0)
+        change.drafts[0].notices += notices
+        change.removed = {item.name for item in made_by(project, recipe)} - {d.name for d in change.drafts}
+    shutil.rmtree(project.resume_folder(recipe.identity), ignore_errors=True)
+    for notice in step.describe(project, project[change.drafts[0].name]).notices if step.describe else ():
+        if notice not in map(str, notices):
+            progress.notice(notice)
+
+
+def _make(project: Project, need: Need, progress: Progress) -> None:
+    assert need.made_by
+    step = get_step(need.made_by)
+    name = project.free_name(step.result)
+    # One of a step's several results comes back with the settings that the others were made with.
+    recipes = (item.recipe for item in project.items if item.recipe)
+    earlier = next((recipe for recipe in recipes if (recipe.step, recipe.name) == (step.name, name)), None)
+    settings = step.settings.parse((earlier.settings if earlier else {}) | need.settings)
+    seed = earlier.seed if earlier else DEFAULT_SEED
+    _run(project, step, settings, name, seed, progress, force=need.output is not None)
+
+
+def _refresh(project: Project, item: Item, progress: Progress) -> None:
+    recipe = item.recipe
+    assert recipe
+    step = get_step(recipe.step)
+    settings = step.settings.parse(recipe.settings)
+    _require_inputs(project, step, settings)
+    _run(project, step, settings, recipe.name, recipe.seed, progress, force=False)

@@ -1,0 +1,204 @@
+import csv
+import re
+import shlex
+import shutil
+
+import docx
+import geopandas as gpd
+import numpy as np
+import pytest
+import rasterio
+from rasterio.warp import transform_bounds
+
+from engine.exports import OutOfDateError, export, sheet
+from engine.exports.details import default_title, letterhead
+from engine.exports.report import background, summary
+from engine.exports.report.composer import Composer
+from engine.exports.wording import score_in_words
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
+from engine.io.raster import read_raster
+from engine.progress import SILENT
+from engine.project import Project
+from engine.report.content import Findings
+from engine.steps.map.transfer import apply_model
+from engine.workflow.runner import run_step
+from tests.engine.exports.reading import pdf_pages
+from tests.files import shapes_file, square
+
+SECTIONS = [
+    "Summary", "1. Data", "2. Mapped landslides", "3. Source and runout", "4. Methods", "5. Validation", "6. Maps",
+    "7. What is at risk", "8. Limits", "9. References", "10. Repeating this work",
+]  # fmt: skip
+
+
+def docx_text(path):
+    document = docx.Document(path)
+    cells = (cell.text for table in document.tables for row in table.rows for cell in row.cells)
+    return " ".join([*(paragraph.text for paragraph in document.paragraphs), *cells])
+
+
+def headings(path):
+    return [
+        paragraph.text for paragraph in docx.Document(path).paragraphs if paragraph.style.name == "Heading 1"
+    ]
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+@pytest.fixture(scope="module")
+def handover(demo, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handover") / "for the district"
+    export(Project.open(demo, read_only=True), "handover", folder)
+    return folder
+
+
+def test_the_demo_ends_with_a_whole_report(demo):
+    pages, project = pdf_pages(demo / "report.pdf"), Project.open(demo, read_only=True)
+    assert all("Synthetic data" in page for page in pages)
+    assert f"{project['model'].summary['auroc']:.2f}" in pages[0]
+    for section in SECTIONS[1:]:
+        number = int(re.search(rf"{re.escape(section)} (\d+)", pages[0])[1])
+        assert section in pages[number - 1]
+
+
+def test_pdf_and_word_say_the_same(demo, handover):
+    pdf, word = (
+        squeezed(" ".join(pdf_pages(handover / "report.pdf"))),
+        squeezed(docx_text(handover / "report.docx")),
+    )
+    project = Project.open(demo, read_only=True)
+    for name in ("parts", "model", "susceptibility", "reach", "exposure"):
+        for said in (project[name].verdict[:120], project[name].identity):
+            assert squeezed(said) in pdf
+            assert squeezed(said) in word
+    assert headings(handover / "report.docx") == SECTIONS
+    document = docx.Document(handover / "report.docx")
+    assert len(document.inline_shapes) == len(set(re.findall(r"Figure\d+\.", pdf))) > 5
+    assert "Synthetic data" in document.sections[0].footer.paragraphs[0].text
+
+
+def test_sections_without_a_result_are_left_out(cli, plain, tmp_path):
+    cli("export", plain, "report", tmp_path / "report.docx")
+    assert headings(tmp_path / "report.docx") == ["Summary", "1. Data", "2. Mapped landslides", "3. Limits"]
+
+
+def test_names_stay_text(cli, own, tmp_path):
+    title = "<b>**Cost**</b> {nb} $5 & [a](b) Оползни"
+    add_file(
+        own, "area", shapes_file(tmp_path / "a.gpkg", [square(0, 0, 500)]), AddOptions(name="<i>=1+1</i>")
+    )
+    run_step(own, "describe")
+    own.amend(details={"title": title, "office": "Survey\x0b\x00office"})
+    for name in ("report.pdf", "report.docx"):
+        cli("export", own.folder, "report", tmp_path / name)
+    for text in (" ".join(pdf_pages(tmp_path / "report.pdf")), docx_text(tmp_path / "report.docx")):
+        for part in (title, "<i>=1+1</i>", "Survey office"):
+            assert squeezed(part) in squeezed(text)
+
+
+def test_the_printed_commands_repeat_the_results(cli, own, plain, tmp_path):
+    made = run_step(own, "describe", {"radius": 250, "volume_exponent": 1.3}, name="my sizes", seed=5)[0]
+    composer = Composer(own, SILENT)
+    background.methods(composer)
+    background.repeating(composer)
+    assert "250 m" in dict(composer.blocks[1].pairs)["Describe the inventory"]
+    again = shutil.copytree(plain, tmp_path / "again")
+    for block in composer.blocks:
+        if getattr(block, "text", "").startswith("scarpline run"):
+            cli("run", again, *shlex.split(block.text)[3:])
+    assert Project.open(again, read_only=True)["my sizes"].identity == made.identity
+
+
+def test_the_handover_lists_every_file_and_has_every_format(handover):
+    with (handover / "contents.csv").open(encoding="utf-8-sig", newline="") as file:
+        listed = {row["File"] for row in csv.DictReader(file)}
+    files = {path.relative_to(handover).as_posix() for path in handover.rglob("*") if path.is_file()}
+    assert listed == files - {"contents.csv"}
+    wanted = "tif qml gpkg shp geojson kmz mbtiles csv xlsx png svg pdf docx json txt"
+    assert {name.rsplit(".", 1)[1] for name in files} >= set(wanted.split())
+    assert {"sheets/susceptibility.pdf", "gis/susceptibility.zones.gpkg", "gis/inventory.gpkg"} <= files
+    assert "gis/slope.tif" not in files
+    for path in handover.glob("gis/*.tif"):
+        with rasterio.open(path) as raster:
+            assert raster.read(masked=True).count()
+    for path in (*handover.glob("*/*.gpkg"), *handover.glob("*/*.shp"), *handover.glob("*/*.geojson")):
+        assert len(gpd.read_file(path, layer=0))
+
+
+def test_a_new_handover_leaves_no_old_result_and_keeps_the_users_files(cli, local, tmp_path):
+    folder = tmp_path / "handover"
+    assert "local coordinates" in cli("export", local, "handover", folder, "--factors").err
+    assert (folder / "gis" / "dem.tif").is_file()
+    (folder / "gis" / "mine.txt").write_text("notes")
+    assert "already holds files" in cli("export", local, "handover", folder, status=2).err
+    cli("export", local, "handover", folder, "--overwrite")
+    assert sorted(path.name for path in (folder / "gis").iterdir()) == ["inventory.gpkg", "mine.txt"]
+    assert "google-earth" not in (folder / "README.txt").read_text("utf-8-sig")
+
+
+def test_the_first_page_gives_no_other_model_s_score_for_the_map(demo, tmp_path):
+    with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        made = apply_model(project, demo, name="theirs")
+        composer = Composer(project, SILENT)
+        summary.first_page(composer)
+    answers = dict(next(block for block in composer.blocks if isinstance(block, Findings)).pairs)
+    assert composer.result("train") is None
+    assert "That score does not hold here" in answers["How far the map can be trusted"]
+    assert "not on the map of this report" in answers["What is at risk"]
+    assert "trained elsewhere" in sheet._about(made)
+
+
+def test_a_side_result_that_is_out_of_date_is_left_out_and_named(cli, own, tmp_path):
+    old = run_step(own, "describe")[0]
+    add_file(own, "inventory", shapes_file(tmp_path / "b.gpkg", [square(50, 50)]), AddOptions(replace=True))
+    told = cli("export", own.folder, "handover", folder := tmp_path / "all").err
+    text, named = docx_text(folder / "report.docx"), "left out: describe the inventory ('description')"
+    assert named in told and named in text and old.identity not in text
+    assert not list(folder.rglob("description*"))
+
+
+def test_a_map_that_is_out_of_date_holds_up_the_report(demo, tmp_path):
+    with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        project.remove("geology")
+        for name, target in (("report", "report.pdf"), ("handover", "all")):
+            with pytest.raises(OutOfDateError) as refusal:
+                export(project, name, tmp_path / target)
+            assert {"susceptibility", "reach"} <= set(refusal.value.names)
+
+
+def test_a_failed_test_warns_on_every_page_even_once_it_is_out_of_date(demo, tmp_path):
+    with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        values = read_raster(project.path(project["susceptibility"]))
+        safest = np.argwhere(values < np.nanquantile(values, 0.3))
+        points = gpd.points_from_xy(*project.grid.centres(*safest[:: len(safest) // 80].T))
+        gpd.GeoDataFrame(geometry=points, crs=project.grid.crs).to_file(tmp_path / "later.gpkg")
+        add_file(project, "inventory", tmp_path / "later.gpkg")
+        run_step(project, "test", {"inventory": "later"})
+        assert "on the landslides of 'later'" in letterhead(project, project["reach"]).warning
+        assert "guessing" not in letterhead(project, project["inventory"]).warning
+        project.remove("later")
+        export(project, "report", tmp_path / "report.pdf")
+    warning = squeezed("Do not base decisions on this map until 'test' is brought up to date")
+    assert all(warning in squeezed(page) for page in pdf_pages(tmp_path / "report.pdf"))
+
+
+def test_without_a_title_the_report_is_headed_by_where_the_area_lies(own, local):
+    west, south, east, north = transform_bounds(own.grid.crs, "EPSG:4326", *own.grid.bounds)
+    own.amend(title=own.folder.name)
+    where = f"The area around {(south + north) / 2:.2f}° N, {(west + east) / 2:.2f}° E"
+    assert letterhead(own, own["dem"]).title == where
+    assert default_title(Project.open(local, read_only=True)) == "The study area"
+
+
+def test_a_score_that_chance_can_reach_is_not_put_in_reassuring_words():
+    assert score_in_words({"auroc": 0.55, "auroc_low": 0.52}) == ""
+    assert "60 times in 100" in score_in_words({"auroc": 0.6, "auroc_low": 0.52})
+
+
+def test_before_any_map_the_report_is_of_the_inventory_that_steps_would_take(own, tmp_path):
+    add_file(own, "inventory", shapes_file(tmp_path / "more.gpkg", [square(500, 20)]))
+    run_step(own, "combine")
+    assert Composer(own, SILENT).inventory.name == "combined"
