@@ -15,7 +15,7 @@ from engine import __version__
 from engine.errors import InputError, LimitError, ProjectError
 from engine.grid import Grid
 from engine.project.change import Change
-from engine.project.items import Item
+from engine.project.items import Facts, Item
 from engine.project.manifest import (
     ITEMS,
     MANIFEST_NAME,
@@ -175,9 +175,11 @@ class Project:
         with self.change() as change:
             change.removed.add(name)
 
-    def revise(self, name: str, **fields: Any) -> Item:
+    def revise(self, name: str, record: Facts | None = None, **fields: Any) -> Item:
         """Give an item a new identity. Call it before editing the item's files in place."""
         with self._writing:
+            if record:
+                fields["summary"] = self[name].summary | record.model_dump(mode="json", by_alias=True)
             revised = self[name].model_copy(update={"identity": secrets.token_hex(10), **fields})
             self.amend(items=tuple(revised if item.name == name else item for item in self.items))
         return revised
