@@ -29,12 +29,12 @@ from engine.separation.cells import Cells, lattice, sample
 from engine.separation.examples import accuracy
 from engine.separation.published import FOREST, predictions
 from engine.separation.split import separate
-from engine.separation.survey import Ground
+from engine.terrain.dem_reader import DemReader
 from engine.terrain.surface import derivatives
 from engine.workflow.dem import ground_of
 
 HALVES = 20
-Labelled = tuple[gpd.GeoDataFrame, np.ndarray, Ground]
+Labelled = tuple[gpd.GeoDataFrame, np.ndarray, DemReader]
 
 
 def labelled(folder: Path, name: str, dem: str, crs: str | None = None, layer: str = "labels") -> Labelled:
@@ -66,12 +66,12 @@ def turkish_slides() -> Labelled:
     return (
         gpd.GeoDataFrame({ID: range(len(outlines))}, geometry=outlines),
         sources,
-        Ground(grid, plane.__getitem__),
+        DemReader(grid, plane.__getitem__),
     )
 
 
 def found_sources(
-    landslides: gpd.GeoDataFrame, ground: Ground, given: np.ndarray | None = None
+    landslides: gpd.GeoDataFrame, ground: DemReader, given: np.ndarray | None = None
 ) -> np.ndarray:
     return separate(landslides, ground, given).parts.query("part == 'source'").geometry.to_numpy()
 
@@ -148,7 +148,7 @@ def print_accuracy(folder: Path) -> None:
     print(f"Chile: {inside} of {len(points)} source points lie in a source.\n")
 
 
-def by_gis_script(landslides: gpd.GeoDataFrame, ground: Ground) -> np.ndarray:
+def by_gis_script(landslides: gpd.GeoDataFrame, ground: DemReader) -> np.ndarray:
     """The published method as one would script it: class the DEM's cells with scikit-learn's forest, trace
     them with GDAL, and clip each outline. It learns the top third of the largest landslide."""
     grid, outlines = ground.grid, landslides.geometry.to_numpy()

@@ -21,9 +21,10 @@ from engine.progress import SILENT, Progress
 from engine.project import Layer, Project, Style
 from engine.separation.closeup import Closeup, close_up
 from engine.separation.examples import take_lesson
+from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
-from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_survey
-from engine.separation.survey import Ground, Survey, batches, survey
+from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_meshes
+from engine.terrain.dem_reader import DemReader, batches
 from engine.workflow.dem import ground_of
 
 FILE = "corrections.gpkg"
@@ -63,9 +64,9 @@ class Workbench:
     ids: pd.Index
     outlines: np.ndarray
     known: np.ndarray
-    ground: Ground
+    ground: DemReader
     model: ShareModel
-    _surveyed: tuple[bytes, list[tuple[np.ndarray, Survey]]] = field(default=(b"", []), repr=False)
+    _meshed: tuple[bytes, list[tuple[np.ndarray, LandslideMeshes]]] = field(default=(b"", []), repr=False)
 
     def __post_init__(self) -> None:
         self._by_size = np.argsort(shapely.area(self.outlines), kind="stable")
@@ -117,15 +118,17 @@ class Workbench:
     def preview(
         self, chosen: np.ndarray, slider: float, progress: Progress = SILENT
     ) -> tuple[list[shapely.Geometry], list[shapely.Geometry]]:
-        """Sources and runouts just as a run would cut them. The survey is kept for the next slider value."""
-        key, surveys = self._surveyed
+        """Sources and runouts just as a run would cut them. The meshes are kept for the next slider value."""
+        key, meshed = self._meshed
         if key != chosen.tobytes():
             groups = [chosen[group] for group in batches(self.outlines[chosen], self.ground.grid)]
-            surveys = [(group, survey(self.outlines[group], self.ground)) for group in progress.each(groups)]
-            self._surveyed = chosen.tobytes(), surveys
+            meshed = [
+                (group, build_meshes(self.outlines[group], self.ground)) for group in progress.each(groups)
+            ]
+            self._meshed = chosen.tobytes(), meshed
         sources, runouts = [], []
-        for group, seen in progress.each(surveys):
-            table, _ = split_survey(seen, self.known[group], self.model, slider)
+        for group, meshes in progress.each(meshed):
+            table, _ = split_meshes(meshes, self.known[group], self.model, slider)
             sources += list(table[SOURCE])
             runouts += list(table[RUNOUT])
         return sources, runouts

@@ -16,7 +16,7 @@ from engine.figures.palette import RUNOUT, SOURCE
 from engine.inventory import ID
 from engine.project import Style
 from engine.separation.scene import drape
-from engine.separation.survey import Ground
+from engine.terrain.dem_reader import DemReader
 
 Outcomes = Mapping[str, gpd.GeoDataFrame]
 """Each model's title and its cells."""
@@ -69,7 +69,7 @@ def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
     return Plot("right-and-wrong", "Right and wrong cells", draw, caption, (6.4, 4.0))
 
 
-def outcome_view(outcomes: Outcomes, style: Style, ground: Ground) -> Plot:
+def outcome_view(outcomes: Outcomes, style: Style, ground: DemReader) -> Plot:
     landslide = next(iter(outcomes.values()))[ID].iloc[0]
 
     def draw(figure: Figure) -> None:

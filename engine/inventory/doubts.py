@@ -18,7 +18,7 @@ from engine.inventory.pairs import Likeness, find_pairs
 from engine.progress import SILENT, Progress
 
 if TYPE_CHECKING:
-    from engine.separation.survey import Ground
+    from engine.terrain.dem_reader import DemReader
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Tolerances:
 def find_doubts(
     landslides: gpd.GeoDataFrame,
     years: np.ndarray,
-    ground: Ground,
+    ground: DemReader,
     tolerances: Tolerances,
     progress: Progress = SILENT,
     repaired: Collection[int] = (),
@@ -164,7 +164,7 @@ def still_standing(doubts: pd.DataFrame, features: edits.Features, areas: Mappin
     return stands
 
 
-def mend(kind: str, id_: int, other: int, features: edits.Features, ground: Ground) -> edits.Edit:
+def mend(kind: str, id_: int, other: int, features: edits.Features, ground: DemReader) -> edits.Edit:
     shape = features[id_].shape
     if kind == "duplicate":
         return edits.merge(features, (id_, other))

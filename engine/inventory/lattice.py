@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from engine.kernels import kernel
-from engine.separation.mesh import coverage, interpolate
 from engine.terrain.paths import root
+from engine.terrain.subcell import coverage, interpolate
 
 FEWEST_NODES, MOST_NODES, LARGEST_FRAME = 25, 20_000, 250_000
 ON_DEM, TOP, BOTTOM, SLOPE, STEEPEST, ASPECT, LENGTH, DIVERGENCE = range(8)

@@ -12,7 +12,7 @@ from engine.inventory import lattice
 from engine.inventory.outlines import gathered, polygons_of
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
-from engine.separation.survey import Ground, batches
+from engine.terrain.dem_reader import DemReader, batches
 
 FACTS = (
     "on_dem",
@@ -28,7 +28,7 @@ SCRAP_SHARE = 0.1
 
 
 def measure(
-    shapes: np.ndarray, ground: Ground, progress: Progress = SILENT, *, find_ridges: bool = False
+    shapes: np.ndarray, ground: DemReader, progress: Progress = SILENT, *, find_ridges: bool = False
 ) -> pd.DataFrame:
     """A row for each valid shape, NaN where a measure has no meaning. A point stands for the cell around it."""
     areas = shapely.area(shapes)
@@ -54,7 +54,7 @@ def measure(
     return table
 
 
-def split_at_ridge(shape: Geometry, ground: Ground) -> list[Geometry]:
+def split_at_ridge(shape: Geometry, ground: DemReader) -> list[Geometry]:
     """The pieces on either side of the ridge that an outline crosses, the largest first."""
     from scipy.ndimage import distance_transform_edt, gaussian_filter
 
@@ -89,7 +89,7 @@ def split_at_ridge(shape: Geometry, ground: Ground) -> list[Geometry]:
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
     roof = (100 - 10 * np.abs(np.arange(12) - 5.5)) * np.ones((12, 1))
-    ground, outline = Ground(Grid(0, 120, 10, 12, 12), roof.__getitem__), shapely.box(10, 40, 110, 80)
+    ground, outline = DemReader(Grid(0, 120, 10, 12, 12), roof.__getitem__), shapely.box(10, 40, 110, 80)
     measure(np.array([outline]), ground, find_ridges=True)
     split_at_ridge(outline, ground)
 

@@ -8,10 +8,11 @@ def warm_up() -> None:
 
     from engine.grid import Grid
     from engine.separation.measures import directions
+    from engine.separation.meshing import build_meshes
     from engine.separation.scene import drape
-    from engine.separation.survey import Ground, survey
+    from engine.terrain.dem_reader import DemReader
 
     heights = np.arange(16.0).reshape(4, 4)
-    outline, ground = shapely.box(1, 1, 3, 3), Ground(Grid(0, 4, 1, 4, 4), heights.__getitem__)
-    directions(survey(np.array([outline]), ground))
+    outline, ground = shapely.box(1, 1, 3, 3), DemReader(Grid(0, 4, 1, 4, 4), heights.__getitem__)
+    directions(build_meshes(np.array([outline]), ground))
     drape(outline, [(outline, "#000000")], ground).picture(0, 30, 4, 4)

@@ -12,8 +12,9 @@ from engine.grid import Grid
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.separation.measures import UNKNOWN, directions
+from engine.separation.meshing import Profiles, build_meshes
 from engine.separation.share import ShareModel, read_cues
-from engine.separation.survey import Ground, Patch, Profiles, batches, survey
+from engine.terrain.dem_reader import DemReader, DemWindow, batches
 from engine.terrain.surface import derivatives
 
 FEATURES = ("aspect", "curvature", "elevation", "slope", "tri")
@@ -79,17 +80,17 @@ def sample(
     outlines: np.ndarray,
     sources: np.ndarray,
     chosen: np.ndarray,
-    ground: Ground,
+    ground: DemReader,
     grid: Grid,
     progress: Progress = SILENT,
 ) -> Sample:
     """The cells of `grid` in the `chosen` landslides, leaving out those without a height."""
 
     def read(group: np.ndarray) -> tuple[list[tuple[np.ndarray, ...]], tuple[np.ndarray, ...]]:
-        seen = survey(outlines[group], ground)
-        layers = _feature_layers(seen.patch)
+        meshes = build_meshes(outlines[group], ground)
+        layers = _feature_layers(meshes.patch)
         found: list[tuple[np.ndarray, ...]] = []
-        for number, field in zip(group, seen.fields, strict=True):
+        for number, field in zip(group, meshes.fields, strict=True):
             rows, columns = (index.ravel() for index in np.mgrid[grid.block_around(outlines[number].bounds)])
             inside = shapely.contains_xy(outlines[number], *grid.centres(rows, columns))
             rows, columns = rows[inside], columns[inside]
@@ -98,8 +99,13 @@ def sample(
             features = np.column_stack([np.degrees(np.arctan2(east, north)) % 360, *others])
             is_source = shapely.contains_xy(sources[number], x, y)
             found.append((np.full(len(x), number), rows, columns, is_source, features, field.at(x, y)))
-        profiles = (getattr(seen.profiles, field.name) for field in fields(Profiles))
-        return found, (group, read_cues(seen.profiles, seen.heads), directions(seen) != UNKNOWN, *profiles)
+        profiles = (getattr(meshes.profiles, field.name) for field in fields(Profiles))
+        return found, (
+            group,
+            read_cues(meshes.profiles, meshes.heads),
+            directions(meshes) != UNKNOWN,
+            *profiles,
+        )
 
     groups = [chosen[group] for group in batches(outlines[chosen], ground.grid)]
     found, facts = zip(*in_threads(read, groups, progress), strict=True)
@@ -110,10 +116,10 @@ def sample(
     return Sample(cells, landslides, cues, Profiles(*profiles), sloping)
 
 
-def _feature_layers(patch: Patch) -> list[Patch]:
+def _feature_layers(patch: DemWindow) -> list[DemWindow]:
     """Aspect comes as its two components, since a bearing cannot be interpolated across north."""
     if not patch.grid.size:
         return [patch] * 6
     terrain = derivatives(patch.heights, patch.grid.cell)
     layers = terrain.eastness, terrain.northness, terrain.curvature, patch.heights, terrain.slope, terrain.tri
-    return [Patch(patch.grid, layer) for layer in layers]
+    return [DemWindow(patch.grid, layer) for layer in layers]

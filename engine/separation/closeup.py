@@ -12,9 +12,10 @@ from shapely import ops
 
 from engine.errors import InputError
 from engine.separation import measures, parts
+from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
-from engine.separation.split import RUNOUT, SOURCE, split_survey
-from engine.separation.survey import Ground, Survey, survey
+from engine.separation.split import RUNOUT, SOURCE, split_meshes
+from engine.terrain.dem_reader import DemReader
 
 OUTCOMES = ("right runout", "false source", "missed source", "right source")
 """In the order of twice the true class plus the class found, source being 1."""
@@ -22,7 +23,7 @@ OUTCOMES = ("right runout", "false source", "missed source", "right source")
 
 @dataclass(frozen=True, eq=False)
 class Closeup:
-    seen: Survey
+    meshes: LandslideMeshes
     facts: dict[str, Any]
     """Its parts and measures, under the names of their fields."""
     outcomes: dict[str, shapely.Geometry]
@@ -30,7 +31,7 @@ class Closeup:
 
     @property
     def outline(self) -> shapely.Geometry:
-        return self.seen.outlines[0]
+        return self.meshes.outlines[0]
 
     @property
     def source(self) -> shapely.Geometry:
@@ -42,13 +43,13 @@ class Closeup:
 
     def long_profile(self) -> dict[str, np.ndarray]:
         """Distance from the crown, height and width at each station, and which ones lie in a channel."""
-        profiles = self.seen.profiles
+        profiles = self.meshes.profiles
         share = np.array([self.facts["source_pct"] / 100])
         return {
             "distance": profiles.distance[0, 1:] - profiles.length[0] / 2,
             "height": profiles.height[0],
             "width": median_filter(profiles.width[0], 5, mode="nearest"),
-            "channel": measures.channel_stations(self.seen, share)[0],
+            "channel": measures.channel_stations(self.meshes, share)[0],
         }
 
     def source_above(self, line: shapely.LineString) -> shapely.Geometry:
@@ -71,7 +72,7 @@ class Closeup:
 
     def _position(self, shape: shapely.Geometry) -> float:
         """The mean position of a part of the outline, or of a line within it."""
-        field = self.seen.fields[0]
+        field = self.meshes.fields[0]
         x, y = field.grid.centres(*np.indices(field.grid.shape))
         if shape.area and (inside := shapely.contains_xy(shape, x, y)).any():
             return float(field.position[inside].mean())
@@ -81,18 +82,18 @@ class Closeup:
 def close_up(
     outline: shapely.Geometry,
     known: shapely.Geometry | None,
-    ground: Ground,
+    ground: DemReader,
     model: ShareModel,
     slider: float = 0,
 ) -> Closeup:
-    seen = survey(np.array([outline]), ground)
-    facts = split_survey(seen, np.array([known]), model, slider)[0].iloc[0].to_dict()
+    meshes = build_meshes(np.array([outline]), ground)
+    facts = split_meshes(meshes, np.array([known]), model, slider)[0].iloc[0].to_dict()
     if known is None:
-        return Closeup(seen, facts, {})
-    automatic = split_survey(seen, np.array([None]), model, slider)[0].iloc[0]
+        return Closeup(meshes, facts, {})
+    automatic = split_meshes(meshes, np.array([None]), model, slider)[0].iloc[0]
     pairs = [(facts[true], automatic[found]) for true in (RUNOUT, SOURCE) for found in (RUNOUT, SOURCE)]
     shapes = parts.polygons_only(np.array([shapely.intersection(*pair) for pair in pairs]))
-    return Closeup(seen, facts, dict(zip(OUTCOMES, shapes, strict=True)))
+    return Closeup(meshes, facts, dict(zip(OUTCOMES, shapes, strict=True)))
 
 
 def _carried_to_edges(line: shapely.LineString, outline: shapely.Geometry) -> shapely.LineString:

@@ -13,8 +13,9 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.separation import parts
 from engine.separation.measures import UNKNOWN, directions
+from engine.separation.meshing import build_meshes
 from engine.separation.share import ShareModel, learn, read_cues
-from engine.separation.survey import Ground, batches, survey
+from engine.terrain.dem_reader import DemReader, batches
 
 LEAST_INSIDE = 0.25
 """The share of a mapped source that must lie in a landslide to belong to it."""
@@ -110,7 +111,7 @@ def require_both_classes(outlines: np.ndarray, known: np.ndarray) -> None:
 
 
 def take_lesson(
-    outlines: np.ndarray, known: np.ndarray, ground: Ground, progress: Progress = SILENT
+    outlines: np.ndarray, known: np.ndarray, ground: DemReader, progress: Progress = SILENT
 ) -> Lesson:
     """Learn from the landslides whose source is `known`; keep the result only if it beats the rule.
 
@@ -123,8 +124,8 @@ def take_lesson(
     groups = batches(outlines, ground.grid)
 
     def look(group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        seen = survey(outlines[group], ground)
-        return read_cues(seen.profiles, seen.heads), directions(seen) != UNKNOWN
+        meshes = build_meshes(outlines[group], ground)
+        return read_cues(meshes.profiles, meshes.heads), directions(meshes) != UNKNOWN
 
     looks = list(in_threads(look, groups, progress.part(0, 0.3)))
     if not any(sloping.any() for _, sloping in looks):
@@ -136,7 +137,7 @@ def take_lesson(
 
     def score(shares: np.ndarray, progress: Progress) -> Accuracy:
         def sources(group: np.ndarray) -> np.ndarray:
-            return parts.cut(survey(outlines[group], ground), shares[group], np.arange(len(group)))[0]
+            return parts.cut(build_meshes(outlines[group], ground), shares[group], np.arange(len(group)))[0]
 
         order, found = np.concatenate(groups), np.concatenate(list(in_threads(sources, groups, progress)))
         return accuracy(outlines[order], true[order], found)

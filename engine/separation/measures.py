@@ -3,7 +3,8 @@
 import numpy as np
 import shapely
 
-from engine.separation.survey import MARGIN_METRES, Survey, interpolate_rows
+from engine.separation.meshing import LandslideMeshes, interpolate_rows
+from engine.terrain.dem_reader import MARGIN_METRES
 
 CLEAR, DOUBTFUL, UNKNOWN = "clear", "doubtful", "unknown"
 
@@ -13,30 +14,30 @@ BANK_SLOPE = 0.1
 """Both sides of a channel rise at least this steeply."""
 
 
-def directions(survey: Survey) -> np.ndarray:
+def directions(meshes: LandslideMeshes) -> np.ndarray:
     """How well the DEM tells the top of each landslide from its bottom."""
-    profiles = survey.profiles
+    profiles = meshes.profiles
     fall = profiles.height[:, 0] - profiles.height[:, -1]
     angle = np.degrees(np.arctan2(fall, profiles.distance[:, -1]))
     # A landslide within a few cells takes its slope from the hillside, so the hillside has to agree.
     x, y = profiles.x[:, [0, -1]], profiles.y[:, [0, -1]]
     span = np.maximum(np.hypot(np.diff(x), np.diff(y)), 1e-9)
-    stretch = np.maximum(3 * survey.patch.grid.cell / span, 1)
+    stretch = np.maximum(3 * meshes.patch.grid.cell / span, 1)
     x, y = (ends.mean(axis=1)[:, None] + np.diff(ends) * stretch * [-0.5, 0.5] for ends in (x, y))
-    against_hillside = np.diff(survey.patch.at(x, y))[:, 0] >= 0
-    unknown = (survey.on_dem < 0.5) | ((angle < NO_FALL[0]) & (fall < NO_FALL[1]))
+    against_hillside = np.diff(meshes.patch.at(x, y))[:, 0] >= 0
+    unknown = (meshes.on_dem < 0.5) | ((angle < NO_FALL[0]) & (fall < NO_FALL[1]))
     doubtful = (
-        (survey.on_dem < 0.95) | against_hillside | ((angle < SLIGHT_FALL[0]) & (fall < SLIGHT_FALL[1]))
+        (meshes.on_dem < 0.95) | against_hillside | ((angle < SLIGHT_FALL[0]) & (fall < SLIGHT_FALL[1]))
     )
     return np.select([unknown, doubtful], [UNKNOWN, DOUBTFUL], CLEAR)
 
 
-def dimensions(survey: Survey, source_area: np.ndarray) -> dict[str, np.ndarray]:
-    profiles, area = survey.profiles, shapely.area(survey.outlines)
+def dimensions(meshes: LandslideMeshes, source_area: np.ndarray) -> dict[str, np.ndarray]:
+    profiles, area = meshes.profiles, shapely.area(meshes.outlines)
     share, length = np.minimum(source_area / area, 1), profiles.distance[:, -1]
     has_runout = share < 1 - 1e-9
     runout = np.where(has_runout, length - interpolate_rows(share, profiles.share, profiles.distance), 0)
-    drop = np.where(survey.on_dem > 0.5, np.maximum(survey.top - survey.bottom, 0), np.nan)
+    drop = np.where(meshes.on_dem > 0.5, np.maximum(meshes.top - meshes.bottom, 0), np.nan)
     return {
         "source_m2": source_area,
         "source_pct": 100 * share,
@@ -48,15 +49,15 @@ def dimensions(survey: Survey, source_area: np.ndarray) -> dict[str, np.ndarray]
     }
 
 
-def channel_stations(survey: Survey, share: np.ndarray) -> np.ndarray:
+def channel_stations(meshes: LandslideMeshes, share: np.ndarray) -> np.ndarray:
     """Which stations of each runout lie between two banks, in stretches that the DEM can resolve."""
-    profiles, cell = survey.profiles, survey.patch.grid.cell
+    profiles, cell = meshes.profiles, meshes.patch.grid.cell
     stations = np.arange(profiles.x.shape[1])
     ahead, behind = np.minimum(stations + 3, stations[-1]), np.maximum(stations - 3, 0)
     east, north = (values[:, ahead] - values[:, behind] for values in (profiles.x, profiles.y))
     bank = np.clip(0.75 * profiles.width, max(2 * cell, 10), max(4 * cell, MARGIN_METRES))
     across = (bank / np.maximum(np.hypot(east, north), 1e-9))[..., None] * [-1, -0.3, 0, 0.3, 1]
-    section = survey.patch.at(
+    section = meshes.patch.at(
         profiles.x[..., None] - north[..., None] * across, profiles.y[..., None] + east[..., None] * across
     )
     rise = np.minimum(section[..., 0], section[..., -1]) - section[..., 1:-1].min(axis=-1)
@@ -68,13 +69,13 @@ def channel_stations(survey: Survey, share: np.ndarray) -> np.ndarray:
     return confined & (length[stretches] >= max(3 * cell, 20)) & (count[stretches] >= 3)
 
 
-def channel_lines(survey: Survey, confined: np.ndarray) -> np.ndarray:
+def channel_lines(meshes: LandslideMeshes, confined: np.ndarray) -> np.ndarray:
     """The centre lines of those stretches; None for a landslide without any."""
     lines = np.full(len(confined), None)
     if confined.any():
         _, first, stretch = np.unique(_stretches(confined)[confined], return_index=True, return_inverse=True)
         pieces = shapely.linestrings(
-            survey.profiles.x[confined], survey.profiles.y[confined], indices=stretch
+            meshes.profiles.x[confined], meshes.profiles.y[confined], indices=stretch
         )
         shapely.multilinestrings(pieces, indices=np.nonzero(confined)[0][first], out=lines)
     return lines

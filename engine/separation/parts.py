@@ -6,7 +6,7 @@ import contourpy
 import numpy as np
 import shapely
 
-from engine.separation.survey import Field, Survey
+from engine.separation.meshing import LandslideMeshes, PositionRaster
 
 SPECK = 0.05
 """A piece smaller than this share of the largest piece of its part goes to the part around it."""
@@ -25,7 +25,7 @@ CONTOUR_OPTIONS = {
 }
 
 
-def above(fields: list[Field], levels: np.ndarray) -> np.ndarray:
+def above(fields: list[PositionRaster], levels: np.ndarray) -> np.ndarray:
     """The ground of each field whose position is under its level. It reaches a little past the outline."""
     points, ring_sizes, ring_counts, polygon_counts = [np.empty((0, 2))], [0], [0], [0]
     for field, level in zip(fields, levels, strict=True):
@@ -44,10 +44,10 @@ def above(fields: list[Field], levels: np.ndarray) -> np.ndarray:
     return regions
 
 
-def cut(survey: Survey, shares: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def cut(meshes: LandslideMeshes, shares: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Sources and runouts of the `chosen` landslides, with these shares of their area in the source."""
-    regions = above([survey.fields[number] for number in chosen], survey.profiles.level(shares)[chosen])
-    sources, runouts = hand_over_specks(*tile(survey.outlines[chosen], regions))
+    regions = above([meshes.fields[number] for number in chosen], meshes.profiles.level(shares)[chosen])
+    sources, runouts = hand_over_specks(*tile(meshes.outlines[chosen], regions))
     runouts, sources = hand_over_specks(runouts, sources)
     return sources, runouts
 

@@ -12,7 +12,7 @@ import shapely
 from engine.grid import Grid
 from engine.kernels import kernel
 from engine.rasterise import burn
-from engine.separation.survey import Ground, Patch
+from engine.terrain.dem_reader import DemReader, DemWindow
 from engine.terrain.shading import hillshade
 
 NODES, TEXELS = 160, 5
@@ -51,7 +51,9 @@ def view_axes(bearing: float, tilt: float) -> np.ndarray:
     return np.array([right, np.cross(towards, right), towards])
 
 
-def drape(outline: shapely.Geometry, shapes: Sequence[tuple[shapely.Geometry, str]], ground: Ground) -> Scene:
+def drape(
+    outline: shapely.Geometry, shapes: Sequence[tuple[shapely.Geometry, str]], ground: DemReader
+) -> Scene:
     """The ground around `outline`, with contours, and each shape painted in its colour."""
     left, bottom, right, top = outline.bounds
     margin = 0.2 * max(right - left, top - bottom)
@@ -74,7 +76,7 @@ def drape(outline: shapely.Geometry, shapes: Sequence[tuple[shapely.Geometry, st
     facing = math.degrees(math.atan2(-east, south)) % 360
     # Shading the DEM's own cells, and not the facets between them, keeps a coarse DEM from looking tiled.
     shade = hillshade(patch.heights, patch.grid.cell, facing - 50) if patch.grid.size else patch.heights
-    light = 0.5 + 0.55 * np.nan_to_num(Patch(patch.grid, shade).at(*texels), nan=0.7)
+    light = 0.5 + 0.55 * np.nan_to_num(DemWindow(patch.grid, shade).at(*texels), nan=0.7)
     band = np.nan_to_num(heights // interval)
     light[1:-1, 1:-1][(band[2:, 1:-1] != band[:-2, 1:-1]) | (band[1:-1, 2:] != band[1:-1, :-2])] *= 0.82
     texture = np.clip(palette[marks] * light[..., None], 0, 255).astype(np.uint8)

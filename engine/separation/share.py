@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.separation.survey import Profiles, interpolate_rows
+from engine.separation.meshing import Profiles, interpolate_rows
 
 HEAD_SHAPES = (0.9, 1.1, 1.3)
 """Lengths over widths at which a head is taken to end. Using several keeps one notch from deciding."""

@@ -17,8 +17,9 @@ from engine.progress import SILENT, Progress
 from engine.separation import measures, parts
 from engine.separation.examples import Lesson, match_mapped, owners, require_both_classes, take_lesson
 from engine.separation.measures import CLEAR, DOUBTFUL, UNKNOWN
+from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel, read_cues
-from engine.separation.survey import Ground, Survey, batches, survey
+from engine.terrain.dem_reader import DemReader, batches
 from engine.text import listed_ids
 
 SOURCE, RUNOUT = "source", "runout"
@@ -76,7 +77,7 @@ def known_sources(
 
 def separate(
     inventory: gpd.GeoDataFrame,
-    ground: Ground,
+    ground: DemReader,
     mapped: np.ndarray | None = None,
     corrections: gpd.GeoDataFrame | None = None,
     slider: float = 0,
@@ -94,7 +95,7 @@ def separate(
         lesson = take_lesson(outlines, known, ground, progress.part(0, learning, "Learning from examples"))
 
     def work(group: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-        table, cues = split_survey(survey(outlines[group], ground), known[group], lesson.model, slider)
+        table, cues = split_meshes(build_meshes(outlines[group], ground), known[group], lesson.model, slider)
         return table.set_index(group), cues
 
     splitting = progress.part(learning, 0.97, "Splitting landslides")
@@ -132,33 +133,33 @@ def separate(
     )
 
 
-def split_survey(
-    seen: Survey, known: np.ndarray, model: ShareModel, slider: float = 0
+def split_meshes(
+    meshes: LandslideMeshes, known: np.ndarray, model: ShareModel, slider: float = 0
 ) -> tuple[pd.DataFrame, np.ndarray]:
-    """The parts and measures of surveyed landslides, and their cues."""
-    cues, direction = read_cues(seen.profiles, seen.heads), measures.directions(seen)
+    """The parts and measures of meshed landslides, and their cues."""
+    cues, direction = read_cues(meshes.profiles, meshes.heads), measures.directions(meshes)
     given = ~shapely.is_missing(known)
     # Where up cannot be told from down, any cut would be a guess: the landslide stays whole.
     sources, runouts = np.full(len(known), parts.EMPTY), np.full(len(known), parts.EMPTY)
     automatic = np.flatnonzero(~given & (direction != UNKNOWN))
-    sources[automatic], runouts[automatic] = parts.cut(seen, model.shares(cues, slider), automatic)
-    inside, outside = parts.tile(seen.outlines[given], known[given])
+    sources[automatic], runouts[automatic] = parts.cut(meshes, model.shares(cues, slider), automatic)
+    inside, outside = parts.tile(meshes.outlines[given], known[given])
     runouts[given], sources[given] = parts.hand_over_specks(outside, inside)
     whole = shapely.is_empty(sources) | (shapely.area(runouts) < 1e-6 * shapely.area(sources))
-    sources[whole], runouts[whole] = parts.polygons_only(seen.outlines[whole]), parts.EMPTY
+    sources[whole], runouts[whole] = parts.polygons_only(meshes.outlines[whole]), parts.EMPTY
 
-    sizes = measures.dimensions(seen, shapely.area(sources))
-    confined = measures.channel_stations(seen, sizes["source_pct"] / 100)
+    sizes = measures.dimensions(meshes, shapely.area(sources))
+    confined = measures.channel_stations(meshes, sizes["source_pct"] / 100)
     trust = np.array([TRUST[name] for name in direction])
     table = {
         SOURCE: sources,
         RUNOUT: runouts,
-        "channel": measures.channel_lines(seen, confined),
+        "channel": measures.channel_lines(meshes, confined),
         "confidence": np.where(given, 1.0, trust * model.likely_overlap(cues)),
         "direction": direction,
-        "heads": np.where(direction == UNKNOWN, 1, seen.heads),
+        "heads": np.where(direction == UNKNOWN, 1, meshes.heads),
         **sizes,
-        "channel_m": (seen.profiles.length * confined).sum(axis=1),
+        "channel_m": (meshes.profiles.length * confined).sum(axis=1),
     }
     return pd.DataFrame(table), cues
 

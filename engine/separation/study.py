@@ -21,7 +21,7 @@ from engine.separation.closeup import OUTCOMES
 from engine.separation.examples import has_runout, shared_ground
 from engine.separation.published import FOREST, Prediction, predictions
 from engine.separation.share import ShareModel, learn
-from engine.separation.survey import Ground
+from engine.terrain.dem_reader import DemReader
 
 DEFAULT, LEARNED = "default", "learned"
 LARGEST = 5
@@ -54,7 +54,7 @@ def band_name(low: float, high: float) -> str:
 def run_study(
     polygons: gpd.GeoDataFrame,
     known: np.ndarray,
-    ground: Ground,
+    ground: DemReader,
     *,
     methods: Sequence[str],
     ruggedness: bool = False,
@@ -133,7 +133,9 @@ def run_study(
     return Study(pd.DataFrame(listed), scores, _signatures(bands, columns, seed), outcomes, best)
 
 
-def _largest(outlines: np.ndarray, sources: np.ndarray, ground: Ground, progress: Progress) -> list[Sample]:
+def _largest(
+    outlines: np.ndarray, sources: np.ndarray, ground: DemReader, progress: Progress
+) -> list[Sample]:
     """The largest landslides that have cells of both classes."""
     area, found = shapely.area(outlines), []
     candidates = np.flatnonzero(has_runout(outlines, sources))
@@ -158,7 +160,7 @@ def _bands(
     sources: np.ndarray,
     teachers: np.ndarray,
     edges: Sequence[float],
-    ground: Ground,
+    ground: DemReader,
     seed: int,
     progress: Progress,
 ) -> dict[str, Sample]:

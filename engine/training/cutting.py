@@ -42,16 +42,17 @@ def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress
     """The source of each outline or, without a `cut`, all of it. A point is its own source."""
     if cut is None:
         return outlines
+    from engine.separation.meshing import build_meshes
     from engine.separation.share import ShareModel  # these load numba
-    from engine.separation.split import SOURCE, split_survey
-    from engine.separation.survey import batches, survey
+    from engine.separation.split import SOURCE, split_meshes
+    from engine.terrain.dem_reader import batches
 
     rule = ShareModel(np.array(cut.weights)) if cut.weights else ShareModel()
     ground, polygons = ground_of(project), np.flatnonzero(shapely.area(outlines) > 0)
 
     def sources(group: np.ndarray) -> np.ndarray:
-        table, _ = split_survey(
-            survey(outlines[group], ground), np.full(len(group), None), rule, cut.source_size
+        table, _ = split_meshes(
+            build_meshes(outlines[group], ground), np.full(len(group), None), rule, cut.source_size
         )
         return table[SOURCE].to_numpy()
 

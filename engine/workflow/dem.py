@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from engine.project import Project
 
 if TYPE_CHECKING:
-    from engine.separation.survey import Ground
+    from engine.terrain.dem_reader import DemReader
 
 
-def ground_of(project: Project) -> Ground:
+def ground_of(project: Project) -> DemReader:
     from engine.io.raster import read_raster
-    from engine.separation.survey import Ground  # loads numba
+    from engine.terrain.dem_reader import DemReader  # loads numba
 
-    return Ground(project.grid, partial(read_raster, project.path(project["dem"])))
+    return DemReader(project.grid, partial(read_raster, project.path(project["dem"])))

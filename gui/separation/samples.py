@@ -32,7 +32,7 @@ class Samples(QWidget):
             caption = painter.fontMetrics().height() + 2
             width, height = self.width() / max(len(self.closeups), 1), self.height() - caption
             for number, closeup in enumerate(self.closeups):
-                x, y = closeup.seen.profiles.x[0], closeup.seen.profiles.y[0]
+                x, y = closeup.meshes.profiles.x[0], closeup.meshes.profiles.y[0]
                 turn = math.degrees(math.atan2(x[:8].mean() - x[-8:].mean(), y[:8].mean() - y[-8:].mean()))
                 shapes = [
                     affinity.rotate(part, turn, (x[0], y[0])) for part in (closeup.runout, closeup.source)

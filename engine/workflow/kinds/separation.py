@@ -1,18 +1,90 @@
 """Landslides cut into source and runout."""
 
-from engine.project import Facts
-from engine.text import msg
+from engine.project import Facts, Item, Project
+from engine.text import msg, sentences, tr, trn
+from engine.workflow.description import Description
 from engine.workflow.kinds.kind import Group, Kind, Section
+
+
+class SplitAccuracy(Facts):
+    """Overall accuracy by area, and the overlap (intersection over union) of found and true sources."""
+
+    overall: float
+    median_overlap: float
+    mean_overlap: float
+
+
+class PartsRecord(Facts):
+    count: int
+    split: int
+    """Landslides that have a runout."""
+    several_heads: int
+    doubtful: int
+    unknown: int
+    mapped: int
+    corrected: int
+    source_km2: float
+    runout_km2: float
+    source_share: float
+    examples: int
+    uses_learned: bool
+    share_weights: tuple[float, ...] = ()
+    """Of the `ShareModel` that made the cuts. Release 1.0.0 kept none."""
+    default_accuracy: SplitAccuracy | None
+    """None without examples."""
+    learned_accuracy: SplitAccuracy | None
+    """None where the examples were too few to learn from."""
+    to_check: tuple[int, ...]
+    """Ids of the landslides to look at next, the most useful first."""
+    in_channel: int | None = None
+    """Landslides whose runout follows a channel. Releases up to 1.1.0 kept no count."""
+
+
+class CorrectionsRecord(Facts):
+    count: int
+
+
+class MeanScores(Facts):
+    """Overall, user's and producer's accuracy. None where a class was never present or never predicted."""
+
+    oa: float | None
+    auc: float | None
+    ua_source: float | None
+    pa_source: float | None
+    ua_runout: float | None
+    pa_runout: float | None
+
+
+class SignaturesRecord(Facts):
+    methods: dict[str, MeanScores]
+    mapped_method: str
+    mapped_trained_on: int
+    landslides: int | None = None
+    """Those with a known source. Releases up to 1.1.0 kept no count."""
+    uses_corrections: bool | None = None
+    """Releases up to 1.1.0 did not say."""
+
+
+def _describe_corrections(project: Project, item: Item) -> Description:
+    counted = trn(
+        "You have corrected or confirmed the source of {count:,} landslide.",
+        "You have corrected or confirmed the source of {count:,} landslides.",
+        CORRECTIONS.read(item).count,
+    )
+    return Description(sentences(counted, tr("Every split keeps them as they are.")))
+
 
 PARTS = Kind(
     "parts",
     msg("Sources and runouts"),
-    Facts,
+    PartsRecord,
     ("parts.gpkg",),
     Group.INVENTORIES,
     Section.PARTS,
     subject=msg("Sources and runouts of the mapped landslides"),
     for_any_gis=True,
 )
-CORRECTIONS = Kind("corrections", msg("Corrected sources"), Facts, ())
-SIGNATURES = Kind("signatures", msg("Study of source and runout"), Facts, numbers_first=True)
+CORRECTIONS: Kind[CorrectionsRecord] = Kind(
+    "corrections", msg("Corrected sources"), CorrectionsRecord, describe=_describe_corrections
+)
+SIGNATURES = Kind("signatures", msg("Study of source and runout"), SignaturesRecord, numbers_first=True)

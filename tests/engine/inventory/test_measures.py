@@ -15,7 +15,7 @@ from engine.inventory.edits import Feature
 from engine.inventory.measures import measure, split_at_ridge
 from engine.inventory.relief import contour_interval, contours, profile
 from engine.inventory.sizes import MALAMUD, fit_sizes, size_densities
-from engine.separation.survey import Ground
+from engine.terrain.dem_reader import DemReader
 
 GRID = Grid(0, 1000, 10, 100, 100)
 X, Y = GRID.centres(*np.indices(GRID.shape))
@@ -24,7 +24,7 @@ FOLDED = np.interp(X, [0, 300, 600, 800, 1000], [0, 180, 0, 120, 120]) + np.wher
 
 
 def ground(heights):
-    return Ground(GRID, heights.astype(np.float32).__getitem__)
+    return DemReader(GRID, heights.astype(np.float32).__getitem__)
 
 
 @given(st.floats(0, 359), st.floats(5, 60), st.floats(2, 300), st.floats(1, 200))

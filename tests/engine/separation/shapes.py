@@ -5,14 +5,14 @@ import numpy as np
 import shapely
 
 from engine.grid import Grid
-from engine.separation.survey import Ground
+from engine.terrain.dem_reader import DemReader
 
 
 def ground(height=lambda x, y: 0.5 * y, cell=10.0, side=2000):
     """By default a plane that falls to the south by 1 in 2."""
     grid = Grid(0, side, cell, int(side / cell), int(side / cell))
     x, y = grid.centres(*np.indices(grid.shape))
-    return Ground(grid, (height(x, y) + 0 * x).astype("float32").__getitem__)
+    return DemReader(grid, (height(x, y) + 0 * x).astype("float32").__getitem__)
 
 
 def inventory(*shapes, **fields):

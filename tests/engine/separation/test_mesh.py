@@ -4,11 +4,12 @@ import shapely
 from scipy.ndimage import map_coordinates
 
 from engine.separation import mesh
+from engine.terrain.subcell import coverage, interpolate
 
 
 def cover_of(polygon, side=40):
     _, xy, (rings, _) = shapely.to_ragged_array([shapely.orient_polygons(polygon)])
-    return mesh.coverage(xy, rings.astype(np.int64), side, side)
+    return coverage(xy, rings.astype(np.int64), side, side)
 
 
 def test_coverage_is_the_area_that_geos_finds_in_each_cell():
@@ -23,9 +24,9 @@ def test_interpolation_matches_scipy_and_skips_empty_cells():
     random = np.random.default_rng(0)
     heights, (x, y) = random.random((8, 9), np.float32), random.uniform(0.5, 7.5, (2, 50))
     expected = map_coordinates(heights, [y - 0.5, x - 0.5], order=1)
-    assert mesh.interpolate(heights, x.copy(), y.copy()) == pytest.approx(expected, abs=1e-6)
+    assert interpolate(heights, x.copy(), y.copy()) == pytest.approx(expected, abs=1e-6)
     holed = np.array([[np.nan, 4], [np.nan, 4]], np.float32)
-    found = mesh.interpolate(holed, np.array([1.0, 0.5, 9.0]), np.array([1.0, 1.0, 1.0]))
+    found = interpolate(holed, np.array([1.0, 0.5, 9.0]), np.array([1.0, 1.0, 1.0]))
     np.testing.assert_array_equal(found, [4, np.nan, np.nan])
 
 

@@ -163,7 +163,7 @@ def test_points_stay_as_their_own_source_and_points_alone_are_refused():
 def test_threads_and_batches_change_nothing(monkeypatch):
     landslides = inventory(*strips(30, 0.5)[0])
     together = separate(landslides, ROUGH).parts
-    monkeypatch.setattr("engine.separation.survey.BATCH_SIZE", 4)
+    monkeypatch.setattr("engine.terrain.dem_reader.BATCH_SIZE", 4)
     results = []
     for threads in "13":
         monkeypatch.setenv("SCARPLINE_THREADS", threads)

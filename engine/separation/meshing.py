@@ -3,65 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from engine.grid import Block, Grid
+from engine.grid import Grid
 from engine.kernels import kernel
 from engine.separation import mesh
 from engine.separation.descent import AREA, HEIGHT, LENGTH, STATIONS, X, Y, long_profile, positions
+from engine.terrain.dem_reader import DemReader, DemWindow
+from engine.terrain.subcell import coverage, interpolate
 
 FEWEST_CELLS, MOST_CELLS, LARGEST_FRAME = 400, 6_000, 250_000
 BORDER = 3
 OUTSIDE = 10.0
 """The position of cells outside the outline: past any cut."""
 
-TILE = 1024
-BATCH_SIZE, BATCH_VERTICES = 256, 30_000
-MARGIN_CELLS, MARGIN_METRES = 5, 60
-"""How far the DEM is read around a batch: enough to see the banks of a channel."""
-
 
 @dataclass(frozen=True)
-class Ground:
-    """A DEM that is read a block at a time, from any thread. Heights are NaN where there are none."""
-
-    grid: Grid
-    read: Callable[[Block], np.ndarray]
-
-    def around(self, outlines: np.ndarray, metres: float = MARGIN_METRES) -> Patch:
-        margin = max(MARGIN_CELLS, math.ceil(metres / self.grid.cell))
-        block = self.grid.block_around(tuple(shapely.total_bounds(outlines)), margin)
-        grid = self.grid.part(block)
-        heights = self.read(block) if grid.size else np.empty(grid.shape)
-        return Patch(grid, np.require(heights, np.float32, ("C", "W")))
-
-
-@dataclass(frozen=True)
-class Patch:
-    """A piece of the DEM in memory."""
-
-    grid: Grid
-    heights: np.ndarray
-
-    def at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        columns, rows = (x - self.grid.left) / self.grid.cell, (self.grid.top - y) / self.grid.cell
-        return mesh.interpolate(self.heights, columns.ravel(), rows.ravel()).reshape(np.shape(x))
-
-
-@dataclass(frozen=True)
-class Field:
+class PositionRaster:
     """Position within one landslide, from 0 at a head to 1 at the toe, on a north-up mesh."""
 
     grid: Grid
     position: np.ndarray
 
     def at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return Patch(self.grid, self.position).at(x, y)
+        return DemWindow(self.grid, self.position).at(x, y)
 
 
 @dataclass(frozen=True)
@@ -106,12 +75,12 @@ def _running(values: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Survey:
+class LandslideMeshes:
     """What the terrain and the outlines say about a batch of landslides, before any cut is chosen."""
 
     outlines: np.ndarray
-    patch: Patch
-    fields: list[Field]
+    patch: DemWindow
+    fields: list[PositionRaster]
     profiles: Profiles
     heads: np.ndarray
     top: np.ndarray
@@ -120,20 +89,8 @@ class Survey:
     """The share of each landslide that has heights."""
 
 
-def batches(outlines: np.ndarray, grid: Grid) -> list[np.ndarray]:
-    """Indices of landslides that lie close together, in groups that each take a moment's work."""
-    left, _, _, top = shapely.bounds(outlines).T
-    rows, columns = grid.cells(left, top)
-    tiles = (rows // TILE) * 2**24 + columns // TILE
-    order = np.lexsort((rows, tiles))
-    # An outline with many vertices takes the place of several plain ones.
-    work = np.maximum(1 / BATCH_SIZE, shapely.get_num_coordinates(outlines) / BATCH_VERTICES)
-    ends = (np.diff(tiles[order]) != 0) | (np.diff(np.cumsum(work[order]).astype(int)) != 0)
-    return np.split(order, np.flatnonzero(ends) + 1) if len(order) else []
-
-
-def survey(outlines: np.ndarray, ground: Ground) -> Survey:
-    """Survey one of `batches`: valid polygons that lie near each other."""
+def build_meshes(outlines: np.ndarray, ground: DemReader) -> LandslideMeshes:
+    """Mesh one of `batches`: valid polygons that lie near each other."""
     patch = ground.around(outlines)
     dem = patch.grid
     left, top, cell, width, height = frames = _frames(outlines, dem.cell)
@@ -144,7 +101,7 @@ def survey(outlines: np.ndarray, ground: Ground) -> Survey:
     xy = np.column_stack([xy[:, 0] - left[owner], top[owner] - xy[:, 1]]) / cell[owner, None]
     placing = np.column_stack([left - dem.left, dem.top - top, cell]) / dem.cell
     profiles, facts = np.zeros((len(outlines), 5, STATIONS)), np.empty((len(outlines), 4))
-    rasters = _survey_all(
+    rasters = _mesh_all(
         xy, ring_starts, first_rings, height, width, patch.heights, placing, cell, profiles, facts
     )
     grids = (Grid(*frame) for frame in zip(*(values.tolist() for values in frames), strict=True))
@@ -155,8 +112,8 @@ def survey(outlines: np.ndarray, ground: Ground) -> Survey:
         y=top[:, None] - profiles[:, Y] * cell[:, None],
         height=profiles[:, HEIGHT],
     )
-    fields = list(map(Field, grids, rasters))
-    return Survey(outlines, patch, fields, in_metres, facts[:, 0].astype(int), *facts.T[1:])
+    fields = list(map(PositionRaster, grids, rasters))
+    return LandslideMeshes(outlines, patch, fields, in_metres, facts[:, 0].astype(int), *facts.T[1:])
 
 
 def _frames(outlines: np.ndarray, dem_cell: float) -> tuple[np.ndarray, ...]:
@@ -173,7 +130,7 @@ def _frames(outlines: np.ndarray, dem_cell: float) -> tuple[np.ndarray, ...]:
 
 
 @kernel
-def _survey_all(
+def _mesh_all(
     xy: np.ndarray,
     ring_starts: np.ndarray,
     first_rings: np.ndarray,
@@ -190,13 +147,13 @@ def _survey_all(
     for n in range(len(cell)):
         rings = ring_starts[first_rings[n] : first_rings[n + 1] + 1]
         rasters.append(
-            _survey_one(xy, rings, height[n], width[n], dem, placing[n], cell[n], profiles[n], facts[n])
+            _mesh_one(xy, rings, height[n], width[n], dem, placing[n], cell[n], profiles[n], facts[n])
         )
     return rasters
 
 
 @kernel
-def _survey_one(
+def _mesh_one(
     xy: np.ndarray,
     ring_starts: np.ndarray,
     height: int,
@@ -208,7 +165,7 @@ def _survey_one(
     facts: np.ndarray,
 ) -> np.ndarray:
     dem_column, dem_row, scale = placing[0], placing[1], placing[2]
-    cover = mesh.coverage(xy, ring_starts, height, width)
+    cover = coverage(xy, ring_starts, height, width)
     # Even a sliver too thin to measure gets one cell.
     cover[int(xy[ring_starts[0], 1]), int(xy[ring_starts[0], 0])] += 1e-7
     rows, columns, neighbours = mesh.connected_cells(cover)
@@ -216,10 +173,10 @@ def _survey_one(
     for cell in range(len(rows)):
         weight[cell] = cover[rows[cell], columns[cell]]
     x, y = columns + 0.5, rows + 0.5
-    z = mesh.interpolate(dem, dem_column + x * scale, dem_row + y * scale)
+    z = interpolate(dem, dem_column + x * scale, dem_row + y * scale)
     rim = xy[ring_starts[0] : ring_starts[-1]]
     top, bottom, known = -np.inf, np.inf, 0.0
-    for value in mesh.interpolate(dem, dem_column + rim[:, 0] * scale, dem_row + rim[:, 1] * scale):
+    for value in interpolate(dem, dem_column + rim[:, 0] * scale, dem_row + rim[:, 1] * scale):
         if not math.isnan(value):
             top, bottom = max(top, value), min(bottom, value)
     for cell in range(len(z)):
