@@ -1,4 +1,6 @@
-"""Threads for work that releases the GIL."""
+"""Long work in parts: threads where it releases the GIL, and batches so that Cancel is noticed."""
+
+from __future__ import annotations
 
 import os
 from collections import deque
@@ -6,12 +8,23 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from engine.progress import SILENT, Progress
 
+if TYPE_CHECKING:
+    import numpy as np
+
 T = TypeVar("T")
 R = TypeVar("R")
+
+SHAPES_AT_ONCE = 5_000
+
+
+def in_batches(rows: np.ndarray, progress: Progress = SILENT) -> Iterator[np.ndarray]:
+    """Views of so few shapes, or their positions, that Cancel is noticed. At least one, even of nothing."""
+    starts = range(0, len(rows) or 1, SHAPES_AT_ONCE)
+    return (rows[start : start + SHAPES_AT_ONCE] for start in progress.each(starts))
 
 
 def thread_count() -> int:

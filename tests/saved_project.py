@@ -11,6 +11,7 @@ from pathlib import Path
 from engine.editing import Editor
 from engine.editing.corrections import write_corrections
 from engine.editing.decisions import save_decisions
+from engine.editing.dismissals import set_dismissed
 from engine.example.project import create_example
 from engine.example.self_test import SETTINGS
 from engine.imports.add import add_file
@@ -20,7 +21,6 @@ from engine.io.raster import Raster
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
 from engine.project.manifest import FORMAT
-from engine.steps.check import set_dismissed
 from engine.workflow.registry import STEP_NAMES
 from engine.workflow.runner import run_step, update
 

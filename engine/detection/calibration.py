@@ -34,7 +34,7 @@ _DIMMEST_CLOUD = 1.15
 
 
 @dataclass(frozen=True)
-class Calibration:
+class ImageScaling:
     gains: np.ndarray
     offsets: np.ndarray
     contrast: float
@@ -48,7 +48,7 @@ class Calibration:
         return [*self.gains[bands], *self.offsets[bands], self.contrast, self.typical_red, *self.cloud]
 
 
-def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tuple[Calibration, Calibration]:
+def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tuple[ImageScaling, ImageScaling]:
     """Both images' calibrations, from the ground that they share. For a single image, pass it twice."""
     shared = np.isfinite(before + after).all(axis=0)
     if not shared.any():
@@ -84,7 +84,7 @@ def _vegetated(bands: np.ndarray) -> np.ndarray:
     return index > (0.45 * lush if lush > 0.05 else np.inf)
 
 
-def _alone(bands: np.ndarray, green: np.ndarray, spectrum: Spectrum) -> Calibration:
+def _alone(bands: np.ndarray, green: np.ndarray, spectrum: Spectrum) -> ImageScaling:
     """Dark-object subtraction. It removes a product's offset, such as Landsat's, together with even haze."""
     low, high = np.quantile(bands, [0.005, 0.995], axis=1)
     dark, middle = np.quantile(bands[:, green], [0.01, 0.5], axis=1)
@@ -101,7 +101,7 @@ def _alone(bands: np.ndarray, green: np.ndarray, spectrum: Spectrum) -> Calibrat
     return _describe(bands, green, gains, spectrum.darkest - gains * dark[0], spectrum)
 
 
-def _matched(bands: np.ndarray, green: np.ndarray, target: np.ndarray, spectrum: Spectrum) -> Calibration:
+def _matched(bands: np.ndarray, green: np.ndarray, target: np.ndarray, spectrum: Spectrum) -> ImageScaling:
     means, spreads = _moments(bands[:, green])
     gains = target[1] / spreads
     return _describe(bands, green, gains, target[0] - gains * means, spectrum)
@@ -109,14 +109,14 @@ def _matched(bands: np.ndarray, green: np.ndarray, target: np.ndarray, spectrum:
 
 def _describe(
     bands: np.ndarray, green: np.ndarray, gains: np.ndarray, offsets: np.ndarray, spectrum: Spectrum
-) -> Calibration:
+) -> ImageScaling:
     scaled = _scaled(bands, gains, offsets)
     contrast = float(np.quantile(_index(scaled[:, green], spectrum.darkest), 0.75)) - spectrum.bare
     # In a photograph, clouds are as bright as it can show and no brighter.
     bright, brightest = np.quantile(scaled[[0, -1]], [0.999, 1], axis=1)
     cloud = np.minimum(spectrum.cloud, np.where(bright > 0.99 * brightest, 0.95 * brightest, np.inf))
     cloud[1] = max(cloud[1], _DIMMEST_CLOUD)
-    return Calibration(gains, offsets, contrast, float(np.median(scaled[0, green])), cloud)
+    return ImageScaling(gains, offsets, contrast, float(np.median(scaled[0, green])), cloud)
 
 
 def _scaled(bands: np.ndarray, gains: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -8,16 +8,16 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
-from engine.detection.change import Change
+from engine.detection.change import VegetationChange
 from engine.detection.patches import find_patches
 from engine.detection.pixels import CLOUD, VEIL, WATER
 from engine.grid import Block
+from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 
 Slopes = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Gives the slope in degrees at points x, y; NaN where it is unknown."""
 
-_PATCHES_AT_ONCE = 5_000
 _LEAST_CELLS = 3
 """Fewer cannot be told from noise, whatever their area."""
 _LEAST_CLOUD = 10_000
@@ -37,7 +37,7 @@ class Masks:
 
 
 def find_candidates(
-    change: Change, threshold: float, masks: Masks, slopes: Slopes, progress: Progress = SILENT
+    change: VegetationChange, threshold: float, masks: Masks, slopes: Slopes, progress: Progress = SILENT
 ) -> gpd.GeoDataFrame:
     """Every patch over `threshold`. `masked` names the mask that removes it, or is empty."""
     grid = change.grid
@@ -47,8 +47,8 @@ def find_candidates(
     )
     cells = patches.rows, patches.columns
     x, y = grid.centres(patches.rows[:, ::2], patches.columns[:, ::2])
-    runs = np.array_split(np.arange(len(x)), len(x) // _PATCHES_AT_ONCE + 1)
-    found = [slopes(x[run], y[run]) for run in progress.part(0.6, 1, "Measuring slopes").each(runs)]
+    runs = in_batches(np.arange(len(x)), progress.part(0.6, 1, "Measuring slopes"))
+    found = [slopes(x[run], y[run]) for run in runs]
     # The steep end decides: a flow that crosses a plain is still a landslide.
     steepest_first = np.sort(-np.concatenate(found), axis=1)
     known = np.isfinite(steepest_first).sum(axis=1)
@@ -78,7 +78,7 @@ def find_candidates(
     )
 
 
-def cells_over(change: Change, block: Block, threshold: float, masks: Masks) -> np.ndarray:
+def cells_over(change: VegetationChange, block: Block, threshold: float, masks: Masks) -> np.ndarray:
     """The cells that outlines are drawn around, before the masks that judge whole outlines."""
     return (change.loss[block] >= round(100 * threshold)) & (change.flags[block] & masks.flags == 0)
 

@@ -26,7 +26,7 @@ _HAZE_TILES = 24
 
 
 @dataclass(frozen=True)
-class Change:
+class VegetationChange:
     grid: Grid
     loss: np.ndarray
     """Hundredths: 0 is unchanged, and 100 is the step from lush to bare."""
@@ -39,7 +39,7 @@ class Change:
     infrared: bool
     cloud_share: float
 
-    def part(self, block: Block) -> "Change":
+    def part(self, block: Block) -> "VegetationChange":
         loss, flags, tone = (
             np.ascontiguousarray(plane[block]) for plane in (self.loss, self.flags, self.tone)
         )
@@ -70,7 +70,7 @@ class Change:
 
 def measure_change(
     before: Image | None, after: Image, grid: Grid, spectrum: Spectrum, progress: Progress = SILENT
-) -> Change:
+) -> VegetationChange:
     progress.update(0, "Matching the images")
     if before:
         before = _aligned(before, after, grid, progress)
@@ -116,7 +116,7 @@ def measure_change(
         progress.part(0.95, 1),
     )
     cloud_share = float(np.mean(marks[marks != pixels.EMPTY] & pixels.CLOUD))
-    return Change(
+    return VegetationChange(
         grid,
         loss,
         flags,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from engine.detection.change import Change
+from engine.detection.change import VegetationChange
 from engine.detection.pixels import CLOUD, EMPTY, WATER
 from engine.kernels import kernel
 from engine.progress import SILENT, Progress
@@ -29,7 +29,7 @@ class Patches:
 
 
 def find_patches(
-    change: Change, level: int, masks: int, least_cells: int, progress: Progress = SILENT
+    change: VegetationChange, level: int, masks: int, least_cells: int, progress: Progress = SILENT
 ) -> Patches:
     """Patches of `least_cells` or more with a loss of `level` or more and no flag of `masks`.
 

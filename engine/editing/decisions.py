@@ -5,8 +5,8 @@ import pandas as pd
 
 from engine.detection.review import Review
 from engine.io.vector import read_vectors, write_vectors
-from engine.project import Item, Need, Project
-from engine.steps.detect.settings import DECISIONS
+from engine.project import Item, Project
+from engine.workflow.kinds.reviews import DECISIONS, DecisionsRecord, decisions_on
 
 DECISIONS_FILE, SET_ASIDE_FILE = "decisions.gpkg", "set-aside.gpkg"
 
@@ -24,14 +24,10 @@ def save_decisions(project: Project, image: str, decisions: gpd.GeoDataFrame) ->
             change.removed |= {earlier.name} if earlier else set()
             return
         name = earlier.name if earlier else project.free_name("review of candidates")
-        draft = change.draft(name, DECISIONS, about=image)
+        draft = change.draft(name, DECISIONS.name, about=image)
         write_vectors(draft.path(DECISIONS_FILE), decisions.reset_index(drop=True))
         accepted = int(decisions["accepted"].sum())
-        rejected = len(decisions) - accepted
-        draft.summary = {"accepted": accepted, "rejected": rejected}
-        draft.verdict = (
-            f"Of the candidates in '{image}', you accepted {accepted:,} and rejected {rejected:,}."
-        )
+        draft.record = DecisionsRecord(accepted=accepted, rejected=len(decisions) - accepted)
 
 
 def open_review(project: Project, detected: Item) -> Review:
@@ -46,4 +42,4 @@ def open_review(project: Project, detected: Item) -> Review:
 
 
 def _stored(project: Project, image: str) -> Item | None:
-    return next(iter(Need(kinds=(DECISIONS,), about=image).find(project.items)), None)
+    return next(iter(decisions_on(image).find(project.items)), None)

@@ -6,6 +6,7 @@ import geopandas as gpd
 import pandas as pd
 from shapely import Geometry
 
+from engine.editing.dismissals import dismissed, set_dismissed
 from engine.figures.palette import VERMILION
 from engine.imports.landslides import INVENTORY_FILE, inventory_verdict, store_inventory
 from engine.imports.photo_store import photo_path
@@ -13,7 +14,6 @@ from engine.imports.places import store_area
 from engine.inventory import ID
 from engine.io.geopackage import open_features, settled
 from engine.project import Item, Layer, Project, Style
-from engine.steps.check import dismissed, set_dismissed
 from engine.workflow.names import MAX_LENGTH, checked_name
 
 DRAWN = "drawn in Scarpline"

@@ -9,13 +9,14 @@ import shapely
 from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.inventory.groups import linked_groups, united
+from engine.inventory.pairs import neighbours
 from engine.io.outlines import outlines
 from engine.io.raster_source import open_source
 from engine.limits import require_features, require_room
+from engine.parallel import in_batches
 from engine.progress import Progress
 
 SIDE = 1024
-SHAPES_AT_ONCE = 5000
 FEWEST_DIFFERING = 1000
 
 
@@ -33,8 +34,7 @@ def read_patches(path: Path, band: int | None, progress: Progress) -> gpd.GeoDat
     _settle_marks([values for _, values in blocks], progress)
     pieces, marks = _traced(path, blocks, cells, progress.part(0.4, 0.6))
     shapes, marks = _joined(pieces, marks, progress.part(0.6, 0.9))
-    for start in progress.part(0.9, 1).each(range(0, len(shapes), SHAPES_AT_ONCE)):
-        some = slice(start, start + SHAPES_AT_ONCE)
+    for some in in_batches(np.arange(len(shapes)), progress.part(0.9, 1)):
         shapes[some] = shapely.transform(shapes[some], lambda xy: xy @ [[a, d], [-b, -e]] + (c, f))
     index = range(1, len(shapes) + 1)
     return gpd.GeoDataFrame({"value": marks.astype(np.int64)}, index=index, geometry=shapes, crs=crs)
@@ -84,9 +84,8 @@ def _is_surface(values: np.ndarray) -> bool:
 def _joined(pieces: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """Pieces of one value that meet at a corner, or across the edge of a block, are one landslide."""
     tree, links = shapely.STRtree(pieces), [np.empty((2, 0), int)]
-    for start in progress.part(0, 0.5).each(range(0, len(pieces), SHAPES_AT_ONCE)):
-        these, others = tree.query(pieces[start : start + SHAPES_AT_ONCE])
-        pairs = np.stack([these + start, others])
+    for rows in in_batches(np.arange(len(pieces)), progress.part(0, 0.5)):
+        pairs = neighbours(tree, rows)
         pairs = pairs[:, (pairs[0] < pairs[1]) & (marks[pairs[0]] == marks[pairs[1]])]
         links.append(pairs[:, shapely.intersects(*pieces[pairs])])
     shapes, firsts = united(pieces, linked_groups(len(pieces), *np.hstack(links)), progress.part(0.5, 1))

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from engine.parallel import in_batches
+
 POINT, LINE, POLYGON = 0, 1, 2
 SHAPE_NAMES = {POINT: "points", LINE: "lines", POLYGON: "polygons"}
-SHAPES_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], *, drop_dupli
         reasons[found == dimension] = SHAPE_NAMES[dimension]
     reasons[shapely.is_missing(shapes) | shapely.is_empty(shapes)] = "no shape"
     if drop_duplicates:
-        runs = np.array_split(shapes, len(shapes) // SHAPES_AT_ONCE + 1)  # to_wkb holds the GIL
+        runs = in_batches(shapes)  # to_wkb holds the GIL
         texts = np.concatenate([shapely.to_wkb(shapely.normalize(run)) for run in runs])
         repeats = pd.Series(texts, features.index).duplicated()
         reasons[repeats & reasons.isna()] = "duplicates"

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.parallel import in_threads
+from engine.parallel import in_batches, in_threads
 from engine.progress import SILENT, Progress
 
-BATCH, QUERIED = 200, 20_000
+PAIRS_A_THREAD = 200
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ def find_pairs(
     """
     areas = shapely.area(shapes)
     tree, points = shapely.STRtree(shapes), np.flatnonzero(areas == 0)
-    runs = progress.part(0, 0.1).each(range(0, max(len(shapes), 1), QUERIED))
-    a, b = np.hstack([tree.query(shapes[start : start + QUERIED]) + np.c_[[start, 0]] for start in runs])
+    runs = in_batches(np.arange(len(shapes)), progress.part(0, 0.1))
+    a, b = np.hstack([neighbours(tree, rows) for rows in runs])
     outlines = (areas[a] > 0) & (areas[b] > 0) & (a < b)
     point, near = tree.query(shapes[points], "dwithin", likeness.metres)
     once = (areas[near] > 0) | (near < points[point])
@@ -59,9 +59,15 @@ def find_pairs(
     return ranked[~(ranked.duplicated("smaller") & (areas[ranked["smaller"]] == 0))].sort_index()
 
 
+def neighbours(tree: shapely.STRtree, rows: np.ndarray) -> np.ndarray:
+    """Two rows of positions in the tree: those of `rows`, and the shapes whose boxes they meet."""
+    own, other = tree.query(tree.geometries[rows])
+    return np.stack([rows[own], other])
+
+
 def shared_areas(first: np.ndarray, second: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
     """Pair by pair. It is quickest where the pairs of each large shape follow each other, with it `first`."""
-    runs = [slice(start, start + BATCH) for start in range(0, len(first), BATCH)]
+    runs = [slice(start, start + PAIRS_A_THREAD) for start in range(0, len(first), PAIRS_A_THREAD)]
     return np.concatenate([[], *in_threads(lambda run: _shared(first[run], second[run]), runs, progress)])
 
 

@@ -9,11 +9,11 @@ import numpy as np
 import shapely
 
 from engine.grid import Grid
+from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 from engine.rasterise import covered, marked
 
 STRIP = 512
-SHAPES_AT_ONCE = 4000
 PLACES_BESIDE = 1000
 
 Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -70,8 +70,7 @@ class Landslides:
 
 
 def in_runs(rows: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
-    """So few shapes at a time that Cancel is noticed. At least one run, even of nothing."""
-    return progress.quiet().each(np.array_split(rows, 1 + len(rows) // SHAPES_AT_ONCE))
+    return in_batches(rows, progress.quiet())
 
 
 def stable_cells(

@@ -21,7 +21,7 @@ from gui.jobs import Latest
 from gui.unhurried import Unhurried
 
 if TYPE_CHECKING:
-    from engine.detection.change import Change
+    from engine.detection.change import VegetationChange
     from gui.workspace import Workspace
 
 # Past these, outlines would take too long to follow the slider, and cells are coloured in their place.
@@ -57,7 +57,7 @@ class Preview(QObject):
         self.masked = ShapeOverlay(ws.canvas, SKY, width=1)
         self.cells = RasterOverlay(ws.canvas)
         self._settings: DetectSettings | None = None
-        self._change: Change | None = None
+        self._change: VegetationChange | None = None
         self._source: object = None
         ws.canvas.view_changed.connect(self._draw)
 
@@ -80,7 +80,7 @@ class Preview(QObject):
         self._settings = self._change = self._source = None
         self._put(Picture(0, ""))
 
-    def _measured(self, change: Change) -> None:
+    def _measured(self, change: VegetationChange) -> None:
         self._change = change
         self._draw()
 
@@ -110,7 +110,7 @@ class Preview(QObject):
 
 def _picture(
     project: Project,
-    change: Change,
+    change: VegetationChange,
     settings: DetectSettings,
     bounds: Bounds,
     pixel: float,

@@ -10,12 +10,12 @@ import pandas as pd
 from shapely import Geometry
 
 from engine.editing import stand_in
+from engine.editing.dismissals import dismissed, set_dismissed
 from engine.errors import ScarplineError
 from engine.inventory import ID
 from engine.inventory.doubts import KINDS, marked_areas, mend, still_standing
 from engine.io.vector import read_fields
 from engine.project import Item
-from engine.steps.check import dismissed, set_dismissed
 from engine.workflow.dem import ground_of
 from gui.inventory.editing import Editing
 from gui.jobs import Latest

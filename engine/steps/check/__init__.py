@@ -2,68 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING
-
-from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.figures.palette import YELLOW
 from engine.project import Item, Layer, Need, Project, Style
 from engine.workflow.dem import ground_of
-from engine.workflow.settings import Settings, setting
+from engine.workflow.kinds.reviews import dismissals_of
+from engine.workflow.likeness import LikenessSettings
+from engine.workflow.settings import setting
 from engine.workflow.step import Run, Step
 
-if TYPE_CHECKING:
-    import geopandas as gpd
-    import numpy as np
-
-    from engine.inventory.pairs import Likeness
-
 DOUBTS_FILE = "doubts.gpkg"
-DISMISSED = "dismissed"
-"""The kind of the item that lists the doubts a user has looked at and found groundless."""
-
-
-class LikenessSettings(Settings):
-    duplicate_share: int = setting(
-        60,
-        "Duplicates share",
-        "Two outlines are one landslide when this much of the ground under either is under both.",
-        low=10,
-        high=100,
-        unit="%",
-        expert=True,
-    )
-    point_distance: float = setting(
-        15.0,
-        "Same point within",
-        "A point this near another point, or an outline, is the same landslide.",
-        low=0,
-        high=500,
-        unit="m",
-        expert=True,
-    )
-    by_year: bool = setting(
-        True,
-        "Keep years apart",
-        "Landslides of different years are neither duplicates nor overlaps, since a slope can fail twice.",
-        expert=True,
-    )
-
-    def likeness(self) -> Likeness:
-        from engine.inventory.pairs import Likeness
-
-        return Likeness(self.duplicate_share / 100, self.point_distance)
-
-    def years(self, landslides: gpd.GeoDataFrame) -> np.ndarray:
-        """NaN where a year is unknown, or is to make no difference."""
-        from engine.inventory.fields import landslide_years
-
-        try:
-            return landslide_years(landslides if self.by_year else landslides[[]])[0]
-        except InputError as error:
-            remedy = "Write the years with four digits, or let years make no difference."
-            raise InputError(error.cause, remedy, field="by_year") from error
 
 
 class CheckSettings(LikenessSettings):
@@ -94,10 +42,11 @@ class CheckSettings(LikenessSettings):
 def inputs(project: Project, settings: CheckSettings) -> dict[str, Need]:
     landslides = Need(kinds=("inventory",), name=settings.inventory)
     about = next((item.name for item in landslides.find(project.items)), settings.inventory)
-    return {"dem": Need(kinds=("dem",)), "inventory": landslides, DISMISSED: _dismissals(about)}
+    return {"dem": Need(kinds=("dem",)), "inventory": landslides, "dismissed": dismissals_of(about)}
 
 
 def check_inventory(run: Run[CheckSettings]) -> None:
+    from engine.editing.dismissals import dismissed
     from engine.inventory.doubts import KINDS, Tolerances, find_doubts
     from engine.io.vector import read_vectors, write_vectors
 
@@ -136,30 +85,6 @@ def check_inventory(run: Run[CheckSettings]) -> None:
             f"{doubted:,} of {whole} {'deserves' if doubted == 1 else 'deserve'} a second look. "
             f"The commonest doubt is '{commonest.label}': {commonest.why[0].lower()}{commonest.why[1:]}"
         )
-
-
-def dismissed(project: Project, inventory: str) -> set[str]:
-    return {mark for item in _dismissals(inventory).find(project.items) for mark in item.summary["marks"]}
-
-
-def set_dismissed(project: Project, inventory: str, marks: Collection[str]) -> None:
-    """Keep these doubts out of every later check, for as long as their landslides keep their shapes."""
-    earlier = next(iter(_dismissals(inventory).find(project.items)), None)
-    with project.change() as change:
-        if not marks:
-            change.removed |= {earlier.name} if earlier else set()
-            return
-        draft = change.draft(
-            earlier.name if earlier else project.free_name("kept doubts"), DISMISSED, about=inventory
-        )
-        draft.summary["marks"] = sorted(marks)
-        # An item's identity comes from its files.
-        draft.path("marks.txt").write_text("\n".join(draft.summary["marks"]), encoding="utf-8")
-        draft.verdict = f"Doubts about '{inventory}' that you looked at and found groundless: {len(marks):,}."
-
-
-def _dismissals(inventory: str | None) -> Need:
-    return Need(kinds=(DISMISSED,), count="optional", about=inventory)
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:

@@ -4,8 +4,8 @@ from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.inventory import ID
 from engine.project import Item, Need, Project
-from engine.steps.check import LikenessSettings
 from engine.text import listed
+from engine.workflow.likeness import LikenessSettings
 from engine.workflow.settings import setting
 from engine.workflow.step import Run, Step
 

@@ -8,7 +8,7 @@ import shapely
 
 from engine.detection.agreement import compare_outlines
 from engine.detection.candidates import find_candidates
-from engine.detection.change import Change
+from engine.detection.change import VegetationChange
 from engine.detection.pixels import EMPTY
 from engine.detection.review import ACCEPTED, REJECTED, apply_decisions
 from engine.editing.decisions import SET_ASIDE_FILE, read_decisions
@@ -67,7 +67,7 @@ def detect(run: Run[DetectSettings]) -> None:
 
 
 def _agreement(
-    landslides: gpd.GeoDataFrame, reference: gpd.GeoDataFrame, change: Change, progress: Progress
+    landslides: gpd.GeoDataFrame, reference: gpd.GeoDataFrame, change: VegetationChange, progress: Progress
 ) -> dict[str, Any]:
     """Landslides beyond the images are not held against the result; those under cloud are."""
     shapes = reference.geometry.to_numpy()

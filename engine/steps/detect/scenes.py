@@ -10,7 +10,7 @@ import psutil
 
 from engine.detection.calibration import INFRARED, VISIBLE, Spectrum
 from engine.detection.candidates import Masks, Slopes
-from engine.detection.change import BYTES_PER_CELL, Change, measure_change
+from engine.detection.change import BYTES_PER_CELL, VegetationChange, measure_change
 from engine.errors import InputError, LimitError
 from engine.grid import Grid
 from engine.imports.images import COLOUR_NAMES
@@ -23,7 +23,7 @@ CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "f
 """The settings that `measure` depends on."""
 
 
-def measure(project: Project, settings: DetectSettings, progress: Progress) -> Change:
+def measure(project: Project, settings: DetectSettings, progress: Progress) -> VegetationChange:
     images = [project[name] for name in chosen_images(project, settings) if name]
     spectrum, numbers = _choose_bands(images, settings)
     paths = [project.path(image) for image in images]

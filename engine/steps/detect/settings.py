@@ -5,10 +5,9 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.project import Need, Project
+from engine.workflow.kinds.reviews import decisions_on
 from engine.workflow.settings import Settings, setting
 
-DECISIONS = "decisions"
-"""The kind of the item that holds a review. It is `about` the image that was reviewed."""
 DATE = re.compile(
     r"(?<![0-9a-z])(19[5-9]\d|20\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?)?(?!\d)", re.IGNORECASE
 )
@@ -140,7 +139,7 @@ def inputs(project: Project, settings: DetectSettings) -> dict[str, Need]:
     needs = {
         "after": Need(kinds=("image",), name=after),
         "dem": Need(kinds=("dem",)),
-        "decisions": Need(kinds=(DECISIONS,), count="optional", about=after),
+        "decisions": decisions_on(after),
     }
     if before:
         needs["before"] = Need(kinds=("image",), name=before)

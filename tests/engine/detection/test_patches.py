@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
 from engine.detection.candidates import Masks, find_candidates
-from engine.detection.change import Change
+from engine.detection.change import VegetationChange
 from engine.detection.patches import find_patches
 from engine.detection.pixels import CLOUD, WATER
 from engine.grid import Grid
@@ -16,7 +16,7 @@ from engine.grid import Grid
 def change_of(loss, flags=None, cell=10):
     blank = np.zeros(loss.shape, "uint8")
     grid = Grid(0, 0, cell, *loss.shape[::-1])
-    return Change(
+    return VegetationChange(
         grid, loss.astype("int8"), blank if flags is None else flags, blank, np.zeros(256), True, True, 0
     )
 

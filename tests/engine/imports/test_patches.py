@@ -22,7 +22,7 @@ def test_patches_across_blocks_are_those_that_gdal_traces(tmp_path_factory, seed
         raster.write(values, 1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(patches, "SIDE", 5)
-        patch.setattr(patches, "SHAPES_AT_ONCE", 9)
+        patch.setattr("engine.parallel.SHAPES_AT_ONCE", 9)
         found = patches.read_patches(path, None, SILENT)
     traced = list(rasterio.features.shapes(values, values != 0, connectivity=8, transform=transform))
     assert len(found) == len(traced)

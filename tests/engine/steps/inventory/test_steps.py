@@ -7,6 +7,7 @@ from pyproj import Transformer
 from shapely import Point, box
 
 from engine.editing import Editor, start_inventory
+from engine.editing.dismissals import set_dismissed
 from engine.errors import InputError
 from engine.figures import theme
 from engine.figures.content import Plot
@@ -14,7 +15,6 @@ from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory import ID, edits
 from engine.io.vector import read_vectors
-from engine.steps.check import set_dismissed
 from engine.workflow.registry import get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set

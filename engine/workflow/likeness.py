@@ -1,0 +1,59 @@
+"""When two records are one landslide: the settings that several steps share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.errors import InputError
+from engine.text import msg, tr
+from engine.workflow.settings import Settings, setting
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+    import numpy as np
+
+    from engine.inventory.pairs import Likeness
+
+
+class LikenessSettings(Settings):
+    duplicate_share: int = setting(
+        60,
+        msg("Duplicates share"),
+        msg("Two outlines are one landslide when this much of the ground under either is under both."),
+        low=10,
+        high=100,
+        unit="%",
+        expert=True,
+    )
+    point_distance: float = setting(
+        15.0,
+        msg("Same point within"),
+        msg("A point this near another point, or an outline, is the same landslide."),
+        low=0,
+        high=500,
+        unit="m",
+        expert=True,
+    )
+    by_year: bool = setting(
+        True,
+        msg("Keep years apart"),
+        msg(
+            "Landslides of different years are neither duplicates nor overlaps, since a slope can fail twice."
+        ),
+        expert=True,
+    )
+
+    def likeness(self) -> Likeness:
+        from engine.inventory.pairs import Likeness
+
+        return Likeness(self.duplicate_share / 100, self.point_distance)
+
+    def years(self, landslides: gpd.GeoDataFrame) -> np.ndarray:
+        """NaN where a year is unknown, or is to make no difference."""
+        from engine.inventory.fields import landslide_years
+
+        try:
+            return landslide_years(landslides if self.by_year else landslides[[]])[0]
+        except InputError as error:
+            remedy = tr("Write the years with four digits, or let years make no difference.")
+            raise InputError(error.cause, remedy, field="by_year") from error
