@@ -48,7 +48,7 @@ def refuse_absences(request: Request, features: gpd.GeoDataFrame) -> None:
 
 def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
     """One value of a raster, or of the polygons traced from one, that covers most of the ground."""
-    study_area = request.project["dem"].summary["area_km2"] * 1e6
+    study_area = request.dem.area_km2 * 1e6
     for field in filter(RASTER_FIELD.fullmatch, features.columns):
         areas = (
             pd.Series(shapely.area(features.geometry.array), features.index).groupby(features[field]).sum()

@@ -12,6 +12,7 @@ from engine.io.raster_writer import RasterWriter
 from engine.progress import Progress
 
 SAMPLE_CELLS = 200_000
+Blocks = Iterable[tuple[Block, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Written:
 def write_blocks(
     path: Path,
     grid: Grid,
-    blocks: Iterable[tuple[Block, np.ndarray]],
+    blocks: Blocks,
     name: str,
     progress: Progress,
     dtype: str = "float32",

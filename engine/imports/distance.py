@@ -16,7 +16,7 @@ def import_distance(request: Request) -> None:
     grid = request.grid
     # A fault beyond the DEM's edge is still the nearest one to the cells along that edge.
     margin = 2 * max(grid.shape) * grid.cell
-    features = usable_shapes(request, requested_shapes(request, margin / 2), ANY_SHAPE)
+    features, cleaning = usable_shapes(request, requested_shapes(request, margin / 2), ANY_SHAPE)
     features = features.clip(shapely.box(*grid.bounds).buffer(margin, join_style="mitre").bounds, sort=True)
     if features.empty:
         raise InputError(
@@ -27,7 +27,7 @@ def import_distance(request: Request) -> None:
     field = DistanceField(features.geometry.to_numpy(), grid.cell)
     blocks = grid.blocks(512, 1024)
     distances = in_threads(lambda block: field.on(grid.part(block)), blocks, request.progress.part(0.4, 1))
-    store_factor(request, zip(blocks, distances, strict=True), unit="m")
+    store_factor(request, zip(blocks, distances, strict=True), cleaning, unit="m")
     write_vectors(request.draft.path("features.gpkg"), with_clear_fields(request, features))
     style = Style(kind="shapes", colour="#333333", fill=0.1)
     request.draft.layers.append(Layer(file="features.gpkg", title="Features", style=style))

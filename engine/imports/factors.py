@@ -1,33 +1,34 @@
 """Import a continuous or a categorical factor, from a raster or from polygons."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from engine.errors import InputError, LimitError
 from engine.figures.palette import class_colour
 from engine.grid import Block
-from engine.imports.cells import write_blocks
+from engine.imports.cells import Blocks, write_blocks
 from engine.imports.request import Request, placed_raster
 from engine.io.files import is_vector
 from engine.io.raster import Raster
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style
+from engine.workflow.kinds.shapes import CleaningRecord
+from engine.workflow.kinds.terrain import CategoryRecord, ImportedFactorRecord
 
 FILE = "factor.tif"
 FEW_CLASSES, MANY_CLASSES = 12, 100
 BYTE_FILLS = {"uint8": 255, "int8": -128}
 AS_MEASURED = "If it holds measurements and not classes, add it as a measured factor."
-Blocks = Iterable[tuple[Block, np.ndarray]]
 
 
 def import_factor(request: Request) -> None:
     if is_vector(request.paths[0]):
         from engine.imports.polygon_factors import measured_blocks  # loads geopandas
 
-        store_factor(request, measured_blocks(request))
+        store_factor(request, *measured_blocks(request))
     else:
-        store_factor(request, _raster_blocks(request, "bilinear"))
+        store_factor(request, _raster_blocks(request, "bilinear"), CleaningRecord())
 
 
 def import_category(request: Request) -> None:
@@ -36,9 +37,9 @@ def import_category(request: Request) -> None:
     if is_vector(request.paths[0]):
         from engine.imports.polygon_factors import class_blocks  # loads geopandas
 
-        labels, blocks = class_blocks(request)
+        labels, blocks, cleaning = class_blocks(request)
     else:
-        blocks = _raster_blocks(request, "nearest")
+        blocks, cleaning = _raster_blocks(request, "nearest"), CleaningRecord()
     codes: set[int] = set()
     draft = request.draft
     checked = _noting_codes(request, _on_terrain(request, blocks), codes)
@@ -52,20 +53,22 @@ def import_category(request: Request) -> None:
         for index, code in enumerate(sorted(codes))
     )
     draft.layers = [Layer(file=FILE, style=Style(kind="classes", classes=classes), opacity=0.7)]
-    draft.summary["classes"] = {str(category.value): category.label for category in classes}
-    draft.verdict = f"{len(classes):,} classes, on {_coverage(request, written.cells)} of the DEM."
+    draft.record = CategoryRecord(
+        classes={code: labels.get(code, str(code)) for code in sorted(codes)},
+        coverage=_coverage(request, written.cells),
+        **dict(cleaning),
+    )
 
 
-def store_factor(request: Request, blocks: Blocks, unit: str = "") -> None:
+def store_factor(request: Request, blocks: Blocks, cleaning: CleaningRecord, unit: str = "") -> None:
     draft = request.draft
     blocks = _on_terrain(request, blocks)
     written = write_blocks(draft.path(FILE), request.grid, blocks, request.file_name, request.progress)
     low, high = map(float, np.percentile(written.sample, (2, 98)))
     draft.layers = [Layer(file=FILE, style=Style(kind="ramp", low=low, high=high, unit=unit), opacity=0.7)]
-    draft.summary |= {"low": written.low, "high": written.high}
-    decimals = max(0, 2 - int(np.floor(np.log10(written.high - written.low or 1))))
-    span = f"{written.low:,.{decimals}f} to {written.high:,.{decimals}f} {unit}".strip()
-    draft.verdict = f"Values from {span}, on {_coverage(request, written.cells)} of the DEM."
+    draft.record = ImportedFactorRecord(
+        low=written.low, high=written.high, coverage=_coverage(request, written.cells), **dict(cleaning)
+    )
 
 
 def _raster_blocks(request: Request, interpolation: str) -> Blocks:
@@ -133,8 +136,8 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
         yield block, values
 
 
-def _coverage(request: Request, cells: int) -> str:
-    share = request.draft.summary["coverage"] = cells / request.project["dem"].summary["cells"]
+def _coverage(request: Request, cells: int) -> float:
+    share = cells / request.dem.cells
     if share < 0.995:
         request.progress.notice(f"{request.file_name} covers only {share:.1%} of the DEM.")
-    return f"{share:.0%}"
+    return share

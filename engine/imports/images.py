@@ -17,6 +17,7 @@ from engine.io.raster_source import RasterSource, require_georeferencing
 from engine.io.raster_writer import RasterWriter
 from engine.limits import MAX_CELLS
 from engine.project import Layer, Style
+from engine.workflow.kinds.terrain import ImageRecord
 
 FILE = "image.tif"
 MAX_IMAGE_CELLS = 10 * MAX_CELLS
@@ -25,7 +26,6 @@ COLOUR_NAMES = {"red": "red", "green": "green", "blue": "blue", "nir": "near-inf
 
 
 def import_image(request: Request) -> None:
-    """The summary's `colours` holds the number of each band that could be told."""
     with ExitStack() as stack:
         bands, labels = _open_bands(request, stack)
         grid = _own_grid(min(bands, key=lambda band: _cell(band, request.grid)), request)
@@ -33,14 +33,7 @@ def import_image(request: Request) -> None:
     colours = identify_bands(labels, samples)
     draft = request.draft
     draft.layers = [Layer(file=FILE, style=Style(kind="image", bands=_shown(colours, len(bands))))]
-    draft.summary |= {"bands": len(bands), "colours": colours, "cell": grid.cell}
-    told = ", ".join(
-        f"{number} as {COLOUR_NAMES[name]}" for name, number in sorted(colours.items(), key=lambda c: c[1])
-    )
-    noun = "band" if len(bands) == 1 else "bands"
-    draft.verdict = f"An image of {len(bands)} {noun} in cells of {grid.cell:.3g} m" + (
-        f", taking {told}." if told else "."
-    )
+    draft.record = ImageRecord(bands=len(bands), colours=colours, cell=grid.cell)
 
 
 def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource], list[str]]:

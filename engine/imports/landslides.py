@@ -16,6 +16,12 @@ from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Draft, Layer, Project, Style
 from engine.text import listed_ids
+from engine.workflow.kinds.landslides import (
+    InventoryRecord,
+    OwnInventoryRecord,
+    SourcesRecord,
+    inventory_headline,
+)
 
 INVENTORY_FILE = "landslides.gpkg"
 HUGE_SHARE = 0.5
@@ -26,41 +32,41 @@ def import_inventory(request: Request) -> None:
     if not request.options.where:
         refuse_background(request, features)
         refuse_absences(request, features)
-    landslides = _numbered(request, usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True))
+    landslides, cleaning = usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True)
+    landslides = _numbered(request, landslides)
     _check_places(request, landslides)
-    store_inventory(request.draft, landslides, request.progress.quiet())
+    sizes = store_inventory(request.draft, landslides, request.progress.quiet())
+    request.draft.record = OwnInventoryRecord(**dict(sizes), **dict(cleaning))
 
 
 def import_sources(request: Request) -> None:
     features = requested_shapes(request)
     if not request.options.where:
         refuse_background(request, features)
-    sources = usable_shapes(request, features, (POLYGON,), drop_duplicates=True)
+    sources, cleaning = usable_shapes(request, features, (POLYGON,), drop_duplicates=True)
     draft = request.draft
     write_vectors(
         draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)
     )
     draft.layers = [Layer(file="sources.gpkg", style=Style(kind="shapes", colour=PURPLE, fill=0.15))]
-    draft.verdict = (
-        f"Mapped source areas: {len(sources):,}. They are matched to their landslides by location."
-    )
-    draft.summary["count"] = len(sources)
+    draft.record = SourcesRecord(count=len(sources), **dict(cleaning))
 
 
-def store_inventory(draft: Draft, landslides: gpd.GeoDataFrame, progress: Progress = SILENT) -> None:
+def store_inventory(
+    draft: Draft, landslides: gpd.GeoDataFrame, progress: Progress = SILENT
+) -> InventoryRecord:
     """Fill the draft of any item of the kind `inventory`, however its landslides were found."""
     # Editing may put a point among outlines, or leave an outline in several parts.
     write_vectors(draft.path(INVENTORY_FILE), landslides, progress, geometry_type="Unknown")
     draft.layers = [Layer(file=INVENTORY_FILE, style=Style(kind="shapes", colour=VERMILION))]
     areas = landslides.area
     polygons, area = int((areas > 0).sum()), float(areas.sum()) / 1e6
-    draft.summary |= {
-        "count": len(landslides),
-        "polygons": polygons,
-        "points": len(landslides) - polygons,
-        "area_km2": area,
-    }
-    draft.verdict = inventory_verdict(len(landslides), polygons, area)
+    draft.record = record = InventoryRecord(
+        count=len(landslides), polygons=polygons, points=len(landslides) - polygons, area_km2=area
+    )
+    draft.summary |= record.model_dump()
+    draft.verdict = inventory_headline(record)
+    return record
 
 
 def inventory_verdict(count: int, polygons: int, area_km2: float) -> str:
@@ -91,7 +97,7 @@ def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
         )
     if len(outside):
         request.progress.notice(f"Outside the DEM, and so not used by models: {listed_ids(outside)}.")
-    study_area = request.project["dem"].summary["area_km2"] * 1e6
+    study_area = request.dem.area_km2 * 1e6
     if len(huge := pd.Index(landslides[ID][landslides.area > HUGE_SHARE * study_area])):
         request.progress.notice(
             f"About as large as the study area, and probably its outline rather than a landslide: {listed_ids(huge)}."

@@ -17,6 +17,7 @@ from engine.limits import require_room
 from engine.progress import SILENT, Progress
 from engine.project import Layer, Project, Style
 from engine.text import Stored
+from engine.workflow.kinds.terrain import DemRecord
 
 CLIP_MARGIN = 500.0
 MIN_SIDE = 3
@@ -63,21 +64,8 @@ def create_project(
                     opacity=0.5,
                 )
             ]
-            draft.verdict = (
-                f"The DEM covers {area:,.1f} km² in cells of {grid.cell:.4g} m, "
-                f"from {low:,.0f} to {high:,.0f} m high."
-            )
-            draft.numbers = [
-                ("Cells", f"{grid.width:,} × {grid.height:,}"),
-                ("Coordinate system", crs_name(grid.crs)),
-            ]
-            draft.summary = {
-                "cells": written.cells,
-                "area_km2": area,
-                "low": low,
-                "high": high,
-                "crs": crs_name(grid.crs),
-            }
+            name = crs_name(grid.crs) if grid.crs else None
+            draft.record = DemRecord(cells=written.cells, area_km2=area, low=low, high=high, crs=name)
             draft.notices = notices
     for notice in notices:
         progress.notice(notice)

@@ -17,6 +17,8 @@ from engine.imports.shapes import (
 from engine.inventory.cleaning import POLYGON
 from engine.io.vector import write_vectors
 from engine.project import Draft, Layer, Style
+from engine.workflow.kinds.places import AreaRecord, AssetsRecord, DistrictsRecord
+from engine.workflow.kinds.shapes import CleaningRecord
 
 AREA_FILE = "area.gpkg"
 SMALL_SURVEY = 0.01
@@ -24,9 +26,10 @@ NAME_WORDS = ("name", "nom", "district", "village")
 
 
 def import_area(request: Request) -> None:
-    shapes = _within_grid(request, usable_shapes(request, requested_shapes(request), (POLYGON,)))
-    store_area(request.draft, with_clear_fields(request, shapes))
-    share = request.draft.summary["area_km2"] / request.project["dem"].summary["area_km2"]
+    shapes, cleaning = _on_the_grid(request, (POLYGON,))
+    area = store_area(request.draft, with_clear_fields(request, shapes)).area_km2
+    request.draft.record = AreaRecord(area_km2=area, **dict(cleaning))
+    share = area / request.dem.area_km2
     if share < SMALL_SURVEY:
         request.progress.notice(
             f"This is only {share:.2%} of the DEM. If these shapes are landslides, remove them here and add them "
@@ -34,13 +37,13 @@ def import_area(request: Request) -> None:
         )
 
 
-def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> None:
+def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> AreaRecord:
     write_vectors(draft.path(AREA_FILE), shapes, geometry_type="Unknown")
     draft.layers = [
         Layer(file=AREA_FILE, title="Surveyed area", style=Style(kind="shapes", colour=BLUE, fill=0))
     ]
-    draft.summary["area_km2"] = area = shapes.union_all().area / 1e6
-    draft.verdict = area_verdict(area)
+    draft.record = record = AreaRecord(area_km2=shapes.union_all().area / 1e6)
+    return record
 
 
 def area_verdict(area_km2: float) -> str:
@@ -48,19 +51,17 @@ def area_verdict(area_km2: float) -> str:
 
 
 def import_assets(request: Request) -> None:
-    assets = _within_grid(request, usable_shapes(request, requested_shapes(request), ANY_SHAPE))
+    assets, cleaning = _on_the_grid(request, ANY_SHAPE)
     draft = request.draft
     write_vectors(
         draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
     )
     draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour="#332288", fill=0.8))]
-    draft.summary["count"] = len(assets)
-    draft.verdict = f"{len(assets):,} things at risk."
+    draft.record = AssetsRecord(count=len(assets), **dict(cleaning))
 
 
 def import_districts(request: Request) -> None:
-    """The summary's `field` holds the districts' names."""
-    districts = _within_grid(request, usable_shapes(request, requested_shapes(request), (POLYGON,)))
+    districts, cleaning = _on_the_grid(request, (POLYGON,))
     districts = with_clear_fields(request, districts)
     texts = [
         field
@@ -74,11 +75,11 @@ def import_districts(request: Request) -> None:
     draft = request.draft
     write_vectors(draft.path("districts.gpkg"), districts)
     draft.layers = [Layer(file="districts.gpkg", style=Style(kind="shapes", colour=GREEN, fill=0))]
-    draft.summary |= {"count": len(districts), "field": field}
-    draft.verdict = f"{len(districts):,} villages or districts, named by the field '{field}'."
+    draft.record = DistrictsRecord(count=len(districts), field=field, **dict(cleaning))
 
 
-def _within_grid(request: Request, features: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+def _on_the_grid(request: Request, dimensions: tuple[int, ...]) -> tuple[gpd.GeoDataFrame, CleaningRecord]:
+    features, cleaning = usable_shapes(request, requested_shapes(request), dimensions)
     inside = features.intersects(shapely.box(*request.grid.bounds))
     if not inside.any():
         raise InputError(
@@ -88,4 +89,4 @@ def _within_grid(request: Request, features: gpd.GeoDataFrame) -> gpd.GeoDataFra
         )
     if not inside.all():
         request.progress.notice(f"{(~inside).sum():,} features lie outside the DEM and were left out.")
-    return features[inside]
+    return features[inside], cleaning

@@ -1,7 +1,6 @@
 """Factors that come as polygons with a value or a class."""
 
 import re
-from collections.abc import Iterator
 
 import geopandas as gpd
 import numpy as np
@@ -9,18 +8,19 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
-from engine.grid import Block
+from engine.imports.cells import Blocks
 from engine.imports.request import Request
 from engine.imports.shapes import named_field, requested_shapes, usable_shapes
 from engine.inventory.cleaning import POLYGON
 from engine.io.raster_source import FILL_VALUES
 from engine.rasterise import burn
+from engine.workflow.kinds.shapes import CleaningRecord
 
 BOOKKEEPING = re.compile(r"(object|[fog])?id_?\d*|shape_.*|area|perimeter", re.IGNORECASE)
 
 
-def measured_blocks(request: Request) -> Iterator[tuple[Block, np.ndarray]]:
-    polygons = usable_shapes(request, requested_shapes(request), (POLYGON,))
+def measured_blocks(request: Request) -> tuple[Blocks, CleaningRecord]:
+    polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
     numeric = [field for field in _own_fields(polygons) if pd.api.types.is_numeric_dtype(polygons[field])]
     field = named_field(request, polygons, numeric, "the values")
     values = pd.to_numeric(polygons[field], errors="coerce").astype(float)
@@ -36,21 +36,23 @@ def measured_blocks(request: Request) -> Iterator[tuple[Block, np.ndarray]]:
         request.progress.notice(
             f"{request.file_name} uses {fills[0]:g} for no value; such polygons were left empty."
         )
-    return _burnt(request, polygons, values.where((values.abs() <= 1e30) & ~values.isin(fills)))
+    return _burnt(request, polygons, values.where((values.abs() <= 1e30) & ~values.isin(fills))), cleaning
 
 
-def class_blocks(request: Request) -> tuple[dict[int, str], Iterator[tuple[Block, np.ndarray]]]:
+def class_blocks(request: Request) -> tuple[dict[int, str], Blocks, CleaningRecord]:
     """The label of each code, and the codes on the grid. Whole numbers stay their own codes."""
-    polygons = usable_shapes(request, requested_shapes(request), (POLYGON,))
+    polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
     column = polygons[named_field(request, polygons, _own_fields(polygons), "the classes")]
     known = column.dropna()
     if pd.api.types.is_numeric_dtype(column) and ((known % 1 == 0) & (known.abs() < 2**24)).all():
-        return {}, _burnt(request, polygons, column.astype(float))
+        return {}, _burnt(request, polygons, column.astype(float)), cleaning
     # Stray spaces would split one rock unit into two. Case is kept: map symbols such as Pz and PZ differ.
     labels = known.astype(str).str.split().str.join(" ").replace("", None).reindex(column.index)
     codes, names = pd.factorize(labels, sort=True)
-    return dict(enumerate(names, 1)), _burnt(
-        request, polygons, pd.Series(codes + 1.0, column.index).replace(0, np.nan)
+    return (
+        dict(enumerate(names, 1)),
+        _burnt(request, polygons, pd.Series(codes + 1.0, column.index).replace(0, np.nan)),
+        cleaning,
     )
 
 
@@ -58,9 +60,7 @@ def _own_fields(polygons: gpd.GeoDataFrame) -> list[str]:
     return [field for field in polygons.columns.drop("geometry") if not BOOKKEEPING.fullmatch(field)]
 
 
-def _burnt(
-    request: Request, polygons: gpd.GeoDataFrame, values: pd.Series
-) -> Iterator[tuple[Block, np.ndarray]]:
+def _burnt(request: Request, polygons: gpd.GeoDataFrame, values: pd.Series) -> Blocks:
     # Where polygons overlap the smaller wins: it was drawn on top, to be seen.
     order = polygons.area[values.notna()].sort_values(ascending=False, kind="stable").index
     shapes, burnt = polygons.geometry[order].to_numpy(), values[order].to_numpy(np.float32)

@@ -11,6 +11,7 @@ from engine.io.crs import locate, parse_crs, require_local_metres
 from engine.io.raster_source import RasterSource, open_source
 from engine.progress import Progress
 from engine.project import Draft, Project
+from engine.workflow.kinds.terrain import DEM, DemRecord
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Request:
     @property
     def grid(self) -> Grid:
         return self.project.grid
+
+    @property
+    def dem(self) -> DemRecord:
+        return DEM.read(self.project["dem"])
 
     @property
     def file_name(self) -> str:

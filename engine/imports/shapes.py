@@ -19,6 +19,7 @@ from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import ROW_FIELD, write_vectors
 from engine.progress import Progress
 from engine.text import listed_ids
+from engine.workflow.kinds.shapes import CleaningRecord
 
 ANY_SHAPE = tuple(SHAPE_NAMES)
 
@@ -65,10 +66,10 @@ def usable_shapes(
     dimensions: Collection[int],
     *,
     drop_duplicates: bool = False,
-) -> gpd.GeoDataFrame:
+) -> tuple[gpd.GeoDataFrame, CleaningRecord]:
     """Repair what can be repaired, keep the rest beside the item, and say which is which."""
     cleaned = clean(features, dimensions, drop_duplicates=drop_duplicates)
-    notice, summary = request.progress.notice, request.draft.summary
+    notice, set_aside = request.progress.notice, {}
     if cleaned.kept.empty:
         wanted = " or ".join(SHAPE_NAMES[dimension] for dimension in dimensions)
         raise InputError(
@@ -76,15 +77,14 @@ def usable_shapes(
         )
     if len(cleaned.repaired):
         notice(f"Invalid shapes were repaired: {listed_ids(cleaned.repaired)}.")
-        summary["repaired"] = cleaned.repaired.tolist()
     for reason, rows in cleaned.set_aside.groupby(cleaned.set_aside):
         notice(f"Set aside ({reason}): {listed_ids(rows.index)}.")
-        summary.setdefault("set_aside", {})[reason] = rows.index.tolist()
+        set_aside[reason] = rows.index.tolist()
     if len(cleaned.set_aside):
         aside, _ = keep_clear_of(features.loc[cleaned.set_aside.index], ["reason", ROW_FIELD])
         write_vectors(request.draft.path("set-aside.gpkg"), aside.assign(reason=cleaned.set_aside))
     request.progress.update(0.4)
-    return cleaned.kept
+    return cleaned.kept, CleaningRecord(repaired=cleaned.repaired.tolist(), set_aside=set_aside)
 
 
 def with_clear_fields(

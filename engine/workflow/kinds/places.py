@@ -1,16 +1,68 @@
 """The surveyed area, what is at risk, and the districts that it is summed by."""
 
-from engine.project import Facts
-from engine.text import msg
+from engine.project import Item, Project
+from engine.text import msg, tr, trn
+from engine.workflow.description import Description
 from engine.workflow.kinds.kind import Group, Kind
+from engine.workflow.kinds.shapes import CleaningRecord
 
-AREA = Kind("area", msg("Surveyed area"), Facts, ("area.gpkg",), Group.TERRAIN)
+
+class AreaRecord(CleaningRecord):
+    area_km2: float
+    last_id: int = 0
+    """The highest number that editing has given to a shape."""
+
+
+class AssetsRecord(CleaningRecord):
+    count: int
+
+
+class DistrictsRecord(CleaningRecord):
+    count: int
+    field: str
+    """The field that holds their names."""
+
+
+def _describe_area(project: Project, item: Item) -> Description:
+    return Description(
+        tr(
+            "{area:,.1f} km² were surveyed. Models learn from this ground only; maps cover the whole DEM.",
+            area=AREA.read(item).area_km2,
+        )
+    )
+
+
+def _describe_assets(project: Project, item: Item) -> Description:
+    return Description(trn("{count:,} thing at risk.", "{count:,} things at risk.", ASSETS.read(item).count))
+
+
+def _describe_districts(project: Project, item: Item) -> Description:
+    districts = DISTRICTS.read(item)
+    return Description(
+        trn(
+            "{count:,} village or district, named by the field '{field}'.",
+            "{count:,} villages or districts, named by the field '{field}'.",
+            districts.count,
+            field=districts.field,
+        )
+    )
+
+
+AREA = Kind("area", msg("Surveyed area"), AreaRecord, ("area.gpkg",), Group.TERRAIN, describe=_describe_area)
 ASSETS = Kind(
     "assets",
     msg("Things at risk"),
-    Facts,
+    AssetsRecord,
     ("assets.gpkg",),
     Group.AT_RISK,
+    describe=_describe_assets,
     how_to_get=msg("Add buildings, roads or other assets."),
 )
-DISTRICTS = Kind("districts", msg("Villages or districts"), Facts, ("districts.gpkg",), Group.AT_RISK)
+DISTRICTS = Kind(
+    "districts",
+    msg("Villages or districts"),
+    DistrictsRecord,
+    ("districts.gpkg",),
+    Group.AT_RISK,
+    describe=_describe_districts,
+)
