@@ -23,15 +23,15 @@ class Feature:
     arguments: tuple[object, ...]
     """What follows the project on the command line."""
     work: Callable[[Project, Progress], Any]
-    page: tuple[str, str | None]
+    page: tuple[str, str]
     """Where the wizard stands meanwhile."""
 
 
 def features(million_cells: float, landslides: int, out: Path) -> Iterator[Feature]:
     ground, office = landscape(million_cells, landslides), office_files(million_cells, landslides)
     yield _add("Add landslides, shapefile", "inventory", "inventory", office / "landslides.shp")
-    yield _run("check", "inventory", "Check")
-    yield _run("describe", "inventory", "Describe")
+    yield _run("check", "inventory", "check")
+    yield _run("describe", "inventory", "describe")
     yield _run("separate", "separation")
     yield _add("Add classes, raster", "factors", "category", ground.geology)
     yield _add("Add classes, polygons", "factors", "category", office / "villages.gpkg", field="soil")
@@ -40,11 +40,11 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Featu
     yield _run("terrain", "factors")
     yield _run("train", "model")
     yield _run("map", "map")
-    yield _run("test", "map", "Test", date_field="date")
-    yield _run("reach", "map", "Reach")
+    yield _run("test", "map", "test", date_field="date")
+    yield _run("reach", "map", "reach")
     yield _add("Add houses", "map", "assets", office / "houses.gpkg")
     yield _add("Add districts", "map", "districts", office / "villages.gpkg", field="name")
-    yield _run("exposure", "map", "Exposure")
+    yield _run("exposure", "map", "exposure")
     yield _export("Map as GeoTIFF", "susceptibility", out / "map.tif")
     yield _export("Zones as polygons", "susceptibility", out / "zones.gpkg", content="zones")
     yield _export("Zones as KMZ", "susceptibility", out / "zones.kmz", content="zones")
@@ -55,19 +55,19 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Featu
     yield _export("Report as PDF", "report", out / "report.pdf")
     yield _export("Report for Word", "report", out / "report.docx")
     yield _export("Hand-over folder", "handover", out / "handover")
-    yield _run("compare", "model", "Compare", trees=10, folds=3)
+    yield _run("compare", "model", "compare", trees=10, folds=3)
     yield Feature(
         "`apply` a saved model",
         "apply",
         (out / "project",),
         lambda project, progress: apply_model(project, project.folder, progress=progress),
-        ("model", "Reuse"),
+        ("model", "reuse"),
     )
     yield _add("Add mapped sources", "separation", "sources", office / "sources.gpkg")
-    yield _run("separation-study", "separation", "Study")
+    yield _run("separation-study", "separation", "study")
     yield _add("Add an image", "inventory", "image", office / "before.tif")
     yield _add("Add a second image", "inventory", "image", office / "after.tif")
-    yield _run("detect", "inventory", "Detect")
+    yield _run("detect", "inventory", "detect")
     yield _add("Add landslides, CSV", "inventory", "inventory", office / "points.csv")
     yield _add("Add landslides, GeoJSON", "inventory", "inventory", office / "outlines.geojson")
     yield _add("Add landslides, raster", "inventory", "inventory", office / "mask.tif")
@@ -78,10 +78,10 @@ def _add(title: str, page: str, role: str, path: Path, **options: object) -> Fea
     def work(project: Project, progress: Progress) -> Any:
         return add_file(project, role, path, AddOptions.parse(options), progress)
 
-    return Feature(title, "add", (role, path, *_words(options)), work, (page, None))
+    return Feature(title, "add", (role, path, *_words(options)), work, (page, "main"))
 
 
-def _run(step: str, page: str, tab: str | None = None, **settings: object) -> Feature:
+def _run(step: str, page: str, tab: str = "main", **settings: object) -> Feature:
     def work(project: Project, progress: Progress) -> Any:
         return run_step(project, step, settings, progress=progress, force=True)[0]
 
@@ -92,7 +92,7 @@ def _export(title: str, name: str, path: Path, **options: object) -> Feature:
     def work(project: Project, progress: Progress) -> None:
         export(project, name, path, ExportOptions.parse(options), progress=progress)
 
-    return Feature(title, "export", (name, path, *_words(options)), work, ("export", None))
+    return Feature(title, "export", (name, path, *_words(options)), work, ("export", "main"))
 
 
 def _words(options: dict[str, object]) -> list[object]:

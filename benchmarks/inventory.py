@@ -41,11 +41,11 @@ def time_editing(scratch: Path) -> None:
 
     def begin() -> None:
         ws.session.show("inventory")
-        ws.wizard.go("inventory", "Draw")
+        ws.wizard.go("inventory", "draw")
         ws.results.open_tab(ATTRIBUTES_TAB)
 
     print(f"The table opens in {until_drawn(window, begin)[0]:.2f} s.\n")
-    tools, table = ws.wizard.panels("inventory", "Draw")[0], ws.results.panel(ATTRIBUTES_TAB)
+    tools, table = ws.wizard.panels("inventory", "draw")[0], ws.results.panel(ATTRIBUTES_TAB)
     features, middle = tools.editor.features, shapely.box(*project.grid.bounds).centroid
     ids = sorted(features, key=lambda id_: features[id_].shape.distance(middle))[:9]
     times = defaultdict(lambda: defaultdict(list))

@@ -6,12 +6,13 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from engine.io.files import RASTER_SUFFIXES, TABLE_SUFFIXES, VECTOR_SUFFIXES
+from engine.text import Words
 from gui.widgets import button, column, for_font, label, row
 
 LAST_FOLDER = "files/last_folder"
 
 
-def file_filter(title: str, suffixes: tuple[str, ...]) -> str:
+def file_filter(title: Words, suffixes: tuple[str, ...]) -> str:
     return f"{title} ({' '.join('*' + suffix for suffix in suffixes)});;All files (*)"
 
 
@@ -19,7 +20,7 @@ RASTERS = file_filter("Rasters", (*RASTER_SUFFIXES, ".zip"))
 ANY_DATA = file_filter("Shapes, tables and rasters", VECTOR_SUFFIXES + TABLE_SUFFIXES + RASTER_SUFFIXES)
 
 
-def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
+def confirm(parent: QWidget, question: Words, detail: Words, action: Words) -> bool:
     """Enter and Escape both leave things as they are."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("Scarpline")
@@ -36,21 +37,21 @@ def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
     return dialog.exec() == QDialog.DialogCode.Accepted
 
 
-def choose_files(parent: QWidget, title: str, filters: str = ANY_DATA) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), filters)
+def choose_files(parent: QWidget, title: Words, filters: str = ANY_DATA) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, str(title), str(_last_folder()), filters)
     return [_remembered(Path(name)) for name in names]
 
 
 def choose_save_file(
-    parent: QWidget, title: str, suggested: str | Path = "", filters: str = ""
+    parent: QWidget, title: Words, suggested: str | Path = "", filters: str = ""
 ) -> Path | None:
     """The dialog itself asks before an existing file is chosen."""
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), filters)
+    name, _ = QFileDialog.getSaveFileName(parent, str(title), str(_last_folder() / suggested), filters)
     return _remembered(Path(name)) if name else None
 
 
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(_last_folder()))
+def choose_folder(parent: QWidget, title: Words) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, str(title), str(_last_folder()))
     return _remembered(Path(name)) if name else None
 
 

@@ -1,10 +1,17 @@
-"""The packages that plug into a workspace. Each has a function `install(ws)`."""
+"""The modules and packages that plug into a workspace. Each has a function `install(ws)`."""
 
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable
 
-FEATURES = ("detection", "inventory", "separation", "modelling", "study", "reach", "exports")
+from gui import detection, exports, inputs, inventory, modelling, reach, separation, study
+from gui.workspace import Workspace
 
-
-def feature_modules() -> list[ModuleType]:
-    return [import_module(f"gui.{name}") for name in FEATURES]
+FEATURES: tuple[Callable[[Workspace], None], ...] = (
+    inputs.install,
+    detection.install,
+    inventory.install,
+    separation.install,
+    modelling.install,
+    study.install,
+    reach.install,
+    exports.install,
+)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.errors import Cancelled
 from engine.progress import Progress
-from gui.threads import Done, Failed, Latest, Task, Work, post
+from engine.text import Words
+from gui.threads import BackgroundTask, Done, Failed, Latest, Work, post
 
 __all__ = ["Job", "Jobs", "Latest"]
 
@@ -20,7 +21,7 @@ class Job(QObject):
     ended = Signal()
     """After `done` or `failed`, and after Cancel too."""
 
-    def __init__(self, title: str, task: Task, partial: Done | None) -> None:
+    def __init__(self, title: str, task: BackgroundTask, partial: Done | None) -> None:
         super().__init__()
         self.title, self.task, self._partial = title, task, partial
         self.fraction, self.text = 0.0, ""
@@ -73,13 +74,13 @@ class Jobs(QObject):
 
     def start(
         self,
-        title: str,
+        title: Words,
         work: Work,
         done: Done | None = None,
         failed: Failed | None = None,
         partial: Done | None = None,
     ) -> Job:
-        job = Job(title, Task(work, done, failed or self.failed.emit), partial)
+        job = Job(str(title), BackgroundTask(work, done, failed or self.failed.emit), partial)
         self.waiting.append(job)
         self._begin()
         return job
@@ -94,7 +95,7 @@ class Jobs(QObject):
             threading.Thread(target=self._work, args=(self.running.task,), name="job").start()
         self.changed.emit()
 
-    def _work(self, task: Task) -> None:
+    def _work(self, task: BackgroundTask) -> None:
         import psutil  # not needed for the start page
 
         task.perform(self._end)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from engine.project import Item, Need, Project
+from engine.text import Words
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,6 @@ class Session(QObject):
             self.selection = selection
             self.selection_changed.emit()
 
-    def say(self, text: str) -> None:
+    def say(self, text: Words) -> None:
         """A passing remark, for the status bar."""
-        self.said.emit(text)
+        self.said.emit(str(text))

@@ -42,7 +42,7 @@ def post(function: Callable[[], object]) -> None:
     _relay().posted.emit(function)
 
 
-class Task:
+class BackgroundTask:
     """One piece of work and its callbacks. Only the GUI thread lets go of them, as they may own widgets."""
 
     def __init__(self, work: Work, done: Done | None, failed: Failed | None) -> None:
@@ -84,8 +84,8 @@ class Latest(QObject):
 
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
-        self._running: Task | None = None
-        self._waiting: Task | None = None
+        self._running: BackgroundTask | None = None
+        self._waiting: BackgroundTask | None = None
 
     @property
     def busy(self) -> bool:
@@ -93,7 +93,7 @@ class Latest(QObject):
 
     def run(self, work: Work, done: Done | None, failed: Failed | None = None) -> None:
         self.cancel()
-        self._waiting = Task(work, done, failed)
+        self._waiting = BackgroundTask(work, done, failed)
         if not self._running:
             self._begin()
 

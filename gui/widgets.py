@@ -42,9 +42,9 @@ def plain_tip(text: Words) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>" if text else ""
 
 
-def plain_caption(text: str) -> str:
+def plain_caption(text: Words) -> str:
     """For buttons, tabs and menus, where an ampersand would mark a shortcut."""
-    return text.replace("&", "&&")
+    return str(text).replace("&", "&&")
 
 
 def label(text: Words = "", role: str = "body", *, wrap: bool = True) -> QLabel:
@@ -100,7 +100,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def button(
-    text: str, on_click: Callable[[], object], icon: str | None = None, primary: bool = False
+    text: Words, on_click: Callable[[], object], icon: str | None = None, primary: bool = False
 ) -> QPushButton:
     made = QPushButton(plain_caption(text))
     made.setProperty("primary", primary)
@@ -110,11 +110,11 @@ def button(
     return made
 
 
-def icon_button(icon: str, tip: str, on_click: Callable[[], object]) -> QToolButton:
+def icon_button(icon: str, tip: Words, on_click: Callable[[], object]) -> QToolButton:
     made = QToolButton()
     made.setIcon(theme.icon(icon))
     made.setToolTip(plain_tip(tip))
-    made.setAccessibleName(tip)
+    made.setAccessibleName(str(tip))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: on_click())
     return made
@@ -175,7 +175,7 @@ def clear_layout(layout: QLayout) -> None:
 class Fold(QWidget):
     """A heading that opens to show `body`."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: Words) -> None:
         super().__init__()
         self.header = QToolButton()
         self.header.setText(plain_caption(title))
@@ -209,13 +209,14 @@ class ComboBox(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def set_choices(self, choices: Mapping[Any, str], default: object = None) -> None:
+    def set_choices(self, choices: Mapping[Any, Words], default: object = None) -> None:
         """Values and their texts. The choice is kept where it can be, and nothing is signalled."""
-        if list(choices.items()) != [(self.itemData(n), self.itemText(n)) for n in range(self.count())]:
+        texts = [(value, str(text)) for value, text in choices.items()]
+        if texts != [(self.itemData(n), self.itemText(n)) for n in range(self.count())]:
             before = self.currentData()
             with QSignalBlocker(self):
                 self.clear()
-                for value, text in choices.items():
+                for value, text in texts:
                     self.addItem(text, value)
                 self.setCurrentIndex(max(0, self.findData(before if before in choices else default)))
 
@@ -230,13 +231,14 @@ class ComboBox(QComboBox):
 class ItemBox(ComboBox):
     """The project's items of some kinds. With `unset`, its first entry stands for none."""
 
-    def __init__(self, kinds: Sequence[str], unset: str | None = None) -> None:
+    def __init__(self, kinds: Sequence[str], unset: Words | None = None) -> None:
         super().__init__()
         self.kinds, self._unset = tuple(kinds), unset
 
     def fill(self, project: Project) -> None:
         """Keeps the choice where it can, and signals only if it cannot."""
-        before, unset = self.name(), {None: self._unset} if self._unset else {}
+        before = self.name()
+        unset: dict[str | None, Words] = {None: self._unset} if self._unset else {}
         self.set_choices({**unset, **{item.name: item.name for item in project.of_kind(*self.kinds)}})
         if self.name() != before:
             self.currentIndexChanged.emit(self.currentIndex())

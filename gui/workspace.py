@@ -1,7 +1,7 @@
 """One open project: its tree, map, results and wizard. Features plug in here."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
@@ -11,35 +11,40 @@ from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 from engine.errors import ScarplineError
 from engine.project import Project
 from engine.project.items import digest
-from engine.workflow.runner import update
-from gui import dialogs, theme
+from engine.text import Words, tr, trn
+from gui import theme
 from gui.canvas import Canvas
 from gui.canvas.stack import Entry
-from gui.features import feature_modules
+from gui.commands import ItemCommands
 from gui.jobs import Jobs, Latest
 from gui.results import Results
 from gui.session import Session
 from gui.tree import LayerOrder, ProjectTree
 from gui.widgets import button, column, for_font, row
-from gui.wizard import Wizard, data_pages
-
-LISTED_NAMES = 6
+from gui.wizard import Wizard
 
 
 class Workspace(QWidget):
     closing = Signal()
 
-    def __init__(self, project: Project, jobs: Jobs, menus: Mapping[str, QMenu]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        jobs: Jobs,
+        menus: Mapping[str, QMenu],
+        features: Iterable[Callable[["Workspace"], None]],
+    ) -> None:
         super().__init__()
         self.project, self.jobs, self._menus = project, jobs, menus
         self.session = Session(project, self)
         self.undo = QUndoGroup(self)
+        self.commands = ItemCommands(self.session, jobs, self)
         self.canvas = Canvas(self.session)
-        self.tree = ProjectTree(self)
+        self.tree = ProjectTree(self.session, self.canvas, self.commands)
         self.order = LayerOrder(self.canvas.layers)
-        self.results = Results(self)
-        self.wizard = Wizard(self)
-        self.update_button = button("Update all", self.update_results, "refresh")
+        self.results = Results(self.session, self.canvas, self.commands)
+        self.wizard = Wizard(self.session)
+        self.update_button = button("", self.commands.update, "refresh")
         self._update_row = row(self.update_button)
         self._update_row.setContentsMargins(8, 6, 8, 6)
         self._lay_out()
@@ -50,54 +55,27 @@ class Workspace(QWidget):
         self._watch = QTimer(self, interval=500)
         self._watch.timeout.connect(self._follow_job)
         self._watch.start()
-        data_pages.install(self)
-        for feature in feature_modules():
-            feature.install(self)
+        for install in features:
+            install(self)
         self._show_staleness()
         self._restore()
 
     def add_menu_action(
         self,
         menu: str,
-        text: str,
+        text: Words,
         act: Callable[[], object],
         shortcut: str | None = None,
         icon: str | None = None,
     ) -> QAction:
-        """`menu` is File, Edit, View or Tools. The action leaves with the project."""
-        action = QAction(text, self)
+        """`menu` is `file`, `edit`, `view` or `tools`. The action leaves with the project."""
+        action = QAction(str(text), self)
         action.setShortcut(shortcut or "")
         if icon:
             action.setIcon(theme.icon(icon))
         action.triggered.connect(lambda: act())
         self.put_in_menu(menu, action)
         return action
-
-    def update_results(self, name: str | None = None) -> None:
-        """Remake one result that is out of date, or all."""
-        self.jobs.start(
-            "Updating results",
-            lambda progress: update(self.project, progress, name),
-            lambda _: self.session.say("Brought up to date."),
-        )
-
-    def remove(self, name: str) -> None:
-        item = self.project[name]
-        users = [
-            other.name
-            for other in self.project.items
-            if other.recipe and any(name in link.found for link in other.recipe.inputs.values())
-        ]
-        detail = (
-            "Its step can make it again."
-            if item.recipe
-            else "The project's copy is deleted, with any edits made here. A file that it came from is not touched."
-        )
-        if users:
-            more = " and others" * (len(users) > LISTED_NAMES)
-            detail += f" These will be out of date: {', '.join(users[:LISTED_NAMES])}{more}."
-        if dialogs.confirm(self, f"Remove '{name}' from the project?", detail, "Remove"):
-            self.jobs.start(f"Removing {name}", lambda _: self.project.remove(name))
 
     def leave(self) -> None:
         """Remember the layout and let go of the project. No job may be running."""
@@ -167,20 +145,20 @@ class Workspace(QWidget):
 
     def _add_actions(self) -> None:
         for action, keys, icon in (
-            (self.undo.createUndoAction(self, "&Undo"), ["Ctrl+Z"], "undo"),
-            (self.undo.createRedoAction(self, "&Redo"), ["Ctrl+Y", "Ctrl+Shift+Z"], "redo"),
+            (self.undo.createUndoAction(self, tr("&Undo")), ["Ctrl+Z"], "undo"),
+            (self.undo.createRedoAction(self, tr("&Redo")), ["Ctrl+Y", "Ctrl+Shift+Z"], "redo"),
         ):
             action.setShortcuts([QKeySequence(key) for key in keys])
             action.setIcon(theme.icon(icon))
-            self.put_in_menu("Edit", action)
-        self.add_menu_action("Edit", "Select &nothing", lambda: self.session.select(None), "Ctrl+Shift+A")
+            self.put_in_menu("edit", action)
+        self.add_menu_action("edit", tr("Select &nothing"), lambda: self.session.select(None), "Ctrl+Shift+A")
         for action in self.canvas.view_actions:
-            self.put_in_menu("View", action)
-        self.add_menu_action("View", "Next &pane", self._next_pane, "F6")
-        self.add_menu_action("Tools", "&Next step", self.wizard.next, "Alt+Right", "right")
-        self.add_menu_action("Tools", "&Previous step", self.wizard.back, "Alt+Left", "left")
+            self.put_in_menu("view", action)
+        self.add_menu_action("view", tr("Next &pane"), self._next_pane, "F6")
+        self.add_menu_action("tools", tr("&Next step"), self.wizard.next, "Alt+Right", "right")
+        self.add_menu_action("tools", tr("&Previous step"), self.wizard.back, "Alt+Left", "left")
         self._update_action = self.add_menu_action(
-            "Tools", "&Update all results", self.update_results, "F5", "refresh"
+            "tools", tr("&Update all results"), self.commands.update, "F5", "refresh"
         )
 
     def put_in_menu(self, name: str, action: QAction) -> None:
@@ -203,7 +181,7 @@ class Workspace(QWidget):
 
     def _show_staleness(self) -> None:
         count = len(self.session.stale)
-        self.update_button.setText(f"Update {count} result{'s' * (count != 1)}")
+        self.update_button.setText(trn("Update {count:,} result", "Update {count:,} results", count))
         self._update_row.setVisible(count > 0)
         self._update_action.setEnabled(count > 0)
 

@@ -3,5 +3,6 @@
 from gui.canvas.canvas import Canvas
 from gui.canvas.overlays import RasterOverlay, ShapeOverlay
 from gui.canvas.tools import MapEvent, Tool
+from gui.canvas.view import MapWidget
 
-__all__ = ["Canvas", "MapEvent", "RasterOverlay", "ShapeOverlay", "Tool"]
+__all__ = ["Canvas", "MapEvent", "MapWidget", "RasterOverlay", "ShapeOverlay", "Tool"]

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QToolBar, QWidget
 from engine.figures.map_layers import layer_label
 from engine.grid import Bounds
 from engine.project import Style
+from engine.text import Message, Words
 from gui import theme
 from gui.canvas.furniture import Hint, Legend, ScaleBar
+from gui.canvas.interaction import InteractiveMap
 from gui.canvas.layers import PICK_PIXELS, Layers
 from gui.canvas.probe import raster_values
 from gui.canvas.tools import MapEvent, Tool
-from gui.canvas.view import MapView
 from gui.jobs import Latest
 from gui.session import Session
 from gui.widgets import column, framed
@@ -35,7 +36,7 @@ class Canvas(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.view = MapView(session.project.grid)
+        self.view = InteractiveMap(session.project.grid)
         self.viewport = self.view.viewport()
         self.layers = Layers(session, self.view)
         self.legend, self.scale_bar, self._hint = Legend(self.view), ScaleBar(self.view), Hint(self.view)
@@ -73,7 +74,7 @@ class Canvas(QWidget):
                 before.deactivate()
             self.view.tool = tool
             if tool:
-                tool.activate(self)
+                tool.activate(self.view)
                 self.view.setFocus()
             self.view.show_cursor()
             self._show_hint()
@@ -83,7 +84,7 @@ class Canvas(QWidget):
             action.setChecked(made is not None and made is self.tool)
 
     def add_tool_button(
-        self, icon: str, text: str, factory: Callable[[], Tool], shortcut: str | None = None
+        self, icon: str, text: Words, factory: Callable[[], Tool], shortcut: str | None = None
     ) -> QAction:
         def toggle(on: bool) -> None:
             self._tool_actions[action] = factory() if on else None
@@ -93,14 +94,14 @@ class Canvas(QWidget):
         self._tool_actions[action] = None
         return action
 
-    def add_toggle(self, icon: str, text: str, act: Callable[[bool], object], shortcut: str) -> QAction:
+    def add_toggle(self, icon: str, text: Words, act: Callable[[bool], object], shortcut: str) -> QAction:
         return self._action(icon, text, act, shortcut, checked=False)
 
     def add_bar(self, bar: QWidget) -> None:
         """A row of controls under the tool bar."""
         self._layout.insertWidget(1, bar)
 
-    def set_key(self, title: str, style: Style | None) -> None:
+    def set_key(self, title: Message, style: Style | None) -> None:
         """Head the legend with the colours of an overlay; None takes them off."""
         if style != self.legend.keys.get(title):
             self.legend.keys[title] = style
@@ -156,16 +157,16 @@ class Canvas(QWidget):
     def _action(
         self,
         icon: str,
-        text: str,
+        text: Words,
         act: Callable[[bool], object],
         shortcut: str | None = None,
         checked: bool | None = None,
     ) -> QAction:
-        action = self.toolbar.addAction(theme.icon(icon), text)
+        action = self.toolbar.addAction(theme.icon(icon), str(text))
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
         action.setShortcut(shortcut or "")
-        action.setToolTip(f"{text} ({shortcut})" if shortcut else text)
+        action.setToolTip(f"{text} ({shortcut})" if shortcut else str(text))
         action.triggered.connect(lambda: act(action.isChecked()))
         return action
 
@@ -188,7 +189,7 @@ class Canvas(QWidget):
 
     def _show_hint(self) -> None:
         room = self.legend.x() if self.legend.isVisible() else self.view.width()
-        self._hint.say(self.tool.hint if self.tool else "", room)
+        self._hint.say(str(self.tool.hint) if self.tool else "", room)
 
     def _escape(self) -> None:
         if self.tool:

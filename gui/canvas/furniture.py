@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 from engine.figures.colours import ramp_colours
 from engine.figures.maps import length_text, round_down
 from engine.project import Style
+from engine.text import Message
 from gui.canvas.painting import as_image
-from gui.canvas.view import MapView
+from gui.canvas.view import MapWidget
 from gui.theme import colours
 from gui.widgets import for_font
 
@@ -31,7 +32,7 @@ Line = Callable[[QPainter, QRectF], None]
 class _Card(QLabel):
     """Drawn once into a picture, so that a pan costs no Python."""
 
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, view: MapWidget) -> None:
         super().__init__(view)
         self.view = view
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -86,20 +87,20 @@ class ScaleBar(_Card):
 
 
 class Legend(_Card):
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, view: MapWidget) -> None:
         super().__init__(view)
         self.wanted = True
         self._width = for_font(view, LEGEND_WIDTH)
         view.covered = self._width + MARGIN
         self.texts: list[str] = []
-        self.keys: dict[str, Style | None] = {}
+        self.keys: dict[Message, Style | None] = {}
 
     def refresh(self, layers: list[tuple[str, Style]]) -> None:
         """The top layer comes first; what does not fit the map's height is left off."""
         self.texts = []
         lines: list[tuple[int, Line]] = []
         top, lowest = PAD, self.view.height() - 2 * MARGIN - PAD - self.line
-        keys = [(title, style) for title, style in self.keys.items() if style]
+        keys = [(str(title), style) for title, style in self.keys.items() if style]
         entries = keys + layers
         for (title, style), below in zip_longest(entries, [style for _, style in entries[1:]]):
             # Layers in the same colours share one list of them, under all their titles.

@@ -19,9 +19,9 @@ from engine.project import Item, Layer
 from gui.canvas.overlays import GROUND, SELECTION, SHAPES
 from gui.canvas.painting import as_image
 from gui.canvas.shape_layer import ShapeLayer
-from gui.canvas.stack import Entry, Stack
+from gui.canvas.stack import Entry, LayerStack
 from gui.canvas.tiles import Tiles
-from gui.canvas.view import MapView
+from gui.canvas.view import MapWidget
 from gui.session import Session
 
 PICK_PIXELS = 5
@@ -33,10 +33,10 @@ class Layers(QObject):
     changed = Signal()
     failed = Signal(object)
 
-    def __init__(self, session: Session, view: MapView) -> None:
+    def __init__(self, session: Session, view: MapWidget) -> None:
         super().__init__(view)
         self._session, self._view = session, view
-        self.stack = Stack(session.project)
+        self.stack = LayerStack(session.project)
         self.shaded = True
         self._suppressed: set[str] = set()
         self._clips: dict[str, Bounds] = {}

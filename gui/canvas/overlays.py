@@ -1,9 +1,6 @@
 """Previews and sketches over the map, drawn at once on the GUI thread."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,10 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from engine.grid import Bounds, Grid
 from gui.canvas.painting import as_image, outlines
-from gui.canvas.view import MapView
-
-if TYPE_CHECKING:
-    from gui.canvas.canvas import Canvas
+from gui.canvas.view import MapWidget
 
 GROUND, RASTER_OVERLAYS, SHAPES, SELECTION, OVERLAYS = 0, 50, 100, 900, 1000
 # A wide pen is many times slower than a hairline, and a handle on each of these would hide the shape.
@@ -31,7 +25,7 @@ def rectangle(edges: Bounds) -> QRectF:
 class MapItem(pg.GraphicsObject):
     """Draws in pixels of the screen, which stay exact where map coordinates run into millions."""
 
-    def __init__(self, view: MapView, depth: float) -> None:
+    def __init__(self, view: MapWidget, depth: float) -> None:
         super().__init__()
         self.view = view
         self.setParent(view)
@@ -61,14 +55,14 @@ class ShapeOverlay(MapItem):
 
     def __init__(
         self,
-        canvas: Canvas,
+        view: MapWidget,
         colour: str,
         fill: float = 0.0,
         width: float = 2,
         dashed: bool = False,
         vertices: bool = False,
     ) -> None:
-        super().__init__(canvas.view, OVERLAYS)
+        super().__init__(view, OVERLAYS)
         self.colour, self.fill, self.width, self.dashed, self.vertices = colour, fill, width, dashed, vertices
         self.shapes = np.empty(0, object)
 
@@ -114,8 +108,8 @@ class ShapeOverlay(MapItem):
 class RasterOverlay(MapItem):
     """Coloured cells, above the raster layers and under the shapes."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas.view, RASTER_OVERLAYS)
+    def __init__(self, view: MapWidget) -> None:
+        super().__init__(view, RASTER_OVERLAYS)
         self.picture: tuple[QImage, Bounds] | None = None
 
     def set(self, rgba: np.ndarray, bounds: Bounds) -> None:

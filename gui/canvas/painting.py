@@ -22,7 +22,7 @@ MOST_MARKERS = 3000
 
 
 @dataclass(frozen=True)
-class Look:
+class Symbology:
     fill: float
     width: float
     """Of outlines, in pixels of the picture."""
@@ -64,7 +64,7 @@ def outlines(shapes: np.ndarray, frame: Grid) -> Iterator[QPainterPath]:
 
 
 def paint_shapes(
-    groups: list[tuple[str, np.ndarray, np.ndarray]], frame: Grid, look: Look, progress: Progress
+    groups: list[tuple[str, np.ndarray, np.ndarray]], frame: Grid, symbols: Symbology, progress: Progress
 ) -> QImage:
     """Each group is a colour, its shapes and their bounds."""
     pixels = np.zeros(frame.shape, np.uint32)
@@ -80,37 +80,37 @@ def paint_shapes(
             for path in outlines(shapes[(dimensions == 2) & ~specks], frame):
                 progress.check()
                 paths.append(path)
-                if look.fill:
+                if symbols.fill:
                     painter.fillPath(path, QColor(colour))
             centres = (boxes[specks, :2] + boxes[specks, 2:]) / 2
             sorted_out.append(
                 (QColor(colour), paths, centres, shapely.get_coordinates(shapes[dimensions == 0]))
             )
-        if look.fill:  # Thinned all at once, so that overlaps are no darker.
+        if symbols.fill:  # Thinned all at once, so that overlaps are no darker.
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
-            painter.fillRect(image.rect(), QColor(0, 0, 0, round(255 * look.fill)))
+            painter.fillRect(image.rect(), QColor(0, 0, 0, round(255 * symbols.fill)))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for ink, paths, centres, points in reversed(sorted_out):  # So a speck shows its source.
             pen = QPen(
-                ink.darker(125) if look.width == 1 else ink,
-                look.width,
+                ink.darker(125) if symbols.width == 1 else ink,
+                symbols.width,
                 j=Qt.PenJoinStyle.RoundJoin,
             )
-            painter.setOpacity(0.45 if look.crowded else 1.0)
+            painter.setOpacity(0.45 if symbols.crowded else 1.0)
             for path in paths:
                 progress.check()
                 painter.strokePath(path, pen)
             painter.setOpacity(1.0)
-            speck = round(look.ratio) if look.crowded else round(2 * max(look.ratio, look.width))
+            speck = round(symbols.ratio) if symbols.crowded else round(2 * max(symbols.ratio, symbols.width))
             _dots(pixels, _pixels(centres, frame), ink, max(speck, 1))
             if len(points) > MOST_MARKERS:
-                _dots(pixels, _pixels(points, frame), ink, round(1.5 * look.marker))
+                _dots(pixels, _pixels(points, frame), ink, round(1.5 * symbols.marker))
                 continue
-            painter.setPen(QPen(QColor("white"), look.marker / 4))
+            painter.setPen(QPen(QColor("white"), symbols.marker / 4))
             painter.setBrush(ink)
             for x, y in zip(*_pixels(points, frame), strict=True):
-                painter.drawEllipse(QPointF(x, y), look.marker, look.marker)
+                painter.drawEllipse(QPointF(x, y), symbols.marker, symbols.marker)
     return image.copy()
 
 

@@ -12,14 +12,14 @@ from engine.project import Style
 from gui.canvas.overlays import SHAPES
 from gui.canvas.shapes import Shapes
 from gui.canvas.tiles import Tiles
-from gui.canvas.view import MapView
+from gui.canvas.view import MapWidget
 from gui.jobs import Latest
 
 
 class ShapeLayer(Tiles):
     changed = Signal()
 
-    def __init__(self, view: MapView, depth: float = SHAPES) -> None:
+    def __init__(self, view: MapWidget, depth: float = SHAPES) -> None:
         super().__init__(view, depth)
         self.shapes: Shapes | None = None
         self.read_from: object = None

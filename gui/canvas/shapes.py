@@ -19,7 +19,7 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Style
-from gui.canvas.painting import SPECK_PIXELS, Look, paint_shapes
+from gui.canvas.painting import SPECK_PIXELS, Symbology, paint_shapes
 from gui.canvas.stack import CROWD
 from gui.canvas.tiles import REACH_PIXELS, overlapping
 
@@ -128,5 +128,5 @@ class Shapes:
         width = self.width * ratio if self.usual_size > WIDE_FROM_PIXELS * ratio * frame.cell else 1.0
         crowded = len(self.ids) > CROWD and self.usual_size < SPECK_PIXELS * frame.cell
         return paint_shapes(
-            groups, frame, Look(self.style.fill, width, self.marker * ratio, crowded, ratio), progress
+            groups, frame, Symbology(self.style.fill, width, self.marker * ratio, crowded, ratio), progress
         )

@@ -31,7 +31,7 @@ class Entry:
         return self.file.endswith(".tif")
 
 
-class Stack:
+class LayerStack:
     """From the bottom up. Shapes always lie above rasters."""
 
     def __init__(self, project: Project) -> None:

@@ -16,7 +16,7 @@ from engine.figures.colours import HATCH_PERIOD
 from engine.grid import Bounds, Grid
 from engine.progress import Progress
 from gui.canvas.overlays import MapItem, rectangle
-from gui.canvas.view import MapView
+from gui.canvas.view import MapWidget
 from gui.jobs import Latest
 
 # Whole periods, so that hatching runs on from tile to tile.
@@ -34,7 +34,7 @@ Source = Callable[[Grid, Progress], QImage | None]
 class Tiles(MapItem):
     failed = Signal(object)
 
-    def __init__(self, view: MapView, depth: float) -> None:
+    def __init__(self, view: MapWidget, depth: float) -> None:
         super().__init__(view, depth)
         self.clip: Bounds | None = None
         self._source: Source | None = None

@@ -1,15 +1,12 @@
 """What the mouse and the keys do on the map while a tool is in hand."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-if TYPE_CHECKING:
-    from gui.canvas.canvas import Canvas
+from engine.text import Words
+from gui.canvas.view import MapWidget
 
 
 @dataclass(frozen=True)
@@ -23,11 +20,11 @@ class MapEvent:
 
 
 class Tool:
-    hint = ""
+    hint: Words = ""
     """Shown over the map. It is read again after every event."""
     cursor = Qt.CursorShape.CrossCursor
 
-    def activate(self, canvas: Canvas) -> None:
+    def activate(self, view: MapWidget) -> None:
         pass
 
     def deactivate(self) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.text import tr
 from gui.detection.detect_panel import DetectPanel
 from gui.detection.review_panel import ReviewPanel
 from gui.panels import ImportPanel
@@ -13,9 +15,11 @@ if TYPE_CHECKING:
 
 
 def install(ws: Workspace) -> None:
+    ws.wizard.add_tab("inventory", "detect", tr("Detect"), manual="detection")
+    ws.wizard.add_tab("inventory", "review", tr("Review"), manual="detection")
     for order, factory in enumerate((ImagePanel, DetectPanel)):
-        ws.wizard.add("inventory", factory, tab="Detect", order=order, manual="detection")
-    ws.wizard.add("inventory", ReviewPanel, tab="Review", manual="detection")
+        ws.wizard.add("inventory", partial(factory, ws), tab="detect", order=order)
+    ws.wizard.add("inventory", partial(ReviewPanel, ws), tab="review")
 
 
 class ImagePanel(ImportPanel):

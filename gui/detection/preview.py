@@ -16,9 +16,10 @@ from engine.progress import Progress
 from engine.project import Category, Project, Style
 from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.settings import DetectSettings, chosen_images
+from engine.text import msg
 from gui.canvas import RasterOverlay, ShapeOverlay
 from gui.jobs import Latest
-from gui.unhurried import Unhurried
+from gui.throttled import Throttled
 
 if TYPE_CHECKING:
     from engine.detection.change import VegetationChange
@@ -52,10 +53,10 @@ class Preview(QObject):
 
     def __init__(self, ws: Workspace, owner: QObject) -> None:
         super().__init__(owner)
-        self._ws, self._measuring, self._drawing = ws, Latest(self), Unhurried(self, self._fail)
-        self.kept = ShapeOverlay(ws.canvas, CANDIDATE_COLOUR, fill=0.15, width=1.5)
-        self.masked = ShapeOverlay(ws.canvas, SKY, width=1)
-        self.cells = RasterOverlay(ws.canvas)
+        self._ws, self._measuring, self._drawing = ws, Latest(self), Throttled(self, self._fail)
+        self.kept = ShapeOverlay(ws.canvas.view, CANDIDATE_COLOUR, fill=0.15, width=1.5)
+        self.masked = ShapeOverlay(ws.canvas.view, SKY, width=1)
+        self.cells = RasterOverlay(ws.canvas.view)
         self._settings: DetectSettings | None = None
         self._change: VegetationChange | None = None
         self._source: object = None
@@ -101,7 +102,7 @@ class Preview(QObject):
     def _put(self, picture: Picture) -> None:
         self.kept.set(picture.kept)
         self.masked.set(picture.masked)
-        self._ws.canvas.set_key("Preview", KEY if picture.text else None)
+        self._ws.canvas.set_key(msg("Preview"), KEY if picture.text else None)
         if picture.cells:
             self.cells.set(*picture.cells)
         else:

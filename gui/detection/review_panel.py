@@ -14,6 +14,7 @@ from engine.errors import ScarplineError
 from engine.figures.palette import ORANGE, SKY
 from engine.project import Category, Item, Style
 from engine.steps.detect import CANDIDATE_COLOUR
+from engine.text import msg
 from engine.workflow.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
 from gui.detection.review_tool import ReviewTool
@@ -63,10 +64,10 @@ class ReviewPanel(Panel):
         ws.undo.addStack(self._history)
         self._showing_before = False
         self._outlines = {
-            state: ShapeOverlay(ws.canvas, colour, width=1.5, dashed=state == "rejected")
+            state: ShapeOverlay(ws.canvas.view, colour, width=1.5, dashed=state == "rejected")
             for state, colour in COLOURS.items()
         }
-        self._highlight = ShapeOverlay(ws.canvas, "#ffffff", width=2, dashed=True)
+        self._highlight = ShapeOverlay(ws.canvas.view, "#ffffff", width=2, dashed=True)
         accept, reject = partial(self._decide, True), partial(self._decide, False)
         back, skip, key = partial(self._step, -1), partial(self._step, 1), Qt.Key
         keys = {key.Key_A: accept, key.Key_Return: accept, key.Key_R: reject, key.Key_Delete: reject}
@@ -145,7 +146,7 @@ class ReviewPanel(Panel):
         self.ws.canvas.set_tool(self.tool)
         self._item, self._showing_before = item, False
         self._history.setActive()
-        self.ws.canvas.set_key("Candidates", KEY)
+        self.ws.canvas.set_key(msg("Candidates"), KEY)
         self._flip_button.setEnabled(self._image("before") is not None)
         self.ws.canvas.layers.present(item.name)  # Other landslides would cover the scars.
         self.ws.canvas.layers.suppress(item.name, True)
@@ -160,7 +161,7 @@ class ReviewPanel(Panel):
         self._show_image()
         self.review = self._item = None
         self._history.clear()
-        self.ws.canvas.set_key("Candidates", None)
+        self.ws.canvas.set_key(msg("Candidates"), None)
         for overlay in (*self._outlines.values(), self._highlight):
             overlay.clear()
         self.ws.canvas.layers.suppress(item.name, False)

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.project import Item
+from engine.text import tr
 from gui.exports.details import DetailsPanel
 from gui.exports.documents import DocumentsPanel
 from gui.exports.files import FilesPanel
 from gui.exports.sheet import SheetPanel
 from gui.panels import Panel
+from gui.wizard import MAIN_TAB
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 P = TypeVar("P", bound=Panel)
-TABS: dict[type[Panel], str | None] = {
-    DetailsPanel: None,
-    DocumentsPanel: None,
-    SheetPanel: "Sheet",
-    FilesPanel: "Files",
+TABS: dict[type[Panel], str] = {
+    DetailsPanel: MAIN_TAB,
+    DocumentsPanel: MAIN_TAB,
+    SheetPanel: "sheet",
+    FilesPanel: "files",
 }
 
 
 def install(ws: Workspace) -> None:
+    ws.wizard.add_tab("export", "sheet", tr("Sheet"))
+    ws.wizard.add_tab("export", "files", tr("Files"))
     for order, (kind, tab) in enumerate(TABS.items()):
-        ws.wizard.add("export", kind, tab=tab, order=order, manual="exports")
+        ws.wizard.add("export", partial(kind, ws), tab=tab, order=order)
 
     def export_item(item: Item) -> None:
         show(ws, FilesPanel).export_item(item)
@@ -38,10 +43,10 @@ def install(ws: Workspace) -> None:
         icon="map",
     )
     ws.add_menu_action(
-        "File", "Export the report…", lambda: show(ws, DocumentsPanel).save_report(".pdf"), icon="report"
+        "file", "Export the report…", lambda: show(ws, DocumentsPanel).save_report(".pdf"), icon="report"
     )
-    ws.add_menu_action("File", "Map sheet…", lambda: show(ws, SheetPanel), "Ctrl+P", icon="map")
-    ws.add_menu_action("File", "Export files…", lambda: show(ws, FilesPanel), icon="export")
+    ws.add_menu_action("file", "Map sheet…", lambda: show(ws, SheetPanel), "Ctrl+P", icon="map")
+    ws.add_menu_action("file", "Export files…", lambda: show(ws, FilesPanel), icon="export")
 
 
 def show(ws: Workspace, kind: type[P]) -> P:

@@ -28,7 +28,7 @@ class DocumentsPanel(ExportPanel):
                 button("For Word…", lambda: self.save_report(".docx")),
                 None,
             ),
-            row(button("Map sheet", lambda: ws.wizard.go("export", "Sheet"), "map"), self._map_button, None),
+            row(button("Map sheet", lambda: ws.wizard.go("export", "sheet"), "map"), self._map_button, None),
             label("A hand-over folder holds the report, the sheets, and the results for GIS, Google Earth, phones "
                   "and spreadsheets.", "muted"),
             self.form,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.text import tr
 from gui.inventory.attributes import ATTRIBUTES_TAB, AttributePanel
 from gui.inventory.contours import Contours
 from gui.inventory.doubts import CheckPanel, DoubtsPanel
@@ -47,27 +48,31 @@ class DescribePanel(StepPanel):
 
 def install(ws: Workspace) -> None:
     editing = Editing(ws)
-    ws.wizard.add("area", partial(AreaPanel, editing=editing), order=30)
-    ws.wizard.add("inventory", PhotoImport, order=30)
-    ws.wizard.add("inventory", CombinePanel, order=20)
-    ws.wizard.add("inventory", partial(DrawPanel, editing=editing), "Draw", order=10)
-    ws.wizard.add("inventory", partial(RecordPanel, editing=editing), "Draw", order=20)
-    ws.wizard.add("inventory", CheckPanel, "Check", order=10)
-    ws.wizard.add("inventory", partial(DoubtsPanel, editing=editing), "Check", order=20)
-    ws.wizard.add("inventory", DescribePanel, "Describe")
+    ws.wizard.add("area", partial(AreaPanel, ws, editing), order=30)
+    ws.wizard.add("inventory", partial(PhotoImport, ws), order=30)
+    ws.wizard.add("inventory", partial(CombinePanel, ws), order=20)
+    ws.wizard.add_tab("inventory", "draw", tr("Draw"))
+    ws.wizard.add_tab("inventory", "check", tr("Check"))
+    ws.wizard.add_tab("inventory", "describe", tr("Describe"))
+    ws.wizard.add("inventory", partial(DrawPanel, ws, editing), "draw", order=10)
+    ws.wizard.add("inventory", partial(RecordPanel, ws, editing), "draw", order=20)
+    ws.wizard.add("inventory", partial(CheckPanel, ws), "check", order=10)
+    ws.wizard.add("inventory", partial(DoubtsPanel, ws, editing), "check", order=20)
+    ws.wizard.add("inventory", partial(DescribePanel, ws), "describe")
     ws.results.add_tab(
         ATTRIBUTES_TAB,
-        partial(AttributePanel, editing=editing),
+        tr("Attributes"),
+        partial(AttributePanel, ws, editing),
         lambda item: item and item.kind == "inventory",
     )
 
     def open_for_editing(name: str) -> None:
         ws.session.show(name)
-        ws.wizard.go("inventory", "Draw")
+        ws.wizard.go("inventory", "draw")
         ws.results.open_tab(ATTRIBUTES_TAB)
 
     ws.tree.add_action(
         "Edit", lambda item: open_for_editing(item.name), lambda item: item.kind == "inventory", "edit"
     )
     for aid in (Contours, ImageBar, Measuring):
-        ws.put_in_menu("View", aid(ws).action)
+        ws.put_in_menu("view", aid(ws).action)

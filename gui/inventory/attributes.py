@@ -24,7 +24,7 @@ from gui.widgets import button, label, plain_tip, row
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-ATTRIBUTES_TAB = "Attributes"
+ATTRIBUTES_TAB = "attributes"
 TYPING_MS = 250
 MOST_MARKED_RUNS = 500
 """Qt paints slowly with more separate runs of selected rows than this."""

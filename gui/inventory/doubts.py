@@ -161,7 +161,7 @@ class DoubtsPanel(Panel):
 
     def _edit(self) -> None:
         self.ws.session.set_current(self._inventory)
-        self.ws.wizard.go("inventory", "Draw")
+        self.ws.wizard.go("inventory", "draw")
 
 
 def _read(path: Path) -> pd.DataFrame:

@@ -64,9 +64,9 @@ class DrawPanel(ToolPanel):
 
     def _enable(self) -> None:
         chosen, exists = len(self.chosen()), self.items.name() is not None
-        needs = dict.fromkeys(("Vertices", "Reshape", "Split", "Table"), exists)
-        for text, enabled in (needs | {"Merge": chosen > 1, "Delete": chosen > 0}).items():
-            self.commands[text].setEnabled(enabled)
+        needs = dict.fromkeys(("vertex", "reshape", "split", "table"), exists)
+        for icon, enabled in (needs | {"merge": chosen > 1, "remove": chosen > 0}).items():
+            self.commands[icon].setEnabled(enabled)
 
     def _follow_selection(self) -> None:
         name = self.ws.session.selection.item
@@ -133,8 +133,8 @@ class AreaPanel(ToolPanel):
     def refresh(self) -> None:
         super().refresh()
         self.items.setVisible(self.items.count() > 1)
-        for text in ("Vertices", "Reshape", "Delete"):
-            self.commands[text].setEnabled(self.items.count() > 0)
+        for icon in ("vertex", "reshape", "remove"):
+            self.commands[icon].setEnabled(self.items.count() > 0)
 
     def _draw(self, places: list[Place]) -> None:
         if self.items.name():
@@ -160,6 +160,6 @@ class AreaPanel(ToolPanel):
     def _delete(self, event: MapEvent) -> None:
         ids, editor = self.near(event)[:1], self.editor
         if ids and editor and len(editor.features) == 1:
-            self.ws.remove(editor.item.name)
+            self.ws.commands.remove(editor.item.name)
         else:
             self.change(lambda _: edits.delete(ids))

@@ -17,6 +17,7 @@ from engine.figures.palette import BLUE
 from engine.inventory.outlines import Place, repaired
 from engine.inventory.relief import Profile, profile
 from engine.io.raster import sample_raster
+from engine.text import tr
 from gui.canvas import ShapeOverlay
 from gui.inventory.sketch import FINISH, SketchTool
 from gui.jobs import Latest
@@ -28,7 +29,7 @@ from gui.widgets import clear_layout, column, for_font
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-PROFILE_TAB = "Profile"
+PROFILE_TAB = "profile"
 
 
 class MeasureTool(SketchTool):
@@ -43,10 +44,10 @@ class Measuring(QObject):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws)
         self._ws, self._task = ws, Latest(self)
-        self._line, self._shown = ShapeOverlay(ws.canvas, BLUE, width=3), False
+        self._line, self._shown = ShapeOverlay(ws.canvas.view, BLUE, width=3), False
         self._tool = MeasureTool("Click along a line to measure it and see its profile.", self._measure)
         self.action = ws.canvas.add_tool_button("ruler", "Measure and profile", lambda: self._tool, "Ctrl+M")
-        ws.results.add_tab(PROFILE_TAB, ProfilePanel, lambda _: self._shown)
+        ws.results.add_tab(PROFILE_TAB, tr("Profile"), lambda: ProfilePanel(ws), lambda _: self._shown)
         ws.canvas.tool_changed.connect(self._clear)
 
     def _measure(self, places: list[Place]) -> None:

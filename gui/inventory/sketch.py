@@ -14,7 +14,7 @@ from engine.inventory.outlines import Place
 from gui.canvas import MapEvent, ShapeOverlay, Tool
 
 if TYPE_CHECKING:
-    from gui.canvas import Canvas
+    from gui.canvas import MapWidget
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 DRAG_PIXELS = 6
@@ -43,8 +43,8 @@ class SketchTool(Tool):
         self.places: list[Place] = []
         self._stroke: list[Place] = []
 
-    def activate(self, canvas: Canvas) -> None:
-        self._sketch = ShapeOverlay(canvas, YELLOW, fill=0.15)
+    def activate(self, view: MapWidget) -> None:
+        self._sketch = ShapeOverlay(view, YELLOW, fill=0.15)
 
     def deactivate(self) -> None:
         self.places, self._stroke = [], []

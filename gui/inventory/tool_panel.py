@@ -41,6 +41,7 @@ class ToolPanel(Panel):
         self.grid = QGridLayout()
         self.grid.setSpacing(4)
         self.commands: dict[str, QAction] = {}
+        """By the names of their icons."""
         self._tools: dict[QAction, Tool] = {}
         self.items.activated.connect(lambda: ws.session.show(self.items.currentData()))
         ws.session.current_changed.connect(self.refresh_if_shown)
@@ -94,7 +95,7 @@ class ToolPanel(Panel):
 
     def add_command(self, text: str, icon: str, key: str, tip: str, act: Callable[[], object]) -> QAction:
         """The key works on the map, while this panel is shown."""
-        action = self.commands[text] = QAction(theme.icon(icon), text, self)
+        action = self.commands[icon] = QAction(theme.icon(icon), text, self)
         action.setShortcut(key)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -14,7 +14,7 @@ from gui.canvas import MapEvent, ShapeOverlay, Tool
 from gui.inventory.sketch import LEFT, RIGHT, unsnapped
 
 if TYPE_CHECKING:
-    from gui.canvas import Canvas
+    from gui.canvas import MapWidget
     from gui.inventory.tool_panel import ToolPanel
 
 GRAB_PIXELS = 7
@@ -35,9 +35,9 @@ class VertexTool(Tool):
             return "Click the shape whose vertices you want to move."
         return "Drag a vertex to move it, or an edge to add one. Right-click a vertex to remove it."
 
-    def activate(self, canvas: Canvas) -> None:
-        self._handles = ShapeOverlay(canvas, YELLOW, width=1.5, vertices=True)
-        self._under_pointer = ShapeOverlay(canvas, YELLOW)
+    def activate(self, view: MapWidget) -> None:
+        self._handles = ShapeOverlay(view, YELLOW, width=1.5, vertices=True)
+        self._under_pointer = ShapeOverlay(view, YELLOW)
         self._panel.chosen_changed.connect(self._show)
         self._show()
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.text import tr
 from gui.modelling.apply import ApplyPanel
 from gui.modelling.coverage import CoveragePanel
 from gui.modelling.explain import ExplainPanel
@@ -14,12 +16,15 @@ if TYPE_CHECKING:
 
 
 def install(ws: Workspace) -> None:
-    ws.wizard.add("factors", CoveragePanel, order=30)
-    ws.wizard.add("model", TrainPanel, order=10, manual="models")
-    ws.wizard.add("model", ApplyPanel, tab="Reuse", order=80, manual="maps")
-    ws.wizard.add("map", MapPanel, order=10, manual="maps")
-    ws.wizard.add("map", ExplainPanel, tab="Why", order=20, manual="maps")
-    ws.wizard.add("map", LaterPanel, tab="Test", order=30, manual="maps")
+    ws.wizard.add("factors", partial(CoveragePanel, ws), order=30)
+    ws.wizard.add_tab("model", "reuse", tr("Reuse"), manual="maps")
+    ws.wizard.add("model", partial(TrainPanel, ws), order=10)
+    ws.wizard.add("model", partial(ApplyPanel, ws), tab="reuse", order=80)
+    ws.wizard.add_tab("map", "why", tr("Why"))
+    ws.wizard.add_tab("map", "test", tr("Test"))
+    ws.wizard.add("map", partial(MapPanel, ws), order=10)
+    ws.wizard.add("map", partial(ExplainPanel, ws), tab="why", order=20)
+    ws.wizard.add("map", partial(LaterPanel, ws), tab="test", order=30)
     ws.tree.add_action(
-        "Explain a cell", lambda _: ws.wizard.go("map", "Why"), when=lambda item: item.kind == "map"
+        "Explain a cell", lambda _: ws.wizard.go("map", "why"), when=lambda item: item.kind == "map"
     )

@@ -33,7 +33,7 @@ class ExplainPanel(Panel):
         self._map: Item | None = None
         self._explainer: Explainer | None = None
         self._task, self._tool = Latest(self), _CellTool(self)
-        self._mark = ShapeOverlay(ws.canvas, SELECTED, vertices=True)
+        self._mark = ShapeOverlay(ws.canvas.view, SELECTED, vertices=True)
         self._answer, self.plot = label(), PlotView()
         self.plot.setFixedHeight(PLOT_HEIGHT)
         self.body.addWidget(self._answer)

@@ -1,4 +1,4 @@
-"""The sections that the wizard's pages and the results' tabs are made of."""
+"""What features build their sections of the wizard and their tabs of results from."""
 
 from gui.panels.base import Panel
 from gui.panels.imports import ImportPanel

@@ -1,10 +1,7 @@
 """Files dropped on the window, or chosen from its menu: ask what they hold, and import them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -12,9 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from engine.imports.options import ROLES
 from gui.panels.imports import ImportPanel
 from gui.widgets import column, for_font, resize_on_screen, scrolling
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 WIDTH, HEIGHT, UNFOLDED = 480, 290, 560
 

@@ -1,11 +1,8 @@
 """Add a file in any role, asking only what the file leaves open."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -14,15 +11,14 @@ from engine.errors import ScarplineError
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions
 from engine.project import Item
+from engine.text import Words
 from engine.workflow.registry import describe
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job
 from gui.panels.base import Panel
 from gui.widgets import ComboBox, button, clear_layout, column, framed, icon_button, label, reveal, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class ImportPanel(Panel):
@@ -33,8 +29,8 @@ class ImportPanel(Panel):
         self,
         ws: Workspace,
         roles: str | Sequence[str],
-        title: str | None = None,
-        about: str = "",
+        title: Words | None = None,
+        about: Words = "",
         *,
         lists_items: bool = True,
     ) -> None:
@@ -115,7 +111,7 @@ class ImportPanel(Panel):
         card = framed("card")
         layout = column(card, margin=8, spacing=0)
         show = icon_button("map", "Show on the map", partial(self.ws.session.show, item.name))
-        remove = icon_button("remove", "Remove from the project", partial(self.ws.remove, item.name))
+        remove = icon_button("remove", "Remove from the project", partial(self.ws.commands.remove, item.name))
         layout.addWidget(row(label(item.name, "heading"), show, remove))
         layout.addWidget(
             label(

@@ -1,15 +1,14 @@
 """Any step as a panel: its settings, a button, and the state of its result."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout
 
 from engine.errors import ScarplineError
 from engine.project import Item
+from engine.text import Words, msg
 from engine.workflow.registry import get_step
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from engine.workflow.settings import Settings, setting
@@ -18,9 +17,9 @@ from gui.editors import ChoiceEditor
 from gui.forms import SettingsForm
 from gui.jobs import Job
 from gui.panels.base import Panel
+from gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+RUN = msg("Run")
 
 
 class _RunOptions(Settings):
@@ -39,9 +38,9 @@ class StepPanel(Panel):
         self,
         ws: Workspace,
         step: str,
-        title: str | None = None,
-        about: str | None = None,
-        button: str = "Run",
+        title: Words | None = None,
+        about: Words | None = None,
+        button: Words = RUN,
         only: Collection[str] | None = None,
         hidden: Collection[str] = (),
         on_next: bool = True,
@@ -49,8 +48,8 @@ class StepPanel(Panel):
         self.step = get_step(step)
         super().__init__(
             ws,
-            str(self.step.title) if title is None else title,
-            str(self.step.about) if about is None else about,
+            self.step.title if title is None else title,
+            self.step.about if about is None else about,
         )
         self.job: Job | None = None
         self._on_next = on_next
@@ -130,7 +129,7 @@ class StepPanel(Panel):
                 then()
 
         self.job = self.ws.jobs.start(
-            str(step.title),
+            step.title,
             lambda progress: run_step(
                 project, step.name, values, name=options.name, seed=options.seed, progress=progress
             ),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.project import Item
+from engine.text import tr
 from gui.panels import ImportPanel, StepPanel
 
 if TYPE_CHECKING:
@@ -37,7 +38,9 @@ class ExposurePanel(StepPanel):
 
 
 def install(ws: Workspace) -> None:
-    ws.wizard.add("map", ReachPanel, tab="Reach", order=60, manual="reach")
-    adding = partial(ImportPanel, roles=("assets", "districts"), title="What to count", lists_items=False)
-    ws.wizard.add("map", adding, tab="Exposure", order=70, manual="reach")
-    ws.wizard.add("map", ExposurePanel, tab="Exposure", order=71)
+    ws.wizard.add_tab("map", "reach", tr("Reach"), manual="reach")
+    ws.wizard.add_tab("map", "exposure", tr("Exposure"), manual="reach")
+    ws.wizard.add("map", partial(ReachPanel, ws), tab="reach", order=60)
+    adding = partial(ImportPanel, ws, roles=("assets", "districts"), title="What to count", lists_items=False)
+    ws.wizard.add("map", adding, tab="exposure", order=70)
+    ws.wizard.add("map", partial(ExposurePanel, ws), tab="exposure", order=71)

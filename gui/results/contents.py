@@ -1,29 +1,26 @@
 """The tabs that every result has."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from engine.exports.results import failed_test
 from engine.figures.content import Plot, Table
+from engine.text import Words
 from engine.workflow.registry import describe
-from gui.panels import Panel
+from gui.commands import ItemCommands
 from gui.results.plots import PlotView
 from gui.results.tables import TableView
+from gui.session import Session
+from gui.session_panel import SessionPanel
 from gui.widgets import button, clear_layout, column, for_font, framed, label, plain_tip, row, scrolling
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
 
 CONTENTS_WIDTH, TITLE_PADDING = 170, 6
 MOST_IN_A_COLUMN = 5
 
 
-def facts(pairs: Sequence[tuple[str, str]], across: int = 1) -> QWidget:
+def facts(pairs: Sequence[tuple[Words, Words]], across: int = 1) -> QWidget:
     """Labels with their values, down each of `across` columns in turn."""
     made = QWidget()
     grid = QGridLayout(made)
@@ -47,20 +44,17 @@ def _note(text: QWidget, role: str) -> QWidget:
     return note
 
 
-class ScrollingPanel(Panel):
-    """A tab of text, filled anew each time."""
-
-    def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws)
+class SummaryTab(SessionPanel):
+    def __init__(self, session: Session, commands: ItemCommands) -> None:
+        super().__init__(session)
+        self._commands = commands
         sheet = QWidget()
         self.lines = column(sheet, margin=12)
         self.body.addWidget(scrolling(sheet))
 
-
-class Summary(ScrollingPanel):
     def refresh(self) -> None:
         clear_layout(self.lines)
-        item, add = self.ws.session.current, self.lines.addWidget
+        item, add = self.session.current, self.lines.addWidget
         if item is None:
             add(
                 label(
@@ -68,12 +62,12 @@ class Summary(ScrollingPanel):
                 )
             )
         else:
-            if reason := self.ws.session.stale.get(item.name):
-                update = button("Update", lambda: self.ws.update_results(item.name), "refresh")
+            if reason := self.session.stale.get(item.name):
+                update = button("Update", lambda: self._commands.update(item.name), "refresh")
                 add(row(label(f"Out of date: {reason}.", "warning"), update))
-            if item.kind != "test" and (warning := failed_test(self.ws.project, item)):
+            if item.kind != "test" and (warning := failed_test(self.session.project, item)):
                 add(_note(label(warning, "heading"), "problem"))
-            words = describe(self.ws.project, item)
+            words = describe(self.session.project, item)
             verdict = label(words.verdict or item.name, "verdict")
             verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             add(verdict)
@@ -84,11 +78,11 @@ class Summary(ScrollingPanel):
         self.lines.addStretch(1)
 
 
-class Gallery(Panel):
+class Gallery(SessionPanel):
     """A result's tables, or its plots: their titles at the side, and one of them in full."""
 
-    def __init__(self, ws: Workspace, view: TableView | PlotView) -> None:
-        super().__init__(ws)
+    def __init__(self, session: Session, view: TableView | PlotView) -> None:
+        super().__init__(session)
         self.view = view
         self.contents: list[Table | Plot] = []
         self.titles = QListWidget()

@@ -1,26 +1,23 @@
 """What lies under a click on the map."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from PySide6.QtWidgets import QHBoxLayout
 
+from gui.canvas import Canvas
 from gui.canvas.probe import raster_values
 from gui.jobs import Latest
-from gui.panels import Panel
 from gui.results.tables import TableView, cell_text
+from gui.session import Session
+from gui.session_panel import SessionPanel
 from gui.widgets import label
 
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
 
-
-class Identify(Panel):
-    def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws)
+class Identify(SessionPanel):
+    def __init__(self, session: Session, canvas: Canvas) -> None:
+        super().__init__(session)
+        self._canvas = canvas
         self._task = Latest(self)
         self._invitation = label(
             "Click the map to list the fields of a shape and every value at that place.", "muted"
@@ -35,10 +32,10 @@ class Identify(Panel):
             both.addWidget(table)
         self.body.addWidget(self._invitation)
         self.body.addLayout(both, 1)
-        ws.canvas.clicked.connect(self.refresh_if_shown)
+        canvas.clicked.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
-        canvas, project = self.ws.canvas, self.ws.project
+        canvas, project = self._canvas, self.session.project
         if canvas.last_click is None:
             return
         self._invitation.hide()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.project import Item
+from engine.text import tr
 from gui.panels import ImportPanel, Panel, StepPanel
 from gui.separation.close_views import ProfilePanel, ScenePanel
 from gui.separation.correct_panel import CorrectPanel
@@ -25,7 +27,7 @@ def install(ws: Workspace) -> None:
 
     def study(ws: Workspace) -> Panel:
         def show_outcome(items: list[Item]) -> None:
-            ws.results.open_tab("Summary")
+            ws.results.open_tab("summary")
             ws.canvas.zoom_to_item(items[0].name)
 
         panel = StepPanel(ws, "separation-study", "The published study", button="Run study", on_next=False)
@@ -35,9 +37,11 @@ def install(ws: Workspace) -> None:
     def shows_parts(item: Item | None) -> bool:
         return item is not None and item.kind in ("parts", "sources", "corrections", "signatures")
 
-    ws.wizard.add("separation", lambda ws: SplitPanel(ws, inspector))
-    ws.wizard.add("separation", lambda ws: CorrectPanel(ws, inspector), "Examples", order=10)
-    ws.wizard.add("separation", mapped_sources, "Examples", order=20)
-    ws.wizard.add("separation", study, "Study")
-    ws.results.add_tab("Long profile", lambda ws: ProfilePanel(ws, inspector), shows_parts)
-    ws.results.add_tab("3D view", lambda ws: ScenePanel(ws, inspector), shows_parts)
+    ws.wizard.add_tab("separation", "examples", tr("Examples"))
+    ws.wizard.add_tab("separation", "study", tr("Study"))
+    ws.wizard.add("separation", lambda: SplitPanel(ws, inspector))
+    ws.wizard.add("separation", lambda: CorrectPanel(ws, inspector), "examples", order=10)
+    ws.wizard.add("separation", partial(mapped_sources, ws), "examples", order=20)
+    ws.wizard.add("separation", partial(study, ws), "study")
+    ws.results.add_tab("long-profile", tr("Long profile"), lambda: ProfilePanel(ws, inspector), shows_parts)
+    ws.results.add_tab("scene", tr("3D view"), lambda: ScenePanel(ws, inspector), shows_parts)

@@ -18,6 +18,7 @@ from engine.separation.scene import Scene, drape
 from engine.steps.separate import PARTS_STYLE
 from engine.steps.separation_study import KIND as STUDY
 from engine.steps.separation_study import OUTCOME_STYLE
+from engine.text import msg
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView
@@ -29,7 +30,12 @@ from gui.widgets import ComboBox, button, column, label, row
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-PARTS, SCARPLINE, PUBLISHED = "Source and runout", "Right and wrong: Scarpline", "Right and wrong: published"
+PARTS, SCARPLINE, PUBLISHED = "parts", "scarpline", "published"
+COLOURINGS = {
+    PARTS: msg("Source and runout"),
+    SCARPLINE: msg("Right and wrong: Scarpline"),
+    PUBLISHED: msg("Right and wrong: published"),
+}
 
 
 class CloseView(Panel):
@@ -114,18 +120,17 @@ class ScenePanel(CloseView):
         if closeup.outcomes and current and current.kind == STUDY:
             offered.insert(0, PUBLISHED)
         self.colouring.clear()
-        self.colouring.addItems(offered)
-        self.colouring.setCurrentText(self._preferred or offered[0])
+        self.colouring.set_choices({key: COLOURINGS[key] for key in offered}, self._preferred)
         self.colouring.setVisible(len(offered) > 1)
         self._drape(closeup)
 
     def _choose(self) -> None:
-        self._preferred = self.colouring.currentText()
+        self._preferred = self.colouring.currentData()
         if self.inspector.closeup:
             self._drape(self.inspector.closeup)
 
     def _drape(self, closeup: Closeup) -> None:
-        project, study, colouring = self.ws.project, self.ws.session.current, self.colouring.currentText()
+        project, study, colouring = self.ws.project, self.ws.session.current, self.colouring.currentData()
         bench, landslide = self.inspector.bench, self.inspector.landslide
         style = PARTS_STYLE if colouring == PARTS else OUTCOME_STYLE
         if not bench:

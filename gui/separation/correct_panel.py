@@ -33,7 +33,9 @@ class CorrectPanel(Panel):
         super().__init__(ws, about=about)
         self.inspector, self.history = inspector, History(ws, inspector)
         self.tool, self._cutting = SketchTool(HINT, self._cut), Latest(self)
-        self._overlays = [ShapeOverlay(ws.canvas, colour, fill=0.9, width=1) for colour in (SOURCE, RUNOUT)]
+        self._overlays = [
+            ShapeOverlay(ws.canvas.view, colour, fill=0.9, width=1) for colour in (SOURCE, RUNOUT)
+        ]
         self._passed: set[int] = set()
         self.next_button = button("Next to check", self._go_on, "right")
         self.draw_button = button("Draw the cut", self._toggle_tool, "line")

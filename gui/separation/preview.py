@@ -11,10 +11,11 @@ from engine.figures.palette import RUNOUT, SOURCE
 from engine.progress import Progress
 from engine.separation.closeup import Closeup
 from engine.steps.separate import PARTS_STYLE
+from engine.text import msg
 from gui.canvas import ShapeOverlay
 from gui.separation.inspector import Inspector
 from gui.separation.samples import Samples
-from gui.unhurried import Unhurried
+from gui.throttled import Throttled
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -29,9 +30,9 @@ class Preview(QObject):
     def __init__(self, ws: Workspace, inspector: Inspector, samples: Samples) -> None:
         super().__init__(samples)
         self._ws, self._inspector, self._samples = ws, inspector, samples
-        self.runouts = ShapeOverlay(ws.canvas, RUNOUT, fill=0.9, width=1)
-        self.sources = ShapeOverlay(ws.canvas, SOURCE, fill=0.9, width=1)
-        self._sampling, self._mapping = Unhurried(self), Unhurried(self)
+        self.runouts = ShapeOverlay(ws.canvas.view, RUNOUT, fill=0.9, width=1)
+        self.sources = ShapeOverlay(ws.canvas.view, SOURCE, fill=0.9, width=1)
+        self._sampling, self._mapping = Throttled(self), Throttled(self)
         self._hidden: list[str] = []
 
     def update(self) -> None:
@@ -84,7 +85,7 @@ class Preview(QObject):
     ) -> None:
         self.sources.set(sources)
         self.runouts.set(runouts)
-        self._ws.canvas.set_key("Preview of the split", PARTS_STYLE if sources else None)
+        self._ws.canvas.set_key(msg("Preview of the split"), PARTS_STYLE if sources else None)
         for name in {*self._hidden} ^ {*hidden}:
             self._ws.canvas.layers.suppress(name, name in hidden)
         self._hidden = hidden

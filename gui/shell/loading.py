@@ -76,7 +76,7 @@ class Loader(QObject):
 
     def _finish(self, warm_up: bool) -> None:
         # Modules that define widgets are imported by the thread that owns widgets.
-        _attempt(lambda name: import_module(name).feature_modules(), "gui.workspace")
+        _attempt(import_module, "gui.features")
         gc.freeze()
         if warm_up:
             self._begin(_compile)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from engine.text import msg
 from gui import dialogs, theme
 from gui.shell.notices import AboutDialog
 from gui.shell.start import recent_projects
@@ -18,6 +19,13 @@ from gui.widgets import plain_caption
 if TYPE_CHECKING:
     from gui.shell.window import MainWindow
 
+MENUS = {
+    "file": msg("&File"),
+    "edit": msg("&Edit"),
+    "view": msg("&View"),
+    "tools": msg("&Tools"),
+    "help": msg("&Help"),
+}
 THEME = "theme"
 THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
@@ -31,7 +39,7 @@ class MenuBar(QMenuBar):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self.menus = {name: self.addMenu(f"&{name}") for name in ("File", "Edit", "View", "Tools", "Help")}
+        self.menus = {key: self.addMenu(str(title)) for key, title in MENUS.items()}
         file, edit, view, tools, help_menu = self.menus.values()
         _add(file, "&New project…", window.new_project, "Ctrl+N", "add")
         _add(file, "&Open a project…", window.choose_project, "Ctrl+O", "open")

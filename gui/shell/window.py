@@ -118,12 +118,13 @@ class MainWindow(QMainWindow):
 
     def show_project(self, project: Project) -> None:
         """Take over a project that is open for writing. The libraries must have loaded."""
+        from gui.features import FEATURES
         from gui.workspace import Workspace
 
         self.jobs.cancel_all()  # any that the last project queued while this one opened
         self.close_project()
         try:
-            self.ws = Workspace(project, self.jobs, self.menus)
+            self.ws = Workspace(project, self.jobs, self.menus, FEATURES)
         except BaseException:
             project.close()
             raise

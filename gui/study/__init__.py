@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine.text import tr
 from gui.study.results import PAIR, WORKFLOWS, PairPanel, WorkflowsPanel
 from gui.study.running import ComparePanel
 from gui.study.shown import ShownStudy
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 def install(ws: Workspace) -> None:
     shown = ShownStudy(ws)
-    ws.wizard.add("model", lambda ws: ComparePanel(ws, shown), tab="Compare", order=40, manual="study")
-    ws.results.add_tab(WORKFLOWS, lambda ws: WorkflowsPanel(ws, shown), shown.applies)
-    ws.results.add_tab(PAIR, lambda ws: PairPanel(ws, shown), shown.applies)
+    ws.wizard.add_tab("model", "compare", tr("Compare"), manual="study")
+    ws.wizard.add("model", lambda: ComparePanel(ws, shown), tab="compare", order=40)
+    ws.results.add_tab(WORKFLOWS, tr("Workflows"), lambda: WorkflowsPanel(ws, shown), shown.applies)
+    ws.results.add_tab(PAIR, tr("Side by side"), lambda: PairPanel(ws, shown), shown.applies)

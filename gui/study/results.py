@@ -23,7 +23,7 @@ from gui.widgets import ComboBox, ElidedLabel, button, plain_tip, row
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-WORKFLOWS, PAIR = "Workflows", "Side by side"
+WORKFLOWS, PAIR = "workflows", "pair"
 MARGINS = 6, 3, 6, 3
 
 
@@ -131,12 +131,13 @@ class PairPanel(Panel):
     def refresh(self) -> None:
         study = self._shown.study
         outcomes = study.outcomes if study else ()
-        by_label = {outcome.workflow.label: outcome for outcome in outcomes}
-        before = [by_label.get(box.currentText()) for box in (self.left, self.right)]
+        by_key = {outcome.workflow.key: outcome for outcome in outcomes}
+        before = [by_key.get(box.currentData()) for box in (self.left, self.right)]
         for box in (self.left, self.right):
             box.blockSignals(True)
             box.clear()
-            box.addItems(list(by_label))
+            for key, outcome in by_key.items():
+                box.addItem(outcome.workflow.label, key)
             box.blockSignals(False)
         self.choose(*before)
 
@@ -151,7 +152,7 @@ class PairPanel(Panel):
         self._draw()
 
     def _draw(self) -> None:
-        study, item, view = self._shown.study, self._shown.item, self.view.currentText()
+        study, item, view = self._shown.study, self._shown.item, PAIR_VIEWS[self.view.currentIndex()]
         if not self.isVisible():
             return
         if not study:

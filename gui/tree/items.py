@@ -1,23 +1,21 @@
 """The project's items by group, with a tick for each layer that is on the map."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from engine.project import Item
+from engine.text import Words
 from engine.workflow.registry import describe
 from gui import theme
+from gui.canvas import Canvas
+from gui.commands import ItemCommands
+from gui.session import Session
 from gui.widgets import plain_tip
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
 
 KEY = Qt.ItemDataRole.UserRole
 TERRAIN_FACTORS, OTHER = "Terrain factors", "Other"
@@ -35,16 +33,16 @@ GROUPS = {
 
 @dataclass(frozen=True)
 class _Action:
-    text: str
+    text: Words
     act: Callable[[Item], object]
     when: Callable[[Item], object]
     icon: str | None
 
 
 class ProjectTree(QTreeWidget):
-    def __init__(self, ws: Workspace) -> None:
+    def __init__(self, session: Session, canvas: Canvas, commands: ItemCommands) -> None:
         super().__init__()
-        self._ws = ws
+        self._session, self._canvas, self._commands = session, canvas, commands
         self._actions: list[_Action] = []
         self._nodes: dict[tuple[str, str | None], QTreeWidgetItem] = {}
         self._opened: dict[str, bool] = {}
@@ -61,15 +59,15 @@ class ProjectTree(QTreeWidget):
         self.itemExpanded.connect(self._remember)
         self.itemCollapsed.connect(self._remember)
         self._just_ticked = False
-        ws.session.changed.connect(self.rebuild)
-        ws.session.current_changed.connect(self._follow_current)
-        ws.canvas.layers.changed.connect(self._show_ticks)
+        session.changed.connect(self.rebuild)
+        session.current_changed.connect(self._follow_current)
+        canvas.layers.changed.connect(self._show_ticks)
         theme.theme_changed().connect(self.rebuild)
         self.rebuild()
 
     def add_action(
         self,
-        text: str,
+        text: Words,
         act: Callable[[Item], object],
         when: Callable[[Item], object] = lambda item: True,
         icon: str | None = None,
@@ -80,24 +78,32 @@ class ProjectTree(QTreeWidget):
         return self._nodes[name, file]
 
     def menu_for(self, item: Item) -> QMenu:
-        ws, menu = self._ws, QMenu(self)
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         actions = (
             _Action(
-                "Zoom to", lambda item: ws.canvas.zoom_to_item(item.name), lambda item: item.layers, "target"
+                "Zoom to",
+                lambda item: self._canvas.zoom_to_item(item.name),
+                lambda item: item.layers,
+                "target",
             ),
             _Action(
                 "Update",
-                lambda item: ws.update_results(item.name),
-                lambda item: item.name in ws.session.stale,
+                lambda item: self._commands.update(item.name),
+                lambda item: item.name in self._session.stale,
                 "refresh",
             ),
             *self._actions,
-            _Action("Remove…", lambda item: ws.remove(item.name), lambda item: item.kind != "dem", "remove"),
+            _Action(
+                "Remove…",
+                lambda item: self._commands.remove(item.name),
+                lambda item: item.kind != "dem",
+                "remove",
+            ),
         )
         for action in actions:
             if action.when(item):
-                entry = menu.addAction(action.text, partial(action.act, item))
+                entry = menu.addAction(str(action.text), partial(action.act, item))
                 if action.icon:
                     entry.setIcon(theme.icon(action.icon))
         return menu
@@ -109,7 +115,7 @@ class ProjectTree(QTreeWidget):
         self._nodes = {}
         groups = {title: _heading(title, icon) for title, (icon, _) in GROUPS.items()}
         terrain = QTreeWidgetItem([TERRAIN_FACTORS])
-        items = sorted(self._ws.project.items, key=lambda item: (item.recipe is not None, item.created))
+        items = sorted(self._session.project.items, key=lambda item: (item.recipe is not None, item.created))
         for item in items:
             if item.layers or item.recipe or item.about is None:
                 derived = item.kind == "factor" and item.recipe is not None and item.recipe.step == "terrain"
@@ -131,7 +137,7 @@ class ProjectTree(QTreeWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentItem()
         if event.key() == Qt.Key.Key_Delete and (item := self._item(before)) and item.kind != "dem":
-            self._ws.remove(item.name)
+            self._commands.remove(item.name)
             return
         super().keyPressEvent(event)
         self._just_ticked = False
@@ -148,7 +154,7 @@ class ProjectTree(QTreeWidget):
         kinds = [
             source.kind
             for name in (item.about, *made_from)
-            if name and (source := self._ws.project.get(name))
+            if name and (source := self._session.project.get(name))
         ]
         titles = (
             title
@@ -161,13 +167,13 @@ class ProjectTree(QTreeWidget):
     def _add(self, parent: QTreeWidgetItem, item: Item) -> None:
         node = self._nodes[item.name, None] = QTreeWidgetItem(parent, [item.name])
         node.setData(0, KEY, (item.name, None))
-        reason = self._ws.session.stale.get(item.name)
+        reason = self._session.stale.get(item.name)
         node.setToolTip(
             0,
             plain_tip(
                 f"{item.name}\nOut of date: {reason}."
                 if reason
-                else f"{item.name}\n{describe(self._ws.session.project, item).verdict}"
+                else f"{item.name}\n{describe(self._session.project, item).verdict}"
             ),
         )
         if reason:
@@ -181,7 +187,7 @@ class ProjectTree(QTreeWidget):
             child.setToolTip(0, plain_tip(layer.title))
 
     def _show_ticks(self) -> None:
-        layers = self._ws.canvas.layers
+        layers = self._canvas.layers
         self.blockSignals(True)
         for key, node in self._nodes.items():
             if layers.stack.resolve(*key):
@@ -191,7 +197,7 @@ class ProjectTree(QTreeWidget):
         self.blockSignals(False)
 
     def _follow_current(self) -> None:
-        current = self._ws.session.current
+        current = self._session.current
         if (
             current
             and self._item(self.currentItem()) != current
@@ -204,22 +210,22 @@ class ProjectTree(QTreeWidget):
 
     def _item(self, node: QTreeWidgetItem | None) -> Item | None:
         key = node.data(0, KEY) if node else None
-        return self._ws.project.get(key[0]) if key else None
+        return self._session.project.get(key[0]) if key else None
 
     def _ticked(self, node: QTreeWidgetItem) -> None:
         name, file = node.data(0, KEY)
         self._just_ticked = True
-        self._ws.canvas.layers.set_visible(name, node.checkState(0) == Qt.CheckState.Checked, file)
+        self._canvas.layers.set_visible(name, node.checkState(0) == Qt.CheckState.Checked, file)
 
     def _chosen(self, node: QTreeWidgetItem) -> None:
         ticked, self._just_ticked = self._just_ticked, False
         if not ticked and (item := self._item(node)):
             file = node.data(0, KEY)[1]
             if file:
-                self._ws.canvas.layers.present(item.name, file)
-                self._ws.session.set_current(item.name)
+                self._canvas.layers.present(item.name, file)
+                self._session.set_current(item.name)
             else:
-                self._ws.session.show(item.name)
+                self._session.show(item.name)
 
     def _remember(self, node: QTreeWidgetItem) -> None:
         self._opened[node.text(0)] = node.isExpanded()

@@ -1,56 +1,53 @@
 """One page of the wizard: tabs of sections, each built when it is first shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
-from gui.panels import Panel
-from gui.widgets import column, framed
+from engine.text import Message, Words, msg
+from gui.session_panel import SessionPanel
+from gui.widgets import column, framed, plain_caption
 
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
-
-Factory = Callable[["Workspace"], Panel]
+Factory = Callable[[], SessionPanel]
+MAIN_TAB = "main"
 
 
 @dataclass(frozen=True)
 class PageSpec:
     key: str
-    title: str
-    main_tab: str
+    title: Message
+    main_title: Message
+    """Of the main tab, which Next runs."""
     manual: str
     kind: str
     """The kind of item that shows this page to be done."""
 
 
 PAGES = (
-    PageSpec("area", "Study area", "Area", "inputs", "dem"),
-    PageSpec("inventory", "Inventory", "Import", "inventory", "inventory"),
-    PageSpec("separation", "Source and runout", "Split", "separation", "parts"),
-    PageSpec("factors", "Factors", "Factors", "terrain", "streams"),
-    PageSpec("model", "Model", "Train", "models", "model"),
-    PageSpec("map", "Map", "Map", "maps", "map"),
-    PageSpec("export", "Export", "Export", "exports", ""),
+    PageSpec("area", msg("Study area"), msg("Area"), "inputs", "dem"),
+    PageSpec("inventory", msg("Inventory"), msg("Import"), "inventory", "inventory"),
+    PageSpec("separation", msg("Source and runout"), msg("Split"), "separation", "parts"),
+    PageSpec("factors", msg("Factors"), msg("Factors"), "terrain", "streams"),
+    PageSpec("model", msg("Model"), msg("Train"), "models", "model"),
+    PageSpec("map", msg("Map"), msg("Map"), "maps", "map"),
+    PageSpec("export", msg("Export"), msg("Export"), "exports", ""),
 )
 
 
-class Tab(QScrollArea):
-    def __init__(self, ws: Workspace, manual: str) -> None:
+class WizardTab(QScrollArea):
+    def __init__(self, manual: str) -> None:
         super().__init__()
-        self._ws, self.manual = ws, manual
+        self.manual = manual
         self.factories: list[tuple[int, Factory]] = []
-        self._panels: list[Panel] | None = None
+        self._panels: list[SessionPanel] | None = None
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
 
     @property
-    def panels(self) -> list[Panel]:
+    def panels(self) -> list[SessionPanel]:
         if self._panels is None:
             self._panels = []
             content = QWidget()
@@ -58,7 +55,7 @@ class Tab(QScrollArea):
             for _, factory in sorted(self.factories, key=lambda entry: entry[0]):
                 if self._panels:
                     layout.addWidget(framed("rule"))
-                self._panels.append(factory(self._ws))
+                self._panels.append(factory())
                 layout.addWidget(self._panels[-1])
             layout.addStretch(1)
             self.setWidget(content)
@@ -68,17 +65,15 @@ class Tab(QScrollArea):
         _ = self.panels
 
 
-class Page(QTabWidget):
-    def __init__(self, ws: Workspace, spec: PageSpec) -> None:
+class WizardPage(QTabWidget):
+    def __init__(self, spec: PageSpec) -> None:
         super().__init__()
-        self._ws, self.spec = ws, spec
-        self.tabs: dict[str, Tab] = {}
+        self.spec = spec
+        self.tabs: dict[str, WizardTab] = {}
         self.setTabBarAutoHide(True)
-        self.tab(None)
+        self.add_tab(MAIN_TAB, spec.main_title)
 
-    def tab(self, title: str | None) -> Tab:
-        title = title or self.spec.main_tab
-        if title not in self.tabs:
-            self.tabs[title] = Tab(self._ws, self.spec.manual)
-            self.addTab(self.tabs[title], title)
-        return self.tabs[title]
+    def add_tab(self, key: str, title: Words, manual: str | None = None) -> None:
+        assert key not in self.tabs, f"the key {key} is taken"
+        self.tabs[key] = WizardTab(manual or self.spec.manual)
+        self.addTab(self.tabs[key], plain_caption(title))

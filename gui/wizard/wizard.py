@@ -1,17 +1,13 @@
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QWidget
 
-from gui.panels import Panel
+from engine.text import Words, tr
+from gui.session import Session
+from gui.session_panel import SessionPanel
 from gui.widgets import button, column, for_font, framed, icon_button, label, restyle, row
-from gui.wizard.page import PAGES, Factory, Page, Tab
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.wizard.page import MAIN_TAB, PAGES, Factory, WizardPage, WizardTab
 
 KEYS = [spec.key for spec in PAGES]
 
@@ -20,23 +16,23 @@ class Wizard(QWidget):
     page_changed = Signal(str)
     help_wanted = Signal()
 
-    def __init__(self, ws: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._ws = ws
-        self._pages = {spec.key: Page(ws, spec) for spec in PAGES}
+        self._session = session
+        self._pages = {spec.key: WizardPage(spec) for spec in PAGES}
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
         self._steps = QButtonGroup(self)
         self._title = label(role="title")
-        self.back_button = button("Back", self.back, "left")
-        self.next_button = button("Next", self.next, primary=True)
+        self.back_button = button(tr("Back"), self.back, "left")
+        self.next_button = button(tr("Next"), self.next, primary=True)
         head, foot = QWidget(), row(self.back_button, None, self.next_button)
         heading = column(head, spacing=10)
         heading.setContentsMargins(12, 12, 12, 6)
         heading.addLayout(self._stepper())
         heading.addWidget(
-            row(self._title, icon_button("help", "Read about this step (F1)", self.help_wanted.emit))
+            row(self._title, icon_button("help", tr("Read about this step (F1)"), self.help_wanted.emit))
         )
         foot.setContentsMargins(12, 8, 12, 8)
         layout = column(self, spacing=0)
@@ -45,7 +41,7 @@ class Wizard(QWidget):
         self.setMinimumWidth(for_font(self, 340))
         self.setFocusProxy(self.next_button)
         self.next_button.setAutoDefault(True)
-        ws.session.changed.connect(self._show_position)
+        session.changed.connect(self._show_position)
         self._show_position()
 
     @property
@@ -56,26 +52,26 @@ class Wizard(QWidget):
     def manual(self) -> str:
         """The manual's page for the tab in view."""
         tab = self._pages[self.page].currentWidget()
-        assert isinstance(tab, Tab)
+        assert isinstance(tab, WizardTab)
         return tab.manual
 
-    def add(
-        self, page: str, factory: Factory, tab: str | None = None, order: int = 50, manual: str | None = None
-    ) -> None:
-        """Add a section to a page's main tab, or to another. Sections stand in the order of `order`."""
-        holder = self._pages[page].tab(tab)
-        holder.factories.append((order, factory))
-        holder.manual = manual or holder.manual
+    def add_tab(self, page: str, key: str, title: Words, manual: str | None = None) -> None:
+        """A tab after those that the page has. `manual` is the page that F1 opens, if not the page's own."""
+        self._pages[page].add_tab(key, title, manual)
+
+    def add(self, page: str, factory: Factory, tab: str = MAIN_TAB, order: int = 50) -> None:
+        """Add a section to a tab. Sections stand in the order of `order`."""
+        self._pages[page].tabs[tab].factories.append((order, factory))
 
     def tabs(self, page: str) -> list[str]:
         return list(self._pages[page].tabs)
 
-    def panels(self, page: str, tab: str | None = None) -> list[Panel]:
-        return self._pages[page].tab(tab).panels
+    def panels(self, page: str, tab: str = MAIN_TAB) -> list[SessionPanel]:
+        return self._pages[page].tabs[tab].panels
 
-    def go(self, page: str, tab: str | None = None) -> None:
+    def go(self, page: str, tab: str = MAIN_TAB) -> None:
         holder = self._pages[page]
-        holder.setCurrentWidget(holder.tabs[tab or holder.spec.main_tab])
+        holder.setCurrentWidget(holder.tabs[tab])
         self._stack.setCurrentWidget(holder)
         self._show_position()
         self.page_changed.emit(page)
@@ -101,7 +97,7 @@ class Wizard(QWidget):
 
     def _neighbour(self, direction: int) -> str | None:
         index = KEYS.index(self.page) + direction
-        inventory = self._ws.session.latest("inventory")
+        inventory = self._session.latest("inventory")
         only_points = inventory and inventory.summary.get("count") and not inventory.summary.get("polygons")
         if index == KEYS.index("separation") and only_points:
             index += direction
@@ -114,7 +110,7 @@ class Wizard(QWidget):
             step = QToolButton()
             step.setText(str(index + 1))
             step.setToolTip(f"{spec.title} (Ctrl+{index + 1})")
-            step.setAccessibleName(spec.title)
+            step.setAccessibleName(str(spec.title))
             step.setShortcut(f"Ctrl+{index + 1}")
             step.setProperty("role", "step")
             step.setCheckable(True)
@@ -131,13 +127,13 @@ class Wizard(QWidget):
         self.go(page)
 
     def _show_position(self) -> None:
-        index, session = self._stack.currentIndex(), self._ws.session
+        index, session = self._stack.currentIndex(), self._session
         self._steps.button(index).setChecked(True)
-        self._title.setText(PAGES[index].title)
+        self._title.setText(str(PAGES[index].title))
         for number, spec in enumerate(PAGES):
             done = any(item.name not in session.stale for item in session.project.of_kind(spec.kind))
             restyle(self._steps.button(number), "done", done)
         after = self._neighbour(1)
         self.back_button.setEnabled(index > 0)
         self.next_button.setVisible(after is not None)
-        self.next_button.setText(f"Next: {self._pages[after].spec.title}" if after else "")
+        self.next_button.setText(tr("Next: {page}", page=self._pages[after].spec.title) if after else "")

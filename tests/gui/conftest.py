@@ -1,12 +1,12 @@
 import gc
 import shutil
+from importlib import import_module
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from engine.example.project import create_example
 from gui import dialogs
-from gui.features import feature_modules
 from gui.shell import new_project
 from gui.shell import window as main_window
 from gui.shell.window import MainWindow
@@ -16,7 +16,7 @@ from tests.gui.driving import settle, wait_until
 @pytest.fixture(scope="session")
 def libraries(qapp):
     """As at the program's start, so that collecting after each test takes no time."""
-    feature_modules()
+    import_module("gui.features")
     gc.collect()
     gc.freeze()
 

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from gui import inspection
+from gui.wizard import MAIN_TAB
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -62,7 +63,7 @@ def drag_map(ws, points, button=LEFT, modifiers=PLAIN):
     QTest.mouseRelease(ws.canvas.viewport, button, modifiers, others[-1])
 
 
-def panel(ws, page, kind, tab=None):
+def panel(ws, page, kind, tab=MAIN_TAB):
     """Go to a page of the wizard and return its first panel of this class."""
     ws.wizard.go(page, tab)
     settle(ws)

@@ -110,7 +110,7 @@ def test_a_click_selects_and_identifies(ws, largest):
     click_map(ws, x, y)
     assert ws.session.selection == Selection("inventory", frozenset([row.landslide_id]))
     assert colour_at(ws, x, y) != plain
-    identify = ws.results.panel("Identify")
+    identify = ws.results.panel("identify")
     assert identify.isVisible() and dict(identify.fields.frame.to_numpy())["name"] == row["name"]
     (code,) = sample_raster(ws.project.path(ws.project["geology"]), *np.transpose([ws.canvas.last_click]))
     rock = ws.project["geology"].summary["classes"][str(int(code))]
@@ -214,11 +214,11 @@ def test_holes_overlaps_lines_points_and_specks(qapp):
 def test_overlays_lie_at_their_coordinates(ws, largest):
     _, x, y = largest
     plain = colour_at(ws, x, y)
-    cells = RasterOverlay(ws.canvas)
+    cells = RasterOverlay(ws.canvas.view)
     alone(ws)
     cells.set(np.array([[[255, 0, 0, 255]], [[0, 0, 255, 255]]], np.uint8), (x - 20, y - 20, x + 20, y + 20))
     assert (colour_at(ws, x, y + 10), colour_at(ws, x, y - 10)) == ((255, 0, 0), (0, 0, 255))
-    shapes = ShapeOverlay(ws.canvas, "#123456", fill=1)
+    shapes = ShapeOverlay(ws.canvas.view, "#123456", fill=1)
     shapes.set([shapely.Point(x, y).buffer(15)])
     assert colour_at(ws, x, y) == QColor("#123456").getRgb()[:3]
     shapes.remove()

@@ -200,7 +200,7 @@ def test_a_typed_row_filter_keeps_only_its_rows(ws, add, tmp_path):
 def test_the_order_of_doubtful_dates_is_asked_for(ws, add, tmp_path, order, years):
     squares(ws, date=["08/05/12", "09/06/13"]).to_file(path := tmp_path / "slides.gpkg")
     add("inventory", path)
-    describing = panel(ws, "inventory", StepPanel, "Describe")
+    describing = panel(ws, "inventory", StepPanel, "describe")
     describing.form.editor("inventory").setCurrentText("slides")
     answer(describing, "Describe")
     answer(describing, f"Use {order}")

@@ -25,18 +25,20 @@ def presented(ws, monkeypatch):
 
 
 def test_tabs_come_and_go_with_the_result(ws, presented):
-    ws.results.add_tab("Mine", Panel, lambda item: item and item.kind == "image")
-    assert {"Tables", "Plots"} <= set(ws.results.titles()) and "Mine" not in ws.results.titles()
-    ws.results.open_tab("Plots")
+    ws.results.add_tab("mine", "Mine", lambda: Panel(ws), lambda item: item and item.kind == "image")
+    assert {"tables", "plots"} <= set(ws.results.tabs()) and "mine" not in ws.results.tabs()
+    ws.results.open_tab("plots")
     ws.session.show("after")
     settle(ws)
     assert (
-        "Mine" in ws.results.titles() and "Plots" not in ws.results.titles() and ws.results.title == "Summary"
+        "mine" in ws.results.tabs()
+        and "plots" not in ws.results.tabs()
+        and ws.results.current_tab == "summary"
     )
 
 
 def test_a_table_sorts_by_value_and_copies_as_text(ws, presented, qtbot):
-    ws.results.open_tab("Tables")
+    ws.results.open_tab("tables")
     table = ws.results.tables.view
     table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
     assert [table.rows.text(row, 1) for row in range(3)] == ["10.25", "0.50", ""]
@@ -48,7 +50,7 @@ def test_a_table_sorts_by_value_and_copies_as_text(ws, presented, qtbot):
 
 
 def test_a_plot_follows_the_theme(ws, window, presented):
-    ws.results.open_tab("Plots")
+    ws.results.open_tab("plots")
     for choice, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
         window.choose_theme(choice)
         settle(ws)

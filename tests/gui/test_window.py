@@ -69,14 +69,14 @@ def test_a_recent_project_opens_as_it_was_left(ws, window):
     ws.wizard.go("factors")
     settle(ws)
     left = ws.canvas.layers.stack.entries, ws.canvas.view.centre, ws.canvas.pixel(), "factors"
-    entries = len(window.menus["View"].actions())
+    entries = len(window.menus["view"].actions())
     QTest.keyClick(window, Qt.Key.Key_W, Qt.KeyboardModifier.ControlModifier)
     window.start_page.recent.setCurrentRow(0)
     QTest.keyClick(window.start_page.recent, Qt.Key.Key_Return)
     settle(window)
     ws = window.ws
     assert (ws.canvas.layers.stack.entries, ws.canvas.view.centre, ws.canvas.pixel(), ws.wizard.page) == left
-    assert len(window.menus["View"].actions()) == entries
+    assert len(window.menus["view"].actions()) == entries
 
 
 def test_a_project_that_cannot_be_opened_leaves_the_open_one(ws, window, example_folder, tmp_path):

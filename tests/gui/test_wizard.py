@@ -41,7 +41,7 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     choose(factors.choose_button, "Confirmed_faults.shp")
     assert [go_on(ws), go_on(ws), go_on(ws)] == ["model", "map", "export"]
     monkeypatch.setattr(dialogs, "choose_save_file", lambda *_: tmp_path / "map.tif")
-    ws.wizard.go("export", "Files")
+    ws.wizard.go("export", "files")
     settle(ws)
     press(ws.wizard, "Export…")
     settle(ws)
@@ -110,6 +110,6 @@ def test_a_cancelled_step_keeps_the_page_and_the_project(ws, window):
 def test_combining_is_offered_only_once_there_are_landslides(ws):
     combining = panel(ws, "inventory", CombinePanel)
     assert combining.button.isEnabled()
-    ws.remove("inventory")
+    ws.commands.remove("inventory")
     settle(ws)
     assert not combining.button.isEnabled()

@@ -18,7 +18,7 @@ def detected(ws):
 
 
 def detect(ws, **values):
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     detecting.form.set_values(values)
     click(detecting.button)
     settle(ws)
@@ -34,7 +34,7 @@ def type_keys(ws, *keys):
 @pytest.fixture
 def reviewing(ws):
     detect(ws)
-    reviewing = panel(ws, "inventory", ReviewPanel, "Review")
+    reviewing = panel(ws, "inventory", ReviewPanel, "review")
     press(reviewing, "Start review")
     settle(ws)
     return reviewing
@@ -44,7 +44,7 @@ def test_from_image_files_to_an_inventory(open_project, tmp_path, monkeypatch):
     country = make_country(small=True)
     image_project(tmp_path, (country.grid, country.elevation)).close()
     ws = open_project(tmp_path / "project")
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     assert not detecting.button.isEnabled()
     for name, values in (("june", country.before), ("october", country.after)):
         files = [
@@ -52,7 +52,7 @@ def test_from_image_files_to_an_inventory(open_project, tmp_path, monkeypatch):
             for band in (0, 3)
         ]
         monkeypatch.setattr(dialogs, "choose_files", lambda *_, files=files: files)
-        press(panel(ws, "inventory", ImagePanel, "Detect"), "Add file")
+        press(panel(ws, "inventory", ImagePanel, "detect"), "Add file")
         settle(ws)
     detect(ws)
     assert ws.session.current.name == "detected"
@@ -60,7 +60,7 @@ def test_from_image_files_to_an_inventory(open_project, tmp_path, monkeypatch):
 
 
 def test_the_preview_follows_the_slider_and_is_what_detection_gives(ws):
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     shown = detecting.preview.kept
     click(detecting.previewing)
     settle(ws)
@@ -82,7 +82,7 @@ def test_the_preview_follows_the_slider_and_is_what_detection_gives(ws):
 
 
 def test_the_preview_shows_what_a_mask_removes_and_goes_with_its_tab(ws):
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     click(detecting.previewing)
     detecting.form.editor("min_area").setText("100000")
     settle(ws)
@@ -97,7 +97,7 @@ def test_the_preview_shows_what_a_mask_removes_and_goes_with_its_tab(ws):
 
 def test_a_large_view_is_previewed_as_cells(ws, monkeypatch):
     monkeypatch.setattr(preview, "MOST_CELLS", 1000)
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     click(detecting.previewing)
     settle(ws)
     assert detecting.preview.cells.picture
@@ -105,7 +105,7 @@ def test_a_large_view_is_previewed_as_cells(ws, monkeypatch):
 
 
 def test_a_wrong_band_is_shown_beside_its_field(ws):
-    detecting = panel(ws, "inventory", DetectPanel, "Detect")
+    detecting = panel(ws, "inventory", DetectPanel, "detect")
     detecting.form.set_values({"nir": 9})
     click(detecting.previewing)
     settle(ws)
@@ -140,7 +140,7 @@ def test_closing_in_mid_review_loses_nothing(ws, reviewing, window, open_project
     window.close_project()
     settle(window)
     reopened = open_project(folder)
-    resumed = panel(reopened, "inventory", ReviewPanel, "Review")
+    resumed = panel(reopened, "inventory", ReviewPanel, "review")
     press(resumed, "Start review")
     settle(reopened)
     assert "1 rejected" in texts(resumed)
@@ -172,7 +172,7 @@ def test_review_clears_the_view_of_the_scars_and_its_image_gives_way_afterwards(
     detect(ws)
     for name in ("geology", "inventory"):
         ws.session.show(name)
-    press(panel(ws, "inventory", ReviewPanel, "Review"), "Start review")
+    press(panel(ws, "inventory", ReviewPanel, "review"), "Start review")
     settle(ws)
     assert [item.name for _, item, _ in ws.canvas.layers.shown()] == ["after"]
     ws.wizard.go("factors")

@@ -78,7 +78,7 @@ def test_typed_details_reach_the_report(ws, save_to, monkeypatch, tmp_path):
 
 
 def test_a_file_that_the_dialog_did_not_ask_about_is_asked_about(ws, save_to, questions, tmp_path):
-    files = panel(ws, "export", FilesPanel, "Files")
+    files = panel(ws, "export", FilesPanel, "files")
     pick(files.item, "dem")
     (target := tmp_path / "heights.tif").write_text("mine")
     save_to("heights")
@@ -98,7 +98,7 @@ def test_an_out_of_date_result_is_updated_first_or_not_exported(ws, save_to, que
         ws.project, "inventory", shapes_file(tmp_path / "b.gpkg", [square(50, 50)]), AddOptions(replace=True)
     )
     ws.session.refresh()
-    files = panel(ws, "export", FilesPanel, "Files")
+    files = panel(ws, "export", FilesPanel, "files")
     pick(files.item, "description")
     pick(files.content, "Layer: Measured")
     pick(files.format, "CSV")
@@ -122,7 +122,7 @@ def test_the_trees_menu_exports_and_tells_what_a_shapefile_changed(ws, save_to):
 
 
 def test_the_preview_follows_the_settings_and_the_saved_sheet_matches_it(ws, save_to):
-    sheet = panel(ws, "export", SheetPanel, "Sheet")
+    sheet = panel(ws, "export", SheetPanel, "sheet")
     assert sheet.paper.picture.width() > sheet.paper.picture.height()
     QTest.keyClicks(sheet.form.editor("scale"), "5")
     settle(ws)

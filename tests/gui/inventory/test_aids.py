@@ -48,7 +48,7 @@ def test_a_line_is_measured_with_its_profile(slope):
     click_map(slope, 400, 700)
     double_click_map(slope, 400, 300)
     settle(slope)
-    assert slope.results.title == PROFILE_TAB
+    assert slope.results.current_tab == PROFILE_TAB
     assert texts(slope.results.panel(PROFILE_TAB)).split("\n")[1:8:2] == ["400 m", "447 m", "200 m", "27°"]
     QTest.keyClick(slope.canvas.view, Qt.Key.Key_Escape)
-    assert PROFILE_TAB not in slope.results.titles()
+    assert PROFILE_TAB not in slope.results.tabs()

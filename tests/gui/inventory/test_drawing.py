@@ -38,7 +38,7 @@ def outline(ws, *corners):
 
 def test_an_inventory_is_drawn_from_nothing_and_undone(open_slope):
     ws = open_slope([])
-    tools = panel(ws, "inventory", DrawPanel, "Draw")
+    tools = panel(ws, "inventory", DrawPanel, "draw")
     press(tools, "Outline")
     click_map(ws, 800, 800)
     key(ws, Key.Key_Backspace)
@@ -56,7 +56,7 @@ def test_an_inventory_is_drawn_from_nothing_and_undone(open_slope):
 
 def test_every_tool_edits_with_the_mouse_and_undo_takes_it_all_back(slope):
     ws, before = slope, slope.project["inventory"].identity
-    tools = panel(ws, "inventory", DrawPanel, "Draw")
+    tools = panel(ws, "inventory", DrawPanel, "draw")
     press(tools, "Vertices")
     click_map(ws, 250, 400)
     drag_map(ws, [(300, 500), (320, 500), (340, 500)])
@@ -87,14 +87,14 @@ def test_every_tool_edits_with_the_mouse_and_undo_takes_it_all_back(slope):
 
 def test_a_point_is_moved_like_a_vertex(open_slope):
     ws = open_slope([Point(300, 300)])
-    press(tools := panel(ws, "inventory", DrawPanel, "Draw"), "Vertices")
+    press(tools := panel(ws, "inventory", DrawPanel, "draw"), "Vertices")
     click_map(ws, 304, 300)
     drag_map(ws, [(300, 300), (400, 360)])
     assert tools.editor.features[1].shape.distance(Point(400, 360)) < 2
 
 
 def test_corners_snap_to_a_neighbour(slope):
-    press(tools := panel(slope, "inventory", DrawPanel, "Draw"), "Outline")
+    press(tools := panel(slope, "inventory", DrawPanel, "draw"), "Outline")
     outline(slope, (306, 496), (394, 304), (304, 294))
     assert tools.editor.features[4].shape.bounds == (300, 300, 400, 500)
 
@@ -102,7 +102,7 @@ def test_corners_snap_to_a_neighbour(slope):
 def test_editing_a_result_goes_to_a_copy(slope):
     run_step(slope.project, "combine", {"where": "year > 2000"})
     slope.session.show("combined")
-    tools = panel(slope, "inventory", DrawPanel, "Draw")
+    tools = panel(slope, "inventory", DrawPanel, "draw")
     click_map(slope, 250, 400)
     press(tools, "Delete")
     assert tools.items.name() == "combined (edited)" and list(areas(slope, "combined (edited)")) == [2]
@@ -116,7 +116,7 @@ def test_editing_a_result_goes_to_a_copy(slope):
 
 def test_an_undo_that_cannot_be_saved_stays_to_be_undone(slope, monkeypatch):
     monkeypatch.setattr(geopackage, "WAIT_SECONDS", 0.01)
-    press(tools := panel(slope, "inventory", DrawPanel, "Draw"), "Point")
+    press(tools := panel(slope, "inventory", DrawPanel, "draw"), "Point")
     click_map(slope, 800, 700)
     with closing(sqlite3.connect(tools.editor.path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -127,7 +127,7 @@ def test_an_undo_that_cannot_be_saved_stays_to_be_undone(slope, monkeypatch):
 
 
 def test_an_edit_by_another_program_is_taken_up(slope):
-    press(tools := panel(slope, "inventory", DrawPanel, "Draw"), "Point")
+    press(tools := panel(slope, "inventory", DrawPanel, "draw"), "Point")
     click_map(slope, 800, 700)
     with closing(sqlite3.connect(tools.editor.path, isolation_level=None)) as other:
         other.execute("DELETE FROM landslides WHERE landslide_id = 2")

@@ -34,13 +34,13 @@ def click_cell(view, row, column=0):
 
 
 def table_of(ws):
-    press(panel(ws, "inventory", DrawPanel, "Draw"), "Table")
+    press(panel(ws, "inventory", DrawPanel, "draw"), "Table")
     settle(ws)
     return ws.results.panel(ATTRIBUTES_TAB)
 
 
 def test_the_form_saves_to_the_landslide_that_it_was_typed_for(slope, tmp_path, monkeypatch):
-    form = panel(slope, "inventory", RecordPanel, "Draw")
+    form = panel(slope, "inventory", RecordPanel, "draw")
     click_map(slope, 250, 400)
     type_into(form.fields["date"], "03/04/2010")
     type_into(form.fields["notes"], "Moves & cracks")
@@ -61,10 +61,10 @@ def test_the_form_saves_to_the_landslide_that_it_was_typed_for(slope, tmp_path, 
 
 
 def test_what_is_typed_as_a_merge_begins_is_kept_and_undone_in_order(slope):
-    form = panel(slope, "inventory", RecordPanel, "Draw")
+    form = panel(slope, "inventory", RecordPanel, "draw")
     slope.session.select("inventory", [1, 2])
     type_into(form.fields["notes"], "one slide")
-    press(panel(slope, "inventory", DrawPanel, "Draw"), "Merge")
+    press(panel(slope, "inventory", DrawPanel, "draw"), "Merge")
     assert saved(slope, "notes") == {2: "one slide"}
     slope.undo.undo()
     slope.undo.undo()
@@ -96,7 +96,7 @@ def test_the_table_sorts_edits_and_follows_the_map(slope):
         QTest.keyClick(cell, Key.Key_Return)
         assert saved(slope, "year")[1] == (2005 if text == "soon" else 2006)
         assert ("whole numbers" in table.problem.text()) == (text == "soon")
-    press(panel(slope, "inventory", DrawPanel, "Draw"), "Delete")
+    press(panel(slope, "inventory", DrawPanel, "draw"), "Delete")
     assert table.model.ids.tolist() == [3, 2]
 
 
@@ -121,8 +121,8 @@ def test_a_doubt_is_a_click_from_its_place_and_from_its_fix(open_slope):
         box(500, 90, 560, 90.4),
     ]
     ws = open_slope(shapes)
-    click(panel(ws, "inventory", CheckPanel, "Check").button)
-    doubts = panel(ws, "inventory", DoubtsPanel, "Check")
+    click(panel(ws, "inventory", CheckPanel, "check").button)
+    doubts = panel(ws, "inventory", DoubtsPanel, "check")
     assert "3 doubts" in texts(doubts)
     click_cell(doubts.table, 0)
     assert ws.session.selection.ids == {1, 2} and ws.canvas.view.centre == (251, 399)
@@ -149,7 +149,7 @@ def test_a_detected_landslide_is_given_a_confidence_in_a_copy(ws):
     run_step(ws.project, "detect")
     ws.session.show("detected")
     ws.session.select("detected", [1])
-    field = panel(ws, "inventory", RecordPanel, "Draw").fields["confidence"]
+    field = panel(ws, "inventory", RecordPanel, "draw").fields["confidence"]
     type_into(field, "certain")
     QTest.keyClick(field, Key.Key_Return)
     assert saved(ws, "confidence", "detected (edited)") == {1: "certain"} and field.text() == "certain"
@@ -159,10 +159,10 @@ def test_a_detected_landslide_is_given_a_confidence_in_a_copy(ws):
 def test_the_first_fix_of_a_steps_result_keeps_the_place_in_the_list_and_what_was_kept(open_slope):
     ws = open_slope([box(100 * n, 300, 100 * n + 60, 300 + n / 10) for n in range(1, 5)])
     run_step(ws.project, "combine", {"where": "landslide_id > 0"})
-    check = panel(ws, "inventory", CheckPanel, "Check")
+    check = panel(ws, "inventory", CheckPanel, "check")
     check.form.set_values({"inventory": "combined"})
     click(check.button)
-    doubts = panel(ws, "inventory", DoubtsPanel, "Check")
+    doubts = panel(ws, "inventory", DoubtsPanel, "check")
     click_cell(doubts.table, 1)
     press(doubts, "Keep as it is")
     press(doubts, "Delete")

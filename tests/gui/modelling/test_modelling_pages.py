@@ -61,7 +61,7 @@ def test_zones_take_the_place_of_the_values_and_keep_the_hatching(mapped):
 
 
 def test_a_click_explains_a_cell(mapped):
-    page = panel(mapped, "map", ExplainPanel, "Why")
+    page = panel(mapped, "map", ExplainPanel, "why")
     place = outlines(mapped.project).geometry[0].representative_point()
     click_map(mapped, place.x, place.y)
     settle(mapped)
@@ -75,7 +75,7 @@ def test_a_click_explains_a_cell(mapped):
 
 
 def test_a_test_on_the_same_landslides_is_refused_inline_and_a_date_splits_them(mapped):
-    page = panel(mapped, "map", LaterPanel, "Test")
+    page = panel(mapped, "map", LaterPanel, "test")
     press(page, "Test")
     settle(mapped)
     assert "would prove nothing" in texts(page)
@@ -99,7 +99,7 @@ def test_coverage_is_stated_before_training(ws):
 def test_a_model_from_another_project_makes_the_map_and_next_keeps_it(
     ws, mapped_folder, monkeypatch, tmp_path
 ):
-    page = panel(ws, "model", ApplyPanel, "Reuse")
+    page = panel(ws, "model", ApplyPanel, "reuse")
     for folder in (tmp_path, mapped_folder):
         monkeypatch.setattr(dialogs, "choose_folder", lambda *_, folder=folder: folder)
         press(page, "Choose the project")
@@ -128,7 +128,7 @@ def test_landslides_added_in_the_test_tab_can_fail_the_map_in_every_document(map
     gpd.GeoDataFrame(geometry=gpd.points_from_xy(x, y), crs=project.grid.crs).to_file(later)
     mapped.session.show("susceptibility")
     assert "Do not base decisions on this map" not in texts(mapped.results)
-    page = panel(mapped, "map", LaterPanel, "Test")
+    page = panel(mapped, "map", LaterPanel, "test")
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [later])
     for action in ("Add file", "Test"):
         press(page, action)

@@ -6,7 +6,7 @@ from tests.gui.driving import panel, press, settle, texts
 
 
 def test_reach_and_exposure_from_the_map_page(ws):
-    reach = panel(ws, "map", ReachPanel, "Reach")
+    reach = panel(ws, "map", ReachPanel, "reach")
     assert reach.form.editor("source_share").isVisible()
     QTest.keyClick(reach.form.editor("from_"), Qt.Key.Key_Down)
     assert not reach.form.editor("source_share").isVisible()
@@ -15,7 +15,7 @@ def test_reach_and_exposure_from_the_map_page(ws):
     assert "Debris from the mapped sources" in texts(ws.results)
     assert ws.canvas.layers.is_visible("reach")
 
-    exposure = panel(ws, "map", ExposurePanel, "Exposure")
+    exposure = panel(ws, "map", ExposurePanel, "exposure")
     QTest.keyClicks(exposure.form.editor("against"), "Reach")
     QTest.keyClicks(exposure.form.editor("add_up"), "people")
     press(exposure, "Count")

@@ -32,7 +32,7 @@ def checking(ws):
     """The example, split, with the first proposed landslide in hand."""
     click(panel(ws, "separation", SplitPanel).button)
     settle(ws)
-    page = panel(ws, "separation", CorrectPanel, "Examples")
+    page = panel(ws, "separation", CorrectPanel, "examples")
     click(page.next_button)
     settle(ws)
     return page
@@ -128,7 +128,7 @@ def test_a_correction_can_still_be_undone_after_reopening(ws, checking, window, 
     window.close_project()
     settle(window)
     ws = open_project(folder)
-    click(panel(ws, "separation", CorrectPanel, "Examples").undo_button)
+    click(panel(ws, "separation", CorrectPanel, "examples").undo_button)
     settle(ws)
     assert not ws.project.of_kind("corrections") and ws.project["parts"].summary["corrected"] == 0
 
@@ -156,7 +156,7 @@ def test_importing_sources_learns_at_once_and_whole_outlines_are_refused(ws, tmp
     read_vectors(ws.project.path(ws.project["inventory"])).to_file(tmp_path / "whole.gpkg")
     ws.project.remove("sources")
     ws.session.refresh()
-    page = panel(ws, "separation", ImportPanel, "Examples")
+    page = panel(ws, "separation", ImportPanel, "examples")
     for name, expected in (("true", "examples left out"), ("whole", "only one class")):
         monkeypatch.setattr(dialogs, "choose_files", lambda *_, name=name: [tmp_path / f"{name}.gpkg"])
         click(page.choose_button)
@@ -167,17 +167,17 @@ def test_importing_sources_learns_at_once_and_whole_outlines_are_refused(ws, tmp
 def test_a_click_on_the_map_shows_the_profile_and_a_view_that_turns(ws, checking):
     mapped = read_vectors(ws.project.path(ws.project["sources"])).geometry[0]
     ws.canvas.zoom_to(mapped.bounds, 2)
-    ws.results.open_tab("Long profile")
+    ws.results.open_tab("long-profile")
     settle(ws)
     click_map(ws, *mapped.point_on_surface().coords[0])
     settle(ws)
     facts = saved_source(ws, checking.inspector.landslide)
     assert facts["split_by"] == "mapped"
-    assert f"{facts['source_m2']:,.0f}" in texts(ws.results.panel("Long profile"))
+    assert f"{facts['source_m2']:,.0f}" in texts(ws.results.panel("long-profile"))
 
-    ws.results.open_tab("3D view")
+    ws.results.open_tab("scene")
     settle(ws)
-    scene = ws.results.panel("3D view")
+    scene = ws.results.panel("scene")
     view = scene.view
     bearing, picture = view.bearing, view.grab().toImage()
     QTest.mousePress(view, LEFT, pos=QPoint(20, 20))
@@ -192,17 +192,17 @@ def test_a_click_on_the_map_shows_the_profile_and_a_view_that_turns(ws, checking
 
 
 def test_the_published_study_runs_from_its_tab(ws):
-    page = panel(ws, "separation", StepPanel, "Study")
+    page = panel(ws, "separation", StepPanel, "study")
     page.form.set_values({"methods": ["forest"], "costs": [10]})
     click(page.button)
     settle(ws)
     assert "Scarpline's default" in texts(ws.results)
-    assert {"Tables", "Plots", "3D view"} <= set(ws.results.titles())
-    ws.results.open_tab("3D view")
+    assert {"tables", "plots", "scene"} <= set(ws.results.tabs())
+    ws.results.open_tab("scene")
     settle(ws)
     press(ws.results, "Show the largest")
     settle(ws)
-    assert ws.results.panel("3D view").view.scene is not None
+    assert ws.results.panel("scene").view.scene is not None
 
 
 def test_the_split_to_check_is_put_back_on_the_map(ws, checking):

@@ -27,7 +27,7 @@ def with_terrain(example_folder, tmp_path_factory):
 
 def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain, monkeypatch):
     ws = open_project(with_terrain)
-    compare = panel(ws, "model", ComparePanel, "Compare")
+    compare = panel(ws, "model", ComparePanel, "compare")
     compare.form.set_values(BRIEF)
     settle(ws)
     assert "under a minute" in compare.estimate.text()
@@ -45,7 +45,7 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     press(compare, "Compare")
     settle(ws)
     workflows = ws.results.panel(WORKFLOWS)
-    assert ws.results.title == WORKFLOWS
+    assert ws.results.current_tab == WORKFLOWS
     assert len(workflows.table.frame) == 5
     assert "5 of 24" in compare.so_far.text()
     assert not workflows.use.isEnabled()
@@ -90,4 +90,4 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     click(workflows.use)
     settle(ws)
     assert ws.session.current.recipe.settings["sampling"] == worst["sampling"]
-    assert WORKFLOWS not in ws.results.titles()
+    assert WORKFLOWS not in ws.results.tabs()

@@ -6,7 +6,7 @@ from engine.errors import ScarplineError
 from gui.threads import Done, Failed, Latest, Work
 
 
-class Unhurried(Latest):
+class Throttled(Latest):
     """Lets work under way finish before it starts the newest, or a moving slider would never show any."""
 
     def __init__(self, owner: QObject, failed: Failed | None = None) -> None:

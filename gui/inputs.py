@@ -1,26 +1,22 @@
 """The sections that bring data in: the study area, the inventory and the factors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from engine.errors import InputError
 from engine.project import Item
 from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
 from gui.widgets import column, framed, label
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:
-    ws.wizard.add("area", DemPanel, order=10)
-    ws.wizard.add("area", _surveyed_area, order=20)
-    ws.wizard.add("inventory", InventoryImport, order=10)
-    ws.wizard.add("factors", TerrainPanel, order=10)
-    ws.wizard.add("factors", _own_factors, order=20)
+    ws.wizard.add("area", partial(DemPanel, ws), order=10)
+    ws.wizard.add("area", partial(_surveyed_area, ws), order=20)
+    ws.wizard.add("inventory", partial(InventoryImport, ws), order=10)
+    ws.wizard.add("factors", partial(TerrainPanel, ws), order=10)
+    ws.wizard.add("factors", partial(_own_factors, ws), order=20)
 
 
 class DemPanel(Panel):
