@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.grid import Bounds
 from engine.project import Item, Layer, Project, Style
+from engine.terrain.catalogue import FACTORS
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -51,7 +52,9 @@ class MapView:
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
         return "Height"
-    label = str(layer.title or item.summary.get("label") or item.name)
+    if item.recipe and item.recipe.step == "terrain" and item.output in FACTORS:
+        return str(FACTORS[item.output].label)
+    label = str(layer.title or item.name)
     return label[:1].upper() + label[1:]
 
 

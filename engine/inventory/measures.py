@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.grid import Grid
 from engine.inventory import lattice
 from engine.inventory.outlines import gathered, polygons_of
+from engine.north import compass_at
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.dem_reader import DemReader, batches
@@ -48,6 +49,8 @@ def measure(
     for batch, found in zip(groups, in_threads(survey, groups, progress), strict=True):
         facts[batch] = found
     table = pd.DataFrame(facts, columns=FACTS).assign(area_m2=areas)
+    middles = shapely.bounds(outlines).reshape(-1, 2, 2).mean(axis=1)
+    table["aspect_deg"] = compass_at(ground.grid, *middles.T).aspect(table["aspect_deg"].to_numpy())
     table["relief_m"] = table["top_m"] - table["bottom_m"]
     table["width_m"] = areas / table["length_m"]
     table.loc[is_point, ["area_m2", "length_m", "width_m", "relief_m", "divergence_deg"]] = np.nan

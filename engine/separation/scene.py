@@ -11,6 +11,7 @@ import shapely
 
 from engine.grid import Grid
 from engine.kernels import kernel
+from engine.north import compass_at
 from engine.rasterise import burn
 from engine.terrain.dem_reader import DemReader, DemWindow
 from engine.terrain.shading import hillshade
@@ -29,6 +30,8 @@ class Scene:
     facing: float
     """The bearing from which the slope is seen head on."""
     contour_interval: float
+    north: float = 0.0
+    """True north, in degrees clockwise from the top of the grid, from which the rest is reckoned."""
 
     def picture(self, bearing: float, tilt: float, width: int, height: int, zoom: float = 1) -> np.ndarray:
         """RGBA bytes, seen from a bearing and from a height above the horizon, both in degrees."""
@@ -81,7 +84,8 @@ def drape(
     light[1:-1, 1:-1][(band[2:, 1:-1] != band[:-2, 1:-1]) | (band[1:-1, 2:] != band[1:-1, :-2])] *= 0.82
     texture = np.clip(palette[marks] * light[..., None], 0, 255).astype(np.uint8)
     nodes = np.stack([x - x.mean(), y - y.mean(), z], axis=-1)
-    return Scene(nodes, texture, facing, float(interval))
+    north = float(compass_at(ground.grid, *outline.centroid.coords[0]).north_angle)
+    return Scene(nodes, texture, facing, float(interval), north)
 
 
 @kernel

@@ -3,57 +3,73 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.text import Message, msg
+
 
 class TerrainFactor(NamedTuple):
-    label: str
+    label: Message
     unit: str
-    meaning: str
+    meaning: Message
 
 
 SCALES = ("small", "medium", "large")
 
 STANDARD = {
-    "elevation": TerrainFactor("Elevation", "m", "Height of the ground."),
-    "slope": TerrainFactor("Slope", "°", "Steepness of the ground."),
-    "aspect": TerrainFactor("Aspect", "°", "The way the slope faces, clockwise from north. Empty on flats."),
+    "elevation": TerrainFactor(msg("Elevation"), "m", msg("Height of the ground.")),
+    "slope": TerrainFactor(msg("Slope"), "°", msg("Steepness of the ground.")),
+    "aspect": TerrainFactor(
+        msg("Aspect"), "°", msg("The way the slope faces, clockwise from true north. Empty on flats.")
+    ),
     "plan_curvature": TerrainFactor(
-        "Plan curvature", "1/m", "Bend of the contour: positive on spurs, negative in hollows."
+        msg("Plan curvature"), "1/m", msg("Bend of the contour: positive on spurs, negative in hollows.")
     ),
     "profile_curvature": TerrainFactor(
-        "Profile curvature", "1/m", "Bend down the slope: positive where it steepens."
+        msg("Profile curvature"), "1/m", msg("Bend down the slope: positive where it steepens.")
     ),
     "curvature": TerrainFactor(
-        "Curvature", "1/m", "Bend in all directions: positive where the ground is convex."
+        msg("Curvature"), "1/m", msg("Bend in all directions: positive where the ground is convex.")
     ),
     "tri": TerrainFactor(
-        "Ruggedness (TRI)", "m", "How much a cell differs in height from its eight neighbours."
+        msg("Ruggedness (TRI)"), "m", msg("How much a cell differs in height from its eight neighbours.")
     ),
-    "catchment_area": TerrainFactor("Catchment area", "m²", "The area that drains through the cell."),
-    "twi": TerrainFactor("Wetness index (TWI)", "", "High where much water gathers on gentle ground."),
-    "spi": TerrainFactor("Stream power (SPI)", "", "High where much water runs over steep ground."),
-    "stream_distance": TerrainFactor("Distance to streams", "m", "Straight distance to the nearest stream."),
+    "catchment_area": TerrainFactor(
+        msg("Catchment area"), "m²", msg("The area that drains through the cell.")
+    ),
+    "twi": TerrainFactor(
+        msg("Wetness index (TWI)"), "", msg("High where much water gathers on gentle ground.")
+    ),
+    "spi": TerrainFactor(msg("Stream power (SPI)"), "", msg("High where much water runs over steep ground.")),
+    "stream_distance": TerrainFactor(
+        msg("Distance to streams"), "m", msg("Straight distance to the nearest stream.")
+    ),
 }
 
-_IN_WINDOWS = {
-    "position": TerrainFactor("Position index", "m", "Height above the mean of the window"),
-    "relief": TerrainFactor("Relief", "m", "Range of heights in the window"),
-    "relative_height": TerrainFactor(
-        "Relative height", "", "0 at the lowest point of the window, 1 at the highest"
-    ),
-    "mean_slope": TerrainFactor("Mean slope", "°", "Mean steepness in the window"),
-}
+_POSITION = msg("Height above the mean of the window.")
+_RELIEF = msg("Range of heights in the window.")
+_RELATIVE_HEIGHT = msg("0 at the lowest point of the window, 1 at the highest.")
+_MEAN_SLOPE = msg("Mean steepness in the window.")
 
 CONTEXT = {
-    "northness": TerrainFactor("Northness", "", "1 facing north, -1 facing south, 0 on flats."),
-    "eastness": TerrainFactor("Eastness", "", "1 facing east, -1 facing west, 0 on flats."),
+    "northness": TerrainFactor(msg("Northness"), "", msg("1 facing north, -1 facing south, 0 on flats.")),
+    "eastness": TerrainFactor(msg("Eastness"), "", msg("1 facing east, -1 facing west, 0 on flats.")),
     "height_above_drainage": TerrainFactor(
-        "Height above drainage", "m", "Height above the stream that the cell drains to."
+        msg("Height above drainage"), "m", msg("Height above the stream that the cell drains to.")
     ),
-    "roughness": TerrainFactor("Roughness", "°", "Standard deviation of the slope in the small window."),
-} | {
-    f"{name}_{scale}": TerrainFactor(f"{label}, {scale} window", unit, f"{meaning}.")
-    for name, (label, unit, meaning) in _IN_WINDOWS.items()
-    for scale in SCALES
+    "roughness": TerrainFactor(
+        msg("Roughness"), "°", msg("Standard deviation of the slope in the small window.")
+    ),
+    "position_small": TerrainFactor(msg("Position index, small window"), "m", _POSITION),
+    "position_medium": TerrainFactor(msg("Position index, medium window"), "m", _POSITION),
+    "position_large": TerrainFactor(msg("Position index, large window"), "m", _POSITION),
+    "relief_small": TerrainFactor(msg("Relief, small window"), "m", _RELIEF),
+    "relief_medium": TerrainFactor(msg("Relief, medium window"), "m", _RELIEF),
+    "relief_large": TerrainFactor(msg("Relief, large window"), "m", _RELIEF),
+    "relative_height_small": TerrainFactor(msg("Relative height, small window"), "", _RELATIVE_HEIGHT),
+    "relative_height_medium": TerrainFactor(msg("Relative height, medium window"), "", _RELATIVE_HEIGHT),
+    "relative_height_large": TerrainFactor(msg("Relative height, large window"), "", _RELATIVE_HEIGHT),
+    "mean_slope_small": TerrainFactor(msg("Mean slope, small window"), "°", _MEAN_SLOPE),
+    "mean_slope_medium": TerrainFactor(msg("Mean slope, medium window"), "°", _MEAN_SLOPE),
+    "mean_slope_large": TerrainFactor(msg("Mean slope, large window"), "°", _MEAN_SLOPE),
 }
 
 FACTORS = STANDARD | CONTEXT

@@ -12,7 +12,7 @@ _DEGREES = np.float32(180 / np.pi)
 
 @dataclass(frozen=True)
 class Derivatives:
-    """The factors of the same names in `catalogue`."""
+    """The factors of the same names in `catalogue`, but with the top of the grid for north."""
 
     slope: np.ndarray
     aspect: np.ndarray
@@ -29,14 +29,25 @@ def derivatives(dem: np.ndarray, cell: float) -> Derivatives:
     results = np.empty((7, *dem.shape), np.float32)
     _fit_surface(framed(dem), np.float32(cell), results)
     gradient, plan, profile, curvature, tri, northness, eastness = results
-    aspect = np.arctan2(eastness, northness)
-    aspect *= _DEGREES
-    aspect += np.float32(360) * (aspect < 0)
-    aspect[aspect >= 360] = 0
-    aspect[gradient == 0] = np.nan
+    aspect = _aspect(eastness, northness)
     slope = np.arctan(gradient, out=gradient)
     slope *= _DEGREES
     return Derivatives(slope, aspect, plan, profile, curvature, tri, northness, eastness)
+
+
+def facing(east: np.ndarray, north: np.ndarray) -> dict[str, np.ndarray]:
+    """Aspect, northness and eastness of ground that falls so much to the east and north."""
+    length = np.maximum(np.sqrt(east * east + north * north), np.float32(1e-20))
+    return {"aspect": _aspect(east, north), "northness": north / length, "eastness": east / length}
+
+
+def _aspect(east: np.ndarray, north: np.ndarray) -> np.ndarray:
+    aspect = np.arctan2(east, north)
+    aspect *= _DEGREES
+    aspect += np.float32(360) * (aspect < 0)
+    aspect[aspect >= 360] = 0
+    aspect[(east == 0) & (north == 0)] = np.nan
+    return aspect
 
 
 @kernel

@@ -14,24 +14,30 @@ GENTLE_RELIEF = 15
 
 
 def without_terraces(dem: np.ndarray, progress: Progress) -> np.ndarray:
-    """Smooth gentle ground by under half a metre, so that no two heights swap. Other DEMs pass unchanged."""
-    blocks = Grid(0, 0, 1, dem.shape[1], dem.shape[0]).blocks(512, 512)
-    if any((np.abs(dem[block] - np.rint(dem[block])) > 0).any() for block in blocks):
-        return dem
-    smooth = np.empty(dem.shape, np.float32)
+    """Smooth gentle ground in whole metres by under half a metre, so that no two heights swap.
+
+    Each cell is judged by the heights around it, so the rest of the DEM has no say.
+    """
 
     def blurred(values: np.ndarray) -> np.ndarray:
         return over_squares(over_squares(values, RADIUS, np.add), RADIUS, np.add)
 
-    def smooth_block(block: Block) -> None:
+    def smoothed(block: Block) -> np.ndarray | None:
         heights = framed(dem, block, 2 * RADIUS)
         near, valid = heights[RADIUS:-RADIUS, RADIUS:-RADIUS], ~np.isnan(heights)
+        whole = ~over_squares(np.abs(near - np.rint(near)) > 0, RADIUS, np.logical_or)
+        if not (whole & ~np.isnan(dem[block])).any():
+            return None
         gentle = over_squares(near, RADIUS, np.fmax) - over_squares(near, RADIUS, np.fmin) <= GENTLE_RELIEF
         # In float64 these sums are exact, which keeps a lake level.
         mean = blurred(np.where(valid, heights, np.float64(0))) / np.maximum(
             blurred(valid.astype(np.float32)), 1
         )
-        smooth[block] = dem[block] + np.where(gentle, np.clip(mean - dem[block], -0.49, 0.49), 0)
+        return dem[block] + np.where(whole & gentle, np.clip(mean - dem[block], -0.49, 0.49), 0)
 
-    list(in_threads(smooth_block, blocks, progress))
+    blocks, smooth = Grid(0, 0, 1, dem.shape[1], dem.shape[0]).blocks(512, 512), dem
+    for block, heights in zip(blocks, in_threads(smoothed, blocks, progress), strict=True):
+        if heights is not None:
+            smooth = dem.copy() if smooth is dem else smooth
+            smooth[block] = heights
     return smooth

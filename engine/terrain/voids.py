@@ -16,7 +16,8 @@ def bridge_voids(z: np.ndarray, progress: Progress) -> None:
         for first, last in progress.each(spans(0, z.size))
     ]
     runs = np.concatenate([[0], *changes, [z.size]]).reshape(-1, 2)
-    starts, ends = runs[_enclosed(runs, z.shape[1])].T
+    # The first run holds the top of the frame.
+    starts, ends = runs[group_runs(runs, z.shape[1]) > 0].T
     lengths = ends - starts
     rows, columns = np.divmod(
         np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths), z.shape[1]
@@ -29,8 +30,8 @@ def bridge_voids(z: np.ndarray, progress: Progress) -> None:
 
 
 @kernel
-def _enclosed(runs: np.ndarray, width: int) -> np.ndarray:
-    """Whether each run of empty cells is cut off from the first, which holds the top of the frame."""
+def group_runs(runs: np.ndarray, width: int) -> np.ndarray:
+    """For each run of flat indices, the first of all that it is joined to, by sides or corners."""
     parent = np.empty(len(runs), np.int32)
     above = 0
     for run in range(len(runs)):
@@ -42,10 +43,9 @@ def _enclosed(runs: np.ndarray, width: int) -> np.ndarray:
             one, two = root(parent, run), root(parent, other)
             parent[max(one, two)] = min(one, two)
             other += 1
-    enclosed = np.empty(len(runs), np.bool_)
     for run in range(len(runs)):
-        enclosed[run] = root(parent, run) > 0
-    return enclosed
+        parent[run] = root(parent, run)
+    return parent
 
 
 def _along_rows(z: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

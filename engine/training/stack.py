@@ -14,6 +14,7 @@ from engine.modelling.samples import Factor
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
+from engine.terrain.catalogue import FACTORS
 
 ROWS_AT_ONCE = 2048
 
@@ -26,7 +27,7 @@ def factor_of(item: Item) -> Factor:
     if item.recipe and item.recipe.step == "terrain":
         return Factor(
             item.name,
-            item.summary["label"],
+            str(FACTORS[item.output or item.name].label),
             unit,
             "direction" if item.output == "aspect" else "measure",
             item.output,

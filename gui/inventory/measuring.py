@@ -17,6 +17,7 @@ from engine.figures.palette import BLUE
 from engine.inventory.outlines import Place, repaired
 from engine.inventory.relief import Profile, profile
 from engine.io.raster import sample_raster
+from engine.north import compass_at
 from engine.text import tr
 from gui.canvas import ShapeOverlay
 from gui.inventory.sketch import FINISH, SketchTool
@@ -93,7 +94,7 @@ class ProfilePanel(Panel):
             ("Rise" if found.rise > 0 else "Fall", "{:,.0f} m", abs(found.rise)),
             ("Slope", "{:.0f}°", math.degrees(math.atan2(abs(found.rise), line.length))),
             ("Steepest", "{:.0f}°", found.steepest),
-            ("Bearing", "{:.0f}°", math.degrees(math.atan2(x1 - x0, y1 - y0)) % 360),
+            ("Bearing", "{:.0f}°", float(compass_at(self.ws.project.grid, x0, y0).bearing(x1 - x0, y1 - y0))),
             ("Encloses", "{:,.0f} m²", enclosed),
         )
         clear_layout(self._numbers)

@@ -51,7 +51,7 @@ class SceneView(QWidget):
             painter.drawImage(self.rect(), image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.colours().ink), 1.5))
-            right, up, _ = view_axes(self.bearing, self.tilt)[:, 1]
+            right, up, _ = view_axes(self.bearing - self.scene.north, self.tilt)[:, 1]
             middle, north = QPointF(self.width() - 34, self.height() - 34), QPointF(right, -up)
             painter.drawEllipse(middle, 16, 16 * np.sin(np.radians(self.tilt)))
             painter.drawLine(middle, middle + north * 16)

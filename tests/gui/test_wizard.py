@@ -5,6 +5,7 @@ import rasterio
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.io.vector import read_vectors
+from engine.workflow.kinds.terrain import STREAMS
 from gui import dialogs
 from gui.inventory import CombinePanel
 from gui.panels import ImportPanel, StepPanel
@@ -88,7 +89,7 @@ def test_next_runs_a_step_only_when_its_result_does_not_follow_from_the_form(ws,
     terrain.form.set_values({"stream_area": 0.05})
     assert go_on(ws) == "model"
     first, folder = ws.project["streams"], ws.project.folder
-    assert first.summary["stream_area_km2"] == pytest.approx(0.05)
+    assert STREAMS.read(first).stream_area_km2 == pytest.approx(0.05)
 
     window.close_project()
     ws = open_project(folder)
@@ -96,7 +97,7 @@ def test_next_runs_a_step_only_when_its_result_does_not_follow_from_the_form(ws,
     assert terrain.values()["stream_area"] == 0.05 and terrain.state.text() == "Up to date"
     assert go_on(ws) == "model" and ws.project["streams"] == first
     panel(ws, "factors", StepPanel).form.set_values({"stream_area": 0.1})
-    assert go_on(ws) == "model" and ws.project["streams"].summary["stream_area_km2"] == pytest.approx(0.1)
+    assert go_on(ws) == "model" and STREAMS.read(ws.project["streams"]).stream_area_km2 == pytest.approx(0.1)
 
 
 def test_a_cancelled_step_keeps_the_page_and_the_project(ws, window):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.io.raster import read_whole
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.terrain import TerrainSettings, factor_writer, terrain_pieces
+from engine.training.terrain_settings import TerrainSettings
 
 if TYPE_CHECKING:
     from engine.training.saved import Description
@@ -26,12 +26,14 @@ def terrain_file(name: str) -> str:
 
 
 def write_terrain(project: Project, description: Description, folder: Path, progress: Progress) -> None:
+    from engine.training.terrain import factor_writer, terrain_blocks  # loads numba
+
     grid, dem = project.grid, read_whole(project.path(project["dem"]), progress.quiet())
     with ExitStack() as files:
         writers = {
             name: files.enter_context(factor_writer(folder / terrain_file(name), grid, name))
             for name in {factor.terrain for factor in description.factors if factor.terrain}
         }
-        for piece in terrain_pieces(dem, grid.cell, TerrainSettings.parse(description.terrain), progress):
+        for found in terrain_blocks(dem, grid, TerrainSettings.parse(description.terrain), progress):
             for name, writer in writers.items():
-                writer.write(piece.layers[name], piece.block)
+                writer.write(found.layers[name], found.block)

@@ -13,6 +13,7 @@ from engine.modelling.rates import TOP
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import SAMPLINGS
 from engine.project import Item, Project
+from engine.terrain.catalogue import FACTORS
 from engine.text import listed
 
 Summary = Mapping[str, Any]
@@ -168,7 +169,11 @@ def method(project: Project, item: Item) -> str:
     where = "" if are_points else f" (in each {part}: {SAMPLINGS[summary['sampling']].lower()})"
     options = ", ".join(OPTION_WORDS[name].format(value) for name, value in summary["options"].items())
     labels = [
-        (found.summary.get("label", name) if (found := project.get(name)) else name)
+        (
+            str(FACTORS[found.output].label)
+            if (found := project.get(name)) and found.output in FACTORS
+            else name
+        )
         for name in summary["factors"]
     ]
     sentences = [

@@ -118,6 +118,13 @@ def _describe_image(project: Project, item: Item) -> Description:
     )
 
 
+class StreamsRecord(Facts):
+    stream_area_km2: float
+    """The catchment at which a stream starts."""
+    windows_m: tuple[float, ...]
+    """The widths of the terrain's three windows, as fitted to the cells."""
+
+
 DEM = Kind(
     "dem",
     msg("Elevation model (DEM)"),
@@ -128,7 +135,7 @@ DEM = Kind(
     subject=msg("Elevation"),
     bulky=True,
 )
-STREAMS = Kind("streams", msg("Streams"), Facts, ("factor.tif",), Group.TERRAIN, bulky=True)
+STREAMS = Kind("streams", msg("Streams"), StreamsRecord, ("factor.tif",), Group.TERRAIN, bulky=True)
 FACTOR = Kind(
     "factor",
     msg("Ground condition"),

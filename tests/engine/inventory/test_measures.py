@@ -150,3 +150,11 @@ def test_a_profile_and_contours_follow_a_plane():
     lines, levels = contours(plane, GRID.bounds, contour_interval(70))
     assert levels.tolist() == [100, 200, 300, 400]
     assert shapely.bounds(lines)[:, 0] == pytest.approx(2 * levels)
+
+
+def test_aspect_is_from_true_north_where_the_grid_has_south_up():
+    grid = Grid(-200, 3_200_000, 10, 40, 40, "EPSG:2053")
+    falls_to_the_top = np.indices(grid.shape)[0] * 5.0
+    outline = shapely.box(-100, 3_199_700, 100, 3_199_900)
+    found = measure(np.array([outline]), DemReader(grid, falls_to_the_top.__getitem__))
+    assert found["aspect_deg"][0] == pytest.approx(180, abs=0.1)

@@ -6,9 +6,10 @@ from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.project import Project
-from engine.steps.terrain import EXACT, STEP
+from engine.steps.terrain import STEP
 from engine.terrain.catalogue import CONTEXT, FACTORS
 from engine.terrain.factors import terrain_factors
+from engine.training.terrain import EXACT
 
 
 @pytest.fixture
@@ -28,7 +29,8 @@ def folder(dem, tmp_path, cli):
 
 def test_every_factor_is_stored_to_its_stated_precision(folder, dem, cli):
     assert "270, 450 and 810 m" in cli("run", folder, "terrain").err
-    project, expected = Project.open(folder, read_only=True), next(terrain_factors(dem, 90)).layers
+    project = Project.open(folder, read_only=True)
+    expected = next(terrain_factors(dem, project.grid)).layers
     assert [item.name for item in project.of_kind("factor")] == list(FACTORS)
     for name, values in expected.items():
         error = 0 if name in EXACT else 0.004 if name in CONTEXT else 0.0005

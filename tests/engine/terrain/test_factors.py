@@ -4,20 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pyproj import Transformer
 from scipy import ndimage
 
 from engine.errors import Cancelled
+from engine.grid import Grid
 from engine.progress import Progress
 from engine.terrain import factors
 from engine.terrain.catalogue import FACTORS, LARGEST_RADIUS, SCALES, WINDOWS, window_radii
+from tests.engine.test_north import PLACES, grid_at
 
 
-def whole(dem, cell=30.0, **options):
+def whole(dem, cell=30.0, grid=None, **options):
     layers = {}
-    for piece in factors.terrain_factors(dem, cell, **options):
-        for name, values in piece.layers.items():
+    for found in factors.terrain_factors(dem, grid or Grid(0, 0, cell, *dem.shape[::-1]), **options):
+        for name, values in found.layers.items():
             assert values.dtype == np.float32
-            layers.setdefault(name, np.empty(dem.shape, np.float32))[piece.block] = values
+            layers.setdefault(name, np.empty(dem.shape, np.float32))[found.block] = values
     return layers
 
 
@@ -95,6 +98,41 @@ def test_windows_differ_at_any_cell_size(cell):
         np.testing.assert_allclose((2 * np.array(radii) + 1) * cell, WINDOWS, atol=cell)
 
 
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("bearing", [70, 180, 300])
+def test_aspect_runs_clockwise_from_true_north(place, bearing):
+    code, longitude, latitude = PLACES[place]
+    grid = grid_at(code, longitude, latitude, 10.0, 40)
+    local = f"+proj=aeqd +lon_0={longitude} +lat_0={latitude} +datum=WGS84"
+    east, north = Transformer.from_crs(code, local, always_xy=True).transform(
+        *grid.centres(*np.indices(grid.shape))
+    )
+    eastness, northness = np.sin(np.radians(bearing)), np.cos(np.radians(bearing))
+    layers = whole(200 - 0.5 * (east * eastness + north * northness), grid=grid)
+    np.testing.assert_allclose(layers["aspect"], bearing, atol=0.05)
+    np.testing.assert_allclose(layers["eastness"], eastness, atol=1e-3)
+    np.testing.assert_allclose(layers["northness"], northness, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_plain_or_a_sea_beyond_a_gap_changes_nothing_in_the_hills(seed):
+    random = np.random.default_rng(seed)
+    side, cell = int(random.integers(25, 70)), float(random.choice([20, 30]))
+    hills = 500 + 900 * ndimage.gaussian_filter(random.normal(size=(side, side)), 5)
+    hills = hills.round() if seed % 2 else hills
+    # As wide as half the large window, which would otherwise see across it.
+    gap, more = 21, int(random.integers(90, 150))
+    rows, columns = np.mgrid[: side + 2 * more, : side + 2 * more]
+    level = [0 * rows, 0.001 * cell * (rows + abs(columns - 40)), random.normal(5, 0.3, rows.shape)][seed % 3]
+    wider, inside = level.astype(np.float32), np.s_[more : more + side, more : more + side]
+    wider[: more + side + gap, more - gap : more + side + gap] = np.nan
+    wider[inside] = hills
+    grid = Grid(700_000 - more * cell, 7e6 + more * cell, cell, *wider.shape, "EPSG:32633")
+    found = whole(wider, grid=grid)
+    for name, values in whole(hills, grid=grid.part(inside)).items():
+        np.testing.assert_allclose(found[name][inside], values, rtol=1e-5, atol=2e-3, err_msg=name)
+
+
 def test_cancel_stops_the_work(ground):
     seen = []
     progress = Progress(lambda done, _: (seen.append(done), done > 0.1 and progress.stop.set()))
@@ -104,6 +142,7 @@ def test_cancel_stops_the_work(ground):
     assert seen[-1] < 0.2
 
 
-def test_drawing_and_listing_steps_do_not_load_numba():
-    code = "import sys, engine.terrain.shading, engine.steps.terrain; sys.exit('numba' in sys.modules)"
+@pytest.mark.parametrize(("module", "library"), [("terrain.shading", "numba"), ("steps.terrain", "numpy")])
+def test_drawing_and_listing_load_no_heavy_library(module, library):
+    code = f"import sys, engine.{module}; sys.exit('{library}' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
