@@ -27,7 +27,8 @@ from engine.project import Project
 from engine.separation import warm_up
 from engine.separation.cells import Cells, lattice, sample
 from engine.separation.examples import accuracy
-from engine.separation.published import FOREST, predictions
+from engine.separation.methods import FOREST
+from engine.separation.published import predictions
 from engine.separation.split import separate
 from engine.terrain.dem_reader import DemReader
 from engine.terrain.surface import derivatives
@@ -92,7 +93,7 @@ def published_scores(teachers: Labelled, data: Labelled) -> str:
 
     def cells_of(data: Labelled, chosen: np.ndarray, count: int) -> Cells:
         outlines, ground = data[0].geometry.to_numpy(), data[2]
-        grid = lattice(ground.grid, shapely.area(outlines[chosen]).sum(), count, 100 * count)
+        grid = lattice(ground.grid, outlines[chosen], count, 100 * count)
         return sample(outlines, data[1], chosen, ground, grid).cells
 
     largest = np.argsort(-teachers[0].area.to_numpy())[:5]

@@ -13,19 +13,20 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.editing.given_sources import CORRECTIONS, read_drawn, read_examples
+from engine.editing.given_sources import read_drawn, read_examples
 from engine.figures.palette import GREEN
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Layer, Project, Style
 from engine.separation.closeup import Closeup, close_up
-from engine.separation.examples import take_lesson
+from engine.separation.examples import fit_share_model
 from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
 from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_meshes
 from engine.terrain.dem_reader import DemReader, batches
 from engine.workflow.dem import ground_of
+from engine.workflow.kinds.separation import CORRECTIONS, CorrectionsRecord
 
 FILE = "corrections.gpkg"
 Correction = tuple[int, shapely.Geometry]
@@ -38,23 +39,19 @@ def read_corrections(project: Project, inventory: str) -> list[Correction]:
 
 
 def write_corrections(project: Project, inventory: str, corrections: list[Correction]) -> None:
-    earlier = next((item for item in project.of_kind(CORRECTIONS) if item.about == inventory), None)
+    earlier = next((item for item in CORRECTIONS.items(project) if item.about == inventory), None)
     # An empty list stays wherever its removal could bring inherited corrections back.
-    if not corrections and all(item == earlier for item in project.of_kind(CORRECTIONS)):
+    if not corrections and all(item == earlier for item in CORRECTIONS.items(project)):
         if earlier:
             project.remove(earlier.name)
         return
     ids, sources = np.array([id_ for id_, _ in corrections], np.int64), [shape for _, shape in corrections]
     with project.change() as change:
-        name = earlier.name if earlier else project.free_name(CORRECTIONS)
-        draft = change.draft(name, CORRECTIONS, about=inventory)
+        name = earlier.name if earlier else project.free_name(CORRECTIONS.name)
+        draft = change.draft(name, CORRECTIONS.name, about=inventory)
         write_vectors(draft.path(FILE), gpd.GeoDataFrame({ID: ids}, geometry=sources, crs=project.grid.crs))
         draft.layers = [Layer(file=FILE, style=Style(kind="shapes", colour=GREEN, fill=0))]
-        draft.summary["count"] = count = len(set(ids))
-        draft.verdict = (
-            f"You have corrected or confirmed the source of {count:,} landslide{'s' * (count != 1)}. "
-            "Every split keeps them as they are."
-        )
+        draft.record = CorrectionsRecord(count=len(set(ids)))
 
 
 @dataclass(eq=False)
@@ -83,7 +80,7 @@ class Workbench:
         examples = read_examples(project, inventory, progress)
         outlines, ground = polygons.geometry.to_numpy(), ground_of(project)
         known, _ = known_sources(polygons, *examples, progress)
-        model = take_lesson(outlines, known, ground, progress).model if learn else ShareModel()
+        model = fit_share_model(outlines, known, ground, progress).model if learn else ShareModel()
         return cls(pd.Index(polygons[ID]), outlines, known, ground, model)
 
     def close_up(self, landslide: int, slider: float) -> Closeup:

@@ -7,24 +7,23 @@ from typing import TYPE_CHECKING
 from engine.inventory import ID
 from engine.progress import Progress
 from engine.project import Item, Need, Project
+from engine.workflow.kinds import CORRECTIONS, DEM, INVENTORY, SOURCES
 
 if TYPE_CHECKING:
     import geopandas as gpd
     import numpy as np
 
-CORRECTIONS = "corrections"
-
 
 def example_needs(project: Project, inventory: str | None) -> dict[str, Need]:
     """The terrain, the landslides, and every source that a person has given for them."""
-    landslides = Need(kinds=("inventory",), name=inventory)
+    landslides = Need(kinds=(INVENTORY.name,), name=inventory)
     about = next((item.name for item in landslides.find(project.items)), inventory)
     inherited = [item for item, _ in corrections_in_force(project, about) if item.about != about]
     return {
-        "dem": Need(kinds=("dem",)),
+        "dem": Need(kinds=(DEM.name,)),
         "inventory": landslides,
-        "sources": Need(kinds=("sources",), count="every"),
-        CORRECTIONS: _corrections(about),
+        "sources": Need(kinds=(SOURCES.name,), count="every"),
+        "corrections": _corrections(about),
         **{f"corrections of {item.about}": _corrections(item.about) for item in inherited},
     }
 
@@ -49,7 +48,7 @@ def corrections_in_force(
 
 
 def _corrections(inventory: str | None) -> Need:
-    return Need(kinds=(CORRECTIONS,), count="optional", about=inventory)
+    return Need(kinds=(CORRECTIONS.name,), count="optional", about=inventory)
 
 
 def read_drawn(project: Project, inventory: str) -> gpd.GeoDataFrame | None:

@@ -7,57 +7,35 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from engine.figures.content import Plot, Table
 from engine.figures.palette import BLUE, GREY, RUNOUT, SOURCE, VERMILION
+from engine.text import msg, number, tr
 
 if TYPE_CHECKING:
     from engine.separation.closeup import Closeup
 
 MEASURES = {
-    "source_m2": "Source area (m²)",
-    "source_pct": "Source share (%)",
-    "runout_m": "Runout length (m)",
-    "corridor_m": "Corridor width (m)",
-    "drop_m": "Drop (m)",
-    "reach_deg": "Reach angle (°)",
+    "source_m2": msg("Source area (m²)"),
+    "source_pct": msg("Source share (%)"),
+    "runout_m": msg("Runout length (m)"),
+    "corridor_m": msg("Corridor width (m)"),
+    "drop_m": msg("Drop (m)"),
+    "reach_deg": msg("Reach angle (°)"),
 }
 MOST_DOTS = 5_000
 
 
-def accuracy_table(summary: dict[str, Any]) -> Table:
-    rows = [
-        (
-            name,
-            *(round(scores[key], 2) for key in ("overall", "median_overlap", "mean_overlap")),
-            "yes" * used,
-        )
-        for name, scores, used in (
-            ("Default", summary["default_accuracy"], not summary["uses_learned"]),
-            ("Learned", summary["learned_accuracy"], summary["uses_learned"]),
-        )
-        if scores
-    ]
-    return Table(
-        "accuracy",
-        "Accuracy on examples left out",
-        pd.DataFrame(rows, columns=["Method", "Overall accuracy", "Median overlap", "Mean overlap", "Used"]),
-        f"Each of the {summary['examples']:,} examples was split without its own help. Overall accuracy is the "
-        "share of the area classed rightly. Overlap is the ground that the found and the true source share, "
-        "over the ground that either covers.",
-    )
-
-
 def measures_table(landslides: pd.DataFrame) -> Table:
     spread = landslides[list(MEASURES)].astype(float).quantile([0.1, 0.5, 0.9]).T.round(1)
-    spread.columns = ["Lowest tenth", "Median", "Highest tenth"]
-    spread.insert(0, "Measure", list(MEASURES.values()))
+    spread.columns = [tr("Lowest tenth"), tr("Median"), tr("Highest tenth")]
+    spread.insert(0, tr("Measure"), list(map(str, MEASURES.values())))
     return Table(
         "measures",
-        "What the landslides measure",
+        tr("What the landslides measure"),
         spread,
-        "A tenth of the landslides lie below the first figure, and a tenth above the last.",
+        tr("A tenth of the landslides lie below the first figure, and a tenth above the last."),
     )
 
 
@@ -65,9 +43,9 @@ def shares_plot(landslides: pd.DataFrame) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for label, origins, colour in (
-            ("Automatic", ("default", "learned"), GREY),
-            ("Mapped", ("mapped",), BLUE),
-            ("Corrected", ("corrected",), VERMILION),
+            (tr("Automatic"), ("default", "learned"), GREY),
+            (tr("Mapped"), ("mapped",), BLUE),
+            (tr("Corrected"), ("corrected",), VERMILION),
         ):
             group = landslides[landslides["split_by"].isin(origins)]
             group = group.iloc[:: len(group) // MOST_DOTS + 1]
@@ -77,11 +55,14 @@ def shares_plot(landslides: pd.DataFrame) -> Plot:
                 axes.scatter(area, group["source_pct"], size, colour, alpha=0.7, linewidths=0, label=label)
         if len(axes.collections) > 1:
             axes.legend(loc="upper right")
-        axes.set(xscale="log", ylim=(0, 102), xlabel="Landslide area (m²)", ylabel="Source share (%)")
-        axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,.10g}"), minor_formatter=NullFormatter())
+        axes.set(xscale="log", ylim=(0, 102), xlabel=tr("Landslide area (m²)"), ylabel=tr("Source share (%)"))
+        axes.xaxis.set(
+            major_formatter=FuncFormatter(lambda value, _: number(value, ",.10g")),
+            minor_formatter=NullFormatter(),
+        )
         axes.grid(True)
 
-    return Plot("shares", "How much of each landslide is source", draw, "Each dot is a landslide.")
+    return Plot("shares", tr("How much of each landslide is source"), draw, tr("Each dot is a landslide."))
 
 
 def profile_plot(closeup: Closeup) -> Plot:
@@ -92,7 +73,10 @@ def profile_plot(closeup: Closeup) -> Plot:
         along = np.sort(np.append(distance, np.clip(cut, distance[0], distance[-1])))
         height, width = (np.interp(along, distance, profile[name]) for name in ("height", "width"))
         floor = height.min() - 0.08 * max(np.ptp(height), 1)
-        for label, colour, stretch in (("Source", SOURCE, along <= cut), ("Runout", RUNOUT, along >= cut)):
+        for label, colour, stretch in (
+            (tr("Source"), SOURCE, along <= cut),
+            (tr("Runout"), RUNOUT, along >= cut),
+        ):
             if stretch.sum() > 1:
                 look: dict[str, Any] = {"color": colour, "alpha": 0.45, "linewidth": 0}
                 side.fill_between(along[stretch], floor, height[stretch], label=label, **look)
@@ -100,18 +84,23 @@ def profile_plot(closeup: Closeup) -> Plot:
                 plan.fill_between(along[stretch], width[stretch], **look)
         if profile["channel"].any():
             confined = np.where(profile["channel"], profile["height"], np.nan)
-            side.plot(distance, confined, color=BLUE, linewidth=4, label="In a channel")
+            side.plot(distance, confined, color=BLUE, linewidth=4, label=tr("In a channel"))
         if np.isfinite(facts["reach_deg"]):
-            label = f"Reach angle {facts['reach_deg']:.0f}°"
+            label = tr("Reach angle {degrees:.0f}°", degrees=facts["reach_deg"])
             side.plot(along[[0, -1]], height[[0, -1]], "--", color=GREY, linewidth=1, label=label)
             side.set_ylim(bottom=floor)
         side.legend(loc="upper right", ncols=2, columnspacing=1, handlelength=1.4)
-        side.set_ylabel("Height (m)")
+        side.set_ylabel(tr("Height (m)"))
         side.ticklabel_format(useOffset=False)
-        plan.set(xlabel="Distance from the crown (m)", ylabel="Width (m)", xlim=(0, facts["length_m"]))
+        plan.set(
+            xlabel=tr("Distance from the crown (m)"), ylabel=tr("Width (m)"), xlim=(0, facts["length_m"])
+        )
         plan.set_ylim(bottom=0)
         figure.align_ylabels()
 
     return Plot(
-        "long-profile", "Long profile", draw, "Along the middle of the landslide, from its highest head."
+        "long-profile",
+        tr("Long profile"),
+        draw,
+        tr("Along the middle of the landslide, from its highest head."),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import combinations
+from textwrap import fill
 
 import geopandas as gpd
 import numpy as np
@@ -17,16 +18,24 @@ from engine.inventory import ID
 from engine.project import Style
 from engine.separation.scene import drape
 from engine.terrain.dem_reader import DemReader
+from engine.text import msg, tr
 
 Outcomes = Mapping[str, gpd.GeoDataFrame]
 """Each model's title and its cells."""
 MAPPED_LANDSLIDES = 4
+FEATURES = {
+    "aspect": msg("Aspect"),
+    "curvature": msg("Curvature"),
+    "elevation": msg("Elevation"),
+    "slope": msg("Slope"),
+    "tri": msg("TRI"),
+}
 
 
-def signature_plots(signatures: pd.DataFrame) -> list[Plot]:
+def signature_plots(signatures: pd.DataFrame, test_names: Mapping[str, str]) -> list[Plot]:
     return [
-        _signature_plot(cells.drop(columns="test"), number, name)
-        for number, (name, cells) in enumerate(signatures.groupby("test", sort=False), 1)
+        _signature_plot(cells.drop(columns="test"), number, test_names[test])
+        for number, (test, cells) in enumerate(signatures.groupby("test", sort=False), 1)
     ]
 
 
@@ -37,15 +46,24 @@ def _signature_plot(cells: pd.DataFrame, number: int, name: str) -> Plot:
         panels = figure.subplots(2, len(pairs) // 2, sharex=True, sharey=True).flat
         for axes, pair in zip(panels, pairs, strict=True):
             axes.scatter(*(cells[feature] for feature in pair), 3, colours, linewidths=0, alpha=0.7)
-            across, up = ("TRI" if feature == "tri" else feature.capitalize() for feature in pair)
+            across, up = (str(FEATURES[feature]) for feature in pair)
             axes.set(
                 xlabel=across, ylabel=up, xticks=[0, 1], yticks=[0, 1], xlim=(-0.03, 1.03), ylim=(-0.03, 1.03)
             )
             axes.xaxis.labelpad = axes.yaxis.labelpad = 0
-        _legend(figure, {"Source": SOURCE, "Runout": RUNOUT})
+        _legend(figure, {tr("Source"): SOURCE, tr("Runout"): RUNOUT})
 
-    caption = "Cells by each pair of features, scaled from 0 to 1. Where the colours mix, the pair cannot part them."
-    return Plot(f"signatures-{number}", f"Signatures: {name}", draw, caption, (6.4, 4.2), in_report=False)
+    caption = tr(
+        "Cells by each pair of features, scaled from 0 to 1. Where the colours mix, the pair cannot part them."
+    )
+    return Plot(
+        f"signatures-{number}",
+        tr("Signatures: {test}", test=name),
+        draw,
+        caption,
+        (6.4, 4.2),
+        in_report=False,
+    )
 
 
 def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
@@ -61,12 +79,14 @@ def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
                 axes.set_aspect(1, adjustable="datalim")
                 axes.spines[:].set_visible(False)
                 if axes in panels[-1]:
-                    axes.set_xlabel(f"Landslide {landslide}")
-            row[0].set_ylabel(title.replace(" No.", "\nNo.").replace(", d", ",\nd"))
+                    axes.set_xlabel(tr("Landslide {id}", id=str(landslide)))
+            row[0].set_ylabel(fill(title, 16))
         _legend(figure, {str(category.label): category.colour for category in style.classes})
 
-    caption = "The largest landslides that the model did not learn from, each at its own scale. North is up."
-    return Plot("right-and-wrong", "Right and wrong cells", draw, caption, (6.4, 4.0))
+    caption = tr(
+        "The largest landslides that the model did not learn from, each at its own scale. North is up."
+    )
+    return Plot("right-and-wrong", tr("Right and wrong cells"), draw, caption, (6.4, 4.0))
 
 
 def outcome_view(outcomes: Outcomes, style: Style, ground: DemReader) -> Plot:
@@ -81,8 +101,8 @@ def outcome_view(outcomes: Outcomes, style: Style, ground: DemReader) -> Plot:
             axes.set_axis_off()
         _legend(figure, {str(category.label): category.colour for category in style.classes})
 
-    caption = f"Landslide {landslide} on the terrain, seen from below."
-    return Plot("right-and-wrong-3d", "Right and wrong cells in 3D", draw, caption, in_report=False)
+    caption = tr("Landslide {id} on the terrain, seen from below.", id=str(landslide))
+    return Plot("right-and-wrong-3d", tr("Right and wrong cells in 3D"), draw, caption, in_report=False)
 
 
 def painted(cells: gpd.GeoDataFrame, style: Style) -> list[tuple[shapely.Geometry, str]]:

@@ -48,7 +48,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Sample:
+class CellSample:
     """Cells, and what Scarpline's own method needs to class them."""
 
     cells: Cells
@@ -64,9 +64,11 @@ class Sample:
         return level[np.searchsorted(self.landslides, self.cells.landslide)] - self.cells.position
 
 
-def lattice(dem: Grid, area: float, fewest: int, most: int) -> Grid:
-    """The DEM's own cells where `area` holds a fair number of them; else whole parts or multiples of them."""
-    count = area / dem.cell**2
+def lattice(dem: Grid, outlines: np.ndarray, fewest: int, most: int) -> Grid:
+    """The DEM's own cells where the outlines hold a fair number of them; else whole parts or multiples of them."""
+    # It starts at the outlines, so that it does not move with the DEM's corner.
+    dem = dem.part(dem.block_around(tuple(shapely.total_bounds(outlines))))
+    count = shapely.area(outlines).sum() / dem.cell**2
     if count > most:
         # An odd multiple keeps each centre on the centre of a DEM cell.
         cell = dem.cell * (math.ceil(math.sqrt(count / most)) | 1)
@@ -83,7 +85,7 @@ def sample(
     ground: DemReader,
     grid: Grid,
     progress: Progress = SILENT,
-) -> Sample:
+) -> CellSample:
     """The cells of `grid` in the `chosen` landslides, leaving out those without a height."""
 
     def read(group: np.ndarray) -> tuple[list[tuple[np.ndarray, ...]], tuple[np.ndarray, ...]]:
@@ -113,7 +115,7 @@ def sample(
     order = np.argsort(np.concatenate(groups))
     landslides, cues, sloping, *profiles = (np.concatenate(fact)[order] for fact in zip(*facts, strict=True))
     cells = cells.where(np.isfinite(cells.features).all(axis=1))
-    return Sample(cells, landslides, cues, Profiles(*profiles), sloping)
+    return CellSample(cells, landslides, cues, Profiles(*profiles), sloping)
 
 
 def _feature_layers(patch: DemWindow) -> list[DemWindow]:

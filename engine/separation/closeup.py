@@ -16,6 +16,7 @@ from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
 from engine.separation.split import RUNOUT, SOURCE, split_meshes
 from engine.terrain.dem_reader import DemReader
+from engine.text import tr
 
 OUTCOMES = ("right runout", "false source", "missed source", "right source")
 """In the order of twice the true class plus the class found, source being 1."""
@@ -58,8 +59,8 @@ class Closeup:
         pieces = shapely.get_parts(ops.split(self.outline, crossing))
         if len(pieces) <= shapely.get_num_geometries(self.outline):
             raise InputError(
-                "The line does not cross the landslide.",
-                "Draw it from one side to the other, along the lower edge of the source.",
+                tr("The line does not cross the landslide."),
+                tr("Draw it from one side to the other, along the lower edge of the source."),
             )
         positions = np.array([self._position(piece) for piece in pieces])
         upper = positions < self._position(shapely.intersection(crossing, self.outline))

@@ -14,14 +14,17 @@ from engine.progress import SILENT, Progress
 from engine.separation import parts
 from engine.separation.measures import UNKNOWN, directions
 from engine.separation.meshing import build_meshes
+from engine.separation.methods import FEWEST_TO_LEARN
 from engine.separation.share import ShareModel, learn, read_cues
-from engine.terrain.dem_reader import DemReader, batches
+from engine.terrain.dem_reader import DemReader, batches, spatial_order
+from engine.text import tr
+from engine.text.phrases import separation as phrases
 
 LEAST_INSIDE = 0.25
 """The share of a mapped source that must lie in a landslide to belong to it."""
 ALL_SOURCE = 0.99
 PAIRS_A_RUN = 200
-FEWEST_TO_LEARN, MOST_TO_LEARN = 3, 1_000
+MOST_TO_LEARN = 1_000
 LEAST_GAIN = 0.01
 """The overlap by which the learned model must beat the rule: less is a tie, and the rule stays."""
 
@@ -36,7 +39,7 @@ class Accuracy:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ShareFit:
     """The model to split with, and how the rule and the learned model did on examples left out."""
 
     model: ShareModel
@@ -66,13 +69,14 @@ def owners(
 ) -> np.ndarray:
     """The index of the landslide that holds most of each source, or -1.
 
-    Among landslides that hold about as much, the one in `hints` wins, and then the smallest.
+    Among landslides that hold about as much, the one in `hints` wins, then the smallest, then the southernmost.
     """
     source, outline = shapely.STRtree(outlines).query(sources)
     inside = shared_areas(outlines[outline], sources[source], progress.quiet())
     inside = np.round(inside / np.maximum(shapely.area(sources)[source], 1e-12), 2)
     hinted = np.zeros(len(source)) if hints is None else hints[source] == outline
-    order = np.lexsort((-shapely.area(outlines)[outline], hinted, inside))
+    place = np.argsort(spatial_order(outlines))
+    order = np.lexsort((place[outline], -shapely.area(outlines)[outline], hinted, inside))
     order = order[inside[order] >= LEAST_INSIDE]
     result = np.full(len(sources), -1)
     found, last = np.unique(source[order][::-1], return_index=True)
@@ -82,14 +86,12 @@ def owners(
 
 def match_mapped(outlines: np.ndarray, sources: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
     """For each landslide, all the mapped source that belongs to it, or None."""
-    mapped = np.full(len(outlines), None)
+    mapped, sources = np.full(len(outlines), None), sources[spatial_order(sources)]
     owner = owners(outlines, sources, progress=progress)
     for number, source in zip(owner[owner >= 0], sources[owner >= 0], strict=True):
         mapped[number] = source if mapped[number] is None else shapely.union(mapped[number], source)
     if strays := int((owner < 0).sum()):
-        progress.notice(
-            f"{strays:,} of the {len(sources):,} mapped sources lie in no landslide and were not used."
-        )
+        progress.notice(phrases.STRAY_SOURCES(count=strays, total=len(sources)))
     return mapped
 
 
@@ -104,20 +106,23 @@ def has_runout(outlines: np.ndarray, known: np.ndarray) -> np.ndarray:
 def require_both_classes(outlines: np.ndarray, known: np.ndarray) -> None:
     if not has_runout(outlines, known).any():
         raise InputError(
-            "The examples hold only one class: every mapped source covers its whole landslide, "
-            "so none shows any runout.",
-            "Import the source areas alone, without the runouts or the whole outlines.",
+            tr(
+                "The examples hold only one class: every mapped source covers its whole landslide, "
+                "so none shows any runout."
+            ),
+            tr("Import the source areas alone, without the runouts or the whole outlines."),
         )
 
 
-def take_lesson(
+def fit_share_model(
     outlines: np.ndarray, known: np.ndarray, ground: DemReader, progress: Progress = SILENT
-) -> Lesson:
+) -> ShareFit:
     """Learn from the landslides whose source is `known`; keep the result only if it beats the rule.
 
     The slider has no say in that choice, so that moving it never switches from one model to the other.
     """
     chosen = np.flatnonzero(~shapely.is_missing(known))
+    chosen = chosen[spatial_order(outlines[chosen])]
     if len(chosen) > MOST_TO_LEARN:
         chosen = chosen[np.linspace(0, len(chosen) - 1, MOST_TO_LEARN).astype(int)]
     outlines, true = outlines[chosen], shapely.intersection(outlines[chosen], known[chosen])
@@ -129,7 +134,7 @@ def take_lesson(
 
     looks = list(in_threads(look, groups, progress.part(0, 0.3)))
     if not any(sloping.any() for _, sloping in looks):
-        return Lesson(ShareModel())
+        return ShareFit(ShareModel())
     back = np.argsort(np.concatenate(groups))
     cues, usable = (np.concatenate(column)[back] for column in zip(*looks, strict=True))
     outlines, true, cues = outlines[usable], true[usable], cues[usable]
@@ -144,10 +149,10 @@ def take_lesson(
 
     rule = score(ShareModel().shares(cues), progress.part(0.3, 0.65))
     if len(outlines) < FEWEST_TO_LEARN or not has_runout(outlines, true).any():
-        return Lesson(ShareModel(), len(outlines), rule)
+        return ShareFit(ShareModel(), len(outlines), rule)
     model, left_out = learn(cues, shapely.area(true) / shapely.area(outlines))
     learned = score(left_out, progress.part(0.65, 1))
     if learned.mean_overlap >= rule.mean_overlap + LEAST_GAIN:
-        return Lesson(model, len(outlines), rule, learned, uses_learned=True)
+        return ShareFit(model, len(outlines), rule, learned, uses_learned=True)
     # The examples still tell how far the rule can be trusted.
-    return Lesson(ShareModel(covariance=model.covariance, noise=model.noise), len(outlines), rule, learned)
+    return ShareFit(ShareModel(covariance=model.covariance, noise=model.noise), len(outlines), rule, learned)

@@ -9,18 +9,24 @@ from sklearn.svm import SVC
 
 from engine.forest import Bins, Growth, grow
 from engine.progress import Progress
+from engine.separation.methods import (
+    FALSE,
+    FOREST,
+    LOGISTIC,
+    MISSED,
+    REWEIGHTING,
+    SVM_CELLS,
+    THRESHOLD,
+    TREES,
+    weka_mtry,
+)
 
-FOREST, LOGISTIC = "forest", "logistic"
 KERNELS: dict[str, dict[str, object]] = {
     "svm-linear": {"kernel": "linear"},
     **{f"svm-poly-{degree}": {"kernel": "poly", "degree": degree, "gamma": 1} for degree in (1, 2, 3)},
     "svm-rbf": {"kernel": "rbf"},
 }
-THRESHOLD, REWEIGHTING = "threshold", "reweighting"
-MISSED, FALSE = "missed source", "false source"
-TREES = 100
-SVM_CELLS, SVM_BATCH = 1_000, 10_000
-"""An SVM's time grows with the square of its training cells, so it learns from a sample of them."""
+SVM_BATCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,9 @@ def _forests(
     train_codes, test_codes = bins.apply(train.T, threads=1), bins.apply(test.T, threads=1)
 
     def votes(runout_weight: float, source_weight: float) -> np.ndarray:
-        growth = Growth(trees=TREES, class_weight=(runout_weight, source_weight))
+        growth = Growth(
+            trees=TREES, mtry=weka_mtry(train.shape[1]), class_weight=(runout_weight, source_weight)
+        )
         forest = grow(bins, train_codes, labels, growth, seed=seed, threads=1, progress=progress)
         return forest.votes(test_codes, threads=1)
 

@@ -89,7 +89,7 @@ class ShareModel:
         # A step in log-odds changes the log of a share s by (1 - s) times as much.
         return np.exp(-np.sqrt(2 / np.pi) * spread * (1 - self.shares(cues)))
 
-    def most_telling(self, cues: np.ndarray, count: int) -> list[int]:
+    def most_informative(self, cues: np.ndarray, count: int) -> list[int]:
         """The landslides that, checked in turn, would most reduce the doubt about all the others."""
         design, covariance = _design(cues), self.covariance
         inventory = design.T @ design

@@ -15,15 +15,17 @@ from engine.inventory.cleaning import keep_clear_of
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.separation import measures, parts
-from engine.separation.examples import Lesson, match_mapped, owners, require_both_classes, take_lesson
+from engine.separation.examples import ShareFit, fit_share_model, match_mapped, owners, require_both_classes
 from engine.separation.measures import CLEAR, DOUBTFUL, UNKNOWN
 from engine.separation.meshing import LandslideMeshes, build_meshes
+from engine.separation.methods import DEFAULT, LEARNED
 from engine.separation.share import ShareModel, read_cues
-from engine.terrain.dem_reader import DemReader, batches
-from engine.text import listed_ids
+from engine.terrain.dem_reader import DemReader, batches, spatial_order
+from engine.text import listed_ids, tr
+from engine.text.phrases import separation as phrases
 
 SOURCE, RUNOUT = "source", "runout"
-RULE, LEARNED, MAPPED, CORRECTED, UNSPLIT = "default", "learned", "mapped", "corrected", "not split"
+MAPPED, CORRECTED, UNSPLIT = "mapped", "corrected", "not split"
 PROPOSALS = 20
 TRUST = {CLEAR: 1.0, DOUBTFUL: 0.5, UNKNOWN: 0.0}
 DECIMALS = {"confidence": 2, "source_m2": 2}
@@ -36,19 +38,19 @@ class Separation:
     landslides: pd.DataFrame
     """The measures alone, a row for each landslide."""
     channels: gpd.GeoDataFrame
-    lesson: Lesson
+    fit: ShareFit
     to_check: list[int]
     """Ids of the landslides to look at next, the most useful first."""
 
 
 def polygons_of(inventory: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     if inventory.empty:
-        raise InputError("The inventory holds no landslides yet.", "Draw some.", field="inventory")
+        raise InputError(tr("The inventory holds no landslides yet."), tr("Draw some."), field="inventory")
     polygons = inventory[shapely.area(inventory.geometry.to_numpy()) > 0]
     if polygons.empty:
         raise InputError(
-            "The inventory holds only points, and a point cannot be split into source and runout.",
-            "Import the landslides as outlines, or go on without this step: a model can train on points.",
+            tr("The inventory holds only points, and a point cannot be split into source and runout."),
+            tr("Import the landslides as outlines, or go on without this step: a model can train on points."),
         )
     return polygons
 
@@ -69,7 +71,7 @@ def known_sources(
         for number, source in zip(owner[owner >= 0], drawn[owner >= 0], strict=True):
             known[number], corrected[number] = source, True
         if strays := corrections[ID][owner < 0].nunique():
-            progress.notice(f"{strays:,} corrections lie in no landslide now. They are kept, but not used.")
+            progress.notice(phrases.STRAY_CORRECTIONS(count=strays))
     if any_mapped:
         require_both_classes(outlines, known)
     return known, corrected
@@ -90,25 +92,28 @@ def separate(
     known, corrected = known_sources(polygons, mapped, corrections, progress)
     given = ~shapely.is_missing(known)
     learning = 0.9 * min(given.sum(), 1000) / (min(given.sum(), 1000) + len(outlines) / 2)
-    lesson = Lesson(ShareModel())
+    fit = ShareFit(ShareModel())
     if learn and given.any():
-        lesson = take_lesson(outlines, known, ground, progress.part(0, learning, "Learning from examples"))
+        fit = fit_share_model(
+            outlines, known, ground, progress.part(0, learning, tr("Learning from examples"))
+        )
 
     def work(group: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-        table, cues = split_meshes(build_meshes(outlines[group], ground), known[group], lesson.model, slider)
+        table, cues = split_meshes(build_meshes(outlines[group], ground), known[group], fit.model, slider)
         return table.set_index(group), cues
 
-    splitting = progress.part(learning, 0.97, "Splitting landslides")
+    splitting = progress.part(learning, 0.97, tr("Splitting landslides"))
     tables, cue_rows = zip(*in_threads(work, batches(outlines, ground.grid), splitting), strict=True)
     table = pd.concat(tables)
     cues, table = np.concatenate(cue_rows)[np.argsort(table.index)], table.sort_index()
     table["split_by"] = np.select(
         [corrected, given, table["direction"] == UNKNOWN],
         [CORRECTED, MAPPED, UNSPLIT],
-        LEARNED if lesson.uses_learned else RULE,
+        LEARNED if fit.uses_learned else DEFAULT,
     )
     table.index = pd.Index(polygons[ID])
-    to_check = _proposals(table, cues, lesson.model)
+    order = spatial_order(outlines)
+    to_check = _proposals(table.iloc[order], cues[order], fit.model)
     _report(table, len(inventory) - len(polygons), progress)
 
     table = table.reindex(pd.Index(inventory[ID]))
@@ -128,7 +133,7 @@ def separate(
         _as_parts(inventory, landslides, table, progress),
         landslides.reset_index(),
         channels,
-        lesson,
+        fit,
         to_check,
     )
 
@@ -171,25 +176,20 @@ def _proposals(table: pd.DataFrame, cues: np.ndarray, model: ShareModel) -> list
     area = 100 * table["source_m2"] / table["source_pct"]
     # The smallest outlines of an inventory are often a few pixels, in which nobody can see a source.
     clear &= (area >= area[clear].quantile(0.25)).to_numpy() | (clear.sum() <= PROPOSALS)
-    telling = table.index[clear][model.most_telling(cues[clear], PROPOSALS)]
+    informative = table.index[clear][model.most_informative(cues[clear], PROPOSALS)]
     doubtful = area[open_ & (table["direction"] != CLEAR).to_numpy()].nlargest(PROPOSALS).index
-    turns = np.concatenate([np.arange(len(telling)), 3 * np.arange(len(doubtful)) + 2.5])
-    return [int(number) for number in np.concatenate([telling, doubtful])[np.argsort(turns)][:PROPOSALS]]
+    turns = np.concatenate([np.arange(len(informative)), 3 * np.arange(len(doubtful)) + 2.5])
+    return [int(number) for number in np.concatenate([informative, doubtful])[np.argsort(turns)][:PROPOSALS]]
 
 
 def _report(table: pd.DataFrame, points: int, progress: Progress) -> None:
-    def listed(chosen: pd.Series) -> str:
-        return f"{chosen.sum():,} of the landslides ({listed_ids(table.index[chosen])})"
-
-    if (whole := table["split_by"] == UNSPLIT).any():
-        progress.notice(
-            f"The DEM cannot tell up from down under {listed(whole)}: it is flat there, or has no heights. "
-            "They are kept whole, as sources."
-        )
-    if (doubtful := (table["direction"] == DOUBTFUL) & table["split_by"].isin([RULE, LEARNED])).any():
-        progress.notice(f"The DEM barely tells up from down under {listed(doubtful)}. Check their splits.")
+    whole = table["split_by"] == UNSPLIT
+    doubtful = (table["direction"] == DOUBTFUL) & table["split_by"].isin([DEFAULT, LEARNED])
+    for notice, chosen in ((phrases.DIRECTION_UNKNOWN, whole), (phrases.DIRECTION_DOUBTFUL, doubtful)):
+        if chosen.any():
+            progress.notice(notice(count=chosen.sum(), ids=listed_ids(table.index[chosen])))
     if points:
-        progress.notice(f"{points:,} of the landslides are points. Each is kept as its own source.")
+        progress.notice(phrases.POINTS(count=points))
 
 
 def _as_parts(
@@ -197,7 +197,7 @@ def _as_parts(
 ) -> gpd.GeoDataFrame:
     inventory, renamed = keep_clear_of(inventory, ["part", *landslides.columns])
     for old, new in renamed.items():
-        progress.notice(f"The inventory's own field '{old}' is kept as '{new}'.")
+        progress.notice(phrases.FIELD_RENAMED(old=old, new=new))
     fields = pd.DataFrame(inventory.drop(columns="geometry")).reset_index(drop=True)
     fields = fields.assign(part=SOURCE).join(landslides.reset_index(drop=True))
     geometry = shapes[[SOURCE, RUNOUT]].to_numpy().ravel()

@@ -16,26 +16,28 @@ from engine.inventory import ID
 from engine.modelling.metrics import Confusion, auroc
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
-from engine.separation.cells import FEATURES, Sample, lattice, sample
+from engine.separation.cells import FEATURES, CellSample, lattice, sample
 from engine.separation.closeup import OUTCOMES
 from engine.separation.examples import has_runout, shared_ground
-from engine.separation.published import FOREST, Prediction, predictions
+from engine.separation.methods import DEFAULT, FOREST, LEARNED, balanced_accuracy, weka_mtry
+from engine.separation.published import Prediction, predictions
+from engine.separation.scores import COUNTS, at_equal_costs, with_measures
 from engine.separation.share import ShareModel, learn
-from engine.terrain.dem_reader import DemReader
+from engine.terrain.dem_reader import DemReader, spatial_order
+from engine.text import tr
+from engine.text.phrases import separation as phrases
 
-DEFAULT, LEARNED = "default", "learned"
 LARGEST = 5
 LANDSLIDE_CELLS, BAND_CELLS = (500, 10_000), (5_000, 40_000)
 """The fewest and most cells to aim for."""
 BAND_LANDSLIDES = 2_000
 SIGNATURE_CELLS = 1_500
-COUNTS = ("tp", "fn", "fp", "tn")
 
 
 @dataclass(frozen=True)
-class Study:
+class SeparationStudy:
     tests: pd.DataFrame
-    """The largest landslides, then the area bands."""
+    """The largest landslides, then the area bands with their edges."""
     scores: pd.DataFrame
     """A confusion matrix and an AUC for each model on each test."""
     signatures: pd.DataFrame
@@ -43,12 +45,7 @@ class Study:
     """Right and wrong cells of the best published model, and of the default."""
     best: tuple[str, int]
     """That model's method, and the number of the landslide it learned from."""
-
-
-def band_name(low: float, high: float) -> str:
-    if high == np.inf:
-        return f"{low:,.0f} m² or more" if low else "All sizes"
-    return f"{low:,.0f} to {high:,.0f} m²" if low else f"Under {high:,.0f} m²"
+    mtry: int
 
 
 def run_study(
@@ -62,13 +59,17 @@ def run_study(
     band_edges: Sequence[float] = (),
     seed: int = 0,
     progress: Progress = SILENT,
-) -> Study:
-    outlines, ids = polygons.geometry.to_numpy(), polygons[ID].to_numpy()
-    sources = shared_ground(outlines, known, progress)
-    largest = _largest(outlines, sources, ground, progress.part(0, 0.03, "Reading the landslides"))
-    teachers = np.concatenate([one.landslides for one in largest])
-    tests = {f"No. {number}": one for number, one in enumerate(largest, 1)}
-    tests |= _bands(outlines, sources, teachers, band_edges, ground, seed, progress.part(0.03, 0.1))
+) -> SeparationStudy:
+    order = spatial_order(polygons.geometry.to_numpy())
+    outlines, ids = polygons.geometry.to_numpy()[order], polygons[ID].to_numpy()[order]
+    sources = shared_ground(outlines, known[order], progress)
+    largest = _largest(outlines, sources, ground, progress.part(0, 0.03, tr("Reading the landslides")))
+    training = np.concatenate([one.landslides for one in largest])
+    tests = {f"largest-{number}": one for number, one in enumerate(largest, 1)}
+    bands = _bands(outlines, sources, training, band_edges, ground, seed, progress.part(0.03, 0.1))
+    edges = {f"band-{low:.10g}-{high:.10g}": (low, high) for low, high in bands}
+    banded = dict(zip(edges, bands.values(), strict=True))
+    tests |= banded
     columns = len(FEATURES) if ruggedness else len(FEATURES) - 1
     features = np.concatenate([one.cells.features[:, :columns] for one in tests.values()])
     ends = np.cumsum([0, *(len(one.cells) for one in tests.values())])
@@ -77,14 +78,16 @@ def run_study(
 
     def trial(task: tuple[str, int]) -> tuple[list[dict[str, object]], np.ndarray]:
         method, number = task
-        teacher = largest[number - 1]
+        trained_on = largest[number - 1]
         found: Iterable[Prediction]
         if method in (DEFAULT, LEARNED):
-            model = learn(teacher.cues, share[teacher.landslides])[0] if method == LEARNED else ShareModel()
+            model = (
+                learn(trained_on.cues, share[trained_on.landslides])[0] if method == LEARNED else ShareModel()
+            )
             score = np.concatenate([one.source_scores(model) for one in tests.values()])
             found = [Prediction(method, score, score >= 0)]
         else:
-            train, labels = teacher.cells.features[:, :columns], teacher.cells.is_source
+            train, labels = trained_on.cells.features[:, :columns], trained_on.cells.is_source
             found = predictions(method, train, labels, features, costs, seed, progress.quiet())
         rows = []
         for prediction in found:
@@ -99,7 +102,7 @@ def run_study(
                     **_score(one, prediction, places[name]),
                 }
                 for name, one in tests.items()
-                if one is not teacher
+                if one is not trained_on
             ]
         return rows, plain
 
@@ -107,11 +110,11 @@ def run_study(
     # Landslide by landslide, the slow forests are spread evenly along the progress bar.
     turns = sorted(tasks, key=lambda task: task[1])
     done = dict(
-        zip(turns, in_threads(trial, turns, progress.part(0.1, 0.9, "Training and testing")), strict=True)
+        zip(turns, in_threads(trial, turns, progress.part(0.1, 0.9, tr("Training and testing"))), strict=True)
     )
     scores = pd.DataFrame([row for task in tasks for row in done[task][0]])
     best = _best(scores, FOREST if FOREST in methods else methods[0])
-    progress.update(0.9, "Mapping right and wrong cells")
+    progress.update(0.9, tr("Mapping right and wrong cells"))
     unseen = {name: one for name, one in tests.items() if one is not largest[best[1] - 1]}
     outcomes = {
         key: _outcomes(unseen, places, done[task][1], ids, progress).set_crs(polygons.crs)
@@ -121,6 +124,7 @@ def run_study(
         {
             "test": name,
             ID: ids[one.landslides[0]] if position < len(largest) else None,
+            **dict(zip(("low_m2", "high_m2"), edges.get(name, (None, None)), strict=True)),
             "landslides": len(one.landslides),
             "source_m2": shapely.area(sources[one.landslides]).sum(),
             "area_m2": shapely.area(outlines[one.landslides]).sum(),
@@ -129,18 +133,24 @@ def run_study(
         }
         for position, (name, one) in enumerate(tests.items())
     ]
-    bands = dict(list(tests.items())[len(largest) :]) or tests
-    return Study(pd.DataFrame(listed), scores, _signatures(bands, columns, seed), outcomes, best)
+    return SeparationStudy(
+        pd.DataFrame(listed),
+        scores,
+        _signatures(banded or tests, columns, seed),
+        outcomes,
+        best,
+        weka_mtry(columns),
+    )
 
 
 def _largest(
     outlines: np.ndarray, sources: np.ndarray, ground: DemReader, progress: Progress
-) -> list[Sample]:
+) -> list[CellSample]:
     """The largest landslides that have cells of both classes."""
     area, found = shapely.area(outlines), []
     candidates = np.flatnonzero(has_runout(outlines, sources))
     for number in progress.each(candidates[np.argsort(-area[candidates], kind="stable")]):
-        grid = lattice(ground.grid, area[number], *LANDSLIDE_CELLS)
+        grid = lattice(ground.grid, outlines[[number]], *LANDSLIDE_CELLS)
         one = sample(outlines, sources, np.array([number]), ground, grid)
         if 0 < one.cells.is_source.sum() < len(one.cells):
             found.append(one)
@@ -148,9 +158,16 @@ def _largest(
             break
     if len(found) < 2:
         raise InputError(
-            "The study trains on one landslide and tests on others, so it needs at least 2 on the DEM with "
-            f"both a known source and a runout. There {'is 1' if found else 'are none'}.",
-            "Add mapped source areas, or correct some splits.",
+            tr(
+                "The study trains on one landslide and tests on others, so it needs at least 2 on the DEM with "
+                "both a known source and a runout. There is 1."
+            )
+            if found
+            else tr(
+                "The study trains on one landslide and tests on others, so it needs at least 2 on the DEM with "
+                "both a known source and a runout. There are none."
+            ),
+            tr("Add mapped source areas, or correct some splits."),
         )
     return found
 
@@ -158,47 +175,50 @@ def _largest(
 def _bands(
     outlines: np.ndarray,
     sources: np.ndarray,
-    teachers: np.ndarray,
+    training: np.ndarray,
     edges: Sequence[float],
     ground: DemReader,
     seed: int,
     progress: Progress,
-) -> dict[str, Sample]:
+) -> dict[tuple[float, float], CellSample]:
     area, bands = shapely.area(outlines), {}
     left = ~shapely.is_missing(sources)
-    left[teachers] = False
+    left[training] = False
     limits = list(pairwise(sorted({0, *edges, np.inf})))[::-1]
     for number, (low, high) in enumerate(limits):
-        name = band_name(low, high)
         chosen = np.flatnonzero(left & (area >= low) & (area < high))
         if len(chosen) > BAND_LANDSLIDES:
-            progress.notice(f"{name}: tested on {BAND_LANDSLIDES:,} of the {len(chosen):,}, drawn at random.")
+            band = phrases.area_band(low, high)
+            progress.notice(phrases.BAND_SAMPLED(band=band, tested=BAND_LANDSLIDES, total=len(chosen)))
             chosen = np.random.default_rng(seed).choice(chosen, BAND_LANDSLIDES, replace=False)
         if len(chosen):
-            grid = lattice(ground.grid, area[chosen].sum(), *BAND_CELLS)
+            grid = lattice(ground.grid, outlines[chosen], *BAND_CELLS)
             reading = progress.part(number / len(limits), (number + 1) / len(limits))
             if len((one := sample(outlines, sources, chosen, ground, grid, reading)).cells):
-                bands[name] = one
-    if empty := [name for limit in limits if (name := band_name(*limit)) not in bands]:
-        progress.notice(f"{'; '.join(empty)}: no landslide with a known source is left to test on.")
+                bands[low, high] = one
+    if empty := [phrases.area_band(*limit) for limit in limits if limit not in bands]:
+        progress.notice(phrases.BANDS_EMPTY(bands=empty))
     return bands
 
 
-def _score(test: Sample, prediction: Prediction, place: slice) -> dict[str, float]:
+def _score(test: CellSample, prediction: Prediction, place: slice) -> dict[str, float]:
     truth = test.cells.is_source
     counts = Confusion.of(truth, prediction.is_source[place]).matrix.ravel()
     return {**dict(zip(COUNTS, counts.tolist(), strict=True)), "auc": auroc(truth, prediction.score[place])}
 
 
 def _best(scores: pd.DataFrame, method: str) -> tuple[str, int]:
-    plain = scores[(scores["method"] == method) & (scores["sweep"] == "")]
-    # Overall accuracy would favour a model that calls everything runout.
-    found = plain["tp"] / (plain["tp"] + plain["fn"]) + plain["tn"] / (plain["tn"] + plain["fp"])
+    plain = with_measures(at_equal_costs(scores[scores["method"] == method]))
+    found = balanced_accuracy(plain["pa_source"], plain["pa_runout"])
     return method, int(found.groupby(plain["trained_on"]).mean().idxmax())
 
 
 def _outcomes(
-    tests: dict[str, Sample], places: dict[str, slice], found: np.ndarray, ids: np.ndarray, progress: Progress
+    tests: dict[str, CellSample],
+    places: dict[str, slice],
+    found: np.ndarray,
+    ids: np.ndarray,
+    progress: Progress,
 ) -> gpd.GeoDataFrame:
     rows = []
     for name, one in tests.items():
@@ -211,7 +231,7 @@ def _outcomes(
     return gpd.GeoDataFrame(rows, columns=[ID, "test", "outcome", "geometry"])
 
 
-def _signatures(tests: dict[str, Sample], columns: int, seed: int) -> pd.DataFrame:
+def _signatures(tests: dict[str, CellSample], columns: int, seed: int) -> pd.DataFrame:
     frames = []
     for name, one in tests.items():
         cells = one.cells.where(np.random.default_rng(seed).permutation(len(one.cells))[:SIGNATURE_CELLS])

@@ -45,12 +45,19 @@ class DemWindow:
         return interpolate(self.heights, columns.ravel(), rows.ravel()).reshape(np.shape(x))
 
 
+def spatial_order(shapes: np.ndarray) -> np.ndarray:
+    """Indices from north to south, in an order that the shapes alone decide, whatever their rows."""
+    left, bottom, right, top = shapely.bounds(shapes).T
+    return np.lexsort((shapely.length(shapes), shapely.area(shapes), right, bottom, left, -top))
+
+
 def batches(outlines: np.ndarray, grid: Grid) -> list[np.ndarray]:
     """Indices of landslides that lie close together, in groups that each take a moment's work."""
     left, _, _, top = shapely.bounds(outlines).T
     rows, columns = grid.cells(left, top)
     tiles = (rows // TILE) * 2**24 + columns // TILE
-    order = np.lexsort((rows, tiles))
+    order = spatial_order(outlines)
+    order = order[np.argsort(tiles[order], kind="stable")]
     # An outline with many vertices takes the place of several plain ones.
     work = np.maximum(1 / BATCH_SIZE, shapely.get_num_coordinates(outlines) / BATCH_VERTICES)
     ends = (np.diff(tiles[order]) != 0) | (np.diff(np.cumsum(work[order]).astype(int)) != 0)

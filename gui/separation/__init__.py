@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from engine.project import Item
 from engine.text import tr
+from engine.workflow.kinds import CORRECTIONS, PARTS, SIGNATURES, SOURCES
 from gui.panels import ImportPanel, Panel, StepPanel
-from gui.separation.close_views import ProfilePanel, ScenePanel
+from gui.separation.close_views import LongProfilePanel, ScenePanel
 from gui.separation.correct_panel import CorrectPanel
 from gui.separation.inspector import Inspector
 from gui.separation.split_panel import SplitPanel
@@ -21,7 +22,9 @@ def install(ws: Workspace) -> None:
     inspector = Inspector(ws)
 
     def mapped_sources(ws: Workspace) -> Panel:
-        panel = ImportPanel(ws, "sources", about="Polygons of the source alone, for any of the landslides.")
+        panel = ImportPanel(
+            ws, "sources", about=tr("Polygons of the source alone, for any of the landslides.")
+        )
         panel.imported.connect(inspector.split_again)
         return panel
 
@@ -30,12 +33,14 @@ def install(ws: Workspace) -> None:
             ws.results.open_tab("summary")
             ws.canvas.zoom_to_item(items[0].name)
 
-        panel = StepPanel(ws, "separation-study", "The published study", button="Run study", on_next=False)
+        panel = StepPanel(
+            ws, "separation-study", tr("The published study"), button=tr("Run study"), on_next=False
+        )
         panel.finished.connect(show_outcome)
         return panel
 
     def shows_parts(item: Item | None) -> bool:
-        return item is not None and item.kind in ("parts", "sources", "corrections", "signatures")
+        return any(kind.holds(item) for kind in (PARTS, SOURCES, CORRECTIONS, SIGNATURES))
 
     ws.wizard.add_tab("separation", "examples", tr("Examples"))
     ws.wizard.add_tab("separation", "study", tr("Study"))
@@ -43,5 +48,7 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("separation", lambda: CorrectPanel(ws, inspector), "examples", order=10)
     ws.wizard.add("separation", partial(mapped_sources, ws), "examples", order=20)
     ws.wizard.add("separation", partial(study, ws), "study")
-    ws.results.add_tab("long-profile", tr("Long profile"), lambda: ProfilePanel(ws, inspector), shows_parts)
+    ws.results.add_tab(
+        "long-profile", tr("Long profile"), lambda: LongProfilePanel(ws, inspector), shows_parts
+    )
     ws.results.add_tab("scene", tr("3D view"), lambda: ScenePanel(ws, inspector), shows_parts)

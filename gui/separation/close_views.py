@@ -15,10 +15,10 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.separation.closeup import Closeup
 from engine.separation.scene import Scene, drape
-from engine.steps.separate import PARTS_STYLE
-from engine.steps.separation_study import KIND as STUDY
-from engine.steps.separation_study import OUTCOME_STYLE
-from engine.text import msg
+from engine.steps.separate.layers import PARTS_STYLE
+from engine.steps.separation_study.layers import OUTCOME_STYLE
+from engine.text import msg, number, tr
+from engine.workflow.kinds import SIGNATURES
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView
@@ -45,7 +45,10 @@ class CloseView(Panel):
         super().__init__(ws)
         self.inspector, self.heading = inspector, label(role="heading")
         self._shown: tuple[object, ...] = ()
-        self.hint, self.largest_button = label(role="muted"), button("Show the largest", self._show_largest)
+        self.hint, self.largest_button = (
+            label(role="muted"),
+            button(tr("Show the largest"), self._show_largest),
+        )
         self._empty, self._full, side = row(self.hint, self.largest_button), QWidget(), QWidget()
         side.setFixedWidth(33 * self.fontMetrics().averageCharWidth())
         self.side = column(side, spacing=4)
@@ -65,12 +68,12 @@ class CloseView(Panel):
         inspector.update()
         self._empty.setVisible(inspector.closeup is None)
         self._full.setVisible(inspector.closeup is not None)
-        self.hint.setText(str(inspector.error or "Click a landslide on the map to see it here."))
+        self.hint.setText(str(inspector.error or tr("Click a landslide on the map to see it here.")))
         self.largest_button.setEnabled(inspector.bench is not None)
         current = self.ws.session.current
         if inspector.closeup and (state := (inspector.closeup, current and current.id)) != self._shown:
             self._shown = state
-            self.heading.setText(f"Landslide {inspector.landslide}")
+            self.heading.setText(tr("Landslide {id}", id=str(inspector.landslide)))
             self.show_closeup(inspector.closeup)
 
     def show_closeup(self, closeup: Closeup) -> None:
@@ -81,7 +84,7 @@ class CloseView(Panel):
             self.inspector.select(bench.largest())
 
 
-class ProfilePanel(CloseView):
+class LongProfilePanel(CloseView):
     def __init__(self, ws: Workspace, inspector: Inspector) -> None:
         self.view = PlotView()
         super().__init__(ws, inspector, self.view)
@@ -92,12 +95,12 @@ class ProfilePanel(CloseView):
 
     def show_closeup(self, closeup: Closeup) -> None:
         facts = closeup.facts
-        measures = MEASURES | {"channel_m": "In a channel (m)", "heads": "Heads"}
-        self.names.setText("\n".join(measures.values()))
+        measures = MEASURES | {"channel_m": msg("In a channel (m)"), "heads": msg("Heads")}
+        self.names.setText("\n".join(map(str, measures.values())))
         self.values.setText(
-            "\n".join("–" if math.isnan(facts[name]) else f"{facts[name]:,.0f}" for name in measures)
+            "\n".join("–" if math.isnan(facts[name]) else number(facts[name], ",.0f") for name in measures)
         )
-        self.note.setText(DIRECTION_NOTES.get(facts["direction"], ""))
+        self.note.setText(str(DIRECTION_NOTES.get(facts["direction"], "")))
         self.view.set_plot(profile_plot(closeup))
 
 
@@ -106,7 +109,7 @@ class ScenePanel(CloseView):
         self.view = SceneView()
         super().__init__(ws, inspector, self.view)
         self.colouring, self.legend, self.note = ComboBox(), label(), label(role="muted")
-        self.colouring.setAccessibleName("What the colours show")
+        self.colouring.setAccessibleName(tr("What the colours show"))
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         for widget in (self.colouring, self.legend, self.note):
             self.side.addWidget(widget)
@@ -117,7 +120,7 @@ class ScenePanel(CloseView):
     def show_closeup(self, closeup: Closeup) -> None:
         current = self.ws.session.current
         offered = [PARTS, *[SCARPLINE] * bool(closeup.outcomes)]
-        if closeup.outcomes and current and current.kind == STUDY:
+        if closeup.outcomes and SIGNATURES.holds(current):
             offered.insert(0, PUBLISHED)
         self.colouring.clear()
         self.colouring.set_choices({key: COLOURINGS[key] for key in offered}, self._preferred)
@@ -152,8 +155,13 @@ class ScenePanel(CloseView):
                 f"<font color='{one.colour}'>■</font> {html.escape(str(one.label))}" for one in style.classes
             )
             self.legend.setText(
-                "<br>".join(swatches) if has_cells else "The model was not tested on this one."
+                "<br>".join(swatches) if has_cells else tr("The model was not tested on this one.")
             )
-            self.note.setText(f"Contours every {scene.contour_interval:g} m. Drag to turn, scroll to zoom.")
+            self.note.setText(
+                tr(
+                    "Contours every {metres:g} m. Drag to turn, scroll to zoom.",
+                    metres=scene.contour_interval,
+                )
+            )
 
         self._draping.run(work, show, self.problem.show_error)

@@ -9,44 +9,47 @@ import shapely
 from engine.errors import InputError
 from engine.figures.palette import RUNOUT, SOURCE
 from engine.separation.measures import DOUBTFUL, UNKNOWN
+from engine.steps.separate.wording import accuracy_note
+from engine.text import Phrase, msg, sentences, tr
+from engine.workflow.kinds import PARTS
 from gui.canvas import ShapeOverlay
 from gui.inventory.sketch import SketchTool
 from gui.jobs import Latest
 from gui.panels import Panel
-from gui.separation.history import History
+from gui.separation.history import CONFIRMATION, CORRECTION, RESET, SWAP, CorrectionHistory
 from gui.separation.inspector import Inspector
 from gui.widgets import button, column, framed, icon_button, label, plain_tip, row
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-HINT = "Drag or click a line across the landslide, along the lower edge of its source."
+HINT = msg("Drag or click a line across the landslide, along the lower edge of its source.")
 DIRECTION_NOTES = {
-    DOUBTFUL: "The DEM barely tells up from down here.",
-    UNKNOWN: "The DEM cannot tell up from down here.",
+    DOUBTFUL: msg("The DEM barely tells up from down here."),
+    UNKNOWN: msg("The DEM cannot tell up from down here."),
 }
 
 
 class CorrectPanel(Panel):
     def __init__(self, ws: Workspace, inspector: Inspector) -> None:
-        about = "Each split that you correct or confirm is kept for good, and teaches the others."
+        about = tr("Each split that you correct or confirm is kept for good, and teaches the others.")
         super().__init__(ws, about=about)
-        self.inspector, self.history = inspector, History(ws, inspector)
-        self.tool, self._cutting = SketchTool(HINT, self._cut), Latest(self)
+        self.inspector, self.history = inspector, CorrectionHistory(ws, inspector)
+        self.tool, self._cutting = SketchTool(str(HINT), self._cut), Latest(self)
         self._overlays = [
             ShapeOverlay(ws.canvas.view, colour, fill=0.9, width=1) for colour in (SOURCE, RUNOUT)
         ]
         self._passed: set[int] = set()
-        self.next_button = button("Next to check", self._go_on, "right")
-        self.draw_button = button("Draw the cut", self._toggle_tool, "line")
+        self.next_button = button(tr("Next to check"), self._go_on, "right")
+        self.draw_button = button(tr("Draw the cut"), self._toggle_tool, "line")
         self.draw_button.setCheckable(True)
-        self.confirm_button = button("Looks right", self._confirm, "check")
-        self.swap_button = button("Swap", self._swap)
-        self.swap_button.setToolTip(plain_tip("Make the source the runout, and the runout the source."))
-        self.reset_button = button("Reset", self._reset)
-        self.reset_button.setToolTip(plain_tip("Drop your correction of this landslide."))
-        self.undo_button = icon_button("undo", "Undo", self.history.undo)
-        self.redo_button = icon_button("redo", "Redo", self.history.redo)
+        self.confirm_button = button(tr("Looks right"), self._confirm, "check")
+        self.swap_button = button(tr("Swap"), self._swap)
+        self.swap_button.setToolTip(plain_tip(tr("Make the source the runout, and the runout the source.")))
+        self.reset_button = button(tr("Reset"), self._reset)
+        self.reset_button.setToolTip(plain_tip(tr("Drop your correction of this landslide.")))
+        self.undo_button = icon_button("undo", tr("Undo"), self.history.undo)
+        self.redo_button = icon_button("redo", tr("Redo"), self.history.redo)
         self.heading, self.facts, self.accuracy = label(role="heading"), label(role="muted"), label()
         card = framed("card")
         inside = column(card, margin=8, spacing=6)
@@ -75,7 +78,7 @@ class CorrectPanel(Panel):
         self.confirm_button.setEnabled(closeup is not None and not closeup.outcomes)
         self.swap_button.setEnabled(closeup is not None and not closeup.runout.is_empty)
         self.reset_button.setEnabled(any(number == inspector.landslide for number, _ in history.corrections))
-        self.accuracy.setText(parts.summary["lesson"] if parts else "")
+        self.accuracy.setText(accuracy_note(parts) if parts else "")
         # Where the map does not show its present split, the landslide in hand has it drawn on top.
         shown = (
             parts and parts.name not in self.ws.session.stale and self.ws.canvas.layers.is_visible(parts.name)
@@ -83,14 +86,14 @@ class CorrectPanel(Panel):
         self._overlay([closeup.source, closeup.runout] if closeup and not shown else [None, None])
         if closeup:
             facts = closeup.facts
-            given = "Corrected by you" if self.reset_button.isEnabled() else "Mapped"
-            origin = given if closeup.outcomes else f"Confidence {facts['confidence']:.0%}"
-            self.heading.setText(f"Landslide {inspector.landslide}")
-            note = DIRECTION_NOTES.get(facts["direction"], "")
-            self.facts.setText(f"{facts['source_pct']:.0f}% is source. {origin}. {note}".strip())
+            given = tr("Corrected by you.") if self.reset_button.isEnabled() else tr("Mapped.")
+            origin = given if closeup.outcomes else tr("Confidence {share:.0%}.", share=facts["confidence"])
+            self.heading.setText(tr("Landslide {id}", id=str(inspector.landslide)))
+            share = tr("{share:.0%} is source.", share=facts["source_pct"] / 100)
+            self.facts.setText(sentences(share, origin, DIRECTION_NOTES.get(facts["direction"])))
         else:
-            self.heading.setText("No landslide chosen")
-            self.facts.setText(str(inspector.error or "Press 'Next to check', or click one on the map."))
+            self.heading.setText(tr("No landslide chosen"))
+            self.facts.setText(str(inspector.error or tr("Press 'Next to check', or click one on the map.")))
 
     def leave(self) -> None:
         if self.ws.canvas.tool is self.tool:
@@ -116,10 +119,10 @@ class CorrectPanel(Panel):
             self.ws.session.show(parts.name)
         self.problem.clear()
         done = {number for number, _ in self.history.corrections}
-        proposed = [*(parts.summary["to_check"] if parts else []), *bench.typical(20)[::-1]]
+        proposed = [*(PARTS.read(parts).to_check if parts else []), *bench.typical(20)[::-1]]
         waiting = [number for number in bench.unknown(proposed) if number not in done]
         if not waiting:
-            self.ws.session.say("No landslide is left to propose. Click any on the map to check it.")
+            self.ws.session.say(tr("No landslide is left to propose. Click any on the map to check it."))
             return
         if self._passed.issuperset(waiting):
             self._passed.clear()
@@ -135,29 +138,29 @@ class CorrectPanel(Panel):
 
         def work(_: object) -> tuple[int, shapely.Geometry]:
             if not (crossed := bench.crossed_by(line)):
-                raise InputError("The line crosses no landslide.", "Draw it across one, from side to side.")
+                raise InputError(
+                    tr("The line crosses no landslide."), tr("Draw it across one, from side to side.")
+                )
             landslide = selected if selected in crossed else crossed[0]
             return landslide, bench.close_up(landslide, slider).source_above(line)
 
-        self._cutting.run(work, lambda found: self._keep("correction", *found), self.problem.show_error)
+        self._cutting.run(work, lambda found: self._keep(CORRECTION, *found), self.problem.show_error)
 
     def _confirm(self) -> None:
         if self.inspector.closeup and self.inspector.landslide is not None:
-            self._keep("confirmation", self.inspector.landslide, self.inspector.closeup.source)
+            self._keep(CONFIRMATION, self.inspector.landslide, self.inspector.closeup.source)
             self._go_on()
 
     def _swap(self) -> None:
         if self.inspector.closeup and self.inspector.landslide is not None:
-            self._keep("swap", self.inspector.landslide, self.inspector.closeup.runout)
+            self._keep(SWAP, self.inspector.landslide, self.inspector.closeup.runout)
 
     def _reset(self) -> None:
         landslide = self.inspector.landslide
         others = [correction for correction in self.history.corrections if correction[0] != landslide]
-        self.history.record(f"reset of landslide {landslide}", others)
+        self.history.record(RESET, landslide, others)
 
-    def _keep(self, action: str, landslide: int, source: shapely.Geometry) -> None:
+    def _keep(self, action: Phrase, landslide: int, source: shapely.Geometry) -> None:
         self.problem.clear()
-        self.history.record(
-            f"{action} of landslide {landslide}", [*self.history.corrections, (landslide, source)]
-        )
+        self.history.record(action, landslide, [*self.history.corrections, (landslide, source)])
         self.inspector.select(landslide, zoom=False)

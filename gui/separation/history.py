@@ -10,13 +10,20 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.editing.corrections import Correction, read_corrections, write_corrections
 from engine.editing.given_sources import corrections_in_force
 from engine.errors import ScarplineError
+from engine.text import Phrase, phrase
 from gui.separation.inspector import Inspector
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
+# They follow Undo and Redo in the menu.
+CORRECTION = phrase("separation.undo_correction", "correction of landslide {id}")
+CONFIRMATION = phrase("separation.undo_confirmation", "confirmation of landslide {id}")
+SWAP = phrase("separation.undo_swap", "swap of landslide {id}")
+RESET = phrase("separation.undo_reset", "reset of landslide {id}")
 
-class History(QUndoStack):
+
+class CorrectionHistory(QUndoStack):
     def __init__(self, ws: Workspace, inspector: Inspector) -> None:
         super().__init__(inspector)
         self._ws, self._inspector = ws, inspector
@@ -41,12 +48,12 @@ class History(QUndoStack):
         self.clear()
         self._states = [[]]
         for count, (landslide, _) in enumerate(saved, 1):
-            self.record(f"correction of landslide {landslide}", saved[:count])
+            self.record(CORRECTION, landslide, saved[:count])
         self._loading, self._matches = False, self._saved(inventory.name)
 
-    def record(self, text: str, corrections: list[Correction]) -> None:
+    def record(self, action: Phrase, landslide: int | None, corrections: list[Correction]) -> None:
         self._states[self.index() + 1 :] = [corrections]
-        self.push(QUndoCommand(text))
+        self.push(QUndoCommand(str(action(id=str(landslide)))))
 
     def _saved(self, inventory: str) -> tuple[str, ...]:
         return inventory, *(item.id for item, _ in corrections_in_force(self._ws.project, inventory))

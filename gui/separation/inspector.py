@@ -12,6 +12,8 @@ from engine.editing.given_sources import corrections_in_force
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup
+from engine.text import tr
+from engine.workflow.kinds import INVENTORY, PARTS, SOURCES
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from gui.jobs import Job, Latest
 
@@ -35,7 +37,7 @@ class Inspector(QObject):
         self.error: ScarplineError | None = None
         self.chosen_inventory: str | None = None
         self.slider, self.learn = 0, True
-        if (parts := ws.session.latest("parts")) and parts.recipe:
+        if (parts := ws.session.latest(PARTS.name)) and parts.recipe:
             settings = parts.recipe.settings
             self.chosen_inventory = settings["inventory"]
             self.slider, self.learn = settings["source_size"], settings["learn"]
@@ -46,18 +48,18 @@ class Inspector(QObject):
 
     @property
     def inventory(self) -> Item | None:
-        return self._ws.project.get(self.chosen_inventory or "") or self._ws.session.latest("inventory")
+        return self._ws.project.get(self.chosen_inventory or "") or self._ws.session.latest(INVENTORY.name)
 
     @property
     def parts(self) -> Item | None:
         """The latest split of that inventory."""
-        splits = [item for item in self._ws.project.of_kind("parts") if self._is_about_inventory(item)]
+        splits = [item for item in PARTS.items(self._ws.project) if self._is_about_inventory(item)]
         return splits[-1] if splits else None
 
     def update(self) -> None:
         project, inventory, learn = self._ws.project, self.inventory, self.learn
         corrections = corrections_in_force(project, inventory.name if inventory else None)
-        items = inventory, *(item for item, _ in corrections), *project.of_kind("sources")
+        items = inventory, *(item for item, _ in corrections), *SOURCES.items(project)
         if (state := (*(item and item.identity for item in items), learn)) != self._read_from:
             same_inventory, self._read_from = state[:1] == self._read_from[:1], state
             if not same_inventory:
@@ -93,7 +95,7 @@ class Inspector(QObject):
         values = {"inventory": inventory.name, "source_size": self.slider, "learn": self.learn}
         name, seed = (recipe.name, recipe.seed) if recipe else (None, DEFAULT_SEED)
         self._splitting = self._ws.jobs.start(
-            "Source and runout",
+            tr("Source and runout"),
             lambda progress: run_step(project, "separate", values, name=name, seed=seed, progress=progress),
             lambda items: self._ws.session.show(items[0].name),
         )
@@ -111,7 +113,7 @@ class Inspector(QObject):
         item = self._ws.project.get(selection.item or "")
         if not self.bench or not item or len(selection.ids) != 1:
             return None
-        if item.kind == "sources" and click:
+        if SOURCES.holds(item) and click:
             # A mapped source lies on top of its landslide, and takes the click that was meant for it.
             return next(iter(self.bench.crossed_by(shapely.Point(click))), None)
         (number,) = selection.ids

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from engine.figures.palette import RUNOUT, SOURCE
 from engine.progress import Progress
 from engine.separation.closeup import Closeup
-from engine.steps.separate import PARTS_STYLE
-from engine.text import msg
+from engine.steps.separate.layers import PARTS_STYLE
+from engine.text import msg, tr
 from gui.canvas import ShapeOverlay
 from gui.separation.inspector import Inspector
-from gui.separation.samples import Samples
+from gui.separation.samples import SampleStrip
 from gui.throttled import Throttled
 
 if TYPE_CHECKING:
@@ -24,10 +24,10 @@ MOST_ON_MAP = 300
 SAMPLES = 4
 
 
-class Preview(QObject):
+class SplitPreview(QObject):
     noted = Signal(str)
 
-    def __init__(self, ws: Workspace, inspector: Inspector, samples: Samples) -> None:
+    def __init__(self, ws: Workspace, inspector: Inspector, samples: SampleStrip) -> None:
         super().__init__(samples)
         self._ws, self._inspector, self._samples = ws, inspector, samples
         self.runouts = ShapeOverlay(ws.canvas.view, RUNOUT, fill=0.9, width=1)
@@ -77,8 +77,16 @@ class Preview(QObject):
         sources, runouts, count = result
         parts = self._inspector.parts
         self._cover(sources, runouts, [parts.name] if parts else [])
-        limit = f"the {MOST_ON_MAP} largest of the {count:,}" if count > MOST_ON_MAP else "the landslides"
-        self.noted.emit(f"The map previews {limit} in view.")
+        if count > MOST_ON_MAP:
+            self.noted.emit(
+                tr(
+                    "The map previews the {shown} largest of the {total:,} in view.",
+                    shown=MOST_ON_MAP,
+                    total=count,
+                )
+            )
+        else:
+            self.noted.emit(tr("The map previews the landslides in view."))
 
     def _cover(
         self, sources: list[shapely.Geometry], runouts: list[shapely.Geometry], hidden: list[str]

@@ -10,17 +10,18 @@ from shapely import affinity
 
 from engine.figures.palette import RUNOUT, SOURCE
 from engine.separation.closeup import Closeup
+from engine.text import tr
 from gui import theme
 
 
-class Samples(QWidget):
+class SampleStrip(QWidget):
     """Landslides side by side, each turned to run down the page."""
 
     def __init__(self) -> None:
         super().__init__()
         self.closeups: list[Closeup] = []
         self.setFixedHeight(130)
-        self.setAccessibleName("Typical landslides, split as the slider stands")
+        self.setAccessibleName(tr("Typical landslides, split as the slider stands"))
 
     def show_closeups(self, closeups: list[Closeup]) -> None:
         self.closeups = closeups
@@ -49,5 +50,7 @@ class Samples(QWidget):
                 painter.setPen(QColor(theme.colours().muted))
                 box = round(number * width), height, round(width), caption
                 painter.drawText(
-                    *box, Qt.AlignmentFlag.AlignCenter, f"{closeup.facts['source_pct']:.0f}% source"
+                    *box,
+                    Qt.AlignmentFlag.AlignCenter,
+                    tr("{share:.0%} source", share=closeup.facts["source_pct"] / 100),
                 )

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.separation.scene import Scene, view_axes
+from engine.text import tr
 from gui import theme
 
 DEGREES_A_PIXEL, DEGREES_A_KEY = 0.5, 10
@@ -24,7 +25,7 @@ class SceneView(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 100)
-        self.setAccessibleName("3D view of the landslide. The arrow keys turn it.")
+        self.setAccessibleName(tr("3D view of the landslide. The arrow keys turn it."))
 
     def set_scene(self, scene: Scene | None) -> None:
         """The view stays as it was turned while the ground is the same."""
@@ -57,7 +58,7 @@ class SceneView(QWidget):
             painter.drawLine(middle, middle + north * 16)
             letter = middle + north * 16 + north * (9 / max(np.hypot(right, up), 1e-6))
             painter.drawText(
-                QRectF(letter.x() - 10, letter.y() - 10, 20, 20), Qt.AlignmentFlag.AlignCenter, "N"
+                QRectF(letter.x() - 10, letter.y() - 10, 20, 20), Qt.AlignmentFlag.AlignCenter, tr("N")
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

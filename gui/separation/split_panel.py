@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
+from engine.text import tr
+from engine.workflow.kinds import INVENTORY
 from gui.panels import StepPanel
 from gui.separation.inspector import Inspector
-from gui.separation.preview import Preview
-from gui.separation.samples import Samples
+from gui.separation.preview import SplitPreview
+from gui.separation.samples import SampleStrip
 from gui.widgets import icon_button, label, plain_tip, row
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ SIZE = "source_size"
 
 class SplitPanel(StepPanel):
     def __init__(self, ws: Workspace, inspector: Inspector) -> None:
-        super().__init__(ws, "separate", title="", button="Split")
+        super().__init__(ws, "separate", title="", button=tr("Split"))
         self.inspector = inspector
         size = self.form.declared[SIZE]
         self.form.show_field(SIZE, False)
@@ -30,9 +32,11 @@ class SplitPanel(StepPanel):
         self.slider.setSingleStep(2)
         self.slider.setAccessibleName(str(size.label))
         self.slider.setToolTip(plain_tip(size.help))
-        self.samples, self._heading, self.note = Samples(), label(role="heading"), label(role="muted")
-        self.reset_button = icon_button("undo", "Back to the default size", lambda: self.slider.setValue(0))
-        ends = [label(text, "muted", wrap=False) for text in ("Smaller", "Larger")]
+        self.samples, self._heading, self.note = SampleStrip(), label(role="heading"), label(role="muted")
+        self.reset_button = icon_button(
+            "undo", tr("Back to the default size"), lambda: self.slider.setValue(0)
+        )
+        ends = [label(text, "muted", wrap=False) for text in (tr("Smaller"), tr("Larger"))]
         above_form = (
             row(self._heading, self.reset_button),
             self.samples,
@@ -42,10 +46,10 @@ class SplitPanel(StepPanel):
         for place, widget in enumerate(above_form):
             self.body.insertWidget(place, widget)
         self.body.addWidget(
-            label("To correct a split, or teach your kind of landslide, open Examples.", "muted")
+            label(tr("To correct a split, or teach your kind of landslide, open Examples."), "muted")
         )
         self.body.addStretch(1)
-        self.preview = Preview(ws, inspector, self.samples)
+        self.preview = SplitPreview(ws, inspector, self.samples)
         self.preview.noted.connect(self.note.setText)
         self.slider.valueChanged.connect(self._slide)
         self.form.changed.connect(self.refresh_if_shown)
@@ -55,7 +59,7 @@ class SplitPanel(StepPanel):
     def refresh(self) -> None:
         super().refresh()
         values = self.form.values()
-        self.form.show_field("inventory", len(self.ws.project.of_kind("inventory")) > 1)
+        self.form.show_field("inventory", len(INVENTORY.items(self.ws.project)) > 1)
         self.inspector.chosen_inventory, self.inspector.learn = values["inventory"], values["learn"]
         self.slider.setValue(int(values[SIZE]))
         self.inspector.set_slider(self.slider.value())
@@ -66,7 +70,7 @@ class SplitPanel(StepPanel):
 
     def applies(self) -> bool:
         inventory = self.inspector.inventory
-        return not inventory or inventory.summary.get("polygons") != 0
+        return not inventory or INVENTORY.read(inventory).polygons > 0
 
     def _slide(self, value: int) -> None:
         self.form.set_values({SIZE: value})
@@ -78,10 +82,10 @@ class SplitPanel(StepPanel):
         inspector, size = self.inspector, self.slider.value()
         inspector.update()
         self.preview.update()
-        self._heading.setText(f"Source size: {size:+d}" if size else "Source size: default")
+        self._heading.setText(tr("Source size: {size:+d}", size=size) if size else tr("Source size: default"))
         self.reset_button.setEnabled(size != 0)
         self.samples.setVisible(inspector.inventory is not None and not inspector.error)
         if not inspector.bench:
             self.note.setText(
-                str(inspector.error or "") if inspector.inventory else "Add an inventory first."
+                str(inspector.error or "") if inspector.inventory else tr("Add an inventory first.")
             )

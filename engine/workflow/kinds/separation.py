@@ -63,6 +63,8 @@ class SignaturesRecord(Facts):
     """Those with a known source. Releases up to 1.1.0 kept no count."""
     uses_corrections: bool | None = None
     """Releases up to 1.1.0 did not say."""
+    mtry: int = 2
+    """Features that the forest tried at each split: 2 in releases up to 1.1.0."""
 
 
 def _describe_corrections(project: Project, item: Item) -> Description:

@@ -35,7 +35,7 @@ def test_the_default_stays_where_the_examples_do_not_beat_it():
     landslides = inventory(*strips(12, 0.5)[0])
     plain = separate(landslides, SLOPE)
     taught = separate(landslides, SLOPE, part(plain, "source")[:6])
-    assert taught.lesson.learned and not taught.lesson.uses_learned
+    assert taught.fit.learned and not taught.fit.uses_learned
     assert shapely.area(part(taught, "source")) == pytest.approx(shapely.area(part(plain, "source")))
 
 
@@ -82,7 +82,7 @@ def test_examples_of_one_class_are_refused_and_strays_are_reported():
         separate(inventory(*outlines), SLOPE, outlines[:3])
     notices = []
     separate(inventory(*outlines), SLOPE, np.array([STRIP]), progress=Progress(on_notice=notices.append))
-    assert "lie in no landslide" in notices[0]
+    assert "lies in no landslide" in str(notices[0])
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,14 @@ import pytest
 import shapely
 
 from engine.errors import InputError
-from engine.figures.separation_study import with_measures
+from engine.figures.separation_study import names_of_tests
+from engine.forest import grow
 from engine.progress import SILENT
 from engine.separation.cells import lattice, sample
-from engine.separation.published import FALSE, MISSED, predictions, threshold
+from engine.separation.methods import FALSE, MISSED
+from engine.separation.published import predictions, threshold
 from engine.separation.scene import drape
+from engine.separation.scores import with_measures
 from engine.separation.study import run_study
 from tests.engine.separation.shapes import ground, inventory, strips
 
@@ -27,8 +30,12 @@ def study():
 
 
 def test_no_model_is_tested_on_what_it_learned_from(study):
-    assert not (study.scores["tested_on"] == "No. " + study.scores["trained_on"].astype(str)).any()
-    assert list(study.tests["test"][5:]) == ["6,000 to 1,000,000 m²", "Under 6,000 m²"]
+    assert not (study.scores["tested_on"] == "largest-" + study.scores["trained_on"].astype(str)).any()
+    assert list(names_of_tests(study.tests).values())[4:] == [
+        "No. 5",
+        "6,000 to 1,000,000 m²",
+        "Under 6,000 m²",
+    ]
     assert study.tests["landslides"].sum() == 12
     assert list(study.tests["area_m2"][:5]) == pytest.approx(sorted(shapely.area(strips(12, 0.5)[0]))[:-6:-1])
 
@@ -70,12 +77,26 @@ def test_a_costly_error_becomes_rarer_by_either_means():
         assert found[sweep, FALSE, 20] + 0.15 < found["", "", 1] < found[sweep, MISSED, 20] - 0.15
 
 
+@pytest.mark.parametrize("features", [4, 5])
+def test_the_forest_tries_three_features_as_wekas_does(features, monkeypatch):
+    grown = []
+
+    def watched(bins, codes, labels, growth, **more):
+        grown.append((growth.trees, growth.mtry))
+        return grow(bins, codes, labels, growth, **more)
+
+    monkeypatch.setattr("engine.separation.published.grow", watched)
+    values = np.random.default_rng(0).normal(size=(50, features))
+    list(predictions("forest", values, values[:, 0] > 0, values, (5,), 0, SILENT))
+    assert grown == [(100, 3)] * 3
+
+
 def test_large_landslides_are_read_at_the_dems_own_cells():
     outline, source = (
         np.array([shapely.box(500, 500, 800, 1000)]),
         np.array([shapely.box(500, 900, 800, 1000)]),
     )
-    cells = sample(outline, source, np.array([0]), SLOPE, lattice(SLOPE.grid, 150_000, 500, 10_000)).cells
+    cells = sample(outline, source, np.array([0]), SLOPE, lattice(SLOPE.grid, outline, 500, 10_000)).cells
     assert (len(cells), cells.is_source.sum()) == (1500, 300)
     aspect, curvature, elevation, slope, _ = cells.features.T
     assert (

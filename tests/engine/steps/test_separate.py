@@ -14,6 +14,7 @@ from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.vector import read_vectors
 from engine.separation.examples import accuracy
+from engine.workflow.kinds import PARTS
 from engine.workflow.registry import get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set
@@ -28,7 +29,7 @@ def project(tmp_path):
 def test_corrections_survive_every_rerun_and_can_be_taken_back(project):
     (parts,) = run_step(project, "separate")
     bench = Workbench.load(project, "inventory")
-    landslide = parts.summary["to_check"][0]
+    landslide = PARTS.read(parts).to_check[0]
     source = bench.close_up(landslide, 70).source
     write_corrections(project, "inventory", [(landslide, source)])
     assert "parts" in project.stale()
@@ -39,7 +40,7 @@ def test_corrections_survive_every_rerun_and_can_be_taken_back(project):
         assert row.geometry.symmetric_difference(source).area < 1e-6 * source.area
     assert read_corrections(project, "inventory") == [(landslide, source)]
     write_corrections(project, "inventory", [])
-    assert run_step(project, "separate")[0].summary["corrected"] == 0
+    assert PARTS.read(run_step(project, "separate")[0]).corrected == 0
 
 
 def test_the_preview_is_what_a_run_gives(project):

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from engine.errors import ProjectError
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import CORRECTIONS, PARTS
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.separation.correct_panel import CorrectPanel
@@ -50,7 +51,7 @@ def test_the_slider_previews_the_cut_and_next_saves_it(ws):
         QTest.keyClick(page.slider, Qt.Key.Key_PageUp)
     settle(ws)
     previewed = shapely.area(page.preview.sources.shapes).sum() / 1e6
-    assert previewed > 1.2 * before.summary["source_km2"]
+    assert previewed > 1.2 * PARTS.read(before).source_km2
     assert all(
         now.facts["source_pct"] > then for now, then in zip(page.samples.closeups, shares, strict=True)
     )
@@ -62,13 +63,13 @@ def test_the_slider_previews_the_cut_and_next_saves_it(ws):
     settle(ws)
     assert ws.wizard.page == "factors"
     assert ws.project["parts"].recipe.settings["source_size"] == 40
-    assert ws.project["parts"].summary["source_km2"] == pytest.approx(previewed, rel=1e-4)
+    assert PARTS.read(ws.project["parts"]).source_km2 == pytest.approx(previewed, rel=1e-4)
     assert "parts" in [item.name for _, item, _ in ws.canvas.layers.shown()]
     assert not len(page.preview.sources.shapes) and "Preview of the split" not in ws.canvas.legend.texts
 
 
 def test_a_drawn_line_corrects_the_split_and_can_be_undone_and_redone(ws, checking):
-    landslide = ws.project["parts"].summary["to_check"][0]
+    landslide = PARTS.read(ws.project["parts"]).to_check[0]
     assert f"Landslide {landslide}" in texts(checking)
     before, ends = saved_source(ws, landslide), across(checking.inspector.closeup, 48)
     click(checking.draw_button)
@@ -94,7 +95,7 @@ def test_a_line_can_be_clicked_and_one_that_misses_is_explained(ws, checking):
         click_map(ws, *point)
     QTest.keyClick(ws.canvas.view, Qt.Key.Key_Return)
     settle(ws)
-    assert ws.project["parts"].summary["corrected"] == 1
+    assert PARTS.read(ws.project["parts"]).corrected == 1
 
     left, bottom, _, _ = ws.project.grid.bounds
     ws.canvas.zoom_to((left - 300, bottom - 300, left, bottom))
@@ -118,7 +119,7 @@ def test_confirming_moves_on_and_swap_and_reset_act_on_the_landslide_in_hand(ws,
     click(checking.reset_button)
     settle(ws)
     assert saved_source(ws, second)["source_pct"] == share
-    assert ws.project["parts"].summary["corrected"] == 1
+    assert PARTS.read(ws.project["parts"]).corrected == 1
 
 
 def test_a_correction_can_still_be_undone_after_reopening(ws, checking, window, open_project):
@@ -130,7 +131,7 @@ def test_a_correction_can_still_be_undone_after_reopening(ws, checking, window, 
     ws = open_project(folder)
     click(panel(ws, "separation", CorrectPanel, "examples").undo_button)
     settle(ws)
-    assert not ws.project.of_kind("corrections") and ws.project["parts"].summary["corrected"] == 0
+    assert not ws.project.of_kind("corrections") and PARTS.read(ws.project["parts"]).corrected == 0
 
 
 def test_a_correction_does_not_wait_behind_a_job_or_go_with_its_cancel(ws, checking):
@@ -138,7 +139,7 @@ def test_a_correction_does_not_wait_behind_a_job_or_go_with_its_cancel(ws, check
     click(checking.swap_button)
     ws.jobs.cancel_all()
     settle(ws)
-    assert ws.project["corrections"].summary["count"] == 1
+    assert CORRECTIONS.read(ws.project["corrections"]).count == 1
 
 
 def test_a_correction_that_cannot_be_saved_is_reported_and_taken_back(ws, checking, monkeypatch):

@@ -1,0 +1,63 @@
+"""What a project keeps about source and runout."""
+
+import math
+
+from engine.text.messages import Phrase, phrase
+
+SOURCE = phrase("separation.source", "Source")
+RUNOUT = phrase("separation.runout", "Runout")
+CHANNELS = phrase("separation.channels", "Channels")
+
+STRAY_CORRECTIONS = phrase(
+    "separation.stray_corrections",
+    "{count:,} correction lies in no landslide now. It is kept, but not used.",
+    "{count:,} corrections lie in no landslide now. They are kept, but not used.",
+)
+STRAY_SOURCES = phrase(
+    "separation.stray_sources",
+    "{count:,} of the {total:,} mapped sources lies in no landslide and was not used.",
+    "{count:,} of the {total:,} mapped sources lie in no landslide and were not used.",
+)
+DIRECTION_UNKNOWN = phrase(
+    "separation.direction_unknown",
+    "The DEM cannot tell up from down under {count:,} of the landslides ({ids}): it is flat there, or has no "
+    "heights. It is kept whole, as a source.",
+    "The DEM cannot tell up from down under {count:,} of the landslides ({ids}): it is flat there, or has no "
+    "heights. They are kept whole, as sources.",
+)
+DIRECTION_DOUBTFUL = phrase(
+    "separation.direction_doubtful",
+    "The DEM barely tells up from down under {count:,} of the landslides ({ids}). Check its split.",
+    "The DEM barely tells up from down under {count:,} of the landslides ({ids}). Check their splits.",
+)
+POINTS = phrase(
+    "separation.points",
+    "{count:,} of the landslides is a point. It is kept as its own source.",
+    "{count:,} of the landslides are points. Each is kept as its own source.",
+)
+FIELD_RENAMED = phrase("separation.field_renamed", "The inventory's own field '{old}' is kept as '{new}'.")
+
+RIGHT_SOURCE = phrase("separation.right_source", "Source, right")
+RIGHT_RUNOUT = phrase("separation.right_runout", "Runout, right")
+MISSED_SOURCE = phrase("separation.missed_source", "Source missed")
+FALSE_SOURCE = phrase("separation.false_source", "Runout taken for source")
+PUBLISHED_MODEL = phrase("separation.published_model", "Published model")
+DEFAULT_MODEL = phrase("separation.default_model", "Scarpline, default")
+
+
+ALL_SIZES = phrase("separation.all_sizes", "All sizes")
+BAND_UNDER = phrase("separation.band_under", "Under {high:,.0f} m²")
+BAND_BETWEEN = phrase("separation.band_between", "{low:,.0f} to {high:,.0f} m²")
+BAND_OVER = phrase("separation.band_over", "{low:,.0f} m² or more")
+BAND_SAMPLED = phrase(
+    "separation.band_sampled", "{band}: tested on {tested:,} of the {total:,}, drawn at random."
+)
+BANDS_EMPTY = phrase(
+    "separation.bands_empty", "{bands}: no landslide with a known source is left to test on."
+)
+
+
+def area_band(low: float, high: float) -> Phrase:
+    if high == math.inf:
+        return BAND_OVER(low=low) if low else ALL_SIZES
+    return BAND_BETWEEN(low=low, high=high) if low else BAND_UNDER(high=high)
