@@ -21,7 +21,7 @@ def saved_source(ws, landslide):
 
 def across(closeup, station):
     """The ends of a line across the landslide at one station of its long profile."""
-    profiles = closeup.seen.profiles
+    profiles = closeup.meshes.profiles
     path = np.column_stack([profiles.x[0], profiles.y[0]])
     east, north = path[station + 5] - path[station - 5]
     half = np.array([-north, east]) / np.hypot(east, north) * profiles.width[0, station] * 0.8
