@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy
 
+from engine.text import tr
 from engine.workflow.settings import Setting
 from gui.widgets import ComboBox
 
@@ -89,7 +90,8 @@ class ChoiceEditor(ComboBox):
 
     def name_automatic(self, name: str | None) -> None:
         """Say what leaving the choice to the program comes to."""
-        self.setItemText(0, f"{name} ({self._setting.unset})" if name else str(self._setting.unset))
+        unset = self._setting.unset
+        self.setItemText(0, tr("{name} ({unset})", name=name, unset=unset) if name else str(unset))
 
     def value(self) -> Any:
         return self._values[self.currentIndex()] if self.currentIndex() >= 0 else self._setting.default
@@ -142,14 +144,3 @@ class ListEditor(QListWidget):
             self.item(index).setCheckState(
                 Qt.CheckState.Checked if each in (value or ()) else Qt.CheckState.Unchecked
             )
-
-
-Editor = TextEditor | TickEditor | ChoiceEditor | ListEditor
-
-
-def editor_for(setting: Setting) -> Editor:
-    if setting.choices or setting.kinds or setting.field_of:
-        return ListEditor(setting) if setting.many else ChoiceEditor(setting)
-    if setting.value_type is bool:
-        return ChoiceEditor(setting) if setting.optional else TickEditor()
-    return TextEditor(setting)

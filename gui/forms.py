@@ -1,4 +1,4 @@
-"""A form from a declaration of settings."""
+"""A form from a declaration of settings. It shows only the fields that apply, given the others."""
 
 from __future__ import annotations
 
@@ -12,12 +12,16 @@ from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
 from engine.project import Need, Project
+from engine.text import Words, tr
 from engine.workflow.settings import Setting, Settings
 from gui import dialogs
-from gui.editors import ChoiceEditor, Editor, ListEditor, TextEditor, TickEditor, editor_for
+from gui.editors import ChoiceEditor, ListEditor, TextEditor, TickEditor
 from gui.jobs import Latest
 from gui.problems import ProblemBox
+from gui.table_editor import TableEditor
 from gui.widgets import Fold, column, icon_button, label, labelled, plain_tip, row
+
+Editor = TextEditor | TickEditor | ChoiceEditor | ListEditor | TableEditor
 
 
 class SettingsForm(QWidget):
@@ -32,19 +36,20 @@ class SettingsForm(QWidget):
         only: Collection[str] | None = None,
         hidden: Collection[str] = (),
         *,
-        fold_title: str = "Expert settings",
+        fold_title: Words | None = None,
         folded: Collection[str] = (),
     ) -> None:
         """`folded` names settings to fold away besides the expert ones."""
         super().__init__()
-        self._project, self._folded = project, set(folded)
+        self._settings, self._project, self._folded = settings, project, set(folded)
+        self._irrelevant: set[str] = set()
         self.declared: dict[str, Setting] = {}
         self._editors: dict[str, Editor] = {}
         self._rows: dict[str, QWidget] = {}
         self._problem: ProblemBox | None = None
         self._fields = Latest(self)
         self._layout = column(self, spacing=6)
-        self.fold = Fold(fold_title)
+        self.fold = Fold(str(fold_title or tr("Expert settings")))
         self.fold.hide()
         self._layout.addWidget(self.fold)
         for name, setting in settings.declared().items():
@@ -54,7 +59,7 @@ class SettingsForm(QWidget):
         self.reset()
 
     def add(self, setting: Setting) -> None:
-        editor = editor_for(setting)
+        editor = _editor_for(setting)
         editor.setAccessibleName(str(setting.label))
         editor.setAccessibleDescription(str(setting.help))
         editor.changed.connect(partial(self._edited, setting.name))
@@ -80,13 +85,18 @@ class SettingsForm(QWidget):
                 editor.set_value(str(path))
 
         if (line := editor.parentWidget()) and (layout := line.layout()):
-            layout.addWidget(icon_button("open", "Choose a file", browse))
+            layout.addWidget(icon_button("open", tr("Choose a file"), browse))
 
     def editor(self, name: str) -> Editor:
         return self._editors[name]
 
+    def set_irrelevant(self, names: Collection[str]) -> None:
+        """Hide fields for a reason that lies in the project. One that lies in the settings belongs in `applies`."""
+        self._irrelevant = set(names)
+        self._show_what_applies()
+
     def show_field(self, name: str, shown: bool) -> None:
-        self._rows[name].setVisible(shown)
+        self.set_irrelevant(self._irrelevant - {name} if shown else self._irrelevant | {name})
 
     def values(self) -> dict[str, Any]:
         return {name: editor.value() for name, editor in self._editors.items()}
@@ -97,6 +107,7 @@ class SettingsForm(QWidget):
         for name, editor in self._editors.items():
             if name in values:
                 editor.set_value(values[name])
+        self._show_what_applies()
 
     def reset(self) -> None:
         self.set_values({name: setting.default for name, setting in self.declared.items()})
@@ -117,10 +128,10 @@ class SettingsForm(QWidget):
         self._problem.chosen.connect(partial(self._answer, name))
         if layout := holder.layout():
             layout.addWidget(self._problem)
-        holder.show()
+        self._problem.show_error(error)
+        self._show_what_applies()
         if self.fold.isAncestorOf(holder):
             self.fold.set_open(True)
-        self._problem.show_error(error)
         self._editors[name].setFocus()
         return True
 
@@ -133,6 +144,7 @@ class SettingsForm(QWidget):
             self._problem.clear()
             self._problem.deleteLater()
             self._problem = None
+            self._show_what_applies()
 
     def showEvent(self, event: object) -> None:
         self.refresh()
@@ -143,8 +155,12 @@ class SettingsForm(QWidget):
             caption.mousePressEvent = lambda _: editor.click()  # type: ignore[method-assign]
             editor.setFixedWidth(17)
             return row(editor, caption)
-        if isinstance(editor, ListEditor):
-            caption = label(str(setting.label) + f" (none ticked: {setting.unset})" * (not setting.default))
+        if isinstance(editor, ListEditor | TableEditor):
+            caption = label(setting.label)
+            if isinstance(editor, ListEditor) and not setting.default:
+                caption.setText(
+                    tr("{label} (none ticked: {unset})", label=setting.label, unset=setting.unset)
+                )
             both = QWidget()
             layout = column(both, spacing=4)
             layout.addWidget(caption)
@@ -161,7 +177,17 @@ class SettingsForm(QWidget):
     def _edited(self, name: str) -> None:
         if any(setting.field_of == name for setting in self.declared.values()):
             self._offer_fields()
+        self._show_what_applies()
         self.changed.emit()
+
+    def _show_what_applies(self) -> None:
+        declared = self._settings.declared()
+        hidden = set(self._irrelevant)
+        if any(setting.applies for setting in declared.values()):
+            hidden |= declared.keys() - self._settings.lenient(self.values()).applied().keys()
+        for name, holder in self._rows.items():
+            # A field with a problem must be seen to be mended.
+            holder.setVisible(name not in hidden or (self.error is not None and self.error.field == name))
 
     def _offer_items(self) -> None:
         for name, setting in self.declared.items():
@@ -191,6 +217,16 @@ class SettingsForm(QWidget):
         for name, names in fields.items():
             if isinstance(editor := self._editors[name], ChoiceEditor | ListEditor):
                 editor.offer(names)
+
+
+def _editor_for(setting: Setting) -> Editor:
+    if setting.columns:
+        return TableEditor(setting)
+    if setting.choices or setting.kinds or setting.field_of:
+        return ListEditor(setting) if setting.many else ChoiceEditor(setting)
+    if setting.value_type is bool:
+        return ChoiceEditor(setting) if setting.optional else TickEditor()
+    return TextEditor(setting)
 
 
 def _field_names(path: Path) -> list[str]:

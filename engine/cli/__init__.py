@@ -11,19 +11,20 @@ from engine import __version__
 from engine.cli.console import console_progress
 from engine.errors import Cancelled, ScarplineError
 from engine.log import log_failure
+from engine.text import msg, tr
 
 COMMANDS = {
-    "new": "start a project from a DEM",
-    "add": "add landslides, a factor, an image or other data",
-    "run": "run a step, after making what it needs",
-    "apply": "map with a model that was trained in another project",
-    "use": "train the model of one of the study's workflows",
-    "update": "remake everything that is out of date",
-    "show": "list a project, or show one of its items",
-    "export": "write an item, the map sheet or the report to a file",
-    "remove": "take an item out of a project",
-    "demo": "make the synthetic example and run it through to map and report",
-    "self-test": "check this installation with a small whole analysis, and the window once",
+    "new": msg("Start a project from a DEM."),
+    "add": msg("Add landslides, a factor, an image or other data."),
+    "run": msg("Run a step, after making what it needs."),
+    "apply": msg("Map with a model that was trained in another project."),
+    "use": msg("Train the model of one of the study's workflows."),
+    "update": msg("Remake everything that is out of date."),
+    "show": msg("List a project, or show one of its items."),
+    "export": msg("Write an item, the map sheet or the report to a file."),
+    "remove": msg("Take an item out of a project."),
+    "demo": msg("Make the synthetic example and run it through to map and report."),
+    "self-test": msg("Check this installation with a small whole analysis, and the window once."),
 }
 # How the self-test starts the window.
 INSPECT_WINDOW = "--inspect-window"
@@ -41,15 +42,20 @@ def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     """Only the command in `arguments` gets its options, so that no other's libraries load."""
     parser = argparse.ArgumentParser(
         "scarpline",
-        description="Landslide inventories and validated susceptibility maps.",
-        epilog="'scarpline [PROJECT]' opens the window, and 'scarpline --example' opens it with the example.",
+        description=tr("Landslide inventories and validated susceptibility maps."),
+        epilog=tr(
+            "'scarpline [PROJECT]' opens the window, and 'scarpline --example' opens it with the example."
+        ),
     )
-    parser.add_argument("--version", action="version", version=f"Scarpline {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"Scarpline {__version__}",
+        help=tr("show the version, and exit"),
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, about in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=about, description=about.capitalize() + ".", allow_abbrev=False
-        )
+        command = commands.add_parser(name, help=str(about), description=str(about), allow_abbrev=False)
         if list(arguments[:1]) == [name]:
             module = import_module(f"engine.cli.{name.replace('-', '_')}")
             module.configure(command, arguments[1:])
@@ -71,13 +77,18 @@ def run_command(arguments: Sequence[str]) -> int:
         print(f"scarpline: {error}{hint}", file=sys.stderr)
         return BAD_INPUT
     except Cancelled:
-        print("scarpline: stopped. Finished results are kept.", file=sys.stderr)
+        print("scarpline:", tr("stopped. Finished results are kept."), file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
         return 0
     except Exception as error:  # noqa: BLE001  No traceback reaches the user.
         print(
-            f"scarpline: an unexpected error ({error!r}). The details are in {log_failure(error)}",
+            "scarpline:",
+            tr(
+                "an unexpected error ({error}). The details are in {path}",
+                error=repr(error),
+                path=log_failure(error),
+            ),
             file=sys.stderr,
         )
         return 1

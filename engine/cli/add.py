@@ -3,25 +3,28 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.cli.console import say
-from engine.cli.options import add_project, add_settings, given_settings
+from engine.cli.options import add_project, add_settings, parse_settings
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import tr
 from engine.workflow.registry import describe
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument(
-        "role", choices=ROLES, metavar="ROLE", help=f"what the file holds: {', '.join(ROLES)}"
+        "role", choices=ROLES, metavar="ROLE", help=tr("what the file holds: {roles}", roles=", ".join(ROLES))
     )
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="the file, or its tiles or bands")
+    parser.add_argument(
+        "files", type=Path, nargs="+", metavar="FILE", help=tr("the file, or its tiles or bands")
+    )
     add_settings(parser, AddOptions)
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    options = AddOptions.parse(given_settings(parsed, AddOptions))
+    options = parse_settings(parsed, AddOptions, progress)
     with Project.open(parsed.project) as project:
         item = add_file(project, parsed.role, parsed.files, options, progress)
     say(f"{item.name}: {describe(project, item).verdict}")

@@ -8,13 +8,14 @@ from engine.cli.show import as_text
 from engine.progress import Progress
 from engine.project import Project
 from engine.steps.map.transfer import apply_model
+from engine.text import tr
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("source", type=Path, metavar="OTHER", help="the project that holds the model")
-    parser.add_argument("--model", help="which of its models; by default the latest")
-    parser.add_argument("--name", help="what to call the model here")
+    parser.add_argument("source", type=Path, metavar="OTHER", help=tr("the project that holds the model"))
+    parser.add_argument("--model", help=tr("which of its models; by default the latest"))
+    parser.add_argument("--name", help=tr("what to call the model here"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:

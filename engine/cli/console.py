@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.progress import Progress
-from engine.text import Stored
+from engine.text import Stored, tr
 
 
 class _Console:
@@ -27,7 +27,7 @@ class _Console:
 
     def notice(self, text: Stored) -> None:
         self.clear()
-        print(f"Note: {text}", file=sys.stderr)
+        print(tr("Note: {notice}", notice=text), file=sys.stderr)
 
     def clear(self) -> None:
         if self.width:

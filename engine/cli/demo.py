@@ -6,6 +6,7 @@ from engine.cli.options import add_project
 from engine.example.project import create_example
 from engine.exports import export
 from engine.progress import Progress
+from engine.text import tr
 from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 
@@ -17,7 +18,7 @@ EXPORTS = {"report": 0.95, "sheet": 1.0}
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("--small", action="store_true", help="a smaller valley, which is quicker")
+    parser.add_argument("--small", action="store_true", help=tr("a smaller valley, which is quicker"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
@@ -32,5 +33,9 @@ def run(parsed: Namespace, progress: Progress) -> None:
             export(project, name, files[name], progress=progress.part(done, end))
             done = end
     say(
-        f"The report is {files['report']}, and the map sheet is {files['sheet']}. All their data are synthetic."
+        tr(
+            "The report is {report}, and the map sheet is {sheet}. All their data are synthetic.",
+            report=files["report"],
+            sheet=files["sheet"],
+        )
     )

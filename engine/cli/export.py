@@ -3,27 +3,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.cli.console import say
-from engine.cli.options import add_project, add_settings, given_settings
+from engine.cli.options import add_project, add_settings, parse_settings
 from engine.errors import InputError, ProjectError
 from engine.exports import Details, ExportOptions, export
 from engine.exports.contents import FORMATS, contents
 from engine.exports.details import changed_details
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import phrase, tr, trn
 from engine.workflow.names import RESERVED
+
+NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, but not remembered. {cause}")
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", metavar="NAME", help="an item, or report, sheet or handover")
+    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, sheet or handover"))
     parser.add_argument(
         "file",
         type=Path,
         nargs="?",
         metavar="FILE",
-        help=f"its extension picks the format: {' '.join(FORMATS)}; for handover, a folder",
+        help=tr(
+            "its extension picks the format: {formats}; for handover, a folder", formats=" ".join(FORMATS)
+        ),
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace what is there")
+    parser.add_argument("--overwrite", action="store_true", help=tr("replace what is there"))
     add_settings(parser, ExportOptions)
     add_settings(parser, Details)
 
@@ -33,8 +38,8 @@ def run(parsed: Namespace, progress: Progress) -> None:
     if parsed.file is None:
         _list_contents(project, parsed.name)
         return
-    options = ExportOptions.parse(given_settings(parsed, ExportOptions))
-    given = Details.parse(given_settings(parsed, Details))
+    options = parse_settings(parsed, ExportOptions, progress)
+    given = parse_settings(parsed, Details, progress)
     details, remembered = changed_details(project, given), project.manifest.details
     project.manifest = project.manifest.model_copy(update={"details": details})
     written = export(
@@ -43,16 +48,28 @@ def run(parsed: Namespace, progress: Progress) -> None:
     if details != remembered:
         _remember(project.folder, given, progress)
     if parsed.name == "handover":
-        say(f"Wrote {len(written)} files to {parsed.file.absolute()}.")
+        say(
+            trn(
+                "Wrote {count} file to {folder}.",
+                "Wrote {count} files to {folder}.",
+                len(written),
+                folder=parsed.file.absolute(),
+            )
+        )
+    elif beside := [path.name for path in written[1:]]:
+        say(tr("Wrote {path}, with {others}.", path=written[0], others=beside))
     else:
-        beside = ", ".join(path.name for path in written[1:])
-        say(f"Wrote {written[0]}{f', with {beside}' if beside else ''}.")
+        say(tr("Wrote {path}.", path=written[0]))
 
 
 def _list_contents(project: Project, name: str) -> None:
     if name in RESERVED:
-        example = {"report": "report.pdf", "sheet": "sheet.pdf"}.get(name, "a new folder")
-        raise InputError(f"The {name} needs a place to go.", f"Name one, such as {example}.")
+        remedy = (
+            tr("Name a new folder.")
+            if name == "handover"
+            else tr("Name one, such as {file}.", file=f"{name}.pdf")
+        )
+        raise InputError(tr("The export '{name}' needs a place to go.", name=name), remedy)
     found = list(contents(project, project[name]))
     width = max(len(content.key) for content in found)
     for content in found:
@@ -64,4 +81,4 @@ def _remember(folder: Path, given: Details, progress: Progress) -> None:
         with Project.open(folder) as project:
             project.amend(details=changed_details(project, given))
     except ProjectError as error:
-        progress.notice(f"The details were used, but not remembered. {error.cause}")
+        progress.notice(NOT_REMEMBERED(cause=error.cause))

@@ -3,11 +3,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.cli.console import say
-from engine.cli.options import add_project, add_settings, given_settings
+from engine.cli.options import add_project, add_settings, parse_settings
 from engine.imports.new import create_project
 from engine.imports.options import DemOptions
 from engine.io.crs import LOCAL
 from engine.progress import Progress
+from engine.text import tr
 from engine.workflow.registry import describe
 
 
@@ -20,12 +21,12 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         action="extend",
         required=True,
         metavar="FILE",
-        help="the DEM, or its tiles",
+        help=tr("the DEM, or its tiles"),
     )
     add_settings(parser, DemOptions)
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    options = DemOptions.parse({"crs": LOCAL} | given_settings(parsed, DemOptions))
+    options = parse_settings(parsed, DemOptions, progress, crs=LOCAL)
     with create_project(parsed.project, parsed.dem, options, progress) as project:
         say(describe(project, project["dem"]).verdict)

@@ -2,43 +2,67 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from engine.workflow.settings import Settings
+from engine.cli.csv_table import read_table
+from engine.progress import Progress
+from engine.text import quoted, sentences, tr
+from engine.workflow.settings import Setting, Settings
 
 SETTING = "setting_"
+S = TypeVar("S", bound=Settings)
 
 
 def add_project(parser: ArgumentParser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="the project's folder")
+    parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("the project's folder"))
 
 
 def add_settings(parser: ArgumentParser, settings: type[Settings]) -> None:
     for name, setting in settings.declared().items():
-        shape: dict[str, Any] = {
-            "metavar": "|".join(map(str, setting.choices)) or _placeholder(setting.value_type)
-        }
+        shape: dict[str, Any] = {"metavar": _placeholder(setting)}
         if setting.value_type is bool:
             shape |= {"nargs": "?", "const": True}
-        elif setting.many:
+        elif setting.many and not setting.columns:
             shape |= {"nargs": "+"}
-        about = f"{setting.help} Default: {setting.default_text}.".replace("%", "%%")
-        parser.add_argument(setting.option, dest=SETTING + name, default=SUPPRESS, help=about, **shape)
+        columns = (
+            tr("A CSV file with the columns {columns}.", columns=quoted(setting.columns))
+            if setting.columns
+            else None
+        )
+        about = sentences(
+            setting.help, columns, setting.when, tr("Default: {value}.", value=setting.default_text)
+        )
+        parser.add_argument(
+            setting.option, dest=SETTING + name, default=SUPPRESS, help=about.replace("%", "%%"), **shape
+        )
 
 
 def given_settings(parsed: Namespace, settings: type[Settings]) -> dict[str, Any]:
-    given = {}
-    for name, setting in settings.declared().items():
-        if (value := getattr(parsed, SETTING + name, None)) is None:
-            continue
-        # A list may be written with commas too, unless it lists names, which can hold commas themselves.
-        if setting.many and (setting.choices or setting.value_type is not str):
-            value = [part for word in value for part in word.split(",") if part]
-        if setting.choices and setting.value_type is int and isinstance(value, str) and value.isdigit():
-            value = int(value)
-        given[name] = value
-    return given
+    given = {name: getattr(parsed, SETTING + name, None) for name in settings.model_fields}
+    return {
+        name: _value(one, given[name]) for name, one in settings.declared().items() if given[name] is not None
+    }
 
 
-def _placeholder(value_type: type) -> str:
-    return {bool: "yes|no", int: "N", float: "NUMBER"}.get(value_type, "TEXT")
+def parse_settings(parsed: Namespace, settings: type[S], progress: Progress, **defaults: Any) -> S:
+    found = settings.parse(defaults | given_settings(parsed, settings))
+    found.notice_unused(progress)
+    return found
+
+
+def _value(setting: Setting, typed: Any) -> Any:
+    if setting.columns:
+        return read_table(Path(typed), setting)
+    if not setting.many:
+        return setting.chosen(typed)
+    # A list may be written with commas too, unless it lists names, which can hold commas themselves.
+    if setting.choices or setting.value_type is not str:
+        return [setting.chosen(part) for word in typed for part in word.split(",") if part]
+    return typed
+
+
+def _placeholder(setting: Setting) -> str:
+    if setting.columns:
+        return "FILE.csv"
+    by_type = {bool: "yes|no", int: "N", float: "NUMBER"}
+    return "|".join(map(str, setting.choices)) or by_type.get(setting.value_type, "TEXT")

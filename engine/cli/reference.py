@@ -7,6 +7,7 @@ from engine.cli import COMMANDS, build_parser
 from engine.cli.options import SETTING
 from engine.exports import Details, ExportOptions
 from engine.imports.options import AddOptions, DemOptions
+from engine.text import sentences
 from engine.workflow.registry import STEP_NAMES, get_step
 from engine.workflow.settings import Setting, Settings
 
@@ -18,7 +19,8 @@ standard output, and progress and notices to standard error. Bad input exits wit
 the project as it was. Ctrl+C stops a command and keeps what was finished. The variable `SCARPLINE_THREADS` limits the
 threads; results do not depend on it.
 
-A step first makes what it lacks and remakes what is out of date. Settings that you leave out take their defaults.
+A step first makes what it lacks and remakes what is out of date. Settings that you leave out take their defaults. A
+setting that has no effect, given the others, brings a notice.
 """
 OWN_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "new": (DemOptions,),
@@ -30,7 +32,7 @@ OWN_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
 def reference() -> str:
     lines = [INTRODUCTION, "## Commands\n"]
     for name, about in COMMANDS.items():
-        lines += [f"### {name}\n", f"{about[0].upper()}{about[1:]}.\n", *_arguments(name)]
+        lines += [f"### {name}\n", f"{about}\n", *_arguments(name)]
         lines += _settings(*OWN_SETTINGS.get(name, ()))
     lines += ["## Steps\n", "Run one with `scarpline run PROJECT STEP`, followed by any of its options.\n"]
     for step in map(get_step, STEP_NAMES):
@@ -61,12 +63,16 @@ def _settings(*groups: type[Settings]) -> Iterator[str]:
     if declared := [setting for group in groups for setting in group.declared().values()]:
         yield _row("Option", "In the window", "Meaning", "Default") + "\n|---|---|---|---|"
         for setting in declared:
-            meaning = f"{setting.help} {_allowed(setting)}".strip()
+            meaning = sentences(setting.help, _allowed(setting), setting.when)
             yield _row(f"`{setting.option}`", str(setting.label), meaning, setting.default_text)
         yield ""
 
 
 def _allowed(setting: Setting) -> str:
+    if setting.columns:
+        return sentences(
+            "A CSV file whose first line names its columns.", *map(_column, setting.columns.values())
+        )
     if setting.choices:
         return (
             f"{'Any' if setting.many else 'One'} of {', '.join(f'`{choice}`' for choice in setting.choices)}."
@@ -74,6 +80,11 @@ def _allowed(setting: Setting) -> str:
     if setting.low is not None and setting.high is not None:
         return f"From {setting.low:,.10g} to {setting.text(setting.high)}."
     return ""
+
+
+def _column(column: Setting) -> str:
+    empty = "Required." if column.required else f"If empty: {column.default_text}."
+    return sentences(f"`{column.name.strip('_')}`: {column.help}", _allowed(column), empty)
 
 
 def _row(*cells: str) -> str:

@@ -7,6 +7,7 @@ from engine.cli.options import add_project, add_settings, given_settings
 from engine.cli.show import as_text
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import tr
 from engine.workflow.registry import STEP_NAMES, get_step
 from engine.workflow.runner import DEFAULT_SEED, run_step
 
@@ -14,12 +15,12 @@ from engine.workflow.runner import DEFAULT_SEED, run_step
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument("step", choices=STEP_NAMES, metavar="STEP", help=", ".join(STEP_NAMES))
-    parser.add_argument("--name", help="what to call the result")
+    parser.add_argument("--name", help=tr("what to call the result"))
     parser.add_argument(
-        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="the same seed gives the same result"
+        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help=tr("the same seed gives the same result")
     )
-    parser.add_argument("--force", action="store_true", help="run even if the result is up to date")
-    parser.epilog = "'scarpline run PROJECT STEP --help' lists a step's own settings."
+    parser.add_argument("--force", action="store_true", help=tr("run even if the result is up to date"))
+    parser.epilog = tr("'scarpline run PROJECT STEP --help' lists a step's own settings.")
     # The first of these is the project, which, like an option's value, may well be called `test`.
     words = [
         word for last, word in pairwise(("", *arguments)) if last == "--force" or not last.startswith("--")
@@ -46,5 +47,5 @@ def run(parsed: Namespace, progress: Progress) -> None:
     say(
         as_text(project, results[0])
         if len(results) == 1
-        else "Made " + ", ".join(item.name for item in results) + "."
+        else tr("Made {names}.", names=[item.name for item in results])
     )

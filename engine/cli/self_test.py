@@ -21,6 +21,7 @@ from engine.example.self_test import WrongResult, checks
 from engine.log import failure_report
 from engine.parallel import thread_count
 from engine.progress import Progress
+from engine.text import tr, trn
 
 WINDOW_PATIENCE = 300
 
@@ -30,7 +31,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         "--report",
         type=Path,
         metavar="FILE",
-        help="a new file for the report; by default it goes beside the error log",
+        help=tr("a new file for the report; by default it goes beside the error log"),
     )
 
 
@@ -45,7 +46,9 @@ def run(parsed: Namespace, progress: Progress) -> int:
         file = report.open("x", encoding="utf-8", buffering=1)
     except OSError as error:
         raise InputError(
-            f"{report} cannot be written ({error.strerror}).", "Name a new file.", field="report"
+            tr("{path} cannot be written ({reason}).", path=report, reason=error.strerror),
+            tr("Name a new file."),
+            field="report",
         ) from error
 
     def tell(line: str) -> None:
@@ -57,26 +60,39 @@ def run(parsed: Namespace, progress: Progress) -> int:
         file,
         tempfile.TemporaryDirectory(prefix="Scarpline проверка ", ignore_cleanup_errors=True) as scratch,
     ):
-        tell(f"Scarpline {__version__} self-test, {datetime.now():%Y-%m-%d %H:%M}. All data are synthetic.")
-        memory = psutil.virtual_memory().total / 2**30
         tell(
-            f"{platform.platform()}, Python {platform.python_version()}, {thread_count()} threads, {memory:.0f} GiB\n"
+            tr(
+                "Scarpline {version} self-test, {time}. All data are synthetic.",
+                version=__version__,
+                time=f"{datetime.now():%Y-%m-%d %H:%M}",
+            )
         )
+        memory = psutil.virtual_memory().total / 2**30
+        threads = trn("{count} thread", "{count} threads", thread_count())
+        tell(f"{platform.platform()}, Python {platform.python_version()}, {threads}, {memory:.0f} GiB\n")
         folder = Path(scratch) / "project"
         every = list(checks(folder, Path(scratch), Progress(stop=progress.stop)))
-        every.append(("Window", partial(_open_window, folder)))
+        every.append((tr("Window"), partial(_open_window, folder)))
         for title, check in every:
             start = time.perf_counter()
             try:
-                state, found = "ok", check()
+                state, found = tr("ok"), check()
             except Cancelled:
                 raise
             except Exception as error:  # noqa: BLE001  Every failure belongs in the report.
-                state, found, failures = "FAILED", failure_report(error), failures + 1
+                state, found, failures = tr("FAILED"), failure_report(error), failures + 1
             tell(f"{state:6} {title:32} {time.perf_counter() - start:5.1f} s  {found}")
-        tell(f"\n{failures} checks FAILED." if failures else "\nEvery check passed.")
+        tell("")
+        tell(
+            trn("{count} check FAILED.", "{count} checks FAILED.", failures)
+            if failures
+            else tr("Every check passed.")
+        )
     say(
-        f"This report is in {report.absolute()}. It holds none of your data; send it to whoever supports you."
+        tr(
+            "This report is in {path}. It holds none of your data; send it to whoever supports you.",
+            path=report.absolute(),
+        )
     )
     return 1 if failures else 0
 
@@ -105,5 +121,7 @@ def _open_window(folder: Path) -> str:
         ).returncode
     printed = log.read_text("utf-8", "replace").strip()
     if status:
-        raise WrongResult(f"The window ended with status {status}.\n{printed[-4000:]}")
+        raise WrongResult(
+            tr("The window ended with status {status}.", status=status) + f"\n{printed[-4000:]}"
+        )
     return next(line for line in reversed(printed.splitlines()) if line.startswith("Showed"))

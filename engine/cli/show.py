@@ -6,14 +6,15 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
 from engine.project import Item, Project
+from engine.text import Words, tr
 from engine.workflow.as_json import item_record, project_record
 from engine.workflow.registry import describe
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", nargs="?", metavar="NAME", help="the item to show in full")
-    parser.add_argument("--json", action="store_true", help="print for programs")
+    parser.add_argument("name", nargs="?", metavar="NAME", help=tr("the item to show in full"))
+    parser.add_argument("--json", action="store_true", help=tr("print for programs"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
@@ -26,22 +27,25 @@ def run(parsed: Namespace, progress: Progress) -> None:
         item = project[parsed.name]
         say(as_text(project, item, stale.get(item.name)))
         for notice in describe(project, item).notices:
-            say(f"Note: {notice}")
+            say(tr("Note: {notice}", notice=notice))
     else:
-        say(project.manifest.title + " (synthetic data)" * project.manifest.synthetic)
+        title = project.manifest.title
+        say(tr("{title} (synthetic data)", title=title) if project.manifest.synthetic else title)
         width = max((len(item.name) for item in project.items), default=0)
         for item in project.items:
             state = (
-                f"OUT OF DATE: {stale[item.name]}" if item.name in stale else describe(project, item).brief
+                tr("OUT OF DATE: {reason}", reason=stale[item.name])
+                if item.name in stale
+                else describe(project, item).brief
             )
             say(f"  {item.name:{width}}  {item.kind:10}  {state}")
 
 
-def as_text(project: Project, item: Item, stale: str | None = None) -> str:
+def as_text(project: Project, item: Item, stale: Words | None = None) -> str:
     words = describe(project, item)
     width = max((len(label) for label, _ in words.numbers), default=0)
     lines = [
         f"{item.name}: {words.verdict}",
         *(f"  {label:{width}}  {value}" for label, value in words.numbers),
     ]
-    return "\n".join([f"OUT OF DATE: {stale}.", *lines] if stale else lines)
+    return "\n".join([tr("OUT OF DATE: {reason}.", reason=stale), *lines] if stale else lines)

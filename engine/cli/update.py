@@ -5,6 +5,7 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import tr
 from engine.workflow.runner import update
 
 
@@ -15,4 +16,4 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 def run(parsed: Namespace, progress: Progress) -> None:
     with Project.open(parsed.project) as project:
         remade = update(project, progress)
-    say(f"Brought up to date: {', '.join(remade)}." if remade else "Everything is up to date.")
+    say(tr("Brought up to date: {names}.", names=remade) if remade else tr("Everything is up to date."))

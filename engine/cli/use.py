@@ -7,14 +7,18 @@ from engine.cli.show import as_text
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.project import Need, Project
+from engine.text import tr
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument(
-        "workflow", nargs="?", metavar="WORKFLOW", help="such as random-3_spatial-tuning; by default the best"
+        "workflow",
+        nargs="?",
+        metavar="WORKFLOW",
+        help=tr("such as random-3_spatial-tuning; by default the best"),
     )
-    parser.add_argument("--study", metavar="NAME", help="by default the latest")
+    parser.add_argument("--study", metavar="NAME", help=tr("by default the latest"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
@@ -23,6 +27,10 @@ def run(parsed: Namespace, progress: Progress) -> None:
     with Project.open(parsed.project) as project:
         found = Need(kinds=("study",), name=parsed.study).find(project.items)
         if not found:
-            named = f" named '{parsed.study}'" if parsed.study else ""
-            raise InputError(f"The project holds no study{named}.", "Run the step 'compare' first.")
+            cause = (
+                tr("The project holds no study named '{name}'.", name=parsed.study)
+                if parsed.study
+                else tr("The project holds no study.")
+            )
+            raise InputError(cause, tr("Run the step 'compare' first."))
         say(as_text(project, use_workflow(project, found[0], parsed.workflow, progress)))

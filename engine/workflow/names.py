@@ -3,6 +3,7 @@
 import unicodedata
 
 from engine.errors import InputError
+from engine.text import tr
 
 MAX_LENGTH = 100
 # What `export` takes besides the name of an item.
@@ -15,12 +16,18 @@ def checked_name(given: str) -> str:
         unicodedata.category(letter) in ("Cc", "Cs") for letter in name
     ):
         raise InputError(
-            f"{given!r} cannot be a name.", f"Use 1 to {MAX_LENGTH} printable characters.", field="name"
+            tr("{name} cannot be a name.", name=repr(given)),
+            tr("Use 1 to {most} printable characters.", most=MAX_LENGTH),
+            field="name",
         )
     if name in RESERVED:
-        raise InputError(f"The name '{name}' is kept for exports.", "Choose another name.", field="name")
+        raise InputError(
+            tr("The name '{name}' is kept for exports.", name=name), tr("Choose another name."), field="name"
+        )
     return name
 
 
 def name_taken(name: str) -> InputError:
-    return InputError(f"The project already holds another '{name}'.", "Choose another name.", field="name")
+    return InputError(
+        tr("The project already holds another '{name}'.", name=name), tr("Choose another name."), field="name"
+    )

@@ -47,6 +47,7 @@ def run_step(
     name = _result_name(project, step, name)
     project.note_outside_edits()
     _require_inputs(project, step, settings)
+    settings.notice_unused(progress)
     results = _run(project, step, settings, name, seed, progress, force)
     project.make_latest(item.name for item in results)
     return results

@@ -1,12 +1,14 @@
 from typing import Literal
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.errors import InputError
 from engine.workflow.settings import Settings, setting
 from gui.forms import SettingsForm
 from tests.gui.driving import press, settle, texts
+from tests.toy_settings import Band, RateSettings
 
 
 class Sample(Settings):
@@ -74,3 +76,51 @@ def test_a_problem_unfolds_its_field_and_offers_its_choices(form, qtbot):
         press(form, "Use 50")
     assert form.values()["trees"] == 50 and "Too many." not in texts(form)
     assert not form.show_error(InputError("Elsewhere.", field="file"))
+
+
+@pytest.fixture
+def rating(qtbot):
+    form = SettingsForm(RateSettings)
+    qtbot.addWidget(form)
+    form.show()
+    form.activateWindow()
+    qtbot.waitUntil(form.isActiveWindow)
+    return form
+
+
+def test_only_the_fields_that_apply_are_shown(rating):
+    def shown():
+        return [name for name in rating.declared if rating.editor(name).isVisible()]
+
+    assert shown() == ["way", "bands"]
+    QTest.keyClick(rating.editor("way"), Qt.Key.Key_Down)
+    assert shown() == ["way", "limit"]
+    type_in(rating.editor("limit"), "steep")
+    assert shown() == ["way", "limit"]
+    rating.set_values({"way": "bands"})
+    rating.show_error(InputError("No number.", field="limit"))
+    assert shown() == ["way", "limit", "bands"]
+    rating.clear_error()
+    rating.set_irrelevant({"way"})
+    assert shown() == ["bands"]
+
+
+def test_a_table_is_edited_row_by_row(rating, qtbot):
+    table, left = rating.editor("bands"), Qt.MouseButton.LeftButton
+    assert RateSettings.parse(rating.values()) == RateSettings() and not table.remove.isEnabled()
+    with qtbot.waitSignal(rating.changed):
+        QTest.mouseClick(table.add, left)
+    QTest.keyClicks(rating.focusWidget(), "middling")
+    with pytest.raises(InputError, match="In row 3 of the table 'Bands', Up to is empty"):
+        RateSettings.parse(rating.values())
+    QTest.keyClick(rating.focusWidget(), Qt.Key.Key_Tab)
+    QTest.keyClicks(rating.focusWidget(), "27,5")
+    QTest.keyClick(table.cell(2, "rating"), Qt.Key.Key_Down)
+    QTest.mouseClick(table.up, left)
+    QTest.mouseClick(table.cell(0, "name"), left)
+    QTest.mouseClick(table.remove, left)
+    edited = RateSettings.parse(rating.values())
+    assert edited.bands == (Band(name="middling", up_to=27.5, rating=2), RateSettings().bands[1])
+    rating.reset()
+    rating.set_values(edited.model_dump(mode="json"))
+    assert RateSettings.parse(rating.values()) == edited

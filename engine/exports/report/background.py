@@ -101,8 +101,8 @@ def _recipes(composer: Composer) -> list[Recipe]:
 
 
 def _settings_in_words(recipe: Recipe) -> str:
-    declared = get_step(recipe.step).settings.declared()
-    return "; ".join(f"{one.label}: {one.text(recipe.settings.get(name))}" for name, one in declared.items())
+    words = get_step(recipe.step).settings.lenient(recipe.settings).in_words()
+    return "; ".join(f"{label}: {value}" for label, value in words)
 
 
 def _command(recipe: Recipe) -> str:
@@ -111,8 +111,9 @@ def _command(recipe: Recipe) -> str:
     words += ["--name", recipe.name] * (recipe.name != step.result)
     words += ["--seed", str(recipe.seed)] * bool(recipe.seed)
     defaults = step.settings().model_dump(mode="json")
-    for name, declared in step.settings.declared().items():
+    for name, declared in step.settings.lenient(recipe.settings).applied().items():
         if (value := recipe.settings.get(name)) not in (defaults[name], None):
+            value = f"{name}.csv" if declared.columns else value
             words += [declared.option, *map(_word, value if isinstance(value, list) else [value])]
     # Windows knows only double quotes, within which other systems would expand some signs.
     return " ".join(

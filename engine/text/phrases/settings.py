@@ -1,0 +1,3 @@
+from engine.text.messages import phrase
+
+NO_EFFECT = phrase("settings.no_effect", "'{label}' ({option}) has no effect here. {when}")
