@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.errors import InputError
 from engine.project import Item
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
 from gui.widgets import column, framed, label
@@ -40,7 +41,7 @@ class InventoryImport(ImportPanel):
         super().__init__(ws, "inventory", "Mapped landslides", about)
 
     def advance(self, proceed: Callable[[], None]) -> None:
-        if self.paths or self.ws.session.latest("inventory"):
+        if self.paths or self.ws.session.latest(INVENTORY.name):
             super().advance(proceed)
             return
         self.ws.wizard.go("inventory")

@@ -12,6 +12,7 @@ from engine.errors import ScarplineError
 from engine.project import Project
 from engine.project.items import digest
 from engine.text import Words, tr, trn
+from engine.workflow.kinds import INVENTORY, MAP
 from gui import theme
 from gui.canvas import Canvas
 from gui.canvas.stack import Entry
@@ -199,7 +200,7 @@ class Workspace(QWidget):
             self.session.set_current(state["current"])
             self.wizard.go(state["page"])
             return
-        shown = self.session.latest("map") or self.session.latest("inventory")
+        shown = self.session.latest(MAP.name) or self.session.latest(INVENTORY.name)
         if shown:
             layers.present(shown.name)
         layers.sync()

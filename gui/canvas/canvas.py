@@ -12,6 +12,7 @@ from engine.figures.map_layers import layer_label
 from engine.grid import Bounds
 from engine.project import Style
 from engine.text import Message, Words
+from engine.workflow.kinds import DEM
 from gui import theme
 from gui.canvas.furniture import Hint, Legend, ScaleBar
 from gui.canvas.interaction import InteractiveMap
@@ -202,7 +203,7 @@ class Canvas(QWidget):
         rasters = [
             (item, layer)
             for entry, item, layer in self.layers.shown()
-            if entry.is_raster and item.kind != "dem"
+            if entry.is_raster and not DEM.holds(item)
         ]
         layers = [(project["dem"], project["dem"].layers[0]), *reversed(rasters[-2:])]
 

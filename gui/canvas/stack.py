@@ -1,10 +1,11 @@
 """Which layers are on the map, in what order and how strongly. Nothing here draws."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from engine.figures.palette import GREEN, ON_WARM_COLOURS, SOURCE, VERMILION
 from engine.project import Item, Layer, Project, Style
+from engine.workflow.kinds import INVENTORY, MAP, PARTS, DrawnAs, kind_of
 
 # More landslides than this would hide the surface that they lie on.
 CROWD = 1000
@@ -73,8 +74,9 @@ class LayerStack:
             return
         hatches = [layer.file for layer in item.layers if layer.style.kind == "hatch"]
         files = [file] if file else [item.layers[0].file, *hatches]
-        sort = None if item.kind == "doubts" else _sort(item)  # They are judged against what is there.
-        fills_area = item.recipe is not None and (item.layers[0].is_raster or item.kind == "model")
+        drawn_as = kind_of(item).drawn_as
+        sort = None if drawn_as is DrawnAs.MARKS else _sort(item)
+        fills_area = item.recipe is not None and (item.layers[0].is_raster or drawn_as is DrawnAs.REGIONS)
 
         def stays(entry: Entry) -> bool:
             if entry.name == name:
@@ -82,21 +84,21 @@ class LayerStack:
             other = self._project.get(entry.name)
             if other is None or (fills_area and _is_crowd(other)):
                 return False
-            if other.kind == "test" and sort == "surface" and item.kind != "map":
-                return False  # Its colours say where landslides lie on the susceptibility map.
+            if kind_of(other).drawn_as is DrawnAs.SCORED_LANDSLIDES and sort == "surface":
+                return MAP.holds(item)
             return sort is None or _sort(other) != sort
 
         self.entries = [entry for entry in self.entries if entry.pinned or stays(entry)]
         for wanted in files:
             self.add(name, wanted, pinned=False)
-        if item.kind == "model":  # Under its regions, landslides would be out of reach of a click.
+        if drawn_as is DrawnAs.REGIONS:  # Under them, landslides would be out of reach of a click.
             self.arrange(sorted(self.entries, key=lambda entry: not entry.is_raster and entry.name != name))
 
     def style(self, item: Item, layer: Layer) -> Style:
         """Landslides are all saved in orange, and here get a colour that stands out from the rest of the map."""
         shown = [found for entry in self.entries if (found := self.resolve(*entry.key))]
         on_warm = any(_is_warm(*found) for found in shown)
-        if item.kind == "parts" and on_warm:
+        if PARTS.holds(item) and on_warm:
             classes = tuple(
                 part.model_copy(update={"colour": SOURCE_ON_WARM}) if part.colour == SOURCE else part
                 for part in layer.style.classes
@@ -121,21 +123,22 @@ class LayerStack:
         return [vars(entry) for entry in self.entries]
 
 
-def _sort(item: Item) -> str | None:
+def _sort(item: Item) -> Literal["landslides", "surface"] | None:
     """Items of one sort would hide each other."""
-    if item.kind in ("inventory", "parts", "signatures", "test"):
+    if kind_of(item).drawn_as in (DrawnAs.LANDSLIDES, DrawnAs.SCORED_LANDSLIDES):
         return "landslides"
     return "surface" if item.recipe or item.layers[0].is_raster else None
 
 
 def _is_plain_inventory(item: Item, layer: Layer) -> bool:
-    return item.kind == "inventory" and layer.style.colour == VERMILION and not layer.style.classes
+    return INVENTORY.holds(item) and layer.style.colour == VERMILION and not layer.style.classes
 
 
 def _is_warm(item: Item, layer: Layer) -> bool:
-    is_zones = item.kind in ("map", "study") and layer.style.kind == "classes"
+    is_zones = kind_of(item).drawn_as is DrawnAs.ZONES and layer.style.kind == "classes"
     return is_zones or (layer.style.kind == "ramp" and layer.style.ramp.startswith("YlOr"))
 
 
 def _is_crowd(item: Item) -> bool:
-    return _sort(item) == "landslides" and item.summary.get("count", 0) > CROWD
+    kind = kind_of(item)
+    return kind.count is not None and kind.count(kind.read(item)) > CROWD

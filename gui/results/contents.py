@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
-from engine.exports.results import failed_test
 from engine.figures.content import Plot, Table
-from engine.text import Words
+from engine.text import Words, sentences
 from engine.workflow.registry import describe
 from gui.commands import ItemCommands
 from gui.results.plots import PlotView
@@ -65,10 +64,10 @@ class SummaryTab(SessionPanel):
             if reason := self.session.stale.get(item.name):
                 update = button("Update", lambda: self._commands.update(item.name), "refresh")
                 add(row(label(f"Out of date: {reason}.", "warning"), update))
-            if item.kind != "test" and (warning := failed_test(self.session.project, item)):
-                add(_note(label(warning, "heading"), "problem"))
             words = describe(self.session.project, item)
-            verdict = label(words.verdict or item.name, "verdict")
+            for warning in words.warnings:
+                add(_note(label(warning, "heading"), "problem"))
+            verdict = label(sentences(words.headline, *words.details) or item.name, "verdict")
             verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             add(verdict)
             for notice in words.notices:  # Before the numbers, which would push a warning out of sight.

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from engine.project import Item
-from engine.text import Words
+from engine.text import Words, tr
+from engine.workflow.kinds import DEM, FACTOR, Group, kind_of
 from engine.workflow.registry import describe
 from gui import theme
 from gui.canvas import Canvas
@@ -18,17 +19,9 @@ from gui.session import Session
 from gui.widgets import plain_tip
 
 KEY = Qt.ItemDataRole.UserRole
-TERRAIN_FACTORS, OTHER = "Terrain factors", "Other"
-GROUPS = {
-    "Terrain": ("terrain", ("dem", "area", "streams")),
-    "Images": ("image", ("image",)),
-    "Inventories": ("polygon", ("inventory", "sources", "parts")),
-    "Factors": ("layers", ("factor", "category")),
-    "Models": ("model", ("model", "study", "test")),
-    "Maps": ("map", ("map", "reach")),
-    "At risk": ("home", ("assets", "districts", "exposure")),
-    OTHER: ("report", ()),
-}
+BRANCH = KEY + 1
+"""What a node is remembered by, as open or closed."""
+TERRAIN_FACTORS = "terrain factors"
 
 
 @dataclass(frozen=True)
@@ -47,7 +40,7 @@ class ProjectTree(QTreeWidget):
         self._nodes: dict[tuple[str, str | None], QTreeWidgetItem] = {}
         self._opened: dict[str, bool] = {}
         self.setProperty("role", "plain")
-        self.setAccessibleName("Project")
+        self.setAccessibleName(tr("Project"))
         self.setHeaderHidden(True)
         self.setIndentation(13)
         self.setUniformRowHeights(True)
@@ -82,22 +75,22 @@ class ProjectTree(QTreeWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         actions = (
             _Action(
-                "Zoom to",
+                tr("Zoom to"),
                 lambda item: self._canvas.zoom_to_item(item.name),
                 lambda item: item.layers,
                 "target",
             ),
             _Action(
-                "Update",
+                tr("Update"),
                 lambda item: self._commands.update(item.name),
                 lambda item: item.name in self._session.stale,
                 "refresh",
             ),
             *self._actions,
             _Action(
-                "Remove…",
+                tr("Remove…"),
                 lambda item: self._commands.remove(item.name),
-                lambda item: item.kind != "dem",
+                lambda item: not DEM.holds(item),
                 "remove",
             ),
         )
@@ -113,21 +106,22 @@ class ProjectTree(QTreeWidget):
         self.blockSignals(True)
         self.clear()
         self._nodes = {}
-        groups = {title: _heading(title, icon) for title, (icon, _) in GROUPS.items()}
-        terrain = QTreeWidgetItem([TERRAIN_FACTORS])
+        groups = {group: _heading(group) for group in Group}
+        terrain = QTreeWidgetItem([tr("Terrain factors")])
+        terrain.setData(0, BRANCH, TERRAIN_FACTORS)
         items = sorted(self._session.project.items, key=lambda item: (item.recipe is not None, item.created))
         for item in items:
             if item.layers or item.recipe or item.about is None:
-                derived = item.kind == "factor" and item.recipe is not None and item.recipe.step == "terrain"
+                derived = FACTOR.holds(item) and item.recipe is not None and item.recipe.step == "terrain"
                 self._add(terrain if derived else groups[self._group(item)], item)
         if terrain.childCount():
-            groups["Factors"].addChild(terrain)
-        for title, group in groups.items():
+            groups[Group.FACTORS].addChild(terrain)
+        for group in groups.values():
             if group.childCount():
                 self.addTopLevelItem(group)
-                group.setExpanded(self._opened.get(title, True))
+                group.setExpanded(self._opened.get(group.data(0, BRANCH), True))
         for node in (terrain, *self._nodes.values()):
-            node.setExpanded(self._opened.get(node.text(0), False))
+            node.setExpanded(self._opened.get(node.data(0, BRANCH), False))
         self.blockSignals(False)
         self._show_ticks()
         self.doItemsLayout()
@@ -136,7 +130,7 @@ class ProjectTree(QTreeWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentItem()
-        if event.key() == Qt.Key.Key_Delete and (item := self._item(before)) and item.kind != "dem":
+        if event.key() == Qt.Key.Key_Delete and (item := self._item(before)) and not DEM.holds(item):
             self._commands.remove(item.name)
             return
         super().keyPressEvent(event)
@@ -144,29 +138,19 @@ class ProjectTree(QTreeWidget):
         if self.currentItem() is not before:
             self._chosen(self.currentItem())
 
-    def _group(self, item: Item) -> str:
-        """An item of no listed kind stands with the first thing that it was made from."""
-        if title := next((title for title, (_, kinds) in GROUPS.items() if item.kind in kinds), None):
-            return title
-        made_from = (
-            [name for link in item.recipe.inputs.values() for name in link.found] if item.recipe else []
-        )
-        kinds = [
-            source.kind
-            for name in (item.about, *made_from)
-            if name and (source := self._session.project.get(name))
-        ]
-        titles = (
-            title
-            for kind in kinds
-            for title, (_, listed) in GROUPS.items()
-            if kind in listed and kind != "dem"
-        )
-        return next(titles, OTHER)
+    def _group(self, item: Item) -> Group:
+        """An item whose kind has no group stands with the first thing that it was made from."""
+        links = item.recipe.inputs.values() if item.recipe else ()
+        names = (item.about, *(name for link in links for name in link.found))
+        sources = (self._session.project.get(name) for name in names if name)
+        kin = (item, *(source for source in sources if source and not DEM.holds(source)))
+        groups = (kind_of(other).group for other in kin)
+        return next((group for group in groups if group is not Group.OTHER), Group.OTHER)
 
     def _add(self, parent: QTreeWidgetItem, item: Item) -> None:
         node = self._nodes[item.name, None] = QTreeWidgetItem(parent, [item.name])
         node.setData(0, KEY, (item.name, None))
+        node.setData(0, BRANCH, f"item/{item.name}")
         reason = self._session.stale.get(item.name)
         node.setToolTip(
             0,
@@ -205,7 +189,7 @@ class ProjectTree(QTreeWidget):
         ):
             group = node.parent()
             self.setCurrentItem(
-                group if group.text(0) == TERRAIN_FACTORS and not group.isExpanded() else node
+                group if group.data(0, BRANCH) == TERRAIN_FACTORS and not group.isExpanded() else node
             )
 
     def _item(self, node: QTreeWidgetItem | None) -> Item | None:
@@ -228,16 +212,17 @@ class ProjectTree(QTreeWidget):
                 self._session.show(item.name)
 
     def _remember(self, node: QTreeWidgetItem) -> None:
-        self._opened[node.text(0)] = node.isExpanded()
+        self._opened[node.data(0, BRANCH)] = node.isExpanded()
 
     def _pop_up(self, position: QPoint) -> None:
         if item := self._item(self.itemAt(position) or self.currentItem()):
             self.menu_for(item).popup(self.viewport().mapToGlobal(position))
 
 
-def _heading(title: str, icon: str) -> QTreeWidgetItem:
-    node = QTreeWidgetItem([title])
-    node.setIcon(0, theme.icon(icon, "muted"))
+def _heading(group: Group) -> QTreeWidgetItem:
+    node = QTreeWidgetItem([str(group.title)])
+    node.setData(0, BRANCH, f"group/{group.name}")
+    node.setIcon(0, theme.icon(group.icon, "muted"))
     font = node.font(0)
     font.setBold(True)
     node.setFont(0, font)

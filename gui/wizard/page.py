@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from engine.text import Message, Words, msg
+from engine.workflow.kinds import DEM, INVENTORY, MAP, MODEL, PARTS, STREAMS, Kind
 from gui.session_panel import SessionPanel
 from gui.widgets import column, framed, plain_caption
 
@@ -21,18 +23,18 @@ class PageSpec:
     main_title: Message
     """Of the main tab, which Next runs."""
     manual: str
-    kind: str
+    kind: Kind[Any] | None
     """The kind of item that shows this page to be done."""
 
 
 PAGES = (
-    PageSpec("area", msg("Study area"), msg("Area"), "inputs", "dem"),
-    PageSpec("inventory", msg("Inventory"), msg("Import"), "inventory", "inventory"),
-    PageSpec("separation", msg("Source and runout"), msg("Split"), "separation", "parts"),
-    PageSpec("factors", msg("Factors"), msg("Factors"), "terrain", "streams"),
-    PageSpec("model", msg("Model"), msg("Train"), "models", "model"),
-    PageSpec("map", msg("Map"), msg("Map"), "maps", "map"),
-    PageSpec("export", msg("Export"), msg("Export"), "exports", ""),
+    PageSpec("area", msg("Study area"), msg("Area"), "inputs", DEM),
+    PageSpec("inventory", msg("Inventory"), msg("Import"), "inventory", INVENTORY),
+    PageSpec("separation", msg("Source and runout"), msg("Split"), "separation", PARTS),
+    PageSpec("factors", msg("Factors"), msg("Factors"), "terrain", STREAMS),
+    PageSpec("model", msg("Model"), msg("Train"), "models", MODEL),
+    PageSpec("map", msg("Map"), msg("Map"), "maps", MAP),
+    PageSpec("export", msg("Export"), msg("Export"), "exports", None),
 )
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QWidget
 
 from engine.text import Words, tr
+from engine.workflow.kinds import INVENTORY
 from gui.session import Session
 from gui.session_panel import SessionPanel
 from gui.widgets import button, column, for_font, framed, icon_button, label, restyle, row
@@ -97,8 +98,9 @@ class Wizard(QWidget):
 
     def _neighbour(self, direction: int) -> str | None:
         index = KEYS.index(self.page) + direction
-        inventory = self._session.latest("inventory")
-        only_points = inventory and inventory.summary.get("count") and not inventory.summary.get("polygons")
+        inventory = self._session.latest(INVENTORY.name)
+        record = INVENTORY.read(inventory) if inventory else None
+        only_points = record and record.count and not record.polygons
         if index == KEYS.index("separation") and only_points:
             index += direction
         return KEYS[index] if 0 <= index < len(KEYS) else None
@@ -109,7 +111,7 @@ class Wizard(QWidget):
         for index, spec in enumerate(PAGES):
             step = QToolButton()
             step.setText(str(index + 1))
-            step.setToolTip(f"{spec.title} (Ctrl+{index + 1})")
+            step.setToolTip(tr("{page} (Ctrl+{number})", page=spec.title, number=index + 1))
             step.setAccessibleName(str(spec.title))
             step.setShortcut(f"Ctrl+{index + 1}")
             step.setProperty("role", "step")
@@ -131,7 +133,8 @@ class Wizard(QWidget):
         self._steps.button(index).setChecked(True)
         self._title.setText(str(PAGES[index].title))
         for number, spec in enumerate(PAGES):
-            done = any(item.name not in session.stale for item in session.project.of_kind(spec.kind))
+            made = spec.kind.items(session.project) if spec.kind else []
+            done = any(item.name not in session.stale for item in made)
             restyle(self._steps.button(number), "done", done)
         after = self._neighbour(1)
         self.back_button.setEnabled(index > 0)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.project import Item
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.landslides import INVENTORY, SOURCES
 from engine.workflow.kinds.maps import MAP
 from engine.workflow.kinds.models import MODEL, TEST
@@ -45,6 +45,7 @@ __all__ = [
     "STREAMS",
     "STUDY",
     "TEST",
+    "DrawnAs",
     "Group",
     "Kind",
     "Section",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from typing import Generic, TypeVar
 
 from engine.project import Facts, Item, Project
@@ -26,6 +26,21 @@ class Group(Enum):
 
     def __init__(self, title: Message, icon: str) -> None:
         self.title, self.icon = title, icon
+
+
+class DrawnAs(Enum):
+    """What an item's layers are to the others on the canvas."""
+
+    LAYER = auto()
+    ZONES = auto()
+    """A ranking of the ground, in warm colours."""
+    REGIONS = auto()
+    """Shapes that cover the area, and so lie under all other shapes."""
+    LANDSLIDES = auto()
+    SCORED_LANDSLIDES = auto()
+    """Coloured by where they lie on a map, and misleading over any other surface."""
+    MARKS = auto()
+    """Read against what is on the canvas, so they displace nothing."""
 
 
 class Section(Enum):
@@ -65,6 +80,9 @@ class Kind(Generic[F]):
     """A hand-over folder gives its shapes in every format."""
     numbers_first: bool = False
     """What it found is in its tables and plots; its layers only show where."""
+    drawn_as: DrawnAs = DrawnAs.LAYER
+    count: Callable[[F], int] | None = None
+    """How many landslides its main layer holds."""
 
     def holds(self, item: Item | None) -> bool:
         return item is not None and item.kind == self.name

@@ -3,7 +3,7 @@
 from engine.project import Facts, Item, Project
 from engine.text import msg, tr, trn
 from engine.workflow.description import Description
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.shapes import CleaningRecord
 
 
@@ -78,6 +78,8 @@ INVENTORY = Kind(
     subject=msg("Landslide inventory"),
     for_the_field=True,
     for_any_gis=True,
+    drawn_as=DrawnAs.LANDSLIDES,
+    count=lambda record: record.count,
 )
 SOURCES = Kind(
     "sources",

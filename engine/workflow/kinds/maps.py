@@ -2,7 +2,7 @@
 
 from engine.project import Facts
 from engine.text import msg
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 
 MAP = Kind(
     "map",
@@ -17,4 +17,5 @@ MAP = Kind(
         "the map does not replace a site investigation."
     ),
     for_the_field=True,
+    drawn_as=DrawnAs.ZONES,
 )

@@ -3,7 +3,7 @@
 from engine.project import Facts, Item, Need, Project
 from engine.text import msg, tr
 from engine.workflow.description import Description
-from engine.workflow.kinds.kind import Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Kind, Section
 
 
 class DismissalsRecord(Facts):
@@ -49,7 +49,7 @@ def _describe_decisions(project: Project, item: Item) -> Description:
     )
 
 
-DOUBTS = Kind("doubts", msg("Doubtful landslides"), Facts, ())
+DOUBTS = Kind("doubts", msg("Doubtful landslides"), Facts, (), drawn_as=DrawnAs.MARKS)
 DISMISSED: Kind[DismissalsRecord] = Kind(
     "dismissed", msg("Doubts that were dismissed"), DismissalsRecord, describe=_describe_dismissals
 )

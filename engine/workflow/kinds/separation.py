@@ -3,7 +3,7 @@
 from engine.project import Facts, Item, Project
 from engine.text import msg, sentences, tr, trn
 from engine.workflow.description import Description
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 
 
 class SplitAccuracy(Facts):
@@ -85,8 +85,16 @@ PARTS = Kind(
     Section.PARTS,
     subject=msg("Sources and runouts of the mapped landslides"),
     for_any_gis=True,
+    drawn_as=DrawnAs.LANDSLIDES,
+    count=lambda record: record.count,
 )
 CORRECTIONS: Kind[CorrectionsRecord] = Kind(
     "corrections", msg("Corrected sources"), CorrectionsRecord, describe=_describe_corrections
 )
-SIGNATURES = Kind("signatures", msg("Study of source and runout"), SignaturesRecord, numbers_first=True)
+SIGNATURES = Kind(
+    "signatures",
+    msg("Study of source and runout"),
+    SignaturesRecord,
+    numbers_first=True,
+    drawn_as=DrawnAs.LANDSLIDES,
+)
