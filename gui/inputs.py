@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.errors import InputError
 from engine.project import Item
+from engine.text import tr
 from engine.workflow.kinds import INVENTORY
 from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
@@ -23,7 +24,9 @@ def install(ws: Workspace) -> None:
 class DemPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(
-            ws, "Elevation model", "The DEM sets the extent and the cells of every map in the project."
+            ws,
+            tr("Elevation model"),
+            tr("The DEM sets the extent and the cells of every map in the project."),
         )
         dem, card = ws.project["dem"], framed("card")
         layout = column(card, margin=8, spacing=2)
@@ -34,11 +37,11 @@ class DemPanel(Panel):
 
 class InventoryImport(ImportPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = (
+        about = tr(
             "The model learns from landslides that have already happened. Add them as polygons, points or a "
             "raster, or drop the file on the window. With no such file, draw or detect them in the other tabs."
         )
-        super().__init__(ws, "inventory", "Mapped landslides", about)
+        super().__init__(ws, "inventory", tr("Mapped landslides"), about)
 
     def advance(self, proceed: Callable[[], None]) -> None:
         if self.paths or self.ws.session.latest(INVENTORY.name):
@@ -47,27 +50,30 @@ class InventoryImport(ImportPanel):
         self.ws.wizard.go("inventory")
         self.problem.show_error(
             InputError(
-                "The project holds no landslides yet.", "Add a file of them, draw them, or detect them."
+                tr("The project holds no landslides yet."),
+                tr("Add a file of them, draw them, or detect them."),
             )
         )
 
 
 class TerrainPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "terrain", button="Compute")
+        super().__init__(ws, "terrain", button=tr("Compute"))
 
     def to_show(self, items: list[Item]) -> Item:
         return next((item for item in items if item.output == "slope"), items[0])
 
 
 def _surveyed_area(ws: Workspace) -> Panel:
-    about = (
+    about = tr(
         "If only part of the DEM was searched for landslides, add its outline. Otherwise the searched "
         "ground is judged from where the landslides lie."
     )
-    return ImportPanel(ws, "area", "Surveyed area (optional)", about)
+    return ImportPanel(ws, "area", tr("Surveyed area (optional)"), about)
 
 
 def _own_factors(ws: Workspace) -> Panel:
-    about = "Geology, land cover, rainfall, roads or faults can improve the map. Say what a file holds, then add it."
-    return ImportPanel(ws, ("category", "factor", "distance"), "Your own factors (optional)", about)
+    about = tr(
+        "Geology, land cover, rainfall, roads or faults can improve the map. Say what a file holds, then add it."
+    )
+    return ImportPanel(ws, ("category", "factor", "distance"), tr("Your own factors (optional)"), about)

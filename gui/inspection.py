@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from engine.text import tr, trn
 from gui.app import make_application
 from gui.shell.window import MainWindow
 from gui.threads import Latest
@@ -55,7 +56,7 @@ def inspect_window(folder: Path) -> int:
     window.show()
     if not window.fontMetrics().inFont("a"):
         failures.append(LookupError("no font"))
-        print("The window has no font to write with.", file=sys.stderr)
+        print(tr("The window has no font to write with."), file=sys.stderr)
     window.open_project(folder)
     settle(window)
     if (ws := window.ws) is None:
@@ -63,7 +64,14 @@ def inspect_window(folder: Path) -> int:
     picture = ws.canvas.viewport.grab().toImage()
     colours = len(np.unique(np.frombuffer(picture.constBits(), np.uint32)))
     if colours < MAP_COLOURS:
-        print(f"The map is blank: it has {colours} colours.", file=sys.stderr)
+        print(
+            trn(
+                "The map is blank: it has {count} colour.",
+                "The map is blank: it has {count} colours.",
+                colours,
+            ),
+            file=sys.stderr,
+        )
     for page in PAGES:
         for tab in ws.wizard.tabs(page.key):
             ws.wizard.go(page.key, tab)
@@ -76,6 +84,11 @@ def inspect_window(folder: Path) -> int:
     settle(window)
     window.close()
     print(
-        f"Showed the map, {len(PAGES)} pages and {len(kinds)} kinds of result on '{application.platformName()}'."
+        trn(
+            "Showed the map, every page and {count} kind of result on '{platform}'.",
+            "Showed the map, every page and {count} kinds of result on '{platform}'.",
+            len(kinds),
+            platform=application.platformName(),
+        )
     )
     return 1 if failures or colours < MAP_COLOURS else 0

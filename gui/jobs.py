@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.errors import Cancelled
 from engine.progress import Progress
-from engine.text import Words
+from engine.text import Words, tr
 from gui.threads import BackgroundTask, Done, Failed, Latest, Work, post
 
 __all__ = ["Job", "Jobs", "Latest"]
@@ -115,8 +115,10 @@ class Jobs(QObject):
             self._begin()
 
 
-def time_in_words(seconds: float) -> str:
+def time_left_in_words(seconds: float) -> str:
     if seconds < 55:
-        return f"{max(5, 5 * round(seconds / 5))} s"
+        return tr("about {seconds} s left", seconds=max(5, 5 * round(seconds / 5)))
     minutes = round(seconds / 60)
-    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+    if minutes < 90:
+        return tr("about {minutes} min left", minutes=minutes)
+    return tr("about {hours} h {minutes} min left", hours=minutes // 60, minutes=minutes % 60)

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.errors import ScarplineError
+from engine.text import msg, tr
 from gui.widgets import ComboBox, button, clear_layout, column, label, restyle, reveal, row
 
 MOST_CHOICE_BUTTONS = 4
-CHOICES_IN_WORDS = {"*": "all layers", "TRUE": "all rows", "local": "local coordinates"}
+OFFERS = {"*": msg("Use all layers"), "TRUE": msg("Use all rows"), "local": msg("Use local coordinates")}
 
 
 class ProblemBox(QFrame):
@@ -57,10 +58,11 @@ class ProblemBox(QFrame):
         if len(choices) > MOST_CHOICE_BUTTONS:
             box = ComboBox()
             box.addItems(list(choices))
-            use = button("Use this", lambda: self.chosen.emit(box.currentText()))
+            use = button(tr("Use this"), lambda: self.chosen.emit(box.currentText()))
             self._offers.addWidget(row(box, use))
             return
         for choice in choices:
-            offer = button(f"Use {CHOICES_IN_WORDS.get(choice, choice)}", partial(self.chosen.emit, choice))
+            text = OFFERS.get(choice) or tr("Use {choice}", choice=choice)
+            offer = button(text, partial(self.chosen.emit, choice))
             offer.setMinimumWidth(1)
             self._offers.addWidget(offer)

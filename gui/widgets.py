@@ -19,12 +19,13 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from engine.text import Words
+from engine.text import Words, tr
 from gui import theme
 
 if TYPE_CHECKING:
@@ -196,6 +197,14 @@ class Fold(QWidget):
         self.header.setChecked(opened)
         self.header.setIcon(theme.icon("down" if opened else "right", "muted"))
         self._content.setVisible(opened)
+
+
+class TabWidget(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        for scroller in self.tabBar().findChildren(QToolButton):  # Qt names them in English.
+            leftward = scroller.objectName() == "ScrollLeftButton"
+            scroller.setAccessibleName(tr("Earlier tabs") if leftward else tr("Later tabs"))
 
 
 class ComboBox(QComboBox):

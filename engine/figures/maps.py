@@ -14,6 +14,7 @@ from engine.figures.palette import INK
 from engine.grid import Bounds, Grid
 from engine.io.raster import Raster
 from engine.progress import SILENT, Progress
+from engine.text import number
 
 MOST_PIXELS, PIXELS_A_PIECE = 16_000_000, 2_000_000
 MOST_PIXELS_A_CELL = 6
@@ -94,4 +95,4 @@ def round_down(value: float) -> float:
 
 
 def length_text(metres: float) -> str:
-    return f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
+    return f"{number(metres / 1000, 'g')} km" if metres >= 1000 else f"{number(metres, 'g')} m"

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QToolBar, QWidget
 from engine.figures.map_layers import layer_label
 from engine.grid import Bounds
 from engine.project import Style
-from engine.text import Message, Words
+from engine.text import Message, Words, tr
 from engine.workflow.kinds import DEM
 from gui import theme
 from gui.canvas.furniture import Hint, Legend, ScaleBar
 from gui.canvas.interaction import InteractiveMap
 from gui.canvas.layers import PICK_PIXELS, Layers
-from gui.canvas.probe import raster_values
+from gui.canvas.probe import place_text, raster_values
 from gui.canvas.tools import MapEvent, Tool
 from gui.jobs import Latest
 from gui.session import Session
@@ -142,15 +142,15 @@ class Canvas(QWidget):
 
     def _fill_toolbar(self) -> None:
         self._pointer = self._action(
-            "pointer", "Select and identify", lambda _: self.set_tool(None), checked=True
+            "pointer", tr("Select and identify"), lambda _: self.set_tool(None), checked=True
         )
         self.view_actions = [
-            self._action("zoom-in", "Zoom in", lambda _: self.view.zoom(1), "Ctrl++"),
-            self._action("zoom-out", "Zoom out", lambda _: self.view.zoom(-1), "Ctrl+-"),
-            self._action("zoom-all", "Whole area", lambda _: self.zoom_to_all(), "Ctrl+0"),
-            self._action("target", "Zoom to selection", lambda _: self.zoom_to_selection(), "Ctrl+J"),
-            self._action("terrain", "Hillshade", self.layers.set_shaded, checked=True),
-            self._action("legend", "Legend", self._want_legend, "Ctrl+L", checked=True),
+            self._action("zoom-in", tr("Zoom in"), lambda _: self.view.zoom(1), "Ctrl++"),
+            self._action("zoom-out", tr("Zoom out"), lambda _: self.view.zoom(-1), "Ctrl+-"),
+            self._action("zoom-all", tr("Whole area"), lambda _: self.zoom_to_all(), "Ctrl+0"),
+            self._action("target", tr("Zoom to selection"), lambda _: self.zoom_to_selection(), "Ctrl+J"),
+            self._action("terrain", tr("Hillshade"), self.layers.set_shaded, checked=True),
+            self._action("legend", tr("Legend"), self._want_legend, "Ctrl+L", checked=True),
         ]
         self.toolbar.insertSeparator(self.view_actions[4])
         self.toolbar.addSeparator()
@@ -167,7 +167,7 @@ class Canvas(QWidget):
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
         action.setShortcut(shortcut or "")
-        action.setToolTip(f"{text} ({shortcut})" if shortcut else str(text))
+        action.setToolTip(tr("{action} ({keys})", action=text, keys=shortcut) if shortcut else str(text))
         action.triggered.connect(lambda: act(action.isChecked()))
         return action
 
@@ -178,6 +178,8 @@ class Canvas(QWidget):
     def _moved(self) -> None:
         if self._furnished != (self.view.pixel, self.view.size()):
             self._furnish()
+        else:
+            self.scale_bar.follow_north()
         self.view_changed.emit()
 
     def _furnish(self) -> None:
@@ -208,9 +210,8 @@ class Canvas(QWidget):
         layers = [(project["dem"], project["dem"].layers[0]), *reversed(rasters[-2:])]
 
         def say(values: list[tuple[str, str]]) -> None:
-            self.pointed.emit(
-                "     ".join([f"E {x:,.0f}   N {y:,.0f}", *(f"{label}: {text}" for label, text in values)])
-            )
+            told = (tr("{layer}: {value}", layer=layer, value=value) for layer, value in values)
+            self.pointed.emit("     ".join([place_text(project.grid, x, y), *told]))
 
         self._probe.run(partial(raster_values, project, layers, x, y), say, lambda _: say([]))
 

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.figures.colours import ramp_colours
 from engine.figures.maps import length_text, round_down
+from engine.north import compass_at
 from engine.project import Style
-from engine.text import Message
+from engine.text import Message, quantity, tr, trn
 from gui.canvas.painting import as_image
 from gui.canvas.view import MapWidget
 from gui.theme import colours
@@ -22,6 +23,8 @@ MARGIN, PAD, SWATCH, LAYER_GAP = 8, 7, 14, 6
 LEGEND_WIDTH, BOLD_ROOM = 164, 12
 MOST_CLASSES = 10
 LONGEST_BAR = 130
+ARROW_RADIUS = 11
+ARROW = ((0, -ARROW_RADIUS), (5, 10), (0, 5), (-5, 10))
 LEFT, RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
@@ -61,16 +64,27 @@ class _Card(QLabel):
 
 
 class ScaleBar(_Card):
-    """With the north arrow: every project's grid has north up."""
+    """With the arrow to true north, which need not be the top of the grid."""
 
     metres = 0.0
+    north_angle = 0
+    """Degrees clockwise from the top."""
+
+    def follow_north(self) -> None:
+        """Near a pole, north turns as the map is panned."""
+        if self._north() != self.north_angle:
+            self.refresh()
 
     def refresh(self) -> None:
-        self.metres = round_down(LONGEST_BAR * self.view.pixel)
-        length, left, base = self.metres / self.view.pixel, 2 * PAD + 22, self.line + 11.0
+        self.metres, self.north_angle = round_down(LONGEST_BAR * self.view.pixel), self._north()
+        letter, base = tr("N"), self.line + 11.0
+        pivot = QPointF(
+            PAD + self.fontMetrics().horizontalAdvance(letter) + ARROW_RADIUS + 2, (base + PAD) / 2
+        )
+        length, left = self.metres / self.view.pixel, pivot.x() + ARROW_RADIUS + PAD
 
         def content(painter: QPainter) -> None:
-            painter.drawText(QRectF(PAD, 0, 12, base + PAD), LEFT, "N")
+            painter.drawText(QRectF(PAD, 0, left, base + PAD), LEFT, letter)
             painter.drawText(
                 QRectF(left, 4, length, self.line), Qt.AlignmentFlag.AlignCenter, length_text(self.metres)
             )
@@ -79,11 +93,18 @@ class ScaleBar(_Card):
             painter.drawPolyline([QPointF(*point) for point in ends])
             painter.setBrush(QColor(colours().ink))
             painter.setPen(Qt.PenStyle.NoPen)
-            arrow = ((23, 6), (28, base + 1), (23, base - 4), (18, base + 1))
-            painter.drawPolygon([QPointF(*point) for point in arrow])
+            painter.translate(pivot)
+            painter.rotate(self.north_angle)
+            painter.drawPolygon([QPointF(*point) for point in ARROW])
 
         self.draw(left + length + PAD + 2, base + PAD, content)
         self.move(MARGIN, self.view.height() - self.height() - MARGIN)
+
+    def _north(self) -> int:
+        """At the middle of the view, or at the nearest place on the DEM."""
+        grid, (x, y) = self.view.grid, self.view.centre
+        left, bottom, right, top = grid.bounds
+        return round(float(compass_at(grid, min(max(x, left), right), min(max(y, bottom), top)).north_angle))
 
 
 class Legend(_Card):
@@ -124,7 +145,7 @@ class Legend(_Card):
         self.setVisible(self.wanted and bool(lines))
 
     def _lines(self, title: str, style: Style) -> Iterator[Line]:
-        title = f"{title} ({style.unit})" if style.unit else title
+        title = tr("{title} ({unit})", title=title, unit=style.unit) if style.unit else title
         if style.kind in ("shapes", "hatch") and not style.classes:
             self.texts.append(title)
             first, *rest = self._wrapped(title, SWATCH + 6)
@@ -134,14 +155,14 @@ class Legend(_Card):
         yield from self._title(title)
         if style.kind == "ramp":
             yield partial(_ramp, style)
-            low, high = style.ends or (number_text(style.low), number_text(style.high))
+            low, high = style.ends or (quantity(style.low, ""), quantity(style.high, ""))
             yield partial(_ends, (str(low), str(high)))
         hidden = len(style.classes) - MOST_CLASSES
         for category in style.classes[: MOST_CLASSES + (hidden == 1)]:
             self.texts.append(str(category.label))
             yield partial(_swatch, str(category.label), category.colour, style)
         if hidden > 1:
-            yield partial(_write, f"and {hidden:,} more")
+            yield partial(_write, trn("and {count:,} more", "and {count:,} more", hidden))
 
     def _title(self, title: str) -> Iterator[Line]:
         self.texts.append(title)
@@ -170,10 +191,6 @@ class Hint(QLabel):
         width = min(self.fontMetrics().horizontalAdvance(text) + 28, room - 2 * MARGIN)
         self.setGeometry(MARGIN, MARGIN, width, self.heightForWidth(width))
         self.setVisible(bool(text))
-
-
-def number_text(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def _write(text: str, painter: QPainter, box: QRectF, *, bold: bool = False, indent: int = 0) -> None:

@@ -1,15 +1,32 @@
-"""What the rasters hold at a point, in words."""
+"""A point and what the rasters hold there, in words."""
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
 from engine.figures.map_layers import layer_label
+from engine.grid import Grid
 from engine.io.raster import Raster
+from engine.north import compass_of
 from engine.progress import Progress
 from engine.project import Item, Layer, Project, Style
-from gui.canvas.furniture import number_text
+from engine.text import quantity, tr
+
+MOST_TURN = 45
+
+
+def place_text(grid: Grid, x: float, y: float) -> str:
+    if _axes_run_east_and_north(grid):
+        return tr("E {x:,.0f}, N {y:,.0f}", x=x, y=y)
+    return tr("X {x:,.0f}, Y {y:,.0f}", x=x, y=y)
+
+
+@lru_cache(1)
+def _axes_run_east_and_north(grid: Grid) -> bool:
+    compass = compass_of(grid)
+    return bool(abs(compass.north_angle) < MOST_TURN and not compass.mirrored)
 
 
 def raster_values(
@@ -31,9 +48,9 @@ def raster_values(
 
 def _in_words(value: float, style: Style) -> str:
     if style.kind == "hatch":
-        return "yes"
+        return tr("yes")
     if style.kind == "classes":
         return next(
-            (str(category.label) for category in style.classes if float(category.value) == value), "no"
+            (str(category.label) for category in style.classes if float(category.value) == value), tr("no")
         )
-    return f"{number_text(value)} {style.unit}".strip().replace(" °", "°")
+    return quantity(value, style.unit)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from engine.editing import Editor
 from engine.editing.search import find_landslides, in_order
 from engine.inventory.edits import Features
-from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, cell_text
+from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, typed_text
 from gui.widgets import plain_tip
 
 OWN_COLUMNS = ("Landslide", "Area (m²)")
@@ -20,10 +20,10 @@ EDITABLE = FIXED | Qt.ItemFlag.ItemIsEditable
 def value_text(value: Any, kind: str) -> str:
     """A value of a field of the SQL type `kind`, as it would be typed."""
     if value is not None and kind == "BOOLEAN":
-        return cell_text(bool(value))
+        return typed_text(bool(value))
     if isinstance(value, str) and kind == "DATETIME":
         return value.removesuffix(".000").removesuffix("T00:00:00")
-    return cell_text(value)
+    return typed_text(value)
 
 
 class AttributeModel(QAbstractTableModel):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.imports.options import ROLES
+from engine.text import tr
 from gui.panels.imports import ImportPanel
 from gui.widgets import column, for_font, resize_on_screen, scrolling
 from gui.workspace import Workspace
@@ -17,13 +18,13 @@ WIDTH, HEIGHT, UNFOLDED = 480, 290, 560
 class AddDialog(QDialog):
     def __init__(self, ws: Workspace, paths: Sequence[Path]) -> None:
         super().__init__(ws)
-        self.setWindowTitle("Add to the project")
+        self.setWindowTitle(tr("Add to the project"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         resize_on_screen(self, QSize(for_font(self, WIDTH), HEIGHT))
-        self.panel = ImportPanel(ws, tuple(ROLES), "What does this hold?", lists_items=False)
+        self.panel = ImportPanel(ws, tuple(ROLES), tr("What does this hold?"), lists_items=False)
         self.panel.choose_button.hide()
         # No role is offered first: a wrong guess, taken with Enter, would import without complaint.
-        self.panel.role_box.setPlaceholderText("Choose…")
+        self.panel.role_box.setPlaceholderText(tr("Choose…"))
         self.panel.role_box.setCurrentIndex(-1)
         self.panel.offer(paths)
         self.panel.imported.connect(self.accept)

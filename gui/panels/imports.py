@@ -11,7 +11,7 @@ from engine.errors import ScarplineError
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions
 from engine.project import Item
-from engine.text import Words
+from engine.text import Words, listed, sentences, tr
 from engine.workflow.registry import describe
 from gui import dialogs
 from gui.forms import SettingsForm
@@ -42,20 +42,22 @@ class ImportPanel(Panel):
         self.job: Job | None = None
         self._lists_items, self._tried = lists_items, False
         self.role_box = ComboBox()
-        self.role_box.setAccessibleName("What the file holds")
+        self.role_box.setAccessibleName(tr("What the file holds"))
         for role in self.roles:
             self.role_box.addItem(ROLES[role].title, role)
         self._about_role = label(role="muted")
-        self.choose_button = button("Add file…", self._choose, "add")
+        self.choose_button = button(tr("Add file…"), self._choose, "add")
         self._file_names = label(role="heading")
-        self.import_button = button("Import", self._import, "import", primary=True)
+        self.import_button = button(tr("Import"), self._import, "import", primary=True)
         self._pending = row(
-            self._file_names, self.import_button, icon_button("close", "Leave this file out", self._abandon)
+            self._file_names,
+            self.import_button,
+            icon_button("close", tr("Leave this file out"), self._abandon),
         )
         self._pending_note = label(
-            "This file is not in the project yet. Import it, or leave it out.", "warning"
+            tr("This file is not in the project yet. Import it, or leave it out."), "warning"
         )
-        self.form = SettingsForm(AddOptions, fold_title="Import options", folded=AddOptions.model_fields)
+        self.form = SettingsForm(AddOptions, fold_title=tr("Import options"), folded=AddOptions.model_fields)
         self.form.answered.connect(self._import)
         self._items = QWidget()
         self._list = column(self._items, spacing=4)
@@ -110,14 +112,13 @@ class ImportPanel(Panel):
     def _card(self, item: Item) -> QWidget:
         card = framed("card")
         layout = column(card, margin=8, spacing=0)
-        show = icon_button("map", "Show on the map", partial(self.ws.session.show, item.name))
-        remove = icon_button("remove", "Remove from the project", partial(self.ws.commands.remove, item.name))
-        layout.addWidget(row(label(item.name, "heading"), show, remove))
-        layout.addWidget(
-            label(
-                describe(self.ws.project, item).verdict + f" From {item.origin}." * bool(item.origin), "muted"
-            )
+        show = icon_button("map", tr("Show on the map"), partial(self.ws.session.show, item.name))
+        remove = icon_button(
+            "remove", tr("Remove from the project"), partial(self.ws.commands.remove, item.name)
         )
+        layout.addWidget(row(label(item.name, "heading"), show, remove))
+        origin = tr("From {file}.", file=item.origin) if item.origin else None
+        layout.addWidget(label(sentences(describe(self.ws.project, item).verdict, origin), "muted"))
         return card
 
     def _choose(self) -> None:
@@ -133,7 +134,7 @@ class ImportPanel(Panel):
         self._tried = True
         project, role, paths, values = self.ws.project, self.role, self.paths, self.form.values()
         self.job = self.ws.jobs.start(
-            f"Importing {paths[0].name}",
+            tr("Importing {file}", file=paths[0].name),
             lambda progress: add_file(project, role, paths, AddOptions.parse(values), progress),
             self._done,
             self._failed,
@@ -174,7 +175,7 @@ class ImportPanel(Panel):
         self._show_pending()
 
     def _show_pending(self) -> None:
-        self._file_names.setText(", ".join(path.name for path in self.paths))
+        self._file_names.setText(listed([path.name for path in self.paths]))
         self._pending.setVisible(bool(self.paths))
         self._pending_note.hide()
         self.import_button.setEnabled(self.job is None and self.role_box.currentIndex() >= 0)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from engine.errors import ScarplineError
 from engine.project import Item
-from engine.text import Words, msg
+from engine.text import Words, listed, msg, tr
 from engine.workflow.registry import get_step
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from engine.workflow.settings import Settings, setting
@@ -24,9 +24,14 @@ RUN = msg("Run")
 
 class _RunOptions(Settings):
     name: str | None = setting(
-        None, "Name of result", "Under a new name, the earlier result is kept beside this one.", expert=True
+        None,
+        msg("Name of result"),
+        msg("Under a new name, the earlier result is kept beside this one."),
+        expert=True,
     )
-    seed: int = setting(DEFAULT_SEED, "Seed", "The same seed gives the same result.", low=0, expert=True)
+    seed: int = setting(
+        DEFAULT_SEED, msg("Seed"), msg("The same seed gives the same result."), low=0, expert=True
+    )
 
 
 class StepPanel(Panel):
@@ -196,19 +201,21 @@ class StepPanel(Panel):
                 except ScarplineError:
                     needs = {}
                 found = needs[key].find(project.items) if key in needs else []
-                editor.name_automatic(", ".join(item.name for item in found))
+                editor.name_automatic(listed([item.name for item in found]))
 
     def _show_state(self) -> None:
         self._name_automatic_items()
         result = self.result()
         if self.job:
-            text, role = "Running…", "muted"
+            text, role = tr("Running…"), "muted"
         elif not result:
             text, role = "", "muted"
         elif reason := self.ws.session.stale.get(result.name):
-            text, role = f"Out of date: {reason}.", "warning"
+            text, role = tr("Out of date: {reason}.", reason=reason), "warning"
         else:
-            text, role = ("Up to date", "good") if self.is_current() else ("Not yet run like this", "muted")
+            text, role = (
+                (tr("Up to date"), "good") if self.is_current() else (tr("Not yet run like this"), "muted")
+            )
         self.button.setEnabled(self.job is None)
         self.state.setText(text)
         widgets.restyle(self.state, "role", role)

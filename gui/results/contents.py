@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from engine.figures.content import Plot, Table
-from engine.text import Words, sentences
+from engine.text import Words, sentences, tr
 from engine.workflow.registry import describe
 from gui.commands import ItemCommands
 from gui.results.plots import PlotView
@@ -57,13 +57,14 @@ class SummaryTab(SessionPanel):
         if item is None:
             add(
                 label(
-                    "Choose something in the project tree to read about it here, or click the map.", "muted"
+                    tr("Choose something in the project tree to read about it here, or click the map."),
+                    "muted",
                 )
             )
         else:
             if reason := self.session.stale.get(item.name):
-                update = button("Update", lambda: self._commands.update(item.name), "refresh")
-                add(row(label(f"Out of date: {reason}.", "warning"), update))
+                update = button(tr("Update"), lambda: self._commands.update(item.name), "refresh")
+                add(row(label(tr("Out of date: {reason}.", reason=reason), "warning"), update))
             words = describe(self.session.project, item)
             for warning in words.warnings:
                 add(_note(label(warning, "heading"), "problem"))

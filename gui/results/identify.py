@@ -5,8 +5,9 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QHBoxLayout
 
+from engine.text import tr
 from gui.canvas import Canvas
-from gui.canvas.probe import raster_values
+from gui.canvas.probe import place_text, raster_values
 from gui.jobs import Latest
 from gui.results.tables import TableView, cell_text
 from gui.session import Session
@@ -20,7 +21,7 @@ class Identify(SessionPanel):
         self._canvas = canvas
         self._task = Latest(self)
         self._invitation = label(
-            "Click the map to list the fields of a shape and every value at that place.", "muted"
+            tr("Click the map to list the fields of a shape and every value at that place."), "muted"
         )
         self._invitation.setContentsMargins(12, 12, 12, 12)
         self.fields, self.values = TableView(), TableView()
@@ -43,13 +44,17 @@ class Identify(SessionPanel):
         if canvas.picked:
             title, fields = canvas.picked
             rows = [(str(name), cell_text(value)) for name, value in fields.items()]
-            self.fields.set_frame(pd.DataFrame(rows, columns=[title, "Value"]))
+            self.fields.set_frame(pd.DataFrame(rows, columns=[title, tr("Value")]))
         layers = [(item, layer) for item in project.items for layer in item.layers if layer.is_raster]
         layers.sort(key=lambda pair: not canvas.layers.is_visible(pair[0].name, pair[1].file))
         x, y = canvas.last_click
 
         def show(values: list[tuple[str, str]]) -> None:
-            self.values.set_frame(pd.DataFrame(values, columns=[f"At E {x:,.0f}, N {y:,.0f}", "Value"]))
+            self.values.set_frame(
+                pd.DataFrame(
+                    values, columns=[tr("At {place}", place=place_text(project.grid, x, y)), tr("Value")]
+                )
+            )
             self.values.show()
 
         self._task.run(partial(raster_values, project, layers, x, y), show, self.problem.show_error)

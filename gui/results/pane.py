@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.figures.content import Plot, Table
 from engine.project import Item
@@ -19,7 +19,7 @@ from gui.results.plots import PlotView
 from gui.results.tables import TableView
 from gui.session import Session
 from gui.session_panel import SessionPanel
-from gui.widgets import ElidedLabel, column, icon_button, plain_caption, row
+from gui.widgets import ElidedLabel, TabWidget, column, icon_button, plain_caption, row
 
 When = Callable[[Item | None], object]
 
@@ -43,7 +43,7 @@ class _Tab(QWidget):
         _ = self.panel
 
 
-class Results(QTabWidget):
+class Results(TabWidget):
     enlarged = Signal(bool)
 
     def __init__(self, session: Session, canvas: Canvas, commands: ItemCommands) -> None:

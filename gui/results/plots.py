@@ -12,6 +12,7 @@ from engine.errors import ScarplineError
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.progress import Progress
+from engine.text import tr
 from gui import theme
 from gui.canvas.painting import as_image
 from gui.jobs import Latest
@@ -33,7 +34,7 @@ class PlotView(QWidget):
         self._resting.timeout.connect(self._render)
         self.setMinimumSize(160, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        copy = QAction(theme.icon("copy"), "Copy the plot", self)
+        copy = QAction(theme.icon("copy"), tr("Copy the plot"), self)
         copy.triggered.connect(self._copy)
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -73,7 +74,7 @@ class PlotView(QWidget):
             elif self.plot:
                 painter.setPen(QColor(theme.colours().muted))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect(), flags, self._problem or "Drawing…")
+                painter.drawText(self.rect(), flags, self._problem or tr("Drawing…"))
 
     def _render(self) -> None:
         wanted = self.plot, self.width(), self.height(), self.devicePixelRatioF(), theme.colours().dark

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from engine.figures.content import decimal_places
 from engine.io.spreadsheet import inert
+from engine.text import number, tr
 from gui import theme
 from gui.widgets import plain_tip
 
@@ -23,7 +24,8 @@ WIDEST_COLUMN = 340
 MEASURED_ROWS = 40
 
 
-def cell_text(value: Any) -> str:
+def typed_text(value: Any) -> str:
+    """As it is typed into a field, which is the same in every language."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, bool | np.bool_):
@@ -35,6 +37,16 @@ def cell_text(value: Any) -> str:
             value, precision=7, unique=True, fractional=abs(float(value)) >= 1e6, trim="-"
         )
     return str(value)
+
+
+def cell_text(value: Any) -> str:
+    """As it is read."""
+    if isinstance(value, bool | np.bool_):
+        return tr("yes") if value else tr("no")
+    text = typed_text(value)
+    if text and isinstance(value, float | np.floating):
+        return number(float(text), f".{len(text.partition('.')[2])}f")
+    return text
 
 
 class FrameModel(QAbstractTableModel):
@@ -58,7 +70,7 @@ class FrameModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         value, places = self._columns[column][self.order[row]], self._places[column]
-        return cell_text(value) if places is None or pd.isna(value) else f"{value:.{places}f}"
+        return cell_text(value) if places is None or pd.isna(value) else number(value, f".{places}f")
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
@@ -105,7 +117,7 @@ class TableView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
-        copy = QAction(theme.icon("copy"), "Copy", self)
+        copy = QAction(theme.icon("copy"), tr("Copy"), self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(self.copy)

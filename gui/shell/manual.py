@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSplitter, QTextBrowser, QWidget
 
+from engine.text import tr
 from gui import theme
 from gui.widgets import column, for_font, icon_button, resize_on_screen, row
 from resources import manual_folder
@@ -34,7 +35,7 @@ PAGE = Qt.ItemDataRole.UserRole
 class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("Scarpline manual")
+        self.setWindowTitle(tr("Scarpline manual"))
         resize_on_screen(self, QSize(1000, 660))
         paths = sorted(
             manual_folder().glob("*.md"), key=lambda path: ((*ORDER, path.stem).index(path.stem), path.stem)
@@ -42,7 +43,7 @@ class Manual(QWidget):
         self._texts = {path.stem: path.read_text(encoding="utf-8") for path in paths}
         self.page = ""
         self._visited: list[str] = []
-        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
         self.pages = QListWidget()
@@ -56,7 +57,7 @@ class Manual(QWidget):
         self.browser.anchorClicked.connect(self._follow)
         side = QWidget()
         layout = column(side, margin=8)
-        layout.addWidget(row(icon_button("left", "Back (Alt+Left)", self._back), self.search))
+        layout.addWidget(row(icon_button("left", tr("Back (Alt+Left)"), self._back), self.search))
         layout.addWidget(self.pages)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         splitter.addWidget(side)

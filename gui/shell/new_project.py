@@ -13,6 +13,7 @@ from engine.imports.options import DemOptions
 from engine.io.printable import file_stem
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import listed, msg, tr
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job, Jobs
@@ -21,7 +22,7 @@ from gui.shell.start import CentredPage
 from gui.widgets import button, label, row
 
 PAGE_WIDTH, LONGEST_NAME = 600, 80
-CREATE = "Create the project"
+CREATE = msg("Create the project")
 
 
 def projects_folder() -> Path:
@@ -43,43 +44,47 @@ class NewProjectPage(CentredPage):
         self._jobs, self._when_ready = jobs, when_ready
         self._job: Job | None = None
         self.paths: list[Path] = []
-        self._files = label("No file chosen", "muted")
-        self.choose_button = button("Choose a DEM…", self._choose_dem, "terrain")
-        self.name = QLineEdit(placeholderText="Such as the valley or the district", maxLength=LONGEST_NAME)
-        self.name.setAccessibleName("Name of the area")
+        self._files = label(tr("No file chosen"), "muted")
+        self.choose_button = button(tr("Choose a DEM…"), self._choose_dem, "terrain")
+        self.name = QLineEdit(
+            placeholderText=tr("Such as the valley or the district"), maxLength=LONGEST_NAME
+        )
+        self.name.setAccessibleName(tr("Name of the area"))
         self.name.textChanged.connect(self._suggest_folder)
         self.name.returnPressed.connect(self.create_project)
         self.folder = QLineEdit()
-        self.folder.setAccessibleName("Project folder")
+        self.folder.setAccessibleName(tr("Project folder"))
         self.folder.returnPressed.connect(self.create_project)
-        self.form = SettingsForm(DemOptions, fold_title="Import options", folded=DemOptions.model_fields)
+        self.form = SettingsForm(DemOptions, fold_title=tr("Import options"), folded=DemOptions.model_fields)
         self.form.add_browse_button("clip")
         self.form.answered.connect(self.create_project)
         self.problem, self._folder_problem = ProblemBox(), ProblemBox()
         self.create_button = button(CREATE, self.create_project, primary=True)
         for widget in (
-            label("New project", "title"),
+            label(tr("New project"), "title"),
             None,
-            label("Name of the area", "heading"),
-            label("It heads the maps and the report.", "muted"),
+            label(tr("Name of the area"), "heading"),
+            label(tr("It heads the maps and the report."), "muted"),
             self.name,
             None,
-            label("Elevation model (DEM)", "heading"),
+            label(tr("Elevation model (DEM)"), "heading"),
             label(
-                "A GeoTIFF, ASCII grid, IMG, HGT or SAGA grid, or several tiles of one. It sets the extent and "
-                "the cells of every map. Your own file is never changed.",
+                tr(
+                    "A GeoTIFF, ASCII grid, IMG, HGT or SAGA grid, or several tiles of one. It sets the extent and "
+                    "the cells of every map. Your own file is never changed."
+                ),
                 "muted",
             ),
             row(self.choose_button, self._files),
             self.problem,
             self.form,
             None,
-            label("Project folder", "heading"),
-            label("Everything is saved there as you work, so there is no Save button.", "muted"),
-            row(self.folder, button("Choose…", self._choose_folder, "open")),
+            label(tr("Project folder"), "heading"),
+            label(tr("Everything is saved there as you work, so there is no Save button."), "muted"),
+            row(self.folder, button(tr("Choose…"), self._choose_folder, "open")),
             self._folder_problem,
             None,
-            row(button("Back", self._abandon, "left"), None, self.create_button),
+            row(button(tr("Back"), self._abandon, "left"), None, self.create_button),
         ):
             if widget is None:
                 self.body.addSpacing(12)
@@ -91,7 +96,7 @@ class NewProjectPage(CentredPage):
             self.form.reset()
         self.paths = list(paths)
         self.problem.clear()
-        self._files.setText(", ".join(path.name for path in paths))
+        self._files.setText(listed([path.name for path in paths]))
         self._suggest_folder()
         (self.create_button if self.name.text().strip() else self.name).setFocus()
 
@@ -103,16 +108,20 @@ class NewProjectPage(CentredPage):
             box.clear()
         self.form.clear_error()
         if not self.paths:
-            self._failed(InputError("No DEM has been chosen.", "Choose its file, or drop it on the window."))
+            self._failed(
+                InputError(tr("No DEM has been chosen."), tr("Choose its file, or drop it on the window."))
+            )
         elif not Path(self.folder.text().strip()).expanduser().is_absolute():
             self._failed(
                 InputError(
-                    "The project needs a folder.", "Choose one, or type its whole path.", field="folder"
+                    tr("The project needs a folder."),
+                    tr("Choose one, or type its whole path."),
+                    field="folder",
                 )
             )
         elif self.create_button.isEnabled():
             self.create_button.setEnabled(False)
-            self.create_button.setText("Creating…")
+            self.create_button.setText(tr("Creating…"))
             self._when_ready(self._start)
 
     def _start(self) -> None:
@@ -129,7 +138,7 @@ class NewProjectPage(CentredPage):
                 project.amend(details={"title": title})
             return project
 
-        self._job = self._jobs.start("Importing the DEM", create, self.created.emit, self._failed)
+        self._job = self._jobs.start(tr("Importing the DEM"), create, self.created.emit, self._failed)
         self._job.ended.connect(self._ended)
 
     def _folder_name(self) -> str:
@@ -144,7 +153,7 @@ class NewProjectPage(CentredPage):
     def _ended(self) -> None:
         self._job = None
         self.create_button.setEnabled(True)
-        self.create_button.setText(CREATE)
+        self.create_button.setText(str(CREATE))
 
     def _failed(self, error: ScarplineError) -> None:
         if not self.form.show_error(error):
@@ -159,12 +168,12 @@ class NewProjectPage(CentredPage):
         self.abandoned.emit()
 
     def _choose_dem(self) -> None:
-        if paths := dialogs.choose_files(self, "Choose a DEM", dialogs.RASTERS):
+        if paths := dialogs.choose_files(self, tr("Choose a DEM"), dialogs.RASTERS):
             self.offer(paths)
 
     def _choose_folder(self) -> None:
         """A folder that already holds files gets a new one inside it."""
-        if folder := dialogs.choose_folder(self, "Choose where to keep the project"):
+        if folder := dialogs.choose_folder(self, tr("Choose where to keep the project")):
             inside = unused_folder(folder / self._folder_name())
             self.folder.setText(str(inside if any(folder.iterdir()) else folder))
             self.folder.setModified(True)

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLayout, QPlainText
 
 from engine import __version__
 from engine.log import failure_report, log_failure
+from engine.text import msg, tr
 from gui import theme
 from gui.widgets import Fold, button, column, label, resize_on_screen, row
 from resources import FOLDER
 
-UNPACKAGED = (
+UNPACKAGED = msg(
     "This copy runs from Python. The licence of each library that it uses is installed with that library.\n\n"
     "Qt and PySide6 are used under the GNU Lesser General Public License, version 3."
 )
@@ -24,14 +25,16 @@ class FailureDialog(QDialog):
         self.setWindowTitle("Scarpline")
         self.log, self._place = _text_box(""), label(role="muted")
         self._seen: set[str] = set()
-        details = Fold("Details")
+        details = Fold(tr("Details"))
         details.body.addWidget(self.log)
         layout = column(self, margin=18, spacing=10)
-        layout.addWidget(label("Something went wrong inside Scarpline.", "verdict"))
+        layout.addWidget(label(tr("Something went wrong inside Scarpline."), "verdict"))
         layout.addWidget(
             label(
-                "Finished work is saved, and you can carry on. If it happens again, "
-                "send the log to whoever supports Scarpline in your office."
+                tr(
+                    "Finished work is saved, and you can carry on. If it happens again, "
+                    "send the log to whoever supports Scarpline in your office."
+                )
             )
         )
         layout.addWidget(self._place)
@@ -39,7 +42,11 @@ class FailureDialog(QDialog):
         layout.addWidget(details)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         layout.addWidget(
-            row(button("Copy the log", self._copy, "copy"), None, button("Close", self.accept, primary=True))
+            row(
+                button(tr("Copy the log"), self._copy, "copy"),
+                None,
+                button(tr("Close"), self.accept, primary=True),
+            )
         )
 
     def report(self, error: BaseException) -> None:
@@ -48,7 +55,7 @@ class FailureDialog(QDialog):
             self._seen.clear()
         if repr(error) not in self._seen:
             self._seen.add(repr(error))
-            self._place.setText(f"It is also in {log_failure(error)}")
+            self._place.setText(tr("It is also in {file}", file=str(log_failure(error))))
             self.log.appendPlainText(failure_report(error))
         self.show()
 
@@ -59,23 +66,28 @@ class FailureDialog(QDialog):
 class AboutDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("About Scarpline")
+        self.setWindowTitle(tr("About Scarpline"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         resize_on_screen(self, QSize(680, 520))
         licences = FOLDER / "licences.txt"
-        self.licences = _text_box(licences.read_text(encoding="utf-8") if licences.is_file() else UNPACKAGED)
+        self.licences = _text_box(
+            licences.read_text(encoding="utf-8") if licences.is_file() else str(UNPACKAGED)
+        )
         logo = QLabel()
         logo.setPixmap(theme.application_icon().pixmap(40, 40))
         layout = column(self, margin=18, spacing=10)
         layout.addWidget(row(logo, label(f"Scarpline {__version__}", "title")))
         layout.addWidget(
             label(
-                "Landslide inventories and validated susceptibility maps, offline. Free software under the MIT licence."
+                tr(
+                    "Landslide inventories and validated susceptibility maps, offline. "
+                    "Free software under the MIT licence."
+                )
             )
         )
-        layout.addWidget(label("Licences of the libraries", "heading"))
+        layout.addWidget(label(tr("Licences of the libraries"), "heading"))
         layout.addWidget(self.licences, 1)
-        layout.addWidget(row(None, button("Close", self.accept, primary=True)))
+        layout.addWidget(row(None, button(tr("Close"), self.accept, primary=True)))
 
 
 def _text_box(text: str) -> QPlainTextEdit:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine import __version__
+from engine.text import tr
 from gui import theme
 from gui.widgets import column, for_font, icon_button, label, plain_tip, row
 
@@ -69,7 +70,7 @@ class StartPage(CentredPage):
         heading.addWidget(label("Scarpline", "display", wrap=False))
         heading.addWidget(
             label(
-                "From a DEM and mapped landslides to a susceptibility map that you can defend.",
+                tr("From a DEM and mapped landslides to a susceptibility map that you can defend."),
                 "muted",
                 wrap=False,
             )
@@ -78,41 +79,45 @@ class StartPage(CentredPage):
         layout.addSpacing(18)
         self.example_button = _card(
             "map",
-            "Open the example",
-            "A synthetic valley with everything in place. Press Next to reach a map.",
+            tr("Open the example"),
+            tr("A synthetic valley with everything in place. Press Next to reach a map."),
             self.example_wanted.emit,
         )
         self.new_button = _card(
             "add",
-            "New project",
-            "Begin with a DEM of your study area. You can also drop one on this window.",
+            tr("New project"),
+            tr("Begin with a DEM of your study area. You can also drop one on this window."),
             self.new_wanted.emit,
         )
         self.open_button = _card(
             "open",
-            "Open a project",
-            "A project is one folder, which may come on a USB stick.",
+            tr("Open a project"),
+            tr("A project is one folder, which may come on a USB stick."),
             self.open_wanted.emit,
         )
         layout.addWidget(row(self.example_button, self.new_button, self.open_button))
         layout.addSpacing(14)
-        layout.addWidget(label("Recent projects", "heading"))
+        layout.addWidget(label(tr("Recent projects"), "heading"))
         self.recent = QListWidget()
-        self.recent.setAccessibleName("Recent projects")
+        self.recent.setAccessibleName(tr("Recent projects"))
         self.recent.setProperty("role", "roomy")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.itemActivated.connect(self._choose)
         self.recent.itemClicked.connect(self._choose)
-        self.recent.addAction("Take off this list", self._forget)
+        self.recent.addAction(tr("Take off this list"), self._forget)
         self.recent.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self._none = label("None yet. Projects that you open will be listed here.", "muted")
+        self._none = label(tr("None yet. Projects that you open will be listed here."), "muted")
         for widget in (self.recent, self._none):
             layout.addWidget(widget)
         layout.addSpacing(10)
         layout.addWidget(
             label(
-                f"Version {__version__}. Press F1 for the manual. Scarpline never uses the network.", "muted"
+                tr(
+                    "Version {version}. Press F1 for the manual. Scarpline never uses the network.",
+                    version=__version__,
+                ),
+                "muted",
             )
         )
 

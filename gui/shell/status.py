@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from engine.errors import ScarplineError
-from gui.jobs import Jobs, time_in_words
+from engine.text import tr, trn
+from gui.jobs import Jobs, time_left_in_words
 from gui.problems import ProblemBox
 from gui.widgets import ElidedLabel, button, column, icon_button, label, row
 
@@ -21,7 +22,7 @@ class StatusBar(QStatusBar):
         self.time_left = label(role="muted", wrap=False)
         self.bar = QProgressBar(maximum=STEPS, textVisible=False)
         self.bar.setFixedWidth(150)
-        self.cancel_button = button("Cancel", self._cancel)
+        self.cancel_button = button(tr("Cancel"), self._cancel)
         self.cancel_button.setProperty("role", "small")
         self._job = row(self.job_text, self.bar, self.time_left, self.cancel_button)
         self.setSizeGripEnabled(False)
@@ -57,12 +58,14 @@ class StatusBar(QStatusBar):
             self._polling.stop()
             return
         self._polling.start()
-        queue = f" ({waiting} more waiting)" if waiting else ""
-        self.job_text.setText("Stopping…" if job.cancelled else (job.text or job.title) + queue)
+        doing = job.text or job.title
+        if waiting:
+            doing = trn("{job} ({count} more waiting)", "{job} ({count} more waiting)", waiting, job=doing)
+        self.job_text.setText(tr("Stopping…") if job.cancelled else doing)
         self.bar.setValue(round(STEPS * job.fraction))
         left = job.seconds_left()
-        self.time_left.setText("" if left is None else f"about {time_in_words(left)} left")
-        self.cancel_button.setText("Cancel all" if waiting else "Cancel")
+        self.time_left.setText("" if left is None else time_left_in_words(left))
+        self.cancel_button.setText(tr("Cancel all") if waiting else tr("Cancel"))
         self.cancel_button.setEnabled(not job.cancelled or waiting > 0)
 
 
@@ -70,7 +73,7 @@ class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.problem = ProblemBox()
-        line = row(self.problem, icon_button("close", "Dismiss", self.hide))
+        line = row(self.problem, icon_button("close", tr("Dismiss"), self.hide))
         column(self, margin=6).addWidget(line)
         self.hide()
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
+from engine.text import tr
 from gui import dialogs, theme
 from gui.jobs import Jobs
 from gui.shell.loading import Loader
@@ -70,10 +71,15 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self._bar)
         self.jobs.failed.connect(self.banner.show_error)
         self.jobs.changed.connect(self._jobs_changed)
-        self.start_page.example_wanted.connect(self.open_example)
-        self.start_page.new_wanted.connect(self.new_project)
-        self.start_page.open_wanted.connect(self.choose_project)
-        self.start_page.project_chosen.connect(self.open_project)
+        for source in (self.start_page, self._bar):
+            source.example_wanted.connect(self.open_example)
+            source.new_wanted.connect(self.new_project)
+            source.open_wanted.connect(self.choose_project)
+            source.project_chosen.connect(self.open_project)
+        self._bar.close_wanted.connect(self.leave_project)
+        self._bar.files_chosen.connect(self.take_files)
+        self._bar.theme_chosen.connect(self.choose_theme)
+        self._bar.manual_wanted.connect(self.show_manual)
         self._show(self.start_page)
         saved = settings.value(GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
@@ -84,7 +90,7 @@ class MainWindow(QMainWindow):
     def open_project(self, path: Path) -> None:
         folder = path.absolute().parent if path.name == MANIFEST_NAME else path.absolute()
         if not (self.ws and self.ws.project.folder == folder):
-            self._open(f"Opening {folder.name}", lambda _: Project.open(path))
+            self._open(tr("Opening {name}", name=folder.name), lambda _: Project.open(path))
 
     def open_example(self) -> None:
         folder = Path(str(QSettings().value(EXAMPLE, "")))
@@ -100,7 +106,7 @@ class MainWindow(QMainWindow):
             QSettings().setValue(EXAMPLE, str(folder))
             return project
 
-        self._open("Making the example", create)
+        self._open(tr("Making the example"), create)
 
     def new_project(self, dem: Sequence[Path] = ()) -> None:
         def show() -> None:
@@ -152,7 +158,9 @@ class MainWindow(QMainWindow):
         self._when_idle(self.close_project)
 
     def choose_project(self) -> None:
-        if paths := dialogs.choose_files(self, "Open a project", f"Scarpline projects ({MANIFEST_NAME})"):
+        if paths := dialogs.choose_files(
+            self, tr("Open a project"), tr("Scarpline projects ({file})", file=MANIFEST_NAME)
+        ):
             self.open_project(paths[0])
 
     def choose_theme(self, choice: str) -> None:
@@ -232,11 +240,11 @@ class MainWindow(QMainWindow):
     def _when_idle(self, act: Callable[[], object]) -> None:
         """Act at once or, if the user agrees to stop the running job, once it has stopped."""
         job = self.jobs.running
-        detail = "Finished results are kept. What is under way will be lost."
+        detail = tr("Finished results are kept. What is under way will be lost.")
         if (
             job
             and not job.cancelled
-            and not dialogs.confirm(self, f"Stop this job? {job.title}", detail, "Stop it")
+            and not dialogs.confirm(self, tr("Stop this job? {job}", job=job.title), detail, tr("Stop it"))
         ):
             return
         self.jobs.cancel_all()

@@ -152,14 +152,12 @@ class ProjectTree(QTreeWidget):
         node.setData(0, KEY, (item.name, None))
         node.setData(0, BRANCH, f"item/{item.name}")
         reason = self._session.stale.get(item.name)
-        node.setToolTip(
-            0,
-            plain_tip(
-                f"{item.name}\nOut of date: {reason}."
-                if reason
-                else f"{item.name}\n{describe(self._session.project, item).verdict}"
-            ),
+        state = (
+            tr("Out of date: {reason}.", reason=reason)
+            if reason
+            else describe(self._session.project, item).verdict
         )
+        node.setToolTip(0, plain_tip(f"{item.name}\n{state}"))
         if reason:
             node.setIcon(0, theme.icon("warning", "warning"))
             node.setForeground(0, QColor(theme.colours().warning))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QWidget
 
 from engine.figures.map_layers import layer_label
+from engine.text import tr
 from gui.canvas.layers import Layers
 from gui.canvas.stack import Entry
 from gui.widgets import column, icon_button, label, row
@@ -18,7 +19,7 @@ class LayerOrder(QWidget):
         super().__init__()
         self._layers = layers
         self.list = QListWidget()
-        self.list.setAccessibleName("Layers on the map")
+        self.list.setAccessibleName(tr("Layers on the map"))
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setMinimumHeight(40)
@@ -27,20 +28,20 @@ class LayerOrder(QWidget):
         self.opacity = QSlider(Qt.Orientation.Horizontal)
         self.opacity.setMaximum(100)
         self.opacity.setSingleStep(5)
-        self.opacity.setAccessibleName("Opacity")
+        self.opacity.setAccessibleName(tr("Opacity"))
         self.opacity.valueChanged.connect(self._set_opacity)
-        self.raise_button = icon_button("up", "Raise the layer", partial(self._shift, 1))
-        self.lower_button = icon_button("down", "Lower the layer", partial(self._shift, -1))
-        self.hide_button = icon_button("close", "Take the layer off the map", self._hide)
+        self.raise_button = icon_button("up", tr("Raise the layer"), partial(self._shift, 1))
+        self.lower_button = icon_button("down", tr("Lower the layer"), partial(self._shift, -1))
+        self.hide_button = icon_button("close", tr("Take the layer off the map"), self._hide)
         layout = column(self, margin=8, spacing=4)
         layout.addWidget(
-            row(label("On the map", "heading"), self.raise_button, self.lower_button, self.hide_button)
+            row(label(tr("On the map"), "heading"), self.raise_button, self.lower_button, self.hide_button)
         )
-        self._empty = label("Only the relief. Tick an item above to add it.", "muted")
+        self._empty = label(tr("Only the relief. Tick an item above to add it."), "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         column(self.list.viewport(), margin=6).addWidget(self._empty)
         layout.addWidget(self.list)
-        layout.addWidget(row(label("Opacity", "muted", wrap=False), self.opacity))
+        layout.addWidget(row(label(tr("Opacity"), "muted", wrap=False), self.opacity))
         layers.changed.connect(self._fill)
 
     def _keys(self) -> list[tuple[str, str]]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.text import Message, Words, msg
 from engine.workflow.kinds import DEM, INVENTORY, MAP, MODEL, PARTS, STREAMS, Kind
 from gui.session_panel import SessionPanel
-from gui.widgets import column, framed, plain_caption
+from gui.widgets import TabWidget, column, framed, plain_caption
 
 Factory = Callable[[], SessionPanel]
 MAIN_TAB = "main"
@@ -67,7 +67,7 @@ class WizardTab(QScrollArea):
         _ = self.panels
 
 
-class WizardPage(QTabWidget):
+class WizardPage(TabWidget):
     def __init__(self, spec: PageSpec) -> None:
         super().__init__()
         self.spec = spec

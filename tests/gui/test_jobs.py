@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 
 from engine.errors import InputError
 from gui import jobs as jobs_module
-from gui.jobs import Latest, time_in_words
+from gui.jobs import Latest, time_left_in_words
 from tests.gui.driving import press, settle, texts, wait_until
 
 
@@ -82,8 +82,8 @@ def test_time_left_follows_the_recent_pace(window, monkeypatch):
 
 
 @pytest.mark.parametrize(("seconds", "words"), [(1, "5 s"), (42, "40 s"), (58, "1 min"), (7500, "2 h 5 min")])
-def test_time_in_words(seconds, words):
-    assert time_in_words(seconds) == words
+def test_time_left_in_words(seconds, words):
+    assert time_left_in_words(seconds) == f"about {words} left"
 
 
 def test_only_the_latest_task_is_delivered(window):
