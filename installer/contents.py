@@ -3,6 +3,8 @@
 import re
 
 PACKAGES_WITH_DATA = ("resources", "rasterio", "pyogrio", "docx")
+# Of Babel's thousand locales. An added language needs its own here and its parents, as en_GB needs en_001 and en.
+LOCALES = ("root", "en", "en_001", "en_GB", "es", "es_419", "id")
 
 UNUSED_MODULES = [
     *("tkinter", "readline", "curses", "pydoc_data", "lib2to3", "distutils", "setuptools", "pkg_resources"),
@@ -32,6 +34,7 @@ UNUSED_FILES = re.compile(
     "|".join(
         (
             r"(^|/)tests/",
+            rf"^babel/locale-data/(?!({'|'.join(LOCALES)})\.dat$|LICENSE)",
             r"^pymupdf_fonts/(?!__init__|FiraGO_(Regular|Bold)\.)",
             r"\.(pyx|pxd|pxi|pyi|h|c|cpp|lib|a|tp)$",
             r"PySide6/(Qt/)?translations/",

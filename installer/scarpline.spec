@@ -24,7 +24,7 @@ KERNELS = [name for name, path in OURS.items() if re.search(r"numba|@kernel|@nji
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    # Steps, commands and the window's features are imported by name.
+    # Steps, commands, phrases and the window's features are imported by name.
     hiddenimports=[
         *OURS,
         *(module for package in ("attr", "rasterio", "pyogrio") for module in collect_submodules(package, contents.is_used)),

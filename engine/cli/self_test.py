@@ -108,20 +108,21 @@ def _open_window(folder: Path) -> str:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         environment.setdefault("QT_QPA_PLATFORM", "offscreen")
     # Not a pipe: under Wine the desktop, which the window starts, would inherit it and hold it open.
-    with (log := folder.with_name("window.txt")).open("wb") as output:
+    result, log = folder.with_name("window.txt"), folder.with_name("window-errors.txt")
+    with result.open("wb") as output, log.open("wb") as errors:
         command = [*program, INSPECT_WINDOW, folder]
         status = subprocess.run(
             command,
             env=environment,
             input=b"",
             stdout=output,
-            stderr=output,
+            stderr=errors,
             timeout=WINDOW_PATIENCE,
             check=False,
         ).returncode
-    printed = log.read_text("utf-8", "replace").strip()
+    found, complaints = (path.read_text("utf-8", "replace").strip() for path in (result, log))
     if status:
         raise WrongResult(
-            tr("The window ended with status {status}.", status=status) + f"\n{printed[-4000:]}"
+            tr("The window ended with status {status}.", status=status) + f"\n{complaints[-4000:]}\n{found}"
         )
-    return next(line for line in reversed(printed.splitlines()) if line.startswith("Showed"))
+    return found

@@ -12,6 +12,7 @@ from engine.example.landslides import STORM, make_landslides
 from engine.example.people import COVERS, settle
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 __all__ = ["BANDS", "COVERS", "ROCKS", "STORM", "Country", "make_country"]
 
@@ -46,14 +47,14 @@ def make_country(progress: Progress = SILENT, *, small: bool = False, seed: int 
     width, height, count, largest = (240, 192, 120, 1_500) if small else (800, 608, 500, 26_000)
     # The open Indian Ocean, so that nobody takes it for a real place.
     grid = Grid(500_000, 7_200_000, 10, width, height, CRS.from_epsg(32743).to_wkt())
-    progress.update(0.0, "Eroding valleys")
+    progress.update(0.0, tr("Eroding valleys"))
     land = make_landscape(random, grid)
-    progress.update(0.3, "Building villages and roads")
+    progress.update(0.3, tr("Building villages and roads"))
     people = settle(random, land)
-    progress.update(0.5, "Setting off landslides")
+    progress.update(0.5, tr("Setting off landslides"))
     inventory, sources = make_landslides(random, land, people, count, largest)
     mapped = inventory["name"].sample(frac=_MAPPED_SHARE, random_state=random)
-    progress.update(0.7, "Taking images")
+    progress.update(0.7, tr("Taking images"))
     before, after = photograph(random, land, people, inventory)
     return Country(
         grid=grid,

@@ -17,8 +17,7 @@ from engine.io.raster_writer import RasterWriter, write_raster
 from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Project
-
-TITLE = "Example valley (synthetic)"
+from engine.text import tr
 
 
 def create_example(folder: Path, progress: Progress = SILENT, *, small: bool = False) -> Project:
@@ -28,9 +27,9 @@ def create_example(folder: Path, progress: Progress = SILENT, *, small: bool = F
         dem = Path(temporary) / "synthetic-dem.tif"
         write_raster(dem, country.grid, country.elevation)
         files = _write_files(country, Path(temporary))
-        importing = progress.part(0.7, 1, "Importing the example")
+        importing = progress.part(0.7, 1, tr("Importing the example"))
         # Too short to be worth a Cancel, which would leave half an example to be taken for a whole one.
-        project = create_project(folder, dem, title=TITLE, synthetic=True)
+        project = create_project(folder, dem, title=tr("Example valley (synthetic)"), synthetic=True)
         try:
             for done, (role, name, path) in enumerate(files):
                 importing.on_update(importing.start + importing.span * done / len(files), importing.text)
@@ -68,8 +67,8 @@ def _write_files(country: Country, folder: Path) -> list[tuple[str, str, Path]]:
 
 
 def _class_polygons(codes: np.ndarray, labels: tuple[str, ...], grid: Grid) -> gpd.GeoDataFrame:
-    pieces = list(rasterio.features.shapes(codes, transform=grid.transform))
-    outlines = [shapely.geometry.shape(outline) for outline, _ in pieces]
+    patches = list(rasterio.features.shapes(codes, transform=grid.transform))
+    outlines = [shapely.geometry.shape(outline) for outline, _ in patches]
     return gpd.GeoDataFrame(
-        {"class": [labels[int(code)] for _, code in pieces]}, geometry=outlines, crs=grid.crs
+        {"class": [labels[int(code)] for _, code in patches]}, geometry=outlines, crs=grid.crs
     )

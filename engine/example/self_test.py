@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from engine.io.raster import read_raster
 from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import phrases, tr, trn
+from engine.text.messages import load_phrases
 from engine.workflow.registry import STEP_NAMES, describe, get_step
 from engine.workflow.runner import run_step
 
@@ -43,24 +46,28 @@ class WrongResult(Exception):
 
 def checks(folder: Path, outputs: Path, progress: Progress) -> Iterator[Check]:
     """Each check returns a line for the report, or raises. The first makes the project in `folder`."""
-    yield "Synthetic project", partial(_create, folder, progress)
-    yield "Coordinate systems", _transform
+    yield tr("Synthetic project"), partial(_create, folder, progress)
+    yield tr("Coordinate systems"), _transform
+    yield tr("Stored words"), _phrases
     for name in STEP_NAMES:
-        yield f"Step {name}", partial(_run, folder, name, SETTINGS.get(name, {}), progress)
+        yield tr("Step {name}", name=name), partial(_run, folder, name, SETTINGS.get(name, {}), progress)
     for learner in get_step("train").settings.declared()["learner"].choices:
         yield (
-            f"Learner {learner}",
+            tr("Learner {name}", name=learner),
             partial(_run, folder, "train", {"learner": learner, "folds": 3}, progress, "trial"),
         )
     for suffix, title in FORMATS.items():
         name = "parts" if suffix in SHAPES else EXPORTED.get(suffix, "model")
-        yield f"Export: {title}", partial(_export, folder, name, outputs / f"{name}{suffix}", progress)
-    yield "Export: map sheet", partial(_export, folder, "sheet", outputs / "sheet.pdf", progress)
+        yield (
+            tr("Export: {format}", format=title),
+            partial(_export, folder, name, outputs / f"{name}{suffix}", progress),
+        )
+    yield tr("Export: map sheet"), partial(_export, folder, "sheet", outputs / "sheet.pdf", progress)
 
 
-def _require(condition: object, claim: str) -> None:
+def _require(condition: object, otherwise: str) -> None:
     if not condition:
-        raise WrongResult(f"It is not true that {claim}.")
+        raise WrongResult(otherwise)
 
 
 def _create(folder: Path, progress: Progress) -> str:
@@ -74,9 +81,15 @@ def _transform() -> str:
     by_gdal = np.ravel(transform("EPSG:4326", "EPSG:32643", [75], [0]))
     _require(
         np.allclose(np.array([by_pyproj, by_gdal]), (500_000, 0), rtol=0, atol=1e-3),
-        "75° E is at 500 km in UTM zone 43",
+        tr("75° E is not at 500 km in UTM zone 43."),
     )
-    return "PROJ's data are found."
+    return tr("PROJ's data are found.")
+
+
+def _phrases() -> str:
+    """A frozen program too must find their modules by listing the package."""
+    _require(list(iter_modules(phrases.__path__)), tr("The words of stored notices are missing."))
+    return trn("{count:,} phrase is found.", "{count:,} phrases are found.", len(load_phrases()))
 
 
 def _run(
@@ -86,7 +99,8 @@ def _run(
         result = run_step(project, step, settings, name=name, progress=progress)[0]
         if step == "train":
             _require(
-                0.55 < result.summary["auroc"] < 1, f"an AUROC of {result.summary['auroc']:.2f} is plausible"
+                0.55 < result.summary["auroc"] < 1,
+                tr("An AUROC of {auroc:.2f} is not plausible.", auroc=result.summary["auroc"]),
             )
         if name:
             project.remove(name)
@@ -98,9 +112,13 @@ def _export(folder: Path, name: str, path: Path, progress: Progress) -> str:
     export(project, name, path, progress=progress)
     if path.suffix == ".tif":
         stored = read_raster(project.path(project[name]))
-        _require(np.array_equal(read_raster(path), stored, equal_nan=True), "the map reads back as it was")
+        _require(
+            np.array_equal(read_raster(path), stored, equal_nan=True),
+            tr("The map does not read back as it was."),
+        )
     elif path.suffix in SHAPES:
         _require(
-            set(read_user_vectors(path, "*")["part"].dropna()) == {"source", "runout"}, "the parts read back"
+            set(read_user_vectors(path, "*")["part"].dropna()) == {"source", "runout"},
+            tr("The parts do not read back."),
         )
-    return f"{path.name}, {path.stat().st_size:,} bytes"
+    return trn("{file}, {count:,} byte", "{file}, {count:,} bytes", path.stat().st_size, file=path.name)

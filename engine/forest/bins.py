@@ -11,6 +11,7 @@ from engine.errors import LimitError
 from engine.forest.layout import CODES, MAX_FACTORS
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 CELLS_A_TASK = 1 << 15
 
@@ -27,7 +28,13 @@ class Bins:
     def learn(cls, stack: np.ndarray, categorical: Collection[int] = ()) -> Bins:
         """`stack` has a row for each factor; `categorical` numbers the rows that hold classes."""
         if len(stack) > MAX_FACTORS:
-            raise LimitError(f"A forest takes at most {MAX_FACTORS:,} factors, not {len(stack):,}.")
+            raise LimitError(
+                tr(
+                    "A forest takes at most {most:,} factors, not {given:,}.",
+                    most=MAX_FACTORS,
+                    given=len(stack),
+                )
+            )
         holds_classes = np.zeros(len(stack), bool)
         holds_classes[list(categorical)] = True
         edges = np.full((len(stack), CODES), np.inf, np.float32)

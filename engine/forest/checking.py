@@ -17,6 +17,7 @@ from engine.forest.layout import (
     SET_BYTES,
     TEST,
 )
+from engine.text import tr
 
 
 def checked_arrays(arrays: Mapping[str, np.ndarray]) -> tuple[np.ndarray, ...]:
@@ -28,41 +29,42 @@ def checked_arrays(arrays: Mapping[str, np.ndarray]) -> tuple[np.ndarray, ...]:
     sizes = _array(arrays, "sizes", np.int64, None)
     gains = _array(arrays, "gains", np.float32, len(sizes), len(edges))
 
-    _require(1 <= len(edges) <= MAX_FACTORS, "it has no factors, or too many")
-    _require(np.all(edges[:, 1:] >= edges[:, :-1]), "its bins are out of order")
-    _require(_within(gains, 0, np.inf), "its importances are not numbers")
+    _require(1 <= len(edges) <= MAX_FACTORS, "edges")
+    _require(np.all(edges[:, 1:] >= edges[:, :-1]), "edges")
+    _require(_within(gains, 0, np.inf), "gains")
     _require(
         len(sizes) and _within(sizes, 1, MAX_POINTS + 1) and sizes.sum() == len(nodes),
-        "its trees do not add up to its nodes",
+        "sizes",
     )
-    _require(_within(nodes[:, FACTOR], 0, len(edges)), "a node names a factor that is not there")
+    _require(_within(nodes[:, FACTOR], 0, len(edges)), "nodes")
     on_classes = categorical[nodes[:, FACTOR]]
     _require(
         np.array_equal(nodes[on_classes, TEST], np.arange(len(sets)))
         and _within(nodes[~on_classes, TEST], 0, 2 * CODES),
-        "a node's split is out of range",
+        "nodes",
     )
     _check_branches(nodes[:, [LEFT, RIGHT]].astype(np.int64), sizes)
     return edges, categorical, nodes, sets, sizes, gains
 
 
 def _check_branches(children: np.ndarray, sizes: np.ndarray) -> None:
+    """No branch may lead back or out of its tree, and no two to one node."""
     ends = np.repeat(np.cumsum(sizes), sizes)[:, None]
     rows = children - FIRST_NODE + ends - np.repeat(sizes, sizes)[:, None]
     inside = (rows > np.arange(len(rows))[:, None]) & (rows < ends)
     branches = children >= FIRST_NODE
-    _require(np.all(np.where(branches, inside, children >= 0)), "a branch leads back or out of its tree")
-    _require(np.bincount(rows[branches]).max(initial=0) <= 1, "two branches lead to one node")
+    _require(np.all(np.where(branches, inside, children >= 0)), "nodes")
+    _require(np.bincount(rows[branches]).max(initial=0) <= 1, "nodes")
 
 
 def _array(arrays: Mapping[str, np.ndarray], name: str, dtype: type, *shape: int | None) -> np.ndarray:
-    _require(name in arrays, f"it lacks its {name}")
+    _require(name in arrays, name)
     array = np.array(arrays[name], order="C")
     _require(
         array.dtype == dtype
         and array.ndim == len(shape)
         and all(wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True)),
-        f"its {name} are of the wrong type or shape",
+        name,
     )
     return array
 
@@ -71,6 +73,9 @@ def _within(values: np.ndarray, low: float, stop: float) -> bool:
     return bool(np.all((values >= low) & (values < stop)))
 
 
-def _require(condition: object, fault: str) -> None:
+def _require(condition: object, entry: str) -> None:
     if not condition:
-        raise InputError(f"The stored forest is damaged: {fault}.", "Train the model again.")
+        raise InputError(
+            tr("The stored forest is damaged at the entry '{entry}'.", entry=entry),
+            tr("Train the model again."),
+        )

@@ -14,6 +14,7 @@ from engine.forest.layout import CODES, FACTOR, MAX_POINTS, NODE_COLUMNS, SET_BY
 from engine.forest.voting import ORDER_FROM
 from engine.parallel import in_threads, thread_count
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 POINTS_A_TASK = 200_000
 """Points times trees: long enough to hide the call, short enough to share out evenly and to cancel."""
@@ -154,11 +155,15 @@ def _by_class(labels: np.ndarray, growth: Growth) -> tuple[np.ndarray, int, floa
 
 def _check_size(codes: np.ndarray) -> None:
     if not codes.size:
-        raise InputError("A forest needs at least one point and one factor.")
+        raise InputError(tr("A forest needs at least one point and one factor."))
     if codes.shape[1] > MAX_POINTS:
         raise LimitError(
-            f"A forest learns from at most {MAX_POINTS:,} points, and there are {codes.shape[1]:,}.",
-            "Take fewer points from each landslide.",
+            tr(
+                "A forest learns from at most {most:,} points, and there are {given:,}.",
+                most=MAX_POINTS,
+                given=codes.shape[1],
+            ),
+            tr("Take fewer points from each landslide."),
         )
 
 

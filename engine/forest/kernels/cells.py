@@ -6,7 +6,7 @@
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.simd import LANES, count_below, load
+from engine.forest.kernels.simd import SIMD_WIDTH, count_below, load
 from engine.forest.layout import CODES
 from engine.kernels import kernel
 
@@ -16,12 +16,12 @@ SAMPLE = 256
 @kernel
 def find_codes(values: np.ndarray, edges: np.ndarray, categorical: bool, codes: np.ndarray) -> None:
     """Two comparisons find each code: with the last edge of every sixteen, and then within those sixteen."""
-    ends = np.full(LANES, np.inf, np.float32)
-    for group in range(LANES - 1):
-        ends[group] = edges[LANES * group + LANES - 1]
+    ends = np.full(SIMD_WIDTH, np.inf, np.float32)
+    for group in range(SIMD_WIDTH - 1):
+        ends[group] = edges[SIMD_WIDTH * group + SIMD_WIDTH - 1]
     for cell in range(uint64(len(values))):
         value = values[cell]
-        first = uint64(LANES) * count_below(load(ends, 0), value)
+        first = uint64(SIMD_WIDTH) * count_below(load(ends, 0), value)
         below = min(first + count_below(load(edges, first), value), uint64(CODES - 1))
         known = (edges[below] == value) & (value < np.inf) if categorical else value == value
         codes[cell] = min(below + uint64(1), uint64(CODES - 1)) * uint64(known)

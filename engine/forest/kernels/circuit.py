@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.simd import LANES, any_bits, copies, lane_numbers, load, store
+from engine.forest.kernels.simd import SIMD_WIDTH, any_bits, copies, element_indices, load, store
 from engine.forest.layout import CODES, FACTOR, FIRST_NODE, LEFT, NO, RIGHT, SET_BYTES, TEST, YES
 from engine.kernels import inner, kernel
 
@@ -127,7 +127,7 @@ def build_circuit(
 
 @inner
 def _unite(table: np.ndarray, out: int, one: int, other: int) -> None:
-    for word in range(0, WORDS, LANES):
+    for word in range(0, WORDS, SIMD_WIDTH):
         store(table, out * WORDS + word, load(table, one * WORDS + word) | load(table, other * WORDS + word))
 
 
@@ -137,7 +137,7 @@ def _fill_tests(table: np.ndarray, codes: np.ndarray, cells: np.ndarray, rows: n
         first, pages, categorical = rows[factor, 0], rows[factor, 1], rows[factor, 2]
         if not pages:
             continue
-        for word in range(first * WORDS, (first + (pages if categorical else 1) * CODES) * WORDS, LANES):
+        for word in range(first * WORDS, (first + (pages if categorical else 1) * CODES) * WORDS, SIMD_WIDTH):
             store(table, word, 0)
         for cell in range(len(cells)):
             code = np.int64(codes[factor, cells[cell]])
@@ -163,7 +163,7 @@ def _select(table: np.ndarray, instruction: int) -> Any:
     out, test = (instruction & 255) * WORDS, ((instruction >> 24) & 0xFFFFFF) * WORDS
     yes, no = ((instruction >> 8) & 255) * WORDS, ((instruction >> 16) & 255) * WORDS
     found = copies(0)
-    for word in range(0, WORDS, LANES):
+    for word in range(0, WORDS, SIMD_WIDTH):
         otherwise = load(table, no + word)
         result = otherwise ^ (load(table, test + word) & (otherwise ^ load(table, yes + word)))
         store(table, out + word, result)
@@ -186,7 +186,7 @@ def _run(table: np.ndarray, circuit: np.ndarray, step: int, end: int) -> None:
 @inner
 def _add_vote(table: np.ndarray, earlier: int) -> None:
     """Carry-save addition: a vote waits at each binary digit until a second one comes to be added with it."""
-    for word in range(0, WORDS, LANES):
+    for word in range(0, WORDS, SIMD_WIDTH):
         vote, digit = load(table, RESULT * WORDS + word), 0
         while (earlier >> digit) & 1:
             count = load(table, (COUNTS + digit) * WORDS + word)
@@ -199,8 +199,8 @@ def _add_vote(table: np.ndarray, earlier: int) -> None:
 
 @inner
 def _take_counts(table: np.ndarray, trees: int, cells: np.ndarray, counts: np.ndarray) -> None:
-    for first in range(0, len(cells), LANES):
-        word, bits = first >> 6, lane_numbers() + (first & 63)
+    for first in range(0, len(cells), SIMD_WIDTH):
+        word, bits = first >> 6, element_indices() + (first & 63)
         votes, digit = copies(0), 0
         while trees >> digit:
             count = (copies(table[uint64((COUNTS + digit) * WORDS + word)]) >> bits) & 1
@@ -208,8 +208,8 @@ def _take_counts(table: np.ndarray, trees: int, cells: np.ndarray, counts: np.nd
             votes = votes + ((count + carry) << digit)
             digit += 1
         store(table, UNION * WORDS, votes)
-        for lane in range(min(LANES, len(cells) - first)):
-            counts[cells[uint64(first + lane)]] = table[UNION * WORDS + lane]
+        for element in range(min(SIMD_WIDTH, len(cells) - first)):
+            counts[cells[uint64(first + element)]] = table[UNION * WORDS + element]
     for word in range(COUNTS * WORDS, CARRIES * WORDS):
         table[word] = 0
 

@@ -1,6 +1,6 @@
 """Sixteen numbers that kernels treat as one value, which LLVM maps to this processor's vector registers.
 
-Numba's own vectoriser gives up on loops as short as ours. Arithmetic and comparisons work lane by lane,
+Numba's own vectoriser gives up on loops as short as ours. Arithmetic and comparisons work element by element,
 and a plain number on the right stands for sixteen copies of itself.
 """
 
@@ -12,34 +12,36 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 16
+SIMD_WIDTH = 16
 intrinsic: Any = extending.intrinsic
 
 
-class Lanes(types.Type):
+class SimdVector(types.Type):
     def __init__(self, dtype: types.Type) -> None:
         self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+        super().__init__(f"SimdVector({dtype})")
 
 
-@register_model(Lanes)
+@register_model(SimdVector)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), LANES))
+    def __init__(self, manager: Any, simd: SimdVector) -> None:
+        super().__init__(
+            manager, simd, ir.VectorType(manager.lookup(simd.dtype).get_value_type(), SIMD_WIDTH)
+        )
 
 
 def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
-    """Reorder lanes; the pick `LANES` gives zero."""
-    order = ir.Constant(ir.VectorType(ir.IntType(32), LANES), picks)
+    """Reorder elements; the pick `SIMD_WIDTH` gives zero."""
+    order = ir.Constant(ir.VectorType(ir.IntType(32), SIMD_WIDTH), picks)
     return builder.shuffle_vector(vector, vector.type(None), order)
 
 
-def _spread(context: Any, builder: Any, value: Any, given: types.Type, wanted: Lanes) -> Any:
-    if isinstance(given, Lanes):
+def _spread(context: Any, builder: Any, value: Any, given: types.Type, wanted: SimdVector) -> Any:
+    if isinstance(given, SimdVector):
         return value
     number = context.cast(builder, value, given, wanted.dtype)
     first = builder.insert_element(context.get_value_type(wanted)(None), number, ir.IntType(32)(0))
-    return _shuffle(builder, first, [0] * LANES)
+    return _shuffle(builder, first, [0] * SIMD_WIDTH)
 
 
 def _define(operation: Any, on_integers: str, on_floats: str = "") -> None:
@@ -48,19 +50,19 @@ def _define(operation: Any, on_integers: str, on_floats: str = "") -> None:
     @type_callable(operation)
     def _type(_: Any) -> Any:
         def typer(left: Any, right: Any) -> Any:
-            if isinstance(left, Lanes) and (right == left or isinstance(right, types.Number)):
-                return Lanes(types.boolean) if compares else left
+            if isinstance(left, SimdVector) and (right == left or isinstance(right, types.Number)):
+                return SimdVector(types.boolean) if compares else left
             return None
 
         return typer
 
-    @lower_builtin(operation, Lanes, types.Any)
+    @lower_builtin(operation, SimdVector, types.Any)
     def _lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes, given = signature.args
-        right = _spread(context, builder, values[1], given, lanes)
+        simd, given = signature.args
+        right = _spread(context, builder, values[1], given, simd)
         if compares:
             return builder.icmp_signed(on_integers, values[0], right)
-        return getattr(builder, on_floats if lanes.dtype == types.float32 else on_integers)(values[0], right)
+        return getattr(builder, on_floats if simd.dtype == types.float32 else on_integers)(values[0], right)
 
 
 _define(operator.add, "add", "fadd")
@@ -80,7 +82,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     data = context.make_array(array)(context, builder, values[0]).data
     offset = context.cast(builder, values[1], signature.args[1], types.int64)
-    vector = context.get_value_type(Lanes(array.dtype))
+    vector = context.get_value_type(SimdVector(array.dtype))
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
@@ -91,16 +93,16 @@ def load(_: Any, array: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=1)
 
-    return Lanes(array.dtype)(array, offset), build
+    return SimdVector(array.dtype)(array, offset), build
 
 
 @intrinsic
-def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+def store(_: Any, array: Any, offset: Any, simd: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        vector = _spread(context, builder, values[2], lanes, Lanes(array.dtype))
+        vector = _spread(context, builder, values[2], simd, SimdVector(array.dtype))
         builder.store(vector, _address(context, builder, signature, values), align=1)
 
-    return types.none(array, offset, lanes), build
+    return types.none(array, offset, simd), build
 
 
 @intrinsic
@@ -108,15 +110,15 @@ def copies(_: Any, number: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _spread(context, builder, values[0], number, signature.return_type)
 
-    return Lanes(types.int64)(number), build
+    return SimdVector(types.int64)(number), build
 
 
 @intrinsic
-def lane_numbers(_: Any) -> Any:
+def element_indices(_: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.get_value_type(signature.return_type)(list(range(LANES)))
+        return context.get_value_type(signature.return_type)(list(range(SIMD_WIDTH)))
 
-    return Lanes(types.int64)(), build
+    return SimdVector(types.int64)(), build
 
 
 @intrinsic
@@ -128,58 +130,60 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def as_floats(_: Any, lanes: Any) -> Any:
+def as_floats(_: Any, simd: Any) -> Any:
     """Integers that fit 32 bits, as single-precision numbers."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        short = builder.trunc(values[0], context.get_value_type(Lanes(types.int32)))
+        short = builder.trunc(values[0], context.get_value_type(SimdVector(types.int32)))
         return builder.sitofp(short, context.get_value_type(signature.return_type))
 
-    return Lanes(types.float32)(lanes), build
+    return SimdVector(types.float32)(simd), build
 
 
 @intrinsic
-def float_bits(_: Any, lanes: Any) -> Any:
+def float_bits(_: Any, simd: Any) -> Any:
     """The bits of single-precision numbers. For numbers from zero up, they sort as the numbers do."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(values[0], context.get_value_type(Lanes(types.int32)))
+        bits = builder.bitcast(values[0], context.get_value_type(SimdVector(types.int32)))
         return builder.zext(bits, context.get_value_type(signature.return_type))
 
-    return Lanes(types.int64)(lanes), build
+    return SimdVector(types.int64)(simd), build
 
 
 @intrinsic
-def running_sum(_: Any, lanes: Any) -> Any:
+def running_sum(_: Any, simd: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         sums = values[0]
         for span in (1, 2, 4, 8):
-            earlier = [lane // span * span - 1 if lane & span else LANES for lane in range(LANES)]
+            earlier = [
+                element // span * span - 1 if element & span else SIMD_WIDTH for element in range(SIMD_WIDTH)
+            ]
             sums = builder.add(sums, _shuffle(builder, sums, earlier))
         return sums
 
-    return lanes(lanes), build
+    return simd(simd), build
 
 
 @intrinsic
-def copies_of_last(_: Any, lanes: Any) -> Any:
+def copies_of_last(_: Any, simd: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _shuffle(builder, values[0], [LANES - 1] * LANES)
+        return _shuffle(builder, values[0], [SIMD_WIDTH - 1] * SIMD_WIDTH)
 
-    return lanes(lanes), build
+    return simd(simd), build
 
 
 @intrinsic
 def count_below(_: Any, floats: Any, limit: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         below = builder.fcmp_ordered("<", values[0], _spread(context, builder, values[1], limit, floats))
-        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(LANES)), ir.IntType(64)))
+        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(SIMD_WIDTH)), ir.IntType(64)))
 
     return types.uint64(floats, limit), build
 
 
 def _reduction(name: str) -> Any:
-    def reduce(_: Any, lanes: Any) -> Any:
+    def reduce(_: Any, simd: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             kind = ir.FunctionType(ir.IntType(64), [values[0].type])
             function = cgutils.get_or_insert_function(
@@ -187,7 +191,7 @@ def _reduction(name: str) -> Any:
             )
             return builder.call(function, values)
 
-        return types.int64(lanes), build
+        return types.int64(simd), build
 
     return intrinsic(reduce)
 

@@ -14,12 +14,12 @@ import numpy as np
 from numba import uint64
 
 from engine.forest.kernels.simd import (
-    LANES,
+    SIMD_WIDTH,
     as_floats,
     copies,
     copies_of_last,
+    element_indices,
     float_bits,
-    lane_numbers,
     load,
     running_sum,
     store,
@@ -80,9 +80,9 @@ def keep_better(best: Any, left: Any, description: Any, rule: Rule) -> Any:
 @inner
 def try_histogram(best: Any, histogram: np.ndarray, shift: int, levels: int, tag: int, rule: Rule) -> Any:
     before = copies(0)
-    for first in range(0, levels, LANES):
+    for first in range(0, levels, SIMD_WIDTH):
         sums = running_sum(load(histogram, first + shift))
-        best = keep_better(best, before + sums, lane_numbers() + (tag + first), rule)
+        best = keep_better(best, before + sums, element_indices() + (tag + first), rule)
         before = before + copies_of_last(sums)
     return best
 
@@ -93,7 +93,7 @@ def try_each_key(best: Any, keys: np.ndarray, tallies: np.ndarray, count: int, t
 
     Stale keys past `count` do no harm, since each splits as some true key does.
     """
-    for first in range(0, count, LANES):
+    for first in range(0, count, SIMD_WIDTH):
         cuts, left = load(keys, first), copies(0)
         for item in range(uint64(count)):
             left = where(cuts >= keys[item], left + tallies[item], left)
@@ -170,7 +170,7 @@ def try_many_values(
     missing = histogram[0] != 0
     for shift in range(1 + missing):
         best = try_histogram(best, histogram, shift, levels, tag + MISSING_LEFT * (1 - shift), rule)
-    for first in range(0, levels, LANES):
+    for first in range(0, levels, SIMD_WIDTH):
         store(histogram, first, 0)
     return best, missing
 

@@ -1,0 +1,36 @@
+"""What the frozen program leaves out must not be missed."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import babel
+
+from installer.contents import is_shipped
+
+SPEAK = """
+from datetime import date
+from engine.text import ENGLISH, Language, day, speaking, tr
+for language in ENGLISH, Language("es"), Language("es_419"), Language("id"):
+    with speaking(language):
+        print(tr("{a:,.1f} {b:or} {c}", a=12345.5, b=(1, 2), c=day(date(2005, 10, 8))))
+"""
+
+
+def test_the_locales_that_ship_are_enough(tmp_path):
+    source = Path(babel.__file__).parent
+
+    def left_out(folder, names):
+        return [name for name in names if not is_shipped(str(Path(folder, name).relative_to(source.parent)))]
+
+    shutil.copytree(source, tmp_path / "babel", ignore=left_out)
+    assert len(list((tmp_path / "babel" / "locale-data").glob("*.dat"))) == 7
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{SPEAK}"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[1], text=True)
+    assert printed.splitlines() == [
+        "12,345.5 1 or 2 8 October 2005",
+        "12.345,5 1 o 2 8 de octubre de 2005",
+        "12,345.5 1 o 2 8 de octubre de 2005",
+        "12.345,5 1 atau 2 8 Oktober 2005",
+    ]
