@@ -8,7 +8,7 @@ import shapely
 from engine.grid import Grid
 from engine.separation.split import separate
 from engine.separation.study import run_study
-from engine.terrain.dem_reader import DemReader
+from engine.terrain.dem_reader import DemReader, batches
 from tests.engine.separation.shapes import inventory, part
 
 GRID = Grid(350_011.3, 3_830_007.9, 12.3, 160, 160)
@@ -81,6 +81,15 @@ def test_sea_or_a_plain_beside_the_hills_changes_no_source(seed):
         second = separate(inventory(*outlines), dem(fill), mapped)
         assert shapely.hausdorff_distance(part(first, "source"), part(second, "source")).max() < 1e-3
         pd.testing.assert_frame_equal(first.landslides, second.landslides)
+
+
+def test_the_order_of_rows_changes_no_batch():
+    # A batch fixes the corner of its window, and with it how the heights are rounded.
+    random = np.random.default_rng(0)
+    left, top = GRID.left + random.uniform(0, 1500, 60), GRID.top - random.choice([100, 200], 60)
+    outlines, order = shapely.box(left, top - 50, left + 20, top), random.permutation(60)
+    shuffled = [order[batch].tolist() for batch in batches(outlines[order], GRID)]
+    assert shuffled == [batch.tolist() for batch in batches(outlines, GRID)]
 
 
 def test_the_published_study_depends_on_neither():

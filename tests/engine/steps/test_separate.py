@@ -1,4 +1,5 @@
 import json
+import tarfile
 
 import geopandas as gpd
 import numpy as np
@@ -13,11 +14,13 @@ from engine.figures.content import Plot
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.vector import read_vectors
+from engine.project import Project
 from engine.separation.examples import accuracy
 from engine.workflow.kinds import PARTS
-from engine.workflow.registry import get_step, present
+from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set
+from tests.saved_project import SAVED
 
 
 @pytest.fixture
@@ -65,6 +68,36 @@ def test_every_table_and_plot_can_be_shown(project, step, values):
         else:
             assert len(content.frame)
     assert "landslide" in get_step(step).method(project, item)
+
+
+def test_the_study_keeps_keys_and_shows_words(project):
+    (item,) = run_step(project, "separation-study", {"methods": ["forest"], "costs": [], "bands": [1e6]})
+    assert (
+        "No. "
+        not in project.path(item, "tests.csv").read_text() + project.path(item, "scores.csv").read_text()
+    )
+    tests = next(table for table in present(project, item) if table.key == "tests")
+    assert list(tests.frame["Test"][4:]) == ["No. 5", "Under 1,000,000 m²"]
+    assert "1,000,000 m² or more: no landslide" in describe(project, item).notices[0]
+    assert "tried 3 features" in get_step("separation-study").method(project, item)
+
+
+@pytest.mark.parametrize("archive", ["format-1", "release-1.1.0"])
+def test_results_of_earlier_releases_are_worded_from_their_records(archive, tmp_path):
+    with tarfile.open(SAVED / f"{archive}.tar.xz") as saved:
+        saved.extractall(tmp_path / "saved", filter="data")
+    with Project.open(tmp_path / "saved") as project:
+        study = project["separation-study"]
+        assert describe(project, project["parts"]).verdict == (
+            "74 of 74 landslides are split into source and runout. Sources make up 44% of their area. "
+            "The cuts are learned from 22 examples: on examples left out they overlap the true source by 79% on "
+            "average, against 58% for the default. Splits that you only confirmed flatter these figures."
+        )
+        assert "the source of 1 landslide." in describe(project, project["corrections"]).headline
+        said = describe(project, study).verdict
+        assert "(Random forest) classes 59%" in said and "flatter" in said
+        assert "tried 2 features" in get_step("separation-study").method(project, study)
+        assert set(present(project, study)[0].frame["Tested on"]) == {"Under 50,000 m²"}
 
 
 @pytest.mark.parametrize("option", [("--costs", 0), ("--bands", -5)])
