@@ -15,22 +15,22 @@ _SIZES = np.array([0, 300, 1_000, 3_000, 10_000, 30_000, 100_000])
 
 
 @dataclass(frozen=True)
-class Score:
+class MatchScore:
     precision: float
     recall: float
     f1: float
 
     @classmethod
-    def of(cls, right: float, detected: float, found: float, mapped: float) -> "Score":
+    def of(cls, right: float, detected: float, found: float, mapped: float) -> "MatchScore":
         precision, recall = float(right / (detected or 1)), float(found / (mapped or 1))
         return cls(precision, recall, 2 * precision * recall / (precision + recall or 1))
 
 
 @dataclass(frozen=True)
 class Agreement:
-    by_area: Score | None
+    by_area: MatchScore | None
     """None if the reference has only points."""
-    by_landslide: Score
+    by_landslide: MatchScore
     found_by_size: list[tuple[int, int, int]]
     """The least area of each class of reference polygons, their number, and the number found."""
 
@@ -48,8 +48,8 @@ def compare_outlines(
     point, outline = shapely.STRtree(detected).query(reference[is_point], "dwithin", tolerance)
     found[np.flatnonzero(is_point)[point]] = right[outline] = True
     shared = _covered(ours, theirs, progress).sum()
-    by_area = Score.of(shared, shapely.area(ours).sum(), shared, shapely.area(theirs).sum())
-    by_landslide = Score.of(right.sum(), len(right), found.sum(), len(found))
+    by_area = MatchScore.of(shared, shapely.area(ours).sum(), shared, shapely.area(theirs).sum())
+    by_landslide = MatchScore.of(right.sum(), len(right), found.sum(), len(found))
     sizes = _SIZES[np.searchsorted(_SIZES, shapely.area(polygons), "right") - 1]
     by_size = [
         (int(size), int(np.sum(sizes == size)), int(found[~is_point][sizes == size].sum()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import InputError
+from engine.text import tr
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
     shared = np.isfinite(before + after).all(axis=0)
     if not shared.any():
         raise InputError(
-            "The images have no ground in common within the DEM.",
-            "Choose images of the same place, and check their coordinate systems.",
+            tr("The images have no ground in common within the DEM."),
+            tr("Choose images of the same place, and check their coordinate systems."),
             field="after",
         )
     images = before[:, shared], after[:, shared]
@@ -93,8 +94,8 @@ def _alone(bands: np.ndarray, green: np.ndarray, spectrum: Spectrum) -> ImageSca
         return _matched(bands, green, _TYPICAL_VEGETATION, spectrum)
     if middle[1] <= dark[0]:
         raise InputError(
-            "An image shows no vegetation in the bands chosen.",
-            "Check which bands are red and near-infrared.",
+            tr("An image shows no vegetation in the bands chosen."),
+            tr("Check which bands are red and near-infrared."),
             field="nir",
         )
     gains = np.full(len(bands), (1 - spectrum.darkest) / (middle[1] - dark[0]))

@@ -9,11 +9,13 @@ import numpy as np
 import shapely
 
 from engine.detection.change import VegetationChange
+from engine.detection.masks import Mask
 from engine.detection.patches import find_patches
 from engine.detection.pixels import CLOUD, VEIL, WATER
 from engine.grid import Block
 from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 Slopes = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Gives the slope in degrees at points x, y; NaN where it is unknown."""
@@ -43,11 +45,11 @@ def find_candidates(
     grid = change.grid
     least_cells = max(_LEAST_CELLS, math.floor(0.5 * masks.min_area / grid.cell**2))
     patches = find_patches(
-        change, round(100 * threshold), masks.flags, least_cells, progress.part(0, 0.6, "Outlining")
+        change, round(100 * threshold), masks.flags, least_cells, progress.part(0, 0.6, tr("Outlining"))
     )
     cells = patches.rows, patches.columns
     x, y = grid.centres(patches.rows[:, ::2], patches.columns[:, ::2])
-    runs = in_batches(np.arange(len(x)), progress.part(0.6, 1, "Measuring slopes"))
+    runs = in_batches(np.arange(len(x)), progress.part(0.6, 1, tr("Measuring slopes")))
     found = [slopes(x[run], y[run]) for run in runs]
     # The steep end decides: a flow that crosses a plain is still a landslide.
     steepest_first = np.sort(-np.concatenate(found), axis=1)
@@ -59,10 +61,10 @@ def find_candidates(
     large_and_white = (veil > 0.25) & (veil * area > np.where(elongation < 2.5, 1, 20) * _LEAST_CLOUD)
     veiled = veil > 0.5 if change.infrared else large_and_white
     reasons = {
-        "cloud": masks.cloud & (veiled | (patches.beside_cloud > 0.15)),
-        "water": patches.waterside > 0.5,
-        "size": area < masks.min_area,
-        "slope": slope < masks.min_slope,
+        Mask.CLOUD: masks.cloud & (veiled | (patches.beside_cloud > 0.15)),
+        Mask.WATER: patches.waterside > 0.5,
+        Mask.SIZE: area < masks.min_area,
+        Mask.SLOPE: slope < masks.min_slope,
     }
     return gpd.GeoDataFrame(
         {

@@ -14,6 +14,8 @@ from engine.detection.calibration import Spectrum, calibrate
 from engine.grid import Block, Grid
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
+from engine.text import tr
+from engine.text.phrases import detection as phrases
 
 Image = Callable[[Grid], np.ndarray]
 """Gives the bands of a `Spectrum` on any grid: float32, (bands, rows, columns), NaN where empty."""
@@ -46,6 +48,10 @@ class VegetationChange:
         return replace(self, grid=self.grid.part(block), loss=loss, flags=flags, tone=tone)
 
     @property
+    def is_cloudy(self) -> bool:
+        return self.cloud_share >= 0.01
+
+    @property
     def looks_reversed(self) -> bool:
         gained, lost = self.counts[LEVELS < -0.5].sum(), self.counts[LEVELS > 0.5].sum()
         return bool(gained > max(5 * lost, 0.002 * self.counts.sum()))
@@ -71,7 +77,7 @@ class VegetationChange:
 def measure_change(
     before: Image | None, after: Image, grid: Grid, spectrum: Spectrum, progress: Progress = SILENT
 ) -> VegetationChange:
-    progress.update(0, "Matching the images")
+    progress.update(0, tr("Matching the images"))
     if before:
         before = _aligned(before, after, grid, progress)
     # Averaging a few cells keeps noise from passing for the darkest ground.
@@ -108,7 +114,7 @@ def measure_change(
     def compare_strip(block: Block) -> None:
         compare(read(grid.part(block)), background, between[block[0]], raw[block], flags[block], tone[block])
 
-    list(in_threads(compare_strip, strips, progress.part(0.1, 0.95, "Comparing the images")))
+    list(in_threads(compare_strip, strips, progress.part(0.1, 0.95, tr("Comparing the images"))))
     loss, stride = np.empty_like(raw), math.ceil(grid.size / _COUNTED_CELLS)
     counts = in_threads(
         lambda block: pixels.smooth(raw, flags, block[0].start, block[0].stop, stride, loss),
@@ -135,10 +141,7 @@ def _planes(grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def _scales(overviews: tuple[np.ndarray, np.ndarray], spectrum: Spectrum, progress: Progress) -> np.ndarray:
     first, second = calibrate(*overviews, spectrum)
     if first.contrast < spectrum.least_contrast:
-        progress.notice(
-            "The images show little vegetation, so its loss says little about landslides. "
-            "Check which bands are red and near-infrared, and review every candidate."
-        )
+        progress.notice(phrases.LITTLE_VEGETATION)
     least = max(spectrum.least_contrast, 0.7 * first.contrast)
     return np.array(
         [replace(one, contrast=max(one.contrast, least)).numbers() for one in (first, second)], "float32"
@@ -159,10 +162,7 @@ def _aligned(before: Image, after: Image, grid: Grid, progress: Progress) -> Ima
     agreeing = sum(count for (r, c), count in shifts.items() if max(abs(r - rows), abs(c - columns)) <= 1)
     if not (rows or columns) or 2 * agreeing <= shifts.total():
         return before
-    progress.notice(
-        f"The images lie {math.hypot(rows, columns) * grid.cell:,.0f} m apart. "
-        "The earlier one was moved to fit the later one."
-    )
+    progress.notice(phrases.MOVED(distance=math.hypot(rows, columns) * grid.cell))
     return lambda part: before(
         replace(part, left=part.left + columns * grid.cell, top=part.top - rows * grid.cell)
     )

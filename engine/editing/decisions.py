@@ -6,7 +6,7 @@ import pandas as pd
 from engine.detection.review import Review
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Item, Project
-from engine.workflow.kinds.reviews import DECISIONS, DecisionsRecord, decisions_on
+from engine.workflow.kinds.reviews import DECISIONS, CandidatesRecord, DecisionsRecord, decisions_on
 
 DECISIONS_FILE, SET_ASIDE_FILE = "decisions.gpkg", "set-aside.gpkg"
 
@@ -34,7 +34,7 @@ def open_review(project: Project, detected: Item) -> Review:
     """All that passed the masks, with every decision so far."""
     assert detected.recipe
     candidates = read_vectors(project.path(detected))
-    if detected.summary["set_aside"]:
+    if detected.read(CandidatesRecord).set_aside:
         candidates = pd.concat(
             [candidates, read_vectors(project.path(detected, SET_ASIDE_FILE))], ignore_index=True
         )

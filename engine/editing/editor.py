@@ -5,20 +5,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import geopandas as gpd
 import shapely
 
 from engine.errors import InputError, ProjectError, ScarplineError
-from engine.imports.landslides import inventory_verdict
 from engine.imports.photo_store import photo_path, store_photo
-from engine.imports.places import area_verdict
 from engine.inventory import ID, edits
 from engine.inventory.edits import Edit, Feature
 from engine.inventory.fields import PHOTOS, SEPARATORS, photo_names, typed_value
 from engine.io.geopackage import FeatureTable, open_features, settled
-from engine.project import Item, Project
+from engine.project import Facts, Item, Project
+from engine.text import tr
+from engine.workflow.kinds import AREA, INVENTORY
+from engine.workflow.kinds.landslides import OwnInventoryRecord
+from engine.workflow.kinds.places import AreaRecord
 
 
 @dataclass(frozen=True)
@@ -41,23 +42,24 @@ class Editor:
         self._rows: dict[int, int] = {}
         """The file's row of each id. A deleted landslide keeps its row, for an undo to put it back."""
         with open_features(self.path) as table:
-            self._numbered = self.item.kind == "inventory"
+            self._numbered = INVENTORY.holds(self.item)
             self.fields = {name: kind for name, kind in table.fields.items() if not self._is_id(name)}
             for row, shape, values in table.read():
                 id_ = values.pop(ID, None) if self._numbered else row
                 if id_ is None or id_ in self._rows:
                     raise ProjectError(
-                        f"Another program left rows of '{name}' without a {ID} of their own.",
-                        f"Import {self.path} as a new inventory, which numbers them.",
+                        tr(
+                            "Another program left rows of '{name}' without a {field} of their own.",
+                            name=name,
+                            field=ID,
+                        ),
+                        tr("Import {path} as a new inventory, which numbers them.", path=self.path),
                     )
                 self._rows[id_], self.features[id_] = row, Feature(shape or shapely.Polygon(), values)
             self._stamp = self._file_stamp()
         shapes = [feature.shape for feature in self.features.values()]
         self.areas = dict(zip(self.features, shapely.area(shapes).tolist(), strict=True))
-        # The rows that an import set aside have used up their numbers too.
-        reasons = {} if self.item.recipe else self.item.summary.get("set_aside", {})
-        set_aside = (id_ for ids in reasons.values() for id_ in ids)
-        self._last_id = max([self.item.summary.get("last_id", 0), *set_aside, *self._rows])
+        self._last_id = max([self._highest_used(), *self._rows])
         self._last_row = max(self._rows.values(), default=0)
         self._tree, self._tree_ids = shapely.STRtree(shapes), list(self.features)
         self._touched: set[int] = set()
@@ -94,7 +96,7 @@ class Editor:
             try:
                 with open_features(self.path, write=True) as table:
                     self._write(table, changed, old, exact.drops if exact else ())
-                    revised = self.project.revise(before.name, **self._described(changed, areas))
+                    revised = self.project.revise(before.name, self._record_after(changed, areas))
             except (ScarplineError, OSError):
                 with suppress(ScarplineError):
                     if self.project[before.name] != before:
@@ -153,11 +155,13 @@ class Editor:
     def _with_ids(self, edit: Edit) -> dict[int, Feature | None]:
         if self.item.recipe:
             raise InputError(
-                f"'{self.item.name}' is a step's result, which a rerun replaces.", "Edit a copy."
+                tr("'{name}' is a step's result, which a rerun replaces.", name=self.item.name),
+                tr("Edit a copy."),
             )
         if not self.is_current:
             raise ProjectError(
-                f"'{self.item.name}' was changed elsewhere, so this edit was not saved.", "Make it again."
+                tr("'{name}' was changed elsewhere, so this edit was not saved.", name=self.item.name),
+                tr("Make it again."),
             )
         changed = dict(edit.changed)
         for feature in edit.added:
@@ -166,8 +170,8 @@ class Editor:
             self._rows[self._last_id], changed[self._last_id] = self._last_row, feature
         if not self._numbered and not any({**self.features, **changed}.values()):
             raise InputError(
-                "A surveyed area cannot be left empty.",
-                f"Remove '{self.item.name}' from the project instead.",
+                tr("A surveyed area cannot be left empty."),
+                tr("Remove '{name}' from the project instead.", name=self.item.name),
             )
         return changed
 
@@ -202,16 +206,30 @@ class Editor:
             [feature.shape for id_ in moved for feature in (old[id_], changed[id_]) if feature]
         )
 
-    def _described(self, changed: dict[int, Feature | None], areas: dict[int, float]) -> dict[str, Any]:
-        summary = self.item.summary | {"last_id": self._last_id}
-        if not self._numbered:
+    def _highest_used(self) -> int:
+        if self.item.recipe:
+            return 0
+        record = self._own_record()
+        # The rows that an import set aside have used up their numbers too.
+        return max([record.last_id, *(id_ for ids in record.set_aside.values() for id_ in ids)])
+
+    def _own_record(self) -> OwnInventoryRecord | AreaRecord:
+        return self.item.read(OwnInventoryRecord) if self._numbered else AREA.read(self.item)
+
+    def _record_after(self, changed: dict[int, Feature | None], areas: dict[int, float]) -> Facts:
+        if self._numbered:
+            sizes = list(areas.values())
+            count, points = len(sizes), sizes.count(0.0)
+            facts = {
+                "count": count,
+                "polygons": count - points,
+                "points": points,
+                "area_km2": sum(sizes) / 1e6,
+            }
+        else:
             shapes = [feature.shape for feature in {**self.features, **changed}.values() if feature]
-            area = shapely.union_all(shapes).area / 1e6
-            return {"summary": summary | {"area_km2": area}, "verdict": area_verdict(area)}
-        sizes = list(areas.values())
-        count, points, area = len(sizes), sizes.count(0.0), sum(sizes) / 1e6
-        summary |= {"count": count, "polygons": count - points, "points": points, "area_km2": area}
-        return {"summary": summary, "verdict": inventory_verdict(count, count - points, area)}
+            facts = {"area_km2": float(shapely.union_all(shapes).area) / 1e6}
+        return self._own_record().model_copy(update=facts | {"last_id": self._last_id})
 
     def _photo_names(self, id_: int) -> list[str]:
         return photo_names(self.features[id_].values.get(self.field_named(PHOTOS)))

@@ -10,6 +10,7 @@ from engine.inventory import ID
 from engine.inventory.edits import Features
 from engine.inventory.months import folded
 from engine.io.row_filter import filter_rows
+from engine.text import tr
 
 _OPERATOR = re.compile(r"[=<>]|\s(like\s+'|in\s*\(|between\s+[\d']|is\s+(not\s+)?null)", re.IGNORECASE)
 
@@ -22,7 +23,7 @@ def find_landslides(features: Features, fields: list[str], text: str) -> list[in
     """The ids that meet an SQL condition, or whose fields hold every one of some words."""
     if is_condition(text):
         table = pd.DataFrame([feature.values for feature in features.values()], list(features), fields)
-        return filter_rows(table.assign(**{ID: table.index}), text, "this inventory").index.tolist()
+        return filter_rows(table.assign(**{ID: table.index}), text, tr("this inventory")).index.tolist()
     words = folded(text).split()
     rows = {id_: " ".join(map(str, (id_, *feature.values.values()))) for id_, feature in features.items()}
     plain = {id_: row.lower() if row.isascii() else folded(row) for id_, row in rows.items()}

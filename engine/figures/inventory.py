@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from engine.figures.palette import BLUE, GREY, VERMILION
 from engine.inventory.sizes import MALAMUD, InverseGamma, size_densities
-from engine.text import shortened
+from engine.text import number, shortened, tr
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LONGEST_LABEL = 28
@@ -18,18 +18,18 @@ LONGEST_LABEL = 28
 def draw_sizes(figure: Figure, areas: np.ndarray, fit: InverseGamma | None) -> None:
     axes = figure.subplots()
     middles, densities = size_densities(areas)
-    axes.loglog(middles, densities, "o", color=BLUE, markersize=4, label="This inventory", zorder=3)
+    axes.loglog(middles, densities, "o", color=BLUE, markersize=4, label=tr("This inventory"), zorder=3)
     # A few slivers, left by digitising, would stretch the axis over decades.
     least = max(areas.min(), np.quantile(areas, 0.01) / 3)
     along = np.geomspace(least, areas.max() * 1.5, 200)
     if fit:
-        label = f"Fitted: exponent {fit.exponent:.2f}".replace("-", "−")
+        label = tr("Fitted: exponent {exponent}", exponent=number(fit.exponent, ".2f").replace("-", "−"))
         axes.plot(along, np.exp(fit.log_density(along)), color=VERMILION, label=label)
-    reference = "Complete inventories (Malamud et al. 2004)"
+    reference = tr("Complete inventories (Malamud et al. 2004)")
     axes.plot(along, np.exp(MALAMUD.log_density(along)), "--", color=GREY, label=reference)
     axes.set_xlim(least / 1.5, areas.max() * 2)
     axes.set_ylim(densities.min() / 10, max(densities.max(), 1e-3) * 4)
-    axes.set(xlabel="Area (m²)", ylabel="Probability density (per m²)")
+    axes.set(xlabel=tr("Area (m²)"), ylabel=tr("Probability density (per m²)"))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda v, _: f"10{_power(v)}"))
         axis.set_minor_formatter(NullFormatter())
@@ -41,7 +41,7 @@ def draw_years(figure: Figure, counts: Mapping[int, int]) -> None:
     axes = figure.subplots()
     first, last = min(counts), max(counts)
     axes.bar(list(counts), list(counts.values()), width=max(0.8, (last - first) / 200), color=BLUE)
-    axes.set(xlabel="Year", ylabel="Landslides", xlim=(first - 1, last + 1))
+    axes.set(xlabel=tr("Year"), ylabel=tr("Landslides"), xlim=(first - 1, last + 1))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.ticklabel_format(useOffset=False)
@@ -52,8 +52,8 @@ def draw_counts(figure: Figure, labels: Sequence[str], counts: Sequence[int]) ->
     axes = figure.subplots()
     short = [shortened(label, LONGEST_LABEL) for label in labels]
     bars = axes.barh(range(len(labels)), counts, 0.6, color=BLUE, tick_label=short)
-    axes.bar_label(bars, [f"{count:,}" for count in counts], padding=3)
-    axes.set(xlabel="Landslides", ylim=(len(labels) - 0.4, -0.6))
+    axes.bar_label(bars, list(map(number, counts)), padding=3)
+    axes.set(xlabel=tr("Landslides"), ylim=(len(labels) - 0.4, -0.6))
     axes.margins(x=0.1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
@@ -64,7 +64,7 @@ def draw_profile(figure: Figure, distance: np.ndarray, heights: np.ndarray, corn
     axes.plot(corners, np.interp(corners, distance, heights), "o", color=BLUE, markersize=4, clip_on=False)
     floor, top = axes.get_ylim()
     axes.fill_between(distance, heights, floor, color=GREY, alpha=0.25, linewidth=0)
-    axes.set(xlabel="Distance (m)", ylabel="Height (m)", xlim=(0, distance[-1]), ylim=(floor, top))
+    axes.set(xlabel=tr("Distance (m)"), ylabel=tr("Height (m)"), xlim=(0, distance[-1]), ylim=(floor, top))
     axes.ticklabel_format(useOffset=False)
     axes.grid()
 

@@ -22,7 +22,6 @@ from engine.workflow.kinds.terrain import ImageRecord
 FILE = "image.tif"
 MAX_IMAGE_CELLS = 10 * MAX_CELLS
 SAMPLE_CELLS = 100_000
-COLOUR_NAMES = {"red": "red", "green": "green", "blue": "blue", "nir": "near-infrared"}
 
 
 def import_image(request: Request) -> None:

@@ -20,7 +20,6 @@ from engine.workflow.kinds.landslides import (
     InventoryRecord,
     OwnInventoryRecord,
     SourcesRecord,
-    inventory_headline,
 )
 
 INVENTORY_FILE = "landslides.gpkg"
@@ -64,17 +63,7 @@ def store_inventory(
     draft.record = record = InventoryRecord(
         count=len(landslides), polygons=polygons, points=len(landslides) - polygons, area_km2=area
     )
-    draft.summary |= record.model_dump()
-    draft.verdict = inventory_headline(record)
     return record
-
-
-def inventory_verdict(count: int, polygons: int, area_km2: float) -> str:
-    noun = "landslide" if count == 1 else "landslides"
-    if not polygons:
-        return f"{count:,} {noun}, mapped as points." if count else "No landslides yet."
-    points = f", of which {count - polygons:,} are points" if count > polygons else ""
-    return f"{count:,} {noun}{points}, covering {area_km2:,.3g} km²."
 
 
 def _numbered(request: Request, landslides: gpd.GeoDataFrame) -> gpd.GeoDataFrame:

@@ -46,10 +46,6 @@ def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> AreaRecord:
     return record
 
 
-def area_verdict(area_km2: float) -> str:
-    return f"{area_km2:,.1f} km² were surveyed. Models learn from this ground only; maps cover the whole DEM."
-
-
 def import_assets(request: Request) -> None:
     assets, cleaning = _on_the_grid(request, ANY_SHAPE)
     draft = request.draft

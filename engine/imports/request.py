@@ -32,7 +32,7 @@ class Request:
 
     @property
     def file_name(self) -> str:
-        return self.draft.origin
+        return str(self.draft.origin)
 
 
 @contextmanager

@@ -14,36 +14,25 @@ import shapely
 
 from engine.errors import InputError
 from engine.inventory import ID, edits, outlines
+from engine.inventory.doubt_types import Doubt, Evidence
 from engine.inventory.pairs import Likeness, find_pairs
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 if TYPE_CHECKING:
     from engine.terrain.dem_reader import DemReader
 
 
-@dataclass(frozen=True)
-class Kind:
-    label: str
-    why: str
-    fix: str
-    done: str = "deleted"
-
-
-KINDS = {
-    "invalid": Kind(
-        "Invalid shape", "An outline that crosses itself has no clear inside.", "Repair", "repaired"
-    ),
-    "duplicate": Kind("Duplicate", "A landslide recorded twice counts twice.", "Merge the two", "merged"),
-    "overlap": Kind(
-        "Overlap", "Ground under two outlines counts twice.", "Trim the larger", "its neighbour was trimmed"
-    ),
-    "ridge": Kind("Crosses a ridge", "It is probably several landslides.", "Split at the ridge", "split"),
-    "sliver": Kind("Sliver", "It is probably left over from drawing or cutting.", "Delete"),
-    "flat": Kind("On flat ground", "It is misplaced, only a deposit, or no landslide.", "Delete"),
-    "outside": Kind("Outside the DEM", "Models cannot use ground without heights.", "Delete"),
-}
 RIDGE_DEGREES = 90.0
 LEAST_ON_DEM = 0.5
+FIELDS = {
+    "doubt": "str",
+    ID: "int64",
+    "other_id": "int64",
+    "finding": "str",
+    "amount": "float64",
+    "mark": "str",
+}
 
 
 @dataclass(frozen=True)
@@ -65,6 +54,7 @@ def find_doubts(
 ) -> gpd.GeoDataFrame:
     """A point for each doubt, with its kind, its landslide and any `other_id` (else 0), the worst first.
 
+    `finding` is its `Evidence`, with any `amount`.
     `mark` names a doubt for as long as its landslides keep their shapes.
     """
     from engine.inventory.measures import measure
@@ -73,77 +63,66 @@ def find_doubts(
     shapes, invalid = given.copy(), ~shapely.is_valid(given) | shapely.is_empty(given)
     shapes[invalid] = [outlines.repaired(shape or shapely.Polygon()) for shape in given[invalid]]
     areas = shapely.area(shapes)
-    pairs = find_pairs(shapes, years, tolerances.likeness, progress.part(0.1, 0.5, "Comparing neighbours"))
-    facts = measure(shapes, ground, progress.part(0.5, 1, "Reading the ground"), find_ridges=True)
+    pairs = find_pairs(
+        shapes, years, tolerances.likeness, progress.part(0.1, 0.5, tr("Comparing neighbours"))
+    )
+    facts = measure(shapes, ground, progress.part(0.5, 1, tr("Reading the ground")), find_ridges=True)
 
-    def doubts(kind: str, rows: np.ndarray, wording: str, values: Any, others: Any = None) -> pd.DataFrame:
+    def doubts(
+        kind: Doubt, rows: np.ndarray, evidence: Any, amounts: Any = np.nan, others: Any = None
+    ) -> pd.DataFrame:
         other_ids = np.zeros_like(rows) if others is None else ids[others]
         sizes = np.nan_to_num(
             shapely.area(given[rows]) + (0 if others is None else shapely.area(given[others]))
         )
-        columns = zip(ids[rows], other_ids, values, sizes, strict=True)
-        texts = [(wording.format(v, other=o), mark(kind, i, o, size)) for i, o, v, size in columns]
-        found = pd.DataFrame(texts, columns=["finding", "mark"])
-        return found.assign(doubt=kind, other_id=other_ids, **{ID: ids[rows]}, row=rows)
+        marks = [mark(kind, *subject) for subject in zip(ids[rows], other_ids, sizes, strict=True)]
+        found = pd.DataFrame({ID: ids[rows], "other_id": other_ids, "row": rows})
+        return found.assign(doubt=kind, finding=evidence, amount=amounts, mark=marks)
 
-    def single(kind: str, chosen: Any, wording: str, values: Any, worst: int = 1) -> pd.DataFrame:
+    def single(kind: Doubt, chosen: Any, evidence: Evidence, values: Any, worst: int = 1) -> pd.DataFrame:
         rows, values = np.flatnonzero(chosen), np.asarray(values)
         rows = rows[np.argsort(worst * values[rows], kind="stable")]
-        return doubts(kind, rows, wording, values[rows])
+        return doubts(kind, rows, evidence, values[rows])
 
-    def paired(kind: str, chosen: pd.Series, wording: str, values: pd.Series) -> pd.DataFrame:
+    def paired(kind: Doubt, chosen: pd.Series, evidence: Evidence, values: pd.Series) -> pd.DataFrame:
         values = values[chosen].sort_values(ascending=False, kind="stable")
         smaller, larger = (pairs.loc[values.index, side].to_numpy() for side in ("smaller", "larger"))
-        return doubts(kind, smaller, wording, values, larger)
+        return doubts(kind, smaller, evidence, values.to_numpy(), larger)
 
     share = pairs["shared"] / areas[pairs["smaller"]]
     width = 2 * pd.Series(areas) / shapely.length(shapes)
     sliver, outside = width < tolerances.sliver_metres, facts["on_dem"] < LEAST_ON_DEM
     flat = (facts["steepest_deg"] < tolerances.flat_degrees) & ~outside
-    reasons = [str(text or "No shape").split("[")[0] for text in shapely.is_valid_reason(given[invalid])]
     mended = np.flatnonzero(np.isin(ids, list(repaired)) & ~invalid)
-    crossing = facts["divergence_deg"]
+    crossing, overlapping = facts["divergence_deg"], ~pairs["duplicate"] & (share >= tolerances.overlap)
     found = pd.concat(
         [
-            doubts(
-                "invalid",
-                np.flatnonzero(invalid),
-                "{}.",
-                [r.replace("Valid Geometry", "No shape") for r in reasons],
-            ),
-            doubts("invalid", mended, "Repaired when it was imported; see that it looks right.", mended),
-            paired(
-                "duplicate",
-                pairs["duplicate"] & share.notna(),
-                "{:.0%} of it is also landslide {other}.",
-                share,
-            ),
-            paired("duplicate", share.isna(), "A point {:.0f} m from landslide {other}.", pairs["distance"]),
-            paired(
-                "overlap",
-                ~pairs["duplicate"] & (share >= tolerances.overlap),
-                "{:.0%} of it is also landslide {other}.",
-                share,
-            ),
-            single(
-                "ridge",
-                crossing > RIDGE_DEGREES,
-                "Two parts face away from each other by {:.0f}°.",
-                crossing,
-                -1,
-            ),
-            single("sliver", sliver, "It is {:.2g} m wide on average.", width),
-            single("flat", flat & ~sliver, "It is nowhere steeper than {:.1f}°.", facts["steepest_deg"]),
-            single("outside", outside, "{:.0%} of it has no heights.", 1 - facts["on_dem"], -1),
+            doubts(Doubt.INVALID, np.flatnonzero(invalid), list(map(_defect, given[invalid]))),
+            doubts(Doubt.INVALID, mended, Evidence.REPAIRED),
+            paired(Doubt.DUPLICATE, pairs["duplicate"] & share.notna(), Evidence.SHARED, share),
+            paired(Doubt.DUPLICATE, share.isna(), Evidence.NEAR, pairs["distance"]),
+            paired(Doubt.OVERLAP, overlapping, Evidence.SHARED, share),
+            single(Doubt.RIDGE, crossing > RIDGE_DEGREES, Evidence.DIVERGENCE, crossing, -1),
+            single(Doubt.SLIVER, sliver, Evidence.WIDTH, width),
+            single(Doubt.FLAT, flat & ~sliver, Evidence.STEEPEST, facts["steepest_deg"]),
+            single(Doubt.OUTSIDE, outside, Evidence.OFF_DEM, 1 - facts["on_dem"], -1),
         ],
         ignore_index=True,
     )
     places = shapely.point_on_surface(shapes[found["row"].to_numpy(int)])
-    columns = found[["doubt", ID, "other_id", "finding", "mark"]].astype({ID: "int64", "other_id": "int64"})
-    return gpd.GeoDataFrame(columns, geometry=places, crs=landslides.crs)
+    return gpd.GeoDataFrame(found[list(FIELDS)].astype(FIELDS), geometry=places, crs=landslides.crs)
 
 
-def mark(kind: str, id_: int, other: int, area: float) -> str:
+def _defect(shape: shapely.Geometry | None) -> Evidence:
+    if not shape:
+        return Evidence.NO_SHAPE
+    reason = shapely.is_valid_reason(shape)  # GEOS gives no code, only words
+    if "Self-intersection" in reason:
+        return Evidence.SELF_INTERSECTION
+    return Evidence.TOO_FEW_CORNERS if "Too few points" in reason else Evidence.BAD_RINGS
+
+
+def mark(kind: Doubt, id_: int, other: int, area: float) -> str:
     return f"{kind} {id_} {other} {area:.2f}"
 
 
@@ -158,25 +137,32 @@ def still_standing(doubts: pd.DataFrame, features: edits.Features, areas: Mappin
     now = own + np.where(others == 0, 0, other)
     stands = np.abs(now - doubts["area"].to_numpy()) < 0.006
     for row in np.flatnonzero(~stands & ~np.isnan(now)):
-        if doubts["doubt"].iloc[row] == "overlap":
+        if doubts["doubt"].iloc[row] == Doubt.OVERLAP:
             shapes = (outlines.repaired(features[id_].shape) for id_ in (ids[row], others[row]))
             stands[row] = shapely.intersection(*shapes).area > outlines.SPECK * 1e3
     return stands
 
 
-def mend(kind: str, id_: int, other: int, features: edits.Features, ground: DemReader) -> edits.Edit:
+def can_mend(kind: Doubt, shape: shapely.Geometry) -> bool:
+    """A shape that was repaired on import can only be looked at."""
+    return kind != Doubt.INVALID or shape.is_empty or not shape.is_valid
+
+
+def mend(kind: Doubt, id_: int, other: int, features: edits.Features, ground: DemReader) -> edits.Edit:
     shape = features[id_].shape
-    if kind == "duplicate":
+    if kind == Doubt.DUPLICATE:
         return edits.merge(features, (id_, other))
-    if kind == "overlap":
+    if kind == Doubt.OVERLAP:
         trimmed = outlines.polygons_of(outlines.repaired(features[other].shape) - outlines.repaired(shape))
-        return edits.set_shape(features, other, trimmed, "Trim") if trimmed.area else edits.delete([other])
-    if kind == "ridge":
+        return (
+            edits.set_shape(features, other, trimmed, tr("Trim")) if trimmed.area else edits.delete([other])
+        )
+    if kind == Doubt.RIDGE:
         from engine.inventory.measures import split_at_ridge
 
         return edits.divide(features, {id_: split_at_ridge(outlines.repaired(shape), ground)})
-    if kind == "invalid" and shape.is_valid and not shape.is_empty:
-        raise InputError("This shape has been repaired already.", "Keep it, or edit it by hand.")
-    if kind == "invalid" and outlines.repaired(shape).area:
-        return edits.set_shape(features, id_, outlines.repaired(shape), "Repair")
+    if not can_mend(kind, shape):
+        raise InputError(tr("This shape has been repaired already."), tr("Keep it, or edit it by hand."))
+    if kind == Doubt.INVALID and outlines.repaired(shape).area:
+        return edits.set_shape(features, id_, outlines.repaired(shape), tr("Repair"))
     return edits.delete([id_])

@@ -10,6 +10,7 @@ from shapely import Geometry
 from engine.errors import InputError
 from engine.inventory import outlines
 from engine.inventory.fields import merged_values
+from engine.text import tr
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ Features = Mapping[int, Feature]
 @dataclass(frozen=True)
 class Edit:
     title: str
+    """As the undo history shows it."""
     changed: Mapping[int, Feature | None] = field(default_factory=dict)
     """By id; None deletes."""
     added: tuple[Feature, ...] = ()
@@ -32,11 +34,11 @@ class Edit:
 
 
 def draw(shape: Geometry) -> Edit:
-    return Edit("Draw outline" if shape.area else "Draw point", added=(Feature(shape),))
+    return Edit(tr("Draw outline") if shape.area else tr("Draw point"), added=(Feature(shape),))
 
 
 def delete(ids: Iterable[int]) -> Edit:
-    return Edit("Delete", dict.fromkeys(ids))
+    return Edit(tr("Delete"), dict.fromkeys(ids))
 
 
 def set_shape(features: Features, id_: int, shape: Geometry, title: str) -> Edit:
@@ -51,13 +53,13 @@ def set_value(features: Features, ids: Iterable[int], name: str, value: Any) -> 
             if value is None:
                 del values[name]
             changed[id_] = Feature(old.shape, values)
-    return Edit(f"Set {name}", changed)
+    return Edit(tr("Set {field}", field=name), changed)
 
 
 def divide(features: Features, pieces: Mapping[int, list[Geometry]]) -> Edit:
     """The first piece of each landslide keeps its id, and all keep its fields."""
     return Edit(
-        "Split",
+        tr("Split"),
         {id_: Feature(shapes[0], features[id_].values) for id_, shapes in pieces.items()},
         tuple(Feature(shape, features[id_].values) for id_, shapes in pieces.items() for shape in shapes[1:]),
     )
@@ -65,7 +67,7 @@ def divide(features: Features, pieces: Mapping[int, list[Geometry]]) -> Edit:
 
 def split(features: Features, ids: Iterable[int], line: Geometry) -> Edit:
     """Split those of the landslides that the line cuts right across."""
-    pieces, failure = {}, InputError("The line touches no outline.", "Draw it right across one.")
+    pieces, failure = {}, InputError(tr("The line touches no outline."), tr("Draw it right across one."))
     for id_ in ids:
         try:
             pieces[id_] = outlines.split(features[id_].shape, line)
@@ -80,17 +82,19 @@ def reshape(features: Features, ids: Collection[int], line: Geometry) -> Edit:
     """Reshape the one landslide whose outline the line crosses at least twice."""
     crossed = [i for i in ids if shapely.get_num_geometries(features[i].shape.boundary & line) > 1]
     if len(crossed) > 1:
-        raise InputError("The line crosses several outlines.", "Select the one to reshape first.")
+        raise InputError(tr("The line crosses several outlines."), tr("Select the one to reshape first."))
     if not crossed:
-        raise InputError("The line does not cross an outline twice.", "Cross it, and cross it again.")
-    return set_shape(features, crossed[0], outlines.reshaped(features[crossed[0]].shape, line), "Reshape")
+        raise InputError(tr("The line does not cross an outline twice."), tr("Cross it, and cross it again."))
+    return set_shape(features, crossed[0], outlines.reshaped(features[crossed[0]].shape, line), tr("Reshape"))
 
 
 def merge(features: Features, ids: Collection[int]) -> Edit:
     """The largest keeps its id and its values; the others fill in what it leaves empty."""
     if len(ids) < 2:
-        raise InputError("Merging needs two or more shapes.", "Select them with Shift or Ctrl held down.")
+        raise InputError(
+            tr("Merging needs two or more shapes."), tr("Select them with Shift or Ctrl held down.")
+        )
     first, *others = ordered = sorted(ids, key=lambda id_: (-features[id_].shape.area, id_))
     shape = outlines.merged([features[id_].shape for id_ in ordered])
     whole = Feature(shape, merged_values(features[id_].values for id_ in ordered))
-    return Edit("Merge", {first: whole, **dict.fromkeys(others)})
+    return Edit(tr("Merge"), {first: whole, **dict.fromkeys(others)})

@@ -7,6 +7,7 @@ import shapely
 from shapely import Geometry
 
 from engine.errors import InputError
+from engine.text import tr
 
 Place = tuple[float, float]
 SPECK = 1e-6
@@ -16,7 +17,9 @@ SPECK = 1e-6
 def drawn_polygon(places: Sequence[Place]) -> Geometry:
     shape = repaired(shapely.Polygon(places)) if len(set(places)) >= 3 else shapely.Polygon()
     if shape.area <= SPECK:
-        raise InputError("This outline encloses no ground.", "Click at least three corners, not in a line.")
+        raise InputError(
+            tr("This outline encloses no ground."), tr("Click at least three corners, not in a line.")
+        )
     return shape
 
 
@@ -64,13 +67,13 @@ def without_vertex(shape: Geometry, vertex: int) -> Geometry:
 
     smaller = _with_ring(shape, vertex, thinned)
     if smaller.is_empty:
-        raise InputError("An outline needs three corners.", "Delete the whole shape instead.")
+        raise InputError(tr("An outline needs three corners."), tr("Delete the whole shape instead."))
     return checked(smaller)
 
 
 def checked(shape: Geometry) -> Geometry:
     if not shape.is_valid:
-        raise InputError("The outline would cross itself, so it was left as it was.")
+        raise InputError(tr("The outline would cross itself, so it was left as it was."))
     return shape
 
 
@@ -79,7 +82,9 @@ def split(shape: Geometry, line: Geometry) -> list[Geometry]:
     cuts = [_cut(part, line)[0] for part in _pieces(shape)]
     pieces = [piece for cut in cuts if len(cut) > 1 for piece in cut]
     if not pieces:
-        raise InputError("The line does not cut right across an outline.", "Start and end it outside.")
+        raise InputError(
+            tr("The line does not cut right across an outline."), tr("Start and end it outside.")
+        )
     return gathered(pieces, [cut[0] for cut in cuts if len(cut) == 1])
 
 
@@ -95,7 +100,7 @@ def reshaped(shape: Geometry, line: Geometry) -> Geometry:
     """The line replaces the stretch of outline between its crossings: outside it adds, inside it trims."""
     cuts = [_cut(part, line) for part in _pieces(shape)]
     if not any(len(inside) > 1 or outside for inside, outside in cuts):
-        raise InputError("The line does not cross an outline twice.", "Cross it, and cross it again.")
+        raise InputError(tr("The line does not cross an outline twice."), tr("Cross it, and cross it again."))
     kept = [max(inside, key=lambda piece: piece.area) for inside, _ in cuts]
     return polygons_of(shapely.union_all([*kept, *(face for _, outside in cuts for face in outside)]))
 

@@ -25,7 +25,7 @@ class Draft:
     output: str | None = None
     about: str | None = None
     supersedes: tuple[str, ...] = ()
-    origin: str = ""
+    origin: Stored = ""
     layers: list[Layer] = field(default_factory=list)
     verdict: str = ""
     numbers: list[tuple[str, str]] = field(default_factory=list)

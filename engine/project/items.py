@@ -135,8 +135,8 @@ class Item(Record):
     """The items that this one merges or is an edited copy of. Steps take it by default in their place."""
     held_out: bool = False
     """An inventory that has served as a test. Models learn from it only when told to."""
-    origin: str = ""
-    """The name of the file it was imported from."""
+    origin: Stored = ""
+    """The name of the file it was imported from, or else how a person made it."""
     layers: tuple[Layer, ...] = ()
     verdict: str = ""
     numbers: tuple[tuple[str, str], ...] = ()

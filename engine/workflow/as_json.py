@@ -19,7 +19,7 @@ def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[
         inputs = {name: identity for link in recipe.inputs.values() for name, identity in link.found.items()}
         record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
     else:
-        record["origin"] = item.origin
+        record["origin"] = str(item.origin)
     return item.model_dump(mode="json", exclude={"summary": {CHECKSUMS}})["summary"] | record
 
 

@@ -26,5 +26,7 @@ class ImagePanel(ImportPanel):
     """The form below lists the images, so this does not."""
 
     def __init__(self, ws: Workspace) -> None:
-        about = "Finds ground that lost its vegetation. Add each image, before and after, with all its files at once."
+        about = tr(
+            "Finds ground that lost its vegetation. Add each image, before and after, with all its files at once."
+        )
         super().__init__(ws, "image", "", about, lists_items=False)

@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 
 from engine.errors import ScarplineError
 from engine.project import Item
+from engine.steps.detect.record import DetectionRecord
 from engine.steps.detect.settings import DetectSettings, chosen_images, likely_images
-from gui.detection.preview import Picture, Preview
+from engine.text import tr
+from engine.workflow.kinds import IMAGE, INVENTORY
+from gui.detection.preview import DetectionPreview, PreviewResult
 from gui.panels import StepPanel
 from gui.widgets import button, label, row
 
@@ -26,15 +29,15 @@ class _Slider(QSlider):
 
 class DetectPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "detect", "", "", button="Detect", on_next=False)
-        self.preview = Preview(ws, self)
-        self.previewing = QCheckBox("Preview")
+        super().__init__(ws, "detect", "", "", button=tr("Detect"), on_next=False)
+        self.preview = DetectionPreview(ws, self)
+        self.previewing = QCheckBox(tr("Preview"))
         self.slider = _Slider(Qt.Orientation.Horizontal)
         limits = DetectSettings.declared()["threshold"]
         self.slider.setRange(round(100 * (limits.low or 0)), round(100 * (limits.high or 1)))
         self.slider.setValue(40)
-        self.slider.setAccessibleName("Threshold")
-        self.automatic = button("Automatic", lambda: self.form.set_values({"threshold": None}))
+        self.slider.setAccessibleName(tr("Threshold"))
+        self.automatic = button(tr("Automatic"), lambda: self.form.set_values({"threshold": None}))
         self.in_view = label(role="muted")
         self.in_view.hide()
         self.extra.addWidget(row(self.previewing, self.slider, self.automatic))
@@ -52,7 +55,7 @@ class DetectPanel(StepPanel):
 
     def refresh(self) -> None:
         super().refresh()
-        images = [item.name for item in self.ws.project.of_kind("image")]
+        images = [item.name for item in IMAGE.items(self.ws.project)]
         result, has_become_pair = self.result(), (len(self._images), len(images)) == (1, 2)
         if images != self._images and (not result or has_become_pair):
             before, after = likely_images(self.ws.project)
@@ -65,7 +68,7 @@ class DetectPanel(StepPanel):
         if not images:
             self.leave()
         if result:
-            self._place_slider(result.summary["threshold"])
+            self._place_slider(result.read(DetectionRecord).threshold)
         self._follow_form()
 
     def leave(self) -> None:
@@ -81,10 +84,10 @@ class DetectPanel(StepPanel):
                 self.slider.setValue(round(100 * threshold))
 
     def _toggled(self, on: bool) -> None:
-        self._hidden = [item.name for item in self.ws.project.of_kind("inventory")] if on else self._hidden
+        self._hidden = [item.name for item in INVENTORY.items(self.ws.project)] if on else self._hidden
         for name in self._hidden:
             self.ws.canvas.layers.suppress(name, on)
-        self.in_view.setText("Comparing the images…")
+        self.in_view.setText(tr("Comparing the images…"))
         self.in_view.setVisible(on)
         if on:
             self.problem.clear()
@@ -111,10 +114,10 @@ class DetectPanel(StepPanel):
         except ScarplineError as error:
             self._preview_failed(error)
 
-    def _drawn(self, picture: Picture) -> None:
+    def _drawn(self, picture: PreviewResult) -> None:
         if self.values()["threshold"] is None:
             self._place_slider(picture.threshold)
-        self.in_view.setText(f"At {picture.threshold:.2f}: {picture.text}")
+        self.in_view.setText(picture.text)
 
     def _preview_failed(self, error: ScarplineError) -> None:
         self.previewing.setChecked(False)

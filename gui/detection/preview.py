@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.project import Category, Project, Style
 from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.settings import DetectSettings, chosen_images
-from engine.text import msg
+from engine.text import msg, phrase, tr
 from gui.canvas import RasterOverlay, ShapeOverlay
 from gui.jobs import Latest
 from gui.throttled import Throttled
@@ -31,14 +31,18 @@ KEY = Style(
     kind="shapes",
     fill=0.15,
     classes=(
-        Category(value="kept", label="Would be detected", colour=CANDIDATE_COLOUR),
-        Category(value="masked", label="Removed by a mask", colour=SKY),
+        Category(
+            value="kept",
+            label=phrase("detection.would_be_detected", "Would be detected"),
+            colour=CANDIDATE_COLOUR,
+        ),
+        Category(value="masked", label=phrase("detection.masked", "Removed by a mask"), colour=SKY),
     ),
 )
 
 
 @dataclass(frozen=True)
-class Picture:
+class PreviewResult:
     threshold: float
     text: str
     kept: Any = ()
@@ -46,9 +50,9 @@ class Picture:
     cells: tuple[np.ndarray, Bounds] | None = None
 
 
-class Preview(QObject):
+class DetectionPreview(QObject):
     drawn = Signal(object)
-    """The `Picture` now on the map."""
+    """The `PreviewResult` now on the map."""
     failed = Signal(object)
 
     def __init__(self, ws: Workspace, owner: QObject) -> None:
@@ -79,7 +83,7 @@ class Preview(QObject):
         self._measuring.cancel()
         self._drawing.forget()
         self._settings = self._change = self._source = None
-        self._put(Picture(0, ""))
+        self._put(PreviewResult(0, ""))
 
     def _measured(self, change: VegetationChange) -> None:
         self._change = change
@@ -91,7 +95,7 @@ class Preview(QObject):
             arguments = self._ws.project, change, settings, canvas.bounds(), canvas.pixel()
             self._drawing.follow(arguments[2:], lambda progress: _picture(*arguments, progress), self._done)
 
-    def _done(self, picture: Picture) -> None:
+    def _done(self, picture: PreviewResult) -> None:
         self._put(picture)
         self.drawn.emit(picture)
 
@@ -99,7 +103,7 @@ class Preview(QObject):
         self.hide()
         self.failed.emit(error)
 
-    def _put(self, picture: Picture) -> None:
+    def _put(self, picture: PreviewResult) -> None:
         self.kept.set(picture.kept)
         self.masked.set(picture.masked)
         self._ws.canvas.set_key(msg("Preview"), KEY if picture.text else None)
@@ -116,7 +120,7 @@ def _picture(
     bounds: Bounds,
     pixel: float,
     progress: Progress,
-) -> Picture:
+) -> PreviewResult:
     from engine.detection.candidates import cells_over, find_candidates
     from engine.steps.detect.scenes import masks_of, slopes_of
 
@@ -125,15 +129,22 @@ def _picture(
     block = change.grid.block_around(bounds, margin=100)
     view = change.grid.part(block)
     if not view.size:
-        return Picture(threshold, "the images are out of view.")
+        return PreviewResult(
+            threshold, tr("At {threshold:.2f}: the images are out of view.", threshold=threshold)
+        )
     if view.size <= MOST_CELLS:
         found = find_candidates(change.part(block), threshold, masks, slopes_of(project), progress)
         left, bottom, right, top = bounds
         found = found.cx[left:right, bottom:top]
         kept, masked = found.geometry[found["masked"] == ""], found.geometry[found["masked"] != ""]
         if len(kept) <= MOST_OUTLINES:
-            text = f"{len(kept):,} in view, {len(masked):,} more masked."
-            return Picture(threshold, text, kept.to_numpy(), masked.to_numpy()[:MOST_OUTLINES])
+            text = tr(
+                "At {threshold:.2f}: {kept:,} in view, {masked:,} more masked.",
+                threshold=threshold,
+                kept=len(kept),
+                masked=len(masked),
+            )
+            return PreviewResult(threshold, text, kept.to_numpy(), masked.to_numpy()[:MOST_OUTLINES])
     step = max(1, int(pixel / view.cell))
     over = cells_over(
         change,
@@ -142,8 +153,8 @@ def _picture(
         masks,
     )
     colours = over[..., None] * np.array(QColor(CANDIDATE_COLOUR).getRgb(), "uint8")
-    return Picture(
+    return PreviewResult(
         threshold,
-        "cells only. Zoom in for outlines and all masks.",
+        tr("At {threshold:.2f}: cells only. Zoom in for outlines and all masks.", threshold=threshold),
         cells=(colours, view.bounds),
     )

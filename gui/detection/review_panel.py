@@ -14,7 +14,8 @@ from engine.errors import ScarplineError
 from engine.figures.palette import ORANGE, SKY
 from engine.project import Category, Item, Style
 from engine.steps.detect import CANDIDATE_COLOUR
-from engine.text import msg
+from engine.steps.detect.record import DetectionRecord
+from engine.text import msg, phrase, sentences, tr
 from engine.workflow.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
 from gui.detection.review_tool import ReviewTool
@@ -27,13 +28,15 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 COLOURS = {"open": CANDIDATE_COLOUR, "accepted": SKY, "rejected": ORANGE}
-WORDS = {"open": "undecided", "accepted": "accepted", "rejected": "rejected"}
+LABELS = {
+    "open": phrase("detection.undecided", "Undecided"),
+    "accepted": phrase("detection.accepted", "Accepted"),
+    "rejected": phrase("detection.rejected", "Rejected"),
+}
 KEY = Style(
     kind="shapes",
     fill=0,
-    classes=tuple(
-        Category(value=state, label=WORDS[state].capitalize(), colour=COLOURS[state]) for state in WORDS
-    ),
+    classes=tuple(Category(value=state, label=LABELS[state], colour=COLOURS[state]) for state in LABELS),
 )
 MOST_OUTLINES = 2_000
 LEAST_CELLS_IN_VIEW = 50
@@ -53,11 +56,11 @@ class _Decision(QUndoCommand):
 
 class ReviewPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
-        about = (
+        about = tr(
             "Accept or reject each detected outline, the likeliest first. Every decision is saved at once, "
             "re-ranks the rest, and still holds when you detect again."
         )
-        super().__init__(ws, "Review candidates", about)
+        super().__init__(ws, tr("Review candidates"), about)
         self.review: Review | None = None
         self._item: Item | None = None
         self._loading, self._history = Latest(self), QUndoStack(self)
@@ -77,17 +80,17 @@ class ReviewPanel(Panel):
 
         self.status, self.heading, self.facts = label(), label(role="heading"), label(role="muted")
         self.bar = QProgressBar(textVisible=False)
-        self.start_button = button("Start review", self._start, "run", primary=True)
-        self._flip_button = button("Show before (B)", self._flip, "swipe")
+        self.start_button = button(tr("Start review"), self._start, "run", primary=True)
+        self._flip_button = button(tr("Show before (B)"), self._flip, "swipe")
         self._controls = QWidget()
         card = framed("card")
         described = column(card, margin=8, spacing=2)
         described.addWidget(self.heading)
         described.addWidget(self.facts)
         rows = (
-            row(button("Accept (A)", accept, "check"), button("Reject (R)", reject, "close")),
-            row(button("Previous", back, "left"), button("Skip", skip, "right")),
-            row(self._flip_button, button("Finish", lambda: ws.canvas.set_tool(None), primary=True)),
+            row(button(tr("Accept (A)"), accept, "check"), button(tr("Reject (R)"), reject, "close")),
+            row(button(tr("Previous"), back, "left"), button(tr("Skip"), skip, "right")),
+            row(self._flip_button, button(tr("Finish"), lambda: ws.canvas.set_tool(None), primary=True)),
         )
         controls = column(self._controls)
         for widget in (card, *rows):
@@ -104,17 +107,23 @@ class ReviewPanel(Panel):
         if self.review:
             counts = self.review.candidates["review"].value_counts()
             accepted, rejected, total = counts.get("accepted", 0), counts.get("rejected", 0), counts.sum()
+        elif result:
+            record = result.read(DetectionRecord)
+            accepted, rejected, total = record.accepted, record.rejected, record.count + record.set_aside
         else:
-            summary = result.summary if result else {}
-            accepted, rejected = summary.get("accepted", 0), summary.get("rejected", 0)
-            total = summary.get("count", 0) + summary.get("set_aside", 0)
-        tally = f"{accepted:,} accepted, {rejected:,} rejected, {total - accepted - rejected:,} undecided."
+            accepted = rejected = total = 0
+        tally = tr(
+            "{accepted:,} accepted, {rejected:,} rejected, {undecided:,} undecided.",
+            accepted=accepted,
+            rejected=rejected,
+            undecided=total - accepted - rejected,
+        )
         if self.review and accepted + rejected == total:
-            tally += " Press Finish to apply your decisions."
+            tally = sentences(tally, tr("Press Finish to apply your decisions."))
         nothing = (
-            "Detection found nothing to review."
+            tr("Detection found nothing to review.")
             if result
-            else "There is nothing to review yet. Run detection in the Detect tab."
+            else tr("There is nothing to review yet. Run detection in the Detect tab.")
         )
         self.status.setText(tally if total else nothing)
         self.bar.setRange(0, int(total))
@@ -172,11 +181,11 @@ class ReviewPanel(Panel):
     def _apply(self, name: str) -> None:
         project = self.ws.project
         if name in self.ws.session.stale and not project.read_only:
-            self.ws.jobs.start("Applying the review", lambda progress: update(project, progress, name))
+            self.ws.jobs.start(tr("Applying the review"), lambda progress: update(project, progress, name))
 
     def _decide(self, accepted: bool) -> None:
         if self.review:
-            text = "Accept candidate" if accepted else "Reject candidate"
+            text = tr("Accept candidate") if accepted else tr("Reject candidate")
             self._history.push(_Decision(text, self._store, self.review, self.review.decide(accepted)))
 
     def _store(self, review: Review) -> None:
@@ -204,16 +213,14 @@ class ReviewPanel(Panel):
     def _go(self, review: Review, zoom: bool = True) -> None:
         assert self._item
         self.review, candidate = review, review.candidates.iloc[review.current]
-        self.heading.setText(f"Confidence {candidate['confidence']:.0%}, {WORDS[candidate['review']]}")
-        slope = f", on a slope of {candidate['slope']:.0f}°" if candidate["slope"] >= 0 else ""
-        self.facts.setText(
-            f"{candidate['area_m2']:,.0f} m²{slope}. Loss of vegetation {candidate['loss']:.2f}."
-        )
+        self.heading.setText(_heading(candidate["confidence"], candidate["review"]))
+        self.facts.setText(_facts(candidate["area_m2"], candidate["slope"], candidate["loss"]))
+        cell = self._item.read(DetectionRecord).cell
         if zoom:
-            margin = LEAST_CELLS_IN_VIEW / 2 * self._item.summary["cell"]
+            margin = LEAST_CELLS_IN_VIEW / 2 * cell
             left, bottom, right, top = candidate.geometry.bounds
             self.ws.canvas.zoom_to((left - margin, bottom - margin, right + margin, top + margin))
-        self._highlight.set([candidate.geometry.buffer(3 * self._item.summary["cell"])])
+        self._highlight.set([candidate.geometry.buffer(3 * cell)])
         self._draw()
         self.refresh()
         self.ws.canvas.setFocus()
@@ -234,10 +241,29 @@ class ReviewPanel(Panel):
         self.ws.canvas.setFocus()
 
     def _show_image(self) -> None:
-        self._flip_button.setText("Show after (B)" if self._showing_before else "Show before (B)")
+        self._flip_button.setText(tr("Show after (B)") if self._showing_before else tr("Show before (B)"))
         for when, shown in (("before", self._showing_before), ("after", not self._showing_before)):
             if (name := self._image(when)) and self.ws.project.get(name):
                 if shown:
                     self.ws.canvas.layers.present(name)
                 else:
                     self.ws.canvas.layers.set_visible(name, False)
+
+
+def _heading(confidence: float, state: str) -> str:
+    return {
+        "open": tr("Confidence {confidence:.0%}, undecided", confidence=confidence),
+        "accepted": tr("Confidence {confidence:.0%}, accepted", confidence=confidence),
+        "rejected": tr("Confidence {confidence:.0%}, rejected", confidence=confidence),
+    }[state]
+
+
+def _facts(area: float, slope: float, loss: float) -> str:
+    if slope >= 0:
+        return tr(
+            "{area:,.0f} m², on a slope of {slope:.0f}°. Loss of vegetation {loss:.2f}.",
+            area=area,
+            slope=slope,
+            loss=loss,
+        )
+    return tr("{area:,.0f} m². Loss of vegetation {loss:.2f}.", area=area, loss=loss)

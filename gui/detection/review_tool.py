@@ -7,11 +7,12 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from engine.text import msg
 from gui.canvas import MapEvent, Tool
 
 
 class ReviewTool(Tool):
-    hint = (
+    hint = msg(
         "A accepts, R rejects, → skips, ← goes back, B shows before, Esc ends. Click a candidate to go to it."
     )
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.text import tr
+from engine.workflow.kinds import INVENTORY
 from gui.inventory.attributes import ATTRIBUTES_TAB, AttributePanel
 from gui.inventory.contours import Contours
 from gui.inventory.doubts import CheckPanel, DoubtsPanel
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 class CombinePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "combine", "", "", "Combine", on_next=False)
+        super().__init__(ws, "combine", "", "", tr("Combine"), on_next=False)
         self.fold, self._has_several = Fold(str(self.step.title)), False
         for widget in (label(self.step.about, "muted"), self.form, self.button.parentWidget()):
             assert widget
@@ -33,7 +34,7 @@ class CombinePanel(StepPanel):
 
     def refresh(self) -> None:
         super().refresh()
-        count = len(self.ws.project.of_kind("inventory"))
+        count = len(INVENTORY.items(self.ws.project))
         self.setEnabled(count > 0)
         if self._has_several != (count > 1):
             self._has_several = count > 1
@@ -42,7 +43,7 @@ class CombinePanel(StepPanel):
 
 class DescribePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "describe", button="Describe", on_next=False)
+        super().__init__(ws, "describe", button=tr("Describe"), on_next=False)
         self.finished.connect(lambda _: ws.canvas.zoom_to_all())
 
 
@@ -63,7 +64,7 @@ def install(ws: Workspace) -> None:
         ATTRIBUTES_TAB,
         tr("Attributes"),
         partial(AttributePanel, ws, editing),
-        lambda item: item and item.kind == "inventory",
+        INVENTORY.holds,
     )
 
     def open_for_editing(name: str) -> None:
@@ -71,8 +72,6 @@ def install(ws: Workspace) -> None:
         ws.wizard.go("inventory", "draw")
         ws.results.open_tab(ATTRIBUTES_TAB)
 
-    ws.tree.add_action(
-        "Edit", lambda item: open_for_editing(item.name), lambda item: item.kind == "inventory", "edit"
-    )
+    ws.tree.add_action(tr("Edit"), lambda item: open_for_editing(item.name), INVENTORY.holds, "edit")
     for aid in (Contours, ImageBar, Measuring):
         ws.put_in_menu("view", aid(ws).action)

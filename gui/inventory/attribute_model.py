@@ -9,10 +9,11 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from engine.editing import Editor
 from engine.editing.search import find_landslides, in_order
 from engine.inventory.edits import Features
+from engine.text import msg
 from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, typed_text
 from gui.widgets import plain_tip
 
-OWN_COLUMNS = ("Landslide", "Area (m²)")
+OWN_COLUMNS = (msg("Landslide"), msg("Area (m²)"))
 FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = FIXED | Qt.ItemFlag.ItemIsEditable
 
@@ -64,7 +65,7 @@ class AttributeModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(OWN_COLUMNS) + len(self.fields)
 
     def heading(self, column: int) -> str:
-        return (*OWN_COLUMNS, *self.fields)[column]
+        return str((*OWN_COLUMNS, *self.fields)[column])
 
     def value(self, id_: int, column: int) -> Any:
         assert self.editor

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QTableView
 
 from engine.editing.search import is_condition
 from engine.errors import ScarplineError
+from engine.text import tr, trn
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.runner import run_step
 from gui import theme
 from gui.inventory.attribute_model import OWN_COLUMNS, AttributeModel
@@ -38,7 +40,7 @@ class AttributeView(TableView):
         self.setModel(model)
         # Or the header would ask each selected cell whether its whole column is selected.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
-        self.setAccessibleName("Attribute table")
+        self.setAccessibleName(tr("Attribute table"))
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setEditTriggers(TableView.EditTrigger.DoubleClicked | TableView.EditTrigger.EditKeyPressed)
 
@@ -78,16 +80,18 @@ class AttributePanel(Panel):
         self._headings: list[str] | None = None
         self.model = AttributeModel(self, self._typed)
         self.view = AttributeView(self.model)
-        self.filter = QLineEdit(placeholderText="Words, or a condition: year >= 2010")
-        self.filter.setAccessibleName("Filter")
+        self.filter = QLineEdit(placeholderText=tr("Words, or a condition: year >= 2010"))
+        self.filter.setAccessibleName(tr("Filter"))
         self.filter.setClearButtonEnabled(True)
         self.filter.addAction(theme.icon("filter", "muted"), QLineEdit.ActionPosition.LeadingPosition)
-        self.only_selected, self.count = QCheckBox("Selected only"), label(role="muted", wrap=False)
-        self._keep = button("Keep as inventory", self._keep_filtered)
-        self._keep.setToolTip(plain_tip("Make a new inventory of the landslides that meet this condition"))
+        self.only_selected, self.count = QCheckBox(tr("Selected only")), label(role="muted", wrap=False)
+        self._keep = button(tr("Keep as inventory"), self._keep_filtered)
+        self._keep.setToolTip(
+            plain_tip(tr("Make a new inventory of the landslides that meet this condition"))
+        )
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MS)
-        select_all = button("Select all", self._select_shown)
-        select_all.setToolTip(plain_tip("Select on the map all the landslides that the table lists"))
+        select_all = button(tr("Select all"), self._select_shown)
+        select_all.setToolTip(plain_tip(tr("Select on the map all the landslides that the table lists")))
         bar = row(self.filter, self._keep, self.only_selected, self.count, select_all)
         bar.setContentsMargins(6, 4, 6, 0)
         self.body.setSpacing(4)
@@ -111,7 +115,7 @@ class AttributePanel(Panel):
 
     def refresh(self) -> None:
         current = self.ws.session.current
-        editor = self._editing.ready(current.name) if current and current.kind == "inventory" else None
+        editor = self._editing.ready(current.name) if current and INVENTORY.holds(current) else None
         if editor is not self.model.editor:
             self.model.show_rows(editor, ())
             self._search()
@@ -158,9 +162,10 @@ class AttributePanel(Panel):
     def _rows_changed(self) -> None:
         editor = self.model.editor
         total, shown = len(editor.features) if editor else 0, self.model.rowCount()
-        self.count.setText(
-            f"{shown:,} of {total:,}" if shown != total else f"{total:,} {'row' if total == 1 else 'rows'}"
-        )
+        if shown == total:
+            self.count.setText(trn("{count:,} row", "{count:,} rows", total))
+        else:
+            self.count.setText(tr("{shown:,} of {total:,}", shown=shown, total=total))
         if shown and self.model.fields != self._headings:
             self._headings = self.model.fields
             self.view.fit_columns()
@@ -205,7 +210,7 @@ class AttributePanel(Panel):
     def _keep_filtered(self) -> None:
         project, values = self.ws.project, {"inventories": [self._name], "where": self.filter.text().strip()}
         self.ws.jobs.start(
-            "Filtering the inventory",
+            tr("Filtering the inventory"),
             lambda progress: run_step(
                 project, "combine", values, name=project.free_name("filtered"), progress=progress
             ),

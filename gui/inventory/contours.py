@@ -17,6 +17,8 @@ from engine.inventory.relief import contour_interval, contours, usual_gradient
 from engine.io.raster import Raster
 from engine.progress import Progress
 from engine.project import Project
+from engine.text import number, tr
+from engine.workflow.kinds import IMAGE
 from gui.canvas.overlays import RASTER_OVERLAYS
 from gui.canvas.painting import FORMAT, outlines
 from gui.canvas.tiles import TILE, Tiles
@@ -30,7 +32,7 @@ LABEL_PIXELS, LABEL_ROOM = 10, 22
 
 
 @dataclass(frozen=True)
-class Look:
+class ContourStyle:
     ink: str
     halo: str
     apart: int
@@ -46,14 +48,16 @@ class Contours(QObject):
         self._ws = ws
         self.tiles = Tiles(ws.canvas.view, RASTER_OVERLAYS + 1)
         self.tiles.failed.connect(ws.jobs.failed)
-        self.action = ws.canvas.add_toggle("contours", "Contours", lambda _: self._show(), "Ctrl+K")
-        self._look: Look | None = None
+        self.action = ws.canvas.add_toggle("contours", tr("Contours"), lambda _: self._show(), "Ctrl+K")
+        self._look: ContourStyle | None = None
         ws.canvas.layers.changed.connect(self._show)
 
     def _show(self) -> None:
         project, canvas = self._ws.project, self._ws.canvas
-        on_image = any(item.kind == "image" for _, item, _ in canvas.layers.shown())
-        look = Look(*(ON_IMAGES if on_image else ON_RELIEF), canvas.devicePixelRatioF(), canvas.font())
+        on_image = any(IMAGE.holds(item) for _, item, _ in canvas.layers.shown())
+        look = ContourStyle(
+            *(ON_IMAGES if on_image else ON_RELIEF), canvas.devicePixelRatioF(), canvas.font()
+        )
         if (wanted := look if self.action.isChecked() else None) != self._look:
             self._look = wanted
             self.tiles.set_source(partial(_paint, project, look) if wanted else None)
@@ -66,7 +70,7 @@ def _usual_gradient(dem: Path) -> float:
     return usual_gradient(heights, grid.cell * grid.width / heights.shape[1])
 
 
-def _paint(project: Project, look: Look, frame: Grid, progress: Progress) -> QImage | None:
+def _paint(project: Project, look: ContourStyle, frame: Grid, progress: Progress) -> QImage | None:
     dem, pixel = project.path(project["dem"]), frame.cell * look.ratio
     with Raster(dem) as raster:
         left, bottom, right, top = frame.bounds
@@ -91,7 +95,7 @@ def _paint(project: Project, look: Look, frame: Grid, progress: Progress) -> QIm
     return image
 
 
-def _label(painter: QPainter, lines: np.ndarray, levels: np.ndarray, frame: Grid, look: Look) -> None:
+def _label(painter: QPainter, lines: np.ndarray, levels: np.ndarray, frame: Grid, look: ContourStyle) -> None:
     """One height near the middle of each square of the frame, so that none is cut by a tile's edge."""
     font, ratio, tree = QFont(look.font), look.ratio, shapely.STRtree(lines)
     font.setPixelSize(round(LABEL_PIXELS * ratio))
@@ -105,7 +109,7 @@ def _label(painter: QPainter, lines: np.ndarray, levels: np.ndarray, frame: Grid
                     lines[index].interpolate(max(along + step * ratio * frame.cell, 0)) for step in (-8, 8)
                 )
                 text = QPainterPath()
-                text.addText(QPointF(), font, f"{levels[index]:g}")
+                text.addText(QPointF(), font, number(levels[index], "g"))
                 text.translate(-text.boundingRect().center())
                 painter.resetTransform()
                 painter.translate(

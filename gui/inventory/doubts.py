@@ -13,10 +13,14 @@ from engine.editing import stand_in
 from engine.editing.dismissals import dismissed, set_dismissed
 from engine.errors import ScarplineError
 from engine.inventory import ID
-from engine.inventory.doubts import KINDS, marked_areas, mend, still_standing
+from engine.inventory.doubts import can_mend, marked_areas, mend, still_standing
 from engine.io.vector import read_fields
 from engine.project import Item
+from engine.steps.check.content import doubt_labels
+from engine.steps.check.wording import DOUBT_WORDS, finding_text, mended_text
+from engine.text import sentences, tr, trn
 from engine.workflow.dem import ground_of
+from engine.workflow.kinds import DOUBTS
 from gui.inventory.editing import Editing
 from gui.jobs import Latest
 from gui.panels import Panel, StepPanel
@@ -33,8 +37,8 @@ CONTEXT_METRES = 30
 
 class CheckPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = "Looks for mistakes that would mislead a model. It changes nothing by itself."
-        super().__init__(ws, "check", "", about, "Check", on_next=False)
+        about = tr("Looks for mistakes that would mislead a model. It changes nothing by itself.")
+        super().__init__(ws, "check", "", about, tr("Check"), on_next=False)
 
     def values(self) -> dict[str, Any]:
         """Once a step's result has been mended in a copy, it is the copy that is checked."""
@@ -53,17 +57,17 @@ class DoubtsPanel(Panel):
         self._open = pd.DataFrame()
         self.heading, self.finding = label(role="heading"), label()
         self.table = TableView()
-        self.table.setAccessibleName("Doubts")
+        self.table.setAccessibleName(tr("Doubts"))
         self.table.setFixedHeight(LIST_HEIGHT)
         self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.row_chosen.connect(self._go_to)
         self.table.clicked.connect(self._go_to)
         self.fix_button, self.keep_button = (
-            button("Fix", self._fix, primary=True),
-            button("Keep as it is", self._keep),
+            button(tr("Fix"), self._fix, primary=True),
+            button(tr("Keep as it is"), self._keep),
         )
-        self._actions = row(self.fix_button, self.keep_button, button("Edit", self._edit), None)
+        self._actions = row(self.fix_button, self.keep_button, button(tr("Edit"), self._edit), None)
         for widget in (self.heading, self.table, self._actions, self.finding):
             self.body.addWidget(widget)
         editing.opened.connect(self.refresh_if_shown)
@@ -76,10 +80,10 @@ class DoubtsPanel(Panel):
 
     @property
     def _inventory(self) -> str:
-        return stand_in(self.ws.project, self._item.summary["inventory"]) if self._item else ""
+        return stand_in(self.ws.project, DOUBTS.read(self._item).inventory) if self._item else ""
 
     def refresh(self) -> None:
-        project, item = self.ws.project, self.ws.session.latest("doubts")
+        project, item = self.ws.project, self.ws.session.latest(DOUBTS.name)
         if item != self._item:
             self._item, self._doubts = item, None
             self._reading.cancel()
@@ -93,10 +97,7 @@ class DoubtsPanel(Panel):
         elif editor := self._editing.ready(name):  # Until a new copy is open, the list keeps its place.
             stands = still_standing(doubts, editor.features, editor.areas)
             still = doubts[stands & ~doubts["mark"].isin(dismissed(project, name))]
-            count = (
-                f"{len(still):,} {'doubt' if len(still) == 1 else 'doubts'}" if len(still) else "No doubts"
-            )
-            self.heading.setText(f"{count} left in '{name}'")
+            self.heading.setText(_left(len(still), name))
             self._list(still)
 
     def _arrive(self, doubts: pd.DataFrame) -> None:
@@ -106,7 +107,9 @@ class DoubtsPanel(Panel):
     def _list(self, still: pd.DataFrame) -> None:
         if not still.index.equals(self._open.index):
             self._open, position = still, self.table.currentIndex().row()
-            self.table.set_frame(still[[ID, "label"]].set_axis(["Landslide", "Doubt"], axis="columns"))
+            self.table.set_frame(
+                still[[ID, "label"]].set_axis([tr("Landslide"), tr("Doubt")], axis="columns")
+            )
             if position >= 0 and len(still):
                 self.table.selectRow(min(position, len(still) - 1))
         self.table.setVisible(not still.empty)
@@ -115,12 +118,12 @@ class DoubtsPanel(Panel):
     def _describe(self) -> None:
         doubt = self.doubt
         self._actions.setVisible(doubt is not None)
-        self.finding.setText("Click a doubt to see it on the map." if len(self._open) else "")
+        self.finding.setText(tr("Click a doubt to see it on the map.") if len(self._open) else "")
         if doubt:
-            kind, shape = KINDS[doubt.doubt], self._shape_of(doubt)
-            self.finding.setText(f"{doubt.finding} {kind.why}")
-            self.fix_button.setText(kind.fix)
-            self.fix_button.setVisible(doubt.doubt != "invalid" or not (shape and shape.is_valid))
+            kind, shape = DOUBT_WORDS[doubt.doubt], self._shape_of(doubt)
+            self.finding.setText(sentences(finding_text(doubt), kind.why))
+            self.fix_button.setText(str(kind.fix))
+            self.fix_button.setVisible(shape is None or can_mend(doubt.doubt, shape))
 
     def _shape_of(self, doubt: Any) -> Geometry | None:
         editor = self._editing.ready(self._inventory)
@@ -142,7 +145,7 @@ class DoubtsPanel(Panel):
         subject = doubt.doubt, doubt.landslide_id, doubt.other_id
         if self._editing.change(self._inventory, self.problem, lambda e: mend(*subject, e.features, ground)):
             self.ws.session.say(
-                f"Landslide {doubt.landslide_id}: {KINDS[doubt.doubt].done}. Ctrl+Z undoes it."
+                sentences(mended_text(doubt.doubt, doubt.landslide_id), tr("Ctrl+Z undoes it."))
             )
 
     def _keep(self) -> None:
@@ -153,7 +156,7 @@ class DoubtsPanel(Panel):
         except ScarplineError as error:
             self.problem.show_error(error)
         else:
-            self._editing.record("Keep as it is", flip)
+            self._editing.record(tr("Keep as it is"), flip)
 
     def _toggle_kept(self, inventory: str, mark: str) -> None:
         set_dismissed(self.ws.project, inventory, dismissed(self.ws.project, inventory) ^ {mark})
@@ -166,5 +169,15 @@ class DoubtsPanel(Panel):
 
 def _read(path: Path) -> pd.DataFrame:
     doubts = read_fields(path)
-    labels = doubts["doubt"].map({name: kind.label for name, kind in KINDS.items()})
-    return doubts.assign(label=labels, area=marked_areas(doubts["mark"]))
+    return doubts.assign(label=doubt_labels(doubts), area=marked_areas(doubts["mark"]))
+
+
+def _left(count: int, inventory: str) -> str:
+    if not count:
+        return tr("No doubts left in '{inventory}'", inventory=inventory)
+    return trn(
+        "{count:,} doubt left in '{inventory}'",
+        "{count:,} doubts left in '{inventory}'",
+        count,
+        inventory=inventory,
+    )

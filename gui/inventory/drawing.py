@@ -12,6 +12,8 @@ from engine.editing import start_area, start_inventory
 from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
+from engine.text import sentences, tr
+from engine.workflow.kinds import AREA, INVENTORY
 from engine.workflow.registry import describe
 from gui.canvas import MapEvent
 from gui.inventory.attributes import ATTRIBUTES_TAB
@@ -26,22 +28,24 @@ if TYPE_CHECKING:
 
 class DrawPanel(ToolPanel):
     def __init__(self, ws: Workspace, editing: Editing) -> None:
-        super().__init__(ws, editing, "inventory")
-        new = button("New", self._start_inventory, "add")
-        new.setToolTip(plain_tip("Start an empty inventory"))
+        super().__init__(ws, editing, INVENTORY.name)
+        new = button(tr("New"), self._start_inventory, "add")
+        new.setToolTip(plain_tip(tr("Start an empty inventory")))
         self._state = label(role="muted")
         point = ClickTool(
-            "Click on a landslide, near its crown.", lambda e: self._draw(lambda: shapely.Point(e.x, e.y))
+            tr("Click on a landslide, near its crown."), lambda e: self._draw(lambda: shapely.Point(e.x, e.y))
         )
         outline = self.outline_tool(lambda places: self._draw(partial(outlines.drawn_polygon, places)))
-        self.add_tool("Outline", "polygon", "O", "Draw a landslide's outline", outline)
-        self.add_tool("Point", "point", "P", "Mark a landslide with a point", point)
+        self.add_tool(tr("Outline"), "polygon", "O", tr("Draw a landslide's outline"), outline)
+        self.add_tool(tr("Point"), "point", "P", tr("Mark a landslide with a point"), point)
         self.add_shaping_tools()
-        split = SketchTool("Draw a line right across an outline.", self._split)
-        self.add_tool("Split", "split", "S", "Cut an outline into several landslides", split)
-        self.add_command("Merge", "merge", "M", "Make one landslide of the selected ones", self._merge)
-        self.add_command("Delete", "remove", "Del", "Delete the selected landslides", self._delete)
-        self.add_command("Table", "table", "T", "Show the attribute table", self._show_table)
+        split = SketchTool(tr("Draw a line right across an outline."), self._split)
+        self.add_tool(tr("Split"), "split", "S", tr("Cut an outline into several landslides"), split)
+        self.add_command(
+            tr("Merge"), "merge", "M", tr("Make one landslide of the selected ones"), self._merge
+        )
+        self.add_command(tr("Delete"), "remove", "Del", tr("Delete the selected landslides"), self._delete)
+        self.add_command(tr("Table"), "table", "T", tr("Show the attribute table"), self._show_table)
         self.body.addWidget(row(self.items, new))
         self.body.addWidget(self._state)
         self.body.addLayout(self.grid)
@@ -52,14 +56,17 @@ class DrawPanel(ToolPanel):
         super().refresh()
         item = self.ws.project.get(self.items.name() or "")
         if item is None:
-            self._state.setText("Choose Outline or Point, and draw the first landslide on the map.")
+            self._state.setText(tr("Choose Outline or Point, and draw the first landslide on the map."))
         elif item.recipe:
             self._state.setText(
-                "This is a step's result. Your first edit makes a copy, which no rerun replaces."
+                tr("This is a step's result. Your first edit makes a copy, which no rerun replaces.")
             )
         else:
             self._state.setText(
-                f"{describe(self.ws.project, item).verdict} Every edit is saved at once; Ctrl+Z undoes it."
+                sentences(
+                    describe(self.ws.project, item).verdict,
+                    tr("Every edit is saved at once; Ctrl+Z undoes it."),
+                )
             )
 
     def _enable(self) -> None:
@@ -109,15 +116,27 @@ class AreaPanel(ToolPanel):
 
     def __init__(self, ws: Workspace, editing: Editing) -> None:
         super().__init__(
-            ws, editing, "area", "Or draw it", "Outline the ground that was searched, in one or more parts."
+            ws,
+            editing,
+            AREA.name,
+            tr("Or draw it"),
+            tr("Outline the ground that was searched, in one or more parts."),
         )
         self._chosen: list[int] = []
         self.add_tool(
-            "Outline", "polygon", "O", "Draw a part of the surveyed area", self.outline_tool(self._draw)
+            tr("Outline"),
+            "polygon",
+            "O",
+            tr("Draw a part of the surveyed area"),
+            self.outline_tool(self._draw),
         )
         self.add_shaping_tools()
         self.add_tool(
-            "Delete", "remove", "D", "Delete a part", ClickTool("Click the part to delete.", self._delete)
+            tr("Delete"),
+            "remove",
+            "D",
+            tr("Delete a part"),
+            ClickTool(tr("Click the part to delete."), self._delete),
         )
         self.body.addWidget(self.items)
         self.body.addLayout(self.grid)
@@ -155,7 +174,7 @@ class AreaPanel(ToolPanel):
             self.ws.session.refresh()
 
         if area:
-            self.editing.record("Draw outline", flip)
+            self.editing.record(tr("Draw outline"), flip)
 
     def _delete(self, event: MapEvent) -> None:
         ids, editor = self.near(event)[:1], self.editor

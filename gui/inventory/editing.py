@@ -13,6 +13,8 @@ from engine.editing import Editor, editable_copy, stand_in
 from engine.errors import InputError, ScarplineError
 from engine.inventory.edits import Edit
 from engine.project import Item
+from engine.text import tr
+from engine.workflow.kinds import INVENTORY
 from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.widgets import plain_caption
@@ -85,7 +87,7 @@ class Editing(QObject):
 
         self._remembered.add(editor)
         self.record(edit.title, flip)
-        if select and editor.item.kind == "inventory":
+        if select and INVENTORY.holds(editor.item):
             self._ws.session.select(editor.item.name, (i for i in reversal.changed if i in editor.features))
         return True
 
@@ -116,17 +118,18 @@ class Editing(QObject):
         session.show(own)
         if own == earlier:
             raise InputError(
-                f"'{name}' already has an edited copy, which is now shown.", "Make the edit there."
+                tr("'{name}' already has an edited copy, which is now shown.", name=name),
+                tr("Make the edit there."),
             )
         session.select(own, selection.ids if selection.item == name else ())
-        session.say(f"Your edits go to the copy '{own}', which no rerun replaces.")
+        session.say(tr("Your edits go to the copy '{name}', which no rerun replaces.", name=own))
         return self.editor(own)
 
     def _apply(self, editor: Editor, edit: Edit) -> Edit:
         reversal = editor.apply(edit)
         name, layers, session = editor.item.name, self._ws.canvas.layers, self._ws.session
         gone = {id_ for id_ in reversal.changed if id_ not in editor.features}
-        if editor.item.kind == "inventory":
+        if INVENTORY.holds(editor.item):
             layers.patch(name, editor.table(id_ for id_ in reversal.changed if id_ not in gone), gone)
         else:
             layers.reload(name)
@@ -134,7 +137,7 @@ class Editing(QObject):
             layers.present(name)
         self.edited.emit(name, set(reversal.changed))
         if session.selection.item == name:
-            session.select(name, session.selection.ids - gone if editor.item.kind == "inventory" else ())
+            session.select(name, session.selection.ids - gone if INVENTORY.holds(editor.item) else ())
         session.refresh()
         return reversal
 

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QRegio
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from engine.steps.detect.settings import likely_images
+from engine.text import tr
+from engine.workflow.kinds import IMAGE
 from gui import theme
 from gui.widgets import ItemBox, label, plain_tip
 
@@ -29,7 +31,7 @@ class SwipeHandle(QWidget):
         self._view, self.share = view, 0.5
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAccessibleName("Swipe")
+        self.setAccessibleName(tr("Swipe"))
         self.hide()
 
     def place(self) -> None:
@@ -78,24 +80,28 @@ class ImageBar(QWidget):
         super().__init__(ws.canvas)
         self._ws, self._layers = ws, ws.canvas.layers
         self._on_map: list[str] = []
-        self.right, self.left = ItemBox(["image"]), ItemBox(["image"], "nothing")
+        self.right, self.left = ItemBox([IMAGE.name]), ItemBox([IMAGE.name], tr("nothing"))
         self.contrast = QSlider(Qt.Orientation.Horizontal)
         self.contrast.setRange(0, 40)
         self.contrast.setValue(2)
         self.contrast.setToolTip(
-            plain_tip("How much of the darkest and brightest ground shows as black and white")
+            plain_tip(tr("How much of the darkest and brightest ground shows as black and white"))
         )
         self.handle = SwipeHandle(ws.canvas.view)
         self.handle.stackUnder(ws.canvas.legend)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 3, 8, 3)
-        for text, widget in (("Show", self.right), ("Swipe from", self.left), ("Contrast", self.contrast)):
+        for text, widget in (
+            (tr("Show"), self.right),
+            (tr("Swipe from"), self.left),
+            (tr("Contrast"), self.contrast),
+        ):
             widget.setAccessibleName(text)
             layout.addWidget(label(text, "muted", wrap=False))
             layout.addWidget(widget, 1)
         self.hide()
         ws.canvas.add_bar(self)
-        self.action = ws.canvas.add_toggle("swipe", "Images: swipe and contrast", self._open, "Ctrl+B")
+        self.action = ws.canvas.add_toggle("swipe", tr("Images: swipe and contrast"), self._open, "Ctrl+B")
         for box in (self.left, self.right):
             box.currentIndexChanged.connect(self._show_images)
         self.contrast.valueChanged.connect(self._stretch)
@@ -109,7 +115,7 @@ class ImageBar(QWidget):
         project, is_first = self._ws.project, self.right.count() < 2
         for box in (self.right, self.left):
             box.fill(project)
-        names = [item.name for item in project.of_kind("image")]
+        names = [item.name for item in IMAGE.items(project)]
         self.action.setEnabled(bool(names))
         if is_first and len(names) > 1:
             before, after = likely_images(project)

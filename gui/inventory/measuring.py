@@ -18,7 +18,7 @@ from engine.inventory.outlines import Place, repaired
 from engine.inventory.relief import Profile, profile
 from engine.io.raster import sample_raster
 from engine.north import compass_at
-from engine.text import tr
+from engine.text import number, sentences, tr
 from gui.canvas import ShapeOverlay
 from gui.inventory.sketch import FINISH, SketchTool
 from gui.jobs import Latest
@@ -36,7 +36,7 @@ PROFILE_TAB = "profile"
 class MeasureTool(SketchTool):
     def describe(self, places: list[Place]) -> str:
         length = shapely.LineString(places).length if len(places) > 1 else 0
-        return f"{length:,.0f} m. {FINISH}"
+        return sentences(tr("{length:,.0f} m.", length=length), FINISH)
 
 
 class Measuring(QObject):
@@ -46,9 +46,11 @@ class Measuring(QObject):
         super().__init__(ws)
         self._ws, self._task = ws, Latest(self)
         self._line, self._shown = ShapeOverlay(ws.canvas.view, BLUE, width=3), False
-        self._tool = MeasureTool("Click along a line to measure it and see its profile.", self._measure)
-        self.action = ws.canvas.add_tool_button("ruler", "Measure and profile", lambda: self._tool, "Ctrl+M")
-        ws.results.add_tab(PROFILE_TAB, tr("Profile"), lambda: ProfilePanel(ws), lambda _: self._shown)
+        self._tool = MeasureTool(tr("Click along a line to measure it and see its profile."), self._measure)
+        self.action = ws.canvas.add_tool_button(
+            "ruler", tr("Measure and profile"), lambda: self._tool, "Ctrl+M"
+        )
+        ws.results.add_tab(PROFILE_TAB, tr("Profile"), lambda: LineProfilePanel(ws), lambda _: self._shown)
         ws.canvas.tool_changed.connect(self._clear)
 
     def _measure(self, places: list[Place]) -> None:
@@ -64,7 +66,7 @@ class Measuring(QObject):
         self._shown = True
         self._ws.results.open_tab(PROFILE_TAB)
         panel = self._ws.results.panel(PROFILE_TAB)
-        assert isinstance(panel, ProfilePanel)
+        assert isinstance(panel, LineProfilePanel)
         panel.show_profile(line, found)
 
     def _clear(self) -> None:
@@ -75,7 +77,7 @@ class Measuring(QObject):
             self._ws.results.refresh_tabs()
 
 
-class ProfilePanel(Panel):
+class LineProfilePanel(Panel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws)
         self.plot, numbers, both = PlotView(), QWidget(), QHBoxLayout()
@@ -89,18 +91,23 @@ class ProfilePanel(Panel):
         (x0, y0), (x1, y1) = line.coords[0], line.coords[-1]
         enclosed = repaired(shapely.Polygon(line.coords)).area if len(line.coords) > 2 else math.nan
         measures = (
-            ("Length", "{:,.0f} m", line.length),
-            ("On ground", "{:,.0f} m", found.ground_length),
-            ("Rise" if found.rise > 0 else "Fall", "{:,.0f} m", abs(found.rise)),
-            ("Slope", "{:.0f}°", math.degrees(math.atan2(abs(found.rise), line.length))),
-            ("Steepest", "{:.0f}°", found.steepest),
-            ("Bearing", "{:.0f}°", float(compass_at(self.ws.project.grid, x0, y0).bearing(x1 - x0, y1 - y0))),
-            ("Encloses", "{:,.0f} m²", enclosed),
+            (tr("Length"), ",.0f", " m", line.length),
+            (tr("On ground"), ",.0f", " m", found.ground_length),
+            (tr("Rise") if found.rise > 0 else tr("Fall"), ",.0f", " m", abs(found.rise)),
+            (tr("Slope"), ".0f", "°", math.degrees(math.atan2(abs(found.rise), line.length))),
+            (tr("Steepest"), ".0f", "°", found.steepest),
+            (
+                tr("Bearing"),
+                ".0f",
+                "°",
+                float(compass_at(self.ws.project.grid, x0, y0).bearing(x1 - x0, y1 - y0)),
+            ),
+            (tr("Encloses"), ",.0f", " m²", enclosed),
         )
         clear_layout(self._numbers)
         self._numbers.addWidget(
-            facts([(name, form.format(v)) for name, form, v in measures if not math.isnan(v)])
+            facts([(name, number(v, spec) + unit) for name, spec, unit, v in measures if not math.isnan(v)])
         )
         self._numbers.addStretch(1)
         draw = partial(draw_profile, distance=found.distance, heights=found.heights, corners=found.corners)
-        self.plot.set_plot(None if np.isnan(found.heights).all() else Plot("profile", "Profile", draw))
+        self.plot.set_plot(None if np.isnan(found.heights).all() else Plot("profile", tr("Profile"), draw))

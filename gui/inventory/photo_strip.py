@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QListWidget, QListWi
 
 from engine.errors import InputError
 from engine.io.photos import read_thumbnail
+from engine.text import tr
 from gui import dialogs, theme
 from gui.canvas.painting import as_image
 from gui.jobs import Latest
 from gui.widgets import column, icon_button, plain_tip
 
-PHOTO_FILES = dialogs.file_filter("Photos", (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp"))
+PHOTO_SUFFIXES = ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp"
 ICON = QSize(72, 54)
 
 
@@ -28,15 +29,15 @@ class PhotoStrip(QWidget):
         self._paths: list[Path] = []
         self._thumbnails, self._enlarging = Latest(self), Latest(self)
         self.list = QListWidget()
-        self.list.setAccessibleName("Photos")
+        self.list.setAccessibleName(tr("Photos"))
         self.list.setFlow(QListWidget.Flow.LeftToRight)
         self.list.setIconSize(ICON)
         self.list.setFixedHeight(ICON.height() + 20)
         self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemActivated.connect(self._enlarge)
-        self._remove_button = icon_button("remove", "Remove this photo", self._remove)
+        self._remove_button = icon_button("remove", tr("Remove this photo"), self._remove)
         buttons, layout = QVBoxLayout(), QHBoxLayout(self)
-        buttons.addWidget(icon_button("photo", "Add photos", self._add))
+        buttons.addWidget(icon_button("photo", tr("Add photos"), self._add))
         buttons.addWidget(self._remove_button)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.list)
@@ -51,7 +52,7 @@ class PhotoStrip(QWidget):
         for path in paths:
             entry = QListWidgetItem(theme.icon("photo", "muted"), "", self.list)
             entry.setSizeHint(ICON + QSize(8, 4))
-            entry.setToolTip(plain_tip(f"{path.name}\nDouble-click to enlarge."))
+            entry.setToolTip(plain_tip(path.name + "\n" + tr("Double-click to enlarge.")))
         self.list.setCurrentRow(0)
         self._thumbnails.run(
             lambda progress: [_picture(path, 2 * ICON.width()) for path in progress.each(paths)],
@@ -66,7 +67,9 @@ class PhotoStrip(QWidget):
             self.list.item(index).setIcon(icon)
 
     def _add(self) -> None:
-        if files := dialogs.choose_files(self, "Add photos", PHOTO_FILES):
+        if files := dialogs.choose_files(
+            self, tr("Add photos"), dialogs.file_filter(tr("Photos"), PHOTO_SUFFIXES)
+        ):
             self._change(added=files)
 
     def _remove(self) -> None:
@@ -78,7 +81,7 @@ class PhotoStrip(QWidget):
         self._enlarging.run(lambda _: _picture(path, side), partial(self._show_large, path.name))
 
     def _show_large(self, name: str, picture: QImage | None) -> None:
-        dialog, shown = QDialog(self), QLabel("This photo is damaged.")
+        dialog, shown = QDialog(self), QLabel(tr("This photo is damaged."))
         dialog.setWindowTitle(name)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if picture:

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit,
 
 from engine.editing import Editor
 from engine.inventory.fields import CHOICES, DATE, LABELS, NOTES, PHOTOS
+from engine.text import tr, trn
+from engine.workflow.kinds import INVENTORY
 from gui.inventory.attribute_model import value_text
 from gui.inventory.editing import Editing
 from gui.inventory.photo_strip import PhotoStrip
@@ -55,8 +57,8 @@ class RecordPanel(Panel):
         layout.setContentsMargins(0, 0, 0, 0)
         for field, title in LABELS.items():
             widget = self.photos if field == PHOTOS else self._field(field)
-            widget.setAccessibleName(title)
-            layout.addRow(title, widget)
+            widget.setAccessibleName(str(title))
+            layout.addRow(str(title), widget)
         for widget in (self.heading, self.problem, self.form):
             self.body.addWidget(widget)
         ws.session.selection_changed.connect(self.refresh_if_shown)
@@ -66,7 +68,7 @@ class RecordPanel(Panel):
     def refresh(self) -> None:
         selection = self.ws.session.selection
         item = self.ws.project.get(selection.item or "")
-        editor = self._editing.ready(item.name) if item and item.kind == "inventory" else None
+        editor = self._editing.ready(item.name) if item and INVENTORY.holds(item) else None
         name, ids = selection.item, self._editing.selected(selection.item) if editor else []
         moved_on = (name, ids) != (self._name, self._ids)
         if moved_on:
@@ -74,13 +76,13 @@ class RecordPanel(Panel):
             self._name, self._ids = name, ids
         self.form.setEnabled(bool(ids))
         self.heading.setText(
-            _heading(editor, ids) if editor and ids else "Select a landslide to fill in its form"
+            _heading(editor, ids) if editor and ids else tr("Select a landslide to fill in its form")
         )
         for field, widget in self.fields.items():
             texts = _texts(editor, ids, field) if editor else set()
             text = next(iter(texts)) if len(texts) == 1 else ""
-            example = "2008, 2008-05 or 2008-05-12" if field == DATE else ""
-            widget.setPlaceholderText("several values" if len(texts) > 1 else example)
+            example = tr("2008, 2008-05 or 2008-05-12") if field == DATE else ""
+            widget.setPlaceholderText(tr("several values") if len(texts) > 1 else example)
             # What is being typed outlasts a change elsewhere in the project.
             if moved_on or widget.text() == self._shown[field]:
                 if widget.text() != text:
@@ -136,6 +138,12 @@ def _texts(editor: Editor, ids: list[int], field: str) -> set[str]:
 
 def _heading(editor: Editor, ids: list[int]) -> str:
     if len(ids) > 1:
-        return f"{len(ids):,} landslides: a value goes to all of them"
+        return trn(
+            "{count:,} landslide: a value goes to it",
+            "{count:,} landslides: a value goes to all of them",
+            len(ids),
+        )
     area = editor.features[ids[0]].shape.area
-    return f"Landslide {ids[0]}, " + (f"{area:,.0f} m²" if area else "a point")
+    if area:
+        return tr("Landslide {id}, {area:,.0f} m²", id=ids[0], area=area)
+    return tr("Landslide {id}, a point", id=ids[0])

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 
 from engine.figures.palette import YELLOW
 from engine.inventory.outlines import Place
+from engine.text import msg
 from gui.canvas import MapEvent, ShapeOverlay, Tool
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 DRAG_PIXELS = 6
-FINISH = "Double-click or Enter finishes; Backspace takes a point back."
+FINISH = msg("Double-click or Enter finishes; Backspace takes a point back.")
 
 Snap = Callable[[MapEvent], Place]
 
@@ -52,7 +53,7 @@ class SketchTool(Tool):
 
     def describe(self, places: list[Place]) -> str:
         """The hint while a sketch is under way."""
-        return FINISH
+        return str(FINISH)
 
     def press(self, event: MapEvent) -> bool:
         self._stroke = [unsnapped(event)] if event.button == LEFT else []

@@ -15,6 +15,7 @@ from engine.errors import ScarplineError
 from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
+from engine.text import tr
 from gui import theme
 from gui.canvas import MapEvent, Tool
 from gui.inventory.editing import Editing
@@ -37,7 +38,7 @@ class ToolPanel(Panel):
     def __init__(self, ws: Workspace, editing: Editing, kind: str, title: str = "", about: str = "") -> None:
         super().__init__(ws, title, about)
         self.editing, self.items = editing, ItemBox([kind])
-        self.items.setAccessibleName("What to edit")
+        self.items.setAccessibleName(tr("What to edit"))
         self.grid = QGridLayout()
         self.grid.setSpacing(4)
         self.commands: dict[str, QAction] = {}
@@ -121,12 +122,16 @@ class ToolPanel(Panel):
         self._tools[action] = tool
 
     def add_shaping_tools(self) -> None:
-        reshape = SketchTool("Draw the new edge: it must cross the outline at both its ends.", self._reshape)
-        self.add_tool("Vertices", "vertex", "V", "Move, add and remove vertices", VertexTool(self))
-        self.add_tool("Reshape", "reshape", "R", "Redraw a stretch of an outline", reshape)
+        reshape = SketchTool(
+            tr("Draw the new edge: it must cross the outline at both its ends."), self._reshape
+        )
+        self.add_tool(tr("Vertices"), "vertex", "V", tr("Move, add and remove vertices"), VertexTool(self))
+        self.add_tool(tr("Reshape"), "reshape", "R", tr("Redraw a stretch of an outline"), reshape)
 
     def outline_tool(self, drawn: Callable[[list[Place]], object]) -> Tool:
-        invitation = "Click the corners, or drag right around. Drag with the right button to move the map."
+        invitation = tr(
+            "Click the corners, or drag right around. Drag with the right button to move the map."
+        )
         return SketchTool(invitation, drawn, closed=True, snap=self.snap)
 
     def crossed(self, editor: Editor, line: shapely.LineString) -> list[int]:

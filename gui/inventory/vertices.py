@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 
 from engine.figures.palette import YELLOW
 from engine.inventory import edits, outlines
+from engine.text import tr
 from gui.canvas import MapEvent, ShapeOverlay, Tool
 from gui.inventory.sketch import LEFT, RIGHT, unsnapped
 
@@ -32,8 +33,8 @@ class VertexTool(Tool):
     @property
     def hint(self) -> str:  # type: ignore[override]
         if self._shape() is None:
-            return "Click the shape whose vertices you want to move."
-        return "Drag a vertex to move it, or an edge to add one. Right-click a vertex to remove it."
+            return tr("Click the shape whose vertices you want to move.")
+        return tr("Drag a vertex to move it, or an edge to add one. Right-click a vertex to remove it.")
 
     def activate(self, view: MapWidget) -> None:
         self._handles = ShapeOverlay(view, YELLOW, width=1.5, vertices=True)
@@ -63,7 +64,7 @@ class VertexTool(Tool):
         if self._held and self._shape() is not None:
             moved, start = self._dragged(event), self._held[2]
             if abs(event.x - start.x) + abs(event.y - start.y) > STILL_PIXELS * event.pixel:
-                self._save(lambda: moved, "Move vertex")
+                self._save(lambda: moved, tr("Move vertex"))
         self._show()
 
     def click(self, event: MapEvent) -> None:
@@ -73,7 +74,7 @@ class VertexTool(Tool):
         elif event.button == RIGHT and shape is not None and shape.area:
             vertex, distance = outlines.nearest_vertex(shape, unsnapped(event))
             if distance <= GRAB_PIXELS * event.pixel:
-                self._save(lambda: outlines.without_vertex(shape, vertex), "Remove vertex")
+                self._save(lambda: outlines.without_vertex(shape, vertex), tr("Remove vertex"))
 
     def _shape(self) -> shapely.Geometry | None:
         chosen, editor = self._panel.chosen(), self._panel.editor

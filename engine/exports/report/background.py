@@ -39,7 +39,7 @@ def data(composer: Composer) -> None:
         (
             item.name,
             ROLES.get(item.kind, item.kind.capitalize()),
-            item.origin or "Entered by hand",
+            str(item.origin) or "Entered by hand",
             describe(composer.project, item).verdict,
         )
         for item in imported

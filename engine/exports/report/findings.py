@@ -8,6 +8,7 @@ from engine.exports.views import close_view
 from engine.exports.wording import SUBJECTS, score_in_words
 from engine.project import Item
 from engine.report.content import Heading
+from engine.workflow.kinds import STATISTICS
 from engine.workflow.registry import describe, get_step
 
 # Millimetres: a map that shares its page, and one that fills it.
@@ -25,7 +26,9 @@ def inventory(composer: Composer) -> None:
     landslides, description = composer.inventory, composer.result("describe")
     if not landslides:
         return
-    described = description if description and description.summary["inventory"] == landslides.name else None
+    described = (
+        description if description and STATISTICS.read(description).inventory == landslides.name else None
+    )
     found = describe(composer.project, described or landslides).verdict.replace(
         f"'{landslides.name}' holds", "The inventory holds"
     )

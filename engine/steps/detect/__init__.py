@@ -3,7 +3,8 @@
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, inputs
-from engine.steps.detect.wording import REFERENCES, method
+from engine.steps.detect.wording import REFERENCES, describe, method
+from engine.text import msg
 from engine.workflow.step import Run, Step
 
 CANDIDATE_COLOUR = "#ff2fd0"
@@ -17,16 +18,18 @@ def _run(run: Run[DetectSettings]) -> None:
 
 
 def _present(project: Project, item: Item) -> list[Table | Plot]:
-    from engine.steps.detect.results import present  # loads matplotlib
+    from engine.steps.detect.content import present  # loads matplotlib
 
     return present(project, item)
 
 
 STEP = Step(
     name="detect",
-    title="Detect landslides in images",
-    about="Outlines the ground that lost its vegetation between two images, or that is bare in one. "
-    "Felled forest and quarries look the same, so review what it finds.",
+    title=msg("Detect landslides in images"),
+    about=msg(
+        "Outlines the ground that lost its vegetation between two images, or that is bare in one. "
+        "Felled forest and quarries look the same, so review what it finds."
+    ),
     result="detected",
     settings=DetectSettings,
     inputs=inputs,
@@ -34,4 +37,5 @@ STEP = Step(
     present=_present,
     method=method,
     references=REFERENCES,
+    describe=describe,
 )

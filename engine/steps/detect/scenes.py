@@ -13,14 +13,21 @@ from engine.detection.candidates import Masks, Slopes
 from engine.detection.change import BYTES_PER_CELL, VegetationChange, measure_change
 from engine.errors import InputError, LimitError
 from engine.grid import Grid
-from engine.imports.images import COLOUR_NAMES
 from engine.io.raster import Raster, sample_raster
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, chosen_images
+from engine.text import msg, tr
+from engine.workflow.kinds import IMAGE
 
 CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell")
 """The settings that `measure` depends on."""
+_UNKNOWN_BAND = {
+    "red": msg("No band of '{name}' is known to be red."),
+    "green": msg("No band of '{name}' is known to be green."),
+    "blue": msg("No band of '{name}' is known to be blue."),
+    "nir": msg("No band of '{name}' is known to be near-infrared."),
+}
 
 
 def measure(project: Project, settings: DetectSettings, progress: Progress) -> VegetationChange:
@@ -50,23 +57,30 @@ def slopes_of(project: Project) -> Slopes:
 
 
 def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectrum, list[list[int]]]:
-    stated = {colour: number for colour in COLOUR_NAMES if (number := getattr(settings, colour))}
+    stated = {colour: number for colour in _UNKNOWN_BAND if (number := getattr(settings, colour))}
     for colour, number in stated.items():
         if list(stated.values()).count(number) > 1:
             raise InputError(
-                f"Band {number} is given for two colours.", "Give each its own band.", field=colour
+                tr("Band {band} is given for two colours.", band=number),
+                tr("Give each its own band."),
+                field=colour,
             )
         for image in images:
-            if number > (count := image.summary["bands"]):
+            if number > (count := IMAGE.read(image).bands):
                 raise InputError(
-                    f"'{image.name}' has no band {number}; it has {count}.",
-                    "Choose another band. If the image comes as a file a band, add those files together.",
+                    tr(
+                        "'{name}' has no band {band}; it has {bands}.",
+                        name=image.name,
+                        band=number,
+                        bands=count,
+                    ),
+                    tr("Choose another band. If the image comes as a file a band, add those files together."),
                     field=colour,
                 )
     known = [
         {
             colour: number
-            for colour, number in image.summary["colours"].items()
+            for colour, number in IMAGE.read(image).colours.items()
             if number not in stated.values()
         }
         | stated
@@ -83,9 +97,11 @@ def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectru
         if colour not in found
     )
     raise InputError(
-        f"No band of '{image.name}' is known to be {COLOUR_NAMES[colour]}.",
-        "Every image needs red and near-infrared, or red, green and blue: give their numbers. "
-        "If an image comes as a file a band, add those files together.",
+        str(replace(_UNKNOWN_BAND[colour], values={"name": image.name})),
+        tr(
+            "Every image needs red and near-infrared, or red, green and blue: give their numbers. "
+            "If an image comes as a file a band, add those files together."
+        ),
         field=colour,
     )
 
@@ -104,15 +120,22 @@ def _shared_grid(paths: list[Path], finest: float) -> Grid:
     grid = replace(grid, cell=grid.cell * factor, width=grid.width // factor, height=grid.height // factor)
     if min(grid.shape) < 3:
         raise InputError(
-            "The images have no ground in common within the DEM.",
-            "Choose images of the same place, and check their coordinate systems.",
+            tr("The images have no ground in common within the DEM."),
+            tr("Choose images of the same place, and check their coordinate systems."),
             field="after",
         )
     most = 0.6 * psutil.virtual_memory().total / BYTES_PER_CELL
     if grid.size > most:
         raise LimitError(
-            f"The images make {grid.size:,} cells of {grid.cell:g} m, too many for this machine's memory.",
-            f"Choose a finest cell of {math.ceil(grid.cell * math.ceil(math.sqrt(grid.size / most)))} m.",
+            tr(
+                "The images make {cells:,} cells of {cell:g} m, too many for this machine's memory.",
+                cells=grid.size,
+                cell=grid.cell,
+            ),
+            tr(
+                "Choose a finest cell of {cell} m.",
+                cell=math.ceil(grid.cell * math.ceil(math.sqrt(grid.size / most))),
+            ),
             field="finest_cell",
         )
     return grid

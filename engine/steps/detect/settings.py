@@ -5,6 +5,8 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.project import Need, Project
+from engine.text import Message, msg, tr
+from engine.workflow.kinds import DEM, IMAGE, INVENTORY
 from engine.workflow.kinds.reviews import decisions_on
 from engine.workflow.settings import Settings, setting
 
@@ -14,72 +16,80 @@ DATE = re.compile(
 """Year first, as satellites' products are named. The first date in a name is that of the picture."""
 
 
-def _band(label: str, colour: str) -> int | None:
-    return setting(
-        None, label, f"The number of the {colour} band in both images, from 1.", low=1, expert=True
-    )
+def _band(label: Message, help: Message) -> int | None:
+    return setting(None, label, help, low=1, expert=True)
 
 
 class DetectSettings(Settings):
     before: str | None = setting(
         None,
-        "Image before",
-        "Without one, all bare ground on slopes is outlined, old scars too.",
-        kinds=("image",),
-        unset="none",
+        msg("Image before"),
+        msg("Without one, all bare ground on slopes is outlined, old scars too."),
+        kinds=(IMAGE.name,),
+        unset=msg("none"),
     )
-    after: str | None = setting(None, "Image after", "The image that shows the landslides.", kinds=("image",))
+    after: str | None = setting(
+        None, msg("Image after"), msg("The image that shows the landslides."), kinds=(IMAGE.name,)
+    )
     min_slope: float = setting(
         15,
-        "Gentlest slope",
-        "The steepest fifth of an outline must reach this. 0 turns the slope mask off.",
+        msg("Gentlest slope"),
+        msg("The steepest fifth of an outline must reach this. 0 turns the slope mask off."),
         low=0,
         high=60,
         unit="°",
     )
     min_area: float = setting(
         200,
-        "Smallest area",
-        "Smaller outlines are left out, and smaller holes closed.",
+        msg("Smallest area"),
+        msg("Smaller outlines are left out, and smaller holes closed."),
         low=0,
         high=1e7,
         unit="m²",
     )
     mask_water: bool = setting(
-        True, "Mask water and shadow", "Leave out rivers in flood, lakes and deep shadow."
+        True, msg("Mask water and shadow"), msg("Leave out rivers in flood, lakes and deep shadow.")
     )
-    mask_cloud: bool = setting(True, "Mask clouds", "Leave out clouds and their thin edges.")
+    mask_cloud: bool = setting(True, msg("Mask clouds"), msg("Leave out clouds and their thin edges."))
     reference: str | None = setting(
         None,
-        "Compare with",
-        "An inventory of the same event, for precision and recall.",
-        kinds=("inventory",),
-        unset="nothing",
+        msg("Compare with"),
+        msg("An inventory of the same event, for precision and recall."),
+        kinds=(INVENTORY.name,),
+        unset=msg("nothing"),
         expert=True,
     )
     threshold: float | None = setting(
         None,
-        "Threshold",
-        "The loss of vegetation that marks a scar: 0 is none, 1 is from lush to bare.",
+        msg("Threshold"),
+        msg("The loss of vegetation that marks a scar: 0 is none, 1 is from lush to bare."),
         low=0.05,
         high=1.2,
     )
     keep: Literal["unrejected", "accepted"] = setting(
-        "unrejected", "Keep", "Which candidates count as landslides.", expert=True,
-        labels={"unrejected": "all but the rejected", "accepted": "only the accepted"},
-    )  # fmt: skip
+        "unrejected",
+        msg("Keep"),
+        msg("Which candidates count as landslides."),
+        expert=True,
+        labels={"unrejected": msg("all but the rejected"), "accepted": msg("only the accepted")},
+    )
     bands: Literal["best", "visible"] = setting(
-        "best", "Bands", "Near-infrared tells soil from vegetation better than colour does.", expert=True,
-        labels={"best": "near-infrared if both have it", "visible": "red, green and blue"},
-    )  # fmt: skip
-    red: int | None = _band("Red band", "red")
-    nir: int | None = _band("Near-infrared band", "near-infrared")
-    green: int | None = _band("Green band", "green")
-    blue: int | None = _band("Blue band", "blue")
+        "best",
+        msg("Bands"),
+        msg("Near-infrared tells soil from vegetation better than colour does."),
+        expert=True,
+        labels={"best": msg("near-infrared if both have it"), "visible": msg("red, green and blue")},
+    )
+    red: int | None = _band(msg("Red band"), msg("The number of the red band in both images, from 1."))
+    nir: int | None = _band(
+        msg("Near-infrared band"), msg("The number of the near-infrared band in both images, from 1.")
+    )
+    green: int | None = _band(msg("Green band"), msg("The number of the green band in both images, from 1."))
+    blue: int | None = _band(msg("Blue band"), msg("The number of the blue band in both images, from 1."))
     finest_cell: float = setting(
         2,
-        "Finest cell",
-        "Sharper images are averaged to about this size, which evens out single trees.",
+        msg("Finest cell"),
+        msg("Sharper images are averaged to about this size, which evens out single trees."),
         low=0.05,
         high=100,
         unit="m",
@@ -89,7 +99,7 @@ class DetectSettings(Settings):
 
 def likely_images(project: Project) -> tuple[str | None, str | None]:
     """The images before and after, where the words or the dates in their names leave no doubt."""
-    names = [item.name for item in project.of_kind("image")]
+    names = [item.name for item in IMAGE.items(project)]
 
     def called(words: str) -> str | None:
         found = [name for name in names if re.search(f"(?<![a-z])({words})(?![a-z])", name.lower())]
@@ -113,22 +123,22 @@ def likely_images(project: Project) -> tuple[str | None, str | None]:
 
 def chosen_images(project: Project, settings: DetectSettings) -> tuple[str | None, str | None]:
     before, after = settings.before, settings.after
-    names = [item.name for item in project.of_kind("image")]
+    names = [item.name for item in IMAGE.items(project)]
     if after is None and names:
         others = [name for name in names if name != before]
         earlier, after = likely_images(project)
         before, after = before or earlier, others[0] if len(others) == 1 else after
         if after is None:
             raise InputError(
-                "It is not clear which image shows the landslides.",
-                f"Choose the image after the event: {', '.join(names)}.",
+                tr("It is not clear which image shows the landslides."),
+                tr("Choose the image after the event: {names}.", names=", ".join(names)),
                 field="after",
                 choices=tuple(names),
             )
     if before is not None and before == after:
         raise InputError(
-            f"'{after}' cannot be both the image before and the image after.",
-            "Choose another, or no image before.",
+            tr("'{name}' cannot be both the image before and the image after.", name=after),
+            tr("Choose another, or no image before."),
             field="before",
         )
     return before, after
@@ -137,12 +147,12 @@ def chosen_images(project: Project, settings: DetectSettings) -> tuple[str | Non
 def inputs(project: Project, settings: DetectSettings) -> dict[str, Need]:
     before, after = chosen_images(project, settings)
     needs = {
-        "after": Need(kinds=("image",), name=after),
-        "dem": Need(kinds=("dem",)),
+        "after": Need(kinds=(IMAGE.name,), name=after),
+        "dem": Need(kinds=(DEM.name,)),
         "decisions": decisions_on(after),
     }
     if before:
-        needs["before"] = Need(kinds=("image",), name=before)
+        needs["before"] = Need(kinds=(IMAGE.name,), name=before)
     if settings.reference:
-        needs["reference"] = Need(kinds=("inventory",), name=settings.reference)
+        needs["reference"] = Need(kinds=(INVENTORY.name,), name=settings.reference)
     return needs

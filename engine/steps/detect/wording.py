@@ -1,12 +1,14 @@
 """A detection's result and method in words."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from engine.detection.masks import Mask
 from engine.project import Item, Project
+from engine.steps.detect.record import DetectionRecord
 from engine.steps.detect.settings import DetectSettings
-
-Summary = dict[str, Any]
+from engine.text import number, sentences, tr, trn
+from engine.workflow.description import Description
+from engine.workflow.kinds.landslides import inventory_headline
 
 REFERENCES = (
     "Chavez, P. S. (1988). An improved dark-object subtraction technique for atmospheric scattering correction "
@@ -16,82 +18,135 @@ REFERENCES = (
 )
 
 
-def verdict(summary: Summary, settings: DetectSettings) -> str:
-    count, accepted = summary["count"], summary["accepted"]
-    if not count:
-        return "No candidate has been accepted." if summary["set_aside"] else "No landslides were found."
-    noun = "landslide" if count == 1 else "landslides"
-    sentences = [
-        f"{count:,} {'' if accepted == count else 'possible '}{noun}, covering {summary['area_km2']:,.3g} km²."
-    ]
-    if accepted < count:
-        sentences.append(
-            f"{count - accepted:,} not yet reviewed." if accepted else "None has been accepted in review yet."
-        )
-    if not settings.before and accepted < count:
-        sentences.append("With no image from before, old scars and other bare slopes are among them.")
-    if score := summary.get("by_area"):
-        sentences.append(
-            f"They cover {score['recall']:.0%} of the area of '{settings.reference}', "
-            f"and {score['precision']:.0%} of their own area lies in it."
-        )
-    elif score := summary.get("by_landslide"):
-        sentences.append(f"They find {score['recall']:.0%} of the landslides of '{settings.reference}'.")
-    return " ".join(sentences)
+def describe(project: Project, item: Item) -> Description:
+    assert item.recipe
+    settings, record = DetectSettings.parse(item.recipe.settings), item.read(DetectionRecord)
+    details = list(_details(record, settings)) if record.count else []
+    return Description(_headline(record), details, numbers=_numbers(record), notices=list(_notices(record)))
 
 
-def numbers(summary: Summary) -> list[tuple[str, str]]:
-    automatic = summary["threshold"] == summary["automatic_threshold"]
+def _headline(record: DetectionRecord) -> str:
+    if not record.count:
+        return tr("No candidate has been accepted.") if record.set_aside else tr("No landslides were found.")
+    if record.accepted == record.count:
+        return inventory_headline(record)
+    return trn(
+        "{count:,} possible landslide, covering {area:,.3g} km².",
+        "{count:,} possible landslides, covering {area:,.3g} km².",
+        record.count,
+        area=record.area_km2,
+    )
+
+
+def _details(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]:
+    if undecided := record.count - record.accepted:
+        if record.accepted:
+            yield trn("{count:,} not yet reviewed.", "{count:,} not yet reviewed.", undecided)
+        else:
+            yield tr("None has been accepted in review yet.")
+        if not settings.before:
+            yield tr("With no image from before, old scars and other bare slopes are among them.")
+    if score := record.by_area:
+        yield tr(
+            "They cover {recall:.0%} of the area of '{reference}', and {precision:.0%} of their own area lies in it.",
+            recall=score.recall,
+            precision=score.precision,
+            reference=settings.reference,
+        )
+    elif score := record.by_landslide:
+        yield tr(
+            "They find {recall:.0%} of the landslides of '{reference}'.",
+            recall=score.recall,
+            reference=settings.reference,
+        )
+
+
+def _numbers(record: DetectionRecord) -> list[tuple[str, str]]:
+    threshold = number(record.threshold, ".2f")
+    if record.threshold == record.automatic_threshold:
+        threshold = tr("{threshold} (automatic)", threshold=threshold)
     found = [
-        ("Outlines", f"{summary['count']:,}"),
-        ("Area", f"{summary['area_km2']:,.3g} km²"),
-        ("Threshold", f"{summary['threshold']:.2f}" + " (automatic)" * automatic),
-        ("Bands", "Red, near-infrared" if summary["infrared"] else "Red, green, blue"),
+        (tr("Outlines"), number(record.count)),
+        (tr("Area"), f"{number(record.area_km2, ',.3g')} km²"),
+        (tr("Threshold"), threshold),
+        (tr("Bands"), tr("Red, near-infrared") if record.infrared else tr("Red, green, blue")),
     ]
-    if summary["accepted"] or summary["rejected"]:
-        found += [("Accepted", f"{summary['accepted']:,}"), ("Rejected", f"{summary['rejected']:,}")]
-    scores = (("F1 by area", summary.get("by_area")), ("F1 by landslide", summary.get("by_landslide")))
-    return found + [(label, f"{score['f1']:.3f}") for label, score in scores if score]
+    if record.accepted or record.rejected:
+        found += [(tr("Accepted"), number(record.accepted)), (tr("Rejected"), number(record.rejected))]
+    scores = ((tr("F1 by area"), record.by_area), (tr("F1 by landslide"), record.by_landslide))
+    return found + [(label, number(score.f1, ".3f")) for label, score in scores if score]
 
 
-def notices(summary: Summary, cloud_share: float, looks_reversed: bool) -> Iterator[str]:
-    gentle = summary["masked"].get("slope")
-    if gentle and gentle["area_km2"] > summary["area_km2"]:
-        yield (
-            f"The slope mask removed more than it left: {gentle['count']:,} outlines of {gentle['area_km2']:,.3g} km². "
-            "To find flows on gentle ground, or with a flat or unrelated DEM, set the gentlest slope to 0."
+def _notices(record: DetectionRecord) -> Iterator[str]:
+    if record.is_mostly_gentle:
+        gentle = record.masked[Mask.SLOPE]
+        removed = trn(
+            "The slope mask removed more than it left: {count:,} outline of {area:,.3g} km².",
+            "The slope mask removed more than it left: {count:,} outlines of {area:,.3g} km².",
+            gentle.count,
+            area=gentle.area_km2,
         )
-    if cloud_share >= 0.01:
-        yield f"Clouds hide {cloud_share:.0%} of the ground. Landslides under them cannot be found."
-    if looks_reversed:
-        yield "Far more ground turned green than bare. Check that the images before and after are not swapped."
+        yield sentences(
+            removed,
+            tr(
+                "To find flows on gentle ground, or with a flat or unrelated DEM, set the gentlest slope to 0."
+            ),
+        )
 
 
 def method(project: Project, item: Item) -> str:
     assert item.recipe
-    settings, summary = DetectSettings.parse(item.recipe.settings), item.summary
-    index = "NDVI" if summary["infrared"] else "green-red vegetation index"
-    if settings.before:
-        basis = f"the fall of the {index} from the image '{settings.before}' to the image '{settings.after}'"
+    settings, record = DetectSettings.parse(item.recipe.settings), item.read(DetectionRecord)
+    if settings.threshold is None:
+        threshold = tr(
+            "The threshold, found automatically, was {threshold:.2f} of the step from lush to bare ground.",
+            threshold=record.threshold,
+        )
     else:
-        basis = f"how far the {index} of the image '{settings.after}' lies below that of its vegetation"
+        threshold = tr(
+            "The threshold, set by the user, was {threshold:.2f} of the step from lush to bare ground.",
+            threshold=record.threshold,
+        )
+    return sentences(_basis(record, settings), threshold, _masks(settings), _review(record))
+
+
+def _basis(record: DetectionRecord, settings: DetectSettings) -> str:
+    index = tr("NDVI") if record.infrared else tr("green-red vegetation index")
+    if settings.before:
+        return tr(
+            "Landslides were outlined from the fall of the {index} from the image '{before}' to the image "
+            "'{after}' (Tucker 1979), on cells of {cell:.3g} m, after dark-object subtraction (Chavez 1988).",
+            index=index,
+            before=settings.before,
+            after=settings.after,
+            cell=record.cell,
+        )
+    return tr(
+        "Landslides were outlined from how far the {index} of the image '{after}' lies below that of its "
+        "vegetation (Tucker 1979), on cells of {cell:.3g} m, after dark-object subtraction (Chavez 1988).",
+        index=index,
+        after=settings.after,
+        cell=record.cell,
+    )
+
+
+def _masks(settings: DetectSettings) -> str:
     masks = {
-        f"outlines under {settings.min_area:,g} m²": settings.min_area,
-        f"outlines whose steepest fifth is under {settings.min_slope:g}°": settings.min_slope,
-        "water and deep shadow": settings.mask_water,
-        "clouds": settings.mask_cloud,
+        tr("outlines under {area:,g} m²", area=settings.min_area): settings.min_area,
+        tr("outlines whose steepest fifth is under {slope:g}°", slope=settings.min_slope): settings.min_slope,
+        tr("water and deep shadow"): settings.mask_water,
+        tr("clouds"): settings.mask_cloud,
     }
     used = "; ".join(words for words, on in masks.items() if on)
-    chosen = "found automatically" if settings.threshold is None else "set by the user"
-    reviewed = summary["accepted"] + summary["rejected"]
-    return " ".join(
-        [
-            f"Landslides were outlined from {basis} (Tucker 1979), on cells of {summary['cell']:.3g} m, "
-            "after dark-object subtraction (Chavez 1988).",
-            f"The threshold, {chosen}, was {summary['threshold']:.2f} of the step from lush to bare ground.",
-            f"Masks removed: {used}." if used else "No mask was applied.",
-            f"In review, {summary['accepted']:,} outlines were accepted and {summary['rejected']:,} rejected."
-            if reviewed
-            else "The outlines were not reviewed.",
-        ]
+    return tr("Masks removed: {masks}.", masks=used) if used else tr("No mask was applied.")
+
+
+def _review(record: DetectionRecord) -> str:
+    if not record.accepted and not record.rejected:
+        return tr("The outlines were not reviewed.")
+    return trn(
+        "In review, {count:,} outline was accepted and {rejected:,} rejected.",
+        "In review, {count:,} outlines were accepted and {rejected:,} rejected.",
+        record.accepted,
+        rejected=record.rejected,
     )

@@ -52,8 +52,6 @@ def inventory_headline(inventory: InventoryRecord) -> str:
 
 
 def _describe_inventory(project: Project, item: Item) -> Description:
-    if item.recipe:
-        return Description(item.verdict, numbers=item.numbers)
     return Description(inventory_headline(INVENTORY.read(item)))
 
 

@@ -1,15 +1,79 @@
 """What was found about an inventory, and what a person decided."""
 
+from engine.inventory.doubt_types import Doubt
 from engine.project import Facts, Item, Need, Project
 from engine.text import msg, tr
 from engine.workflow.description import Description
 from engine.workflow.kinds.kind import DrawnAs, Kind, Section
+from engine.workflow.kinds.landslides import InventoryRecord
+
+MEASURES_FILE, DENSITY_FILE = "measures.gpkg", "density.tif"
+
+
+class DoubtsRecord(Facts):
+    inventory: str
+    checked: int | None = None
+    """The landslides of the inventory. Releases up to 1.1 did not record it."""
+    doubts: int
+    landslides: int
+    """Those with a doubt."""
+    kinds: dict[Doubt, int]
+    dismissed: int = 0
+
+
+class Medians(Facts):
+    """None where no landslide has the measure: points have no sizes."""
+
+    area_m2: float | None = None
+    length_m: float | None = None
+    width_m: float | None = None
+    relief_m: float | None = None
+    slope_deg: float | None = None
+    volume_m3: float | None = None
+
+
+class LandslideGroup(Facts):
+    label: str | None
+    """A type or a year; None for the landslides without one."""
+    count: int
+    area_km2: float
+
+
+class SizeFit(Facts):
+    shape: float
+    scale: float
+    location: float
+    exponent: float
+    rollover_m2: float
+    misfit: float
+
+
+class StatisticsRecord(Facts):
+    inventory: str
+    count: int
+    polygons: int
+    area_km2: float
+    volume_m3: float
+    medians: Medians
+    by_type: tuple[LandslideGroup, ...]
+    by_year: tuple[LandslideGroup, ...]
+    fit: SizeFit | None
+    peak_per_km2: float
 
 
 class DismissalsRecord(Facts):
     """The doubts that a user found groundless. The item is `about` their inventory."""
 
     marks: tuple[str, ...]
+
+
+class CandidatesRecord(InventoryRecord):
+    """Of an inventory whose landslides a person accepts or rejects."""
+
+    accepted: int
+    rejected: int
+    set_aside: int
+    """Candidates that passed the masks, and that the review keeps out of the inventory."""
 
 
 class DecisionsRecord(Facts):
@@ -49,7 +113,7 @@ def _describe_decisions(project: Project, item: Item) -> Description:
     )
 
 
-DOUBTS = Kind("doubts", msg("Doubtful landslides"), Facts, (), drawn_as=DrawnAs.MARKS)
+DOUBTS = Kind("doubts", msg("Doubtful landslides"), DoubtsRecord, drawn_as=DrawnAs.MARKS)
 DISMISSED: Kind[DismissalsRecord] = Kind(
     "dismissed", msg("Doubts that were dismissed"), DismissalsRecord, describe=_describe_dismissals
 )
@@ -59,7 +123,7 @@ DECISIONS: Kind[DecisionsRecord] = Kind(
 STATISTICS = Kind(
     "description",
     msg("Statistics of an inventory"),
-    Facts,
-    ("measures.gpkg", "density.tif"),
+    StatisticsRecord,
+    (MEASURES_FILE, DENSITY_FILE),
     section=Section.INVENTORY,
 )

@@ -8,6 +8,7 @@ from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.progress import Progress
 from engine.project import Need, Project
+from engine.steps.combine.record import CombinationRecord
 from engine.workflow import runner
 from engine.workflow.runner import run_step, update
 from engine.workflow.settings import Settings, setting
@@ -232,7 +233,7 @@ def test_an_update_merges_in_no_inventory_that_was_added_since(hills, tmp_path):
     add("kept for the test", 200)
     add("first", 0, 300)
     update(hills)
-    assert hills["combined"].summary["inventories"] == ["first", "second"]
+    assert hills["combined"].read(CombinationRecord).inventories == ("first", "second")
 
 
 def test_a_result_does_without_an_optional_input_that_was_removed(hills, tmp_path, monkeypatch):

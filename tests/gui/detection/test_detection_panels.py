@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from benchmarks.detection_accuracy import image_project, write_image
 from engine.example import make_country
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import DECISIONS
 from gui import dialogs
 from gui.detection import ImagePanel, preview
 from gui.detection.detect_panel import DetectPanel
@@ -122,7 +123,7 @@ def test_keys_decide_and_the_decisions_survive_a_rerun(ws, reviewing):
     type_keys(ws, "a", Qt.Key.Key_Right)
     rejected = current()
     type_keys(ws, "r")
-    assert ws.project.of_kind("decisions")[0].summary == {"accepted": 1, "rejected": 1}
+    assert DECISIONS.read(DECISIONS.items(ws.project)[0]).model_dump() == {"accepted": 1, "rejected": 1}
     assert not reviewing.review.candidates["confidence"].equals(ranking)
 
     type_keys(ws, Qt.Key.Key_Escape)

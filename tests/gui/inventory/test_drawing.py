@@ -9,6 +9,7 @@ from shapely import Point
 from engine.inventory import ID
 from engine.io import geopackage
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import AREA, INVENTORY
 from engine.workflow.runner import run_step
 from gui.inventory.drawing import AreaPanel, DrawPanel
 from tests.gui.driving import click_map, double_click_map, drag_map, panel, press, settle
@@ -106,7 +107,7 @@ def test_editing_a_result_goes_to_a_copy(slope):
     click_map(slope, 250, 400)
     press(tools, "Delete")
     assert tools.items.name() == "combined (edited)" and list(areas(slope, "combined (edited)")) == [2]
-    assert slope.project["combined"].summary["count"] == 2
+    assert INVENTORY.read(slope.project["combined"]).count == 2
     slope.session.show("combined")
     settle(slope)
     click_map(slope, 250, 400)
@@ -150,4 +151,4 @@ def test_the_surveyed_area_is_drawn_the_same_way(slope):
     assert list(areas(slope, "area").values()) == [300_000, 40_000]
     press(tools, "Delete")
     click_map(slope, 300, 700)
-    assert slope.project["area"].summary["area_km2"] == pytest.approx(0.04)
+    assert AREA.read(slope.project["area"]).area_km2 == pytest.approx(0.04)

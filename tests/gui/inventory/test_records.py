@@ -6,6 +6,7 @@ from shapely import box
 
 from engine.inventory import ID
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.inventory.attributes import ATTRIBUTES_TAB
@@ -127,7 +128,7 @@ def test_a_doubt_is_a_click_from_its_place_and_from_its_fix(open_slope):
     click_cell(doubts.table, 0)
     assert ws.session.selection.ids == {1, 2} and ws.canvas.view.centre == (251, 399)
     press(doubts, "Merge the two")
-    assert ws.project["inventory"].summary["count"] == 3 and ws.session.selection.ids == {4}
+    assert INVENTORY.read(ws.project["inventory"]).count == 3 and ws.session.selection.ids == {4}
     press(doubts, "Keep as it is")
     press(doubts, "Delete")
     assert "No doubts" in texts(doubts)

@@ -17,6 +17,8 @@ from engine.imports.add import add_file
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.steps.detect import STEP
+from engine.steps.detect.record import DetectionRecord
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step, update
 
 
@@ -125,41 +127,41 @@ def test_images_out_of_register_are_moved_together(pair, country):
     grid = country.image_grid
     project = pair(before=(replace(grid, left=grid.left + 20, top=grid.top - 15), country.before))
     assert f1(detected(project), country.inventory) > 0.9
-    assert "25 m apart" in project["detected"].notices[0]
+    assert "25 m apart" in describe(project, project["detected"]).notices[0]
 
 
 def test_one_image_is_enough(pair, country):
     project = pair()
     assert f1(detected(project, after="after"), country.inventory) > 0.7
-    assert "no image from before" in project["detected"].verdict
+    assert "no image from before" in describe(project, project["detected"]).verdict
 
 
 def test_a_pair_without_landslides_gives_none(pair, country):
     noise = np.random.default_rng(0).normal(400, 60, country.before.shape)
     project = pair(after=(country.image_grid, (0.8 * country.before + noise).astype("uint16")))
     assert detected(project).empty
-    assert project["detected"].verdict == "No landslides were found."
+    assert describe(project, project["detected"]).verdict == "No landslides were found."
 
 
 def test_a_flat_dem_and_swapped_images_are_pointed_out(pair, country):
     project = pair(dem=hillside(country.grid, 0))
     assert detected(project).empty
-    assert "gentlest slope to 0" in project["detected"].notices[0]
+    assert "gentlest slope to 0" in describe(project, project["detected"]).notices[0]
     detected(project, before="after", after="before", min_slope=0)
-    assert any("swapped" in notice for notice in project["detected"].notices)
+    assert any("swapped" in notice for notice in describe(project, project["detected"]).notices)
 
 
 def test_the_stated_agreement_is_that_of_the_outlines(example):
     found = detected(example, reference="inventory")
     item = example["detected"]
-    assert item.summary["by_area"]["f1"] == pytest.approx(
+    assert item.read(DetectionRecord).by_area.f1 == pytest.approx(
         f1(found, read_vectors(example.path(example["inventory"])))
     )
     content = STEP.present(example, item)
     assert [part.key for part in content] == ["agreement", "masks", "vegetation-loss", "found-by-size"]
     with themed():
         assert all(draw(part).axes[0].has_data() for part in content if isinstance(part, Plot))
-    assert f"{item.summary['threshold']:.2f}" in STEP.method(example, item)
+    assert f"{item.read(DetectionRecord).threshold:.2f}" in STEP.method(example, item)
 
 
 def test_decisions_survive_a_rerun_with_other_settings(example):

@@ -9,6 +9,7 @@ from engine.detection.bands import identify_bands
 from engine.errors import InputError
 from engine.imports.add import add_file
 from engine.io.raster import Raster
+from engine.workflow.kinds import IMAGE
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def test_a_fourth_band_is_transparency_only_if_it_looks_like_it(project, country
         path = write_image(tmp_path / f"{count}.tif", (country.image_grid, np.concatenate([colour, fourth])))
         with rasterio.open(path) as written:
             assert written.colorinterp[3].name == "alpha"
-        assert add_file(project, "image", path).summary["bands"] == count
+        assert IMAGE.read(add_file(project, "image", path)).bands == count
 
 
 def test_an_image_of_another_place_is_refused(project, country, tmp_path):

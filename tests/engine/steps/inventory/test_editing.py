@@ -19,6 +19,8 @@ from engine.inventory.doubts import mend
 from engine.io import geopackage
 from engine.io.vector import read_vectors
 from engine.project import Project
+from engine.workflow.kinds import AREA, INVENTORY
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 
 
@@ -83,7 +85,7 @@ def test_any_run_of_edits_undone_restores_the_inventory_on_disk(project, moves):
     assert reopened.features == editor.features
     # The index and the extent know of every change.
     whole, window = read_vectors(editor.path), placed(box(0, 0, 350, 1000))
-    assert whole.is_valid.all() and project["inventory"].summary["count"] == len(whole)
+    assert whole.is_valid.all() and INVENTORY.read(project["inventory"]).count == len(whole)
     assert set(read_vectors(editor.path, bounds=window.bounds)[ID]) == set(
         whole[whole.intersects(window)][ID]
     )
@@ -100,7 +102,7 @@ def test_an_edit_makes_results_out_of_date_and_its_undo_makes_them_current(proje
     editor = Editor(project, "inventory")
     undo = editor.apply(edits.delete([1]))
     assert "combined" in Project.open(project.folder, read_only=True).stale()
-    assert project["inventory"].verdict.startswith("2 landslides")
+    assert describe(project, project["inventory"]).verdict.startswith("2 landslides")
     redo = editor.apply(undo)
     assert not project.stale()
     editor.apply(redo)
@@ -129,7 +131,7 @@ def test_an_inventory_and_an_area_are_drawn_from_nothing(project):
     assert read_vectors(editor.path)[[ID, "date"]].to_numpy().tolist() == [[1, "2005-10-08"]]
     area = Editor(project, start_area(project, placed(box(0, 0, 1000, 500))).name)
     area.apply(edits.draw(placed(box(0, 0, 500, 1000))))
-    assert project["area"].summary["area_km2"] == 0.75
+    assert AREA.read(project["area"]).area_km2 == 0.75
     with pytest.raises(InputError, match="cannot be left empty"):
         area.apply(edits.delete([1, 2]))
 
@@ -246,7 +248,7 @@ def test_shapes_spoilt_by_another_program_are_found_and_mended(project):
         table.insert(9, placed(Polygon([(800, 800), (840, 840), (840, 800), (800, 840)])), {ID: 9})
     editor = Editor(project, "inventory")
     doubts = read_vectors(project.path(run_step(project, "check")[0]))
-    assert doubts["finding"].tolist() == ["No shape.", "Self-intersection."]
+    assert doubts["finding"].tolist() == ["no_shape", "self_intersection"]
     for id_ in doubts[ID]:
         editor.apply(mend("invalid", id_, 0, editor.features, None))
     assert read_vectors(editor.path).area.tolist() == [4000, 10_000, 800, 800]

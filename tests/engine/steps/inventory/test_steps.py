@@ -15,7 +15,8 @@ from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory import ID, edits
 from engine.io.vector import read_vectors
-from engine.workflow.registry import get_step, present
+from engine.workflow.kinds import DOUBTS, INVENTORY, STATISTICS
+from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set
 
@@ -57,7 +58,7 @@ def test_points_are_described_and_a_doubtful_year_is_asked_about(project, add_in
         run_step(project, "describe", {"inventory": "points"})
     assert raised.value.field == "date_order"
     (item,) = run_step(project, "describe", {"inventory": "points", "date_order": "year-first"})
-    assert "sizes are unknown" in item.verdict
+    assert "sizes are unknown" in describe(project, item).verdict
     assert [row[0] for row in shown(project, item)["by-year"]] == ["2008", "2009"]
 
 
@@ -74,9 +75,9 @@ def test_a_kept_doubt_stays_away_until_its_landslide_changes(project):
     (item,) = run_step(project, "check")
     assert shown(project, item)["doubts"] == [["Duplicate", 4, "100% of it is also landslide 2."]]
     set_dismissed(project, "inventory", list(read_vectors(project.path(item))["mark"]))
-    assert run_step(project, "check")[0].summary["doubts"] == 0
+    assert DOUBTS.read(run_step(project, "check")[0]).doubts == 0
     editor.apply(edits.set_shape(editor.features, 4, editor.features[4].shape.buffer(1), "Move"))
-    assert run_step(project, "check")[0].summary["doubts"] == 1
+    assert DOUBTS.read(run_step(project, "check")[0]).doubts == 1
 
 
 def test_combining_keeps_each_landslide_once_with_all_that_is_known(project, add_inventory):
@@ -95,8 +96,8 @@ def test_combining_keeps_each_landslide_once_with_all_that_is_known(project, add
     assert found.loc[[2, 3], ["Type", "depth"]].to_numpy().tolist() == [["flow ", "deep"], ["fall", "0.1"]]
     assert found.area[[2, 3]].tolist() == [10_000, 800]
     assert shown(project, item)["duplicates"] == [["field", 1, "inventory", 3], ["field", 2, "inventory", 2]]
-    assert run_step(project, "combine", {"join_duplicates": False})[0].summary["count"] == 7
-    assert run_step(project, "combine", {"where": "year >= 2010"})[0].summary["count"] == 3
+    assert INVENTORY.read(run_step(project, "combine", {"join_duplicates": False})[0]).count == 7
+    assert INVENTORY.read(run_step(project, "combine", {"where": "year >= 2010"})[0]).count == 3
 
 
 def photo(path, x=None, y=None, colour="red"):
@@ -128,7 +129,9 @@ def test_a_folder_of_photos_becomes_points_with_their_photos(project, tmp_path):
     assert [len(editor.photos(id_)) for id_ in editor.features] == [2, 1]
     assert editor.features[2].shape.distance(Point(500_700, 3_000_800)) < 0.1
     assert len(list(editor.path.parent.glob("*.jpg"))) == 3
-    assert all(name in " ".join(item.notices) for name in ("home.jpg", "sent.jpg", "broken.jpg"))
+    assert all(
+        name in " ".join(describe(project, item).notices) for name in ("home.jpg", "sent.jpg", "broken.jpg")
+    )
 
 
 def test_a_photo_without_a_position_is_refused_with_the_cause(project, cli, tmp_path):
@@ -146,4 +149,4 @@ def test_balakot_is_counted_as_its_source_says(tmp_path):
         (item,) = run_step(project, "describe")
         years = {row[0]: row[1] for row in shown(project, item)["by-year"]}
     assert (years["2000"], years["2001"], years["2014"]) == (113, 32, 9)
-    assert item.summary["area_km2"] == pytest.approx(8.12, abs=0.01)
+    assert STATISTICS.read(item).area_km2 == pytest.approx(8.12, abs=0.01)

@@ -1,0 +1,20 @@
+"""What detection notices about the images."""
+
+from engine.text.messages import phrase
+
+LITTLE_VEGETATION = phrase(
+    "detection.little_vegetation",
+    "The images show little vegetation, so its loss says little about landslides. "
+    "Check which bands are red and near-infrared, and review every candidate.",
+)
+MOVED = phrase(
+    "detection.moved",
+    "The images lie {distance:,.0f} m apart. The earlier one was moved to fit the later one.",
+)
+CLOUDS = phrase(
+    "detection.clouds", "Clouds hide {share:.0%} of the ground. Landslides under them cannot be found."
+)
+SWAPPED = phrase(
+    "detection.swapped",
+    "Far more ground turned green than bare. Check that the images before and after are not swapped.",
+)

@@ -1,0 +1,15 @@
+"""Drawn and described inventories."""
+
+from engine.text.messages import phrase
+
+DRAWN = phrase("inventory.drawn", "drawn in Scarpline")
+COPY_OF = phrase("inventory.copy_of", "a copy of '{name}'")
+
+MEASURED = phrase("inventory.measured", "Measured landslides")
+DENSITY = phrase("inventory.density", "Landslide density")
+PAST_THE_DEM = phrase(
+    "inventory.past_the_dem",
+    "{count:,} landslide reaches past the DEM; its relief and slope are of the part on it.",
+    "{count:,} landslides reach past the DEM; their relief and slope are of the part on it.",
+)
+UNREAD_DATES = phrase("inventory.unread_dates", "Not read as dates, and counted as unknown: {texts}.")
