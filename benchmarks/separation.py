@@ -32,7 +32,7 @@ from engine.separation.published import predictions
 from engine.separation.split import separate
 from engine.terrain.dem_reader import DemReader
 from engine.terrain.surface import derivatives
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
 
 HALVES = 20
 Labelled = tuple[gpd.GeoDataFrame, np.ndarray, DemReader]
@@ -43,7 +43,7 @@ def labelled(folder: Path, name: str, dem: str, crs: str | None = None, layer: s
     labels = DATA / name / "labels.gpkg"
     with create_project(folder / dem, DATA / name / dem, DemOptions(crs=crs)) as project:
         item = add_file(project, "inventory", labels, AddOptions(layer="labels", where="part='whole'"))
-        landslides, ground = read_vectors(project.path(item)), ground_of(project)
+        landslides, ground = read_vectors(project.path(item)), dem_reader(project)
     true = (
         gpd.read_file(labels, layer=layer).query("part != 'whole' and part != 'runout'").set_index("slide_id")
     )
@@ -188,14 +188,14 @@ def print_speed(folder: Path) -> None:
     once = timed_run(folder / "once", dem, data / "2009.shp")
     tenfold = timed_run(folder / "tenfold", dem, folder / "tenfold.gpkg")
     project = Project.open(folder / "once", read_only=True)
-    landslides, ground = read_vectors(project.path(project["inventory"])), ground_of(project)
+    landslides, ground = read_vectors(project.path(project["inventory"])), dem_reader(project)
     with create_project(folder / "fine", dem, DemOptions(cell_size=5)) as fine:
         peers = [
             ("Scarpline, below the cell size", partial(separate, landslides, ground)),
             ("Published method by script, on the DEM's cells", partial(by_gis_script, landslides, ground)),
             (
                 "The same on cells of 5 m, the outlines' own",
-                partial(by_gis_script, landslides, ground_of(fine)),
+                partial(by_gis_script, landslides, dem_reader(fine)),
             ),
         ]
         print_table(

@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.editing.given_sources import read_drawn, read_examples
 from engine.figures.palette import GREEN
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
@@ -25,7 +24,8 @@ from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
 from engine.separation.split import RUNOUT, SOURCE, known_sources, polygons_of, split_meshes
 from engine.terrain.dem_reader import DemReader, batches
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
+from engine.workflow.given_sources import read_drawn, read_examples
 from engine.workflow.kinds.separation import CORRECTIONS, CorrectionsRecord
 
 FILE = "corrections.gpkg"
@@ -78,7 +78,7 @@ class Workbench:
             read_vectors(project.path(project[inventory]), columns=[ID], progress=progress)
         )
         examples = read_examples(project, inventory, progress)
-        outlines, ground = polygons.geometry.to_numpy(), ground_of(project)
+        outlines, ground = polygons.geometry.to_numpy(), dem_reader(project)
         known, _ = known_sources(polygons, *examples, progress)
         model = fit_share_model(outlines, known, ground, progress).model if learn else ShareModel()
         return cls(pd.Index(polygons[ID]), outlines, known, ground, model)

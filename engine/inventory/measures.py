@@ -14,6 +14,7 @@ from engine.north import compass_at
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.dem_reader import DemReader, batches
+from engine.text import tr
 
 FACTS = (
     "on_dem",
@@ -86,7 +87,7 @@ def split_at_ridge(shape: Geometry, ground: DemReader) -> list[Geometry]:
             sizes = shapely.area(parts)
             large = sizes >= min(SCRAP_SHARE * shape.area, np.sort(sizes)[-2])
             return gathered(list(parts[large]), list(parts[~large]))
-    raise InputError("No ridge divides this outline.", "Split it by hand.")
+    raise InputError(tr("No ridge divides this outline."), tr("Split it by hand."))
 
 
 def warm_up() -> None:

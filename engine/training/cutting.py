@@ -12,7 +12,7 @@ from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.project.style import Record
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
 
 
 class Cut(Record):
@@ -48,7 +48,7 @@ def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress
     from engine.terrain.dem_reader import batches
 
     rule = ShareModel(np.array(cut.weights)) if cut.weights else ShareModel()
-    ground, polygons = ground_of(project), np.flatnonzero(shapely.area(outlines) > 0)
+    ground, polygons = dem_reader(project), np.flatnonzero(shapely.area(outlines) > 0)
 
     def sources(group: np.ndarray) -> np.ndarray:
         table, _ = split_meshes(

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from engine.terrain.dem_reader import DemReader
 
 
-def ground_of(project: Project) -> DemReader:
+def dem_reader(project: Project) -> DemReader:
     from engine.io.raster import read_raster
     from engine.terrain.dem_reader import DemReader  # loads numba
 

@@ -19,7 +19,7 @@ from engine.project import Item
 from engine.steps.check.content import doubt_labels
 from engine.steps.check.wording import DOUBT_WORDS, finding_text, mended_text
 from engine.text import sentences, tr, trn
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
 from engine.workflow.kinds import DOUBTS
 from gui.inventory.editing import Editing
 from gui.jobs import Latest
@@ -141,7 +141,7 @@ class DoubtsPanel(Panel):
         self._describe()
 
     def _fix(self) -> None:
-        doubt, ground = self.doubt, ground_of(self.ws.project)
+        doubt, ground = self.doubt, dem_reader(self.ws.project)
         subject = doubt.doubt, doubt.landslide_id, doubt.other_id
         if self._editing.change(self._inventory, self.problem, lambda e: mend(*subject, e.features, ground)):
             self.ws.session.say(

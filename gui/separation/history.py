@@ -8,9 +8,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.editing.corrections import Correction, read_corrections, write_corrections
-from engine.editing.given_sources import corrections_in_force
 from engine.errors import ScarplineError
 from engine.text import Phrase, phrase
+from engine.workflow.given_sources import corrections_in_force
 from gui.separation.inspector import Inspector
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ import shapely
 from PySide6.QtCore import QObject, Signal
 
 from engine.editing.corrections import Workbench
-from engine.editing.given_sources import corrections_in_force
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup
 from engine.text import tr
+from engine.workflow.given_sources import corrections_in_force
 from engine.workflow.kinds import INVENTORY, PARTS, SOURCES
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from gui.jobs import Job, Latest

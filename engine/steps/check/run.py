@@ -8,7 +8,7 @@ from engine.inventory.doubts import Tolerances, find_doubts
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Layer, Style
 from engine.steps.check.settings import CheckSettings
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
 from engine.workflow.kinds.landslides import OwnInventoryRecord
 from engine.workflow.kinds.reviews import DOUBTS, DoubtsRecord
 from engine.workflow.step import Run
@@ -22,7 +22,7 @@ def check_inventory(run: Run[CheckSettings]) -> None:
     doubts = find_doubts(
         landslides,
         settings.years(landslides),
-        ground_of(run.project),
+        dem_reader(run.project),
         Tolerances(
             settings.likeness(), settings.overlap_share / 100, settings.sliver_width, settings.flat_slope
         ),

@@ -22,7 +22,7 @@ from engine.steps.describe.settings import DescribeSettings
 from engine.steps.describe.wording import MEASURES
 from engine.text import quoted, tr
 from engine.text.phrases import inventory as phrases
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
 from engine.workflow.kinds.reviews import (
     DENSITY_FILE,
     MEASURES_FILE,
@@ -46,7 +46,7 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
         )
     types, years = _types(settings, landslides), _years(run, landslides)
     measuring = run.progress.part(0.15, 0.6, tr("Measuring landslides"))
-    table = measure(landslides.geometry.to_numpy(), ground_of(run.project), measuring)
+    table = measure(landslides.geometry.to_numpy(), dem_reader(run.project), measuring)
     table["volume_m3"] = settings.volume_factor * table["area_m2"] ** settings.volume_exponent
     areas = table["area_m2"].dropna().to_numpy()
     result = run.result(STATISTICS.name)

@@ -1,12 +1,12 @@
 """Split every landslide of an inventory into its source and its runout."""
 
-from engine.editing.given_sources import example_needs
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
 from engine.separation.methods import LAI_2020
 from engine.steps.separate.settings import SeparateSettings
 from engine.steps.separate.wording import describe, method
 from engine.text import msg
+from engine.workflow.given_sources import example_needs
 from engine.workflow.step import Run, Step
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 
-from engine.editing.given_sources import read_examples
 from engine.io.vector import read_vectors, write_vectors
 from engine.separation.measures import DOUBTFUL, UNKNOWN
 from engine.separation.split import CORRECTED, MAPPED, RUNOUT, Separation, separate
 from engine.steps.separate.layers import CHANNELS_LAYER, PARTS_LAYER
 from engine.steps.separate.settings import SeparateSettings
 from engine.text import tr
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
+from engine.workflow.given_sources import read_examples
 from engine.workflow.kinds.separation import PARTS, PartsRecord, SplitAccuracy
 from engine.workflow.step import Run
 
@@ -18,7 +18,7 @@ def split_inventory(run: Run[SeparateSettings]) -> None:
     inventory = read_vectors(run.path("inventory"), progress=run.progress)
     found = separate(
         inventory,
-        ground_of(run.project),
+        dem_reader(run.project),
         *read_examples(run.project, run.item("inventory").name, run.progress),
         slider=run.settings.source_size,
         learn=run.settings.learn,

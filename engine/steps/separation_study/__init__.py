@@ -1,12 +1,12 @@
 """Repeat the published study of source and runout on the project's own examples."""
 
-from engine.editing.given_sources import example_needs
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
 from engine.separation.methods import LAI_2020
 from engine.steps.separation_study.settings import SeparationStudySettings
 from engine.steps.separation_study.wording import describe, method
 from engine.text import msg
+from engine.workflow.given_sources import example_needs
 from engine.workflow.step import Run, Step
 
 

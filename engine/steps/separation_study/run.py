@@ -1,6 +1,5 @@
 """Run the study and save its tables and maps."""
 
-from engine.editing.given_sources import read_examples
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.separation.scores import mean_scores
@@ -8,7 +7,8 @@ from engine.separation.split import known_sources, polygons_of
 from engine.separation.study import run_study
 from engine.steps.separation_study.layers import LAYERS, TABLE_FILES
 from engine.steps.separation_study.settings import SeparationStudySettings, check
-from engine.workflow.dem import ground_of
+from engine.workflow.dem import dem_reader
+from engine.workflow.given_sources import read_examples
 from engine.workflow.kinds.separation import SIGNATURES, MeanScores, SignaturesRecord
 from engine.workflow.step import Run
 
@@ -22,7 +22,7 @@ def repeat_study(run: Run[SeparationStudySettings]) -> None:
     found = run_study(
         polygons,
         known,
-        ground_of(run.project),
+        dem_reader(run.project),
         methods=settings.methods,
         ruggedness=settings.tri,
         costs=sorted(set(settings.costs)),

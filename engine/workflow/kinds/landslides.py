@@ -1,5 +1,7 @@
 """Mapped landslides and their mapped sources."""
 
+from pydantic import Field
+
 from engine.project import Facts, Item, Project
 from engine.text import msg, tr, trn
 from engine.workflow.description import Description
@@ -21,6 +23,13 @@ class OwnInventoryRecord(InventoryRecord, CleaningRecord):
     """The highest number that editing has given to a landslide."""
     copied_identity: str | None = None
     """The identity of the step's result that this is an editable copy of."""
+
+
+class IdOffsets(Facts):
+    """Of an inventory that was combined from others, whose corrections it inherits."""
+
+    id_offsets: dict[str, int] = Field(default_factory=dict)
+    """What was added to the ids of each inventory. Release 1.0 did not record it."""
 
 
 class SourcesRecord(CleaningRecord):

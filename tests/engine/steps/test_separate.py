@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import tarfile
 
 import geopandas as gpd
@@ -68,6 +70,12 @@ def test_every_table_and_plot_can_be_shown(project, step, values):
         else:
             assert len(content.frame)
     assert "landslide" in get_step(step).method(project, item)
+
+
+def test_wording_a_split_loads_no_heavy_library():
+    code = "import sys, engine.steps.separate, engine.steps.separation_study; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"numpy", "pandas", "numba"} & set(loaded.split())
 
 
 def test_the_study_keeps_keys_and_shows_words(project):
