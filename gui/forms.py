@@ -95,9 +95,6 @@ class SettingsForm(QWidget):
         self._irrelevant = set(names)
         self._show_what_applies()
 
-    def show_field(self, name: str, shown: bool) -> None:
-        self.set_irrelevant(self._irrelevant - {name} if shown else self._irrelevant | {name})
-
     def values(self) -> dict[str, Any]:
         return {name: editor.value() for name, editor in self._editors.items()}
 

@@ -84,7 +84,7 @@ def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
         _legend(figure, {str(category.label): category.colour for category in style.classes})
 
     caption = tr(
-        "The largest landslides that the model did not learn from, each at its own scale. North is up."
+        "The largest landslides that the model did not learn from, each at its own scale and turned as on the map."
     )
     return Plot("right-and-wrong", tr("Right and wrong cells"), draw, caption, (6.4, 4.0))
 

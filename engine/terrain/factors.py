@@ -54,8 +54,7 @@ def terrain_factors(
         heights = framed(dem, block, margin)
         surface = derivatives(heights, cell)
         layers = {name: values[margin:-margin, margin:-margin] for name, values in vars(surface).items()}
-        if grid.crs:
-            layers |= facing(*compass_over(grid.part(block)).fall(layers["eastness"], layers["northness"]))
+        layers |= facing(*compass_over(grid.part(block)).fall(layers["eastness"], layers["northness"]))
         layers |= context_factors(heights[1:-1, 1:-1], surface.slope[1:-1, 1:-1], radii)
         empty = dem[block] - dem[block]
         specific_area = catchment[block] * np.float32(cell) + empty

@@ -15,7 +15,6 @@ class Derivatives:
     """The factors of the same names in `catalogue`, but with the top of the grid for north."""
 
     slope: np.ndarray
-    aspect: np.ndarray
     plan_curvature: np.ndarray
     profile_curvature: np.ndarray
     curvature: np.ndarray
@@ -23,16 +22,19 @@ class Derivatives:
     northness: np.ndarray
     eastness: np.ndarray
 
+    @property
+    def aspect(self) -> np.ndarray:
+        return _aspect(self.eastness, self.northness)
+
 
 def derivatives(dem: np.ndarray, cell: float) -> Derivatives:
     """Every cell with a height gets values: a missing neighbour continues the slope of the opposite one."""
     results = np.empty((7, *dem.shape), np.float32)
     _fit_surface(framed(dem), np.float32(cell), results)
     gradient, plan, profile, curvature, tri, northness, eastness = results
-    aspect = _aspect(eastness, northness)
     slope = np.arctan(gradient, out=gradient)
     slope *= _DEGREES
-    return Derivatives(slope, aspect, plan, profile, curvature, tri, northness, eastness)
+    return Derivatives(slope, plan, profile, curvature, tri, northness, eastness)
 
 
 def facing(east: np.ndarray, north: np.ndarray) -> dict[str, np.ndarray]:

@@ -43,8 +43,9 @@ class _Panel(StepPanel):
         raise NotImplementedError
 
     def _offer(self) -> None:
-        for name, shown in self.offered(self.form.values()).items():
-            self.form.show_field(name, shown or bool(self.form.error and self.form.error.field == name))
+        self.form.set_irrelevant(
+            [name for name, shown in self.offered(self.form.values()).items() if not shown]
+        )
 
 
 class TrainPanel(_Panel):

@@ -23,8 +23,8 @@ class ReachPanel(StepPanel):
         self._offer_what_applies()
 
     def _offer_what_applies(self) -> None:
-        for name in ("source_share", "susceptibility"):
-            self.form.show_field(name, self.form.values()["from_"] == "susceptibility")
+        from_map = self.form.values()["from_"] == "susceptibility"
+        self.form.set_irrelevant(() if from_map else ("source_share", "susceptibility"))
 
 
 class ExposurePanel(StepPanel):

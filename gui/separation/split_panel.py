@@ -26,7 +26,7 @@ class SplitPanel(StepPanel):
         super().__init__(ws, "separate", title="", button=tr("Split"))
         self.inspector = inspector
         size = self.form.declared[SIZE]
-        self.form.show_field(SIZE, False)
+        self.form.set_irrelevant([SIZE])
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(int(size.low or 0), int(size.high or 0))
         self.slider.setSingleStep(2)
@@ -59,7 +59,7 @@ class SplitPanel(StepPanel):
     def refresh(self) -> None:
         super().refresh()
         values = self.form.values()
-        self.form.show_field("inventory", len(INVENTORY.items(self.ws.project)) > 1)
+        self.form.set_irrelevant([SIZE] if len(INVENTORY.items(self.ws.project)) > 1 else [SIZE, "inventory"])
         self.inspector.chosen_inventory, self.inspector.learn = values["inventory"], values["learn"]
         self.slider.setValue(int(values[SIZE]))
         self.inspector.set_slider(self.slider.value())

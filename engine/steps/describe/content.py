@@ -79,7 +79,7 @@ def _measure_tables(measures: pd.DataFrame) -> list[Table]:
     spread = known.quantile([0, 0.5, 0.9, 1]).round(1).T.rename(index=headings).reset_index()
     spread.columns = [tr("Measure"), tr("Least"), tr("Median"), tr("90% are below"), tr("Greatest")]
     caution = tr("Volumes come from areas alone, and can be wrong several times over for any one landslide.")
-    aspect = tr("Aspect runs clockwise from north.")
+    aspect = tr("Aspect runs clockwise from true north.")
     return [
         Table("measures", tr("Sizes and slopes"), spread, caution),
         Table("landslides", tr("Each landslide"), each.rename(columns=headings), aspect, in_report=False),

@@ -51,6 +51,7 @@ class SeparationStudySettings(Settings):
         unset=msg("no sweep"),
         expert=True,
         applies=lambda settings: FOREST in settings.methods,
+        when=msg("It applies only when the random forest is among the methods."),
     )
 
 

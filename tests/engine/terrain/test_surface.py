@@ -85,6 +85,6 @@ def test_a_plane_is_exact_up_to_its_edges_and_around_a_hole(aspect, slope, row, 
 
 
 def test_level_ground_has_no_aspect_and_every_other_value():
-    found = vars(derivatives(np.full((1, 4), 7, np.int16), CELL))
-    assert np.isnan(found.pop("aspect")).all()
-    assert not np.any(list(found.values()))
+    found = derivatives(np.full((1, 4), 7, np.int16), CELL)
+    assert np.isnan(found.aspect).all()
+    assert not np.any(list(vars(found).values()))
