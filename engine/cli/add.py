@@ -7,8 +7,8 @@ from engine.cli.options import add_project, add_settings, parse_settings
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions
 from engine.progress import Progress
-from engine.project import Project
 from engine.text import tr
+from engine.workflow.opening import open_project
 from engine.workflow.registry import describe
 
 
@@ -25,6 +25,6 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     options = parse_settings(parsed, AddOptions, progress)
-    with Project.open(parsed.project) as project:
+    with open_project(parsed.project) as project:
         item = add_file(project, parsed.role, parsed.files, options, progress)
     say(f"{item.name}: {describe(project, item).verdict}")

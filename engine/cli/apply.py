@@ -6,9 +6,9 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.cli.show import as_text
 from engine.progress import Progress
-from engine.project import Project
 from engine.steps.map.transfer import apply_model
 from engine.text import tr
+from engine.workflow.opening import open_project
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -19,5 +19,5 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    with Project.open(parsed.project) as project:
+    with open_project(parsed.project) as project:
         say(as_text(project, apply_model(project, parsed.source, parsed.model, parsed.name, progress)))

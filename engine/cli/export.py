@@ -12,6 +12,7 @@ from engine.progress import Progress
 from engine.project import Project
 from engine.text import phrase, tr, trn
 from engine.workflow.names import RESERVED
+from engine.workflow.opening import open_project
 
 NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, but not remembered. {cause}")
 
@@ -34,7 +35,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    project = Project.open(parsed.project, read_only=True)
+    project = open_project(parsed.project, read_only=True)
     if parsed.file is None:
         _list_contents(project, parsed.name)
         return
@@ -78,7 +79,7 @@ def _list_contents(project: Project, name: str) -> None:
 
 def _remember(folder: Path, given: Details, progress: Progress) -> None:
     try:
-        with Project.open(folder) as project:
+        with open_project(folder) as project:
             project.amend(details=changed_details(project, given))
     except ProjectError as error:
         progress.notice(NOT_REMEMBERED(cause=error.cause))

@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
+    # Unchecked, so that an item whose record is damaged can be removed.
     with Project.open(parsed.project) as project:
         project.remove(parsed.name)
     say(tr("Removed {name}.", name=parsed.name))

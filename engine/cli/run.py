@@ -6,8 +6,8 @@ from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
 from engine.cli.show import as_text
 from engine.progress import Progress
-from engine.project import Project
 from engine.text import tr
+from engine.workflow.opening import open_project
 from engine.workflow.registry import STEP_NAMES, get_step
 from engine.workflow.runner import DEFAULT_SEED, run_step
 
@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     values = given_settings(parsed, get_step(parsed.step).settings)
-    with Project.open(parsed.project) as project:
+    with open_project(parsed.project) as project:
         results = run_step(
             project,
             parsed.step,

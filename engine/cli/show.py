@@ -8,6 +8,7 @@ from engine.progress import Progress
 from engine.project import Item, Project
 from engine.text import Words, tr
 from engine.workflow.as_json import item_record, project_record
+from engine.workflow.opening import open_project
 from engine.workflow.registry import describe
 
 
@@ -18,7 +19,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    project = Project.open(parsed.project, read_only=True)
+    project = open_project(parsed.project, read_only=True)
     stale = project.stale()
     if parsed.json:
         record = item_record(project, project[parsed.name], stale) if parsed.name else project_record(project)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
-from engine.project import Project
 from engine.text import tr
+from engine.workflow.opening import open_project
 from engine.workflow.runner import update
 
 
@@ -14,6 +14,6 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    with Project.open(parsed.project) as project:
+    with open_project(parsed.project) as project:
         remade = update(project, progress)
     say(tr("Brought up to date: {names}.", names=remade) if remade else tr("Everything is up to date."))

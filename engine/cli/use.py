@@ -6,8 +6,9 @@ from engine.cli.options import add_project
 from engine.cli.show import as_text
 from engine.errors import InputError
 from engine.progress import Progress
-from engine.project import Need, Project
+from engine.project import Need
 from engine.text import tr
+from engine.workflow.opening import open_project
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -24,7 +25,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 def run(parsed: Namespace, progress: Progress) -> None:
     from engine.steps.compare.planning import use_workflow  # slow to load, and --help does without
 
-    with Project.open(parsed.project) as project:
+    with open_project(parsed.project) as project:
         found = Need(kinds=("study",), name=parsed.study).find(project.items)
         if not found:
             cause = (

@@ -24,8 +24,7 @@ def export(
 ) -> list[Path]:
     """`name` is an item's, or `report`, `sheet` or `handover`. Return the files written, the main one first."""
     project.note_outside_edits()
-    # A view of the project as it is now, through which nothing can be written.
-    project = Project(project.folder, project.manifest)
+    project = project.view()
     target, options = Path(target).expanduser().absolute(), options or ExportOptions()
     suffix = format_of(target)
     if suffix == ".shp":
@@ -34,7 +33,7 @@ def export(
         if name == special and suffix not in formats:
             raise wrong_format(f"The {name}", target, formats)
     progress = progress.part(0, 1, f"Exporting {target.name}")
-    with delivering(target, overwrite=overwrite, is_folder=name == "handover") as delivery:
+    with delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress) as delivery:
         path = delivery.folder / target.name
         if name == "handover":
             from engine.exports.handover import listed_files, write_handover

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.exports.staging import Staging, clear_abandoned, files_in, staging_in
+from engine.progress import SILENT, Progress
 from engine.project import MANIFEST_NAME
 from engine.project.folder import ITEMS, LOCK, RESUME, WORK
-from engine.project.manifest import PREVIOUS_NAME
-from engine.project.safe_writes import explain, flush, move, scratch_folder
+from engine.project.manifest import BACKUP_NAME, PREVIOUS_NAME
+from engine.project.safe_writes import explain, flush
+from engine.text import sentences, tr
 
-OWN_STORAGE = (ITEMS, WORK, RESUME, LOCK, MANIFEST_NAME, PREVIOUS_NAME)
+OWN_STORAGE = (ITEMS, WORK, RESUME, LOCK, MANIFEST_NAME, PREVIOUS_NAME, BACKUP_NAME)
 RASTER_CACHES = ("{name}.aux.xml", "{name}.ovr", "{name}.msk", "{stem}.tfw")
 # What a GIS leaves beside a file, and would wrongly apply to the file that replaces it.
 CACHES = {
@@ -38,64 +41,91 @@ class Delivery:
 
 
 @contextmanager
-def delivering(target: Path, *, overwrite: bool, is_folder: bool = False) -> Iterator[Delivery]:
+def delivering(
+    target: Path, *, overwrite: bool, is_folder: bool = False, progress: Progress = SILENT
+) -> Iterator[Delivery]:
     """`target` is the main file, beside which its sidecars go, or a folder."""
-    _check_target(target, overwrite, is_folder)
     destination = target if is_folder else target.parent
-    beside = next(folder for folder in (destination, *destination.parents) if folder.exists())
-    with _write_errors(target), scratch_folder(beside, ".scarpline-") as aside:
-        delivery = Delivery(aside / "new")
-        delivery.folder.mkdir()
-        yield delivery
-        made = sorted(path for path in delivery.folder.rglob("*") if path.is_file())
-        places = {path: destination / path.relative_to(delivery.folder) for path in made}
-        _move_in(places, delivery.obsolete, aside, overwrite)
-        delivery.delivered = sorted(places.values(), key=lambda path: path != target)
+    with _write_errors(target):
+        for home in {_nearest_existing(destination), _nearest_existing(target.parent)}:
+            clear_abandoned(home, progress)
+        _check_target(target, overwrite, is_folder)
+        with staging_in(_nearest_existing(destination), progress) as staging:
+            delivery = Delivery(staging.made)
+            yield delivery
+            places = {path: destination / path.relative_to(staging.made) for path in files_in(staging.made)}
+            # The main file goes last.
+            places = dict(sorted(places.items(), key=lambda pair: pair[1] == target))
+            retired = _make_ready(target, places, delivery.obsolete, overwrite, progress)
+            try:
+                staging.exchange(places, retired, progress)
+            except BaseException as error:
+                _undo(staging, target, error)
+                raise
+            with suppress(OSError):  # The next export drops what a virus scanner still holds.
+                staging.settle()
+            delivery.delivered = sorted(places.values(), key=lambda path: path != target)
+
+
+def _nearest_existing(path: Path) -> Path:
+    return next(folder for folder in (path, *path.parents) if folder.exists())
 
 
 def _check_target(target: Path, overwrite: bool, is_folder: bool) -> None:
     real = target.resolve()
-    with _write_errors(target):
-        for path in (real, *real.parents):
-            if path.name.lower() in OWN_STORAGE and (path.parent / MANIFEST_NAME).exists():
-                raise InputError(
-                    f"{target} lies in the project's own storage.", "Choose another place.", field="file"
-                )
-        if is_folder and (real / MANIFEST_NAME).exists():
-            raise InputError(f"{target} is a project.", "Choose a new or empty folder.", field="file")
-        if target.exists() and target.is_dir() != is_folder:
-            kind = "a file" if is_folder else "a folder"
-            raise InputError(f"{target} is {kind}.", "Choose another name.", field="file")
-        if not overwrite and target.exists() and (not is_folder or any(target.iterdir())):
-            raise _exists(target)
-        _refuse_in_use(target)
+    for path in (real, *real.parents):
+        if path.name.lower() in OWN_STORAGE and (path.parent / MANIFEST_NAME).exists():
+            cause = tr("{path} lies in the project's own storage.", path=target)
+            raise InputError(cause, tr("Choose another place."), field="file")
+    if is_folder and (real / MANIFEST_NAME).exists():
+        cause = tr("{path} is a project.", path=target)
+        raise InputError(cause, tr("Choose a new or empty folder."), field="file")
+    if target.exists() and target.is_dir() != is_folder:
+        raise _in_the_way(target)
+    if not overwrite and target.exists() and (not is_folder or any(target.iterdir())):
+        raise _exists(target)
+    _refuse_in_use(target)
 
 
-def _move_in(places: dict[Path, Path], obsolete: list[Path], aside: Path, overwrite: bool) -> None:
+def _make_ready(
+    target: Path, places: dict[Path, Path], obsolete: list[Path], overwrite: bool, progress: Progress
+) -> list[Path]:
+    """Check all that can be checked before anything moves. Return the old files that must make way."""
     old = [place for place in (*places.values(), *obsolete) if place.is_file()]
     for path, place in places.items():
         _refuse_in_use(place)
         if place.is_dir():
-            raise InputError(f"{place} is a folder.", "Choose another name.", field="file")
+            raise _in_the_way(place)
         if place.exists() and not overwrite and not filecmp.cmp(path, place, shallow=False):
             raise _exists(place)
-        flush(path)
+        flush(path, progress)
     for place in old:
-        # Opening tells of a lock or a read-only mark before anything has moved.
+        # Opening tells of a lock or a read-only mark.
         place.open("r+b").close()
     caches = [cache for place in old for cache in _beside(place, CACHES.get(place.suffix.lower(), ()))]
-    retired = [(place, aside / f"old-{n}") for n, place in enumerate(dict.fromkeys(old + caches))]
-    done = []
+    others = [place for place in dict.fromkeys(old + caches) if place != target]
+    # The main file stays until one rename replaces it. Only a .shp would be misread among newer sidecars.
+    return [target, *others] if target.suffix == ".shp" and target in old else others
+
+
+def _undo(staging: Staging, target: Path, failure: BaseException) -> None:
+    """Return only if everything is as it was."""
     try:
-        for source, place in (*retired, *places.items()):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            move(source, place)
-            done.append((source, place))
-    except OSError:
-        for source, place in reversed(done):
-            with suppress(OSError):
-                move(place, source)
-        raise
+        if not staging.is_half_done or files_in(staging.made):
+            staging.settle()
+            return
+    except OSError as error:
+        failure = error
+    reason, remedy = explain(failure if isinstance(failure, OSError) else OSError())
+    raise InputError(
+        sentences(
+            tr("{path} may be only partly written.", path=target),
+            reason,
+            tr("Any earlier file that is no longer in its place is kept in {folder}.", folder=staging.old),
+        ),
+        sentences(remedy, tr("Then export to the same folder again, which clears this up.")),
+        field="file",
+    ) from failure
 
 
 def _beside(path: Path, patterns: tuple[str, ...]) -> list[Path]:
@@ -105,14 +135,22 @@ def _beside(path: Path, patterns: tuple[str, ...]) -> list[Path]:
 
 def _refuse_in_use(path: Path) -> None:
     if path.exists() and _beside(path, IN_USE):
-        raise InputError(
-            f"{path} is open in another program.", "Close it there, or choose another name.", field="file"
-        )
+        cause = tr("{path} is open in another program.", path=path)
+        raise InputError(cause, tr("Close it there, or choose another name."), field="file")
+
+
+def _in_the_way(path: Path) -> InputError:
+    cause = tr("{path} is a folder.", path=path) if path.is_dir() else tr("{path} is a file.", path=path)
+    return InputError(cause, tr("Choose another name."), field="file")
 
 
 def _exists(path: Path) -> ExistsError:
-    state = "already holds files" if path.is_dir() else "already exists"
-    return ExistsError(f"{path} {state}.", "Choose another name, or ask to replace it.", field="overwrite")
+    cause = (
+        tr("{path} already holds files.", path=path)
+        if path.is_dir()
+        else tr("{path} already exists.", path=path)
+    )
+    return ExistsError(cause, tr("Choose another name, or ask to replace it."), field="overwrite")
 
 
 @contextmanager
@@ -121,8 +159,5 @@ def _write_errors(target: Path) -> Iterator[None]:
         yield
     except OSError as error:
         reason, remedy = explain(error)
-        raise InputError(
-            f"{target} could not be written ({reason}). Nothing was changed.",
-            remedy,
-            field="file",
-        ) from error
+        cause = sentences(tr("{path} could not be written.", path=target), reason, tr("Nothing was changed."))
+        raise InputError(cause, remedy, field="file") from error

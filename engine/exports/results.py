@@ -18,7 +18,7 @@ class OutOfDateError(InputError):
         first, others = self.names[0], len(reasons) - 1
         more = {0: "", 1: " So is one other result."}.get(others, f" So are {others} other results.")
         super().__init__(
-            f"'{first}' is out of date: {reasons[first]}.{more}",
+            f"'{first}' is out of date. {reasons[first]}{more}",
             "Bring it up to date first, with 'scarpline update'.",
         )
 

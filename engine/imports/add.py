@@ -39,7 +39,7 @@ def add_file(
     options = options or AddOptions()
     project.note_outside_edits()
     name = _name(project, role, paths[0], options)
-    with project.change() as change:
+    with project.change(progress) as change:
         draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))
         reading = replace(progress.part(0, 1, f"Importing {paths[0].name}"), on_notice=draft.notices.append)
         importer = getattr(import_module(f"engine.imports.{MODULES[role]}"), f"import_{role}")

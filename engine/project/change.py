@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
-from engine.project.checksums import CHECKSUMS, checksums, content_hash
+from engine.progress import SILENT, Progress
+from engine.project.checksums import checksums, content_hash
 from engine.project.items import Facts, Item, Recipe, digest
 from engine.project.safe_writes import flush
 from engine.project.style import Layer
@@ -36,24 +37,22 @@ class Draft:
     def path(self, file: str) -> Path:
         return self.folder / file
 
-    def finish(self) -> Item:
+    def finish(self, progress: Progress = SILENT) -> Item:
         files = sorted(self.folder.iterdir())
         for path in (*files, self.folder):
-            flush(path)
+            flush(path, progress)
         hashes = {} if self.recipe else {path: content_hash(path) for path in files}
         if self.record:
             self.summary |= self.record.model_dump(mode="json", by_alias=True)
-        self.summary.pop(CHECKSUMS, None)
         # An import's summary holds what was chosen for it, such as the field that names its districts.
         source = [self.recipe.identity, __version__] if self.recipe else [*hashes.values(), self.summary]
         described = {key: value for key, value in vars(self).items() if key not in ("folder", "record")}
-        if sums := checksums(files, hashes):
-            described["summary"] = self.summary | {CHECKSUMS: sums}
         return Item(
             id=self.folder.name,
             identity=digest(source, self.kind, self.output, self.summary.get("classes")),
             version=__version__,
             created=datetime.now().astimezone().isoformat(timespec="seconds"),
+            checksums=checksums(files, hashes),
             **described,
         )
 

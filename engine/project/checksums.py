@@ -8,10 +8,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-CHECKSUMS = "checksums"
-"""The key in an item's summary."""
 # A GeoTIFF lists the length of each compressed tile at one of its ends.
 END_BYTES = 2**15
 SOUND, MISSING = "sound", ""
@@ -32,14 +29,14 @@ def checksums(files: Iterable[Path], hashes: Mapping[Path, str]) -> dict[str, st
     return {path.name: _quick_sum(path) for path in files}
 
 
-def as_now(folder: Path, recorded: Mapping[str, Any], since: str | None) -> dict[str, Any]:
+def as_now(folder: Path, recorded: Mapping[str, str], since: str | None) -> dict[str, str]:
     """The sums that the files have now. Those written or copied after the time `since` are read in full."""
     found = dict(recorded)
     try:
         # A FAT drive may list short names in capitals.
         present = {p.name.lower(): p for p in folder.iterdir() if p.is_file() and not p.is_symlink()}
         for name, was in recorded.items():
-            quick, _, whole = str(was).partition(" ")
+            quick, _, whole = was.partition(" ")
             if (path := present.get(name.lower())) is None:
                 found[name] = MISSING
             elif (now := _quick_sum(path)) != quick:
@@ -50,6 +47,10 @@ def as_now(folder: Path, recorded: Mapping[str, Any], since: str | None) -> dict
         # A drive that does not answer has changed nothing. Whatever needs the content will say why.
         return dict(recorded)
     return found
+
+
+def remembered_hash(path: Path) -> str:
+    return _remembered_hash(path, path.stat().st_mtime)
 
 
 def _seconds(time: str) -> float:

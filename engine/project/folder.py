@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from engine import __version__
-from engine.errors import InputError, LimitError, ProjectError
+from engine.errors import Cancelled, InputError, LimitError, ProjectError
 from engine.grid import Grid
+from engine.progress import SILENT, Progress
 from engine.project.change import Change
 from engine.project.items import Facts, Item
 from engine.project.manifest import (
@@ -21,12 +22,14 @@ from engine.project.manifest import (
     MANIFEST_NAME,
     PREVIOUS_NAME,
     Manifest,
+    keep_previous,
     read_manifest,
     write_manifest,
 )
-from engine.project.outside_edits import SPOILT, as_edited, require_own_grid
-from engine.project.safe_writes import explain, flush, move, replace_file, scratch_folder
+from engine.project.outside_edits import as_edited, require_own_grid
+from engine.project.safe_writes import explain, flush, move_or_copy, scratch_folder
 from engine.project.staleness import stale_reasons
+from engine.text import sentences, tr
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -42,6 +45,7 @@ class Project:
         self._writing = threading.RLock()
         self._saved: bytes | None = None
         """The project file as this writer last saw it."""
+        self._ignores_method_changes = False
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> Self:
@@ -65,7 +69,9 @@ class Project:
         folder = Path(folder).absolute()
         if (folder / MANIFEST_NAME).exists() or (folder / PREVIOUS_NAME).exists():
             raise InputError(
-                f"{folder} is a project already.", "Open it, or choose another folder.", field="folder"
+                tr("{folder} is a project already.", folder=folder),
+                tr("Open it, or choose another folder."),
+                field="folder",
             )
         existed = folder.exists()
         with _write_errors(folder):
@@ -115,7 +121,10 @@ class Project:
         if item := self.get(name):
             return item
         names = ", ".join(item.name for item in self.items)
-        raise InputError(f"{self.folder.name} holds nothing named '{name}'.", f"Choose one of: {names}.")
+        raise InputError(
+            tr("{project} holds nothing named '{name}'.", project=self.folder.name, name=name),
+            tr("Choose one of: {names}.", names=names),
+        )
 
     def free_name(self, wanted: str) -> str:
         return next(name for n in count(1) if not self.get(name := wanted if n == 1 else f"{wanted} {n}"))
@@ -128,34 +137,56 @@ class Project:
         file = file or next((layer.file for layer in item.layers), "none")
         path = self.item_folder(item) / file
         missing = not path.is_file() or not path.resolve().is_relative_to(self.folder.resolve())
-        if missing or file in item.summary.get(SPOILT, ()):
-            if not self.folder.is_dir():
-                raise ProjectError(f"{self.folder} can no longer be reached.", "Connect its drive again.")
-            state = "is missing from the project's folder" if missing else "was changed outside Scarpline"
-            again = "Start a new project" if item.kind == "dem" else "Import it again"
+        if not missing and file not in item.spoilt:
+            return path
+        if not self.folder.is_dir():
             raise ProjectError(
-                f"The file {path} of '{item.name}' {state}.",
-                f"{'Run its step again' if item.recipe else again}, or restore the folder from a backup.",
+                tr("{folder} can no longer be reached.", folder=self.folder), tr("Connect its drive again.")
             )
-        return path
+        if missing:
+            cause = tr(
+                "The file {path} of '{name}' is missing from the project's folder.", path=path, name=item.name
+            )
+        else:
+            cause = tr(
+                "The file {path} of '{name}' was changed outside Scarpline.", path=path, name=item.name
+            )
+        if item.recipe:
+            raise ProjectError(cause, tr("Run its step again, or restore the folder from a backup."))
+        if item.kind == "dem":
+            raise ProjectError(cause, tr("Start a new project, or restore the folder from a backup."))
+        raise ProjectError(cause, tr("Import it again, or restore the folder from a backup."))
 
     def stale(self) -> dict[str, str]:
-        """The names of the items that are out of date, each with the reason."""
-        return stale_reasons(self.items, self._is_whole)
+        """The names of the items that are out of date, each with the reason as a whole sentence."""
+        return stale_reasons(self.items, self._is_whole, ignore_method_changes=self._ignores_method_changes)
+
+    def stale_only_by_method(self) -> list[str]:
+        """The items that are out of date only because a step's method has changed. A view gives the same."""
+        others = stale_reasons(self.items, self._is_whole, ignore_method_changes=True)
+        stale = stale_reasons(self.items, self._is_whole).keys() - others.keys()
+        return [item.name for item in self.items if item.name in stale]
+
+    def view(self, *, ignore_method_changes: bool = False) -> Project:
+        """The project as it is now, through which nothing can be written."""
+        view = Project(self.folder, self.manifest)
+        view._ignores_method_changes = ignore_method_changes or self._ignores_method_changes
+        return view
 
     @contextmanager
-    def change(self) -> Iterator[Change]:
+    def change(self, progress: Progress = SILENT) -> Iterator[Change]:
+        """`progress` can cancel the wait for files that another program holds."""
         with self.writing():
             (self.folder / WORK).mkdir(exist_ok=True)
             try:
                 with scratch_folder(self.folder / WORK) as scratch:
                     change = Change(scratch)
                     yield change
-                    self._commit(change)
+                    self._commit(change, progress)
             except MemoryError as error:
                 raise LimitError(
-                    "This machine ran out of memory. The project is as it was.",
-                    "Close other programs, or use a smaller file, coarser cells or a clipped DEM.",
+                    tr("This machine ran out of memory. The project is as it was."),
+                    tr("Close other programs, or use a smaller file, coarser cells or a clipped DEM."),
                 ) from error
             finally:
                 with suppress(OSError):
@@ -165,13 +196,18 @@ class Project:
     def writing(self) -> Iterator[None]:
         """Guard any write inside the folder: refuse when read-only, and explain a failure."""
         if self.read_only:
-            raise ProjectError(f"{self.folder} is open for reading only.", "Open it again to change it.")
+            raise ProjectError(
+                tr("{folder} is open for reading only.", folder=self.folder),
+                tr("Open it again to change it."),
+            )
         with _write_errors(self.folder):
             yield
 
     def remove(self, name: str) -> None:
         if self[name].kind == "dem":
-            raise InputError("The DEM sets the project's grid and cannot be removed.", "Start a new project.")
+            raise InputError(
+                tr("The DEM sets the project's grid and cannot be removed."), tr("Start a new project.")
+            )
         with self.change() as change:
             change.removed.add(name)
 
@@ -205,26 +241,35 @@ class Project:
 
     def amend(self, **fields: Any) -> None:
         """Save new values for fields of the manifest, such as `title` or `details`."""
+        self._save(fields, SILENT)
+
+    def resume_folder(self, identity: str) -> Path:
+        """Where a long step keeps finished parts between a stop and its next run."""
+        return self.folder / RESUME / f"{__version__}-{identity}"
+
+    def _save(self, fields: dict[str, Any], progress: Progress) -> None:
         with self._writing, self.writing():
             manifest = self.manifest.model_copy(update={**fields, "version": __version__})
             if (current := self.folder / MANIFEST_NAME).exists():
                 # The lock does not reach a stick that was lent out, nor a folder that is synchronised.
                 if (content := current.read_bytes()) != self._saved:
                     raise ProjectError(
-                        f"{self.folder} was changed elsewhere since it was opened, so nothing was saved.",
-                        "Close the project and open it again.",
+                        tr(
+                            "{folder} was changed elsewhere since it was opened, so nothing was saved.",
+                            folder=self.folder,
+                        ),
+                        tr("Close the project and open it again."),
                     )
-                replace_file(self.folder / PREVIOUS_NAME, content)
-            self._saved, self.manifest = write_manifest(self.folder, manifest), manifest
+                keep_previous(self.folder, content, progress)
+            self._saved, self.manifest = write_manifest(self.folder, manifest, progress), manifest
             flush(self.folder)
 
-    def resume_folder(self, identity: str) -> Path:
-        """Where a long step keeps finished pieces between a stop and its next run."""
-        return self.folder / RESUME / f"{__version__}-{identity}"
-
-    def _commit(self, change: Change) -> None:
+    def _commit(self, change: Change, progress: Progress) -> None:
         held_out = {item.name for item in self.items if item.held_out}
-        new = {d.name: d.finish().model_copy(update={"held_out": d.name in held_out}) for d in change.drafts}
+        new = {
+            d.name: d.finish(progress).model_copy(update={"held_out": d.name in held_out})
+            for d in change.drafts
+        }
         with self._writing:
             store = self.folder / ITEMS
             store.mkdir(exist_ok=True)
@@ -233,10 +278,10 @@ class Project:
             kept = {item.name: item for item in self.items if item.name not in change.removed}
             try:
                 for draft in change.drafts:
-                    move(draft.folder, store / draft.folder.name)
+                    move_or_copy(draft.folder, store / draft.folder.name, progress)
                 flush(store)
-                self.amend(items=tuple((kept | new).values()), retired=(*retired, *gone))
-            except (OSError, ProjectError):
+                self._save({"items": tuple((kept | new).values()), "retired": (*retired, *gone)}, progress)
+            except (OSError, ProjectError, Cancelled):
                 for item in new.values():
                     if item not in self.items:
                         shutil.rmtree(store / item.id, ignore_errors=True)
@@ -250,11 +295,13 @@ class Project:
 
     def _refuse_links(self) -> None:
         own = [self.folder / name for name in (ITEMS, WORK, RESUME, LOCK)]
-        for path in own + list(map(self.item_folder, self.items)):
+        folders = [self.item_folder(item) for item in self.items]
+        links = [path for folder in folders for path in folder.glob("*") if path.is_symlink()]
+        for path in (*own, *folders, *links):
             if not path.resolve().is_relative_to(self.folder.resolve()):
                 raise ProjectError(
-                    f"{path} is a link that leads outside the project's folder.",
-                    "Replace the link with a copy of what it points to.",
+                    tr("{path} is a link that leads outside the project's folder.", path=path),
+                    tr("Replace the link with a copy of what it points to."),
                 )
 
 
@@ -267,7 +314,8 @@ def _take_lock(folder: Path) -> BaseFileLock:
             lock.acquire()
         except Timeout:
             raise ProjectError(
-                f"{folder} is open in another Scarpline window or command.", "Close it there first."
+                tr("{folder} is open in another Scarpline window or command.", folder=folder),
+                tr("Close it there first."),
             ) from None
     return lock
 
@@ -278,6 +326,5 @@ def _write_errors(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         reason, remedy = explain(error)
-        raise ProjectError(
-            f"Nothing could be saved in {folder} ({reason}). The project is as it was.", remedy
-        ) from error
+        failure = tr("Nothing could be saved in {folder}.", folder=folder)
+        raise ProjectError(sentences(failure, reason, tr("The project is as it was.")), remedy) from error

@@ -44,8 +44,15 @@ class Summary(dict[str, Any]):
 
     def __missing__(self, key: str) -> NoReturn:
         raise ProjectError(
-            f"The project file lacks the entry '{key}' of '{self.owner}', as if it had been edited by hand.",
-            f"Restore the file from a backup, or remove '{self.owner}' and make or import it again.",
+            tr(
+                "The project file lacks the entry '{key}' of '{name}', as if it had been edited by hand.",
+                key=key,
+                name=self.owner,
+            ),
+            tr(
+                "Restore the file from a backup, or remove '{name}' and make or import it again.",
+                name=self.owner,
+            ),
         )
 
 
@@ -144,6 +151,12 @@ class Item(Record):
     summary: dict[str, Any] = Field(default_factory=dict)
     """Plain values for programs: `show --json` prints them."""
     notices: tuple[Stored, ...] = ()
+    checksums: dict[str, str] = Field(default_factory=dict)
+    """Of each file that is watched for changes."""
+    spoilt: tuple[str, ...] = ()
+    """The files of a result that are no longer as its step wrote them."""
+    edited_elsewhere: str | None = None
+    """When another program last edited its shapes; `unknown` for a raster."""
 
     def read(self, record: type[F]) -> F:
         try:

@@ -9,30 +9,18 @@ from pydantic import Field, ValidationError, model_validator
 from engine import __version__
 from engine.errors import ProjectError
 from engine.grid import Grid
+from engine.progress import SILENT, Progress
 from engine.project.items import Item, ItemId
+from engine.project.migration import from_format_1
 from engine.project.safe_writes import replace_file
 from engine.project.style import Record
+from engine.text import sentences, tr
 
 MANIFEST_NAME = "project.scarpline"
 PREVIOUS_NAME = "project.previous"
-FORMAT = 1
+BACKUP_NAME = "project.format-1"
+FORMAT = 2
 ITEMS = "items"
-# Steps and exports find these files by their place among the layers of an item of that kind.
-MAIN_LAYERS = {
-    "area": ("area.gpkg",),
-    "assets": ("assets.gpkg",),
-    "category": ("factor.tif",),
-    "description": ("measures.gpkg", "density.tif"),
-    "districts": ("districts.gpkg",),
-    "factor": ("factor.tif",),
-    "image": ("image.tif",),
-    "inventory": ("landslides.gpkg",),
-    "map": ("susceptibility.tif", "zones.tif"),
-    "parts": ("parts.gpkg",),
-    "reach": ("reach.tif", "zones.tif"),
-    "sources": ("sources.gpkg",),
-    "streams": ("factor.tif",),
-}
 
 
 class Manifest(Record):
@@ -51,58 +39,79 @@ class Manifest(Record):
     def _check(self) -> Self:
         ids = [item.id for item in self.items] + list(self.retired)
         if len(set(ids)) < len(ids) or len({item.name for item in self.items}) < len(self.items):
-            raise ValueError("two items share a name or an id")
+            raise ValueError(tr("Two items share a name or an id."))
         if not any(item.name == item.kind == "dem" and item.layers for item in self.items):
-            raise ValueError("the DEM is not listed")
+            raise ValueError(tr("The DEM is not listed."))
         if not (self.grid.cell > 0 and self.grid.width > 0 and self.grid.height > 0):
-            raise ValueError("the grid is empty")
+            raise ValueError(tr("The grid is empty."))
         return self
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """In today's format, whichever it was saved in."""
     path = folder / MANIFEST_NAME
-    remedy = f"Restore it from a backup, or copy {PREVIOUS_NAME} over it to go back by one change."
     try:
         content = json.loads(path.read_bytes())
         stated = content.get("format") if isinstance(content, dict) else None
         if isinstance(stated, int) and stated > FORMAT:
             raise ProjectError(
-                f"{path} was saved by Scarpline {content.get('version')} in format {stated}; "
-                f"this is Scarpline {__version__}, which reads format {FORMAT}.",
-                "Open it with that version or a later one.",
+                tr(
+                    "{path} was saved by Scarpline {theirs} in format {stated}; "
+                    "this is Scarpline {ours}, which reads format {known}.",
+                    path=path,
+                    theirs=str(content.get("version")),
+                    stated=stated,
+                    ours=__version__,
+                    known=FORMAT,
+                ),
+                tr("Open it with that version or a later one."),
             )
         manifest = Manifest.model_validate(content)
-        _require_layers(folder, manifest)
+        if manifest.format < FORMAT:
+            return manifest.model_copy(update={"format": FORMAT, "items": from_format_1(manifest.items)})
         return manifest
     except (FileNotFoundError, NotADirectoryError):
         if (folder / PREVIOUS_NAME).exists():
-            raise ProjectError(f"{path} is missing.", remedy) from None
+            raise ProjectError(tr("{path} is missing.", path=path), _how_to_restore()) from None
         raise ProjectError(
-            f"{folder} is not a Scarpline project: it holds no {MANIFEST_NAME}.",
-            "Check the path, or start a new project from a DEM.",
+            tr("{folder} is not a Scarpline project: it holds no {file}.", folder=folder, file=MANIFEST_NAME),
+            tr("Check the path, or start a new project from a DEM."),
         ) from None
     except OSError as error:
-        raise ProjectError(f"{path} cannot be read ({error.strerror}).", "Check the drive.") from error
+        cause = tr("{path} cannot be read ({reason}).", path=path, reason=str(error.strerror))
+        raise ProjectError(cause, tr("Check the drive.")) from error
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its top level"
-        raise ProjectError(
-            f"{path} is damaged at {place}: {first['msg'].removeprefix('Value error, ')}.", remedy
-        ) from error
+        fault = first["msg"].removeprefix("Value error, ").removesuffix(".") + "."
+        raise damage_error(folder, fault, ".".join(map(str, first["loc"]))) from error
     except (ValueError, RecursionError) as error:
-        raise ProjectError(f"{path} is damaged: {error}.", remedy) from error
+        raise damage_error(folder, tr("It is not valid JSON ({reason}).", reason=str(error))) from error
 
 
-def _require_layers(folder: Path, manifest: Manifest) -> None:
-    for item in manifest.items:
-        listed = [layer.file for layer in item.layers]
-        for file in MAIN_LAYERS.get(item.kind, ()):
-            if file not in listed and (folder / ITEMS / item.id / file).exists():
-                raise ValueError(f"the layer {file} of '{item.name}' is no longer listed")
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> bytes:
-    replace_file(
-        folder / MANIFEST_NAME, content := manifest.model_dump_json(indent=1, exclude_none=True).encode()
+def damage_error(folder: Path, fault: str, place: str = "") -> ProjectError:
+    path = folder / MANIFEST_NAME
+    where = (
+        tr("{path} is damaged at {place}.", path=path, place=place)
+        if place
+        else tr("{path} is damaged.", path=path)
     )
+    return ProjectError(sentences(where, fault), _how_to_restore())
+
+
+def _how_to_restore() -> str:
+    return tr(
+        "Restore it from a backup, or copy {file} over it to go back by one change.", file=PREVIOUS_NAME
+    )
+
+
+def keep_previous(folder: Path, content: bytes, progress: Progress = SILENT) -> None:
+    """Keep the project file that is about to be replaced. The last one in format 1 is kept for good."""
+    if json.loads(content).get("format") == 1 and not (folder / BACKUP_NAME).exists():
+        replace_file(folder / BACKUP_NAME, content, progress)
+    replace_file(folder / PREVIOUS_NAME, content, progress)
+
+
+def write_manifest(folder: Path, manifest: Manifest, progress: Progress = SILENT) -> bytes:
+    content = manifest.model_dump_json(indent=1, exclude_none=True).encode()
+    replace_file(folder / MANIFEST_NAME, content, progress)
     return content

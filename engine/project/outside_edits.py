@@ -12,50 +12,50 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError, ProjectError
 from engine.io.files import NEVER_EDITED
-from engine.project.checksums import CHECKSUMS, MISSING, as_now
+from engine.project.checksums import MISSING, as_now, checksums, remembered_hash
 from engine.project.items import Item, digest
 from engine.project.manifest import MANIFEST_NAME
+from engine.text import Phrase, tr
+from engine.text.phrases.project import RASTER_CHANGED, SHAPES_EDITED
 
 if TYPE_CHECKING:
     from engine.project.folder import Project
 
-EDITED_AT = "edited_elsewhere"
-SPOILT = "spoilt"
-"""In a result's summary: the files that are no longer as its step wrote them."""
-NOTICE = "It was edited in another program. Steps use it as it now is, but its own counts may be from before."
-RASTER_NOTICE = "Its file was changed outside Scarpline."
-
 
 def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
     """The item itself, or a copy that records what has happened to its files."""
-    if isinstance(recorded := item.summary.get(CHECKSUMS), dict):
-        found = as_now(project.item_folder(item), recorded, item.created if thorough else None)
-        changed = [file for file in found if found[file] != recorded[file]]
-        if item.recipe and changed != item.summary.get(SPOILT, []):
-            summary = {key: value for key, value in item.summary.items() if key != SPOILT}
-            item = item.model_copy(update={"summary": summary | ({SPOILT: changed} if changed else {})})
+    if not item.checksums:
+        item = _with_first_checksums(project, item)
+    else:
+        found = as_now(project.item_folder(item), item.checksums, item.created if thorough else None)
+        changed = tuple(file for file in found if found[file] != item.checksums[file])
+        if item.recipe and changed != item.spoilt:
+            item = item.model_copy(update={"spoilt": changed})
         elif not item.recipe and changed and MISSING not in found.values():
-            return _revised(item, digest(found), {CHECKSUMS: found, EDITED_AT: "unknown"}, RASTER_NOTICE)
+            return _with_changed_raster(item, found)
     if not item.layers or item.layers[0].is_raster:
         return item
     # QGIS saves a style in a table of its own, which has no features.
     edited_at = _ask(project, item, "SELECT max(last_change) FROM gpkg_contents WHERE data_type = 'features'")
-    if edited_at in (None, item.summary.get(EDITED_AT, NEVER_EDITED)):
+    if edited_at in (None, item.edited_elsewhere or NEVER_EDITED):
         return item
-    return _revised(item, edited_at, {EDITED_AT: edited_at}, NOTICE)
+    return _revised(item, str(edited_at), SHAPES_EDITED, edited_elsewhere=str(edited_at))
 
 
 def require_usable(project: Project, item: Item) -> None:
     """Refuse an input that another program has left in a state that would mislead a step."""
-    if EDITED_AT not in item.summary:
+    if not item.edited_elsewhere:
         return
     if not item.layers[0].is_raster:
         _require_own_ids(project, item)
     elif item.kind != "dem":
         # Only an import learns a raster's classes and bands, and fits it to the grid.
         raise InputError(
-            f"The file of '{item.name}' was changed outside Scarpline.",
-            f"Import your own file, or {project.path(item)}, again under that name, and ask to replace it.",
+            tr("The file of '{name}' was changed outside Scarpline.", name=item.name),
+            tr(
+                "Import your own file, or {path}, again under that name, and ask to replace it.",
+                path=project.path(item),
+            ),
         )
 
 
@@ -77,20 +77,37 @@ def require_own_grid(project: Project) -> None:
     except (InputError, ProjectError):
         return  # Whatever needs the DEM will say so, and the rest can still be exported.
     raise ProjectError(
-        f"The grid in {project.folder / MANIFEST_NAME} is not that of the project's DEM: one of them was changed "
-        "outside Scarpline.",
-        "Restore it from a backup, or start a new project from the DEM.",
+        tr(
+            "The grid in {path} is not that of the project's DEM: one of them was changed outside Scarpline.",
+            path=project.folder / MANIFEST_NAME,
+        ),
+        tr("Restore it from a backup, or start a new project from the DEM."),
     )
 
 
-def _revised(item: Item, change: str, summary: dict[str, Any], notice: str) -> Item:
-    return item.model_copy(
-        update={
-            "identity": digest(item.identity, change),
-            "summary": item.summary | summary,
-            "notices": tuple(dict.fromkeys((*item.notices, notice))),
-        }
-    )
+def _with_first_checksums(project: Project, item: Item) -> Item:
+    """Release 1.0.0 kept none. But an import's identity is a hash of its bytes, so it shows any change since."""
+    if item.version != "1.0.0":
+        return item
+    try:
+        files = [project.path(item, layer.file) for layer in item.layers if item.recipe or layer.is_raster]
+        hashes = {} if item.recipe else {path: remembered_hash(path) for path in files}
+        found = checksums(files, hashes)
+    except (OSError, ProjectError):
+        return item
+    identity = digest([*hashes.values(), item.summary], item.kind, item.output, item.summary.get("classes"))
+    if hashes and identity != item.identity:
+        return _with_changed_raster(item, found)
+    return item.model_copy(update={"checksums": found}) if found else item
+
+
+def _with_changed_raster(item: Item, found: dict[str, str]) -> Item:
+    return _revised(item, digest(found), RASTER_CHANGED, checksums=found, edited_elsewhere="unknown")
+
+
+def _revised(item: Item, change: str, notice: Phrase, **fields: Any) -> Item:
+    notices = tuple(dict.fromkeys((*item.notices, notice)))
+    return item.model_copy(update={"identity": digest(item.identity, change), "notices": notices, **fields})
 
 
 def _require_own_ids(project: Project, item: Item) -> None:
@@ -98,8 +115,8 @@ def _require_own_ids(project: Project, item: Item) -> None:
     query = "SELECT count(*) - count(DISTINCT landslide_id) FROM landslides"
     if item.kind == "inventory" and _ask(project, item, query):
         raise InputError(
-            f"Another program left rows of '{item.name}' without a landslide_id of their own.",
-            f"Import {project.path(item)} as a new inventory, which numbers them.",
+            tr("Another program left rows of '{name}' without a landslide_id of their own.", name=item.name),
+            tr("Import {path} as a new inventory, which numbers them.", path=project.path(item)),
         )
 
 

@@ -1,30 +1,26 @@
-"""Which results no longer follow from their inputs."""
+"""Which results no longer follow from their inputs, or from their step as it is today."""
 
 from collections.abc import Callable, Sequence
 
 from engine.project.items import Item, Link
-from engine.project.outside_edits import SPOILT
+from engine.project.methods import has_old_method
+from engine.text import tr
 
 
-def stale_reasons(items: Sequence[Item], is_whole: Callable[[Item], bool]) -> dict[str, str]:
-    made = {item.name: item.recipe for item in items if item.recipe}
-    reasons = {
-        item.name: f"its file {item.summary[SPOILT][0]} was changed outside Scarpline, or is lost"
-        for item in items
-        if item.recipe and item.summary.get(SPOILT)
-    }
-    reasons |= {item.name: "its files are missing" for item in items if item.recipe and not is_whole(item)}
-    for name, recipe in made.items():
-        changes = (change for link in recipe.inputs.values() if (change := _change(link, items, name)))
-        if reason := next(changes, None):
-            reasons[name] = reason
-    spreading = list(reasons)
-    while spreading:
-        cause = spreading.pop()
-        for name, recipe in made.items():
-            if name not in reasons and any(cause in link.found for link in recipe.inputs.values()):
-                reasons[name] = f"'{cause}' is out of date"
-                spreading.append(name)
+def stale_reasons(
+    items: Sequence[Item], is_whole: Callable[[Item], bool], *, ignore_method_changes: bool = False
+) -> dict[str, str]:
+    """Each reason is a whole sentence."""
+    reasons = {item.name: reason for item in items if (reason := _own_reason(item, items, is_whole))}
+    _spread(reasons, items)
+    if ignore_method_changes:
+        return reasons
+    for item in items:
+        if item.name not in reasons and has_old_method(item):
+            reasons[item.name] = tr(
+                "It was made by Scarpline {version}, and its method has changed since.", version=item.version
+            )
+    _spread(reasons, items)
     return reasons
 
 
@@ -39,18 +35,44 @@ def inputs_behind(items: Sequence[Item], name: str) -> list[str]:
     return found[1:]
 
 
+def _own_reason(item: Item, items: Sequence[Item], is_whole: Callable[[Item], bool]) -> str | None:
+    if item.recipe is None:
+        return None
+    for link in item.recipe.inputs.values():
+        if change := _change(link, items, item.name):
+            return change
+    if not is_whole(item):
+        return tr("Its files are missing.")
+    if item.spoilt:
+        return tr("Its file {file} was changed outside Scarpline, or is lost.", file=item.spoilt[0])
+    return None
+
+
+def _spread(reasons: dict[str, str], items: Sequence[Item]) -> None:
+    made = {item.name: item.recipe for item in items if item.recipe}
+    spreading = list(reasons)
+    while spreading:
+        cause = spreading.pop()
+        for name, recipe in made.items():
+            if name not in reasons and any(cause in link.found for link in recipe.inputs.values()):
+                reasons[name] = tr("It was made from '{name}', which is out of date.", name=cause)
+                spreading.append(name)
+
+
 def _change(link: Link, items: Sequence[Item], user: str) -> str | None:
     others = [item for item in items if item.name != user]
     identities = {item.name: item.identity for item in others}
     for name, identity in link.found.items():
-        if identities.get(name) != identity:
-            return f"'{name}' has changed" if name in identities else f"'{name}' was removed"
+        if name not in identities:
+            return tr("'{name}' was removed.", name=name)
+        if identities[name] != identity:
+            return tr("'{name}' has changed.", name=name)
     if link.need.count == "every" or not link.found:
         # A test judges a model as it stands, so the test's landslides give no cause to train it again.
         need = link.need.model_copy(update={"use": "learned"}) if link.need.use == "known" else link.need
         wanted = [item.name for item in need.find(others)]
         if added := [name for name in wanted if name not in link.found]:
-            return f"'{added[0]}' was added"
+            return tr("'{name}' was added.", name=added[0])
         if link.need.use == "learned" and (barred := [name for name in link.found if name not in wanted]):
-            return f"'{barred[0]}' is now held out for a test"
+            return tr("'{name}' is now held out for a test.", name=barred[0])
     return None

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
 
-from engine.text import Stored
+from engine.text import Stored, tr
 
-FileName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*\.[a-z]+$")]
-"""A bare name, so that no path in a project file can lead outside its folder."""
+FileName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*\.(tif|gpkg)$")]
+"""A GeoTIFF or GeoPackage by its bare name, so that no path in a project file can lead outside its folder."""
 
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
 
@@ -55,7 +55,13 @@ class Style(Record):
             from matplotlib import colormaps
 
             if ramp not in colormaps:
-                raise ValueError(f"there is no colour ramp '{ramp}', but there are {', '.join(USUAL_RAMPS)}")
+                raise ValueError(
+                    tr(
+                        "There is no colour ramp '{ramp}', but there are {usual}.",
+                        ramp=ramp,
+                        usual=USUAL_RAMPS,
+                    )
+                )
         return ramp
 
 

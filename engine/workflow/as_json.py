@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from engine.project.checksums import CHECKSUMS
 from engine.project.folder import Project
 from engine.project.items import Item
 from engine.workflow.registry import describe
@@ -20,7 +19,7 @@ def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[
         record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
     else:
         record["origin"] = str(item.origin)
-    return item.model_dump(mode="json", exclude={"summary": {CHECKSUMS}})["summary"] | record
+    return item.model_dump(mode="json", include={"summary"})["summary"] | record
 
 
 def project_record(project: Project) -> dict[str, Any]:

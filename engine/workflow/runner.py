@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine import __version__
 from engine.errors import InputError
 from engine.progress import SILENT, Progress
 from engine.project import Item, Link, Need, Project, Recipe
@@ -154,7 +153,7 @@ def _run(
     earlier, stale = made_by(project, recipe), project.stale()
     if earlier and not force:
         same = all(item.recipe and item.recipe.identity == recipe.identity for item in earlier)
-        if same and not any(item.name in stale or item.version != __version__ for item in earlier):
+        if same and not any(item.name in stale for item in earlier):
             return earlier
     _execute(project, step, settings, recipe, progress.part(done, 1.0, str(step.title)))
     return made_by(project, recipe)
@@ -203,7 +202,7 @@ def _execute(
         notices.append(notice)
         progress.notice(notice)
 
-    with project.change() as change:
+    with project.change(progress) as change:
         step.run(Run(project, settings, recipe, replace(progress, on_notice=keep), change))
         progress.update(1.0)
         change.drafts[0].notices += notices

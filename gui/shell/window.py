@@ -16,6 +16,7 @@ from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
 from engine.text import tr
+from engine.workflow.opening import open_project
 from gui import dialogs, theme
 from gui.jobs import Jobs
 from gui.shell.loading import Loader
@@ -90,7 +91,7 @@ class MainWindow(QMainWindow):
     def open_project(self, path: Path) -> None:
         folder = path.absolute().parent if path.name == MANIFEST_NAME else path.absolute()
         if not (self.ws and self.ws.project.folder == folder):
-            self._open(tr("Opening {name}", name=folder.name), lambda _: Project.open(path))
+            self._open(tr("Opening {name}", name=folder.name), lambda _: open_project(path))
 
     def open_example(self) -> None:
         folder = Path(str(QSettings().value(EXAMPLE, "")))

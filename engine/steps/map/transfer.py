@@ -11,6 +11,7 @@ from engine.steps.map.sources import factor_needs
 from engine.steps.map.wording import doubt_from_home
 from engine.training.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
 from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
+from engine.workflow.opening import open_project
 from engine.workflow.runner import run_step
 
 TRAVELS = ("learner", "factors", "train_on", "cut", "suspect_factors", "auroc_at_home", "guesswork_at_home")
@@ -18,7 +19,7 @@ TRAVELS = ("learner", "factors", "train_on", "cut", "suspect_factors", "auroc_at
 
 def models_in(folder: Path) -> list[str]:
     """The names of a project's models, the latest first."""
-    other = Project.open(folder, read_only=True)
+    other = open_project(folder, read_only=True)
     if names := [item.name for item in reversed(other.of_kind("model"))]:
         return names
     raise InputError(f"{other.folder} holds no model.", "Train one there first, or choose another project.")
@@ -40,7 +41,7 @@ def apply_model(
 
 
 def bring_model(project: Project, folder: Path, model: str | None = None, name: str | None = None) -> Item:
-    names, other = models_in(folder), Project.open(folder, read_only=True)
+    names, other = models_in(folder), open_project(folder, read_only=True)
     if model and model not in names:
         remedy = f"Choose one of: {', '.join(names)}."
         raise InputError(

@@ -78,7 +78,7 @@ def test_an_out_of_date_result_is_refused_in_every_form(cli, own, out, tmp_path)
         ("sheet", out / "a.pdf", "--map", "description"),
     ):
         told = cli("export", own.folder, *arguments, status=2).err
-        assert "'description' is out of date: 'inventory' has changed" in told
+        assert "'description' is out of date. 'inventory' has changed" in told
         assert "scarpline update" in told
     assert not list(out.iterdir())
     cli("update", own.folder)
@@ -106,7 +106,7 @@ def test_one_locked_sidecar_leaves_all_the_old_files(plain, out, monkeypatch):
         return rename(source, place)
 
     monkeypatch.setattr(Path, "replace", locked)
-    monkeypatch.setattr(safe_writes, "MOVE_PAUSES", ())
+    monkeypatch.setattr(safe_writes, "WAIT_SECONDS", 0)
     with pytest.raises(InputError, match="Close it if it is open"):
         export(Project.open(plain, read_only=True), "inventory", out / "a.shp", overwrite=True)
     assert snapshot(out) == before

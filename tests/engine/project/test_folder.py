@@ -2,15 +2,20 @@ import errno
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from engine.errors import ProjectError
+from engine.errors import Cancelled, ProjectError
 from engine.imports.add import add_file
-from engine.project import MANIFEST_NAME, Project, Style
+from engine.progress import Progress
+from engine.project import MANIFEST_NAME, Project, Style, safe_writes
+from engine.workflow.opening import open_project
 from tests.files import heights, raster_file, shapes_file, snapshot, square
 
 MAIN = Path(__file__).parents[3] / "main.py"
@@ -23,6 +28,21 @@ def edited(project, edit):
     edit(content)
     path.write_text(json.dumps(content))
     return path
+
+
+def is_folder(descriptor):
+    return stat.S_ISDIR(os.fstat(descriptor).st_mode)
+
+
+def hold_folders(monkeypatch, is_held):
+    replace = Path.replace
+
+    def scanned(source, target):
+        if source.is_dir() and is_held():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", scanned)
 
 
 def test_a_project_travels(hills, tmp_path):
@@ -44,9 +64,9 @@ def test_there_is_one_writer_and_any_number_of_readers(hills, tmp_path):
 
 
 def test_a_newer_format_is_refused_untouched(hills):
-    path = edited(hills, lambda content: content.update(format=2, version="3.1.0", novelty=True))
+    path = edited(hills, lambda content: content.update(format=99, version="3.1.0", novelty=True))
     before = snapshot(hills.folder)
-    with pytest.raises(ProjectError, match=r"Scarpline 3\.1\.0 in format 2"):
+    with pytest.raises(ProjectError, match=r"Scarpline 3\.1\.0 in format 99"):
         Project.open(path)
     assert snapshot(hills.folder) == before
 
@@ -82,15 +102,20 @@ def test_any_true_ramp_may_be_typed_in(hills):
 def test_a_deleted_layer_is_named(hills, tmp_path):
     add_file(hills, "factor", raster_file(tmp_path / "rain.tif", heights()))
     with pytest.raises(ProjectError, match=r"layer factor\.tif of 'rain' is no longer listed"):
-        Project.open(edited(hills, lambda content: content["items"][1].pop("layers")))
+        open_project(edited(hills, lambda content: content["items"][1].pop("layers")))
+
+
+def test_an_unknown_kind_is_named_and_the_item_can_be_removed(cli, hills, tmp_path):
+    add_file(hills, "factor", raster_file(tmp_path / "rain.tif", heights()))
+    edited(hills, lambda content: content["items"][1].update(kind="facter"))
+    assert "'rain' is of the unknown kind 'facter'" in cli("update", hills.folder, status=2).err
+    cli("remove", hills.folder, "rain")
+    assert len(open_project(hills.folder, read_only=True).items) == 1
 
 
 def test_a_deleted_entry_of_a_summary_is_named(cli, hills, tmp_path):
     edited(hills, lambda content: content["items"][0]["summary"].pop("area_km2"))
-    slides = shapes_file(tmp_path / "a.gpkg", [square(50, 50)])
-    assert (
-        "lacks the entry 'area_km2' of 'dem'" in cli("add", hills.folder, "inventory", slides, status=2).err
-    )
+    assert "the entry 'area_km2' of 'dem'" in cli("show", hills.folder, status=2).err
 
 
 @pytest.mark.parametrize("content", [b"", b'{"format": 1, "tit', b"\xff\x00\x13", b"[]"])
@@ -127,11 +152,11 @@ def test_a_missing_file_is_named(hills):
 )
 def test_a_failure_at_any_flush_leaves_a_whole_project(hills, tmp_path, monkeypatch, failure, words):
     path, flush = raster_file(tmp_path / "a.tif", heights()), os.fsync
-    for failing in range(5):
+    for failing in range(3):
         left = iter(range(failing, -1, -1))
 
         def failing_flush(descriptor, left=left):
-            if not next(left, 1):
+            if not is_folder(descriptor) and not next(left, 1):
                 raise OSError(failure, os.strerror(failure))
             flush(descriptor)
 
@@ -179,6 +204,42 @@ def test_a_rename_that_is_refused_for_a_moment_is_tried_again(hills, monkeypatch
         change.draft("note", "note")
     assert len(refused) == 3
     assert Project.open(hills.folder, read_only=True)["note"].kind == "note"
+
+
+def test_a_result_waits_for_a_virus_scanner(hills, tmp_path, monkeypatch):
+    clock = [0.0]
+    fake = SimpleNamespace(
+        monotonic=lambda: clock[0], sleep=lambda seconds: clock.insert(0, clock[0] + seconds)
+    )
+    monkeypatch.setattr(safe_writes, "time", fake)
+    for name, seconds, waited in (("a", 20, 20), ("b", 10**6, 30)):
+        clock.insert(0, 0.0)
+        hold_folders(monkeypatch, lambda seconds=seconds: clock[0] < seconds)
+        add_file(hills, "factor", raster_file(tmp_path / f"{name}.tif", heights()))
+        assert clock[0] == pytest.approx(waited, abs=0.5)
+    opened = open_project(hills.folder, read_only=True)
+    assert opened.path(opened["a"]).read_bytes() == opened.path(opened["b"]).read_bytes()
+    assert not opened["b"].edited_elsewhere
+
+
+def test_cancel_ends_the_wait_for_a_virus_scanner(hills, tmp_path, monkeypatch):
+    progress, before, began = Progress(), snapshot(hills.folder), time.monotonic()
+    hold_folders(monkeypatch, lambda: progress.stop.set() or True)
+    with pytest.raises(Cancelled), hills.change(progress) as change:
+        change.draft("note", "note").path("a.txt").write_text("a")
+    assert time.monotonic() - began < 10
+    assert snapshot(hills.folder) == before
+
+
+@pytest.mark.parametrize("failure", [errno.EINVAL, errno.EIO, errno.EACCES])
+def test_a_drive_that_cannot_flush_a_folder_keeps_the_result(hills, tmp_path, monkeypatch, failure):
+    def flush(descriptor):
+        if is_folder(descriptor):
+            raise OSError(failure, os.strerror(failure))
+
+    monkeypatch.setattr(os, "fsync", flush)
+    add_file(hills, "factor", raster_file(tmp_path / "a.tif", heights()))
+    assert open_project(hills.folder, read_only=True)["a"].kind == "factor"
 
 
 def test_what_was_chosen_for_an_import_is_part_of_its_identity(hills):

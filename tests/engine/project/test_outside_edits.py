@@ -50,7 +50,7 @@ def test_a_style_saved_by_a_gis_outdates_nothing(project):
 
 def test_an_edit_in_a_gis_outdates_results_once(project):
     draw_in_a_gis(project, 3)
-    assert Project.open(project.folder, read_only=True).stale() == {"combined": "'inventory' has changed"}
+    assert Project.open(project.folder, read_only=True).stale() == {"combined": "'inventory' has changed."}
     assert update(project) == ["combined"]
     assert project["combined"].summary["count"] == 3
     assert Project.open(project.folder, read_only=True).stale() == {}
@@ -80,7 +80,7 @@ def raise_by_100(path):
 def test_a_dem_that_was_edited_outdates_its_results_and_is_used_as_it_now_is(hills):
     run_step(hills, "terrain")
     raise_by_100(hills.path(hills["dem"]))
-    assert Project.open(hills.folder, read_only=True).stale()["slope"] == "'dem' has changed"
+    assert Project.open(hills.folder, read_only=True).stale()["slope"] == "'dem' has changed."
     update(hills)
     np.testing.assert_allclose(read_raster(hills.path(hills["elevation"])), heights() + 100, atol=0.1)
     assert Project.open(hills.folder, read_only=True).stale() == {}

@@ -86,7 +86,7 @@ def test_a_changed_input_shows_downstream_and_update_keeps_the_settings(hills, t
     add_rain(hills, tmp_path, 1)
     assert hills.stale() == {}
     add_rain(hills, tmp_path, 2)
-    assert hills.stale() == {"scaled": "'rain' has changed", "total": "'rain' has changed"}
+    assert hills.stale() == {"scaled": "'rain' has changed.", "total": "'rain' has changed."}
     update(hills)
     assert hills.stale() == {}
     assert (hills["total"].summary["value"], hills["scaled"].recipe.seed) == (6, 7)
@@ -97,10 +97,10 @@ def test_adding_or_removing_an_input_outdates_a_result(hills, tmp_path, calls):
     add_rain(hills, tmp_path, 1)
     run_step(hills, "total")
     add_rain(hills, tmp_path, 2, "snow")
-    assert hills.stale() == {"total": "'snow' was added"}
+    assert hills.stale() == {"total": "'snow' was added."}
     update(hills)
     hills.remove("snow")
-    assert hills.stale() == {"total": "'snow' was removed"}
+    assert hills.stale() == {"total": "'snow' was removed."}
 
 
 def test_the_latest_result_is_the_default_and_earlier_users_keep_theirs(hills, calls):
@@ -254,6 +254,6 @@ def test_an_earlier_releases_result_is_kept_until_its_step_is_run_again(hills, c
         run_step(hills, "total")
     assert (hills.stale(), update(hills)) == ({}, [])
     run_step(hills, "scale")
-    assert hills.stale() == {"total": "'scaled' has changed"}
+    assert hills.stale() == {"total": "'scaled' has changed."}
     run_step(hills, "scale")
     assert calls == ["scale", "total", "scale"]

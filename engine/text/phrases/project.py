@@ -1,0 +1,9 @@
+"""What a project notes about its own files."""
+
+from engine.text.messages import phrase
+
+SHAPES_EDITED = phrase(
+    "project.shapes_edited",
+    "It was edited in another program. Steps use it as it now is, but its own counts may be from before.",
+)
+RASTER_CHANGED = phrase("project.raster_changed", "Its file was changed outside Scarpline.")
