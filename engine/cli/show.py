@@ -49,4 +49,4 @@ def as_text(project: Project, item: Item, stale: Words | None = None) -> str:
         f"{item.name}: {words.verdict}",
         *(f"  {label:{width}}  {value}" for label, value in words.numbers),
     ]
-    return "\n".join([tr("OUT OF DATE: {reason}.", reason=stale), *lines] if stale else lines)
+    return "\n".join([tr("OUT OF DATE: {reason}", reason=stale), *lines] if stale else lines)

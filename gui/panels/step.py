@@ -211,7 +211,7 @@ class StepPanel(Panel):
         elif not result:
             text, role = "", "muted"
         elif reason := self.ws.session.stale.get(result.name):
-            text, role = tr("Out of date: {reason}.", reason=reason), "warning"
+            text, role = tr("Out of date. {reason}", reason=reason), "warning"
         else:
             text, role = (
                 (tr("Up to date"), "good") if self.is_current() else (tr("Not yet run like this"), "muted")

@@ -64,7 +64,7 @@ class SummaryTab(SessionPanel):
         else:
             if reason := self.session.stale.get(item.name):
                 update = button(tr("Update"), lambda: self._commands.update(item.name), "refresh")
-                add(row(label(tr("Out of date: {reason}.", reason=reason), "warning"), update))
+                add(row(label(tr("Out of date. {reason}", reason=reason), "warning"), update))
             words = describe(self.session.project, item)
             for warning in words.warnings:
                 add(_note(label(warning, "heading"), "problem"))

@@ -153,7 +153,7 @@ class ProjectTree(QTreeWidget):
         node.setData(0, BRANCH, f"item/{item.name}")
         reason = self._session.stale.get(item.name)
         state = (
-            tr("Out of date: {reason}.", reason=reason)
+            tr("Out of date. {reason}", reason=reason)
             if reason
             else describe(self._session.project, item).verdict
         )

@@ -84,4 +84,4 @@ class Explainer:
 
 def require_current(project: Project, item: Item) -> None:
     if reason := project.stale().get(item.name):
-        raise InputError(f"The map '{item.name}' is out of date: {reason}.", "Make it again first.")
+        raise InputError(f"The map '{item.name}' is out of date. {reason}", "Make it again first.")

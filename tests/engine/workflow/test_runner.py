@@ -8,6 +8,7 @@ from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.progress import Progress
 from engine.project import Need, Project
+from engine.project.methods import METHOD_CHANGED_IN
 from engine.steps.combine.record import CombinationRecord
 from engine.workflow import runner
 from engine.workflow.runner import run_step, update
@@ -248,12 +249,20 @@ def test_a_result_does_without_an_optional_input_that_was_removed(hills, tmp_pat
     assert (update(hills), hills.stale()) == (["used"], {})
 
 
-def test_an_earlier_releases_result_is_kept_until_its_step_is_run_again(hills, calls, monkeypatch):
+def test_an_earlier_releases_result_is_current_until_its_method_changes(hills, calls, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr("engine.project.change.__version__", "0.9")
         run_step(hills, "total")
     assert (hills.stale(), update(hills)) == ({}, [])
-    run_step(hills, "scale")
-    assert hills.stale() == {"total": "'scaled' has changed."}
-    run_step(hills, "scale")
-    assert calls == ["scale", "total", "scale"]
+    monkeypatch.setitem(METHOD_CHANGED_IN, "scale", "0.9")
+    run_step(hills, "total")
+    assert calls == ["scale", "total"]
+    monkeypatch.setitem(METHOD_CHANGED_IN, "scale", "0.10")
+    assert hills.stale() == {
+        "scaled": "It was made by Scarpline 0.9, and its method has changed since.",
+        "total": "It was made from 'scaled', which is out of date.",
+    }
+    assert hills.stale_only_by_method() == ["scaled", "total"]
+    assert hills.view(ignore_method_changes=True).view().stale() == {}
+    assert update(hills) == ["scaled", "total"]
+    assert (hills.stale(), calls) == ({}, ["scale", "total"] * 2)
