@@ -1,6 +1,6 @@
 """A check, and each of its doubts, in words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from engine.inventory.doubt_types import Doubt, Evidence
@@ -10,71 +10,74 @@ from engine.text import Message, msg, number, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.reviews import DOUBTS, DoubtsRecord
 
-_DELETE, _DELETED = msg("Delete"), msg("Landslide {id}: deleted.")
-
 
 @dataclass(frozen=True)
 class DoubtWords:
     label: Message
     why: Message
-    fix: Message = _DELETE
-    done: Message = _DELETED
-    """Takes the landslide's `id`."""
+    fix: Message
 
 
 DOUBT_WORDS = {
     Doubt.INVALID: DoubtWords(
-        msg("Invalid shape"),
-        msg("An outline that crosses itself has no clear inside."),
-        msg("Repair"),
-        msg("Landslide {id}: repaired."),
+        msg("Invalid shape"), msg("An outline that crosses itself has no clear inside."), msg("Repair")
     ),
     Doubt.DUPLICATE: DoubtWords(
-        msg("Duplicate"),
-        msg("A landslide recorded twice counts twice."),
-        msg("Merge the two"),
-        msg("Landslide {id}: merged."),
+        msg("Duplicate"), msg("A landslide recorded twice counts twice."), msg("Merge the two")
     ),
     Doubt.OVERLAP: DoubtWords(
-        msg("Overlap"),
-        msg("Ground under two outlines counts twice."),
-        msg("Trim the larger"),
-        msg("Landslide {id}: its neighbour was trimmed."),
+        msg("Overlap"), msg("Ground under two outlines counts twice."), msg("Trim the larger")
     ),
     Doubt.RIDGE: DoubtWords(
-        msg("Crosses a ridge"),
-        msg("It is probably several landslides."),
-        msg("Split at the ridge"),
-        msg("Landslide {id}: split."),
+        msg("Crosses a ridge"), msg("It is probably several landslides."), msg("Split at the ridge")
     ),
-    Doubt.SLIVER: DoubtWords(msg("Sliver"), msg("It is probably left over from drawing or cutting.")),
-    Doubt.FLAT: DoubtWords(msg("On flat ground"), msg("It is misplaced, only a deposit, or no landslide.")),
-    Doubt.OUTSIDE: DoubtWords(msg("Outside the DEM"), msg("Models cannot use ground without heights.")),
-}
-_FINDINGS = {
-    Evidence.NO_SHAPE: msg("No shape."),
-    Evidence.SELF_INTERSECTION: msg("Self-intersection."),
-    Evidence.TOO_FEW_CORNERS: msg("It has too few corners."),
-    Evidence.BAD_RINGS: msg("Its parts or holes do not fit together."),
-    Evidence.REPAIRED: msg("Repaired when it was imported; see that it looks right."),
-    Evidence.SHARED: msg("{amount:.0%} of it is also landslide {other}."),
-    Evidence.NEAR: msg("A point {amount:.0f} m from landslide {other}."),
-    Evidence.DIVERGENCE: msg("Two parts face away from each other by {amount:.0f}°."),
-    Evidence.WIDTH: msg("It is {amount:.2g} m wide on average."),
-    Evidence.STEEPEST: msg("It is nowhere steeper than {amount:.1f}°."),
-    Evidence.OFF_DEM: msg("{amount:.0%} of it has no heights."),
+    Doubt.SLIVER: DoubtWords(
+        msg("Sliver"), msg("It is probably left over from drawing or cutting."), msg("Delete")
+    ),
+    Doubt.FLAT: DoubtWords(
+        msg("On flat ground"), msg("It is misplaced, only a deposit, or no landslide."), msg("Delete")
+    ),
+    Doubt.OUTSIDE: DoubtWords(
+        msg("Outside the DEM"), msg("Models cannot use ground without heights."), msg("Delete")
+    ),
 }
 
 
 def finding_text(doubt: Any) -> str:
-    """For a row of the doubts' file. Releases up to 1.1 stored a sentence, which is shown as it is."""
-    if doubt.finding not in _FINDINGS:
-        return doubt.finding
-    return str(replace(_FINDINGS[doubt.finding], values={"amount": doubt.amount, "other": doubt.other_id}))
+    """For a row of the doubts' file."""
+    match doubt.finding:
+        case Evidence.NO_SHAPE:
+            return tr("No shape.")
+        case Evidence.SELF_INTERSECTION:
+            return tr("Self-intersection.")
+        case Evidence.TOO_FEW_CORNERS:
+            return tr("It has too few corners.")
+        case Evidence.BAD_RINGS:
+            return tr("Its parts or holes do not fit together.")
+        case Evidence.REPAIRED:
+            return tr("Repaired when it was imported; see that it looks right.")
+        case Evidence.SHARED:
+            return tr("{share:.0%} of it is also landslide {id}.", share=doubt.amount, id=doubt.other_id)
+        case Evidence.NEAR:
+            return tr("A point {metres:.0f} m from landslide {id}.", metres=doubt.amount, id=doubt.other_id)
+        case Evidence.DIVERGENCE:
+            return tr("Two parts face away from each other by {angle:.0f}°.", angle=doubt.amount)
+        case Evidence.WIDTH:
+            return tr("It is {width:.2g} m wide on average.", width=doubt.amount)
+        case Evidence.STEEPEST:
+            return tr("It is nowhere steeper than {slope:.1f}°.", slope=doubt.amount)
+        case Evidence.OFF_DEM:
+            return tr("{share:.0%} of it has no heights.", share=doubt.amount)
+    return doubt.finding  # Releases up to 1.1 stored a sentence.
 
 
 def mended_text(kind: Doubt, id_: int) -> str:
-    return str(replace(DOUBT_WORDS[kind].done, values={"id": id_}))
+    return {
+        Doubt.INVALID: tr("Landslide {id}: repaired.", id=id_),
+        Doubt.DUPLICATE: tr("Landslide {id}: merged.", id=id_),
+        Doubt.OVERLAP: tr("Landslide {id}: its neighbour was trimmed.", id=id_),
+        Doubt.RIDGE: tr("Landslide {id}: split.", id=id_),
+    }.get(kind, tr("Landslide {id}: deleted.", id=id_))
 
 
 def describe(project: Project, item: Item) -> Description:

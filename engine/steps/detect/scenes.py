@@ -17,17 +17,12 @@ from engine.io.raster import Raster, sample_raster
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, chosen_images
-from engine.text import msg, tr
+from engine.text import tr
 from engine.workflow.kinds import IMAGE
 
 CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell")
 """The settings that `measure` depends on."""
-_UNKNOWN_BAND = {
-    "red": msg("No band of '{name}' is known to be red."),
-    "green": msg("No band of '{name}' is known to be green."),
-    "blue": msg("No band of '{name}' is known to be blue."),
-    "nir": msg("No band of '{name}' is known to be near-infrared."),
-}
+_COLOURS = "red", "green", "blue", "nir"
 
 
 def measure(project: Project, settings: DetectSettings, progress: Progress) -> VegetationChange:
@@ -57,7 +52,7 @@ def slopes_of(project: Project) -> Slopes:
 
 
 def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectrum, list[list[int]]]:
-    stated = {colour: number for colour in _UNKNOWN_BAND if (number := getattr(settings, colour))}
+    stated = {colour: number for colour in _COLOURS if (number := getattr(settings, colour))}
     for colour, number in stated.items():
         if list(stated.values()).count(number) > 1:
             raise InputError(
@@ -97,13 +92,22 @@ def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectru
         if colour not in found
     )
     raise InputError(
-        str(replace(_UNKNOWN_BAND[colour], values={"name": image.name})),
+        _unknown_band(image.name, colour),
         tr(
             "Every image needs red and near-infrared, or red, green and blue: give their numbers. "
             "If an image comes as a file a band, add those files together."
         ),
         field=colour,
     )
+
+
+def _unknown_band(image: str, colour: str) -> str:
+    return {
+        "red": tr("No band of '{name}' is known to be red.", name=image),
+        "green": tr("No band of '{name}' is known to be green.", name=image),
+        "blue": tr("No band of '{name}' is known to be blue.", name=image),
+        "nir": tr("No band of '{name}' is known to be near-infrared.", name=image),
+    }[colour]
 
 
 def _shared_grid(paths: list[Path], finest: float) -> Grid:

@@ -99,6 +99,18 @@ def test_each_planted_fault_is_found_alone_and_its_fix_removes_it(kind):
     assert doubts_of([feature.shape for feature in (*mended.values(), *edit.added)]).empty
 
 
+@pytest.mark.parametrize(
+    ("shape", "finding"),
+    [
+        (None, "no_shape"),
+        (shapely.Polygon([(50, 50), (90, 90), (50, 50), (50, 50)]), "too_few_corners"),
+        (shapely.Polygon(box(50, 50, 90, 90).exterior, [box(100, 50, 120, 90).exterior]), "bad_rings"),
+    ],
+)
+def test_an_invalid_shape_names_its_defect(shape, finding):
+    assert doubts_of([shape, SOUND["on one slope"]])["finding"][0] == finding
+
+
 def test_a_slope_may_fail_again_in_another_year():
     assert doubts_of(PLANTED["duplicate"], [2005, 2010]).empty
     assert len(doubts_of(PLANTED["duplicate"], [2005, np.nan])) == 1
