@@ -14,6 +14,7 @@ from benchmarks.measure import print_table, run_command, scarpline
 from engine.example import make_country
 from engine.io.raster_writer import RasterWriter, write_raster
 from engine.project import Project
+from engine.workflow.registry import describe
 
 READ_BANDS = """
 import sys, rasterio
@@ -82,7 +83,7 @@ def main() -> None:
         ],
     )
     with Project.open(project, read_only=True) as opened:
-        print(opened["detected"].verdict)
+        print(describe(opened, opened["detected"]).verdict)
 
 
 if __name__ == "__main__":
