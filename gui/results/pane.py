@@ -52,9 +52,9 @@ class Results(TabWidget):
         self._tabs: dict[str, _Tab] = {}
         self._reading = Latest(self)
         self._read_for: object = None
-        self.summary = SummaryTab(session, commands)
+        self.summary_tab = SummaryTab(session, commands)
         self.tables, self.plots = Gallery(session, TableView()), Gallery(session, PlotView())
-        self.add_tab("summary", tr("Summary"), lambda: self.summary)
+        self.add_tab("summary", tr("Summary"), lambda: self.summary_tab)
         self.add_tab("tables", tr("Tables"), lambda: self.tables, lambda _: self.tables.contents)
         self.add_tab("plots", tr("Plots"), lambda: self.plots, lambda _: self.plots.contents)
         self.add_tab("identify", tr("Identify"), lambda: Identify(session, canvas))
@@ -109,12 +109,12 @@ class Results(TabWidget):
     def _current_changed(self) -> None:
         item, project = self._session.current, self._session.project
         self._name.setText(item.name if item else "")
-        self.summary.problem.clear()
+        self.summary_tab.problem.clear()
         if self._read_for != (wanted := item and (item.id, item.identity)):
             self._read_for = wanted
             self._show([])
             self._reading.run(
-                lambda _: present(project, item) if item else [], self._show, self.summary.problem.show_error
+                lambda _: present(project, item) if item else [], self._show, self.summary_tab.problem.show_error
             )
         self.refresh_tabs()
         for tab in self._tabs.values():

@@ -2,6 +2,8 @@ import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
+from affine import Affine
+from pyproj import Transformer
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
@@ -10,14 +12,18 @@ from PySide6.QtWidgets import QApplication
 from engine.figures.colours import colourise
 from engine.grid import Grid
 from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.io.raster import Raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project import Category, Style
 from engine.workflow.runner import run_step
 from gui.canvas import RasterOverlay, ShapeOverlay, Tool
+from gui.canvas.furniture import ARROW_RADIUS, PAD
+from gui.canvas.probe import place_text
 from gui.canvas.shapes import Shapes
 from gui.session import Selection
+from tests.files import raster_file
 from tests.gui.driving import click, click_map, drag_map, settle
 
 
@@ -256,3 +262,31 @@ def test_a_tool_takes_clicks_and_the_drags_it_asks_for(ws):
     assert ws.canvas.bounds() == bounds
     QTest.keyClick(ws.canvas.view, Qt.Key.Key_Escape)
     assert seen == ["click", "release", "down"] and ws.canvas.tool is None and not action.isChecked()
+
+
+def arrow_turn(ws):
+    """Degrees clockwise from the top, of the arrow as it is drawn: its ink lies towards its tail."""
+    settle(ws)
+    bar = ws.canvas.scale_bar
+    image = bar.pixmap().toImage()
+    x, y = PAD + bar.fontMetrics().horizontalAdvance("N") + ARROW_RADIUS + 2, image.height() / 2
+    reach = range(-ARROW_RADIUS, ARROW_RADIUS + 1)
+    places = [(int(x) + across, int(y) + down) for across in reach for down in reach]
+    inked = [place for place in places if image.pixelColor(*place).lightness() < 128]
+    across, down = np.mean(inked, axis=0) + 0.5 - (x, y)
+    return np.degrees(np.arctan2(-across, down))
+
+
+@pytest.mark.parametrize(
+    ("crs", "longitude", "latitude", "turn", "axis"),
+    [("EPSG:32633", 15, 46, 0, "E"), ("EPSG:3413", -149, 70, 104, "X"), ("EPSG:2053", 29, -29, 180, "X")],
+)
+def test_the_arrow_points_to_true_north(open_project, tmp_path, crs, longitude, latitude, turn, axis):
+    x, y = Transformer.from_crs(4326, crs, always_xy=True).transform(longitude, latitude)
+    heights = np.add.outer(np.arange(60.0), np.arange(60.0))
+    dem = raster_file(tmp_path / "dem.tif", heights, Affine(10, 0, x, 0, -10, y), crs)
+    create_project(tmp_path / "project", [dem]).close()
+    ws = open_project(tmp_path / "project")
+    assert abs(ws.canvas.scale_bar.north_angle) == turn
+    assert (arrow_turn(ws) - turn + 180) % 360 - 180 == pytest.approx(0, abs=12)
+    assert place_text(ws.project.grid, x, y).startswith(axis)

@@ -5,9 +5,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.figures.content import Plot, Table
+from engine.workflow.description import Description
 from gui import theme
 from gui.panels import Panel
-from gui.results import pane
+from gui.results import contents, pane
 from tests.gui.driving import settle
 
 FRAME = pd.DataFrame({"Name": ["b", "=1+1", "A"], "Share": [0.5, 10.25, None]})
@@ -60,7 +61,7 @@ def test_a_plot_follows_the_theme(ws, window, presented):
 
 def test_notices_stand_above_the_numbers(ws):
     ws.session.current = ws.project["dem"].model_copy(update={"notices": ("Beware.",)})
-    ws.results.summary.refresh()
+    ws.results.summary_tab.refresh()
     settle(ws)
     tops = {
         line.text(): line.mapToGlobal(QPoint()).y()
@@ -68,3 +69,13 @@ def test_notices_stand_above_the_numbers(ws):
         if line.isVisible()
     }
     assert tops["Beware."] < tops["Cells"]
+
+
+def test_a_warning_stands_alone_above_the_verdict(ws, monkeypatch):
+    words = Description("It ranks well.", ("On most ground.",), ("Do not rely on it.",))
+    monkeypatch.setattr(contents, "describe", lambda project, item: words)
+    ws.session.show("geology")
+    settle(ws)
+    warning, verdict = (line for line in ws.results.summary_tab.findChildren(QLabel) if line.isVisible())
+    assert (warning.text(), verdict.text()) == ("Do not rely on it.", "It ranks well. On most ground.")
+    assert warning.parent().property("role") == "problem" and warning.parent().y() < verdict.y()
