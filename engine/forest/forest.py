@@ -1,4 +1,4 @@
-"""A fitted forest: a few plain arrays, and what can be asked of them."""
+"""A fitted forest: what can be asked of its trees."""
 
 from __future__ import annotations
 
@@ -11,30 +11,13 @@ from engine.forest import voting
 from engine.forest.bins import Bins
 from engine.forest.checking import checked_arrays
 from engine.forest.layout import FACTOR, TEST
+from engine.forest.trees import Trees
 from engine.progress import SILENT, Progress
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class Forest(Trees):
     """Made by `grow` or `from_arrays`. Tables of codes or values have a row for every factor of `bins`."""
-
-    bins: Bins
-    nodes: np.ndarray
-    sets: np.ndarray
-    """One row for each node that splits on classes, in the order of those nodes."""
-    sizes: np.ndarray
-    """The number of nodes in each tree."""
-    gains: np.ndarray
-    """The fall in Gini impurity that each tree owes to each factor."""
-
-    def __len__(self) -> int:
-        return len(self.sizes)
-
-    @property
-    def importance(self) -> np.ndarray:
-        """Each factor's share of the fall in Gini impurity."""
-        gains = self.gains.sum(axis=0, dtype=float)
-        return gains / (gains.sum() or 1)
 
     def predict(
         self, stack: np.ndarray, threads: int | None = None, progress: Progress = SILENT

@@ -6,17 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.forest.bins import plain
 from engine.forest.layout import CODES, FIRST_NODE
+from engine.forest.trees import Trees
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
-
-if TYPE_CHECKING:
-    from engine.forest.forest import Forest
 
 ORDER_FROM = 1 << 14
 """With fewer cells than this, every block is too mixed for whole subtrees to be skipped."""
@@ -35,7 +32,7 @@ class _Circuit:
 
 
 def count(
-    forest: Forest, codes: np.ndarray, groups: np.ndarray, threads: int | None, progress: Progress
+    forest: Trees, codes: np.ndarray, groups: np.ndarray, threads: int | None, progress: Progress
 ) -> np.ndarray:
     """The votes of successive groups of trees, of the sizes `groups`, as (groups, cells)."""
     from engine.forest.kernels.circuit import BLOCK
@@ -60,7 +57,7 @@ def count(
     return counts
 
 
-def _build(forest: Forest, codes: np.ndarray, threads: int, progress: Progress) -> _Circuit:
+def _build(forest: Trees, codes: np.ndarray, threads: int, progress: Progress) -> _Circuit:
     from engine.forest.kernels.circuit import REGISTERS, WORTH_SKIPPING, build_circuit
 
     categorical = forest.bins.categorical

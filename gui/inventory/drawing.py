@@ -16,9 +16,9 @@ from engine.text import sentences, tr
 from engine.workflow.kinds import AREA, INVENTORY
 from engine.workflow.registry import describe
 from gui.canvas import MapEvent
+from gui.canvas.sketch import ClickTool, SketchTool
 from gui.inventory.attributes import ATTRIBUTES_TAB
 from gui.inventory.editing import Editing
-from gui.inventory.sketch import ClickTool, SketchTool
 from gui.inventory.tool_panel import ToolPanel
 from gui.widgets import button, label, plain_tip, row
 

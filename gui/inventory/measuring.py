@@ -20,7 +20,7 @@ from engine.io.raster import sample_raster
 from engine.north import compass_at
 from engine.text import number, sentences, tr
 from gui.canvas import ShapeOverlay
-from gui.inventory.sketch import FINISH, SketchTool
+from gui.canvas.sketch import FINISH, SketchTool
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView

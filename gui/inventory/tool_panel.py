@@ -18,8 +18,8 @@ from engine.project import Item
 from engine.text import tr
 from gui import theme
 from gui.canvas import MapEvent, Tool
+from gui.canvas.sketch import SketchTool, unsnapped
 from gui.inventory.editing import Editing
-from gui.inventory.sketch import SketchTool, unsnapped
 from gui.inventory.vertices import GRAB_PIXELS, VertexTool
 from gui.panels import Panel
 from gui.widgets import ItemBox, plain_tip

@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from typing import Protocol
 
 import shapely
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, SignalInstance
 
+from engine.editing import Editor
 from engine.figures.palette import YELLOW
 from engine.inventory import edits, outlines
 from engine.text import tr
-from gui.canvas import MapEvent, ShapeOverlay, Tool
-from gui.inventory.sketch import LEFT, RIGHT, unsnapped
-
-if TYPE_CHECKING:
-    from gui.canvas import MapWidget
-    from gui.inventory.tool_panel import ToolPanel
+from gui.canvas import MapEvent, MapWidget, ShapeOverlay, Tool
+from gui.canvas.sketch import LEFT, RIGHT, unsnapped
 
 GRAB_PIXELS = 7
 STILL_PIXELS = 2
 
 
+class ShapeChooser(Protocol):
+    """Knows which shapes are in hand, and saves their edits."""
+
+    @property
+    def chosen_changed(self) -> SignalInstance: ...
+    @property
+    def editor(self) -> Editor | None: ...
+    def chosen(self) -> list[int]: ...
+    def choose_at(self, event: MapEvent) -> None: ...
+    def snap(self, event: MapEvent, besides: Collection[int]) -> outlines.Place: ...
+    def change(self, plan: Callable[[Editor], edits.Edit]) -> None: ...
+
+
 class VertexTool(Tool):
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, panel: ToolPanel) -> None:
+    def __init__(self, panel: ShapeChooser) -> None:
         self._panel = panel
         self._held: tuple[shapely.Geometry, int, MapEvent] | None = None
         """While dragging: the shape, its vertex, and the press."""

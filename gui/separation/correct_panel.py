@@ -13,7 +13,7 @@ from engine.steps.separate.wording import accuracy_note
 from engine.text import Phrase, msg, sentences, tr
 from engine.workflow.kinds import PARTS
 from gui.canvas import ShapeOverlay
-from gui.inventory.sketch import SketchTool
+from gui.canvas.sketch import SketchTool
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.separation.history import CONFIRMATION, CORRECTION, RESET, SWAP, CorrectionHistory

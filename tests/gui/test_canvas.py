@@ -17,6 +17,7 @@ from engine.io.raster import Raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project import Category, Style
+from engine.workflow.kinds import CATEGORY
 from engine.workflow.runner import run_step
 from gui.canvas import RasterOverlay, ShapeOverlay, Tool
 from gui.canvas.furniture import ARROW_RADIUS, PAD
@@ -119,7 +120,7 @@ def test_a_click_selects_and_identifies(ws, largest):
     identify = ws.results.panel("identify")
     assert identify.isVisible() and dict(identify.fields.frame.to_numpy())["name"] == row["name"]
     (code,) = sample_raster(ws.project.path(ws.project["geology"]), *np.transpose([ws.canvas.last_click]))
-    rock = ws.project["geology"].summary["classes"][str(int(code))]
+    rock = CATEGORY.read(ws.project["geology"]).classes[int(code)]
     assert dict(identify.values.frame.to_numpy())["Geology"] == rock
     QTest.keyClick(ws.canvas.view, Qt.Key.Key_Escape)
     assert colour_at(ws, x, y) == plain

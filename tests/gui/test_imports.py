@@ -19,6 +19,8 @@ from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import CATEGORY, INVENTORY
+from engine.workflow.kinds.terrain import ImportedFactorRecord
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.panels.dropped import AddDialog
@@ -104,7 +106,7 @@ def test_layer_and_field_are_asked_in_turn(ws, add, tmp_path):
     answer(ws.wizard, "Next")
     assert ws.wizard.page == "factors" and "not in the project yet" in texts(found)
     answer(found, "Use rock")
-    assert set(ws.project["rocks"].summary["classes"].values()) == {"new & true shale", "<b>lava</b>"}
+    assert set(CATEGORY.read(ws.project["rocks"]).classes.values()) == {"new & true shale", "<b>lava</b>"}
     assert ws.session.current.name == "rocks" and found.form.values()["layer"] is None
 
 
@@ -115,7 +117,7 @@ def test_a_band_is_asked_for(ws, add, tmp_path):
     with rasterio.open(path, "w", **profile) as two:
         two.write(np.stack([np.full(shape, 4, "float32"), np.full(shape, 7, "float32")]))
     answer(add("factors", path), "Use 2")
-    assert list(ws.project["two"].summary["classes"]) == ["7"]
+    assert list(CATEGORY.read(ws.project["two"]).classes) == [7]
 
 
 def test_an_encoding_is_chosen_by_its_preview(ws, add, tmp_path):
@@ -135,7 +137,7 @@ def test_stable_rows_are_filtered_out_on_request(ws, add, tmp_path):
     (path := tmp_path / "points.csv").write_text("\n".join(["x,y,landslide", *rows]))
     found = add("inventory", path)
     answer(found, f"Use {found.form.error.choices[0]}")
-    assert ws.project["points"].summary["count"] == 2
+    assert INVENTORY.read(ws.project["points"]).count == 2
 
 
 @pytest.mark.parametrize("fault", ["does not exist", "cannot be read", "does not overlap"])
@@ -220,7 +222,7 @@ def test_heights_given_as_classes_are_refused_and_then_taken_as_measured(ws, add
     assert "add it as a measured factor" in texts(found) and not ws.project.get("hill")
     found.role_box.setCurrentText("Measured factor")
     answer(found, "Import")
-    assert ws.project["hill"].summary["high"] == np.nanmax(heights)
+    assert ws.project["hill"].read(ImportedFactorRecord).high == np.nanmax(heights)
 
 
 def test_a_landslide_given_as_the_surveyed_area_is_pointed_out(ws, add, tmp_path):

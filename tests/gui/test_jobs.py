@@ -71,7 +71,7 @@ def test_a_problem_that_no_panel_takes_goes_to_the_banner(window):
 
 def test_time_left_follows_the_recent_pace(window, monkeypatch):
     now = 0.0
-    job = jobs_module.Job("Slow", jobs_module.Task(print, None, None), None)
+    job = jobs_module.Job("Slow", jobs_module.BackgroundTask(print, None, None), None)
     with monkeypatch.context() as patch:
         patch.setattr(jobs_module.time, "monotonic", lambda: now)
         job.task.progress.update(0.0)

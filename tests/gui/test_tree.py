@@ -5,6 +5,8 @@ from PySide6.QtTest import QTest
 
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
+from engine.workflow.kinds import CATEGORY
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.jobs import Latest
@@ -27,8 +29,10 @@ def on_map(ws):
 
 def test_a_click_replaces_the_last_layer_of_its_sort_and_a_tick_keeps_it(ws):
     click_node(ws, "geology")
-    assert on_map(ws) == ["geology", "inventory"] and ws.project["geology"].verdict in texts(ws.results)
-    assert set(ws.project["geology"].summary["classes"].values()) <= set(ws.canvas.legend.texts)
+    assert on_map(ws) == ["geology", "inventory"] and describe(
+        ws.project, ws.project["geology"]
+    ).verdict in texts(ws.results)
+    assert set(CATEGORY.read(ws.project["geology"]).classes.values()) <= set(ws.canvas.legend.texts)
     click_node(ws, "after", tick=True)
     click_node(ws, "land cover")
     assert on_map(ws) == ["after", "land cover", "inventory"]

@@ -1,9 +1,6 @@
 """Tools that draw on the map: a line or an outline, by clicks or freehand, and a point."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import shapely
 from PySide6.QtCore import Qt
@@ -12,10 +9,9 @@ from PySide6.QtGui import QKeyEvent
 from engine.figures.palette import YELLOW
 from engine.inventory.outlines import Place
 from engine.text import msg
-from gui.canvas import MapEvent, ShapeOverlay, Tool
-
-if TYPE_CHECKING:
-    from gui.canvas import MapWidget
+from gui.canvas.overlays import ShapeOverlay
+from gui.canvas.tools import MapEvent, Tool
+from gui.canvas.view import MapWidget
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 DRAG_PIXELS = 6
