@@ -31,7 +31,8 @@ def placeholders(text: str) -> set[tuple[str, str]]:
 
 def _usable(message: Message) -> bool:
     english = [message.id] if isinstance(message.id, str) else [*message.id, "{count} {count:,}"]
-    translations = [message.string or ""] if isinstance(message.id, str) else message.string or [""]
+    translated = message.string or ""
+    translations = [translated] if isinstance(translated, str) else translated
     allowed = set().union(*map(placeholders, english))
     try:
         return all(text and placeholders(text) <= allowed for text in translations)
