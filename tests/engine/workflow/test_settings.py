@@ -9,9 +9,12 @@ from engine.cli import reference, run
 from engine.errors import InputError
 from engine.exports import Details, ExportOptions
 from engine.imports.options import AddOptions, DemOptions
-from engine.project import Project
+from engine.project import Facts, Project
+from engine.text import msg
 from engine.workflow import registry
 from engine.workflow.description import Description
+from engine.workflow.kinds import KINDS
+from engine.workflow.kinds.kind import Kind
 from engine.workflow.step import Step
 from tests.toy_settings import Band, RateSettings
 
@@ -26,6 +29,7 @@ def rate(hills, cli, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "engine.steps.rate", SimpleNamespace(STEP=step))
     for module in (registry, run, reference):
         monkeypatch.setattr(module, "STEP_NAMES", ("rate",))
+    monkeypatch.setitem(KINDS, "rated", Kind("rated", msg("Rated"), Facts))
     hills.close()
 
     def rate(*options, table=None, status=0):
