@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
+from engine.text import number, tr
 from engine.figures.palette import BLUE, GREY, SERIES, VERMILION
 from engine.modelling.explanation import Response
 from engine.modelling.rates import TOP, Curve, held_by_top
@@ -18,17 +19,17 @@ MOST_BARS = 14
 
 
 def draw_roc(figure: Figure, curves: Mapping[str, Curve]) -> None:
-    _draw_curves(figure, curves, "Stable ground taken for landslide", "Landslides found")
+    _draw_curves(figure, curves, tr("Stable ground taken for landslide"), tr("Landslides found"))
 
 
 def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
     """The first curve is the one to trust, and is marked where the verdict reads it."""
     axes = _draw_curves(
-        figure, curves, "Share of the area, most susceptible first", "Share of the landslides"
+        figure, curves, tr("Share of the slopes, most susceptible first"), tr("Share of the landslides")
     )
     held = held_by_top(next(iter(curves.values())))
     axes.plot([TOP, TOP, 0], [0, held, held], ":", color=BLUE, linewidth=0.9)
-    axes.plot(TOP, held, "o", color=BLUE, label=f"{held:.0%} in the top {TOP:.0%}")
+    axes.plot(TOP, held, "o", color=BLUE, label=tr("{held:.0%} in the top {top:.0%}", held=held, top=TOP))
     axes.legend(loc="lower right")
 
 
@@ -55,7 +56,7 @@ def draw_responses(figure: Figure, responses: Sequence[Response], factors: Seque
     for axes in panels.flat[len(shown) :]:
         axes.set_visible(False)
     for axes in panels[:, 0]:
-        axes.set_ylabel("Mean susceptibility")
+        axes.set_ylabel(tr("Mean susceptibility"))
 
 
 def draw_drivers(figure: Figure, labels: Sequence[str], pushes: Sequence[float]) -> None:
@@ -66,7 +67,7 @@ def draw_drivers(figure: Figure, labels: Sequence[str], pushes: Sequence[float])
     reach = max(max(map(abs, pushes), default=0), 0.01) * 1.1
     for row, label in enumerate(labels):
         axes.text(0, row - 0.27, label, va="bottom", transform=axes.get_yaxis_transform(), clip_on=True)
-    axes.set(xlim=(-reach, reach), ylim=(len(labels) - 0.5, -0.9), yticks=[], xlabel="Lowers  |  Raises")
+    axes.set(xlim=(-reach, reach), ylim=(len(labels) - 0.5, -0.9), yticks=[], xlabel=tr("Lowers  |  Raises"))
     axes.xaxis.set_major_locator(MaxNLocator(5, symmetric=True))
     axes.spines["left"].set_visible(False)
 
@@ -76,7 +77,7 @@ def _draw_curves(figure: Figure, curves: Mapping[str, Curve], across: str, up: s
     for index, (label, (x, y)) in enumerate(curves.items()):
         colour = SERIES[index % len(SERIES)]
         axes.plot(x, y, label=label, color=colour, linewidth=1.1 if index else 2, zorder=2 if index else 3)
-    axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=0.8, label="Guessing")
+    axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=0.8, label=tr("Guessing"))
     axes.set(xlim=(0, 1), ylim=(0, 1.01), xlabel=across, ylabel=up)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -102,11 +103,11 @@ def _draw_response(axes: Axes, response: Response, factor: Factor) -> None:
         return
     axes.plot(values, scores, color=BLUE)
     if factor.kind == "direction":
-        axes.set_xticks(range(0, 361, 90), list("NESWN"))
+        axes.set_xticks(range(0, 361, 90), [tr("N"), tr("E"), tr("S"), tr("W"), tr("N")])
         return
     if values[0] > 0 and values[-1] > 300 * values[0] and values[-1] > 20 * np.median(values):
         axes.set_xscale("log")
         axes.minorticks_off()
     else:
         axes.xaxis.set_major_locator(MaxNLocator(4))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value, ",.6g")))

@@ -10,7 +10,8 @@ INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"
 """Of text and lines on paper."""
 
 SOURCE, RUNOUT = VERMILION, SKY
-EXPOSURE_COLOURS = {"Highly exposed": "#ae017e", "Exposed": "#fa9fb5", "Less exposed": GREY}
+EXPOSURE_COLOURS = "#ae017e", "#fa9fb5", GREY
+"""Highly exposed, exposed and less exposed."""
 
 # No grey, which is lost on the relief; the colours that resemble an earlier one come last.
 CLASS_COLOURS = (

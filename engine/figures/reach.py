@@ -7,6 +7,8 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from engine.text import number, tr
+from engine.text.phrases.maps import EXPOSED, HIGHLY_EXPOSED, LESS_EXPOSED
 from engine.figures.palette import BLUE, EXPOSURE_COLOURS, VERMILION
 from engine.text import shortened
 
@@ -18,15 +20,15 @@ def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> Non
     axes.plot(ends, ends, color=rcParams["axes.edgecolor"], linewidth=0.7)
     short = reached < mapped
     for chosen, colour, label in (
-        (~short, BLUE, "Stopped within the reach"),
-        (short, VERMILION, "Ran beyond it"),
+        (~short, BLUE, tr("Stopped within the reach")),
+        (short, VERMILION, tr("Ran beyond it")),
     ):
         axes.scatter(mapped[chosen], reached[chosen], 14, colour, alpha=0.7, linewidths=0, label=label)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter("{x:,.0f}")
+        axis.set_major_formatter(lambda value, _: number(value, ",.0f"))
         axis.set_minor_formatter(NullFormatter())
-    axes.set(xlim=ends, ylim=ends, xlabel="Mapped length (m)", ylabel="Length of the reach (m)")
+    axes.set(xlim=ends, ylim=ends, xlabel=tr("Mapped length (m)"), ylabel=tr("Length of the reach (m)"))
     axes.grid()
     axes.legend(loc="lower right", frameon=True)
 
@@ -34,13 +36,13 @@ def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> Non
 def draw_exposed(figure: Figure, names: Sequence[str], sums: np.ndarray, axis_label: str) -> None:
     """`sums` has a row for each name: highly exposed, exposed, and all."""
     axes, places = figure.add_subplot(), np.arange(len(names))
-    bars = zip(np.diff(sums, prepend=0).T, sums.T, EXPOSURE_COLOURS.items(), strict=True)
-    for width, end, (label, colour) in bars:
-        axes.barh(places, width, left=end - width, color=colour, label=label)
+    bars = zip(np.diff(sums, prepend=0).T, sums.T, (HIGHLY_EXPOSED, EXPOSED, LESS_EXPOSED), EXPOSURE_COLOURS, strict=True)
+    for width, end, label, colour in bars:
+        axes.barh(places, width, left=end - width, color=colour, label=str(label))
     axes.set_yticks(places, [shortened(name) for name in names])
     axes.invert_yaxis()
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
-    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.xaxis.set_major_formatter(lambda value, _: number(value, ",g"))
     axes.set_xlabel(axis_label)
     axes.grid(axis="x")
     figure.legend(loc="outside upper right", ncols=3)

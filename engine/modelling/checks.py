@@ -26,11 +26,13 @@ MOST_POINTS = 20_000
 
 
 @dataclass(frozen=True)
-class Suspect:
+class Telltale:
     column: int
     alone: float
     """The held-out AUROC of this factor by itself."""
-    where: str
+    code: float | None
+    span: tuple[float | None, float | None]
+    """The class that gives the inventory away, or the values that do."""
     landslide_share: float
     stable_share: float
 
@@ -42,7 +44,7 @@ class Twins:
     correlation: float
 
 
-def suspects(samples: Samples, progress: Progress = SILENT) -> list[Suspect]:
+def suspects(samples: Samples, progress: Progress = SILENT) -> list[Telltale]:
     """Added factors that mark the landslides themselves, as a land cover mapped after the event does."""
     samples, found = samples.take(samples.thinned(MOST_POINTS)), []
     for column, factor in enumerate(samples.factors):
@@ -60,9 +62,9 @@ def suspects(samples: Samples, progress: Progress = SILENT) -> list[Suspect]:
         )
         worst = int(np.argmax(ratio if ratio.any() else slid))
         if alone >= TELLTALE_AUROC or ratio[worst] >= TELLTALE_RATIO:
-            found.append(
-                Suspect(column, alone, classes.labels[worst], float(slid[worst]), float(stable[worst]))
-            )
+            is_class = factor.kind == "classes"
+            where = (float(classes.limits[worst]), (None, None)) if is_class else (None, classes.span(worst))
+            found.append(Telltale(column, alone, *where, float(slid[worst]), float(stable[worst])))
     return found
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from engine.text import sentences, tr, trn
 from engine.errors import InputError
 from engine.modelling.samples import Samples
-from engine.modelling.study_area import Landslides, StudyArea, random_cells, touching_pairs
+from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, random_cells, touching_pairs
 from engine.progress import SILENT, Progress
 
 FEWEST_IN_A_FOLD = 3
@@ -59,11 +60,20 @@ def make_regions(
         if len(centres) >= least:
             one_each = np.unique(nearest(centres, stable), return_index=True)[1]
             return Regions(centres, nearest(centres, middles)[group], stable[one_each])
-    apart = f", in {len(middles):,} groups that do not touch" if len(middles) < len(landslides) else ""
+    counted = trn("{count:,} landslide can be used.", "{count:,} landslides can be used.", len(landslides))
+    apart = trn("They form {count:,} group.", "They form {count:,} groups that do not touch.", len(middles))
     raise InputError(
-        f"Too few or too tightly clustered landslides for an honest score: {len(landslides):,} can be used"
-        f"{apart}. It takes {least} separate regions, each with {FEWEST_IN_A_FOLD} or more and with stable ground.",
-        "Map more landslides, spread over the surveyed area.",
+        sentences(
+            tr("There are too few landslides, or they are too tightly clustered, for an honest score."),
+            counted,
+            apart if len(middles) < len(landslides) else None,
+            tr(
+                "It takes {regions} separate regions, each with {fewest} or more and with stable ground.",
+                regions=least,
+                fewest=FEWEST_IN_A_FOLD,
+            ),
+        ),
+        tr("Map more landslides, spread over the surveyed area."),
         field="inventory",
     )
 
@@ -134,8 +144,15 @@ def require_stable_ground(landslides: Landslides, ground: StudyArea) -> None:
     if stable < max(FEWEST_STABLE_CELLS, LEAST_STABLE_SHARE * usable):
         largest = landslides.ids[np.argmax(shapely.area(landslides.outlines))]
         raise InputError(
-            f"No stable ground is left to learn from: landslides touch all but {stable:,} of the {usable:,} "
-            "surveyed cells.",
-            f"If the largest (landslide {largest}) is the outline of the study area, remove it from the inventory.",
+            tr(
+                "No stable ground is left to learn from: landslides touch all but {stable:,} of the {usable:,} "
+                "surveyed cells.",
+                stable=stable,
+                usable=usable,
+            ),
+            tr(
+                "If the largest (landslide {id}) is the outline of the study area, remove it from the inventory.",
+                id=str(largest % ID_BLOCK),
+            ),
             field="inventory",
         )

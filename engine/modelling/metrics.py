@@ -8,7 +8,6 @@ import numpy as np
 
 RESAMPLES = 1000
 CURVE_POINTS = 200
-KAPPA_BANDS = ((0.205, "none"), (0.395, "minimal"), (0.595, "weak"), (0.795, "moderate"), (0.905, "strong"))
 
 
 def auroc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> float:
@@ -54,11 +53,6 @@ class Confusion:
         shares = self.matrix / self.matrix.sum()
         chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
         return (self.accuracy - chance) / (1 - chance) if chance < 1 else 0.0
-
-
-def kappa_band(kappa: float) -> str:
-    """McHugh's (2012) word for an agreement."""
-    return next((word for limit, word in KAPPA_BANDS if kappa < limit), "almost perfect")
 
 
 def auroc_replicates(

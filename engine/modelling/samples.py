@@ -9,6 +9,8 @@ from typing import Literal
 
 import numpy as np
 
+from engine.terrain.catalogue import FACTORS
+from engine.text import tr
 from engine.modelling.rates import one_vote_each
 from engine.text import quantity
 
@@ -18,7 +20,6 @@ STABLE = -1
 @dataclass(frozen=True)
 class Factor:
     name: str
-    label: str
     unit: str = ""
     kind: Literal["measure", "direction", "classes"] = "measure"
     """A direction is in degrees from north, and empty on flats. For the other kinds, empty is a gap."""
@@ -26,11 +27,15 @@ class Factor:
     """Its name in the terrain's catalogue, if it comes from the DEM."""
     classes: tuple[tuple[int, str], ...] = ()
 
+    @property
+    def label(self) -> str:
+        return str(FACTORS[self.terrain].label) if self.terrain in FACTORS else self.name
+
     def text(self, value: float) -> str:
         if np.isnan(value):
-            return "flat" if self.kind == "direction" else "no value"
+            return tr("flat") if self.kind == "direction" else tr("no value")
         if self.kind == "classes":
-            return dict(self.classes).get(int(value), "another class")
+            return dict(self.classes).get(int(value), tr("another class"))
         return quantity(value, self.unit)
 
 

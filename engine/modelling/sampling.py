@@ -12,17 +12,6 @@ from engine.modelling.study_area import Landslides, StudyArea, random_cells
 from engine.progress import SILENT, Progress
 from engine.rasterise import marked
 
-Sampling = Literal["toe", "scarp", "centre", "random-1", "random-3", "random-5", "random-10", "grid"]
-SAMPLINGS: dict[str, str] = {
-    "toe": "Lowest point (toe)",
-    "scarp": "Highest point (scarp)",
-    "centre": "Centre",
-    "random-1": "1 random point",
-    "random-3": "3 random points",
-    "random-5": "5 random points",
-    "random-10": "10 random points",
-    "grid": "15 m grid",
-}
 GRID_SPACING = 15.0
 MOST_GRID_POINTS = 200_000
 MOST_CELLS = 3_000_000

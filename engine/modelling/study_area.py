@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
+from engine.modelling.level_ground import HELD_ON_SLOPES, LEAST_SLOPES, can_fail
 from engine.grid import Grid
 from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 from engine.rasterise import covered, marked
 
+ID_BLOCK = 2**32
+"""Where inventories are pooled, the ids of each lie in a block of their own."""
 STRIP = 512
 PLACES_BESIDE = 1000
 
@@ -24,7 +27,7 @@ Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
 class StudyArea:
     grid: Grid
     usable: np.ndarray
-    """The cells that were surveyed and have a value of every factor."""
+    """The cells that can fail, were surveyed and have a value of every factor."""
     stable: np.ndarray
     """The usable cells that no landslide touches, with its source or its runout."""
     heights: Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -52,14 +55,14 @@ class Landslides:
     @classmethod
     def on(cls, cells: np.ndarray, grid: Grid, shapes: Shapes, progress: Progress = SILENT) -> Landslides:
         """Those whose target has a place on the marked `cells`."""
-        inside = np.concatenate([shapely.point_on_surface(run) for run in in_runs(shapes[2], progress)])
+        inside = np.concatenate([shapely.point_on_surface(run) for run in in_batches(shapes[2], progress.quiet())])
         return cls(*shapes, *shapely.get_coordinates(inside).T).kept_on(cells, grid, progress)
 
     def kept_on(self, cells: np.ndarray, grid: Grid, progress: Progress = SILENT) -> Landslides:
         """A place that is not on the marked `cells` gives way to one on the target's rim that is."""
         x, y = self.x.copy(), self.y.copy()
         placed = marked(cells, grid, x, y)
-        for lost in in_runs(np.flatnonzero(~placed), progress):
+        for lost in in_batches(np.flatnonzero(~placed), progress.quiet()):
             rims, owners = shapely.get_coordinates(
                 shapely.segmentize(self.targets[lost], grid.cell), return_index=True
             )
@@ -69,8 +72,13 @@ class Landslides:
         return replace(self, x=x, y=y).take(placed)
 
 
-def in_runs(rows: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
-    return in_batches(rows, progress.quiet())
+def least_slope_for(fall: np.ndarray, grid: Grid, landslides: Landslides) -> int:
+    """The gentlest slope that counts as able to fail, given `level_ground.falls`."""
+    for degrees in LEAST_SLOPES:
+        if len(landslides.kept_on(can_fail(fall, degrees), grid)) >= HELD_ON_SLOPES * len(landslides):
+            return degrees
+    # Landslides on ground as level as that are misplaced, and say nothing of what can fail.
+    return LEAST_SLOPES[0]
 
 
 def stable_cells(
@@ -113,13 +121,13 @@ def touching_pairs(
     pairs = shapely.STRtree(rest).query(shapes).T
     if others is outlines:
         pairs = pairs[pairs[:, 0] < pairs[:, 1]]
-    met = [run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])] for run in in_runs(pairs, progress)]
+    met = [run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])] for run in in_batches(pairs, progress.quiet())]
     return np.concatenate(met).T
 
 
 def _reach_of(outlines: np.ndarray, cell: float, progress: Progress) -> np.ndarray:
     """A point stands for the cell's width around it."""
     shapes, points = outlines.copy(), shapely.get_dimensions(outlines) == 0
-    for rows in in_runs(np.flatnonzero(points), progress):
+    for rows in in_batches(np.flatnonzero(points), progress.quiet()):
         shapes[rows] = shapely.buffer(outlines[rows], cell / 2, quad_segs=1, cap_style="square")
     return shapes

@@ -5,23 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-Zoning = Literal["natural-breaks", "quantile", "equal-interval", "landslide-share"]
-ZONINGS: dict[str, str] = {
-    "natural-breaks": "Natural breaks",
-    "quantile": "Equal areas (quantiles)",
-    "equal-interval": "Equal intervals",
-    "landslide-share": "Shares of the landslides",
-}
 LEVELS = 1000
 EDGES = (np.arange(LEVELS + 1) / LEVELS).astype(np.float32)
 LANDSLIDE_SHARES = (0.01, 0.04, 0.15, 0.30, 0.50)
 """Of the landslide area, from the lowest zone to the highest."""
-NAMES = {
-    2: ("Low", "High"),
-    3: ("Low", "Moderate", "High"),
-    4: ("Low", "Moderate", "High", "Very high"),
-    5: ("Very low", "Low", "Moderate", "High", "Very high"),
-}
 
 
 def histogram(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
@@ -55,11 +42,6 @@ def zone_of(values: np.ndarray, breaks: np.ndarray) -> np.ndarray:
 def by_zone(counts: np.ndarray, breaks: np.ndarray) -> np.ndarray:
     """A histogram summed over each zone."""
     return np.bincount(zone_of(EDGES[:-1], breaks) - 1, counts, len(breaks) + 1)
-
-
-def zone_names(breaks: np.ndarray) -> tuple[str, ...]:
-    limits = [0, *breaks, 1]
-    return NAMES.get(len(breaks) + 1) or tuple(f"{a:.2f} to {b:.2f}" for a, b in pairwise(limits))
 
 
 def _at_shares(counts: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -82,6 +82,8 @@ class Need(Record):
     """The name of the item that a person's corrections or decisions refer to."""
     use: Use | None = None
     """For `every` inventory: which of them count."""
+    with_lines: bool = False
+    """Only items that may hold lines, such as roads."""
 
     def find(self, items: Sequence["Item"]) -> list["Item"]:
         """Of several, take the first import or else the latest result; or what has superseded that."""
@@ -102,6 +104,7 @@ class Need(Record):
             and self.name in (None, item.name)
             and self.output in (None, item.output)
             and self.about in (None, item.about)
+            and not (self.with_lines and (item.summary.get("lines") == 0 or all(layer.is_raster for layer in item.layers)))
             and all(made_with.get(key) == value for key, value in self.settings.items())
         )
 

@@ -52,7 +52,8 @@ def mapped_flows(
     sources, runouts = (
         parts[parts["part"] == part].set_index("landslide_id").geometry for part in ("source", "runout")
     )
-    cells = (runouts.area / grid.cell**2).sort_values(ascending=False, kind="stable")
+    # Places settle ties, so that the order of the rows does not.
+    cells = (runouts.area / grid.cell**2).iloc[np.lexsort((*runouts.bounds.to_numpy().T, -runouts.area.to_numpy()))]
     weights = _sample(cells[cells >= 1])
 
     def cells_of(shape: shapely.Geometry) -> np.ndarray:

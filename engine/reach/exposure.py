@@ -10,10 +10,11 @@ from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.rasterise import burn
 
-NO_DISTRICT = -1
 SHAPES_AT_ONCE = 5_000
 STEPS_AT_ONCE = 500_000
 STEPS_A_CELL = 4
+NUDGE = 1e-4, 0.37e-4
+"""In metres. It moves a place on a border into one of the two districts, so that it does not count twice."""
 
 UNMAPPED = -1
 """The zone of whatever lies on empty cells. It is never taken for safe."""
@@ -26,10 +27,11 @@ def place_assets(
     districts: np.ndarray,
     progress: Progress = SILENT,
 ) -> pd.DataFrame:
-    """A row for each point or polygon, and for each stretch of a line within one zone and one district.
+    """A row for each point or polygon, and for each stretch of a line within one zone and the same districts.
 
     Higher zones are worse, and a shape takes the worst that it touches. The columns are `asset` (its place
-    in `shapes`), `geometry`, `km` (NaN except for lines), `district`, and each map's place in `zones`.
+    in `shapes`), `geometry`, `km` (NaN except for lines), `districts` (the places of all that hold
+    it, as a tuple), and each map's place in `zones`.
     """
     is_line = shapely.get_dimensions(shapes) == 1
     steps = np.where(is_line, STEPS_A_CELL, 2) * shapely.length(shapes) / grid.cell
@@ -55,17 +57,34 @@ def _zones_at(x: np.ndarray, y: np.ndarray, grid: Grid, zones: Sequence[np.ndarr
     return found
 
 
-def _districts_at(x: np.ndarray, y: np.ndarray, districts: np.ndarray) -> np.ndarray:
-    """A place on a border, or where districts overlap, goes to the first, so that nothing counts twice."""
-    found, order = np.full(len(x), NO_DISTRICT), np.argsort(x)
-    sorted_x, sorted_y = x[order], y[order]
-    for index, (left, bottom, right, top) in enumerate(shapely.bounds(districts)):
-        band = slice(np.searchsorted(sorted_x, left), np.searchsorted(sorted_x, right, "right"))
-        near = order[band][(sorted_y[band] >= bottom) & (sorted_y[band] <= top)]
-        near = near[found[near] == NO_DISTRICT]
-        if len(near):
-            found[near[shapely.intersects_xy(districts[index], x[near], y[near])]] = index
-    return found
+def holds_others(districts: np.ndarray) -> np.ndarray:
+    """Which districts hold most of a smaller one, as a county does."""
+    areas = shapely.area(districts)
+    inner, outer = shapely.STRtree(districts).query(shapely.point_on_surface(districts), "within")
+    inner, outer = inner[areas[outer] > areas[inner]], outer[areas[outer] > areas[inner]]
+    shared = shapely.area(shapely.intersection(districts[inner], districts[outer]))
+    return np.isin(np.arange(len(districts)), outer[shared > areas[inner] / 2])
+
+
+def _districts_at(x: np.ndarray, y: np.ndarray, districts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each place a code, and for each code the districts that hold it. They may lie within one another."""
+    codes, order = np.zeros(len(x), int), np.argsort(x)
+    sets: list[tuple[int, ...]] = [()]
+    sorted_x, sorted_y, bounds = x[order], y[order], shapely.bounds(districts)
+    # The nudge would move a place on the outer border out of every district, so those get a second look.
+    for (east, north), only_lost in ((NUDGE, False), ((0, 0), True)):
+        for index, (left, bottom, right, top) in enumerate(bounds):
+            band = slice(np.searchsorted(sorted_x, left), np.searchsorted(sorted_x, right, "right"))
+            near = order[band][(sorted_y[band] >= bottom) & (sorted_y[band] <= top)]
+            near = near[codes[near] == 0] if only_lost else near
+            if len(near):
+                inside = near[shapely.intersects_xy(districts[index], x[near] + east, y[near] + north)]
+                before, which = np.unique(codes[inside], return_inverse=True)
+                codes[inside] = len(sets) + which
+                sets += [(*sets[code], index) for code in before]
+        if codes.all():
+            break
+    return codes, pd.Series(sets, dtype=object).to_numpy()
 
 
 def _place_whole(
@@ -88,7 +107,8 @@ def _place_whole(
                 for cells, so_far in zip(zones, worst[:, large], strict=True)
             ]
     columns = {"asset": np.arange(len(shapes)), "geometry": shapes, "km": np.nan}
-    return pd.DataFrame(worst.T).assign(**columns, district=_districts_at(x, y, districts))
+    codes, sets = _districts_at(x, y, districts)
+    return pd.DataFrame(worst.T).assign(**columns, districts=sets[codes])
 
 
 def _place_lines(
@@ -100,7 +120,8 @@ def _place_lines(
     )
     starts = np.flatnonzero(line[:-1] == line[1:])
     x, y = (points[starts] + points[starts + 1]).T / 2
-    keys = np.vstack([line[starts], _districts_at(x, y, districts), _zones_at(x, y, grid, zones)])
+    codes, sets = _districts_at(x, y, districts)
+    keys = np.vstack([line[starts], codes, _zones_at(x, y, grid, zones)])
     first = np.flatnonzero(np.diff(keys, prepend=-2).any(axis=0))
     steps = np.diff(first, append=len(starts))
     stretch = np.repeat(np.arange(len(first)), steps + 1)
@@ -111,4 +132,4 @@ def _place_lines(
         "geometry": shapely.simplify(stretches, grid.cell / 1000, preserve_topology=False),
         "km": shapely.length(stretches) / 1000,
     }
-    return pd.DataFrame(keys[2:, first].T).assign(**columns, district=keys[1, first])
+    return pd.DataFrame(keys[2:, first].T).assign(**columns, districts=sets[keys[1, first]])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-GRADES = {1: "Low", 2: "Moderate", 3: "High"}
+GRADES = LOW, MODERATE, HIGH = 1, 2, 3
 SOURCE_ZONE = 4
 GRADE_STEP = 4.0
 """Degrees by which each grade's reach angle is steeper than the last."""
@@ -10,6 +10,8 @@ GRADE_SHORTENING = 0.7
 """Each grade's longest run, as a share of the last one's."""
 OVERSHOOT = 0.5
 """A reach that passes most landslides by this share of their length does not stop where they did."""
+SHORT_OF_COVERAGE = 0.75
+"""A reach that covers less of the mapped runout than this cannot be relied on."""
 WITHIN_RUN = 0.99
 """The share of the mapped runout that a calibrated longest run takes in."""
 

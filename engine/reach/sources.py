@@ -11,7 +11,7 @@ SAMPLE_CELLS = 4_000_000
 
 
 def most_susceptible(susceptibility: np.ndarray, share: float) -> tuple[np.ndarray, float]:
-    """About the top `share` of the cells, and their least value. Cells that tie are taken together."""
+    """About the top `share` of the cells that have a value, and their least. Cells that tie are taken together."""
     sample = susceptibility.ravel()[:: susceptibility.size // SAMPLE_CELLS + 1]
     sample = sample[~np.isnan(sample)]
     least = np.quantile(sample, 1 - share, method="higher")

@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.kernels import kernel
 from engine.progress import SILENT, Progress
-from engine.reach.rule import GRADES, Rule
+from engine.reach.rule import GRADES, HIGH, Rule
 from engine.terrain.flow import drain
 from engine.terrain.frame import CHUNK, neighbour_steps
 from engine.terrain.paths import END
@@ -68,11 +68,15 @@ class Hillsides:
             self._budgets[:, 0][cells] = 0
         return np.concatenate(passed)
 
-    def graded(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT) -> np.ndarray:
-        """The highest grade at which debris from the marked cells reaches each cell, or 0."""
-        numbers = np.flatnonzero(np.pad(sources & self.valid, 1))
+    def graded(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT, worst: np.ndarray | None = None) -> np.ndarray:
+        """The highest grade at which debris from the marked cells reaches each cell, or 0.
+
+        Where some of them are marked as the `worst`, only those give the high grade.
+        """
         grades = np.zeros(self._shape, np.uint8)
         for grade in GRADES:
+            starts = worst if grade == HIGH and worst is not None else sources
+            numbers = np.flatnonzero(np.pad(starts & self.valid, 1))
             share = progress.part((grade - 1) / len(GRADES), grade / len(GRADES))
             grades.ravel()[self.reach(numbers, rule.at_grade(grade), share)] = grade
         return grades[1:-1, 1:-1] * self.valid

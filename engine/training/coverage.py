@@ -10,6 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.text import Phrase
+from engine.text.phrases import training as words
+from engine.workflow.kinds.terrain import FactorRecord
 from engine.io.raster import read_raster
 from engine.modelling.study_area import Landslides
 from engine.progress import Progress
@@ -27,21 +30,10 @@ class Coverage:
     landslides: int
     used: bool
 
-    def __str__(self) -> str:
-        share = f"{min(self.share, 0.999):.1%}" if self.share > 0.99 else f"{self.share:.0%}"
-        outcome = (
-            "Training keeps to the ground it covers, so they are lost."
-            if self.lost
-            else "Training keeps to the ground it covers."
-        )
-        if not self.used:
-            outcome = (
-                "It is left out, since too much would be lost; name it among the factors to use it anyway."
-            )
-        return (
-            f"The factor '{self.name}' covers {share} of the surveyed area, and {self.lost:,} of the "
-            f"{self.landslides:,} landslides lie in its gaps. {outcome}"
-        )
+    @property
+    def phrase(self) -> Phrase:
+        said = (words.GAPS_COST if self.lost else words.GAPS_FREE) if self.used else words.GAPS_TOO_LARGE
+        return said(name=self.name, share=min(self.share, 0.999), count=self.lost, total=self.landslides)
 
 
 def cells_with_values(project: Project, item: Item, progress: Progress) -> np.ndarray:
@@ -61,10 +53,11 @@ def keep_to_factors(
     insist: bool,
 ) -> tuple[np.ndarray, Landslides, list[Coverage]]:
     """What is left of the ground and the landslides, and what each partial factor costs on its own."""
-    partial = [item for item in items if item.summary.get("coverage", 1) < 1]
+    shares = {item.name: item.read(FactorRecord).coverage for item in items}
+    partial = [item for item in items if shares[item.name] < 1]
     surveyed, kept, found = np.count_nonzero(usable), landslides, []
     left = usable
-    for item in progress.each(sorted(partial, key=lambda item: -item.summary["coverage"])):
+    for item in progress.each(sorted(partial, key=lambda item: -shares[item.name])):
         cells = cells_with_values(project, item, progress.quiet())
         cells &= usable
         share = np.count_nonzero(cells) / surveyed

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 
+from engine.workflow.kinds import MODEL, PARTS
+from engine.workflow.kinds.models import Cut
 from engine.modelling.decoys import decoy_points
 from engine.modelling.samples import Points
 from engine.modelling.study_area import Landslides, StudyArea
@@ -15,27 +19,18 @@ from engine.project.style import Record
 from engine.workflow.dem import dem_reader
 
 
-class Cut(Record):
-    source_size: int = 0
-    weights: tuple[float, ...] = ()
-    """What examples added to the default rule."""
-
-
-def cut_of_parts(parts: Item | None) -> Cut | None:
+def cut_of_parts(splits: Iterable[Item]) -> Cut | None:
+    """Of several inventories, the one with the most landslides gives the rule."""
+    parts = max(splits, key=lambda item: PARTS.read(item).count, default=None)
     if not (parts and parts.recipe):
         return None
-    return Cut(
-        source_size=parts.recipe.settings["source_size"], weights=parts.summary.get("share_weights", ())
-    )
+    return Cut(source_size=parts.recipe.settings["source_size"], weights=PARTS.read(parts).share_weights)
 
 
-def cut_of_model(project: Project, model: Item) -> Cut | None:
-    """None for a model of whole landslides."""
-    if model.summary["train_on"] != "source":
-        return None
-    if model.recipe:
-        return cut_of_parts(project[next(iter(model.recipe.inputs["parts"].found))])
-    return Cut.model_validate(model.summary.get("cut") or {})
+def cut_of_model(model: Item | None) -> Cut | None:
+    """None for a model of whole landslides, and without a model."""
+    record = MODEL.read(model) if model else None
+    return (record.cut or Cut()) if record and record.train_on == "source" else None
 
 
 def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress: Progress) -> np.ndarray:

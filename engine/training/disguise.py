@@ -8,47 +8,53 @@ from typing import Any
 
 import numpy as np
 
+from engine.text.phrases.training import DISGUISE
+from engine.workflow.kinds.scores import Disguises, Suspect
 from engine.modelling import checks
 from engine.modelling.samples import Samples
 from engine.modelling.study_area import places_beside
 from engine.progress import Progress
-from engine.training.data import Data
+from engine.training.data import TrainingData
 from engine.training.settings import GroundSettings
 
 
 def without_disguises(
-    data: Data,
+    data: TrainingData,
     tables: list[Samples],
     settings: GroundSettings,
     progress: Progress,
     known: Collection[str] = (),
-) -> tuple[Data, list[Samples]]:
+) -> tuple[TrainingData, list[Samples], Disguises]:
     """Judged on the first of the `tables`, unless `known`. Factors that were named stay, and earn a warning."""
-    found = [] if settings.factors else _disguises(data, tables[0], progress)
+    suspects = checks.suspects(tables[0], progress)
+    found = [] if settings.factors else _disguises(data, tables[0], [s.column for s in suspects], progress)
     names = tuple(factor.name for factor in data.factors if factor.name in (*found, *known))
+    in_use = [_suspect(tables[0], s) for s in suspects if data.factors[s.column].name not in names]
+    findings = Disguises(suspect_factors=tuple(in_use), disguised_factors=names)
     if not names:
-        return data, tables
+        return data, tables, findings
     for name in names:
-        progress.notice(
-            f"The factor '{name}' is the inventory in disguise, and was left out: it marks the mapped landslides "
-            "and stops at their edges, as a layer made after the event does. Use one from before the event or, "
-            "to use this one anyway, name it among the factors."
-        )
+        progress.notice(DISGUISE(name=name))
     kept = [column for column, factor in enumerate(data.factors) if factor.name not in names]
     tables = [table.only(kept) for table in tables]
-    return replace(data, factors=tables[0].factors, stack=data.stack.only(kept), disguises=names), tables
+    return replace(data, factors=tables[0].factors, stack=data.stack.only(kept)), tables, findings
 
 
-def findings(data: Data, samples: Samples, progress: Progress) -> dict[str, Any]:
-    """For a summary: the factors that were left out, and those in use that are in doubt."""
-    suspects = [
-        {"factor": samples.factors[s.column].name, **asdict(s)} for s in checks.suspects(samples, progress)
-    ]
-    return {"disguised_factors": list(data.disguises), "suspect_factors": suspects}
+def _suspect(samples: Samples, found: checks.Telltale) -> Suspect:
+    factor = samples.factors[found.column]
+    return Suspect(
+        factor=factor.name,
+        alone=found.alone,
+        landslide_share=found.landslide_share,
+        stable_share=found.stable_share,
+        where="" if found.code is None else factor.text(found.code),
+        over=found.span[0],
+        up_to=found.span[1],
+    )
 
 
-def _disguises(data: Data, samples: Samples, progress: Progress) -> list[str]:
-    ground, columns = data.ground, [suspect.column for suspect in checks.suspects(samples, progress)]
+def _disguises(data: TrainingData, samples: Samples, columns: list[int], progress: Progress) -> list[str]:
+    ground = data.ground
     if not columns:
         return []
     x, y = places_beside(data.landslides, ground, np.random.default_rng([data.seed, 7]))

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from engine.text import tr
 from engine.errors import InputError
 from engine.forest import Forest
 from engine.modelling.assessment import Assessment
@@ -31,7 +32,7 @@ FOREST = "forest_"
 MOST_TREES = 5000
 
 
-class Description(BaseModel):
+class ModelSpec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     factors: tuple[Factor, ...]
@@ -43,10 +44,19 @@ class Description(BaseModel):
     """The settings that its terrain factors were made with."""
     responses: tuple[Response, ...]
 
+    @field_validator("factors", mode="before")
+    @classmethod
+    def _without_labels(cls, factors: Any) -> Any:
+        """Up to 1.1.0, each factor was saved with its English label."""
+        return [
+            {key: value for key, value in one.items() if key != "label"} if isinstance(one, dict) else one
+            for one in factors
+        ]
+
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    description: Description
+    description: ModelSpec
     samples: Samples
     ground: np.ndarray
     """The factors at an even sample of the surveyed ground."""
@@ -92,7 +102,7 @@ _POINTS = tuple(field.name for field in fields(Points))
 
 
 def save(
-    folder: Path, description: Description, samples: Samples, ground: Samples, assessment: Assessment
+    folder: Path, description: ModelSpec, samples: Samples, ground: Samples, assessment: Assessment
 ) -> None:
     arrays: dict[str, Any] = {"values": samples.values, "ground": ground.values}
     arrays |= {name: getattr(samples.points, name) for name in _POINTS}
@@ -104,10 +114,10 @@ def save(
     (folder / DESCRIPTION_FILE).write_text(description.model_dump_json(indent=1), "utf-8")
 
 
-def read_description(project: Project, item: Item) -> Description:
+def read_description(project: Project, item: Item) -> ModelSpec:
     path = project.path(item, DESCRIPTION_FILE)
     try:
-        return Description.model_validate_json(path.read_bytes())
+        return ModelSpec.model_validate_json(path.read_bytes())
     except ValueError as error:
         raise _damaged(path) from error
 
@@ -142,7 +152,7 @@ def _read(path: Path, prefix: str) -> dict[str, np.ndarray]:
         raise _damaged(path) from error
 
 
-def _is_sound(description: Description, arrays: Mapping[str, np.ndarray]) -> bool:
+def _is_sound(description: ModelSpec, arrays: Mapping[str, np.ndarray]) -> bool:
     if set(arrays) != {"values", "ground", *_POINTS, *_SCORES}:
         return False
     factors, points, cells = len(description.factors), arrays["x"].size, arrays["ground_fitted"].size
@@ -164,4 +174,4 @@ def _is_sound(description: Description, arrays: Mapping[str, np.ndarray]) -> boo
 
 
 def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is damaged, or holds no model.", "Train the model again.")
+    return InputError(tr("{path} is damaged, or holds no model.", path=path), tr("Train the model again."))

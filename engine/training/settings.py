@@ -1,119 +1,192 @@
 """What can be chosen for a model."""
 
-from typing import Literal
+from __future__ import annotations
 
-from engine.modelling.learners import LEARNERS, LearnerName, Method
-from engine.modelling.sampling import SAMPLINGS, Sampling
-from engine.modelling.validation import Plan
+from typing import TYPE_CHECKING, Literal
+
+from engine.modelling.options import LEARNERS, SAMPLINGS, LearnerName, Sampling
+from engine.text import msg
+from engine.workflow.kinds.models import Part
 from engine.workflow.settings import Settings, setting
+
+if TYPE_CHECKING:
+    from engine.modelling.validation import Plan
 
 FactorSet = Literal["context", "study"]
 FEWEST_STABLE_POINTS = 5000
+ONLY_FORESTS = msg("It applies only to forests.")
 
 
 class GroundSettings(Settings):
-    """What every step that learns from an inventory asks."""
+    """What every step that learns from mapped landslides asks."""
 
-    inventory: str | None = setting(None, "Inventory", "The landslides to learn from.", kinds=("inventory",))
-    train_on: Literal["source", "whole"] = setting(
-        "source",
-        "Learn from",
-        "Sources show where slopes fail. Whole outlines also hold ground that was only run over.",
-        labels={"source": "Sources only", "whole": "Whole landslides"},
+    inventory: str | None = setting(
+        None,
+        msg("Inventory"),
+        msg("The landslides to learn from. Those of other inventories never count as stable ground."),
+        kinds=("inventory",),
+        unset=msg("all but those held out for tests"),
+    )
+    also: tuple[str, ...] = setting(
+        (),
+        msg("Also learn from"),
+        msg("More inventories to learn from, such as one that has served as a test."),
+        kinds=("inventory",),
+        unset=msg("no others"),
+        expert=True,
+    )
+    train_on: Part | None = setting(
+        None,
+        msg("Learn from"),
+        msg(
+            "Sources show where slopes fail. Whole outlines also hold ground that was only run over. Automatic takes "
+            "sources, except where the published study is repeated."
+        ),
+        labels={"source": msg("Sources only"), "whole": msg("Whole landslides")},
     )
     factors: tuple[str, ...] = setting(
         (),
-        "Factors",
-        "Use exactly these. Automatic takes the terrain factors and every factor that you added.",
+        msg("Factors"),
+        msg("Use exactly these. Automatic takes the terrain factors and every factor that you added."),
         kinds=("factor", "category"),
         expert=True,
     )
     folds: int = setting(
         10,
-        "Regions",
-        "The area is cut into this many folds, and each is scored by a model that never saw it. "
-        "Few or clustered landslides get fewer.",
+        msg("Regions"),
+        msg(
+            "The area is cut into this many folds, and each is scored by a model that never saw it. "
+            "Few or clustered landslides get fewer."
+        ),
         low=2,
         high=20,
         expert=True,
     )
     survey: Literal["inferred", "whole-dem"] = setting(
         "inferred",
-        "Surveyed ground",
-        "Matters only without a surveyed area. Ground that nobody searched would pass for stable, so an "
-        "inventory that covers only part of the DEM is taken to speak for that part.",
-        labels={"inferred": "Judge from the landslides", "whole-dem": "The whole DEM"},
+        msg("Surveyed ground"),
+        msg(
+            "Matters only without a surveyed area. Ground that nobody searched would pass for stable, so an "
+            "inventory is taken to speak for the ground around its landslides, or for the corridor that they keep to."
+        ),
+        labels={"inferred": msg("Judge from the landslides"), "whole-dem": msg("The whole DEM")},
         expert=True,
     )
+
+    @property
+    def follows_the_study(self) -> bool:
+        """Whether what is left automatic is done as by Samodra et al. (2022)."""
+        return False
+
+    @property
+    def part(self) -> Part:
+        return self.train_on or ("whole" if self.follows_the_study else "source")
 
 
 class TrainSettings(GroundSettings):
     learner: LearnerName | None = setting(
         None,
-        "Model",
-        "Automatic is the smooth forest, which did best on real inventories; under the published protocol "
-        "it is the classic forest.",
+        msg("Model"),
+        msg(
+            "Automatic is the smooth forest, which did best on real inventories; under the published protocol "
+            "it is the classic forest."
+        ),
         labels={name: learner.label for name, learner in LEARNERS.items()},
     )
     sampling: Sampling = setting(
         "random-3",
-        "Points in each landslide",
-        "Where the factors are read in each landslide. Stable points are drawn outside all of them.",
+        msg("Points in each landslide"),
+        msg("Where the factors are read in each landslide. Stable points are drawn outside all of them."),
         labels=SAMPLINGS,
     )
     compare_learners: bool = setting(
-        False, "Score the other models too", "Puts every kind of model through the same folds, for a table."
+        False,
+        msg("Score the other models too"),
+        msg("Puts every kind of model through the same folds, for a table."),
     )
     protocol: Literal["spatial", "published"] = setting(
         "spatial",
-        "Validation",
-        "The published protocol splits by point, which flatters. Its score is shown beside the spatial one, "
-        "never in its place.",
-        labels={"spatial": "Spatial folds", "published": "Also as published"},
+        msg("Validation"),
+        msg(
+            "The published protocol splits by point, which flatters. Its score is shown beside the spatial one, "
+            "never in its place."
+        ),
+        labels={"spatial": msg("Spatial folds"), "published": msg("Also as published")},
         expert=True,
     )
     factor_set: FactorSet | None = setting(
         None,
-        "Terrain factors",
-        "Context adds each cell's place on its hillside. Automatic includes it, except under the published "
-        "protocol.",
-        labels={"context": "With terrain context", "study": "Those of the published study"},
+        msg("Terrain factors"),
+        msg("Context adds each cell's place on its hillside. Automatic includes it, except under the published protocol."),
+        labels={"context": msg("With terrain context"), "study": msg("Those of the published study")},
+        applies=lambda chosen: not chosen.factors,
+        when=msg("It applies only where no factors are named."),
         expert=True,
     )
     tune: bool = setting(
-        False, "Tune", "Tries a grid of the model's options, anew inside every fold. Slower.", expert=True
+        False, msg("Tune"), msg("Tries a grid of the model's options, anew inside every fold. Slower."), expert=True
     )
     select: bool = setting(
         False,
-        "Select factors",
-        "Keeps only the factors that help, by forward selection inside every fold. Much slower.",
+        msg("Select factors"),
+        msg("Keeps only the factors that help, by forward selection inside every fold. Much slower."),
         expert=True,
     )
-    trees: int = setting(500, "Trees", "The size of a forest.", low=10, high=5000, expert=True)
+    trees: int = setting(
+        500,
+        msg("Trees"),
+        msg("The size of a forest."),
+        low=10,
+        high=5000,
+        applies=lambda chosen: chosen.takes("trees") or chosen.compare_learners,
+        when=ONLY_FORESTS,
+        expert=True,
+    )
     mtry: int | None = setting(
-        None, "Factors tried at a split", "A forest's mtry.", low=1, high=1000, expert=True
+        None,
+        msg("Factors tried at a split"),
+        msg("A forest's mtry."),
+        low=1,
+        high=1000,
+        applies=lambda chosen: chosen.takes("mtry"),
+        when=ONLY_FORESTS,
+        expert=True,
     )
     min_leaf: int | None = setting(
         None,
-        "Smallest leaf",
-        "Larger leaves make smoother trees.",
+        msg("Smallest leaf"),
+        msg("Larger leaves make smoother trees."),
         low=1,
         high=100_000,
-        unit="points",
+        unit=msg("points"),
+        applies=lambda chosen: chosen.takes("min_leaf"),
+        when=msg("It applies only to forests and boosting."),
         expert=True,
     )
 
     @property
+    def follows_the_study(self) -> bool:
+        return self.protocol == "published"
+
+    @property
+    def learner_name(self) -> LearnerName:
+        return self.learner or ("classic-forest" if self.follows_the_study else "forest")
+
+    def takes(self, option: str) -> bool:
+        return option in LEARNERS[self.learner_name].options
+
+    @property
     def plan(self) -> Plan:
-        learner = self.learner or ("classic-forest" if self.protocol == "published" else "forest")
-        return Plan(Method(learner, None, self.trees, self.mtry, self.min_leaf), self.tune, self.select)
+        from engine.modelling.learners import Method  # these load NumPy
+        from engine.modelling.validation import Plan
+
+        return Plan(Method(self.learner_name, None, self.trees, self.mtry, self.min_leaf), self.tune, self.select)
 
     @property
     def terrain_set(self) -> FactorSet:
-        return self.factor_set or ("study" if self.protocol == "published" else "context")
+        return self.factor_set or ("study" if self.follows_the_study else "context")
 
     @property
     def stable_points(self) -> int | None:
         """A small inventory gains from a fuller picture of stable ground. The classic forest keeps to custom."""
-        custom = self.protocol == "published" or self.learner == "classic-forest"
-        return None if custom else FEWEST_STABLE_POINTS
+        return None if self.follows_the_study or self.learner == "classic-forest" else FEWEST_STABLE_POINTS

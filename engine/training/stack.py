@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from engine.maps.ground import values_at
+from engine.training.inputs import terrain_name
+from engine.workflow.kinds import CATEGORY
 from engine.grid import Block
 from engine.io.raster import Raster, read_raster, sample_raster
 from engine.modelling.samples import Factor
@@ -16,23 +19,12 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.terrain.catalogue import FACTORS
 
-ROWS_AT_ONCE = 2048
-
 
 def factor_of(item: Item) -> Factor:
-    if item.kind == "category":
-        classes = tuple((int(code), label) for code, label in item.summary["classes"].items())
-        return Factor(item.name, item.name, kind="classes", classes=classes)
-    unit = item.layers[0].style.unit
-    if item.recipe and item.recipe.step == "terrain":
-        return Factor(
-            item.name,
-            str(FACTORS[item.output or item.name].label),
-            unit,
-            "direction" if item.output == "aspect" else "measure",
-            item.output,
-        )
-    return Factor(item.name, item.name, unit)
+    if CATEGORY.holds(item):
+        return Factor(item.name, kind="classes", classes=tuple(CATEGORY.read(item).classes.items()))
+    terrain = terrain_name(item)
+    return Factor(item.name, item.layers[0].style.unit, "direction" if terrain == "aspect" else "measure", terrain)
 
 
 @dataclass(frozen=True)
@@ -40,11 +32,13 @@ class FactorStack:
     dem: Path
     paths: tuple[Path, ...]
     recodings: tuple[dict[int, int] | None, ...]
-    """For classes that another project numbered differently: the model's code for each of this one's."""
+    """For each factor of classes, the model's code for each of the project's."""
 
     @classmethod
-    def of(cls, project: Project, items: Sequence[Item]) -> FactorStack:
-        return cls(project.path(project["dem"]), tuple(map(project.path, items)), (None,) * len(items))
+    def of(cls, project: Project, items: Sequence[Item], factors: Sequence[Factor]) -> FactorStack:
+        """The `items`, read as a model's `factors`."""
+        recodings = (recoding_between(factor_of(item), f) for item, f in zip(items, factors, strict=True))
+        return cls(project.path(project["dem"]), tuple(map(project.path, items)), tuple(recodings))
 
     def only(self, rows: Sequence[int]) -> FactorStack:
         return FactorStack(
@@ -72,15 +66,25 @@ class FactorStack:
         return np.stack(list(in_threads(sample, range(len(self.paths)), progress)))
 
 
-def values_at(path: Path, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
-    """Strip by strip, since GDAL keeps what it has read until the file is closed."""
-    with Raster(path) as raster:
-        strips = raster.grid.cells(x, y)[0].clip(0, raster.grid.height) // ROWS_AT_ONCE
-    values = np.empty(len(x), np.float32)
-    for strip in progress.quiet().each(range(strips.max(initial=0) + 1)):
-        if (own := strips == strip).any():
-            values[own] = sample_raster(path, x[own], y[own])
-    return values
+def in_fixed_order(
+    project: Project, items: Sequence[Item], x: np.ndarray, y: np.ndarray, progress: Progress
+) -> tuple[tuple[Factor, ...], FactorStack]:
+    """A forest draws factors and classes by their numbers. So their values at these places number them, not their names."""
+
+    def keyed(item: Item) -> tuple[tuple[int, bytes], Factor, Item]:
+        factor = factor_of(item)
+        if factor.terrain:
+            return (list(FACTORS).index(factor.terrain), b""), factor, item
+        values = values_at(project.path(item), x, y, progress)
+        if factor.classes:
+            labels = dict(factor.classes)
+            met = dict.fromkeys([*values[~np.isnan(values)].astype(int).tolist(), *labels])
+            factor = replace(factor, classes=tuple((new, labels[old]) for new, old in enumerate(met, 1)))
+            values = _recode(values, recoding_between(factor_of(item), factor))
+        return (len(FACTORS), values.tobytes()), factor, item
+
+    _, factors, ordered = zip(*sorted(in_threads(keyed, items, progress.quiet()), key=lambda row: row[0]), strict=True)
+    return factors, FactorStack.of(project, ordered, factors)
 
 
 def recoding_between(own: Factor, wanted: Factor) -> dict[int, int] | None:
@@ -95,6 +99,6 @@ def recoding_between(own: Factor, wanted: Factor) -> dict[int, int] | None:
 def _recode(values: np.ndarray, recoding: dict[int, int] | None) -> np.ndarray:
     if recoding:
         old, new = np.array(sorted(recoding.items()), np.float32).T
-        known = ~np.isnan(values)
-        values[known] = new.take(np.searchsorted(old, values[known]), mode="clip")
+        # NaN sorts last, and so stays NaN.
+        np.append(new, np.float32(np.nan)).take(np.searchsorted(old, values), out=values, mode="clip")
     return values

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from engine.figures.content import Plot, Table
 from engine.grid import Grid
@@ -14,6 +14,22 @@ from engine.workflow.description import Description
 from engine.workflow.settings import Settings
 
 S = TypeVar("S", bound=Settings)
+
+
+class Push(NamedTuple):
+    factor: str
+    value: str
+    amount: float
+
+
+class Reasons(NamedTuple):
+    usual: float
+    """A map's mean value."""
+    pushes: tuple[Push, ...]
+    """The strongest first. They add up to a cell's value less the usual one."""
+
+
+Drivers = Callable[[float, float], Reasons]
 
 
 @dataclass(frozen=True)
@@ -83,6 +99,12 @@ class Step(Generic[S]):
     references: tuple[str, ...] = ()
     describe: Callable[[Project, Item], Description] | None = None
     """A result in words, from its record. Without this, its kind words it."""
+    explain: Callable[[Project, Item, Progress], Drivers] | None = None
+    """For a map: what raises and lowers its value at a place."""
+    subject: Callable[[Item], dict[str, Any]] | None = None
+    """The settings that say what a result is about. A run about something else keeps the result that it displaces."""
+    holds_out: Callable[[Project, S], str | None] | None = None
+    """The inventory that these settings test on, and that models must from then on leave alone."""
 
 
 def made_by(project: Project, recipe: Recipe) -> list[Item]:

@@ -8,31 +8,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from engine.modelling.options import LEARNERS, LearnerName
 from engine.modelling.samples import Samples
 from engine.progress import SILENT, Progress
-
-LearnerName = Literal["forest", "classic-forest", "logistic", "svm", "boosting", "evidence", "ratio"]
-
-
-class Learner(NamedTuple):
-    label: str
-    module: str
-    grid: dict[str, tuple[Any, ...]]
-    """The values of `Method` that tuning tries."""
-
-
-_STRENGTHS = {"flexibility": (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)}
-_CLASSES = {"classes": (3, 5, 8, 12)}
-LEARNERS: dict[LearnerName, Learner] = {
-    "forest": Learner("Smooth random forest", "forests", {"mtry": (2, 4, 8), "min_leaf": (2, 5, 10, 25)}),
-    "classic-forest": Learner("Classic random forest", "forests", {"mtry": (2, 3, 4, 6, 8, 10)}),
-    "logistic": Learner("Logistic regression", "logistic", _STRENGTHS),
-    "svm": Learner("Support vector machine", "svm", _STRENGTHS),
-    "boosting": Learner("Gradient boosting", "boosting", {"flexibility": (0.3, 1.0, 3.0)}),
-    "evidence": Learner("Weights of evidence", "bivariate", _CLASSES),
-    "ratio": Learner("Frequency ratio", "bivariate", _CLASSES),
-}
-
 
 @dataclass(frozen=True)
 class Method:

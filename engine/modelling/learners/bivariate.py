@@ -12,7 +12,8 @@ from engine.modelling.learners.encoding import logistic
 from engine.modelling.samples import Factor, Samples
 from engine.progress import SILENT, Progress
 
-COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west", "flat")
+DIRECTIONS = 9
+"""Eight from north round to north-west, and flat."""
 PRIOR = 1.0
 """Points of each kind added to every class, so that a rare one gets no extreme weight."""
 
@@ -31,7 +32,7 @@ class Classes:
         limits = np.unique(values)
         if factor.kind == "measure":
             limits = np.unique(np.quantile(values, np.arange(1, classes) / classes, method="lower"))
-        size = {"measure": len(limits) + 1, "direction": len(COMPASS), "classes": len(limits)}[
+        size = {"measure": len(limits) + 1, "direction": DIRECTIONS, "classes": len(limits)}[
             factor.kind
         ] + 1
         index = _index(factor, limits, values)
@@ -40,18 +41,10 @@ class Classes:
     def index(self, values: np.ndarray) -> np.ndarray:
         return _index(self.factor, self.limits, values)
 
-    @property
-    def labels(self) -> list[str]:
-        if self.factor.kind == "direction":
-            return list(COMPASS)
-        texts = [self.factor.text(limit) for limit in self.limits]
-        if self.factor.kind == "classes":
-            return texts
-        return [
-            f"up to {texts[0]}",
-            *(f"{low} to {high}" for low, high in pairwise(texts)),
-            f"over {texts[-1]}",
-        ]
+    def span(self, index: int) -> tuple[float | None, float | None]:
+        """The values that a class of a measure lies over and up to."""
+        over, up_to = [None, *self.limits.tolist(), None, None][index : index + 2]
+        return over, up_to
 
     @property
     def ratio(self) -> np.ndarray:

@@ -1,7 +1,10 @@
 """The exposure step: buildings, roads and other assets by zone and by district."""
 
-from engine.steps.exposure.results import method, present
+from engine.figures.content import Plot, Table
+from engine.project import Item, Project
+from engine.steps.exposure import wording
 from engine.steps.exposure.settings import ExposureSettings, inputs
+from engine.text import msg
 from engine.workflow.step import Run, Step
 
 
@@ -11,15 +14,24 @@ def _run(run: Run[ExposureSettings]) -> None:
     count_exposure(run)
 
 
+def _present(project: Project, item: Item) -> list[Table | Plot]:
+    from engine.steps.exposure.content import content  # loads matplotlib
+
+    return content(project, item)
+
+
 STEP = Step(
     "exposure",
-    "What is at risk",
-    "Counts the buildings, roads and other assets in each zone, and lists the villages or districts with the "
-    "worst first.",
+    msg("What is at risk"),
+    msg(
+        "Counts the buildings, roads and other assets in each zone, and lists the villages or districts with the "
+        "worst first."
+    ),
     "exposure",
     ExposureSettings,
     inputs,
     _run,
-    present,
-    method,
+    _present,
+    wording.method,
+    describe=wording.describe,
 )

@@ -1,4 +1,6 @@
-from typing import Any
+"""Place the assets in their zones, and add them up."""
+
+from typing import Literal
 
 import geopandas as gpd
 import numpy as np
@@ -9,22 +11,19 @@ from engine.inventory.cleaning import keep_clear_of
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 from engine.project import Draft, Layer
-from engine.reach.exposure import NO_DISTRICT, UNMAPPED, place_assets
-from engine.steps.exposure.results import (
-    ASSET_STYLE,
-    DISTRICT_STYLE,
-    DISTRICTS_FILE,
-    LEVELS,
-    REPORTED_DISTRICTS,
-    SUMS,
-    numbers,
-    verdict,
-)
+from engine.reach.exposure import UNMAPPED, holds_others, place_assets
+from engine.steps.exposure.layers import ASSET_STYLE, DISTRICT_STYLE, DISTRICTS_FILE, LEVELS, REPORTED_DISTRICTS, SUMS
 from engine.steps.exposure.settings import ExposureSettings
-from engine.steps.exposure.zoning import Zoning, read_zoning
+from engine.steps.exposure.zones import GradedCells, read_zones
+from engine.text import ENGLISH, speaking, tr
+from engine.text.phrases.maps import EXPOSURE_OF, HIGHLY_EXPOSED_SHARE, NO_AMOUNT
+from engine.workflow.kinds import DISTRICTS, EXPOSURE
+from engine.workflow.kinds.runout import DistrictExposure, ExposureByZone, ExposureRecord, Measure, ZoneAmounts
 from engine.workflow.step import Run
 
-NO_DISTRICT_NAME = "Outside all districts"
+MapKey = Literal["susceptibility", "reach"]
+MAPS: tuple[MapKey, ...] = "susceptibility", "reach"
+NO_DISTRICT = -1
 
 
 def count_exposure(run: Run[ExposureSettings]) -> None:
@@ -33,15 +32,15 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     }
     field = _field_to_add(run, assets)
     zonings = {
-        key: read_zoning(run.project, item, run.progress.quiet())
-        for key in ("susceptibility", "reach")
+        key: read_zones(run.project, item, run.progress.quiet())
+        for key in MAPS
         for item in run.items(key)
     }
     districts = read_vectors(run.path("districts")) if run.items("districts") else None
     outlines = np.array([], object) if districts is None else districts.geometry.to_numpy()
-    result, amounts = run.result("exposure"), []
+    result, amounts = run.result(EXPOSURE.name), []
     for done, (name, features) in enumerate(assets.items()):
-        progress = run.progress.part(done / len(assets), (done + 1) / len(assets), f"Placing {name}")
+        progress = run.progress.part(done / len(assets), (done + 1) / len(assets), tr("Placing {name}", name=name))
         maps = [zoning.cells for zoning in zonings.values()]
         placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.7))
         placed = placed.rename(columns=dict(enumerate(zonings)))
@@ -56,10 +55,13 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     for column, counts in zip(SUMS, (table["level"] == 2, table["level"] >= 1, True), strict=True):
         table[column] = table["amount"] * counts
     table["unmapped"] = table["amount"] * (table["level"] == UNMAPPED)
-    result.summary = _summary(table, zonings)
+    totals = table.groupby(["measure", "unit"], sort=False)[[*SUMS, "unmapped"]].sum().round(3)
+    measures = tuple(map(Measure.model_validate, totals.reset_index().to_dict("records")))
+    worst: tuple[DistrictExposure, ...] = ()
     if districts is not None:
-        _sum_by_district(result, table, districts, run.item("districts").summary["field"])
-    result.verdict, result.numbers = verdict(result.summary), numbers(result.summary)
+        worst = _sum_by_district(result, table, measures, districts, DISTRICTS.read(run.item("districts")).field)
+    by_zone = {key: _by_zone(table, key, zoning) for key, zoning in zonings.items()}
+    result.record = ExposureRecord(measures=measures, maps=by_zone, districts=worst)
 
 
 def _field_to_add(run: Run[ExposureSettings], assets: dict[str, gpd.GeoDataFrame]) -> str | None:
@@ -75,22 +77,22 @@ def _field_to_add(run: Run[ExposureSettings], assets: dict[str, gpd.GeoDataFrame
     }
     if not holders:
         choices = tuple(sorted({c for features in assets.values() for c in features.select_dtypes("number")}))
-        remedy = f"Choose one of: {', '.join(choices)}." if choices else "Leave it empty."
+        remedy = tr("Choose one of: {names}.", names=", ".join(choices)) if choices else tr("Leave it empty.")
         raise InputError(
-            f"No points or buildings have a field '{wanted}'.", remedy, field="add_up", choices=choices
+            tr("No points or buildings have a field '{field}'.", field=wanted), remedy, field="add_up", choices=choices
         )
     for name, column in holders.items():
         given = assets[name][column].replace(r"^\s*$", np.nan, regex=True)
         values = pd.to_numeric(given, errors="coerce")
         if len(wrong := given[given.notna() & ~(values >= 0)]):
             raise InputError(
-                f"The field '{column}' of '{name}' holds '{wrong.iloc[0]}', which is no amount.",
-                "Choose a field of numbers from 0 up, or mend that value.",
+                tr("The field '{field}' of '{name}' holds '{value}', which is no amount.", field=column, name=name, value=str(wrong.iloc[0])),
+                tr("Choose a field of numbers from 0 up, or mend that value."),
                 field="add_up",
             )
         if values.isna().any():
             run.progress.notice(
-                f"{values.isna().sum():,} of '{name}' have no {column}, and add nothing to its sum."
+                NO_AMOUNT(count=values.isna().sum(), name=name, field=column)
             )
         assets[name] = assets[name].assign(**{column: values}).rename(columns={column: wanted})
     return wanted
@@ -101,12 +103,12 @@ def _amounts(
 ) -> list[pd.DataFrame]:
     lines, whole = placed[placed["km"].notna()], placed[placed["km"].isna()]
     amounts = [
-        whole.assign(measure=name, noun=name, unit="count", amount=1),
-        lines.assign(measure=f"{name} (km)", noun=f"km of {name}", unit="km", amount=lines["km"]),
+        whole.assign(measure=name, unit="count", amount=1),
+        lines.assign(measure=f"{name} (km)", unit="km", amount=lines["km"]),
     ]
     if field in features:
         values = features[field].fillna(0).to_numpy()[whole["asset"]]
-        amounts.append(whole.assign(measure=f"{name}: {field}", noun=field, unit="sum", amount=values))
+        amounts.append(whole.assign(measure=f"{name}: {field}", unit="sum", amount=values))
     return [rows for rows in amounts if len(rows)]
 
 
@@ -115,68 +117,65 @@ def _write_assets(
     name: str,
     features: gpd.GeoDataFrame,
     placed: pd.DataFrame,
-    zonings: dict[str, Zoning],
+    zonings: dict[MapKey, GradedCells],
     progress: Progress,
 ) -> None:
     placed = placed.sort_values(["level", *zonings], ascending=False, kind="stable")
     ours = {"exposure": placed["level"].map(LEVELS)}
-    ours |= {f"{key}_zone": placed[key].map(zoning.labels) for key, zoning in zonings.items()}
+    with speaking(ENGLISH):  # Programs read these values.
+        for key, zoning in zonings.items():
+            ours[f"{key}_zone"] = placed[key].map({zone: str(label) for zone, label in zoning.labels.items()})
     if placed["km"].notna().any():
         ours["length_m"] = (1000 * placed["km"]).round(1)
     shapes = keep_clear_of(features, ours)[0].iloc[placed["asset"]].set_axis(placed.index)
     file = f"assets-{len(result.layers) + 1}.gpkg"
     shapes = shapes.assign(**ours).set_geometry(placed["geometry"], crs=features.crs)
     write_vectors(result.path(file), shapes, progress)
-    result.layers.append(Layer(file=file, title=f"Exposure of {name}", style=ASSET_STYLE))
+    result.layers.append(Layer(file=file, title=EXPOSURE_OF(name=name), style=ASSET_STYLE))
 
 
-def _summary(table: pd.DataFrame, zonings: dict[str, Zoning]) -> dict[str, Any]:
-    totals = table.groupby(["measure", "noun", "unit"], sort=False)[[*SUMS, "unmapped"]].sum().round(3)
-    summary: dict[str, Any] = {
-        "measures": totals.reset_index().to_dict("records"),
-        "maps": {},
-        "districts": [],
-    }
-    for key, zoning in zonings.items():
-        sums = table.pivot_table("amount", key, "measure", "sum", fill_value=0)
-        sums = sums.reindex(list(zoning.labels), columns=table["measure"].unique(), fill_value=0).round(3)
-        summary["maps"][key] = {
-            "zones": [
-                {"zone": zoning.labels[zone], "amounts": row.tolist()}
-                for zone, row in sums.iterrows()
-                if zone != UNMAPPED or row.any()
-            ],
-            "exposed": zoning.named_from(zoning.exposed_from),
-            "highly_exposed": zoning.named_from(zoning.highly_from),
-        }
-    return summary
+def _by_zone(table: pd.DataFrame, key: str, zoning: GradedCells) -> ExposureByZone:
+    sums = table.pivot_table("amount", key, "measure", "sum", fill_value=0)
+    sums = sums.reindex(list(zoning.labels), columns=table["measure"].unique(), fill_value=0).round(3)
+    return ExposureByZone(
+        zones=tuple(
+            ZoneAmounts(zone=zoning.labels[zone], amounts=tuple(row.tolist()))
+            for zone, row in sums.iterrows()
+            if zone != UNMAPPED or row.any()
+        ),
+        exposed=zoning.named_from(zoning.exposed_from),
+        highly_exposed=zoning.named_from(zoning.highly_from),
+    )
 
 
 def _sum_by_district(
-    result: Draft, table: pd.DataFrame, districts: gpd.GeoDataFrame, name_field: str
-) -> None:
-    measures = table["measure"].unique()
+    result: Draft, table: pd.DataFrame, measures: tuple[Measure, ...], districts: gpd.GeoDataFrame, name_field: str
+) -> tuple[DistrictExposure, ...]:
+    """An asset counts in every district that holds it: in its village, and in that village's county too."""
+    table = table.explode("districts")
+    table["district"] = table["districts"].astype(float).fillna(NO_DISTRICT).astype(int)
     places = [*range(len(districts)), *([NO_DISTRICT] if (table["district"] == NO_DISTRICT).any() else [])]
-    columns = [(kind, measure) for measure in measures for kind in SUMS]
+    columns = [(kind, one.measure) for one in measures for kind in SUMS]
     sums = table.pivot_table(list(SUMS), "district", "measure", "sum", fill_value=0)
     sums = sums.reindex(places, columns=columns, fill_value=0).round(3)
-    sums = sums.sort_values(
-        [column for column in columns if column[0] != "total"], ascending=False, kind="stable"
-    )
+    sums = sums.sort_values([column for column in columns if column[0] != "total"], ascending=False, kind="stable")
+    # A county would always outrank its own villages, so it comes after them.
+    counties = np.flatnonzero(holds_others(districts.geometry.to_numpy()))
+    sums = sums.iloc[np.argsort(sums.index.isin(counties), kind="stable")]
     sums.columns = [f"{measure}, {SUMS[kind]}" for kind, measure in columns]
-    names = [*districts[name_field].astype(object).fillna("Unnamed").astype(str), NO_DISTRICT_NAME]
-    # A file of its own, as there may be thousands of villages; the summary keeps the worst.
-    listed = sums.set_axis([names[place] for place in sums.index]).rename_axis("Village or district")
-    lead = table[table["measure"] == measures[0]]
+    names = districts[name_field].astype(object).fillna("?").astype(str).tolist()
+    # A file of its own, as there may be thousands of villages; the record keeps the worst.
+    listed = sums.set_axis(pd.Index([None if n == NO_DISTRICT else names[n] for n in sums.index], object, name="name"))
+    lead = table[table["measure"] == measures[0].measure]
     unmapped = lead.groupby("district")["unmapped"].sum().reindex(sums.index, fill_value=0).round(3)
     if unmapped.any():
-        listed["not mapped"] = unmapped.to_numpy()
+        listed["unmapped"] = unmapped.to_numpy()
     listed.reset_index().to_json(result.path(DISTRICTS_FILE), orient="split", index=False)
     sums = sums.drop(index=NO_DISTRICT, errors="ignore")
-    result.summary["districts"] = [
-        {"name": names[place], **dict(zip(SUMS, row.iloc[:3].tolist(), strict=True))}
-        for place, row in sums.head(REPORTED_DISTRICTS).iterrows()
-    ]
+    worst = tuple(
+        DistrictExposure(name=names[place], highly_exposed=row.iloc[0], exposed=row.iloc[1], total=row.iloc[2])
+        for place, row in sums.drop(index=counties).head(REPORTED_DISTRICTS).iterrows()
+    )
     # What lies off the maps is not known to be safe, and so does not lower a district's share.
     unmapped = unmapped[sums.index]
     share = sums.iloc[:, 0] / (sums.iloc[:, 2] - unmapped)
@@ -184,8 +183,10 @@ def _sum_by_district(
     cases = [share > 0.5, share > 0.2, share > 0, share == 0, unmapped > 0]
     sums.insert(0, "exposure", np.select(cases, classes[:-1], classes[-1]))
     sums.insert(0, "rank", np.arange(1, len(sums) + 1))
+    sums = sums.iloc[np.argsort(~sums.index.isin(counties), kind="stable")]  # drawn under the villages
     sums = keep_clear_of(gpd.GeoDataFrame(sums, geometry=districts.geometry.iloc[sums.index]), ())[0]
     shapes = keep_clear_of(districts, sums.columns.drop("geometry"))[0].drop(columns="geometry")
     write_vectors(result.path("districts.gpkg"), gpd.GeoDataFrame(shapes.iloc[sums.index].join(sums)))
-    title = f"Highly exposed {result.summary['measures'][0]['noun']}"
+    title = HIGHLY_EXPOSED_SHARE(name=measures[0].subject)
     result.layers.insert(0, Layer(file="districts.gpkg", title=title, style=DISTRICT_STYLE))
+    return worst

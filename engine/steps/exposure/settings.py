@@ -1,32 +1,35 @@
+"""What can be chosen for a count of exposure."""
+
 from typing import Literal
 
 from engine.project import Need, Project
+from engine.text import msg
 from engine.workflow.settings import Settings, setting
 
 
 class ExposureSettings(Settings):
     against: Literal["both", "susceptibility", "reach"] = setting(
         "both",
-        "Count against",
-        "The maps whose zones the assets are counted in.",
+        msg("Count against"),
+        msg("The maps whose zones the assets are counted in."),
         labels={
-            "both": "Susceptibility and reach",
-            "susceptibility": "Susceptibility only",
-            "reach": "Reach only",
+            "both": msg("Susceptibility and reach"),
+            "susceptibility": msg("Susceptibility only"),
+            "reach": msg("Reach only"),
         },
     )
     add_up: str | None = setting(
         None,
-        "Also add up the field",
-        "A field of the buildings to sum as well, such as their residents or value. It then decides the order.",
-        unset="none",
+        msg("Also add up the field"),
+        msg("A field of the buildings to sum as well, such as their residents or value. It then decides the order."),
+        unset=msg("none"),
     )
     susceptibility: str | None = setting(
-        None, "Susceptibility map", "The map whose zones count.", kinds=("map",), expert=True
+        None, msg("Susceptibility map"), msg("The map whose zones count."), kinds=("map",), applies=lambda chosen: chosen.against != "reach", when=msg("It applies only where susceptibility is counted against."), expert=True
     )
-    reach: str | None = setting(None, "Reach", "The reach whose zones count.", kinds=("reach",), expert=True)
+    reach: str | None = setting(None, msg("Reach"), msg("The reach whose zones count."), kinds=("reach",), applies=lambda chosen: chosen.against != "susceptibility", when=msg("It applies only where the reach is counted against."), expert=True)
     districts: str | None = setting(
-        None, "Districts", "The villages or districts to sum by.", kinds=("districts",), expert=True
+        None, msg("Districts"), msg("The villages or districts to sum by."), kinds=("districts",), expert=True
     )
 
 

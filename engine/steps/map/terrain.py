@@ -12,10 +12,10 @@ from engine.project import Project
 from engine.training.terrain_settings import TerrainSettings
 
 if TYPE_CHECKING:
-    from engine.training.saved import Description
+    from engine.training.saved import ModelSpec
 
 
-def needs_own_terrain(project: Project, description: Description) -> bool:
+def needs_own_terrain(project: Project, description: ModelSpec) -> bool:
     """Remaking the project's terrain would put every result that rests on it out of date."""
     here = [item.recipe.settings for item in project.items if item.recipe and item.recipe.step == "terrain"]
     return bool(description.terrain) and description.terrain not in (here or [TerrainSettings().model_dump()])
@@ -25,7 +25,7 @@ def terrain_file(name: str) -> str:
     return f"terrain-{name}.tif"
 
 
-def write_terrain(project: Project, description: Description, folder: Path, progress: Progress) -> None:
+def write_terrain(project: Project, description: ModelSpec, folder: Path, progress: Progress) -> None:
     from engine.training.terrain import factor_writer, terrain_blocks  # loads numba
 
     grid, dem = project.grid, read_whole(project.path(project["dem"]), progress.quiet())

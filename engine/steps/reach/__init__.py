@@ -1,7 +1,10 @@
 """The reach step: where debris may go, from susceptible ground or from mapped sources."""
 
-from engine.steps.reach.results import method, present
+from engine.figures.content import Plot, Table
+from engine.project import Item, Project
+from engine.steps.reach import wording
 from engine.steps.reach.settings import ReachSettings, inputs
+from engine.text import msg
 from engine.workflow.step import Run, Step
 
 
@@ -11,16 +14,25 @@ def _run(run: Run[ReachSettings]) -> None:
     map_reach(run)
 
 
+def _present(project: Project, item: Item) -> list[Table | Plot]:
+    from engine.steps.reach.content import content  # loads matplotlib
+
+    return content(project, item)
+
+
 STEP = Step(
     "reach",
-    "Runout reach",
-    "People live where debris goes, not only where slopes fail. This follows it downhill, as far and as wide "
-    "as the mapped landslides ran.",
+    msg("Runout reach"),
+    msg(
+        "People live where debris goes, not only where slopes fail. This follows it downhill, as far and as wide "
+        "as the mapped landslides ran."
+    ),
     "reach",
     ReachSettings,
     inputs,
     _run,
-    present,
-    method,
-    references=("Heim, A. (1932). Bergsturz und Menschenleben. Fretz und Wasmuth, Zürich.",),
+    _present,
+    wording.method,
+    ("Heim, A. (1932). Bergsturz und Menschenleben. Fretz und Wasmuth, Zürich.",),
+    wording.describe,
 )

@@ -1,108 +1,148 @@
-from typing import Any
+"""Find where debris starts, calibrate how far it runs, and follow it."""
+
+from typing import NamedTuple
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.io.raster import read_whole
+from engine.io.raster import read_raster, read_whole
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
-from engine.project import Draft
-from engine.rasterise import marked
+from engine.maps.ground import read_landslides, values_at, without_repeats
+from engine.modelling.study_area import ID_BLOCK
+from engine.modelling.zone_rules import LEVEL_GROUND, first_high_zone, first_highest_zone
+from engine.rasterise import covered
 from engine.reach.calibration import FEWEST_FLOWS, calibrate, fit_of, mapped_flows
-from engine.reach.rule import DEFAULT_RULE, GRADES, SOURCE_ZONE, Rule
+from engine.reach.rule import DEFAULT_RULE, GRADES, HIGH, LOW, SOURCE_ZONE, Rule
 from engine.reach.sources import cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
-from engine.steps.reach.results import HELD_OUT_FILE, LAYERS, cautions, numbers, verdict
+from engine.steps.reach.layers import HELD_OUT_FILE, LAYERS
 from engine.steps.reach.settings import ReachSettings
+from engine.text import tr
+from engine.training.inputs import parts_by_inventory
+from engine.workflow.kinds import MAP, REACH
+from engine.workflow.kinds.maps import LANDSLIDES_FILE, ZONES_FILE
+from engine.workflow.kinds.runout import HalfFit, ReachFit, ReachRecord, RuleNumber
 from engine.workflow.step import Run
 
 
+UNSET: tuple[RuleNumber, ...] = "angle", "spread"
+"""What has a default where it is neither set nor calibrated."""
+
+
+class Starts(NamedTuple):
+    sources: np.ndarray
+    worst: np.ndarray | None
+    """The sources that give the high grade, unless all do."""
+    slid: np.ndarray
+    """The cells that mapped landslides touch."""
+    least_value: float | None
+
+
 def map_reach(run: Run[ReachSettings]) -> None:
-    progress, result = run.progress, run.result("reach")
-    if run.items("parts"):
-        parts = read_vectors(run.path("parts"), columns=[ID, "part"], progress=progress)
-        mapped = parts[parts["part"] == "source"]
-    else:
-        parts, mapped = None, read_vectors(run.path("inventory"), columns=[], progress=progress)
-    sources = _sources(run, mapped.geometry.to_numpy(), result.summary)
-    hillsides = Hillsides(
-        read_whole(run.path("dem"), progress.quiet()),
-        run.grid.cell,
-        progress.part(0.1, 0.3, "Routing debris"),
-    )
-    sources &= hillsides.valid
-    if not sources.any():
+    project, settings, progress, result = run.project, run.settings, run.progress, run.result(REACH.name)
+    splits, chosen = parts_by_inventory(project, run.recipe.inputs), run.items("chosen")
+    ids, _, mapped = without_repeats(read_landslides(project, chosen, splits, progress), progress)
+    starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
+    routing = progress.part(0.1, 0.3, tr("Routing debris"))
+    hillsides = Hillsides(read_whole(run.path("dem"), progress.quiet()), run.grid.cell, routing)
+    if not (starts.sources & hillsides.valid).any():
         raise InputError(
-            "No mapped source lies on the DEM.", "Choose an inventory of this area.", field="inventory"
+            tr("No mapped source lies on the DEM.") if settings.from_ == "parts" else tr("The map has no high zone."),
+            tr("Choose an inventory of this area, or another map."),
+            field="inventory",
         )
-    rule = _choose_rule(run, parts, hillsides, result)
-    grades = hillsides.graded(sources, rule, progress.part(0.55, 0.9, "Following the debris"))
-    counts = np.zeros(SOURCE_ZONE + 1, int)
+
+    fitting = progress.part(0.3, 0.55, tr("Calibrating on mapped runouts"))
+    flows = mapped_flows(_parts(run, ids), run.grid, hillsides, fitting.part(0, 0.1)) if splits else []
+    stated = settings.model_dump(include=set(Rule._fields), exclude_none=True)
+    unset: tuple[RuleNumber, ...] = tuple(name for name in UNSET if name not in stated)
+    rule, fits, halves = DEFAULT_RULE._replace(**stated), [], []
+    if len(flows) >= FEWEST_FLOWS:
+        found = calibrate(flows, hillsides, settings.coverage / 100, **stated, progress=fitting.part(0.1, 1))
+        rule, tests = found.rule, found.held_out.assign(landslide_id=lambda rows: rows[ID] % ID_BLOCK)
+        tests.to_csv(result.path(HELD_OUT_FILE), index=False)
+        fits = [ReachFit(**fit_of(tests[tests["grade"] == grade])) for grade in GRADES]
+        halves = [
+            HalfFit(**half._asdict(), flows=len(rows), **fit_of(rows))
+            for half, (_, rows) in zip(found.halves, tests[tests["grade"] == LOW].groupby("half"), strict=True)
+        ]
+
+    following = progress.part(0.55, 0.9, tr("Following the debris"))
+    grades = hillsides.graded(starts.sources, rule, following, starts.worst)
+    grades[starts.slid] = HIGH
+    counts, grid = np.zeros(SOURCE_ZONE + 1, int), run.grid
     with (
-        RasterWriter(
-            result.path(LAYERS[0].file), run.grid, "uint8", overviews=True, progress=progress
-        ) as reach_file,
-        RasterWriter(
-            result.path(LAYERS[1].file), run.grid, "uint8", overviews=True, progress=progress
-        ) as zones_file,
+        RasterWriter(result.path(LAYERS[0].file), grid, "uint8", overviews=True, progress=progress) as reach_file,
+        RasterWriter(result.path(LAYERS[1].file), grid, "uint8", overviews=True, progress=progress) as zones_file,
     ):
-        for block in progress.part(0.9, 1, "Saving the reach").each(run.grid.blocks()):
-            zones, valid = (
-                np.where(sources[block], np.uint8(SOURCE_ZONE), grades[block]),
-                hillsides.valid[block],
-            )
+        for block in progress.part(0.9, 1, tr("Saving the reach")).each(grid.blocks()):
+            zones, valid = np.where(starts.sources[block], np.uint8(SOURCE_ZONE), grades[block]), hillsides.valid[block]
             reach_file.write(np.where(valid, grades[block], np.uint8(255)), block)
             zones_file.write(np.where(valid, zones, np.uint8(255)), block)
             counts += np.bincount(zones[valid], minlength=len(counts))
+    source = run.optional("susceptibility")
+    limit: tuple[RuleNumber, ...] = ("length",) if rule.length != settings.length else ()
     result.layers = list(LAYERS)
-    result.summary |= rule._asdict() | {
-        "from": run.settings.from_,
-        "zone_km2": (counts * run.grid.cell**2 / 1e6).tolist(),
-        "source_share": float(counts[SOURCE_ZONE] / counts.sum()),
-        "runout_share": float(counts[1:SOURCE_ZONE].sum() / counts.sum()),
-    }
-    result.verdict, result.numbers = verdict(result.summary), numbers(result.summary)
-    for caution in cautions(result.summary):
-        progress.notice(caution)
-
-
-def _sources(run: Run[ReachSettings], mapped: np.ndarray, summary: dict[str, Any]) -> np.ndarray:
-    if run.settings.from_ == "parts":
-        return cells_under(mapped, run.grid, run.progress.part(0, 0.1))
-    susceptibility = read_whole(run.path("susceptibility"), run.progress.quiet())
-    sources, summary["least_susceptibility"] = most_susceptible(
-        susceptibility, run.settings.source_share / 100
+    result.record = ReachRecord(
+        from_=settings.from_,
+        angle=rule.angle,
+        spread=rule.spread,
+        length=rule.length,
+        calibrated=unset + limit if fits else (),
+        defaults=() if fits else unset,
+        flows=len(flows),
+        held_out=fits[0] if fits else None,
+        grades=tuple(fits),
+        halves=tuple(halves),
+        zone_km2=tuple((counts * grid.cell**2 / 1e6).tolist()),
+        source_share=counts[SOURCE_ZONE] / counts.sum(),
+        runout_share=counts[1:SOURCE_ZONE].sum() / counts.sum(),
+        from_high_zones=starts.worst is not None,
+        least_susceptibility=starts.least_value,
+        mapped_sources_held=None if starts.least_value is None else _held(run, mapped, starts.least_value),
+        map_was_fitted=bool(source and MAP.read(source).inventories),
     )
+
+
+def _from_sources(run: Run[ReachSettings], mapped: np.ndarray) -> Starts:
+    outlines = read_landslides(run.project, run.items("mapped"), None, run.progress)[1]
+    slid = covered(outlines, run.grid, all_touched=True, progress=run.progress.part(0, 0.05))
+    return Starts(cells_under(mapped, run.grid, run.progress.part(0.05, 0.1)), None, slid, None)
+
+
+def _from_map(run: Run[ReachSettings]) -> Starts:
+    record, share = MAP.read(run.item("susceptibility")), run.settings.source_share
+    zones, slid = np.empty(run.grid.shape, np.uint8), np.empty(run.grid.shape, bool)
+    for block in run.progress.part(0, 0.1).each(run.grid.blocks()):
+        zones[block] = np.fmax(read_raster(run.path("susceptibility", ZONES_FILE), block), LEVEL_GROUND)
+        slid[block] = read_raster(run.path("susceptibility", LANDSLIDES_FILE), block)
+    if share is None:
+        count = len(record.zones)
+        return Starts(zones >= first_high_zone(count), zones >= first_highest_zone(count), slid, record.high_zones[0].from_)
+    values = read_whole(run.path("susceptibility"), run.progress.quiet())
+    values[zones == LEVEL_GROUND] = np.nan
+    sources, least = most_susceptible(values, share / 100)
+    return Starts(sources | slid, None, slid, least)
+
+
+def _held(run: Run[ReachSettings], mapped: np.ndarray, least: float) -> float | None:
     x, y = shapely.get_coordinates(shapely.point_on_surface(mapped)).T
-    on_map = marked(~np.isnan(susceptibility), run.grid, x, y).sum()
-    summary["mapped_sources_held"] = float(marked(sources, run.grid, x, y).sum() / max(on_map, 1))
-    return sources
+    values = values_at(run.path("susceptibility"), x, y, run.progress)
+    values = values[~np.isnan(values)]
+    return float(np.mean(values >= least)) if len(values) else None
 
 
-def _choose_rule(
-    run: Run[ReachSettings], parts: gpd.GeoDataFrame | None, hillsides: Hillsides, result: Draft
-) -> Rule:
-    settings, progress = run.settings, run.progress.part(0.3, 0.55, "Calibrating on mapped runouts")
-    flows = [] if parts is None else mapped_flows(parts, run.grid, hillsides, progress.part(0, 0.1))
-    stated = settings.model_dump(include=set(Rule._fields), exclude_none=True)
-    unset = [name for name in ("angle", "spread") if name not in stated]
-    result.summary |= {"flows": len(flows), "calibrated": [], "defaults": unset, "held_out": None}
-    if len(flows) < FEWEST_FLOWS:
-        return DEFAULT_RULE._replace(**stated)
-    found = calibrate(flows, hillsides, settings.coverage / 100, **stated, progress=progress.part(0.1, 1))
-    found.held_out.to_csv(result.path(HELD_OUT_FILE), index=False)
-    grades = {grade: found.held_out[found.held_out["grade"] == grade] for grade in GRADES}
-    result.summary |= {
-        "calibrated": unset + ["length"] * (found.rule.length != settings.length),
-        "defaults": [],
-        "held_out": fit_of(grades[1]),
-        "grades": [fit_of(tests) for tests in grades.values()],
-        "halves": [
-            rule._asdict() | {"flows": len(tests)} | fit_of(tests)
-            for rule, (_, tests) in zip(found.halves, grades[1].groupby("half"), strict=True)
-        ],
-    }
-    return found.rule
+def _parts(run: Run[ReachSettings], ids: np.ndarray) -> gpd.GeoDataFrame:
+    """The sources and runouts of the landslides that `read_landslides` gave these ids."""
+    splits, tables = parts_by_inventory(run.project, run.recipe.inputs), []
+    for number, inventory in enumerate(run.items("chosen")):
+        if split := splits.get(inventory.name):
+            table = read_vectors(run.project.path(split), columns=[ID, "part"], progress=run.progress)
+            tables.append(table.assign(**{ID: table[ID].astype(np.int64) + number * ID_BLOCK}))
+    parts = pd.concat(tables, ignore_index=True)
+    return parts[parts[ID].isin(ids)]

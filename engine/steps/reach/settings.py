@@ -1,28 +1,40 @@
+"""What can be chosen for a reach, and the items that follow from the choice."""
+
 from typing import Literal
 
 from engine.project import Need, Project
+from engine.text import msg
+from engine.training.inputs import every_inventory, parts_needs
+from engine.workflow.kinds import INVENTORY, MAP
 from engine.workflow.settings import Settings, setting
+
+CALIBRATED = msg("calibrated")
+ONLY_FROM_A_MAP = msg("It applies only where debris starts from a susceptibility map.")
 
 
 class ReachSettings(Settings):
     from_: Literal["susceptibility", "parts"] = setting(
         "susceptibility",
-        "Debris starts from",
-        "Where slopes may fail next, or the sources of the landslides that are already mapped.",
-        labels={"susceptibility": "The most susceptible ground", "parts": "The mapped sources"},
+        msg("Debris starts from"),
+        msg("Where slopes may fail next, or only the sources of the landslides that are already mapped."),
+        labels={"susceptibility": msg("High zones and landslides"), "parts": msg("The mapped sources")},
     )
-    source_share: float = setting(
-        10.0,
-        "Most susceptible ground",
-        "The share of the area, from the top of the susceptibility map, that is taken to fail.",
+    source_share: float | None = setting(
+        None,
+        msg("Most susceptible ground"),
+        msg("In place of the high zones, this share of the slopes is taken to fail, from the top of the map."),
         low=0.1,
         high=100,
         unit="%",
+        unset=msg("the high zones"),
+        applies=lambda chosen: chosen.from_ == "susceptibility",
+        when=ONLY_FROM_A_MAP,
+        expert=True,
     )
     coverage: float = setting(
         88.0,
-        "Runout to cover",
-        "Calibration finds the smallest reach that covers this share of the mapped runouts.",
+        msg("Runout to cover"),
+        msg("Calibration finds the smallest reach that covers this share of the mapped runouts."),
         low=50,
         high=99,
         unit="%",
@@ -30,54 +42,64 @@ class ReachSettings(Settings):
     )
     angle: float | None = setting(
         None,
-        "Reach angle",
-        "Debris stops where the line back to its start is gentler than this: smaller angles reach further.",
+        msg("Reach angle"),
+        msg("Debris stops where the line back to its start is gentler than this: smaller angles reach further."),
         low=1,
         high=60,
         unit="°",
-        unset="calibrated",
+        unset=CALIBRATED,
         expert=True,
     )
     spread: float | None = setting(
         None,
-        "Spread",
-        "How far the edge of a flow may open out from the steepest way down.",
+        msg("Spread"),
+        msg("How far the edge of a flow may open out from the steepest way down."),
         low=0,
         high=45,
         unit="°",
-        unset="calibrated",
+        unset=CALIBRATED,
         expert=True,
     )
     length: float | None = setting(
         None,
-        "Longest run",
-        "Debris stops after this distance, however steep the ground. Calibration sets one only where the "
-        "mapped landslides stop well short of any reach angle.",
+        msg("Longest run"),
+        msg(
+            "Debris stops after this distance, however steep the ground. Calibration sets one only where the "
+            "mapped landslides stop well short of any reach angle."
+        ),
         low=1,
         high=100_000,
         unit="m",
-        unset="calibrated",
+        unset=CALIBRATED,
         expert=True,
     )
     susceptibility: str | None = setting(
-        None, "Susceptibility map", "The map to start from.", kinds=("map",), expert=True
+        None,
+        msg("Susceptibility map"),
+        msg("The map to start from."),
+        kinds=("map",),
+        applies=lambda chosen: chosen.from_ == "susceptibility",
+        when=ONLY_FROM_A_MAP,
+        expert=True,
     )
     inventory: str | None = setting(
         None,
-        "Inventory",
-        "The landslides to calibrate on, or to start from.",
+        msg("Inventory"),
+        msg("The landslides to calibrate on, or to start from."),
         kinds=("inventory",),
+        unset=msg("all"),
         expert=True,
     )
 
 
 def inputs(project: Project, settings: ReachSettings) -> dict[str, Need]:
-    needs = {"dem": Need(kinds=("dem",)), "inventory": Need(kinds=("inventory",), name=settings.inventory)}
-    for inventory in needs["inventory"].find(project.items):
-        if inventory.summary["polygons"]:
-            needs["parts"] = Need(
-                kinds=("parts",), made_by="separate", settings={"inventory": inventory.name}
-            )
-    if settings.from_ == "susceptibility":
-        needs["susceptibility"] = Need(kinds=("map",), name=settings.susceptibility, made_by="map")
+    from_map = settings.from_ == "susceptibility"
+    needs = {"dem": Need(kinds=("dem",)), "mapped": every_inventory("mapped")}
+    chosen = every_inventory("learned" if from_map else "mapped")
+    if settings.inventory or not (from_map or INVENTORY.items(project)):
+        chosen = Need(kinds=(INVENTORY.name,), name=settings.inventory)
+    needs["chosen"] = chosen
+    needs |= parts_needs(chosen.find(project.items))
+    if from_map:
+        needs["susceptibility"] = Need(kinds=(MAP.name,), name=settings.susceptibility, made_by="map")
     return needs

@@ -1,41 +1,47 @@
 """The test step: a map against later or independent landslides."""
 
-import json
+from typing import Any
 
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
 from engine.steps.test import wording
-from engine.steps.test.run import CURVES_FILE, score
-from engine.steps.test.settings import TestSettings, inputs
-from engine.workflow.step import Step
+from engine.steps.test.settings import TestSettings, held_out, inputs
+from engine.text import msg
+from engine.workflow.step import Run, Step
 
 
-def present(project: Project, item: Item) -> list[Table | Plot]:
-    from engine.figures.models import draw_rates, draw_roc  # loads matplotlib
-    from engine.figures.zones import shares_plot, zone_table
+def _run(run: Run[TestSettings]) -> None:
+    from engine.steps.test.run import score  # loads numba and geopandas
 
-    curves, zones = json.loads(project.path(item, CURVES_FILE).read_bytes()), item.summary["zones"]
-    rates, roc = (
-        dict(zip(("The model", "Slope alone"), curves[kind], strict=True)) for kind in ("rates", "roc")
-    )
-    caption = "The higher the curve, the more of the test's landslides a small share of the area holds."
-    by_zone: list[Table | Plot] = [shares_plot(zones), zone_table(zones)] if zones else []
-    return [
-        Plot("rates", "Prediction rate", lambda figure: draw_rates(figure, rates), caption),
-        *by_zone,
-        Plot("roc", "ROC curve", lambda figure: draw_roc(figure, roc), in_report=False),
-    ]
+    score(run)
+
+
+def _present(project: Project, item: Item) -> list[Table | Plot]:
+    from engine.steps.test.content import content  # loads matplotlib
+
+    return content(project, item)
+
+
+def _subject(item: Item) -> dict[str, Any]:
+    """Everything, so that no second try can erase a test that failed."""
+    assert item.recipe
+    return item.recipe.settings | {"seed": item.recipe.seed}
 
 
 STEP = Step(
     "test",
-    "Test on other landslides",
-    "Scores the map on landslides that came later or were mapped by someone else: the sternest check there is. "
-    "One dated inventory can be split instead.",
+    msg("Test on other landslides"),
+    msg(
+        "Scores the map on landslides that came later or were mapped by someone else: the sternest check there is. "
+        "One dated inventory can be split instead."
+    ),
     "test",
     TestSettings,
     inputs,
-    score,
-    present,
+    _run,
+    _present,
     wording.method,
+    describe=wording.describe,
+    subject=_subject,
+    holds_out=held_out,
 )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from engine.text import abridged, tr
+from engine.text.phrases.training import NOT_DATES, UNDATED
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.inventory.dates import date_fields, read_date, read_dates
@@ -30,8 +32,10 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
     ends = np.unique(dates.last[dates.known])
     if len(ends) < 2:
         raise InputError(
-            f"The field {field} holds {'only one date' if len(ends) else 'no dates'} to split by.",
-            "Choose a field with the date or year of each landslide.",
+            tr("The field {field} holds only one date to split by.", field=field)
+            if len(ends)
+            else tr("The field {field} holds no dates to split by.", field=field),
+            tr("Choose a field with the date or year of each landslide."),
             field="date_field",
         )
     if settings.until:
@@ -45,20 +49,19 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
     until = str(last).removesuffix("-12-31")
     if not earlier.any() or not later.any():
         raise InputError(
-            f"{earlier.sum():,} landslides are dated up to {until}, and {later.sum():,} after it.",
-            f"Choose a date from {ends[0]} to {ends[-2]}.",
+            tr("{earlier:,} landslides are dated up to {until}, and {later:,} after it.", earlier=earlier.sum(), until=until, later=later.sum()),
+            tr("Choose a date from {first} to {last}.", first=str(ends[0]), last=str(ends[-2])),
             field="until",
         )
     if undated := int((~earlier & ~later).sum()):
-        unread = f" Not read as dates: {listed(dates.unread, 6)}." if dates.unread else ""
-        progress.notice(
-            f"{undated:,} landslides have no date that puts them before or after {until}, and were left out.{unread}"
-        )
+        progress.notice(UNDATED(count=undated, until=until))
+        if dates.unread:
+            progress.notice(NOT_DATES(values=abridged(dates.unread, 6)))
     return Split(field, until, table[ID].to_numpy()[earlier], table[ID].to_numpy()[later])
 
 
 def _date_field(table: pd.DataFrame, given: str | None) -> str:
-    fields = [str(name) for name in table.columns.drop([ID, "geometry"])]
+    fields = [str(name) for name in table.columns.drop(ID)]
     if found := [name for name in fields if name == given] or [
         n for n in fields if n.lower() == (given or "").lower()
     ]:
@@ -67,8 +70,8 @@ def _date_field(table: pd.DataFrame, given: str | None) -> str:
     if not given and len(likely) == 1:
         return likely[0]
     raise InputError(
-        f"The inventory has no field {given}." if given else "It is not clear which field holds the dates.",
-        f"Choose one of: {', '.join(likely or fields)}." if fields else "Add a later inventory instead.",
+        tr("The inventory has no field {field}.", field=given) if given else tr("It is not clear which field holds the dates."),
+        tr("Choose one of: {names}.", names=", ".join(likely or fields)) if fields else tr("Add a later inventory instead."),
         field="date_field",
         choices=tuple(likely),
     )

@@ -1,38 +1,64 @@
 """What can be chosen for a test, and the items that follow from the choice."""
 
 from engine.errors import InputError
-from engine.inventory.dates import ORDER_LABELS, Order
+from engine.inventory.date_orders import ORDER_LABELS, Order
 from engine.project import Item, Need, Project
-from engine.steps import train
-from engine.steps.map.sources import inventory_of, model_need
+from engine.project.inventories import inventories_for
+from engine.text import msg, quoted, tr
+from engine.training.inputs import (
+    SLOPE,
+    every_inventory,
+    inventories_named,
+    learned_inventories,
+    model_need,
+    needs,
+    survey_needs,
+)
 from engine.training.settings import TrainSettings
+from engine.workflow.kinds import INVENTORY, MAP, MODEL
 from engine.workflow.settings import Settings, setting
+
+CURVES_FILE = "curves.json"
+ONLY_BY_DATE = msg("It applies only to a split by date.")
 
 
 class TestSettings(Settings):
     inventory: str | None = setting(
         None,
-        "Inventory",
-        "Later or independently mapped landslides; or, with a date field, the inventory to split.",
+        msg("Inventory"),
+        msg(
+            "Later or independently mapped landslides, which models then leave alone; or, with a date field, the "
+            "inventory to split."
+        ),
         kinds=("inventory",),
     )
     date_field: str | None = setting(
         None,
-        "Split by the date in",
-        "The model is trained anew on the earlier landslides alone, and scored on the later ones.",
+        msg("Split by the date in"),
+        msg("Another model is trained on the earlier landslides alone, and scored on the later ones."),
         field_of="inventory",
-        unset="do not split",
+        unset=msg("do not split"),
     )
     until: str | None = setting(
         None,
-        "Train up to",
-        "The last year, month or day to learn from, such as 2006 or 2006-08-31. Automatic keeps about a third "
-        "of the landslides for the test.",
+        msg("Train up to"),
+        msg(
+            "The last year, month or day to learn from, such as 2006 or 2006-08-31. Automatic keeps about a third "
+            "of the landslides for the test."
+        ),
+        applies=lambda chosen: chosen.splits,
+        when=ONLY_BY_DATE,
     )
     date_order: Order | None = setting(
-        None, "Dates are written", "Asked for only where it is in doubt.", labels=ORDER_LABELS, expert=True
+        None,
+        msg("Dates are written"),
+        msg("Asked for only where it is in doubt."),
+        labels=ORDER_LABELS,
+        applies=lambda chosen: chosen.splits,
+        when=ONLY_BY_DATE,
+        expert=True,
     )
-    map: str | None = setting(None, "Map", "The map to test.", kinds=("map",), expert=True)
+    map: str | None = setting(None, msg("Map"), msg("The map to test."), kinds=("map",), expert=True)
 
     @property
     def splits(self) -> bool:
@@ -40,40 +66,77 @@ class TestSettings(Settings):
 
 
 def inputs(project: Project, settings: TestSettings) -> dict[str, Need]:
-    wanted = Need(kinds=("map",), name=settings.map, made_by="map")
-    maps = wanted.find(project.items) if settings.map or not settings.splits else []
-    model = model_need(project, next((item.summary["model"] for item in maps), None))
-    found = next(iter(model.find(project.items)), None)
+    model = model_behind(project, settings)
     if settings.splits:
-        needs = train.inputs(project, training_settings(found, settings.inventory))
-        return needs | ({"model": model} if found and found.recipe else {})
+        training = training_settings(model, settings.inventory)
+        wanted = needs(project, training) | {"slope": SLOPE}
+        # The test tells of a model only if that learns from the very landslides that are split.
+        is_same_data = set(_names(learned_inventories(project, training))) == set(_learns(project, model))
+        if is_same_data and (model or not MODEL.items(project)):
+            wanted["model"] = model_need(project, model.name if model else None)
+        return wanted
     return {
-        "inventory": Need(kinds=("inventory",), name=_unseen_inventory(project, settings.inventory, found)),
-        "map": wanted,
-        "area": Need(kinds=("area",), count="every"),
-        "slope": Need(kinds=("factor",), output="slope", made_by="terrain"),
-    }
+        "inventory": Need(kinds=(INVENTORY.name,), name=_unseen_inventory(project, settings, model)),
+        "map": _map_need(settings),
+        "slope": SLOPE,
+    } | survey_needs(project, training_settings(model, None).survey)
+
+
+def held_out(project: Project, settings: TestSettings) -> str | None:
+    """Unless it is the only one: a model that is trained later must have something to learn from."""
+    name = None if settings.splits else _unseen_inventory(project, settings, model_behind(project, settings))
+    return name if name and _left_to_learn(project, name) else None
 
 
 def training_settings(model: Item | None, inventory: str | None) -> TrainSettings:
     """Those of the project's model, or the defaults."""
     settings = model.recipe.settings if model and model.recipe else {}
-    return TrainSettings.parse(settings | ({"inventory": inventory} if inventory else {}))
+    return TrainSettings.parse(settings | ({"inventory": inventory, "also": ()} if inventory else {}))
 
 
-def _unseen_inventory(project: Project, name: str | None, model: Item | None) -> str | None:
-    first = Need(kinds=("inventory",)).find(project.items)
-    learned = inventory_of(project, model) if model else next(iter(first), None)
-    others = [item.name for item in project.of_kind("inventory") if item != learned]
-    if learned and (name == learned.name or not (name or others)):
-        choose = (
-            f"Choose another inventory ({', '.join(others)})"
-            if others
-            else "Add a later or independent inventory"
-        )
-        raise InputError(
-            f"The model learns from '{learned.name}', so a test on the same landslides would prove nothing.",
-            f"{choose}, or split this one by a date field.",
-            field="inventory",
-        )
-    return name or next(reversed(others), None)
+def _map_need(settings: TestSettings) -> Need:
+    return Need(kinds=(MAP.name,), name=settings.map, made_by="map")
+
+
+def model_behind(project: Project, settings: TestSettings) -> Item | None:
+    for item in _map_need(settings).find(project.items) if settings.map or not settings.splits else ():
+        return project.get(name) if (name := MAP.read(item).model) else None
+    return next(iter(model_need(project, None).find(project.items)), None)
+
+
+def _names(items: list[Item]) -> list[str]:
+    return [item.name for item in items]
+
+
+def _learns(project: Project, model: Item | None) -> list[str]:
+    """What a model learns from when it is up to date, or the default one would."""
+    return [] if model and not model.recipe else _names(learned_inventories(project, training_settings(model, None)))
+
+
+def _left_to_learn(project: Project, tested: str) -> list[Item]:
+    marked = [item.model_copy(update={"held_out": item.held_out or item.name == tested}) for item in INVENTORY.items(project)]
+    return inventories_for("learned", marked)
+
+
+def _unseen_inventory(project: Project, settings: TestSettings, model: Item | None) -> str | None:
+    """By default the latest that the model can do without."""
+    every = _names(INVENTORY.items(project))
+    maps = _map_need(settings).find(project.items)
+    learns_here = model.recipe is not None if model else not maps or MAP.read(maps[0]).model is not None
+    if not (learns_here and every):
+        return settings.inventory or next(reversed(every), None)
+    training = training_settings(model, None)
+    asked_for = {training.inventory, *training.also}
+    spare = [name for name in every if name not in asked_for and (training.inventory or _left_to_learn(project, name))]
+    if not settings.inventory and spare:
+        return spare[-1]
+    name = settings.inventory or every[0]
+    if inventories_named(project, [name])[0].name in spare:
+        return name
+    raise InputError(
+        tr("The model learns from '{name}', so a test on the same landslides would prove nothing.", name=name),
+        tr("Choose another inventory ({names:or}), or split this one by a date field.", names=quoted(spare))
+        if spare
+        else tr("Add a later or independent inventory, or split this one by a date field."),
+        field="inventory",
+    )

@@ -1,50 +1,90 @@
-"""A test in plain words, from its summary."""
+"""A test in plain words, from its record."""
 
-from engine.modelling.credibility import is_inconclusive
+from engine.maps import scores
 from engine.project import Item, Project
-from engine.steps.train.wording import Summary, baselines, doubt, score_text, skill
+from engine.text import number, quoted, sentences, tr, trn
+from engine.workflow.description import Description
+from engine.workflow.kinds import TEST
+from engine.workflow.kinds.models import TestRecord
 
 
-def verdict(summary: Summary) -> str:
-    count = f"{summary['landslides']:,}"
-    if "until" in summary:
-        which = f"the {count} landslides after {summary['until']}, for a model trained up to then"
-    else:
-        which = f"the {count} landslides of '{summary['inventory']}', which the model had not seen"
-    if is_inconclusive(summary):
-        return (
-            f"{doubt(summary)}This test settles nothing: the AUROC is {score_text(summary)} on {which}. They are too "
-            "few, or too close together, to rule out luck."
+def describe(project: Project, item: Item) -> Description:
+    record = TEST.read(item)
+    skill, warnings = record.skill, scores.suspicions(record)
+    if record.until:
+        held = trn(
+            "For a model trained up to {until}, the most susceptible 20% of the slopes hold {share:.0%} of the "
+            "{count:,} later landslide.",
+            "For a model trained up to {until}, the most susceptible 20% of the slopes hold {share:.0%} of the "
+            "{count:,} later landslides.",
+            record.landslides,
+            until=record.until,
+            share=record.top_fifth_share,
         )
-    return doubt(summary) + skill(summary, which)
+    else:
+        held = trn(
+            "The most susceptible 20% of the slopes hold {share:.0%} of the {count:,} landslide of '{inventory}', "
+            "which had no part in the map's values.",
+            "The most susceptible 20% of the slopes hold {share:.0%} of the {count:,} landslides of '{inventory}', "
+            "which had no part in the map's values.",
+            record.landslides,
+            inventory=record.inventory,
+            share=record.top_fifth_share,
+        )
+    details = [scores.graded(skill), scores.against_slope(skill)]
+    if skill.is_inconclusive:
+        warnings.append(
+            tr("This test settles nothing: its landslides are too few, or too close together, to rule out luck.")
+        )
+        details = [scores.guessing(skill)]
+    elif skill.has_failed:
+        warnings.append(tr("The test failed: the result cannot be told from guessing. Do not base decisions on the map."))
+        details = [scores.guessing(skill)]
+    if record.until:
+        details.append(tr("This tests the method, with a model of its own. It is not the score of any map."))
+    return Description(held, [*details, *scores.disguises(record)], warnings, _numbers(record))
 
 
-def numbers(summary: Summary) -> list[tuple[str, str]]:
-    found = [("AUROC on the test", score_text(summary))]
-    if summary.get("auroc_spatial") is not None:
-        found.append(("AUROC, spatial folds", f"{summary['auroc_spatial']:.2f}"))
-    found += baselines(summary)
-    if "until" in summary:
-        found.append((f"Trained on, up to {summary['until']}", f"{summary['trained_on']:,} landslides"))
+def _numbers(record: TestRecord) -> list[tuple[str, str]]:
+    found = [(tr("AUROC on the test"), scores.with_interval(record.skill))]
+    if record.map:
+        found.append((tr("Map"), record.map))
+    if record.auroc_spatial is not None:
+        found.append((tr("AUROC, spatial folds"), number(record.auroc_spatial, ".2f")))
+    found += scores.baselines(record.skill)
+    if record.until:
+        found.append((tr("Landslides up to {until}", until=record.until), number(record.trained_on or 0)))
     return [
         *found,
-        ("Tested on", f"{summary['landslides']:,} landslides"),
-        ("Touching a known one", f"{summary['left_out']:,}, left out"),
+        (tr("Landslides tested"), number(record.landslides)),
+        (tr("Left out for touching a known one"), number(record.left_out)),
     ]
 
 
 def method(project: Project, item: Item) -> str:
-    summary, count = item.summary, f"{item.summary['landslides']:,}"
-    if "until" in summary:
-        start = (
-            f"The inventory '{summary['inventory']}' was split by its field {summary['date_field']}. A model was "
-            f"trained anew on the {summary['trained_on']:,} landslides up to {summary['until']}, and scored on "
-            f"{count} later ones."
+    record = TEST.read(item)
+    if record.until:
+        start = tr(
+            "The landslides of {names} were split by the field {field}. A model of the test's own was trained on the "
+            "{earlier:,} up to {until}, and scored on {later:,} later ones.",
+            names=quoted(record.inventories or (record.inventory,)),
+            field=record.date_field,
+            earlier=record.trained_on,
+            until=record.until,
+            later=record.landslides,
         )
     else:
-        start = f"The map '{summary['map']}' was scored on {count} landslides of '{summary['inventory']}'."
-    return (
-        f"{start} Those that touch a landslide known to the model ({summary['left_out']:,}) were left out. Each "
-        f"counts once, through random points in its {'source' if summary['scored_on'] == 'source' else 'outline'}, "
-        "against surveyed cells that no landslide touches. The interval comes from resampling regions."
+        start = tr(
+            "The map '{map}' was scored on {count:,} landslides of '{inventory}'.",
+            map=record.map,
+            count=record.landslides,
+            inventory=record.inventory,
+        )
+    return sentences(
+        start,
+        tr("Those that touch a landslide known to the model ({count:,}) were left out.", count=record.left_out),
+        tr("Each counts once, through random points in its source, against surveyed slopes that no landslide touches.")
+        if record.scored_on == "source"
+        else tr("Each counts once, through random points in its outline, against surveyed slopes that no landslide touches."),
+        tr("The interval comes from resampling regions."),
     )

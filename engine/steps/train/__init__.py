@@ -1,34 +1,50 @@
 """The train step: a susceptibility model, and a score from ground that it has not seen."""
 
+from typing import Any
+
 from engine.figures.content import Plot, Table
 from engine.project import Item, Need, Project
 from engine.steps.train import wording
-from engine.steps.train.run import train
-from engine.training.data import needs
+from engine.text import msg
+from engine.training.inputs import SLOPE, needs
 from engine.training.settings import TrainSettings
-from engine.workflow.step import Step
+from engine.workflow.kinds.models import learned_from
+from engine.workflow.step import Run, Step
 
 
-def inputs(project: Project, settings: TrainSettings) -> dict[str, Need]:
-    return needs(project, settings) | {"slope": Need(kinds=("factor",), output="slope", made_by="terrain")}
+def _inputs(project: Project, settings: TrainSettings) -> dict[str, Need]:
+    return needs(project, settings) | {"slope": SLOPE}
 
 
-def present(project: Project, item: Item) -> list[Table | Plot]:
+def _run(run: Run[TrainSettings]) -> None:
+    from engine.steps.train.run import train  # loads numba and geopandas
+
+    train(run)
+
+
+def _present(project: Project, item: Item) -> list[Table | Plot]:
     from engine.steps.train.content import content  # loads matplotlib
 
     return content(project, item)
 
 
+def _subject(item: Item) -> dict[str, Any]:
+    first, *others = sorted(learned_from(item))
+    return {"inventory": first, "also": others}
+
+
 STEP = Step(
     "train",
-    "Susceptibility model",
-    "Learns which ground fails, and scores itself on regions that it was not shown. "
-    "That score says what the map is worth where no landslide has been mapped yet.",
+    msg("Susceptibility model"),
+    msg(
+        "Learns which ground fails, and scores itself on regions that it was not shown. "
+        "That score says what the map is worth where no landslide has been mapped yet."
+    ),
     "model",
     TrainSettings,
-    inputs,
-    train,
-    present,
+    _inputs,
+    _run,
+    _present,
     wording.method,
     (
         "Brenning, A. (2005). Spatial prediction models for landslide hazards: review, comparison and evaluation. "
@@ -36,4 +52,6 @@ STEP = Step(
         "Chung, C.-J. F. and Fabbri, A. G. (2003). Validation of spatial prediction models for landslide hazard "
         "mapping. Natural Hazards 30, 451–472.",
     ),
+    wording.describe,
+    subject=_subject,
 )

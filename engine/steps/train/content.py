@@ -7,133 +7,153 @@ import pandas as pd
 
 from engine.figures.content import Plot, Table
 from engine.figures.models import draw_importance, draw_rates, draw_responses, draw_roc
-from engine.modelling.learners import LEARNERS
-from engine.modelling.learners.bivariate import count_classes
-from engine.modelling.metrics import Confusion, roc_curve
+from engine.modelling.learners.bivariate import Classes, count_classes
+from engine.modelling.metrics import roc_curve
+from engine.modelling.options import LEARNERS
 from engine.project import Item, Project
-from engine.steps.train.wording import Summary
+from engine.steps.train.record import Counts, Rival, TrainRecord
+from engine.steps.train.wording import span_text
+from engine.text import msg, tr
 from engine.training.saved import SavedModel, load_model
+
+COMPASS = (
+    msg("north"), msg("north-east"), msg("east"), msg("south-east"), msg("south"), msg("south-west"), msg("west"),
+    msg("north-west"), msg("flat"),
+)  # fmt: skip
 
 
 def content(project: Project, item: Item) -> list[Table | Plot]:
-    saved = load_model(project, item)
-    return [*_plots(saved, item.summary), *_tables(saved, item.summary)]
+    saved, record = load_model(project, item), item.read(TrainRecord)
+    return [*_plots(saved, record), *_tables(saved, record)]
 
 
-def _plots(saved: SavedModel, summary: Summary) -> Iterator[Plot]:
+def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
     samples, slid = saved.samples, saved.samples.label
     rates = {
-        "Not seen (prediction rate)": saved.prediction_rate,
-        "Learned from (success rate)": saved.success_rate,
+        tr("Not seen (prediction rate)"): saved.prediction_rate,
+        tr("Learned from (success rate)"): saved.success_rate,
     }
     yield Plot(
         "rates",
-        "Prediction and success rates",
+        tr("Prediction and success rates"),
         lambda figure: draw_rates(figure, rates),
-        "The higher a curve, the more landslides a small share of the area holds. Trust the prediction rate: the "
-        "success rate counts landslides that the model learned from.",
+        tr(
+            "The higher a curve, the more landslides a small share of the slopes holds. Trust the prediction rate: "
+            "the success rate counts landslides that the model learned from."
+        ),
     )
     labels = [samples.factors[column].label for column in saved.columns]
     falls = saved.importance[list(saved.columns)].tolist()
     yield Plot(
         "importance",
-        "Importance of the factors",
-        lambda figure: draw_importance(figure, labels, falls, "Fall in AUROC when shuffled"),
-        "Measured on regions held out. Factors that resemble each other share their importance.",
+        tr("Importance of the factors"),
+        lambda figure: draw_importance(figure, labels, falls, tr("Fall in AUROC when shuffled")),
+        tr("Measured on regions held out. Factors that resemble each other share their importance."),
     )
     yield Plot(
         "responses",
-        "Response curves",
+        tr("Response curves"),
         lambda figure: draw_responses(figure, saved.description.responses, samples.factors),
-        "How the model's answer changes with each leading factor while the others stay as they are. "
-        "Check that these make geological sense.",
+        tr(
+            "How the model's answer changes with each leading factor while the others stay as they are. "
+            "Check that these make geological sense."
+        ),
         (6.4, 4.0),
     )
-    curves = {f"The model: {summary['auroc']:.2f}": roc_curve(slid, saved.held_out, samples.weights)}
+    curves = {tr("The model: {auroc:.2f}", auroc=record.auroc): roc_curve(slid, saved.held_out, samples.weights)}
     if (slope := samples.terrain("slope")) is not None:
-        curves[f"Slope alone: {summary['auroc_slope']:.2f}"] = roc_curve(slid, slope, samples.weights)
-    caption = "On regions held out. The AUROC is the area under the curve."
-    yield Plot("roc", "ROC curve", lambda figure: draw_roc(figure, curves), caption, in_report=False)
+        curves[tr("Slope alone: {auroc:.2f}", auroc=record.auroc_slope)] = roc_curve(slid, slope, samples.weights)
+    caption = tr("On regions held out. The AUROC is the area under the curve.")
+    yield Plot("roc", tr("ROC curve"), lambda figure: draw_roc(figure, curves), caption, in_report=False)
 
 
-def _tables(saved: SavedModel, summary: Summary) -> Iterator[Table]:
-    if "learners" in summary:
-        yield _learners(summary)
-    folds = pd.DataFrame(summary["folds"]).round(2)
-    folds.columns = ["Region", "Landslides", "Stable points", "AUROC"]
-    caption = (
-        "Each region was scored by a model fitted to the others. One with few landslides scores erratically."
+def _tables(saved: SavedModel, record: TrainRecord) -> Iterator[Table]:
+    if record.learners:
+        yield _learners(record)
+    folds = pd.DataFrame(
+        [(fold.fold, fold.landslides, fold.stable_points, round(fold.auroc, 2)) for fold in record.folds],
+        columns=[tr("Region"), tr("Landslides"), tr("Stable points"), tr("AUROC")],
     )
-    yield Table("folds", "Scores by region", folds, caption)
-    caption = "On regions held out; a point is called a landslide from 0.5. Accuracy and kappa weigh both rows equally."
-    yield _confusion("confusion", "Confusion matrix", Confusion(**summary["confusion"]), caption)
-    if "confusion_published" in summary:
-        published = Confusion(**summary["confusion_published"])
-        yield _confusion(
-            "confusion-published", "Confusion, as published", published, "On a random quarter of the points."
-        )
+    caption = tr("Each region was scored by a model fitted to the others. One with few landslides scores erratically.")
+    yield Table("folds", tr("Scores by region"), folds, caption)
+    caption = tr(
+        "On regions held out; a point is called a landslide from 0.5. Accuracy and kappa weigh both rows equally."
+    )
+    yield _confusion("confusion", tr("Confusion matrix"), record.confusion, caption)
+    if published := record.confusion_published:
+        caption = tr("On a random quarter of the points.")
+        yield _confusion("confusion-published", tr("Confusion, as published"), published, caption)
     labels = {factor.name: factor.label for factor in saved.samples.factors}
-    falls = sorted(summary["importance"].items(), key=lambda pair: -pair[1])
+    falls = sorted(record.importance.items(), key=lambda pair: -pair[1])
     rows = [(labels[name], round(fall, 4)) for name, fall in falls]
-    yield Table(
-        "factors", "Factors", pd.DataFrame(rows, columns=["Factor", "Fall in AUROC"]), in_report=False
-    )
-    if twins := summary["redundant_factors"]:
-        pairs = [(labels[t["first"]], labels[t["second"]], round(t["correlation"], 2)) for t in twins]
-        caption = (
+    frame = pd.DataFrame(rows, columns=[tr("Factor"), tr("Fall in AUROC")])
+    yield Table("factors", tr("Factors"), frame, in_report=False)
+    if twins := record.redundant_factors:
+        pairs = [(labels[pair.first], labels[pair.second], round(pair.correlation, 2)) for pair in twins]
+        caption = tr(
             "These pairs say nearly the same (Spearman's rank correlation, or Cramér's V for classes). A forest "
             "takes no harm, but weights of evidence and frequency ratio count such evidence twice."
         )
-        frame = pd.DataFrame(pairs, columns=["Factor", "Resembles", "Correlation"])
-        yield Table("redundant", "Redundant factors", frame, caption, in_report=False)
-    if LEARNERS[saved.method.learner].module == "bivariate":
+        frame = pd.DataFrame(pairs, columns=[tr("Factor"), tr("Resembles"), tr("Correlation")])
+        yield Table("redundant", tr("Redundant factors"), frame, caption, in_report=False)
+    if LEARNERS[record.learner].module == "bivariate":
         yield _class_weights(saved)
 
 
-def _learners(summary: Summary) -> Table:
-    def against(row: Summary) -> str:
-        if row["learner"] == summary["learner"]:
-            return "this model"
-        gain = row["auroc"] - summary["auroc"]
-        return "within the noise" if abs(gain) <= row["noise"] else "better" if gain > 0 else "worse"
+def _learners(record: TrainRecord) -> Table:
+    def against(rival: Rival) -> str:
+        if rival.learner == record.learner:
+            return tr("this model")
+        gain = rival.auroc - record.auroc
+        return tr("within the noise") if abs(gain) <= rival.noise else tr("better") if gain > 0 else tr("worse")
 
     rows = [
         (
-            LEARNERS[row["learner"]].label,
-            round(row["auroc"], 3),
-            f"{row['low']:.2f} to {row['high']:.2f}",
-            against(row),
+            str(LEARNERS[rival.learner].label),
+            round(rival.auroc, 3),
+            tr("{low:.2f} to {high:.2f}", low=rival.low, high=rival.high),
+            against(rival),
         )
-        for row in sorted(summary["learners"], key=lambda row: -row["auroc"])
+        for rival in sorted(record.learners, key=lambda rival: -rival.auroc)
     ]
-    rows.append(("Slope alone", round(summary["auroc_slope"], 3), "", "baseline"))
-    frame = pd.DataFrame(rows, columns=["Model", "AUROC", "95% interval", "Against this model"])
-    return Table("learners", "The models compared", frame, "All on the same points, factors and regions.")
+    rows.append((tr("Slope alone"), round(record.auroc_slope, 3), "", tr("baseline")))
+    frame = pd.DataFrame(rows, columns=[tr("Model"), tr("AUROC"), tr("95% interval"), tr("Against this model")])
+    return Table("learners", tr("The models compared"), frame, tr("All on the same points, factors and regions."))
 
 
-def _confusion(key: str, title: str, confusion: Confusion, caption: str) -> Table:
-    frame = pd.DataFrame(confusion.matrix.astype(int), columns=["Called landslide", "Called stable"])
-    frame.insert(0, "Points", ["In a landslide", "On stable ground"])
+def _confusion(key: str, title: str, counts: Counts, caption: str) -> Table:
+    rows = [
+        (tr("In a landslide"), int(counts.hits), int(counts.misses)),
+        (tr("On stable ground"), int(counts.false_alarms), int(counts.rejections)),
+    ]
+    frame = pd.DataFrame(rows, columns=[tr("Points"), tr("Called landslide"), tr("Called stable")])
     return Table(key, title, frame, caption, in_report=False)
+
+
+def _class_labels(classes: Classes) -> list[str]:
+    factor = classes.factor
+    if factor.kind == "direction":
+        return list(map(str, COMPASS))
+    if factor.kind == "classes":
+        return [factor.text(code) for code in classes.limits]
+    return [span_text(*classes.span(index), factor.unit) for index in range(len(classes.limits) + 1)]
 
 
 def _class_weights(saved: SavedModel) -> Table:
     frames = [
         pd.DataFrame(
             {
-                "Factor": classes.factor.label,
-                "Class": classes.labels,
-                "Landslide points": classes.slid[:-1],
-                "Stable points": classes.stable[:-1],
-                "Frequency ratio": classes.ratio[:-1],
+                tr("Factor"): classes.factor.label,
+                tr("Class"): _class_labels(classes),
+                tr("Landslide points"): classes.slid[:-1],
+                tr("Stable points"): classes.stable[:-1],
+                tr("Frequency ratio"): classes.ratio[:-1],
                 "W+": classes.present[:-1],
                 "W−": classes.absent[:-1],
-                "Contrast": np.subtract(classes.present, classes.absent)[:-1],
+                tr("Contrast"): np.subtract(classes.present, classes.absent)[:-1],
             }
         )
         for classes in count_classes(saved.samples.only(saved.columns), saved.method.classes)
     ]
-    caption = "A ratio above 1, or a positive weight, means more landslides than the class's share of stable ground."
-    return Table(
-        "weights", "Weights of the classes", pd.concat(frames, ignore_index=True).round(2), caption, False
-    )
+    caption = tr("A ratio above 1, or a positive weight, means more landslides than the class's share of stable ground.")
+    return Table("weights", tr("Weights of the classes"), pd.concat(frames, ignore_index=True).round(2), caption, False)

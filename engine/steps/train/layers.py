@@ -5,23 +5,25 @@ from itertools import cycle
 import geopandas as gpd
 import numpy as np
 
+from engine.steps.train.record import Fold
+from engine.text.phrases import maps as words
+from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
 from engine.figures.palette import BLUE, CLASS_COLOURS, VERMILION
 from engine.io.vector import write_vectors
 from engine.modelling.assessment import Assessment
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
-from engine.training.data import Data
+from engine.training.data import TrainingData
 
-FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 MOST_POINTS_SHOWN = 50_000
 
 
 def write_layers(
-    result: Draft, data: Data, samples: Samples, assessment: Assessment, progress: Progress
+    result: Draft, folds: tuple[Fold, ...], data: TrainingData, samples: Samples, assessment: Assessment, progress: Progress
 ) -> None:
-    crs, folds = data.ground.grid.crs, result.summary["folds"]
-    regions = gpd.GeoDataFrame(folds, geometry=data.regions.outlines(data.surveyed), crs=crs)
+    crs = data.ground.grid.crs
+    regions = gpd.GeoDataFrame(map(dict, folds), geometry=data.regions.outlines(data.surveyed.outline), crs=crs)
     write_vectors(result.path(FOLDS_FILE), regions)
     shown = samples.thinned(MOST_POINTS_SHOWN)
     points = samples.points.take(shown)
@@ -34,21 +36,21 @@ def write_layers(
     write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs), progress)
     by_fold = tuple(
         Category(
-            value=row["fold"],
-            label=f"Region {row['fold']}: AUROC {row['auroc']:.2f}",
+            value=row.fold,
+            label=words.REGION(number=row.fold, auroc=row.auroc),
             colour=colour,
         )
         for row, colour in zip(folds, cycle(CLASS_COLOURS))
     )
     by_class = (
-        Category(value="landslide", label="Landslide", colour=VERMILION),
-        Category(value="stable", label="Stable", colour=BLUE),
+        Category(value="landslide", label=words.LANDSLIDE_POINT, colour=VERMILION),
+        Category(value="stable", label=words.STABLE_POINT, colour=BLUE),
     )
     result.layers = [
         Layer(file=FOLDS_FILE, style=Style(kind="shapes", field="fold", classes=by_fold, fill=0.35)),
         Layer(
             file=POINTS_FILE,
-            title="Sample points",
+            title=words.SAMPLE_POINTS,
             style=Style(kind="shapes", field="class", classes=by_class),
         ),
     ]

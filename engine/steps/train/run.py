@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
+import shapely
 
+from engine.maps.ground import values_at
 from engine.modelling import checks
 from engine.modelling.assessment import Assessment, assess
 from engine.modelling.decoys import chance
 from engine.modelling.explanation import responses
-from engine.modelling.learners import LEARNERS, Method
+from engine.modelling.learners import Method
+from engine.modelling.learners.forests import growth_of
 from engine.modelling.metrics import Confusion, auroc, auroc_interval, paired_noise
+from engine.modelling.options import LEARNERS
 from engine.modelling.rates import held_by_top, rate_curve
 from engine.modelling.samples import Samples
 from engine.modelling.sampling import GRID_SPACING, grid_spacing
 from engine.modelling.validation import EVERYTHING, THRESHOLD, Plan, as_published, cross_validate
 from engine.progress import Progress
 from engine.project import Draft
-from engine.steps.train import wording
 from engine.steps.train.layers import write_layers
+from engine.steps.train.record import Counts, Fold, Redundancy, Rival, TrainRecord
+from engine.text import tr
+from engine.text.phrases.training import WIDER_GRID
 from engine.training.data import load
-from engine.training.disguise import findings, without_disguises
-from engine.training.saved import Description, save
+from engine.training.disguise import without_disguises
+from engine.training.saved import ModelSpec, save
 from engine.training.settings import TrainSettings
-from engine.training.stack import values_at
+from engine.workflow.kinds import MODEL
+from engine.workflow.kinds.models import SurveyCorridor
+from engine.workflow.kinds.scores import Disguises
 from engine.workflow.step import Run
 
 GROUND_POINTS = 10_000
@@ -33,152 +40,138 @@ CURVES = 6
 
 
 def train(run: Run[TrainSettings]) -> None:
-    settings, progress = run.settings, run.progress
-    data = load(run, settings.terrain_set, progress.part(0, 0.1, "Finding the surveyed ground"))
+    settings, progress, plan = run.settings, run.progress, run.settings.plan
+    data = load(run, settings.terrain_set, progress.part(0, 0.1, tr("Finding the surveyed ground")))
     points = data.draw(
-        settings.sampling, stable=settings.stable_points, progress=progress.part(0.1, 0.13, "Sampling")
+        settings.sampling, stable=settings.stable_points, progress=progress.part(0.1, 0.13, tr("Sampling"))
     )
     if settings.sampling == "grid" and (spacing := grid_spacing(data.landslides)) > GRID_SPACING:
-        progress.notice(f"A {GRID_SPACING:g} m grid would give too many points, so it is {spacing:g} m wide.")
-    reading = progress.part(0.13, 0.3, "Reading the factors")
+        progress.notice(WIDER_GRID(wanted=GRID_SPACING, used=spacing))
+    reading = progress.part(0.13, 0.3, tr("Reading the factors"))
     sets = [points, data.anywhere(GROUND_POINTS), data.decoys(run.project, settings.sampling, reading)]
-    data, (samples, ground, decoys) = without_disguises(data, data.tables(sets, reading), settings, reading)
-    extras = settings.compare_learners or settings.protocol == "published"
-    middle = 0.55 if extras else 0.93
-    scoring = progress.part(0.3, middle, "Scoring on regions held out")
-    assessment = assess(settings.plan, samples, ground, run.seed, scoring)
-
-    summary = _scores(samples, assessment) | findings(data, samples, progress)
-    progress.check()
-    summary |= _slope_alone(run, samples, assessment)
-    summary |= _checks(samples, ground, summary["suspect_factors"], settings.plan, run.seed, progress.quiet())
-    on_decoys = assessment.model.predict(decoys.values, progress)
-    summary["auroc_chance"] = chance(decoys.points, on_decoys, assessment.ground_fitted)
-    later = 0.7 if settings.compare_learners else 0.93
-    if settings.protocol == "published":
-        found = as_published(
-            settings.plan, samples, run.seed, progress.part(middle, later, "Scoring as published")
-        )
-        summary |= {f"{name}_published": value for name, value in asdict(found).items()}
-        middle = later
+    data, (samples, ground, decoys), doubts = without_disguises(data, data.tables(sets, reading), settings, reading)
+    done = 0.55 if settings.compare_learners or settings.follows_the_study else 0.93
+    found = assess(plan, samples, ground, run.seed, progress.part(0.3, done, tr("Scoring on regions held out")))
+    without_suspects = _without_suspects(samples, doubts, plan, run.seed, progress.quiet())
+    published, rivals = None, []
+    if settings.follows_the_study:
+        start, done = done, 0.7 if settings.compare_learners else 0.93
+        published = as_published(plan, samples, run.seed, progress.part(start, done, tr("Scoring as published")))
     if settings.compare_learners:
-        comparing = progress.part(middle, 0.93, "Scoring the other models")
-        summary["learners"] = _other_learners(settings, samples, assessment, run.seed, comparing)
+        rivals = _rivals(settings, samples, found, run.seed, progress.part(done, 0.93, tr("Scoring the other models")))
 
-    result = run.result("model")
-    result.summary = summary | {"sampling": settings.sampling, "protocol": settings.protocol}
-    result.summary["train_on"] = "source" if data.cut else "whole"
-    result.summary["cut"] = data.cut and data.cut.model_dump(mode="json")
-    _store(run, result, samples, ground, assessment, progress.part(0.93, 1, "Saving the model"))
-    write_layers(result, data, samples, assessment, progress.quiet())
-    result.verdict, result.numbers = wording.verdict(result.summary), wording.numbers(result.summary)
-    for notice in wording.notices(result.summary):
-        progress.notice(notice)
-
-
-def _scores(samples: Samples, assessment: Assessment) -> dict[str, Any]:
-    labels, scores, method = samples.label, assessment.held_out, assessment.methods[EVERYTHING]
-    weights, slid = samples.weights, int(labels.sum())
+    labels, scores, weights, method = samples.label, found.held_out, samples.weights, found.methods[EVERYTHING]
+    # Steeper counts as more susceptible: what anyone could map without a model.
+    if (slope := samples.terrain("slope")) is None:
+        slope = values_at(run.path("slope"), points.x, points.y, progress)
     low, high = auroc_interval(labels, scores, samples.fold, weights, samples.landslides)
-    even = Confusion.of(labels, scores >= THRESHOLD, weights)
-    curve = rate_curve(scores[labels], samples.points.landslide[labels], assessment.ground_held_out)
-    folds = [
-        {
-            "fold": fold + 1,
-            "landslides": len(np.unique(samples.points.landslide[own & labels])),
-            "stable_points": int((own & ~labels).sum()),
-            "auroc": auroc(labels[own], scores[own], weights[own]),
-        }
-        for fold in np.unique(samples.fold).tolist()
-        for own in [samples.fold == fold]
-    ]
-    columns = assessment.model.columns
-    return {
-        "auroc": auroc(labels, scores, weights),
-        "auroc_low": low,
-        "auroc_high": high,
-        "auroc_mean_of_folds": float(np.mean([fold["auroc"] for fold in folds])),
-        "accuracy": even.accuracy,
-        "kappa": even.kappa,
-        "confusion": asdict(Confusion.of(labels, scores >= THRESHOLD)),
-        "top_fifth_share": held_by_top(curve),
-        "folds": folds,
-        "landslides": samples.landslides,
-        "landslide_points": slid,
-        "stable_points": len(labels) - slid,
-        "learner": method.learner,
-        "options": wording.options_of(method, samples),
-        "factors": [samples.factors[column].name for column in columns],
-        "importance": {samples.factors[c].name: float(assessment.importance[c]) for c in columns},
-    }
-
-
-def _checks(
-    samples: Samples,
-    ground: Samples,
-    suspects: list[dict[str, Any]],
-    plan: Plan,
-    seed: int,
-    progress: Progress,
-) -> dict[str, Any]:
+    even, folds = Confusion.of(labels, scores >= THRESHOLD, weights), _folds(samples, scores)
     names = [factor.name for factor in samples.factors]
-    found: dict[str, Any] = {
-        "redundant_factors": [
-            {"first": names[t.first], "second": names[t.second], "correlation": t.correlation}
-            for t in checks.redundant(ground)
-        ],
-        "classes_in_one_fold": {
-            names[column]: [samples.factors[column].text(code) for code in codes]
+    record = TrainRecord(
+        auroc=auroc(labels, scores, weights),
+        auroc_low=low,
+        auroc_high=high,
+        auroc_mean_of_folds=float(np.mean([fold.auroc for fold in folds])),
+        auroc_slope=auroc(labels, slope, weights),
+        slope_noise=paired_noise(labels, scores, slope, samples.fold, weights),
+        auroc_chance=chance(decoys.points, found.model.predict(decoys.values, progress), found.ground_fitted),
+        top_fifth_share=held_by_top(rate_curve(scores[labels], points.landslide[labels], found.ground_held_out)),
+        accuracy=even.accuracy,
+        kappa=even.kappa,
+        confusion=Counts(**asdict(Confusion.of(labels, scores >= THRESHOLD))),
+        folds=folds,
+        inventories=data.inventories,
+        landslides=samples.landslides,
+        has_outlines=bool(shapely.area(data.landslides.outlines).any()),
+        landslide_points=int(labels.sum()),
+        stable_points=int((~labels).sum()),
+        least_slope=data.surveyed.least_slope,
+        corridors=tuple(SurveyCorridor(lines=c.lines, half_width_m=c.half_width) for c in data.surveyed.corridors),
+        sampling=settings.sampling,
+        protocol=settings.protocol,
+        train_on="source" if data.cut else "whole",
+        cut=data.cut,
+        learner=method.learner,
+        options=_options(method, samples),
+        factors=tuple(names[column] for column in found.model.columns),
+        importance={names[column]: float(found.importance[column]) for column in found.model.columns},
+        suspect_factors=doubts.suspect_factors,
+        disguised_factors=doubts.disguised_factors,
+        auroc_without_suspects=without_suspects,
+        redundant_factors=tuple(
+            Redundancy(first=names[twins.first], second=names[twins.second], correlation=twins.correlation)
+            for twins in checks.redundant(ground)
+        ),
+        classes_in_one_fold={
+            names[column]: tuple(samples.factors[column].text(code) for code in codes)
             for column, codes in checks.classes_in_one_fold(samples).items()
         },
-    }
-    others = [column for column in range(len(names)) if all(s["column"] != column for s in suspects)]
-    if suspects and others:
-        scores = cross_validate(Plan(plan.method), samples.only(others), seed, progress)
-        found["auroc_without_suspects"] = auroc(samples.label, scores, samples.weights)
-    return found
+        learners=tuple(rivals),
+        auroc_published=published.auroc if published else None,
+        accuracy_published=published.accuracy if published else None,
+        kappa_published=published.kappa if published else None,
+        confusion_published=Counts(**asdict(published.confusion)) if published else None,
+    )
+    result = run.result(MODEL.name)
+    result.record = record
+    _store(run, result, samples, ground, found, progress.part(0.93, 1, tr("Saving the model")))
+    write_layers(result, folds, data, samples, found, progress.quiet())
 
 
-def _slope_alone(run: Run[TrainSettings], samples: Samples, assessment: Assessment) -> dict[str, Any]:
-    """Steeper counts as more susceptible: what anyone could map without a model."""
-    labels, weights, slope = samples.label, samples.weights, samples.terrain("slope")
-    if slope is None:
-        slope = values_at(run.path("slope"), samples.points.x, samples.points.y, run.progress)
-    return {
-        "auroc_slope": auroc(labels, slope, weights),
-        "slope_noise": paired_noise(labels, assessment.held_out, slope, samples.fold, weights),
-    }
+def _folds(samples: Samples, scores: np.ndarray) -> tuple[Fold, ...]:
+    labels = samples.label
+    return tuple(
+        Fold(
+            fold=fold + 1,
+            landslides=len(np.unique(samples.points.landslide[own & labels])),
+            stable_points=int((own & ~labels).sum()),
+            auroc=auroc(labels[own], scores[own], samples.weights[own]),
+        )
+        for fold in np.unique(samples.fold).tolist()
+        for own in [samples.fold == fold]
+    )
 
 
-def _other_learners(
+def _options(method: Method, samples: Samples) -> dict[str, int | float]:
+    """Those that concern the method's learner, with what was left automatic filled in."""
+    learner = LEARNERS[method.learner]
+    if learner.module != "forests":
+        return {option: getattr(method, option) for option in learner.grid}
+    growth = growth_of(method, samples)
+    return {"trees": growth.trees, "mtry": growth.mtry or 1, "min_leaf": growth.min_leaf}
+
+
+def _without_suspects(samples: Samples, doubts: Disguises, plan: Plan, seed: int, progress: Progress) -> float | None:
+    suspects = {suspect.factor for suspect in doubts.suspect_factors}
+    others = [column for column, factor in enumerate(samples.factors) if factor.name not in suspects]
+    if not (suspects and others):
+        return None
+    scores = cross_validate(Plan(plan.method), samples.only(others), seed, progress)
+    return auroc(samples.label, scores, samples.weights)
+
+
+def _rivals(
     settings: TrainSettings, samples: Samples, assessment: Assessment, seed: int, progress: Progress
-) -> list[dict[str, Any]]:
-    """Each with its own defaults, and with the noise in its difference from the chosen model."""
+) -> list[Rival]:
+    """Each with its own defaults."""
     labels, folds, weights, rows = samples.label, samples.fold, samples.weights, []
     for index, name in enumerate(LEARNERS):
         share = progress.part(index / len(LEARNERS), (index + 1) / len(LEARNERS))
         scores = assessment.held_out
-        if name != settings.plan.method.learner:
-            method = Method(name, trees=settings.trees)
-            scores = cross_validate(Plan(method), samples, seed, share)
+        if name != settings.learner_name:
+            scores = cross_validate(Plan(Method(name, trees=settings.trees)), samples, seed, share)
         low, high = auroc_interval(labels, scores, folds, weights, samples.landslides)
         noise = paired_noise(labels, scores, assessment.held_out, folds, weights)
-        area = auroc(labels, scores, weights)
-        rows.append({"learner": name, "auroc": area, "low": low, "high": high, "noise": noise})
+        rows.append(Rival(learner=name, auroc=auroc(labels, scores, weights), low=low, high=high, noise=noise))
     return rows
 
 
 def _store(
-    run: Run[TrainSettings],
-    result: Draft,
-    samples: Samples,
-    ground: Samples,
-    found: Assessment,
-    progress: Progress,
+    run: Run[TrainSettings], result: Draft, samples: Samples, ground: Samples, found: Assessment, progress: Progress
 ) -> None:
     leading = sorted(found.model.columns, key=lambda column: -found.importance[column])[:CURVES]
     recipes = [run.project[factor.name].recipe for factor in samples.factors if factor.terrain]
-    description = Description(
+    description = ModelSpec(
         factors=samples.factors,
         methods=found.methods,
         seed=run.seed,

@@ -1,12 +1,118 @@
 """Susceptibility models, and tests on other landslides."""
 
+<<<<<<< HEAD
 from engine.project import Facts
 from engine.text import msg
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
+=======
+from typing import Literal
+
+from engine.project import Facts, Item, Project
+from engine.text import msg, quoted, tr, trn
+from engine.workflow.description import Description
+from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.maps import Zone
+from engine.workflow.kinds.scores import Disguises, Score
+
+FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
+Part = Literal["source", "whole"]
+
+
+class Cut(Facts):
+    """The rule that cut a model's landslides into source and runout."""
+
+    source_size: int = 0
+    weights: tuple[float, ...] = ()
+    """What examples added to the default rule."""
+
+
+class SurveyCorridor(Facts):
+    lines: tuple[str, ...]
+    half_width_m: float
+
+
+class ModelRecord(Disguises):
+    """What travels with a model to another project."""
+
+    learner: str
+    factors: tuple[str, ...]
+    train_on: Part
+    cut: Cut | None = None
+
+
+class BorrowedModel(ModelRecord):
+    auroc_at_home: float
+    guesswork_at_home: bool = False
+
+    @property
+    def warnings(self) -> list[str]:
+        """What it was already warned of where it was trained."""
+        if self.guesswork_at_home:
+            return [
+                tr("Do not base decisions on this model: even where it was trained it could not be told from guessing.")
+            ]
+        names = quoted([suspect.factor for suspect in self.suspect_factors], 6)
+        return [
+            trn(
+                "Do not rely on this model yet: {names} may have been its inventory in disguise.",
+                "Do not rely on this model yet: {names} may have been its inventory in disguise.",
+                len(names),
+                names=names,
+            )
+        ] * bool(names)
+
+
+class ValidatedModel(ModelRecord, Score):
+    """A model that was trained in this project."""
+
+    landslides: int
+    inventories: tuple[str, ...] = ()
+    least_slope: int = 0
+    corridors: tuple[SurveyCorridor, ...] = ()
+    """The survey is taken to have kept to these, so that the rest of the map is a guess."""
+
+
+class TestRecord(Score):
+    inventory: str
+    inventories: tuple[str, ...] = ()
+    """All that were split by date, where `inventory` is the first of several."""
+    landslides: int
+    left_out: int
+    scored_on: Part
+    zones: tuple[Zone, ...]
+    map: str | None = None
+    """The map that was scored. A test by date scores a model of its own, and no map."""
+    auroc_spatial: float | None = None
+    date_field: str | None = None
+    until: str | None = None
+    trained_on: int | None = None
+
+
+def learned_from(model: Item) -> tuple[str, ...]:
+    """The names of a model's inventories. Up to 1.1.0 it had one, which only its recipe names."""
+    if not model.recipe:
+        return ()
+    return model.read(ValidatedModel).inventories or (model.recipe.settings["inventory"],)
+
+
+def _describe_borrowed(project: Project, item: Item) -> Description:
+    record = item.read(BorrowedModel)
+    return Description(
+        tr(
+            "A model from {project}, which scored an AUROC of {auroc:.2f} where it was trained.",
+            project=item.origin,
+            auroc=record.auroc_at_home,
+        ),
+        [tr("That score does not hold here: test its map on local landslides.")],
+        record.warnings,
+    )
+
+>>>>>>> e8b7910 (wip)
 
 MODEL = Kind(
     "model",
     msg("Susceptibility model"),
+<<<<<<< HEAD
     Facts,
     (),
     Group.MODELS,
@@ -23,4 +129,15 @@ TEST = Kind(
     Section.VALIDATION,
     numbers_first=True,
     drawn_as=DrawnAs.SCORED_LANDSLIDES,
+=======
+    ModelRecord,
+    (),
+    Group.MODELS,
+    Section.VALIDATION,
+    _describe_borrowed,
+    numbers_first=True,
+)
+TEST = Kind(
+    "test", msg("Test on other landslides"), TestRecord, (), Group.MODELS, Section.VALIDATION, numbers_first=True
+>>>>>>> e8b7910 (wip)
 )

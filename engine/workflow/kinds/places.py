@@ -15,6 +15,8 @@ class AreaRecord(CleaningRecord):
 
 class AssetsRecord(CleaningRecord):
     count: int
+    lines: int | None = None
+    """How many are lines. Releases up to 1.1.0 did not count them."""
 
 
 class DistrictsRecord(CleaningRecord):

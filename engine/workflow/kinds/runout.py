@@ -1,14 +1,103 @@
 """Where debris may go, and what stands in its way."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from engine.project import Facts
-from engine.text import msg
+from engine.text import Stored, msg
 from engine.workflow.kinds.kind import Group, Kind, Section
+
+REACH_FILE, REACH_ZONES_FILE = "reach.tif", "zones.tif"
+RuleNumber = Literal["angle", "spread", "length"]
+
+
+class ReachFit(Facts):
+    """The share of the mapped runout that is covered, the area against the landslides', and median errors in length."""
+
+    coverage: float
+    area_ratio: float
+    length_error_m: float
+    length_error: float
+    length_bias: float = 0.0
+    too_short: float
+
+
+class HalfFit(ReachFit):
+    angle: float
+    spread: float
+    length: float | None = None
+    flows: int
+
+
+class ReachRecord(Facts):
+    from_: Literal["susceptibility", "parts"] = Field(alias="from")
+    angle: float
+    spread: float
+    length: float | None = None
+    calibrated: tuple[RuleNumber, ...]
+    defaults: tuple[RuleNumber, ...]
+    flows: int
+    held_out: ReachFit | None = None
+    grades: tuple[ReachFit, ...] = ()
+    halves: tuple[HalfFit, ...] = ()
+    zone_km2: tuple[float, ...]
+    """Out of reach, each grade of runout, and the sources."""
+    source_share: float
+    runout_share: float
+    from_high_zones: bool = False
+    """Otherwise, from a map, it starts from a share of the slopes that the user chose."""
+    least_susceptibility: float | None = None
+    mapped_sources_held: float | None = None
+    """The share of the mapped sources whose values alone would have made them sources."""
+    map_was_fitted: bool = True
+
+
+class Exposed(Facts):
+    highly_exposed: float
+    exposed: float
+    total: float
+
+
+class Measure(Exposed):
+    measure: str
+    """A key: the assets' name, followed for lines by ' (km)', and for a sum by ': ' and the field."""
+    unit: Literal["count", "km", "sum"]
+    unmapped: float = 0.0
+
+    @property
+    def subject(self) -> str:
+        """The name of the assets, or of the field that is added up."""
+        return self.measure.rpartition(": ")[2] if self.unit == "sum" else self.measure.removesuffix(" (km)" * (self.unit == "km"))
+
+
+class DistrictExposure(Exposed):
+    name: str
+
+
+class ZoneAmounts(Facts):
+    zone: Stored
+    amounts: tuple[float, ...]
+
+
+class ExposureByZone(Facts):
+    zones: tuple[ZoneAmounts, ...]
+    exposed: tuple[Stored, ...]
+    highly_exposed: tuple[Stored, ...]
+
+
+class ExposureRecord(Facts):
+    measures: tuple[Measure, ...]
+    maps: dict[Literal["susceptibility", "reach"], ExposureByZone]
+    districts: tuple[DistrictExposure, ...]
+    """The worst, by the first measure. Those that hold other districts are left out."""
+
 
 REACH = Kind(
     "reach",
     msg("Runout reach"),
-    Facts,
-    ("reach.tif", "zones.tif"),
+    ReachRecord,
+    (REACH_FILE, REACH_ZONES_FILE),
     Group.MAPS,
     Section.MAPS,
     subject=msg("Where landslides may start, and where their debris may go"),
@@ -18,7 +107,7 @@ REACH = Kind(
 EXPOSURE = Kind(
     "exposure",
     msg("What is at risk"),
-    Facts,
+    ExposureRecord,
     (),
     Group.AT_RISK,
     Section.EXPOSURE,

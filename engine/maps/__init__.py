@@ -1,0 +1,1 @@
+"""What every map has, however it was made: its ground, zones, layers, words, tests and warnings."""

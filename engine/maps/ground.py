@@ -1,0 +1,87 @@
+"""A project's slopes and mapped landslides, as every map, model and test sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import shapely
+
+from engine.grid import Block
+from engine.inventory import ID
+from engine.io.raster import read_raster, sample_raster
+from engine.io.raster import Raster
+from engine.io.vector import read_vectors
+from engine.modelling.level_ground import falls, margin_for
+from engine.modelling.study_area import ID_BLOCK, Shapes
+from engine.parallel import in_threads
+from engine.progress import SILENT, Progress
+from engine.project import Item, Project
+from pathlib import Path
+
+BLOCK = 512, 1024
+ROWS_AT_ONCE = 2048
+
+
+def read_falls(project: Project, progress: Progress = SILENT) -> np.ndarray:
+    """`level_ground.falls` for the whole DEM."""
+    grid, dem = project.grid, project.path(project["dem"])
+    margin, found = margin_for(grid.cell), np.empty(grid.shape, np.uint8)
+
+    def measure(block: Block) -> None:
+        wanted = [(span.start - margin, span.stop + margin) for span in block]
+        rows, columns = (slice(max(a, 0), min(b, size)) for (a, b), size in zip(wanted, grid.shape, strict=True))
+        beyond = [(span.start - a, b - span.stop) for span, (a, b) in zip((rows, columns), wanted, strict=True)]
+        found[block] = falls(np.pad(read_raster(dem, (rows, columns)), beyond, constant_values=np.nan), grid.cell)
+
+    list(in_threads(measure, grid.blocks(*BLOCK), progress))
+    return found
+
+
+def read_landslides(
+    project: Project,
+    inventories: Sequence[Item],
+    parts: Mapping[str, Item] | None = None,
+    progress: Progress = SILENT,
+) -> Shapes:
+    """In the order of their places, so that the order of files and rows changes nothing.
+
+    Samples come from the sources where `parts` has them for an inventory, and else from the outlines.
+    """
+    found = [(np.empty(0, np.int64), np.empty(0, object), np.empty(0, object))]
+    for number, inventory in enumerate(inventories):
+        outlines = read_vectors(project.path(inventory), columns=[ID], progress=progress).set_index(ID).geometry
+        outlines = outlines[~(outlines.is_empty | outlines.isna())]
+        targets = outlines.to_numpy().copy()
+        if split := (parts or {}).get(inventory.name):
+            rows = read_vectors(project.path(split), columns=[ID, "part"], progress=progress)
+            sources = rows[(rows["part"] == "source") & ~rows.is_empty].set_index(ID).geometry
+            rows_of = sources.index.get_indexer(outlines.index)
+            targets[rows_of >= 0] = sources.to_numpy()[rows_of[rows_of >= 0]]
+        found.append((outlines.index.to_numpy(np.int64) + number * ID_BLOCK, outlines.to_numpy(), targets))
+    ids, shapes, targets = map(np.concatenate, zip(*found, strict=True))
+    order = np.lexsort((shapely.area(shapes), *shapely.bounds(shapes).T))
+    return ids[order], shapes[order], targets[order]
+
+
+def without_repeats(shapes: Shapes, progress: Progress = SILENT) -> Shapes:
+    """A landslide that several inventories record counts once, by its largest outline."""
+    ids, outlines, targets = shapes
+    if len(np.unique(ids // ID_BLOCK)) < 2:
+        return shapes
+    from engine.inventory.pairs import Likeness, find_pairs
+
+    pairs = find_pairs(outlines, np.full(len(ids), np.nan), Likeness(), progress.quiet(), ids // ID_BLOCK)
+    kept = np.setdiff1d(np.arange(len(ids)), pairs["smaller"][pairs["duplicate"]])
+    return ids[kept], outlines[kept], targets[kept]
+
+
+def values_at(path: Path, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
+    """Strip by strip, since GDAL keeps what it has read until the file is closed."""
+    with Raster(path) as raster:
+        strips = raster.grid.cells(x, y)[0].clip(0, raster.grid.height) // ROWS_AT_ONCE
+    values = np.empty(len(x), np.float32)
+    for strip in progress.quiet().each(range(strips.max(initial=0) + 1)):
+        if (own := strips == strip).any():
+            values[own] = sample_raster(path, x[own], y[own])
+    return values

@@ -1,0 +1,118 @@
+"""A score in plain words, for models, maps, tests and documents alike."""
+
+from engine.modelling.credibility import Grade, Skill, kappa_band
+from engine.text import msg, number, quoted, tr
+from engine.workflow.kinds.scores import Disguises, Score
+
+GRADES = {
+    Grade.POOR: msg("poor"),
+    Grade.WEAK: msg("weak"),
+    Grade.FAIR: msg("fair"),
+    Grade.GOOD: msg("good"),
+    Grade.VERY_GOOD: msg("very good"),
+}
+AGREEMENTS = {
+    "none": msg("none"),
+    "minimal": msg("minimal"),
+    "weak": msg("weak"),
+    "moderate": msg("moderate"),
+    "strong": msg("strong"),
+    "almost perfect": msg("almost perfect"),
+}
+
+
+def agreement(kappa: float) -> str:
+    return tr("{kappa:.2f} (agreement: {band})", kappa=kappa, band=AGREEMENTS[kappa_band(kappa)])
+
+
+def with_interval(skill: Skill) -> str:
+    return tr("{auroc:.2f} (95% interval {low:.2f} to {high:.2f})", auroc=skill.auroc, low=skill.low, high=skill.high)
+
+
+def guessing(skill: Skill) -> str:
+    return tr(
+        "Its AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), and landslides dropped at random score {chance:.2f}.",
+        auroc=skill.auroc,
+        low=skill.low,
+        high=skill.high,
+        chance=skill.chance,
+    )
+
+
+def graded(skill: Skill) -> str:
+    worst, best = skill.grades
+    if worst == best:
+        return tr(
+            "The AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), which is {grade}.",
+            auroc=skill.auroc,
+            low=skill.low,
+            high=skill.high,
+            grade=GRADES[best],
+        )
+    return tr(
+        "The AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), which is anything from {worst} to {best}.",
+        auroc=skill.auroc,
+        low=skill.low,
+        high=skill.high,
+        worst=GRADES[worst],
+        best=GRADES[best],
+    )
+
+
+def against_slope(skill: Skill) -> str:
+    if skill.beats_slope:
+        return tr("It is better than slope alone, which scores {slope:.2f}.", slope=skill.slope)
+    return tr("It is not clearly better than slope alone, which scores {slope:.2f}.", slope=skill.slope)
+
+
+def only_regional(skill: Skill) -> list[str]:
+    if not skill.is_only_regional:
+        return []
+    return [
+        tr(
+            "Within a region the AUROC is only {auroc:.2f}: the model tells districts apart, but hardly one slope "
+            "from the next.",
+            auroc=skill.within_regions,
+        )
+    ]
+
+
+def in_plain_words(score: Score | None) -> list[str]:
+    """For a planner. The bare number is left out where it would mislead, but never that slope alone does as well."""
+    if score is None or score.skill.is_guesswork:
+        return []
+    if not score.can_stand_alone:
+        return [*only_regional(score.skill), *_no_gain(score.skill)]
+    ranked = tr(
+        "Tested on parts of the area that it had not learned from, the model ranked a landslide above a stable place "
+        "{times:.0f} times in 100, where guessing gives {chance:.0f} (AUROC {auroc:.2f}).",
+        times=100 * score.auroc,
+        chance=100 * score.auroc_chance,
+        auroc=score.auroc,
+    )
+    return [ranked, against_slope(score.skill)]
+
+
+def suspicions(found: Disguises) -> list[str]:
+    """What to say before any score."""
+    if not (names := quoted([suspect.factor for suspect in found.suspect_factors], 6)):
+        return []
+    said = [tr("Do not believe this score yet: {names} may be the inventory in disguise.", names=names)]
+    if found.auroc_without_suspects is not None:
+        said.append(tr("Without {names} the AUROC is {auroc:.2f}.", names=names, auroc=found.auroc_without_suspects))
+    return said
+
+
+def disguises(found: Disguises) -> list[str]:
+    names = quoted(found.disguised_factors, 6)
+    return [tr("Left out for being the inventory in disguise: {names}.", names=names)] if names else []
+
+
+def baselines(skill: Skill) -> list[tuple[str, str]]:
+    return [(tr("Slope alone"), number(skill.slope, ".2f")), (tr("Chance level"), number(skill.chance, ".2f"))]
+
+
+def _no_gain(skill: Skill) -> list[str]:
+    if skill.beats_slope:
+        return []
+    return [tr("The model is not clearly better than slope alone, which scores {slope:.2f}.", slope=skill.slope)]

@@ -1,0 +1,85 @@
+"""Any map in plain words, from its record."""
+
+from engine.maps import scores
+from engine.maps.standing import warnings_of
+from engine.project import Item, Project
+from engine.text import msg, number, quantity, quoted, tr
+from engine.workflow.description import Description
+from engine.workflow.kinds import MAP
+from engine.workflow.kinds.maps import MapRecord
+
+ZONINGS = {
+    "natural-breaks": msg("Natural breaks"),
+    "quantile": msg("Equal areas (quantiles)"),
+    "equal-interval": msg("Equal intervals"),
+    "landslide-share": msg("Shares of the landslides"),
+}
+
+
+def share_text(share: float) -> str:
+    if 0 < share < 0.001:
+        return tr("under {share:.1%}", share=0.001)
+    return number(share, ".1%" if 0 < share < 0.01 else ".0%")
+
+
+def describe_map(project: Project, item: Item) -> Description:
+    record = MAP.read(item)
+    score, details = record.score, []
+    numbers = [(tr("Model"), record.model)] if record.model else []
+    if score:
+        numbers.append((tr("AUROC, spatial folds"), scores.with_interval(score.skill)))
+        if score.skill.is_weak and not score.skill.is_guesswork:
+            details += [scores.graded(score.skill), tr("So the map is only a rough guide.")]
+        details += scores.only_regional(score.skill)
+    elif record.model:
+        details.append(
+            tr("The model was trained elsewhere, so its score does not hold here: test the map on local landslides.")
+        )
+    else:
+        details.append(tr("The map has no score of its own: test it on mapped landslides."))
+    if record.outside_share:
+        details.append(
+            tr(
+                "On {share} of the slopes the zone is a guess, since the model did not learn from such ground.",
+                share=share_text(record.outside_share),
+            )
+        )
+    details.append(tr("The values rank places against each other; they are not a probability of failure."))
+    numbers.append((tr("Zones by"), str(ZONINGS[record.zoning])))
+    for label, km2 in (
+        (tr("Mapped landslides, in the highest zone"), record.landslides_km2),
+        (tr("Level ground or water"), record.level_km2),
+    ):
+        numbers += [(label, quantity(km2, "km²"))] if km2 else []
+    empty = [zone.label for zone in record.zones if not zone.area_share]
+    return Description(
+        _high_zones(record),
+        details,
+        [*warnings_of(project, item), *(scores.suspicions(score) if score else ())],
+        numbers,
+        [tr("No cell falls in these zones: {names}.", names=quoted(empty))] if empty else [],
+    )
+
+
+def _high_zones(record: MapRecord) -> str:
+    high = record.high_zones
+    names, share = [zone.label for zone in high], sum(zone.area_share or 0 for zone in high)
+    if not record.score or record.score.skill.is_guesswork:
+        return tr("The high zones ({names}) cover {share:.0%} of the slopes.", names=names, share=share)
+    held = sum(zone.unseen_share or 0 for zone in high)
+    if record.is_partly_surveyed:
+        return tr(
+            "The high zones ({names}) cover {share:.0%} of the slopes and {surveyed:.0%} of the surveyed ones, with "
+            "{held:.0%} of the landslides that the model had not seen.",
+            names=names,
+            share=share,
+            surveyed=sum(zone.surveyed_share or 0 for zone in high),
+            held=held,
+        )
+    return tr(
+        "The high zones ({names}) cover {share:.0%} of the slopes, with {held:.0%} of the landslides that the model "
+        "had not seen.",
+        names=names,
+        share=share,
+        held=held,
+    )

@@ -1,0 +1,149 @@
+"""A reach in plain words, from its record."""
+
+from collections.abc import Iterator
+
+from engine.maps.standing import warnings_of
+from engine.project import Item, Project
+from engine.reach.rule import GRADE_SHORTENING, GRADE_STEP, OVERSHOOT, SHORT_OF_COVERAGE, SOURCE_ZONE, WITHIN_RUN
+from engine.text import number, quantity, sentences, tr, trn
+from engine.workflow.description import Description
+from engine.workflow.kinds import REACH
+from engine.workflow.kinds.runout import ReachRecord, RuleNumber
+
+
+def describe(project: Project, item: Item) -> Description:
+    record = REACH.read(item)
+    km2 = sum(record.zone_km2[1:SOURCE_ZONE])
+    area = f"{number(km2, ',.1f')} km²" if km2 >= 1 else f"{number(100 * km2, '.1f')} ha"
+    if record.from_ == "parts":
+        headline = tr("Debris from the mapped sources could run over another {area}.", area=area)
+    elif record.from_high_zones:
+        headline = tr("Debris from the high zones and the mapped landslides could run over another {area}.", area=area)
+    else:
+        headline = tr("Debris from the most susceptible ground could run over another {area}.", area=area)
+    details = [tr("This is a screening, not a simulation."), *_fit(record), *_defaults(record)]
+    return Description(headline, details, warnings_of(project, item), list(_numbers(record)), list(_cautions(record)))
+
+
+def _fit(record: ReachRecord) -> Iterator[str]:
+    if not (fit := record.held_out):
+        yield tr("Too few runouts are mapped, or larger than a cell, to check it against.")
+        return
+    if record.calibrated:
+        yield tr(
+            "On landslides left out of the calibration, the reach covered {share:.0%} of the runout, on {times:.1f} "
+            "times their area.",
+            share=fit.coverage,
+            times=fit.area_ratio,
+        )
+    else:
+        yield tr(
+            "On the mapped landslides, the reach covered {share:.0%} of the runout, on {times:.1f} times their area.",
+            share=fit.coverage,
+            times=fit.area_ratio,
+        )
+    if fit.coverage < SHORT_OF_COVERAGE:
+        yield tr("That is too little to rely on: debris has often gone beyond it.")
+    elif fit.length_bias > OVERSHOOT:
+        yield tr("Most of them stopped well short of its edge, so it errs on the wide side.")
+
+
+def _defaults(record: ReachRecord) -> Iterator[str]:
+    if len(record.defaults) > 1:
+        yield tr("It uses the default reach angle and spread, which may not suit this area.")
+    elif "angle" in record.defaults:
+        yield tr("It uses the default reach angle, which may not suit this area.")
+    elif record.defaults:
+        yield tr("It uses the default spread, which may not suit this area.")
+
+
+def _cautions(record: ReachRecord) -> Iterator[str]:
+    if "length" in record.calibrated:
+        yield tr(
+            "The mapped landslides stopped on steep ground, so the reach ends {metres:,.0f} m from its sources. A "
+            "larger landslide, or one that turns into a flow, will go further.",
+            metres=record.length,
+        )
+    if record.mapped_sources_held is not None:
+        yield sentences(
+            tr(
+                "Slopes outside the reach's sources can fail too: the map's values put {share:.0%} of the mapped "
+                "landslides lower than that.",
+                share=1 - record.mapped_sources_held,
+            ),
+            tr("The map was fitted to them, so expect more of new ones.") if record.map_was_fitted else None,
+        )
+
+
+def _numbers(record: ReachRecord) -> Iterator[tuple[str, str]]:
+    def with_origin(name: RuleNumber, value: float, unit: str) -> str:
+        if name in record.defaults:
+            return tr("{value}, default", value=quantity(value, unit))
+        if name in record.calibrated:
+            return tr("{value}, calibrated", value=quantity(value, unit))
+        return tr("{value}, as set", value=quantity(value, unit))
+
+    yield tr("Reach angle"), with_origin("angle", record.angle, "°")
+    yield tr("Spread"), with_origin("spread", record.spread, "°")
+    if record.length:
+        yield tr("Longest run"), with_origin("length", record.length, "m")
+    if fit := record.held_out:
+        yield tr("Landslides tested"), number(record.flows)
+        yield tr("Runout covered"), number(fit.coverage, ".0%")
+        yield tr("Reach against mapped area"), tr("{times:.1f} times", times=fit.area_ratio)
+        yield tr("Median error in length"), f"{quantity(fit.length_error_m, 'm')} ({number(fit.length_error, '.0%')})"
+
+
+def method(project: Project, item: Item) -> str:
+    assert item.recipe
+    record, said = REACH.read(item), []
+    if record.from_ == "parts":
+        said.append(tr("Debris started from each mapped source."))
+    elif record.from_high_zones:
+        said.append(
+            tr(
+                "Debris started from the high zones and the mapped landslides. Only the highest of those zones and "
+                "the mapped landslides give the high grade."
+            )
+        )
+    else:
+        said.append(
+            tr(
+                "Debris started from every cell with a susceptibility of {value:.2f} or more.",
+                value=record.least_susceptibility,
+            )
+        )
+    said.append(
+        tr(
+            "It was routed downhill over the filled DEM until the line back to its start fell below a reach angle of "
+            "{angle:g}° (Heim 1932). It could stray from the steepest way down by one cell, and by {spread:g}° more "
+            "as it travelled. The moderate and high grades use angles {step:g}° and {steps:g}° steeper.",
+            angle=record.angle,
+            spread=record.spread,
+            step=GRADE_STEP,
+            steps=2 * GRADE_STEP,
+        )
+    )
+    if record.length:
+        said.append(
+            tr(
+                "It also stopped after {metres:,.0f} m; each higher grade runs {share:.0%} as far.",
+                metres=record.length,
+                share=GRADE_SHORTENING,
+            )
+        )
+    if "length" in record.calibrated:
+        said.append(tr("That distance takes in {share:.0%} of the mapped runout.", share=WITHIN_RUN))
+    if record.calibrated:
+        said.append(
+            trn(
+                "What was not set came from {count:,} mapped landslide, as the smallest reach that comes closest to "
+                "covering {share:.0%} of its runout.",
+                "What was not set came from {count:,} mapped landslides, as the smallest reach that comes closest to "
+                "covering {share:.0%} of their runout.",
+                record.flows,
+                share=item.recipe.settings["coverage"] / 100,
+            )
+        )
+        said.append(tr("The fit was measured by calibrating on each half of them and testing on the other."))
+    return sentences(*said, *_defaults(record), tr("Volume, speed, forest and protective works play no part."))

@@ -1,0 +1,59 @@
+"""What is recorded of a model that was trained here."""
+
+from typing import Literal
+
+from engine.modelling.options import LearnerName, Sampling
+from engine.project import Facts
+from engine.workflow.kinds.models import ValidatedModel
+
+
+class Counts(Facts):
+    hits: float
+    misses: float
+    false_alarms: float
+    rejections: float
+
+
+class Fold(Facts):
+    fold: int
+    landslides: int
+    stable_points: int
+    auroc: float
+
+
+class Redundancy(Facts):
+    first: str
+    second: str
+    correlation: float
+
+
+class Rival(Facts):
+    learner: LearnerName
+    auroc: float
+    low: float
+    high: float
+    noise: float
+    """In its difference from the chosen model."""
+
+
+class TrainRecord(ValidatedModel):
+    learner: LearnerName
+    options: dict[str, int | float]
+    sampling: Sampling
+    protocol: Literal["spatial", "published"]
+    has_outlines: bool = True
+    accuracy: float
+    kappa: float
+    confusion: Counts
+    folds: tuple[Fold, ...]
+    landslide_points: int
+    stable_points: int
+    importance: dict[str, float]
+    redundant_factors: tuple[Redundancy, ...]
+    classes_in_one_fold: dict[str, tuple[str, ...]]
+    learners: tuple[Rival, ...] = ()
+    auroc_published: float | None = None
+    accuracy_published: float | None = None
+    kappa_published: float | None = None
+    confusion_published: Counts | None = None
+    """These four are from the published protocol, where that was asked for."""
