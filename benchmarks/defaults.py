@@ -11,13 +11,14 @@ import numpy as np
 
 from benchmarks.measure import print_table
 from benchmarks.real_sets import SETS, real_project
-from engine.modelling.learners import LEARNERS
 from engine.modelling.metrics import auroc, auroc_replicates, half_width
+from engine.modelling.options import LEARNERS
 from engine.modelling.samples import Samples
 from engine.modelling.validation import fit_without, in_folds
 from engine.progress import SILENT, Progress
 from engine.project import Project
-from engine.training.data import FACTOR_KINDS, TERRAIN_FACTORS, Inputs, gather
+from engine.training.data import gather
+from engine.training.inputs import FACTOR_KINDS, TERRAIN_FACTORS, Inputs
 from engine.training.settings import TrainSettings
 from engine.workflow.runner import run_step
 

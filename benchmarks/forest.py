@@ -28,7 +28,7 @@ from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.project import Project
 from engine.rasterise import burn
-from engine.training.data import STUDY_FACTORS
+from engine.training.inputs import STUDY_FACTORS
 
 TREES, MTRY = 500, 3
 PEER_TREES = {1_000: 500, 14_000: 100, 100_000: 20}

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.landscape import landscape
 from benchmarks.measure import Cost, print_table, scarpline
 from benchmarks.pipeline_peer import run_peer
-from engine.modelling.learners import LEARNERS
+from engine.modelling.options import LEARNERS
 from engine.project import Project
 from engine.training.saved import load_model
 

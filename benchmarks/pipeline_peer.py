@@ -18,7 +18,7 @@ from benchmarks.landscape import CELL, Landscape
 from benchmarks.terrain import saga_terrain
 from engine.modelling.learners.forests import batch_rows, growth_of, smooth_kinds
 from engine.modelling.samples import Samples
-from engine.steps.map.predicting import spread_stride
+from engine.steps.map.spread import spread_stride
 from engine.terrain.catalogue import WINDOWS, window_radii
 from engine.training.saved import SavedModel
 

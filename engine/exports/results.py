@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.errors import InputError
-from engine.modelling.credibility import has_failed, is_guesswork
+from engine.maps.standing import warnings_of
 from engine.project import Item, Need, Project
 from engine.project.staleness import inputs_behind
 from engine.workflow.registry import STEP_NAMES
@@ -54,36 +54,12 @@ def _default_inventory(project: Project) -> Item | None:
 
 
 def failed_test(project: Project, item: Item) -> str:
-    """A warning, if the model behind an item did no better than guessing on other landslides.
-
-    A failed test that goes out of date still warns, until it is run again.
-    """
-    models, stale = (
-        {other.name for other in ancestors(project, item) if other.kind == "model"},
-        project.stale(),
-    )
-    for test in sorted(project.of_kind("test"), key=lambda test: test.name in stale):
-        summary = test.summary
-        if models & _models_of(project, test) and has_failed(summary):
-            if test.name in stale:
-                return (
-                    f"Do not base decisions on this map until '{test.name}' is brought up to date: when that test "
-                    "was last run, the model could not be told from guessing."
-                )
-            which = f"after {summary['until']}" if "until" in summary else f"of '{summary['inventory']}'"
-            return (
-                f"Do not base decisions on this map: on the landslides {which}, its model could not be told "
-                f"from guessing (AUROC {summary['auroc']:.2f})."
-            )
-    return ""
+    return distrust(project, item)
 
 
 def distrust(project: Project, item: Item) -> str:
     """A warning for whatever rests on a map that failed its validation or a test."""
-    maps = [other.summary for other in (item, *ancestors(project, item)) if other.kind == "map"]
-    if any("auroc" in summary and is_guesswork(summary) for summary in maps):
-        return "Do not base decisions on this map: its model cannot be told from guessing."
-    return failed_test(project, item)
+    return " ".join(warnings_of(project, item))
 
 
 @dataclass(frozen=True)

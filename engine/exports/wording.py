@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from engine.modelling.credibility import needs_warning
+from engine.workflow.kinds.scores import Score
 
 SUBJECTS = {
     "dem": "Elevation",
@@ -38,7 +38,7 @@ def first_sentences(text: str, length: int) -> str:
 
 def score_in_words(summary: Mapping[str, Any]) -> str:
     """Nothing where there is no score, or where the verdict warns against believing it."""
-    if "auroc" not in summary or needs_warning(summary):
+    if "auroc" not in summary or not Score(**summary).can_stand_alone:
         return ""
     return (
         "Tested on parts of the area that it had not learned from, the model ranked a landslide above a stable place "

@@ -8,12 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from engine.text import number, tr
 from engine.figures.palette import BLUE, GREY, SERIES, VERMILION
 from engine.modelling.explanation import Response
 from engine.modelling.rates import TOP, Curve, held_by_top
 from engine.modelling.samples import Factor
-from engine.text import shortened
+from engine.text import number, shortened, tr
 
 MOST_BARS = 14
 

@@ -7,10 +7,9 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from engine.text import number, tr
-from engine.text.phrases.maps import EXPOSED, HIGHLY_EXPOSED, LESS_EXPOSED
 from engine.figures.palette import BLUE, EXPOSURE_COLOURS, VERMILION
-from engine.text import shortened
+from engine.text import number, shortened, tr
+from engine.text.phrases.maps import EXPOSED, HIGHLY_EXPOSED, LESS_EXPOSED
 
 
 def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> None:
@@ -36,7 +35,13 @@ def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> Non
 def draw_exposed(figure: Figure, names: Sequence[str], sums: np.ndarray, axis_label: str) -> None:
     """`sums` has a row for each name: highly exposed, exposed, and all."""
     axes, places = figure.add_subplot(), np.arange(len(names))
-    bars = zip(np.diff(sums, prepend=0).T, sums.T, (HIGHLY_EXPOSED, EXPOSED, LESS_EXPOSED), EXPOSURE_COLOURS, strict=True)
+    bars = zip(
+        np.diff(sums, prepend=0).T,
+        sums.T,
+        (HIGHLY_EXPOSED, EXPOSED, LESS_EXPOSED),
+        EXPOSURE_COLOURS,
+        strict=True,
+    )
     for width, end, label, colour in bars:
         axes.barh(places, width, left=end - width, color=colour, label=str(label))
     axes.set_yticks(places, [shortened(name) for name in names])

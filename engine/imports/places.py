@@ -53,7 +53,11 @@ def import_assets(request: Request) -> None:
         draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
     )
     draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour="#332288", fill=0.8))]
-    draft.record = AssetsRecord(count=len(assets), lines=int((shapely.get_dimensions(assets.geometry.array) == 1).sum()), **dict(cleaning))
+    draft.record = AssetsRecord(
+        count=len(assets),
+        lines=int((shapely.get_dimensions(assets.geometry.array) == 1).sum()),
+        **dict(cleaning),
+    )
 
 
 def import_districts(request: Request) -> None:

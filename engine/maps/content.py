@@ -25,7 +25,10 @@ def zone_content(record: MapRecord, style: Style) -> list[Table | Plot]:
         )
         if is_validated
         else None,
-        tr("The last two columns place the mapped landslides by the map's values; on the map, all are in the highest zone.")
+        tr(
+            "The last two columns place the mapped landslides by the map's values; on the map, all are in the "
+            "highest zone."
+        )
         if record.landslides_km2
         else None,
         tr("They flatter the model, which learned from those landslides.") if record.inventories else None,
@@ -49,16 +52,27 @@ def zone_table(zones: Sequence[Zone], caption: str = "", *, with_surveyed: bool 
         (tr("Landslide area (%)"), lambda zone: zone.landslide_area_share, 100, 1),
     ]
     rows = [
-        {tr("Zone"): str(zone.label), tr("Values"): tr("{low:.2f} to {high:.2f}", low=zone.from_, high=zone.to)}
-        | {name: round(value * times, digits) for name, of, times, digits in columns if (value := of(zone)) is not None}
+        {
+            tr("Zone"): str(zone.label),
+            tr("Values"): tr("{low:.2f} to {high:.2f}", low=zone.from_, high=zone.to),
+        }
+        | {
+            name: round(value * times, digits)
+            for name, of, times, digits in columns
+            if (value := of(zone)) is not None
+        }
         for zone in reversed(zones)
     ]
     return Table("zones", tr("Zones"), pd.DataFrame(rows), caption)
 
 
 def shares_plot(zones: Sequence[Zone]) -> Plot:
-    caption = tr("A useful map has far more than its share of the landslides in the high zones, and few in the low.")
-    return Plot("zone-shares", tr("Area and landslides by zone"), partial(_draw_shares, zones), caption, (6.4, 2.8))
+    caption = tr(
+        "A useful map has far more than its share of the landslides in the high zones, and few in the low."
+    )
+    return Plot(
+        "zone-shares", tr("Area and landslides by zone"), partial(_draw_shares, zones), caption, (6.4, 2.8)
+    )
 
 
 def _draw_shares(zones: Sequence[Zone], figure: Figure) -> None:
@@ -76,10 +90,14 @@ def _draw_shares(zones: Sequence[Zone], figure: Figure) -> None:
     figure.legend(loc="outside upper center", ncols=2)
 
 
-def _draw_values(counts: Sequence[int], breaks: Sequence[float], colours: Sequence[str], figure: Figure) -> None:
+def _draw_values(
+    counts: Sequence[int], breaks: Sequence[float], colours: Sequence[str], figure: Figure
+) -> None:
     axes, middles = figure.subplots(), (np.arange(len(counts)) + 0.5) / len(counts)
     fills = [colours[zone] for zone in np.searchsorted(breaks, middles)]
-    axes.bar(middles, np.divide(counts, sum(counts)), 1 / len(counts), color=fills, edgecolor=GREY, linewidth=0.3)
+    axes.bar(
+        middles, np.divide(counts, sum(counts)), 1 / len(counts), color=fills, edgecolor=GREY, linewidth=0.3
+    )
     for limit in breaks:
         axes.axvline(limit, color=GREY, linewidth=0.8)
     axes.set(xlim=(0, 1), xlabel=tr("Susceptibility"), ylabel=tr("Share of the slopes"))

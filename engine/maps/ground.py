@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 import shapely
 
 from engine.grid import Block
 from engine.inventory import ID
-from engine.io.raster import read_raster, sample_raster
-from engine.io.raster import Raster
+from engine.io.raster import Raster, read_raster, sample_raster
 from engine.io.vector import read_vectors
 from engine.modelling.level_ground import falls, margin_for
 from engine.modelling.study_area import ID_BLOCK, Shapes
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
-from pathlib import Path
 
 BLOCK = 512, 1024
 ROWS_AT_ONCE = 2048
@@ -30,9 +29,15 @@ def read_falls(project: Project, progress: Progress = SILENT) -> np.ndarray:
 
     def measure(block: Block) -> None:
         wanted = [(span.start - margin, span.stop + margin) for span in block]
-        rows, columns = (slice(max(a, 0), min(b, size)) for (a, b), size in zip(wanted, grid.shape, strict=True))
-        beyond = [(span.start - a, b - span.stop) for span, (a, b) in zip((rows, columns), wanted, strict=True)]
-        found[block] = falls(np.pad(read_raster(dem, (rows, columns)), beyond, constant_values=np.nan), grid.cell)
+        rows, columns = (
+            slice(max(a, 0), min(b, size)) for (a, b), size in zip(wanted, grid.shape, strict=True)
+        )
+        beyond = [
+            (span.start - a, b - span.stop) for span, (a, b) in zip((rows, columns), wanted, strict=True)
+        ]
+        found[block] = falls(
+            np.pad(read_raster(dem, (rows, columns)), beyond, constant_values=np.nan), grid.cell
+        )
 
     list(in_threads(measure, grid.blocks(*BLOCK), progress))
     return found
@@ -50,7 +55,9 @@ def read_landslides(
     """
     found = [(np.empty(0, np.int64), np.empty(0, object), np.empty(0, object))]
     for number, inventory in enumerate(inventories):
-        outlines = read_vectors(project.path(inventory), columns=[ID], progress=progress).set_index(ID).geometry
+        outlines = (
+            read_vectors(project.path(inventory), columns=[ID], progress=progress).set_index(ID).geometry
+        )
         outlines = outlines[~(outlines.is_empty | outlines.isna())]
         targets = outlines.to_numpy().copy()
         if split := (parts or {}).get(inventory.name):

@@ -25,11 +25,11 @@ from engine.modelling.rates import one_vote_each
 from engine.modelling.sampling import cells_of
 from engine.modelling.study_area import Landslides, least_slope_for
 from engine.modelling.zone_rules import LEVEL_GROUND, Zoning
-from engine.modelling.zones import LANDSLIDE_SHARES, LEVELS, by_zone, find_breaks, histogram, zone_of
+from engine.modelling.zones import LANDSLIDE_SHARES, LEVELS, find_breaks, histogram, zone_of
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
-from engine.rasterise import covered, marked
+from engine.rasterise import covered
 from engine.text import Phrase, tr
 from engine.text.phrases import maps as words
 from engine.workflow.kinds.maps import LANDSLIDES_FILE, OUTSIDE_FILE, VALUES_FILE, ZONES_FILE, MapRecord, Zone
@@ -181,7 +181,7 @@ def _write_values(
         for block, (values, guessed, counts) in zip(blocks, results, strict=True):
             values_file.write(values, block)
             outside_file.write(guessed, block)
-            total, guesses = total + counts, guesses + np.count_nonzero(guessed == 1)
+            total, guesses = total + counts, guesses + int(np.count_nonzero(guessed == 1))
     return total[0], total[1], guesses
 
 
@@ -235,6 +235,11 @@ def _layers(labels: tuple[Phrase, ...], *, has_level_ground: bool) -> list[Layer
     ends = words.LESS_SUSCEPTIBLE, words.MORE_SUSCEPTIBLE
     return [
         Layer(file=VALUES_FILE, style=Style(kind="ramp", ramp=RAMP, ends=ends), opacity=0.75),
-        Layer(file=ZONES_FILE, title=words.ZONES, style=Style(kind="classes", classes=tuple(classes)), opacity=0.75),
+        Layer(
+            file=ZONES_FILE,
+            title=words.ZONES,
+            style=Style(kind="classes", classes=tuple(classes)),
+            opacity=0.75,
+        ),
         Layer(file=OUTSIDE_FILE, title=words.GUESSED, style=Style(kind="hatch", colour="#22262b")),
     ]

@@ -26,7 +26,12 @@ def agreement(kappa: float) -> str:
 
 
 def with_interval(skill: Skill) -> str:
-    return tr("{auroc:.2f} (95% interval {low:.2f} to {high:.2f})", auroc=skill.auroc, low=skill.low, high=skill.high)
+    return tr(
+        "{auroc:.2f} (95% interval {low:.2f} to {high:.2f})",
+        auroc=skill.auroc,
+        low=skill.low,
+        high=skill.high,
+    )
 
 
 def guessing(skill: Skill) -> str:
@@ -99,7 +104,9 @@ def suspicions(found: Disguises) -> list[str]:
         return []
     said = [tr("Do not believe this score yet: {names} may be the inventory in disguise.", names=names)]
     if found.auroc_without_suspects is not None:
-        said.append(tr("Without {names} the AUROC is {auroc:.2f}.", names=names, auroc=found.auroc_without_suspects))
+        said.append(
+            tr("Without {names} the AUROC is {auroc:.2f}.", names=names, auroc=found.auroc_without_suspects)
+        )
     return said
 
 
@@ -109,10 +116,15 @@ def disguises(found: Disguises) -> list[str]:
 
 
 def baselines(skill: Skill) -> list[tuple[str, str]]:
-    return [(tr("Slope alone"), number(skill.slope, ".2f")), (tr("Chance level"), number(skill.chance, ".2f"))]
+    return [
+        (tr("Slope alone"), number(skill.slope, ".2f")),
+        (tr("Chance level"), number(skill.chance, ".2f")),
+    ]
 
 
 def _no_gain(skill: Skill) -> list[str]:
     if skill.beats_slope:
         return []
-    return [tr("The model is not clearly better than slope alone, which scores {slope:.2f}.", slope=skill.slope)]
+    return [
+        tr("The model is not clearly better than slope alone, which scores {slope:.2f}.", slope=skill.slope)
+    ]

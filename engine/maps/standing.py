@@ -16,7 +16,9 @@ def tests_of(project: Project, item: Item) -> list[Item]:
         test
         for test in TEST.items(project)
         if test.recipe
-        and any(judged & link.found.keys() for key, link in test.recipe.inputs.items() if key in ("map", "model"))
+        and any(
+            judged & link.found.keys() for key, link in test.recipe.inputs.items() if key in ("map", "model")
+        )
     ]
 
 
@@ -27,7 +29,9 @@ def maps_behind(project: Project, item: Item) -> list[Item]:
 
 
 def warnings_of(project: Project, item: Item) -> list[str]:
-    return list(dict.fromkeys(text for found in maps_behind(project, item) for text in _warnings(project, found)))
+    return list(
+        dict.fromkeys(text for found in maps_behind(project, item) for text in _warnings(project, found))
+    )
 
 
 def _warnings(project: Project, item: Item) -> list[str]:

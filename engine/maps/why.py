@@ -36,7 +36,10 @@ class CellAnswer:
         if self.on_landslide:
             said = [
                 tr("{zone}: this ground is on a mapped landslide.", zone=self.label),
-                tr("Such ground is always in the highest zone, whatever its value ({value:.2f}).", value=self.value),
+                tr(
+                    "Such ground is always in the highest zone, whatever its value ({value:.2f}).",
+                    value=self.value,
+                ),
             ]
         elif self.reasons and self.spread is not None:
             said = [
@@ -98,5 +101,6 @@ class Explainer:
 def _require_current(project: Project, item: Item) -> None:
     if reason := project.stale().get(item.name):
         raise InputError(
-            sentences(tr("The map '{name}' is out of date.", name=item.name), reason), tr("Make it again first.")
+            sentences(tr("The map '{name}' is out of date.", name=item.name), reason),
+            tr("Make it again first."),
         )

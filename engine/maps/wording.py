@@ -33,7 +33,9 @@ def describe_map(project: Project, item: Item) -> Description:
         details += scores.only_regional(score.skill)
     elif record.model:
         details.append(
-            tr("The model was trained elsewhere, so its score does not hold here: test the map on local landslides.")
+            tr(
+                "The model was trained elsewhere, so its score does not hold here: test the map on local landslides."
+            )
         )
     else:
         details.append(tr("The map has no score of its own: test it on mapped landslides."))

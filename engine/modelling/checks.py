@@ -62,9 +62,9 @@ def suspects(samples: Samples, progress: Progress = SILENT) -> list[Telltale]:
         )
         worst = int(np.argmax(ratio if ratio.any() else slid))
         if alone >= TELLTALE_AUROC or ratio[worst] >= TELLTALE_RATIO:
-            is_class = factor.kind == "classes"
-            where = (float(classes.limits[worst]), (None, None)) if is_class else (None, classes.span(worst))
-            found.append(Telltale(column, alone, *where, float(slid[worst]), float(stable[worst])))
+            code = float(classes.limits[worst]) if factor.kind == "classes" else None
+            span = classes.span(worst) if code is None else (None, None)
+            found.append(Telltale(column, alone, code, span, float(slid[worst]), float(stable[worst])))
     return found
 
 

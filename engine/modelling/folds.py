@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from engine.text import sentences, tr, trn
 from engine.errors import InputError
 from engine.modelling.samples import Samples
 from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, random_cells, touching_pairs
 from engine.progress import SILENT, Progress
+from engine.text import sentences, tr, trn
 
 FEWEST_IN_A_FOLD = 3
 """Landslides, counting those that touch as one."""

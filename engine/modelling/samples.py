@@ -9,10 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from engine.terrain.catalogue import FACTORS
-from engine.text import tr
 from engine.modelling.rates import one_vote_each
-from engine.text import quantity
+from engine.terrain.catalogue import FACTORS
+from engine.text import quantity, tr
 
 STABLE = -1
 

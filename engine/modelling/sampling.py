@@ -1,6 +1,6 @@
 """Eight ways to turn landslides into points (Samodra et al. 2022). Every landslide gives at least one."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely

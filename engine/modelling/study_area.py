@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
-from engine.modelling.level_ground import HELD_ON_SLOPES, LEAST_SLOPES, can_fail
 from engine.grid import Grid
+from engine.modelling.level_ground import HELD_ON_SLOPES, LEAST_SLOPES, can_fail
 from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 from engine.rasterise import covered, marked
@@ -55,7 +55,9 @@ class Landslides:
     @classmethod
     def on(cls, cells: np.ndarray, grid: Grid, shapes: Shapes, progress: Progress = SILENT) -> Landslides:
         """Those whose target has a place on the marked `cells`."""
-        inside = np.concatenate([shapely.point_on_surface(run) for run in in_batches(shapes[2], progress.quiet())])
+        inside = np.concatenate(
+            [shapely.point_on_surface(run) for run in in_batches(shapes[2], progress.quiet())]
+        )
         return cls(*shapes, *shapely.get_coordinates(inside).T).kept_on(cells, grid, progress)
 
     def kept_on(self, cells: np.ndarray, grid: Grid, progress: Progress = SILENT) -> Landslides:
@@ -121,7 +123,10 @@ def touching_pairs(
     pairs = shapely.STRtree(rest).query(shapes).T
     if others is outlines:
         pairs = pairs[pairs[:, 0] < pairs[:, 1]]
-    met = [run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])] for run in in_batches(pairs, progress.quiet())]
+    met = [
+        run[shapely.intersects(shapes[run[:, 0]], rest[run[:, 1]])]
+        for run in in_batches(pairs, progress.quiet())
+    ]
     return np.concatenate(met).T
 
 

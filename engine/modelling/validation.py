@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.modelling.folds import inner_folds, point_split, random_folds
-from engine.modelling.learners import LEARNERS, Method, Model, fit
+from engine.modelling.learners import Method, Model, fit
 from engine.modelling.metrics import Confusion, auroc
+from engine.modelling.options import LEARNERS
 from engine.modelling.samples import Samples
 from engine.modelling.selection import forward_select
 from engine.parallel import in_threads

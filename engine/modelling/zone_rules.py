@@ -30,5 +30,5 @@ class Care(Enum):
 
 
 def care_by_zone(ratios: Sequence[float]) -> list[Care]:
-    """From the lowest zone up. By chance a small zone can hold fewer landslides than a lower one, but never gets less care."""
+    """From the lowest zone up. A zone never gets less care than a lower one, whatever chance put in it."""
     return [next(care for care in Care if max(ratios[: n + 1]) >= care.value) for n in range(len(ratios))]

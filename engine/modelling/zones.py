@@ -1,8 +1,5 @@
 """Four ways to cut a map into zones. All work on histograms of its values, so any size of map is quick."""
 
-from itertools import pairwise
-from typing import Literal
-
 import numpy as np
 
 LEVELS = 1000

@@ -104,7 +104,10 @@ class Need(Record):
             and self.name in (None, item.name)
             and self.output in (None, item.output)
             and self.about in (None, item.about)
-            and not (self.with_lines and (item.summary.get("lines") == 0 or all(layer.is_raster for layer in item.layers)))
+            and not (
+                self.with_lines
+                and (item.summary.get("lines") == 0 or all(layer.is_raster for layer in item.layers))
+            )
             and all(made_with.get(key) == value for key, value in self.settings.items())
         )
 

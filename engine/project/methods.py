@@ -10,7 +10,7 @@ METHOD_CHANGED_IN = {
     "combine": "1.2.0",
     "check": "1.2.0",
     "describe": "1.2.0",
-    "separate": "1.1.0",
+    "separate": "1.2.0",
     "separation-study": "1.2.0",
     "train": "1.2.0",
     "compare": "1.2.0",

@@ -70,7 +70,7 @@ def move_or_copy(source: Path, target: Path, progress: Progress = SILENT) -> Non
         target.mkdir()
         for file in source.iterdir():
             progress.check()
-            flush(shutil.copy2(file, target / file.name), progress)
+            flush(Path(shutil.copy2(file, target / file.name)), progress)
         flush(target)
 
 

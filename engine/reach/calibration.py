@@ -53,7 +53,9 @@ def mapped_flows(
         parts[parts["part"] == part].set_index("landslide_id").geometry for part in ("source", "runout")
     )
     # Places settle ties, so that the order of the rows does not.
-    cells = (runouts.area / grid.cell**2).iloc[np.lexsort((*runouts.bounds.to_numpy().T, -runouts.area.to_numpy()))]
+    cells = (runouts.area / grid.cell**2).iloc[
+        np.lexsort((*runouts.bounds.to_numpy().T, -runouts.area.to_numpy()))
+    ]
     weights = _sample(cells[cells >= 1])
 
     def cells_of(shape: shapely.Geometry) -> np.ndarray:

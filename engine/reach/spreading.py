@@ -68,7 +68,9 @@ class Hillsides:
             self._budgets[:, 0][cells] = 0
         return np.concatenate(passed)
 
-    def graded(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT, worst: np.ndarray | None = None) -> np.ndarray:
+    def graded(
+        self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT, worst: np.ndarray | None = None
+    ) -> np.ndarray:
         """The highest grade at which debris from the marked cells reaches each cell, or 0.
 
         Where some of them are marked as the `worst`, only those give the high grade.

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from engine.text.language import current_language
-from engine.text.messages import Phrase, Words, fill, phrase, tr
+from engine.text.messages import Phrase, Stored, Words, fill, phrase, tr
 
 MORE = phrase("text.more", "{count:,} more", "{count:,} more")
 QUOTED = phrase("text.quoted", "'{name}'")
@@ -29,7 +29,7 @@ def abridged(things: Sequence[Any], most: int | None) -> tuple[Any, ...]:
     return (*shown, MORE(count=more)) if (more := len(things) - len(shown)) else shown
 
 
-def quoted(names: Iterable[str], most: int | None = None) -> tuple[Phrase, ...]:
+def quoted(names: Iterable[Stored], most: int | None = None) -> tuple[Phrase, ...]:
     return abridged([QUOTED(name=name) for name in names], most)
 
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.text import Phrase
-from engine.text.phrases import training as words
-from engine.workflow.kinds.terrain import FactorRecord
 from engine.io.raster import read_raster
 from engine.modelling.study_area import Landslides
 from engine.progress import Progress
 from engine.project import Item, Project
+from engine.text import Phrase
+from engine.text.phrases import training as words
+from engine.workflow.kinds.terrain import FactorRecord
 
 LEAST_KEPT = 0.5
 """Of the ground and of the landslides. A factor that would leave less is used only if it is asked for."""

@@ -7,16 +7,15 @@ from collections.abc import Iterable
 import numpy as np
 import shapely
 
-from engine.workflow.kinds import MODEL, PARTS
-from engine.workflow.kinds.models import Cut
 from engine.modelling.decoys import decoy_points
 from engine.modelling.samples import Points
 from engine.modelling.study_area import Landslides, StudyArea
 from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.project.style import Record
 from engine.workflow.dem import dem_reader
+from engine.workflow.kinds import MODEL, PARTS
+from engine.workflow.kinds.models import Cut
 
 
 def cut_of_parts(splits: Iterable[Item]) -> Cut | None:

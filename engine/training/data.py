@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import shapely
 
 from engine.errors import InputError
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
@@ -26,7 +25,7 @@ from engine.training.inputs import FACTOR_KINDS, Inputs, every_inventory
 from engine.training.settings import FactorSet, GroundSettings
 from engine.training.stack import FactorStack, in_fixed_order
 from engine.training.surveyed import SurveyedSlopes, surveyed_slopes
-from engine.workflow.kinds import AREA, FACTOR, CATEGORY
+from engine.workflow.kinds import AREA
 from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.terrain import FactorRecord
 from engine.workflow.step import Run
@@ -127,12 +126,18 @@ def gather(
     items = [item for item in items if all(c.used or c.name != item.name for c in coverages)]
     every_outline = np.concatenate([outlines, read_landslides(project, inputs.others, None, progress)[1]])
     stable = stable_cells(usable, grid, every_outline, progress.part(0.5, 0.9))
-    ground = StudyArea(grid, usable, stable, partial(values_at, project.path(project["dem"]), progress=progress))
+    ground = StudyArea(
+        grid, usable, stable, partial(values_at, project.path(project["dem"]), progress=progress)
+    )
     regions = make_regions(landslides, ground, settings.folds, seed, progress)
     if len(regions) < settings.folds and only is None:
-        progress.notice(words.FEW_REGIONS(landslides=len(landslides), regions=len(regions), wanted=settings.folds))
+        progress.notice(
+            words.FEW_REGIONS(landslides=len(landslides), regions=len(regions), wanted=settings.folds)
+        )
     x, y = random_cells(usable, grid, ORDERING_PLACES, np.random.default_rng(0))
-    factors, stack = in_fixed_order(project, items, np.append(x, landslides.x), np.append(y, landslides.y), progress)
+    factors, stack = in_fixed_order(
+        project, items, np.append(x, landslides.x), np.append(y, landslides.y), progress
+    )
     names = tuple(item.name for item in inputs.inventories)
     cut = cut_of_parts(inputs.parts.values())
     return TrainingData(ground, landslides, regions, factors, stack, surveyed, names, seed, cut)

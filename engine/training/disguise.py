@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from engine.text.phrases.training import DISGUISE
-from engine.workflow.kinds.scores import Disguises, Suspect
 from engine.modelling import checks
 from engine.modelling.samples import Samples
 from engine.modelling.study_area import places_beside
 from engine.progress import Progress
+from engine.text.phrases.training import DISGUISE
 from engine.training.data import TrainingData
 from engine.training.settings import GroundSettings
+from engine.workflow.kinds.scores import Disguises, Suspect
 
 
 def without_disguises(

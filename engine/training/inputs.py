@@ -36,7 +36,9 @@ class Inputs:
     factors: Sequence[Item]
 
     @classmethod
-    def of(cls, project: Project, links: Mapping[str, Link], settings: GroundSettings, factor_set: FactorSet) -> Inputs:
+    def of(
+        cls, project: Project, links: Mapping[str, Link], settings: GroundSettings, factor_set: FactorSet
+    ) -> Inputs:
         """From the inputs of a recipe that asked with `needs`."""
         inventories = linked(project, links, "learned")
         factors = linked(project, links, "factor") or automatic_factors(
@@ -75,8 +77,12 @@ def inventories_named(project: Project, names: Sequence[str], field: str = "inve
     held = {item.name: item for item in INVENTORY.items(project)}
     for name in names:
         if name not in held:
-            remedy = tr("Choose one of: {names}.", names=", ".join(held)) if held else str(INVENTORY.how_to_get)
-            raise InputError(tr("The project holds no inventory named '{name}'.", name=name), remedy, field=field)
+            remedy = (
+                tr("Choose one of: {names}.", names=", ".join(held)) if held else str(INVENTORY.how_to_get)
+            )
+            raise InputError(
+                tr("The project holds no inventory named '{name}'.", name=name), remedy, field=field
+            )
     return [held[name] for name in names]
 
 
@@ -86,7 +92,9 @@ def learned_inventories(project: Project, settings: GroundSettings) -> list[Item
         if settings.inventory
         else every_inventory("learned").find(project.items)
     )
-    return list({item.name: item for item in first + inventories_named(project, settings.also, "also")}.values())
+    return list(
+        {item.name: item for item in first + inventories_named(project, settings.also, "also")}.values()
+    )
 
 
 def parts_needs(inventories: Sequence[Item]) -> dict[str, Need]:
@@ -147,4 +155,19 @@ def model_need(project: Project, name: str | None) -> Need:
     """The latest model, whether it was trained here or brought in."""
     need, latest = Need(kinds=(MODEL.name,), name=name, made_by="train"), MODEL.items(project)[-1:]
     # Left to itself, a need prefers what was imported.
-    return need if name or need.find(project.items) == latest else need.model_copy(update={"name": latest[0].name})
+    return (
+        need
+        if name or need.find(project.items) == latest
+        else need.model_copy(update={"name": latest[0].name})
+    )
+
+
+def settings_without_effect(project: Project) -> list[str]:
+    """Those of a model that this project gives nothing to work on."""
+    inventories = INVENTORY.items(project)
+    only_points = bool(inventories) and not any(INVENTORY.read(item).polygons for item in inventories)
+    return (
+        ["train_on", "sampling"] * only_points
+        + ["survey"] * bool(AREA.items(project))
+        + ["also"] * (len(inventories) < 2)
+    )

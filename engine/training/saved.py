@@ -14,18 +14,19 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from engine.text import tr
 from engine.errors import InputError
 from engine.forest import Forest
 from engine.modelling.assessment import Assessment
 from engine.modelling.explanation import Response
-from engine.modelling.learners import LEARNERS, Method, Model, fit
+from engine.modelling.learners import Method, Model, fit
 from engine.modelling.learners.forests import Votes
+from engine.modelling.options import LEARNERS
 from engine.modelling.rates import Curve, rate_curve
 from engine.modelling.samples import Factor, Points, Samples
 from engine.modelling.validation import EVERYTHING
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
+from engine.text import tr
 
 ARRAYS_FILE, DESCRIPTION_FILE = "model.npz", "model.json"
 FOREST = "forest_"

@@ -117,14 +117,20 @@ class TrainSettings(GroundSettings):
     factor_set: FactorSet | None = setting(
         None,
         msg("Terrain factors"),
-        msg("Context adds each cell's place on its hillside. Automatic includes it, except under the published protocol."),
+        msg(
+            "Context adds each cell's place on its hillside. Automatic includes it, except under the published "
+            "protocol."
+        ),
         labels={"context": msg("With terrain context"), "study": msg("Those of the published study")},
         applies=lambda chosen: not chosen.factors,
         when=msg("It applies only where no factors are named."),
         expert=True,
     )
     tune: bool = setting(
-        False, msg("Tune"), msg("Tries a grid of the model's options, anew inside every fold. Slower."), expert=True
+        False,
+        msg("Tune"),
+        msg("Tries a grid of the model's options, anew inside every fold. Slower."),
+        expert=True,
     )
     select: bool = setting(
         False,
@@ -180,7 +186,9 @@ class TrainSettings(GroundSettings):
         from engine.modelling.learners import Method  # these load NumPy
         from engine.modelling.validation import Plan
 
-        return Plan(Method(self.learner_name, None, self.trees, self.mtry, self.min_leaf), self.tune, self.select)
+        return Plan(
+            Method(self.learner_name, None, self.trees, self.mtry, self.min_leaf), self.tune, self.select
+        )
 
     @property
     def terrain_set(self) -> FactorSet:

@@ -8,23 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.maps.ground import values_at
-from engine.training.inputs import terrain_name
-from engine.workflow.kinds import CATEGORY
 from engine.grid import Block
-from engine.io.raster import Raster, read_raster, sample_raster
+from engine.io.raster import Raster, read_raster
+from engine.maps.ground import values_at
 from engine.modelling.samples import Factor
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.terrain.catalogue import FACTORS
+from engine.training.inputs import terrain_name
+from engine.workflow.kinds import CATEGORY
 
 
 def factor_of(item: Item) -> Factor:
     if CATEGORY.holds(item):
         return Factor(item.name, kind="classes", classes=tuple(CATEGORY.read(item).classes.items()))
     terrain = terrain_name(item)
-    return Factor(item.name, item.layers[0].style.unit, "direction" if terrain == "aspect" else "measure", terrain)
+    return Factor(
+        item.name, item.layers[0].style.unit, "direction" if terrain == "aspect" else "measure", terrain
+    )
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class FactorStack:
 def in_fixed_order(
     project: Project, items: Sequence[Item], x: np.ndarray, y: np.ndarray, progress: Progress
 ) -> tuple[tuple[Factor, ...], FactorStack]:
-    """A forest draws factors and classes by their numbers. So their values at these places number them, not their names."""
+    """A forest draws factors and classes by their numbers. So their values here decide those, not their names."""
 
     def keyed(item: Item) -> tuple[tuple[int, bytes], Factor, Item]:
         factor = factor_of(item)
@@ -83,7 +85,9 @@ def in_fixed_order(
             values = _recode(values, recoding_between(factor_of(item), factor))
         return (len(FACTORS), values.tobytes()), factor, item
 
-    _, factors, ordered = zip(*sorted(in_threads(keyed, items, progress.quiet()), key=lambda row: row[0]), strict=True)
+    _, factors, ordered = zip(
+        *sorted(in_threads(keyed, items, progress.quiet()), key=lambda row: row[0]), strict=True
+    )
     return factors, FactorStack.of(project, ordered, factors)
 
 

@@ -52,7 +52,9 @@ def surveyed_slopes(
     searched, survey = fall != NO_GROUND, SurveyedArea(whole)
     if areas:
         survey = SurveyedArea(area_of(project, areas))
-        searched &= covered(np.array([survey.outline]), grid, all_touched=False, progress=progress.part(0, 0.5))
+        searched &= covered(
+            np.array([survey.outline]), grid, all_touched=False, progress=progress.part(0, 0.5)
+        )
     landslides = Landslides.on(searched, grid, shapes, progress)
     _report_outside(len(landslides), len(shapes[0]), bool(areas), progress)
     least_slope = least_slope or least_slope_for(fall, grid, landslides)
@@ -60,16 +62,20 @@ def surveyed_slopes(
     if not areas and lines is not None:
         places = np.column_stack([landslides.x, landslides.y])
         survey = infer_survey(slopes, grid, places, landslides.ids // ID_BLOCK, _lines_of(project, lines))
-        searched &= covered(np.array([survey.outline]), grid, all_touched=False, progress=progress.part(0.5, 1))
+        searched &= covered(
+            np.array([survey.outline]), grid, all_touched=False, progress=progress.part(0.5, 1)
+        )
         for corridor in survey.corridors:
             progress.notice(words.CORRIDOR(metres=corridor.half_width, lines=quoted(corridor.lines)))
-        share = np.count_nonzero(slopes & searched) / max(np.count_nonzero(slopes), 1)
+        share = np.count_nonzero(slopes & searched) / (np.count_nonzero(slopes) or 1)
         if share < WORTH_SAYING and not survey.corridors:
             progress.notice(words.SURVEY_INFERRED(share=share))
         total, landslides = len(landslides), landslides.kept_on(searched, grid, progress)
         _report_outside(len(landslides), total, True, progress)
     slopes &= searched
-    return SurveyedSlopes(slopes, shapely.intersection(survey.outline, whole), survey.corridors, least_slope, landslides)
+    return SurveyedSlopes(
+        slopes, shapely.intersection(survey.outline, whole), survey.corridors, least_slope, landslides
+    )
 
 
 def _lines_of(project: Project, items: Sequence[Item]) -> dict[str, np.ndarray]:
@@ -92,9 +98,13 @@ def _report_outside(kept: int, total: int, has_area: bool, progress: Progress) -
             "The only landslide lies outside the DEM.", "All {count:,} landslides lie outside the DEM.", total
         )
         raise InputError(
-            (outside_area if has_area else outside_dem) if total else tr("The inventory holds no landslides."),
+            (outside_area if has_area else outside_dem)
+            if total
+            else tr("The inventory holds no landslides."),
             tr("Map landslides on the surveyed ground, or choose another inventory."),
             field="inventory",
         )
     if kept < total:
-        progress.notice((words.OFF_THE_SURVEY if has_area else words.OFF_THE_DEM)(count=total - kept, total=total))
+        progress.notice(
+            (words.OFF_THE_SURVEY if has_area else words.OFF_THE_DEM)(count=total - kept, total=total)
+        )

@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from engine.project.folder import Project
 from engine.project.items import Item
+from engine.text import Phrase
 from engine.workflow.registry import describe
 
 
 def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[str, Any]:
     words = describe(project, item)
-    record = item.model_dump(mode="json", include={"name", "kind", "identity", "version", "created"})
+    record = item.model_dump(
+        mode="json", include={"name", "kind", "identity", "version", "created", "held_out"}
+    )
     record |= {"verdict": words.verdict, "notices": list(words.notices)}
     record |= {"out_of_date": item.name in stale, "out_of_date_reason": stale.get(item.name)}
     if recipe := item.recipe:
@@ -19,7 +24,18 @@ def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[
         record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
     else:
         record["origin"] = str(item.origin)
-    return item.model_dump(mode="json", include={"summary"})["summary"] | record
+    return _worded(item.model_dump(mode="json", include={"summary"})["summary"]) | record
+
+
+def _worded(facts: Any) -> Any:
+    """With each stored phrase, such as a zone's label, as its words."""
+    if isinstance(facts, list):
+        return list(map(_worded, facts))
+    if not isinstance(facts, dict):
+        return facts
+    if facts.keys() == {"key", "values"} and isinstance(facts["values"], dict):
+        return str(TypeAdapter(Phrase).validate_python(facts))
+    return {name: _worded(value) for name, value in facts.items()}
 
 
 def project_record(project: Project) -> dict[str, Any]:

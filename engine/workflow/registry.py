@@ -7,20 +7,29 @@ from typing import Any
 from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
+from engine.text import tr
 from engine.workflow.description import Description
 from engine.workflow.kinds import kind_of
 from engine.workflow.step import Step
 
-STEP_NAMES = (
-    "terrain", "detect", "combine", "check", "describe", "separate", "separation-study", "train", "compare",
-    "map", "test", "reach", "exposure",
-)  # fmt: skip
+STEP_MODULES = {
+    name: f"engine.steps.{name.replace('-', '_')}"
+    for name in (
+        "terrain", "detect", "combine", "check", "describe", "separate", "separation-study", "train", "compare",
+        "map", "test", "reach", "exposure",
+    )
+}  # fmt: skip
+"""Each module defines `STEP`. They stand in the order in which a job takes them."""
+STEP_NAMES = STEP_MODULES.keys()
 
 
 def get_step(name: str) -> Step[Any]:
-    if name not in STEP_NAMES:
-        raise InputError(f"There is no step '{name}'.", f"Choose one of: {', '.join(STEP_NAMES)}.")
-    return import_module(f"engine.steps.{name.replace('-', '_')}").STEP
+    if name not in STEP_MODULES:
+        raise InputError(
+            tr("There is no step '{name}'.", name=name),
+            tr("Choose one of: {names}.", names=", ".join(STEP_NAMES)),
+        )
+    return import_module(STEP_MODULES[name]).STEP
 
 
 def describe(project: Project, item: Item) -> Description:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +11,10 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Link, Need, Project, Recipe
 from engine.project.outside_edits import require_usable
 from engine.project.staleness import inputs_behind
-from engine.text import Stored
-from engine.workflow.names import checked_name, name_taken
+from engine.text import Stored, sentences, tr
+from engine.workflow.keeping import holding_out, keeping_displaced
+from engine.workflow.kinds import KINDS
+from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
 from engine.workflow.registry import get_step
 from engine.workflow.settings import Settings
 from engine.workflow.step import Run, Step, made_by
@@ -19,13 +22,6 @@ from engine.workflow.step import Run, Step, made_by
 DEFAULT_SEED = 0
 # How much of the remaining progress bar goes to each input that must be made first.
 INPUT_SHARE = 0.3
-
-HOW_TO_GET = {
-    "inventory": "Add an inventory of mapped landslides, draw one, or detect one from images.",
-    "image": "Add an aerial or satellite image.",
-    "assets": "Add buildings, roads or other assets.",
-    "sources": "Add mapped source areas.",
-}
 
 
 def run_step(
@@ -42,12 +38,17 @@ def run_step(
     step = get_step(step_name)
     settings = step.settings.parse(values or {})
     if not 0 <= seed < 2**31:
-        raise InputError(f"The seed cannot be {seed}.", f"Choose one from 0 to {2**31 - 1}.", field="seed")
+        raise InputError(
+            tr("The seed cannot be {seed}.", seed=seed),
+            tr("Choose one from 0 to {most}.", most=2**31 - 1),
+            field="seed",
+        )
     name = _result_name(project, step, name)
     project.note_outside_edits()
     _require_inputs(project, step, settings)
     settings.notice_unused(progress)
-    results = _run(project, step, settings, name, seed, progress, force)
+    with holding_out(project, step.holds_out(project, settings) if step.holds_out else None):
+        results = _run(project, step, settings, name, seed, progress, force)
     project.make_latest(item.name for item in results)
     return results
 
@@ -68,8 +69,8 @@ def update(project: Project, progress: Progress = SILENT, name: str | None = Non
                 failures[stale] = error
     for failed, failure in failures.items():
         raise InputError(
-            f"'{failed}' could not be brought up to date. {failure.cause}",
-            f"{failure.remedy} Or remove '{failed}'.".strip(),
+            sentences(tr("'{name}' could not be brought up to date.", name=failed), failure.cause),
+            sentences(failure.remedy, tr("Or remove '{name}'.", name=failed)),
             field=failure.field,
             choices=failure.choices,
         ) from failure
@@ -98,19 +99,34 @@ def _require_inputs(project: Project, step: Step[Any], settings: Settings) -> No
             continue
         if need.name is not None and not _can_make(need):
             names = [item.name for item in project.of_kind(*need.kinds)]
-            remedy = f"Choose one of: {', '.join(names)}." if names else HOW_TO_GET.get(need.kinds[0], "")
+            remedy = tr("Choose one of: {names}.", names=", ".join(names)) if names else _how_to_get(need)
             field = key if key in type(settings).model_fields else None
             raise InputError(
-                f"The project holds no {need.kinds[0]} named '{need.name}'.", remedy, field=field
+                tr(
+                    "The project holds nothing of the kind '{kind}' named '{name}'.",
+                    kind=need.kinds[0],
+                    name=need.name,
+                ),
+                remedy,
+                field=field,
             )
         if need.count == "one" and need.made_by:
             maker = get_step(need.made_by)
             _require_inputs(project, maker, maker.settings.parse(need.settings))
         elif need.count == "one":
             raise InputError(
-                f"{project.folder.name} holds no {need.kinds[0]}, which the step '{step.name}' needs.",
-                HOW_TO_GET.get(need.kinds[0], "Add it first."),
+                tr(
+                    "{project} holds nothing of the kind '{kind}', which the step '{step}' needs.",
+                    project=project.folder.name,
+                    kind=need.kinds[0],
+                    step=step.name,
+                ),
+                _how_to_get(need),
             )
+
+
+def _how_to_get(need: Need) -> str:
+    return str(KINDS[need.kinds[0]].how_to_get or tr("Add it first."))
 
 
 def _can_make(need: Need) -> bool:
@@ -142,8 +158,12 @@ def _run(
         found = need.find([item for item in project.items if item.name != name])
         if not found and need.count == "one":
             raise InputError(
-                f"'{name}' needs the {need.kinds[0]} '{need.name or need.output or key}', which the project lacks.",
-                f"Bring it back, or run the step '{step.name}' with another.",
+                tr(
+                    "'{name}' needs '{needed}', which the project lacks.",
+                    name=name,
+                    needed=need.name or need.output or key,
+                ),
+                tr("Bring it back, or run the step '{step}' with another.", step=step.name),
             )
         links[key] = Link(need=need, found={item.name: item.identity for item in found})
     settings = _with_names(settings, links)
@@ -183,8 +203,12 @@ def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progr
         for item in (item for item in need.find(project.items) if item.name != user):
             if project.get(user) and user in inputs_behind(project.items, item.name):
                 raise InputError(
-                    f"'{item.name}' was made from '{user}', so '{user}' cannot be made from it in turn.",
-                    "Choose another input, or give the result another name.",
+                    tr(
+                        "'{made}' was made from '{name}', so '{name}' cannot be made from it in turn.",
+                        made=item.name,
+                        name=user,
+                    ),
+                    tr("Choose another input, or give the result another name."),
                 )
             require_usable(project, item)
             if item.name in project.stale():
@@ -202,9 +226,10 @@ def _execute(
         notices.append(notice)
         progress.notice(notice)
 
-    with project.change(progress) as change:
+    with ExitStack() as undoing, project.change(progress) as change:
         step.run(Run(project, settings, recipe, replace(progress, on_notice=keep), change))
         progress.update(1.0)
+        undoing.enter_context(keeping_displaced(project, step, recipe, progress))
         change.drafts[0].notices += notices
         change.removed = {item.name for item in made_by(project, recipe)} - {d.name for d in change.drafts}
     shutil.rmtree(project.resume_folder(recipe.identity), ignore_errors=True)
@@ -216,7 +241,10 @@ def _execute(
 def _make(project: Project, need: Need, progress: Progress) -> None:
     assert need.made_by
     step = get_step(need.made_by)
-    name = project.free_name(step.result)
+    of_another = project.get(step.result) and need.settings.get("inventory")
+    name = project.free_name(
+        f"{step.result} of {of_another}"[: MAX_LENGTH - 4] if of_another else step.result
+    )
     # One of a step's several results comes back with the settings that the others were made with.
     recipes = (item.recipe for item in project.items if item.recipe)
     earlier = next((recipe for recipe in recipes if (recipe.step, recipe.name) == (step.name, name)), None)

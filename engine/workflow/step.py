@@ -101,7 +101,7 @@ class Step(Generic[S]):
     """A result in words, from its record. Without this, its kind words it."""
     explain: Callable[[Project, Item, Progress], Drivers] | None = None
     """For a map: what raises and lowers its value at a place."""
-    subject: Callable[[Item], dict[str, Any]] | None = None
+    subject: Callable[[Recipe], dict[str, Any]] | None = None
     """The settings that say what a result is about. A run about something else keeps the result that it displaces."""
     holds_out: Callable[[Project, S], str | None] | None = None
     """The inventory that these settings test on, and that models must from then on leave alone."""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.text import tr
+from engine.workflow.kinds import MAP
 from gui.modelling.apply import ApplyPanel
 from gui.modelling.coverage import CoveragePanel
 from gui.modelling.explain import ExplainPanel
@@ -25,6 +26,4 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("map", partial(MapPanel, ws), order=10)
     ws.wizard.add("map", partial(ExplainPanel, ws), tab="why", order=20)
     ws.wizard.add("map", partial(LaterPanel, ws), tab="test", order=30)
-    ws.tree.add_action(
-        "Explain a cell", lambda _: ws.wizard.go("map", "why"), when=lambda item: item.kind == "map"
-    )
+    ws.tree.add_action(tr("Explain a cell"), lambda _: ws.wizard.go("map", "why"), when=MAP.holds)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.steps.map.transfer import apply_model, models_in
+from engine.text import tr
 from gui import dialogs
 from gui.panels import Panel
 from gui.widgets import ComboBox, ElidedLabel, button, label, row
@@ -18,23 +19,23 @@ if TYPE_CHECKING:
 
 class ApplyPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
-        about = (
+        about = tr(
             "Where few landslides are mapped, a model from similar country can stand in. Terrain factors are made "
             "for it; add its other factors here first, under the same names."
         )
-        super().__init__(ws, "A model from another project", about)
+        super().__init__(ws, tr("A model from another project"), about)
         self._folder: Path | None = None
         self._chosen, self.models = ElidedLabel("muted"), ComboBox()
-        self.models.setAccessibleName("Model")
-        self._apply = button("Map with this model", self._run, "run")
-        self._choice = row(label("Model", wrap=False), self.models)
-        self.body.addWidget(row(button("Choose the project…", self._choose, "open"), None))
+        self.models.setAccessibleName(tr("Model"))
+        self._apply = button(tr("Map with this model"), self._run, "run")
+        self._choice = row(label(tr("Model"), wrap=False), self.models)
+        self.body.addWidget(row(button(tr("Choose the project…"), self._choose, "open"), None))
         for widget in (self._chosen, self._choice, row(self._apply, None)):
             self.body.addWidget(widget)
         self._offer(None, [])
 
     def _choose(self) -> None:
-        if folder := dialogs.choose_folder(self, "The project that holds the model"):
+        if folder := dialogs.choose_folder(self, tr("The project that holds the model")):
             try:
                 self._offer(folder, models_in(folder))
             except ScarplineError as error:
@@ -44,7 +45,7 @@ class ApplyPanel(Panel):
     def _offer(self, folder: Path | None, names: list[str]) -> None:
         self._folder = folder
         self.problem.clear()
-        self._chosen.setText(f"From the project {folder.name}" if folder else "")
+        self._chosen.setText(tr("From the project {name}", name=folder.name) if folder else "")
         self.models.clear()
         self.models.addItems(names)
         for widget in (self._chosen, self._choice):
@@ -57,7 +58,7 @@ class ApplyPanel(Panel):
         self.problem.clear()
         self._apply.setEnabled(False)
         job = self.ws.jobs.start(
-            "Applying the model",
+            tr("Applying the model"),
             lambda progress: apply_model(project, folder, model, progress=progress),
             self._done,
             self.problem.show_error,

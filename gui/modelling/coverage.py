@@ -7,8 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
+from engine.text import tr
 from engine.training.coverage import Coverage
-from engine.training.data import FACTOR_KINDS, coverage_before_training
+from engine.training.data import coverage_before_training
+from engine.training.inputs import FACTOR_KINDS, every_inventory
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.widgets import clear_layout, label
@@ -19,30 +21,36 @@ if TYPE_CHECKING:
 
 class CoveragePanel(Panel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "Coverage")
+        super().__init__(ws, tr("Coverage"))
         self._task = Latest(self)
         self._judged: list[str] | None = None
 
     def refresh(self) -> None:
-        project, inventory = self.ws.project, self.ws.session.latest("inventory")
+        project, inventory = self.ws.project, every_inventory("learned").find(self.ws.project.items)
         basis = [
-            item.identity for item in project.of_kind("inventory", "area", *FACTOR_KINDS) if not item.output
+            f"{item.identity} {item.held_out}"
+            for item in project.of_kind("inventory", "area", *FACTOR_KINDS)
+            if not item.output
         ]
         if basis == self._judged:
             return
         self._judged = basis
         self.problem.clear()
         if inventory:
-            self._say(["Checking…"], "muted")
-            self._task.run(partial(coverage_before_training, project, inventory), self._show, self._fail)
+            self._say([tr("Checking…")], "muted")
+            self._task.run(partial(coverage_before_training, project), self._show, self._fail)
         else:
-            self._say(["Once there are landslides, this says how many of them each factor covers."], "muted")
+            self._say(
+                [tr("Once there are landslides, this says how many of them each factor covers.")], "muted"
+            )
 
     def _show(self, gaps: Sequence[Coverage]) -> None:
         if gaps:
-            self._say([str(coverage) for coverage in gaps], "warning")
+            self._say([str(coverage.phrase) for coverage in gaps], "warning")
         else:
-            self._say(["Every factor covers all of the surveyed ground, so no landslide is lost."], "muted")
+            self._say(
+                [tr("Every factor covers all of the surveyed ground, so no landslide is lost.")], "muted"
+            )
 
     def _fail(self, error: ScarplineError) -> None:
         clear_layout(self.body)

@@ -9,9 +9,11 @@ import shapely
 from engine.errors import ScarplineError
 from engine.figures.content import Plot
 from engine.figures.models import draw_drivers
+from engine.maps.why import CellAnswer, Explainer
 from engine.progress import Progress
 from engine.project import Item
-from engine.steps.map.cell import Cell, Explainer
+from engine.text import msg, tr, trn
+from engine.workflow.kinds import MAP
 from gui.canvas import MapEvent, ShapeOverlay, Tool
 from gui.canvas.layers import SELECTED
 from gui.jobs import Latest
@@ -28,8 +30,10 @@ PLOT_HEIGHT = 340
 
 class ExplainPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "Why this value?", "Click a cell to see what raises and lowers its value.")
-        self.cell: Cell | None = None
+        super().__init__(
+            ws, tr("Why this value?"), tr("Click a cell to see what raises and lowers its value.")
+        )
+        self.cell: CellAnswer | None = None
         self._map: Item | None = None
         self._explainer: Explainer | None = None
         self._task, self._tool = Latest(self), _CellTool(self)
@@ -43,10 +47,10 @@ class ExplainPanel(Panel):
 
     def refresh(self) -> None:
         current = self.ws.session.current
-        item = current if current and current.kind == "map" else self.ws.session.latest("map")
+        item = current if MAP.holds(current) else self.ws.session.latest("map")
         if item != self._map or item is None:
             self._map = item
-            self._clear("" if item else "Make the map first.")
+            self._clear("" if item else tr("Make the map first."))
         if item and self.ws.canvas.tool is not self._tool:
             if not any(self.ws.canvas.layers.is_visible(item.name, layer.file) for layer in item.layers):
                 self.ws.canvas.layers.present(item.name)
@@ -63,7 +67,7 @@ class ExplainPanel(Panel):
         if item is None:
             return
 
-        def work(progress: Progress) -> tuple[Explainer, Cell | None]:
+        def work(progress: Progress) -> tuple[Explainer, CellAnswer | None]:
             explainer = held if held and held.map == item else Explainer.of(project, item, progress)
             return explainer, explainer.at(x, y)
 
@@ -74,24 +78,27 @@ class ExplainPanel(Panel):
         if self.isVisible():
             self.explain(x, y)
 
-    def _show(self, found: tuple[Explainer, Cell | None]) -> None:
+    def _show(self, found: tuple[Explainer, CellAnswer | None]) -> None:
         self._explainer, cell = found
         if cell is None:
-            self._clear("The map has no value there.")
+            self._clear(tr("The map has no value there."))
             return
         self.problem.clear()
-        self.cell, rest = cell, cell.pushes[SHOWN:]
-        labels = [f"{push.factor}: {push.value}" for push in cell.pushes[:SHOWN]]
-        amounts = [push.amount for push in cell.pushes[:SHOWN]]
-        if rest:
-            labels.append(f"The other {len(rest)} together")
-            amounts.append(sum(push.amount for push in rest))
+        self.cell, pushes = cell, cell.reasons.pushes if cell.reasons else ()
         self._answer.setText(str(cell))
-        self.plot.show()
+        self.plot.setVisible(bool(pushes))
+        if not pushes:
+            return
+        rest = pushes[SHOWN:]
+        labels = [f"{push.factor}: {push.value}" for push in pushes[:SHOWN]]
+        amounts = [push.amount for push in pushes[:SHOWN]]
+        if rest:
+            labels.append(trn("The other one", "The other {count} together", len(rest)))
+            amounts.append(sum(push.amount for push in rest))
         self.plot.set_plot(
             Plot(
                 "drivers",
-                "What drives this cell",
+                tr("What drives this cell"),
                 lambda f: draw_drivers(f, labels, amounts),
                 size=(3.3, 3.4),
             )
@@ -111,7 +118,7 @@ class ExplainPanel(Panel):
 
 
 class _CellTool(Tool):
-    hint = "Click a cell to see what drives it."
+    hint = msg("Click a cell to see what drives it.")
 
     def __init__(self, panel: ExplainPanel) -> None:
         self._panel = panel

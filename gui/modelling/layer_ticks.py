@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from engine.project import Item
+from engine.text import Words, tr
 from gui.widgets import column, label, plain_tip
 
 if TYPE_CHECKING:
@@ -19,15 +20,15 @@ class LayerTicks(QWidget):
     """`layers` gives each file a caption and a tip. Of the `rivals`, which hide each other, one shows at a time."""
 
     def __init__(
-        self, ws: Workspace, layers: Mapping[str, tuple[str, str]], rivals: tuple[str, ...] = ()
+        self, ws: Workspace, layers: Mapping[str, tuple[Words, Words]], rivals: tuple[str, ...] = ()
     ) -> None:
         super().__init__()
         self._layers, self._rivals = ws.canvas.layers, rivals
         self._name: str | None = None
-        self.ticks = {file: QCheckBox(caption) for file, (caption, _) in layers.items()}
+        self.ticks = {file: QCheckBox(str(caption)) for file, (caption, _) in layers.items()}
         layout = column(self, spacing=4)
         layout.setContentsMargins(0, 8, 0, 0)
-        layout.addWidget(label("Show on the map", "heading"))
+        layout.addWidget(label(tr("Show on the map"), "heading"))
         for file, tick in self.ticks.items():
             tick.setToolTip(plain_tip(layers[file][1]))
             tick.clicked.connect(partial(self._set, file))
@@ -38,6 +39,8 @@ class LayerTicks(QWidget):
     def set_item(self, item: Item | None) -> None:
         self._name = item.name if item else None
         self.setVisible(item is not None)
+        for file, tick in self.ticks.items():
+            tick.setVisible(item is not None and any(layer.file == file for layer in item.layers))
         self._follow()
 
     def _set(self, file: str) -> None:

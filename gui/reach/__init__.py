@@ -13,23 +13,9 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 
-class ReachPanel(StepPanel):
-    def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "reach", button="Map the reach", on_next=False)
-        self.form.changed.connect(self._offer_what_applies)
-
-    def refresh(self) -> None:
-        super().refresh()
-        self._offer_what_applies()
-
-    def _offer_what_applies(self) -> None:
-        from_map = self.form.values()["from_"] == "susceptibility"
-        self.form.set_irrelevant(() if from_map else ("source_share", "susceptibility"))
-
-
 class ExposurePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "exposure", button="Count", on_next=False)
+        super().__init__(ws, "exposure", button=tr("Count"), on_next=False)
         self.finished.connect(self._show_assets)
 
     def _show_assets(self, items: list[Item]) -> None:
@@ -40,7 +26,14 @@ class ExposurePanel(StepPanel):
 def install(ws: Workspace) -> None:
     ws.wizard.add_tab("map", "reach", tr("Reach"), manual="reach")
     ws.wizard.add_tab("map", "exposure", tr("Exposure"), manual="reach")
-    ws.wizard.add("map", partial(ReachPanel, ws), tab="reach", order=60)
-    adding = partial(ImportPanel, ws, roles=("assets", "districts"), title="What to count", lists_items=False)
+    ws.wizard.add(
+        "map",
+        partial(StepPanel, ws, "reach", button=tr("Map the reach"), on_next=False),
+        tab="reach",
+        order=60,
+    )
+    adding = partial(
+        ImportPanel, ws, roles=("assets", "districts"), title=tr("What to count"), lists_items=False
+    )
     ws.wizard.add("map", adding, tab="exposure", order=70)
     ws.wizard.add("map", partial(ExposurePanel, ws), tab="exposure", order=71)

@@ -114,7 +114,9 @@ class Results(TabWidget):
             self._read_for = wanted
             self._show([])
             self._reading.run(
-                lambda _: present(project, item) if item else [], self._show, self.summary_tab.problem.show_error
+                lambda _: present(project, item) if item else [],
+                self._show,
+                self.summary_tab.problem.show_error,
             )
         self.refresh_tabs()
         for tab in self._tabs.values():

@@ -94,7 +94,7 @@ def _recipes(composer: Composer) -> list[Recipe]:
 
     def order(item: Item) -> tuple[int, int]:
         depth = len(ancestors(composer.project, item))
-        return depth, STEP_NAMES.index(item.recipe.step) if item.recipe else 0
+        return depth, list(STEP_NAMES).index(item.recipe.step) if item.recipe else 0
 
     made = sorted((item for item in composer.used if item.recipe), key=order)
     return list({(item.recipe.step, item.recipe.name): item.recipe for item in made if item.recipe}.values())

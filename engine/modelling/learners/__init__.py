@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from engine.modelling.options import LEARNERS, LearnerName
 from engine.modelling.samples import Samples
 from engine.progress import SILENT, Progress
+
 
 @dataclass(frozen=True)
 class Method:

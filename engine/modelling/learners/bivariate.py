@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -32,9 +31,7 @@ class Classes:
         limits = np.unique(values)
         if factor.kind == "measure":
             limits = np.unique(np.quantile(values, np.arange(1, classes) / classes, method="lower"))
-        size = {"measure": len(limits) + 1, "direction": DIRECTIONS, "classes": len(limits)}[
-            factor.kind
-        ] + 1
+        size = {"measure": len(limits) + 1, "direction": DIRECTIONS, "classes": len(limits)}[factor.kind] + 1
         index = _index(factor, limits, values)
         return cls(factor, limits, *(np.bincount(index[rows], minlength=size) for rows in (labels, ~labels)))
 

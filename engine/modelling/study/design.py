@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
-from engine.modelling.sampling import SAMPLINGS
+from engine.modelling.options import SAMPLINGS
 
 PresetName = Literal["quick", "published"]
 

@@ -5,7 +5,7 @@ from engine.project import Item, Project
 from engine.steps.compare import wording
 from engine.steps.compare.run import compare
 from engine.steps.compare.settings import CompareSettings
-from engine.training.data import needs
+from engine.training.inputs import needs
 from engine.workflow.step import Step
 
 

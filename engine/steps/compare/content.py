@@ -12,8 +12,8 @@ from engine.figures.map_layers import MapLayer
 from engine.figures.models import draw_roc
 from engine.grid import Bounds
 from engine.io.raster import Raster
-from engine.modelling.metrics import kappa_band
-from engine.modelling.sampling import SAMPLINGS
+from engine.modelling.credibility import kappa_band
+from engine.modelling.options import SAMPLINGS
 from engine.modelling.study.design import VALIDATIONS, Workflow
 from engine.project import Item, Project, Style
 from engine.steps.compare.saved import Outcome, Study, map_file
@@ -93,7 +93,7 @@ def pair_plot(
 
 def _names(outcome: Outcome) -> dict[str, str]:
     workflow = outcome.workflow
-    return {"Sampling": SAMPLINGS[workflow.sampling], "Validation": VALIDATIONS[workflow.validation]}
+    return {"Sampling": str(SAMPLINGS[workflow.sampling]), "Validation": VALIDATIONS[workflow.validation]}
 
 
 def _plots(study: Study, shape: float) -> Iterator[Plot]:

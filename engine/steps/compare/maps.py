@@ -14,7 +14,7 @@ from engine.modelling.sampling import cells_of
 from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project.safe_writes import flush
-from engine.training.data import Data
+from engine.training.data import TrainingData
 
 CLASSES = 10
 BLOCK_SIDE = 5 * TILE
@@ -28,7 +28,7 @@ class CodedGround:
     landslide_cells: tuple[np.ndarray, np.ndarray]
 
     @classmethod
-    def write(cls, data: Data, bins: Bins, folder: Path, progress: Progress) -> CodedGround:
+    def write(cls, data: TrainingData, bins: Bins, folder: Path, progress: Progress) -> CodedGround:
         grid = data.ground.grid
         blocks = grid.blocks(BLOCK_SIDE, BLOCK_SIDE)
 

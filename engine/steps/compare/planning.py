@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from engine.errors import InputError
-from engine.modelling.sampling import GRID_SPACING, SAMPLINGS
+from engine.modelling.options import SAMPLINGS
+from engine.modelling.sampling import GRID_SPACING
 from engine.modelling.study import cost
 from engine.modelling.study.design import MOST_POINTS, SELECTION, VALIDATIONS
 from engine.progress import SILENT, Progress
 from engine.project import Item, Need, Project
 from engine.steps.compare.saved import Outcome, Study
 from engine.steps.compare.settings import CompareSettings
-from engine.training.data import FACTOR_KINDS, STUDY_FACTORS
+from engine.training.inputs import FACTOR_KINDS, STUDY_FACTORS
 from engine.training.settings import GroundSettings
 from engine.training.stack import factor_of
 from engine.workflow.runner import run_step

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from engine.forest import Bins
+from engine.modelling.options import SAMPLINGS
 from engine.modelling.samples import Samples
-from engine.modelling.sampling import SAMPLINGS
 from engine.modelling.study import cost
 from engine.modelling.study.design import MOST_POINTS, WORKFLOWS, Workflow
 from engine.modelling.study.scoring import Exam, score_workflow, thinned
@@ -23,8 +23,9 @@ from engine.steps.compare.maps import CodedGround
 from engine.steps.compare.saved import Outcome, Study, map_file, record_file
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.wording import describe, duration
-from engine.training.data import Data, load
-from engine.training.disguise import findings, without_disguises
+from engine.training.data import TrainingData, load
+from engine.training.disguise import without_disguises
+from engine.workflow.kinds.scores import Disguises
 from engine.workflow.step import Run
 
 TEST_STABLE_POINTS = 5000
@@ -50,30 +51,28 @@ class Meter:
 def compare(run: Run[CompareSettings]) -> None:
     progress, folder = run.progress, run.resume_folder()
     data = load(run, "study", progress.part(0, 0.01))
-    data, tables, tested, decoys = _draw_samples(run, data, progress.part(0.01, 0.02))
+    data, tables, tested, decoys, doubts = _draw_samples(run, data, progress.part(0.01, 0.02))
     _run_workflows(run, data, tables, (tested, decoys), folder)
     result = run.result("study")
     for workflow in WORKFLOWS:
         for file in (record_file(workflow), map_file(workflow)):
             progress.check()
             shutil.copyfile(folder / file, result.path(file))
-    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | findings(
-        data, tested, progress
-    )
+    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | doubts.model_dump()
     describe(result, Study.found_in(result.folder), facts)
 
 
 def _draw_samples(
-    run: Run[CompareSettings], data: Data, progress: Progress
-) -> tuple[Data, dict[str, Samples], Samples, Samples]:
+    run: Run[CompareSettings], data: TrainingData, progress: Progress
+) -> tuple[TrainingData, dict[str, Samples], Samples, Samples, Disguises]:
     """Each sampling's table, the shared test points and the decoys. Samplings that coincide share one table."""
     drawn = [data.draw(sampling, progress=progress.quiet()) for sampling in SAMPLINGS]
     each = "random-5" if len(data.landslides) < MANY_LANDSLIDES else "random-1"
     shared = data.draw(each, data.seed + 2**31, TEST_STABLE_POINTS, progress.quiet())
     read = data.tables([shared, data.decoys(run.project, each, progress), *drawn], progress)
-    data, (tested, decoys, *found) = without_disguises(data, read, run.settings, progress)
+    data, (tested, decoys, *found), doubts = without_disguises(data, read, run.settings, progress)
     if crowded := [
-        SAMPLINGS[name] for name, table in zip(SAMPLINGS, found, strict=True) if len(table) > MOST_POINTS
+        str(SAMPLINGS[name]) for name, table in zip(SAMPLINGS, found, strict=True) if len(table) > MOST_POINTS
     ]:
         progress.notice(
             f"These samplings were thinned evenly to {MOST_POINTS:,} points: {'; '.join(crowded)}."
@@ -85,12 +84,12 @@ def _draw_samples(
     }
     if len(distinct) == 1:
         progress.notice("The inventory holds only points, so all eight samplings are the same.")
-    return data, tables, tested, decoys
+    return data, tables, tested, decoys, doubts
 
 
 def _run_workflows(
     run: Run[CompareSettings],
-    data: Data,
+    data: TrainingData,
     tables: dict[str, Samples],
     tests: tuple[Samples, Samples],
     folder: Path,

@@ -8,7 +8,7 @@ OPACITY = 0.75
 def map_style() -> Style:
     """The ten classes, in the colours of the susceptibility map."""
     from engine.figures.colours import ramp_colours  # loads matplotlib
-    from engine.steps.map.run import RAMP
+    from engine.maps.publish import RAMP
 
     colours = ramp_colours(RAMP)[:, :3]
     classes = tuple(

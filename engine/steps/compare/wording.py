@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from engine.modelling.credibility import is_guesswork
-from engine.modelling.metrics import Confusion, kappa_band
+from engine.maps import scores as said
+from engine.modelling.credibility import Skill, kappa_band
+from engine.modelling.metrics import Confusion
 from engine.modelling.study.design import GROUPS, SELECTION_MTRY, at_most
 from engine.project import Draft, Item, Layer, Project
 from engine.steps.compare.saved import Outcome, Study, map_file
 from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.style import OPACITY, map_style
-from engine.steps.train.wording import doubt, score_text
+from engine.text import sentences
+from engine.workflow.kinds.scores import Disguises
 
 CLEAR_FLATTERY = 0.02
 
@@ -31,12 +33,14 @@ def describe(result: Draft, study: Study, facts: dict[str, Any]) -> None:
         "noise": study.noise,
         "workflows": [_values(outcome, study) for outcome in study.outcomes],
     }
-    result.verdict = doubt(facts) + verdict(study)
+    result.verdict = sentences(
+        *said.suspicions(doubts := Disguises(**facts)), *said.disguises(doubts), verdict(study)
+    )
     spatial = [outcome.auroc for outcome in study.outcomes]
     published = [outcome.scores.published.auroc for outcome in study.outcomes]
     result.numbers = [
         ("Best on unseen ground", best.workflow.label),
-        ("Its AUROC", score_text(best.score)),
+        ("Its AUROC", said.with_interval(_skill(best))),
         ("Noise", f"± {study.noise:.3f} between two"),
         ("Best as published", flattered.workflow.label),
         ("AUROC of all, spatial", f"{min(spatial):.2f} to {max(spatial):.2f}"),
@@ -51,7 +55,7 @@ def describe(result: Draft, study: Study, facts: dict[str, Any]) -> None:
 def verdict(study: Study) -> str:
     best, flattered = study.best, study.best_as_published
     ties, rivals = sum(map(study.ties_with_best, study.outcomes)) - 1, len(study.outcomes) - 1
-    if is_guesswork(best.score) or _luck_alone(study):
+    if _skill(best).is_guesswork or _luck_alone(study):
         text = (
             f"No workflow can be told from guessing on ground that it has not seen: the best AUROC is "
             f"{best.auroc:.2f}, and landslides dropped at random score {best.scores.chance:.2f}. Do not base "
@@ -120,10 +124,16 @@ def method(project: Project, item: Item) -> str:
     )
 
 
+def _skill(outcome: Outcome) -> Skill:
+    return Skill(
+        outcome.auroc, outcome.score["auroc_low"], outcome.score["auroc_high"], outcome.scores.chance
+    )
+
+
 def _luck_alone(study: Study) -> bool:
     """The best of many can clear chance by luck. Then the typical workflow does not, nor differ from it."""
     middle = sorted(study.outcomes, key=lambda outcome: outcome.auroc)[len(study.outcomes) // 2]
-    return is_guesswork(middle.score) and study.ties_with_best(middle)
+    return _skill(middle).is_guesswork and study.ties_with_best(middle)
 
 
 def _values(outcome: Outcome, study: Study) -> dict[str, Any]:

@@ -49,7 +49,9 @@ def _by_district(project: Project, item: Item, record: ExposureRecord) -> list[T
             tr("{things}, exposed", things=name),
             tr("{things}, in all", things=name),
         ]
-    rows = [[tr("Outside all districts") if name is None else name, *values] for name, *values in stored["data"]]
+    rows: list[list[Any]] = [
+        [tr("Outside all districts") if name is None else name, *values] for name, *values in stored["data"]
+    ]
     frame = _rounded(rows, columns, [measure for measure in record.measures for _ in SUMS])
     brief = frame.iloc[:REPORTED_DISTRICTS, [0, 1, 2, 3, *range(4, len(columns), len(SUMS))][:6]]
     if len(stored["columns"]) > len(columns):
@@ -58,7 +60,9 @@ def _by_district(project: Project, item: Item, record: ExposureRecord) -> list[T
             table.insert(1 + len(SUMS), tr("Not mapped"), unmapped[: len(table)])
     caption = sentences(tr("The worst first."), highly_exposed_means(record))
     sums = np.array([(one.highly_exposed, one.exposed, one.total) for one in record.districts])
-    draw = partial(draw_exposed, names=[one.name for one in record.districts], sums=sums, axis_label=_heading(lead))
+    draw = partial(
+        draw_exposed, names=[one.name for one in record.districts], sums=sums, axis_label=_heading(lead)
+    )
     return [
         Table("worst-districts", tr("The most exposed places"), brief, caption),
         Plot("districts", tr("Exposure by place"), draw, caption, size=(6.4, 1.2 + 0.2 * len(sums))),

@@ -12,13 +12,26 @@ from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 from engine.project import Draft, Layer
 from engine.reach.exposure import UNMAPPED, holds_others, place_assets
-from engine.steps.exposure.layers import ASSET_STYLE, DISTRICT_STYLE, DISTRICTS_FILE, LEVELS, REPORTED_DISTRICTS, SUMS
+from engine.steps.exposure.layers import (
+    ASSET_STYLE,
+    DISTRICT_STYLE,
+    DISTRICTS_FILE,
+    LEVELS,
+    REPORTED_DISTRICTS,
+    SUMS,
+)
 from engine.steps.exposure.settings import ExposureSettings
 from engine.steps.exposure.zones import GradedCells, read_zones
 from engine.text import ENGLISH, speaking, tr
 from engine.text.phrases.maps import EXPOSURE_OF, HIGHLY_EXPOSED_SHARE, NO_AMOUNT
 from engine.workflow.kinds import DISTRICTS, EXPOSURE
-from engine.workflow.kinds.runout import DistrictExposure, ExposureByZone, ExposureRecord, Measure, ZoneAmounts
+from engine.workflow.kinds.runout import (
+    DistrictExposure,
+    ExposureByZone,
+    ExposureRecord,
+    Measure,
+    ZoneAmounts,
+)
 from engine.workflow.step import Run
 
 MapKey = Literal["susceptibility", "reach"]
@@ -32,15 +45,15 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     }
     field = _field_to_add(run, assets)
     zonings = {
-        key: read_zones(run.project, item, run.progress.quiet())
-        for key in MAPS
-        for item in run.items(key)
+        key: read_zones(run.project, item, run.progress.quiet()) for key in MAPS for item in run.items(key)
     }
     districts = read_vectors(run.path("districts")) if run.items("districts") else None
     outlines = np.array([], object) if districts is None else districts.geometry.to_numpy()
     result, amounts = run.result(EXPOSURE.name), []
     for done, (name, features) in enumerate(assets.items()):
-        progress = run.progress.part(done / len(assets), (done + 1) / len(assets), tr("Placing {name}", name=name))
+        progress = run.progress.part(
+            done / len(assets), (done + 1) / len(assets), tr("Placing {name}", name=name)
+        )
         maps = [zoning.cells for zoning in zonings.values()]
         placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.7))
         placed = placed.rename(columns=dict(enumerate(zonings)))
@@ -59,7 +72,9 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     measures = tuple(map(Measure.model_validate, totals.reset_index().to_dict("records")))
     worst: tuple[DistrictExposure, ...] = ()
     if districts is not None:
-        worst = _sum_by_district(result, table, measures, districts, DISTRICTS.read(run.item("districts")).field)
+        worst = _sum_by_district(
+            result, table, measures, districts, DISTRICTS.read(run.item("districts")).field
+        )
     by_zone = {key: _by_zone(table, key, zoning) for key, zoning in zonings.items()}
     result.record = ExposureRecord(measures=measures, maps=by_zone, districts=worst)
 
@@ -79,21 +94,27 @@ def _field_to_add(run: Run[ExposureSettings], assets: dict[str, gpd.GeoDataFrame
         choices = tuple(sorted({c for features in assets.values() for c in features.select_dtypes("number")}))
         remedy = tr("Choose one of: {names}.", names=", ".join(choices)) if choices else tr("Leave it empty.")
         raise InputError(
-            tr("No points or buildings have a field '{field}'.", field=wanted), remedy, field="add_up", choices=choices
+            tr("No points or buildings have a field '{field}'.", field=wanted),
+            remedy,
+            field="add_up",
+            choices=choices,
         )
     for name, column in holders.items():
         given = assets[name][column].replace(r"^\s*$", np.nan, regex=True)
         values = pd.to_numeric(given, errors="coerce")
         if len(wrong := given[given.notna() & ~(values >= 0)]):
             raise InputError(
-                tr("The field '{field}' of '{name}' holds '{value}', which is no amount.", field=column, name=name, value=str(wrong.iloc[0])),
+                tr(
+                    "The field '{field}' of '{name}' holds '{value}', which is no amount.",
+                    field=column,
+                    name=name,
+                    value=str(wrong.iloc[0]),
+                ),
                 tr("Choose a field of numbers from 0 up, or mend that value."),
                 field="add_up",
             )
         if values.isna().any():
-            run.progress.notice(
-                NO_AMOUNT(count=values.isna().sum(), name=name, field=column)
-            )
+            run.progress.notice(NO_AMOUNT(count=values.isna().sum(), name=name, field=column))
         assets[name] = assets[name].assign(**{column: values}).rename(columns={column: wanted})
     return wanted
 
@@ -149,7 +170,11 @@ def _by_zone(table: pd.DataFrame, key: str, zoning: GradedCells) -> ExposureByZo
 
 
 def _sum_by_district(
-    result: Draft, table: pd.DataFrame, measures: tuple[Measure, ...], districts: gpd.GeoDataFrame, name_field: str
+    result: Draft,
+    table: pd.DataFrame,
+    measures: tuple[Measure, ...],
+    districts: gpd.GeoDataFrame,
+    name_field: str,
 ) -> tuple[DistrictExposure, ...]:
     """An asset counts in every district that holds it: in its village, and in that village's county too."""
     table = table.explode("districts")
@@ -158,14 +183,18 @@ def _sum_by_district(
     columns = [(kind, one.measure) for one in measures for kind in SUMS]
     sums = table.pivot_table(list(SUMS), "district", "measure", "sum", fill_value=0)
     sums = sums.reindex(places, columns=columns, fill_value=0).round(3)
-    sums = sums.sort_values([column for column in columns if column[0] != "total"], ascending=False, kind="stable")
+    sums = sums.sort_values(
+        [column for column in columns if column[0] != "total"], ascending=False, kind="stable"
+    )
     # A county would always outrank its own villages, so it comes after them.
     counties = np.flatnonzero(holds_others(districts.geometry.to_numpy()))
     sums = sums.iloc[np.argsort(sums.index.isin(counties), kind="stable")]
     sums.columns = [f"{measure}, {SUMS[kind]}" for kind, measure in columns]
     names = districts[name_field].astype(object).fillna("?").astype(str).tolist()
     # A file of its own, as there may be thousands of villages; the record keeps the worst.
-    listed = sums.set_axis(pd.Index([None if n == NO_DISTRICT else names[n] for n in sums.index], object, name="name"))
+    listed = sums.set_axis(
+        pd.Index([None if n == NO_DISTRICT else names[n] for n in sums.index], object, name="name")
+    )
     lead = table[table["measure"] == measures[0].measure]
     unmapped = lead.groupby("district")["unmapped"].sum().reindex(sums.index, fill_value=0).round(3)
     if unmapped.any():
@@ -173,7 +202,9 @@ def _sum_by_district(
     listed.reset_index().to_json(result.path(DISTRICTS_FILE), orient="split", index=False)
     sums = sums.drop(index=NO_DISTRICT, errors="ignore")
     worst = tuple(
-        DistrictExposure(name=names[place], highly_exposed=row.iloc[0], exposed=row.iloc[1], total=row.iloc[2])
+        DistrictExposure(
+            name=names[place], highly_exposed=row.iloc[0], exposed=row.iloc[1], total=row.iloc[2]
+        )
         for place, row in sums.drop(index=counties).head(REPORTED_DISTRICTS).iterrows()
     )
     # What lies off the maps is not known to be safe, and so does not lower a district's share.

@@ -21,13 +21,29 @@ class ExposureSettings(Settings):
     add_up: str | None = setting(
         None,
         msg("Also add up the field"),
-        msg("A field of the buildings to sum as well, such as their residents or value. It then decides the order."),
+        msg(
+            "A field of the buildings to sum as well, such as their residents or value. It then decides the order."
+        ),
         unset=msg("none"),
     )
     susceptibility: str | None = setting(
-        None, msg("Susceptibility map"), msg("The map whose zones count."), kinds=("map",), applies=lambda chosen: chosen.against != "reach", when=msg("It applies only where susceptibility is counted against."), expert=True
+        None,
+        msg("Susceptibility map"),
+        msg("The map whose zones count."),
+        kinds=("map",),
+        applies=lambda chosen: chosen.against != "reach",
+        when=msg("It applies only where susceptibility is counted against."),
+        expert=True,
     )
-    reach: str | None = setting(None, msg("Reach"), msg("The reach whose zones count."), kinds=("reach",), applies=lambda chosen: chosen.against != "susceptibility", when=msg("It applies only where the reach is counted against."), expert=True)
+    reach: str | None = setting(
+        None,
+        msg("Reach"),
+        msg("The reach whose zones count."),
+        kinds=("reach",),
+        applies=lambda chosen: chosen.against != "susceptibility",
+        when=msg("It applies only where the reach is counted against."),
+        expert=True,
+    )
     districts: str | None = setting(
         None, msg("Districts"), msg("The villages or districts to sum by."), kinds=("districts",), expert=True
     )

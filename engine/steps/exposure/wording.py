@@ -47,13 +47,20 @@ def describe(project: Project, item: Item) -> Description:
     record = EXPOSURE.read(item)
     measures, lead = record.measures, record.measures[0]
     exposed = [
-        tr("{part} of {whole} {things}", part=_amount(m.exposed, m), whole=_amount(m.total, m), things=_noun(m))
+        tr(
+            "{part} of {whole} {things}",
+            part=_amount(m.exposed, m),
+            whole=_amount(m.total, m),
+            things=_noun(m),
+        )
         for m in measures
     ]
     details = [exposed_means(record)]
     if worst := [district for district in record.districts[:3] if district.highly_exposed]:
         places = [f"{district.name} ({_amount(district.highly_exposed, lead)})" for district in worst]
-        details.append(tr("The most highly exposed {things} are in {places}.", things=_noun(lead), places=places))
+        details.append(
+            tr("The most highly exposed {things} are in {places}.", things=_noun(lead), places=places)
+        )
     if unmapped := [f"{_amount(m.unmapped, m)} {_noun(m)}" for m in measures if m.unmapped >= 0.05]:
         details.append(tr("Nothing is known of {amounts}, where the map is empty.", amounts=unmapped))
     details.append(tr("These are places to inspect first, not a forecast of losses."))
@@ -65,7 +72,9 @@ def describe(project: Project, item: Item) -> Description:
             (tr("Exposed: {things}", things=_noun(m)), _with_share(m.exposed, m)),
         )
     ]
-    return Description(tr("{amounts} are exposed.", amounts=exposed), details, warnings_of(project, item), numbers)
+    return Description(
+        tr("{amounts} are exposed.", amounts=exposed), details, warnings_of(project, item), numbers
+    )
 
 
 def _with_share(value: float, measure: Measure) -> str:

@@ -27,15 +27,21 @@ class GradedCells:
 
     def level(self, zones: np.ndarray) -> np.ndarray:
         """2 where highly exposed, 1 where exposed, 0 where neither, and `UNMAPPED`."""
-        return np.where(zones == UNMAPPED, UNMAPPED, 1 * (zones >= self.exposed_from) + (zones >= self.highly_from))
+        return np.where(
+            zones == UNMAPPED, UNMAPPED, 1 * (zones >= self.exposed_from) + (zones >= self.highly_from)
+        )
 
     def named_from(self, zone: int) -> tuple[Stored, ...]:
         return tuple(label for value, label in self.labels.items() if value >= zone)
 
 
 def read_zones(project: Project, item: Item, progress: Progress) -> GradedCells:
-    layer = next(layer for layer in item.layers if layer.file == (REACH_FILE if REACH.holds(item) else ZONES_FILE))
-    labels = {int(zone.value): zone.label for zone in sorted(layer.style.classes, key=lambda zone: -int(zone.value))}
+    layer = next(
+        layer for layer in item.layers if layer.file == (REACH_FILE if REACH.holds(item) else ZONES_FILE)
+    )
+    labels = {
+        int(zone.value): zone.label for zone in sorted(layer.style.classes, key=lambda zone: -int(zone.value))
+    }
     cells = np.empty(project.grid.shape, np.int8)
     with Raster(project.path(item, layer.file)) as raster:
         for block in progress.each(project.grid.blocks()):
@@ -44,4 +50,6 @@ def read_zones(project: Project, item: Item, progress: Progress) -> GradedCells:
     if REACH.holds(item):
         return GradedCells(cells, labels | {0: OUT_OF_REACH, UNMAPPED: NOT_MAPPED}, LOW, HIGH)
     count = len(MAP.read(item).zones)
-    return GradedCells(cells, labels | {UNMAPPED: NOT_MAPPED}, first_high_zone(count), first_highest_zone(count))
+    return GradedCells(
+        cells, labels | {UNMAPPED: NOT_MAPPED}, first_high_zone(count), first_highest_zone(count)
+    )

@@ -18,7 +18,7 @@ def _inputs(project: Project, settings: MapSettings) -> dict[str, Need]:
     for model in wanted["model"].find(project.items):
         # Detections that a model was told to learn from count as mapped landslides too.
         for item in INVENTORY.items(project):
-            if item.name in learned_from(model) and item not in mapped:
+            if item.name in learned_from(model.recipe) and item not in mapped:
                 wanted[f"learned {item.name}"] = Need(kinds=(item.kind,), name=item.name)
         if not model.recipe:
             from engine.steps.map.factors import factor_needs  # loads NumPy

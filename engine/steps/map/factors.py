@@ -22,7 +22,9 @@ def factor_needs(project: Project, description: ModelSpec) -> dict[str, Need]:
     """For a model from elsewhere: terrain made in the same way, and added factors of the same names."""
     if lacking := [f for f in description.factors if not f.terrain and not _namesake(project, f)]:
         names = [
-            tr("'{name}' (classes)", name=f.name) if f.kind == "classes" else tr("'{name}' (measured)", name=f.name)
+            tr("'{name}' (classes)", name=f.name)
+            if f.kind == "classes"
+            else tr("'{name}' (measured)", name=f.name)
             for f in lacking
         ]
         raise InputError(

@@ -39,10 +39,22 @@ class ModelRanker:
     """Ranks blocks by a model, and notes on the way what it met."""
 
     def __init__(
-        self, saved: SavedModel, stack: FactorStack, grid: Grid, stride: int, known: np.ndarray | None, progress: Progress
+        self,
+        saved: SavedModel,
+        stack: FactorStack,
+        grid: Grid,
+        stride: int,
+        known: np.ndarray | None,
+        progress: Progress,
     ) -> None:
         """Any cell that `known` does not mark is a guess."""
-        self._stack, self._grid, self._stride, self._known, self._progress = stack, grid, stride, known, progress
+        self._stack, self._grid, self._stride, self._known, self._progress = (
+            stack,
+            grid,
+            stride,
+            known,
+            progress,
+        )
         self._model = saved.model(progress)
         self._applicability = Applicability.learn(saved.samples, saved.columns, saved.importance)
         self._lock = threading.Lock()
@@ -69,7 +81,9 @@ class ModelRanker:
                 odd = values[column, beyond]
                 self.gaps[column] += int(np.isnan(odd).sum())
                 if column in applicability.seen:
-                    self.unseen[column].update(np.unique(odd[applicability.unseen(column, odd) & ~np.isnan(odd)]).tolist())
+                    self.unseen[column].update(
+                        np.unique(odd[applicability.unseen(column, odd) & ~np.isnan(odd)]).tolist()
+                    )
         if self._known is not None:
             beyond |= ~self._known[block][slopes]
         return Ranking(self._model.predict(values, self._progress), beyond)
@@ -80,27 +94,41 @@ def make_map(run: Run[MapSettings]) -> None:
     source, result = run.item("model"), run.result(MAP.name)
     saved, own = load_model(project, source), source.read(ValidatedModel) if source.recipe else None
     if run.optional(OWN_TERRAIN):
-        write_terrain(project, saved.description, result.folder, progress.part(0, 0.3, tr("The model's own terrain")))
+        write_terrain(
+            project, saved.description, result.folder, progress.part(0, 0.3, tr("The model's own terrain"))
+        )
         progress = progress.part(0.3, 1)
-    ground = MapGround.read(run, progress.part(0, 0.05, tr("Finding the slopes")), own.least_slope if own else 0)
+    ground = MapGround.read(
+        run, progress.part(0, 0.05, tr("Finding the slopes")), own.least_slope if own else 0
+    )
     surveyed = None
     if own:
         regions = read_vectors(project.path(source, FOLDS_FILE), columns=[]).geometry.to_numpy()
         surveyed = covered(regions, grid, all_touched=False, progress=progress.quiet())
-    slopes, in_corridor = np.count_nonzero(ground.slopes), bool(own and own.corridors)
-    stack, stride = stack_of(project, run.recipe, saved.description.factors, result.folder), spread_stride(slopes)
+    slopes, in_corridor = int(np.count_nonzero(ground.slopes)), bool(own and own.corridors)
+    stack, stride = (
+        stack_of(project, run.recipe, saved.description.factors, result.folder),
+        spread_stride(slopes),
+    )
     ranker = ModelRanker(saved, stack, grid, stride, surveyed if in_corridor else None, progress.quiet())
     published = publish_map(
         result, grid, ground, ranker, progress.part(0.05, 0.8), settings.zoning, settings.zones, surveyed
     )
-    spread = fold_spread(saved, np.hstack(ranker.probes), progress.part(0.8, 0.97, tr("Comparing the folds' models")))
+    spread = fold_spread(
+        saved, np.hstack(ranker.probes), progress.part(0.8, 0.97, tr("Comparing the folds' models"))
+    )
     squares = np.concatenate(ranker.squares)
-    write_spread(result.path(SPREAD_FILE), grid, ground.slopes, stride, squares, spread, progress.part(0.97, 1))
+    write_spread(
+        result.path(SPREAD_FILE), grid, ground.slopes, stride, squares, spread, progress.part(0.97, 1)
+    )
     widest = max(round(float(np.percentile(spread, 99)), 2), 0.01)
     style = Style(kind="ramp", ramp="Purples", high=widest)
     result.layers.insert(2, Layer(file=SPREAD_FILE, title=SPREAD, style=style, opacity=0.75))
 
-    factors, by_model = saved.description.factors, {"model": source.name, "inventories": learned_from(source)}
+    factors, by_model = (
+        saved.description.factors,
+        {"model": source.name, "inventories": learned_from(source.recipe)},
+    )
     validated = {"score": source.read(Score), "zones": _with_unseen(published, saved)} if own else {}
     result.record = ModelMapRecord(
         **dict(published.model_copy(update=by_model | validated)),
@@ -111,7 +139,9 @@ def make_map(run: Run[MapSettings]) -> None:
             for column, codes in sorted(ranker.unseen.items())
             if codes
         },
-        gap_shares={factors[column].name: gaps / slopes for column, gaps in sorted(ranker.gaps.items()) if gaps},
+        gap_shares={
+            factors[column].name: gaps / slopes for column, gaps in sorted(ranker.gaps.items()) if gaps
+        },
         beyond_corridor=in_corridor,
     )
     if max(grid.cell / saved.description.cell, saved.description.cell / grid.cell) > UNLIKE_CELLS:
@@ -120,6 +150,11 @@ def make_map(run: Run[MapSettings]) -> None:
 
 def _with_unseen(record: MapRecord, saved: SavedModel) -> tuple[Zone, ...]:
     """The folds' models have scales of their own, so their zones are matched by area and not by value."""
-    areas = by_zone(histogram(saved.ground_fitted), np.array(record.breaks, np.float32)) / len(saved.ground_fitted)
+    areas = by_zone(histogram(saved.ground_fitted), np.array(record.breaks, np.float32)) / len(
+        saved.ground_fitted
+    )
     held = held_by_zones(saved.prediction_rate, areas).tolist()
-    return tuple(zone.model_copy(update={"unseen_share": share}) for zone, share in zip(record.zones, held, strict=True))
+    return tuple(
+        zone.model_copy(update={"unseen_share": share})
+        for zone, share in zip(record.zones, held, strict=True)
+    )

@@ -7,11 +7,15 @@ from engine.workflow.settings import Settings, setting
 
 
 class MapSettings(Settings):
-    model: str | None = setting(None, msg("Model"), msg("The model to apply to every cell."), kinds=("model",))
+    model: str | None = setting(
+        None, msg("Model"), msg("The model to apply to every cell."), kinds=("model",)
+    )
     zoning: Zoning = setting(
         "natural-breaks",
         msg("Zones by"),
-        msg("How the values are cut into zones. By shares, the zones hold 50, 30, 15, 4 and 1% of the landslide area."),
+        msg(
+            "How the values are cut into zones. By shares, the zones hold 50, 30, 15, 4 and 1% of the landslide area."
+        ),
         labels=ZONINGS,
     )
     zones: int = setting(

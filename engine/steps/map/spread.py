@@ -22,14 +22,18 @@ def spread_stride(cells: int) -> int:
     return 2 ** max(0, math.ceil(math.log2(max(cells, 1) / SPREAD_CELLS) / 2))
 
 
-def probes_in(grid: Grid, block: Block, slopes: np.ndarray, stride: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def probes_in(
+    grid: Grid, block: Block, slopes: np.ndarray, stride: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The row and column in `block` of the first marked cell in each square that has any, and the square's number."""
     padded = np.pad(slopes, [(0, -size % stride) for size in slopes.shape])
     down, across = (size // stride for size in padded.shape)
     squares = padded.reshape(down, stride, across, stride).swapaxes(1, 2).reshape(down, across, -1)
     rows, columns = np.nonzero(squares.any(axis=2))
     within = np.divmod(squares.argmax(axis=2)[rows, columns], stride)
-    numbers = (rows + block[0].start // stride) * -(-grid.width // stride) + columns + block[1].start // stride
+    numbers = (
+        (rows + block[0].start // stride) * -(-grid.width // stride) + columns + block[1].start // stride
+    )
     return rows * stride + within[0], columns * stride + within[1], numbers
 
 
@@ -39,14 +43,22 @@ def fold_spread(saved: SavedModel, values: np.ndarray, progress: Progress) -> np
 
     def predict(fold: int, share: Progress) -> np.ndarray:
         rest = samples.take(samples.fold != fold)
-        return fit(description.methods[fold], rest, description.seed, share.part(0, 0.5)).predict(values, share)
+        return fit(description.methods[fold], rest, description.seed, share.part(0, 0.5)).predict(
+            values, share
+        )
 
     folds = sorted(set(description.methods) - {EVERYTHING})
     return np.std(list(in_folds(predict, folds, progress)), axis=0, ddof=1)
 
 
 def write_spread(
-    path: Path, grid: Grid, slopes: np.ndarray, stride: int, numbers: np.ndarray, spread: np.ndarray, progress: Progress
+    path: Path,
+    grid: Grid,
+    slopes: np.ndarray,
+    stride: int,
+    numbers: np.ndarray,
+    spread: np.ndarray,
+    progress: Progress,
 ) -> None:
     squares = np.full((-(-grid.height // stride), -(-grid.width // stride)), np.nan, np.float32)
     squares.ravel()[numbers] = spread

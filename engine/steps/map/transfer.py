@@ -3,31 +3,28 @@
 import shutil
 from pathlib import Path
 
-from engine.text import tr
-from engine.workflow.kinds import MAP, MODEL
-from engine.workflow.kinds.models import BorrowedModel, ValidatedModel
 from engine.errors import InputError
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.map.factors import factor_needs
+from engine.text import tr
 from engine.training.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
+from engine.workflow.kinds import MAP, MODEL
+from engine.workflow.kinds.models import BorrowedModel, ValidatedModel
 from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
 from engine.workflow.opening import open_project
 from engine.workflow.runner import run_step
 
 
-
 def models_in(folder: Path) -> list[str]:
     """The names of a project's models, the latest first."""
-<<<<<<< HEAD
     other = open_project(folder, read_only=True)
-    if names := [item.name for item in reversed(other.of_kind("model"))]:
-=======
-    other = Project.open(folder, read_only=True)
     if names := [item.name for item in reversed(MODEL.items(other))]:
->>>>>>> e8b7910 (wip)
         return names
-    raise InputError(tr("{project} holds no model.", project=other.folder), tr("Train one there first, or choose another project."))
+    raise InputError(
+        tr("{project} holds no model.", project=other.folder),
+        tr("Train one there first, or choose another project."),
+    )
 
 
 def apply_model(
@@ -50,7 +47,10 @@ def bring_model(project: Project, folder: Path, model: str | None = None, name: 
     if model and model not in names:
         remedy = tr("Choose one of: {names}.", names=", ".join(names))
         raise InputError(
-            tr("{project} holds no model named '{name}'.", project=other.folder, name=model), remedy, field="model", choices=tuple(names)
+            tr("{project} holds no model named '{name}'.", project=other.folder, name=model),
+            remedy,
+            field="model",
+            choices=tuple(names),
         )
     source = other[model or names[0]]
     saved = load_model(other, source)

@@ -26,11 +26,19 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
         }
     )
     if record.length:
-        zones.insert(2, tr("Longest run (m)"), pd.array([None, *(round(rule.length or 0) for rule in rules)], "Int64"))
-    title, caption = tr("Source and runout zones"), tr("The higher the grade, the less mobile the debris that gets there.")
+        zones.insert(
+            2, tr("Longest run (m)"), pd.array([None, *(round(rule.length or 0) for rule in rules)], "Int64")
+        )
+    title, caption = (
+        tr("Source and runout zones"),
+        tr("The higher the grade, the less mobile the debris that gets there."),
+    )
     if not record.held_out:
         return [Table("zones", title, zones, caption)]
-    zones[tr("Mapped runout covered (%)")] = [None, *(round(100 * fit.coverage) for fit in record.grades[::-1])]
+    zones[tr("Mapped runout covered (%)")] = [
+        None,
+        *(round(100 * fit.coverage) for fit in record.grades[::-1]),
+    ]
     halves = pd.DataFrame(
         {
             tr("Half"): half,
@@ -64,6 +72,8 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
             "lengths",
             tr("Reach against mapped length"),
             partial(draw_lengths, mapped=tests["mapped_m"].to_numpy(), reached=tests["reach_m"].to_numpy()),
-            tr("Each dot is a landslide left out of the calibration. Below the line, it ran beyond the reach."),
+            tr(
+                "Each dot is a landslide left out of the calibration. Below the line, it ran beyond the reach."
+            ),
         ),
     ]

@@ -29,7 +29,6 @@ from engine.workflow.kinds.maps import LANDSLIDES_FILE, ZONES_FILE
 from engine.workflow.kinds.runout import HalfFit, ReachFit, ReachRecord, RuleNumber
 from engine.workflow.step import Run
 
-
 UNSET: tuple[RuleNumber, ...] = "angle", "spread"
 """What has a default where it is neither set nor calibrated."""
 
@@ -52,7 +51,9 @@ def map_reach(run: Run[ReachSettings]) -> None:
     hillsides = Hillsides(read_whole(run.path("dem"), progress.quiet()), run.grid.cell, routing)
     if not (starts.sources & hillsides.valid).any():
         raise InputError(
-            tr("No mapped source lies on the DEM.") if settings.from_ == "parts" else tr("The map has no high zone."),
+            tr("No mapped source lies on the DEM.")
+            if settings.from_ == "parts"
+            else tr("The map has no high zone."),
             tr("Choose an inventory of this area, or another map."),
             field="inventory",
         )
@@ -69,7 +70,9 @@ def map_reach(run: Run[ReachSettings]) -> None:
         fits = [ReachFit(**fit_of(tests[tests["grade"] == grade])) for grade in GRADES]
         halves = [
             HalfFit(**half._asdict(), flows=len(rows), **fit_of(rows))
-            for half, (_, rows) in zip(found.halves, tests[tests["grade"] == LOW].groupby("half"), strict=True)
+            for half, (_, rows) in zip(
+                found.halves, tests[tests["grade"] == LOW].groupby("half"), strict=True
+            )
         ]
 
     following = progress.part(0.55, 0.9, tr("Following the debris"))
@@ -77,11 +80,18 @@ def map_reach(run: Run[ReachSettings]) -> None:
     grades[starts.slid] = HIGH
     counts, grid = np.zeros(SOURCE_ZONE + 1, int), run.grid
     with (
-        RasterWriter(result.path(LAYERS[0].file), grid, "uint8", overviews=True, progress=progress) as reach_file,
-        RasterWriter(result.path(LAYERS[1].file), grid, "uint8", overviews=True, progress=progress) as zones_file,
+        RasterWriter(
+            result.path(LAYERS[0].file), grid, "uint8", overviews=True, progress=progress
+        ) as reach_file,
+        RasterWriter(
+            result.path(LAYERS[1].file), grid, "uint8", overviews=True, progress=progress
+        ) as zones_file,
     ):
         for block in progress.part(0.9, 1, tr("Saving the reach")).each(grid.blocks()):
-            zones, valid = np.where(starts.sources[block], np.uint8(SOURCE_ZONE), grades[block]), hillsides.valid[block]
+            zones, valid = (
+                np.where(starts.sources[block], np.uint8(SOURCE_ZONE), grades[block]),
+                hillsides.valid[block],
+            )
             reach_file.write(np.where(valid, grades[block], np.uint8(255)), block)
             zones_file.write(np.where(valid, zones, np.uint8(255)), block)
             counts += np.bincount(zones[valid], minlength=len(counts))
@@ -123,7 +133,12 @@ def _from_map(run: Run[ReachSettings]) -> Starts:
         slid[block] = read_raster(run.path("susceptibility", LANDSLIDES_FILE), block)
     if share is None:
         count = len(record.zones)
-        return Starts(zones >= first_high_zone(count), zones >= first_highest_zone(count), slid, record.high_zones[0].from_)
+        return Starts(
+            zones >= first_high_zone(count),
+            zones >= first_highest_zone(count),
+            slid,
+            record.high_zones[0].from_,
+        )
     values = read_whole(run.path("susceptibility"), run.progress.quiet())
     values[zones == LEVEL_GROUND] = np.nan
     sources, least = most_susceptible(values, share / 100)

@@ -22,7 +22,9 @@ class ReachSettings(Settings):
     source_share: float | None = setting(
         None,
         msg("Most susceptible ground"),
-        msg("In place of the high zones, this share of the slopes is taken to fail, from the top of the map."),
+        msg(
+            "In place of the high zones, this share of the slopes is taken to fail, from the top of the map."
+        ),
         low=0.1,
         high=100,
         unit="%",
@@ -43,7 +45,9 @@ class ReachSettings(Settings):
     angle: float | None = setting(
         None,
         msg("Reach angle"),
-        msg("Debris stops where the line back to its start is gentler than this: smaller angles reach further."),
+        msg(
+            "Debris stops where the line back to its start is gentler than this: smaller angles reach further."
+        ),
         low=1,
         high=60,
         unit="°",

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
-from engine.reach.rule import GRADE_SHORTENING, GRADE_STEP, OVERSHOOT, SHORT_OF_COVERAGE, SOURCE_ZONE, WITHIN_RUN
+from engine.reach.rule import (
+    GRADE_SHORTENING,
+    GRADE_STEP,
+    OVERSHOOT,
+    SHORT_OF_COVERAGE,
+    SOURCE_ZONE,
+    WITHIN_RUN,
+)
 from engine.text import number, quantity, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import REACH
@@ -18,11 +25,15 @@ def describe(project: Project, item: Item) -> Description:
     if record.from_ == "parts":
         headline = tr("Debris from the mapped sources could run over another {area}.", area=area)
     elif record.from_high_zones:
-        headline = tr("Debris from the high zones and the mapped landslides could run over another {area}.", area=area)
+        headline = tr(
+            "Debris from the high zones and the mapped landslides could run over another {area}.", area=area
+        )
     else:
         headline = tr("Debris from the most susceptible ground could run over another {area}.", area=area)
     details = [tr("This is a screening, not a simulation."), *_fit(record), *_defaults(record)]
-    return Description(headline, details, warnings_of(project, item), list(_numbers(record)), list(_cautions(record)))
+    return Description(
+        headline, details, warnings_of(project, item), list(_numbers(record)), list(_cautions(record))
+    )
 
 
 def _fit(record: ReachRecord) -> Iterator[str]:
@@ -91,7 +102,10 @@ def _numbers(record: ReachRecord) -> Iterator[tuple[str, str]]:
         yield tr("Landslides tested"), number(record.flows)
         yield tr("Runout covered"), number(fit.coverage, ".0%")
         yield tr("Reach against mapped area"), tr("{times:.1f} times", times=fit.area_ratio)
-        yield tr("Median error in length"), f"{quantity(fit.length_error_m, 'm')} ({number(fit.length_error, '.0%')})"
+        yield (
+            tr("Median error in length"),
+            f"{quantity(fit.length_error_m, 'm')} ({number(fit.length_error, '.0%')})",
+        )
 
 
 def method(project: Project, item: Item) -> str:
@@ -146,4 +160,6 @@ def method(project: Project, item: Item) -> str:
             )
         )
         said.append(tr("The fit was measured by calibrating on each half of them and testing on the other."))
-    return sentences(*said, *_defaults(record), tr("Volume, speed, forest and protective works play no part."))
+    return sentences(
+        *said, *_defaults(record), tr("Volume, speed, forest and protective works play no part.")
+    )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.figures.content import Plot, Table
-from engine.project import Item, Project
+from engine.project import Item, Project, Recipe
 from engine.steps.test import wording
 from engine.steps.test.settings import TestSettings, held_out, inputs
 from engine.text import msg
@@ -22,10 +22,9 @@ def _present(project: Project, item: Item) -> list[Table | Plot]:
     return content(project, item)
 
 
-def _subject(item: Item) -> dict[str, Any]:
+def _subject(recipe: Recipe) -> dict[str, Any]:
     """Everything, so that no second try can erase a test that failed."""
-    assert item.recipe
-    return item.recipe.settings | {"seed": item.recipe.seed}
+    return recipe.settings | {"seed": recipe.seed}
 
 
 STEP = Step(

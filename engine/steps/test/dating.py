@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.text import abridged, tr
-from engine.text.phrases.training import NOT_DATES, UNDATED
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.inventory.dates import date_fields, read_date, read_dates
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
-from engine.text import listed
+from engine.text import abridged, tr
+from engine.text.phrases.training import NOT_DATES, UNDATED
 
 EARLIER_SHARE = 2 / 3
 
@@ -49,7 +48,12 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
     until = str(last).removesuffix("-12-31")
     if not earlier.any() or not later.any():
         raise InputError(
-            tr("{earlier:,} landslides are dated up to {until}, and {later:,} after it.", earlier=earlier.sum(), until=until, later=later.sum()),
+            tr(
+                "{earlier:,} landslides are dated up to {until}, and {later:,} after it.",
+                earlier=earlier.sum(),
+                until=until,
+                later=later.sum(),
+            ),
             tr("Choose a date from {first} to {last}.", first=str(ends[0]), last=str(ends[-2])),
             field="until",
         )
@@ -70,8 +74,12 @@ def _date_field(table: pd.DataFrame, given: str | None) -> str:
     if not given and len(likely) == 1:
         return likely[0]
     raise InputError(
-        tr("The inventory has no field {field}.", field=given) if given else tr("It is not clear which field holds the dates."),
-        tr("Choose one of: {names}.", names=", ".join(likely or fields)) if fields else tr("Add a later inventory instead."),
+        tr("The inventory has no field {field}.", field=given)
+        if given
+        else tr("It is not clear which field holds the dates."),
+        tr("Choose one of: {names}.", names=", ".join(likely or fields))
+        if fields
+        else tr("Add a later inventory instead."),
         field="date_field",
         choices=tuple(likely),
     )

@@ -31,7 +31,6 @@ from engine.text.phrases.maps import FOUND, MISSED
 from engine.text.phrases.training import SURVEY_INFERRED, TOUCH_SEEN
 from engine.training.coverage import cells_with_values
 from engine.training.cutting import decoys_of
-from engine.training.inputs import linked
 from engine.training.surveyed import SurveyedSlopes, area_of, surveyed_slopes
 from engine.workflow.kinds import MAP, TEST
 from engine.workflow.kinds.maps import MapRecord, Zone
@@ -75,7 +74,9 @@ def score(run: Run[TestSettings]) -> None:
     others = read_landslides(project, run.items("known"), None, progress)[1]
     every_outline = np.concatenate([trial.shapes[1], trial.seen, others])
     stable = stable_cells(surveyed.cells, grid, every_outline, progress.part(0.7, 0.75))
-    ground = StudyArea(grid, surveyed.cells, stable, lambda x, y: values_at(project.path(project["dem"]), x, y))
+    ground = StudyArea(
+        grid, surveyed.cells, stable, lambda x, y: values_at(project.path(project["dem"]), x, y)
+    )
     require_stable_ground(landslides, ground)
     probes = Probes.place(landslides, ground, run.seed, progress.part(0.75, 0.8, tr("Scoring")))
     decoys = decoys_of(project, landslides, ground, trial.cut, "random-3", run.seed, progress)
@@ -113,7 +114,9 @@ def score(run: Run[TestSettings]) -> None:
     _store(result, grid.crs, landslides, outcome, slope, progress.part(0.95, 1))
 
 
-def _test_ground(run: Run[TestSettings], trial: Trial, fall: np.ndarray, progress: Progress) -> SurveyedSlopes:
+def _test_ground(
+    run: Run[TestSettings], trial: Trial, fall: np.ndarray, progress: Progress
+) -> SurveyedSlopes:
     """An inventory that lies mostly outside the surveyed area was mapped in a survey of its own."""
     project, areas = run.project, run.items("area")
     if areas:
@@ -122,7 +125,13 @@ def _test_ground(run: Run[TestSettings], trial: Trial, fall: np.ndarray, progres
     infers = training_settings(model_behind(project, run.settings), None).survey == "inferred"
     lines, notices = run.items("lines") if infers else None, list[Stored]()
     own = surveyed_slopes(
-        project, fall, trial.shapes, areas, lines, replace(progress, on_notice=notices.append), trial.least_slope
+        project,
+        fall,
+        trial.shapes,
+        areas,
+        lines,
+        replace(progress, on_notice=notices.append),
+        trial.least_slope,
     )
     if infers and not areas and not own.corridors and len(trial.seen):
         # Fewer landslides leave wider gaps. Those that fill most of the known ones' ground are judged on all of it.
@@ -143,22 +152,41 @@ def _zones(judged: MapRecord, values: np.ndarray, owner: np.ndarray) -> tuple[Zo
     votes = np.bincount(zone[: len(owner)], one_vote_each(owner), count)
     ground = np.bincount(zone[-CELLS:], minlength=count) / CELLS
     return tuple(
-        Zone(zone=row.zone, label=row.label, from_=row.from_, to=row.to, surveyed_share=share, unseen_share=held)
-        for row, share, held in zip(judged.zones, ground.tolist(), (votes / votes.sum()).tolist(), strict=True)
+        Zone(
+            zone=row.zone,
+            label=row.label,
+            from_=row.from_,
+            to=row.to,
+            surveyed_share=share,
+            unseen_share=held,
+        )
+        for row, share, held in zip(
+            judged.zones, ground.tolist(), (votes / votes.sum()).tolist(), strict=True
+        )
     )
 
 
 def _store(
-    result: Draft, crs: str | None, landslides: Landslides, outcome: Outcome, slope: Outcome, progress: Progress
+    result: Draft,
+    crs: str | None,
+    landslides: Landslides,
+    outcome: Outcome,
+    slope: Outcome,
+    progress: Progress,
 ) -> None:
     columns = {
         ID: landslides.ids % ID_BLOCK,
         "susceptibility": outcome.means.round(3),
         "outcome": np.where(outcome.in_top, "found", "missed"),
     }
-    write_vectors(result.path(TESTED_FILE), gpd.GeoDataFrame(columns, geometry=landslides.outlines, crs=crs), progress)
-    result.layers = [Layer(file=TESTED_FILE, style=Style(kind="shapes", field="outcome", classes=OUTCOMES, fill=0.6))]
+    write_vectors(
+        result.path(TESTED_FILE), gpd.GeoDataFrame(columns, geometry=landslides.outlines, crs=crs), progress
+    )
+    result.layers = [
+        Layer(file=TESTED_FILE, style=Style(kind="shapes", field="outcome", classes=OUTCOMES, fill=0.6))
+    ]
     curves = {
-        kind: [np.round(getattr(found, kind), 4).tolist() for found in (outcome, slope)] for kind in ("rates", "roc")
+        kind: [np.round(getattr(found, kind), 4).tolist() for found in (outcome, slope)]
+        for kind in ("rates", "roc")
     }
     result.path(CURVES_FILE).write_text(json.dumps(curves), "utf-8")

@@ -7,7 +7,6 @@ from engine.project.inventories import inventories_for
 from engine.text import msg, quoted, tr
 from engine.training.inputs import (
     SLOPE,
-    every_inventory,
     inventories_named,
     learned_inventories,
     model_need,
@@ -110,11 +109,18 @@ def _names(items: list[Item]) -> list[str]:
 
 def _learns(project: Project, model: Item | None) -> list[str]:
     """What a model learns from when it is up to date, or the default one would."""
-    return [] if model and not model.recipe else _names(learned_inventories(project, training_settings(model, None)))
+    return (
+        []
+        if model and not model.recipe
+        else _names(learned_inventories(project, training_settings(model, None)))
+    )
 
 
 def _left_to_learn(project: Project, tested: str) -> list[Item]:
-    marked = [item.model_copy(update={"held_out": item.held_out or item.name == tested}) for item in INVENTORY.items(project)]
+    marked = [
+        item.model_copy(update={"held_out": item.held_out or item.name == tested})
+        for item in INVENTORY.items(project)
+    ]
     return inventories_for("learned", marked)
 
 
@@ -127,14 +133,20 @@ def _unseen_inventory(project: Project, settings: TestSettings, model: Item | No
         return settings.inventory or next(reversed(every), None)
     training = training_settings(model, None)
     asked_for = {training.inventory, *training.also}
-    spare = [name for name in every if name not in asked_for and (training.inventory or _left_to_learn(project, name))]
+    spare = [
+        name
+        for name in every
+        if name not in asked_for and (training.inventory or _left_to_learn(project, name))
+    ]
     if not settings.inventory and spare:
         return spare[-1]
     name = settings.inventory or every[0]
     if inventories_named(project, [name])[0].name in spare:
         return name
     raise InputError(
-        tr("The model learns from '{name}', so a test on the same landslides would prove nothing.", name=name),
+        tr(
+            "The model learns from '{name}', so a test on the same landslides would prove nothing.", name=name
+        ),
         tr("Choose another inventory ({names:or}), or split this one by a date field.", names=quoted(spare))
         if spare
         else tr("Add a later or independent inventory, or split this one by a date field."),

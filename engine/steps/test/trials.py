@@ -73,7 +73,9 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     reading = progress.part(0.2, 0.6, tr("Reading the factors"))
     # The earlier landslides may be too few to show up a disguise that all of them did.
     known = MODEL.read(model).disguised_factors if model else ()
-    data, (samples,), doubts = without_disguises(data, data.tables([points], reading), settings, reading, known)
+    data, (samples,), doubts = without_disguises(
+        data, data.tables([points], reading), settings, reading, known
+    )
     training = progress.part(0.6, 1, tr("Training on the earlier landslides"))
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
     ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
@@ -96,14 +98,16 @@ def _fields(project: Project, inputs: Inputs) -> pd.DataFrame:
     spellings: dict[str, str] = {}
     tables = []
     for number, item in enumerate(inputs.inventories):
-        table = read_fields(project.path(item)).rename(columns=lambda name: spellings.setdefault(name.casefold(), name))
+        table = read_fields(project.path(item)).rename(
+            columns=lambda name: spellings.setdefault(name.casefold(), name)
+        )
         tables.append(table.assign(**{ID: table[ID].astype(np.int64) + number * ID_BLOCK}))
     return pd.concat(tables, ignore_index=True)
 
 
 def _seen(project: Project, model: Item, progress: Progress) -> np.ndarray:
     """A model from elsewhere is known by its sample points, in case elsewhere overlaps here."""
-    if names := learned_from(model):
+    if names := learned_from(model.recipe):
         return read_landslides(project, [project[name] for name in names], None, progress)[1]
     saved = load_model(project, model)
     points = saved.samples.points.take(saved.samples.label)

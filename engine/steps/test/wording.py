@@ -34,11 +34,15 @@ def describe(project: Project, item: Item) -> Description:
     details = [scores.graded(skill), scores.against_slope(skill)]
     if skill.is_inconclusive:
         warnings.append(
-            tr("This test settles nothing: its landslides are too few, or too close together, to rule out luck.")
+            tr(
+                "This test settles nothing: its landslides are too few, or too close together, to rule out luck."
+            )
         )
         details = [scores.guessing(skill)]
     elif skill.has_failed:
-        warnings.append(tr("The test failed: the result cannot be told from guessing. Do not base decisions on the map."))
+        warnings.append(
+            tr("The test failed: the result cannot be told from guessing. Do not base decisions on the map.")
+        )
         details = [scores.guessing(skill)]
     if record.until:
         details.append(tr("This tests the method, with a model of its own. It is not the score of any map."))
@@ -82,9 +86,16 @@ def method(project: Project, item: Item) -> str:
         )
     return sentences(
         start,
-        tr("Those that touch a landslide known to the model ({count:,}) were left out.", count=record.left_out),
-        tr("Each counts once, through random points in its source, against surveyed slopes that no landslide touches.")
+        tr(
+            "Those that touch a landslide known to the model ({count:,}) were left out.",
+            count=record.left_out,
+        ),
+        tr(
+            "Each counts once, through random points in its source, against surveyed slopes that no landslide touches."
+        )
         if record.scored_on == "source"
-        else tr("Each counts once, through random points in its outline, against surveyed slopes that no landslide touches."),
+        else tr(
+            "Each counts once, through random points in its outline, against surveyed slopes that no landslide touches."
+        ),
         tr("The interval comes from resampling regions."),
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.figures.content import Plot, Table
-from engine.project import Item, Need, Project
+from engine.project import Item, Need, Project, Recipe
 from engine.steps.train import wording
 from engine.text import msg
 from engine.training.inputs import SLOPE, needs
@@ -28,8 +28,8 @@ def _present(project: Project, item: Item) -> list[Table | Plot]:
     return content(project, item)
 
 
-def _subject(item: Item) -> dict[str, Any]:
-    first, *others = sorted(learned_from(item))
+def _subject(recipe: Recipe) -> dict[str, Any]:
+    first, *others = sorted(learned_from(recipe))
     return {"inventory": first, "also": others}
 
 

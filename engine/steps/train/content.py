@@ -60,9 +60,13 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
         ),
         (6.4, 4.0),
     )
-    curves = {tr("The model: {auroc:.2f}", auroc=record.auroc): roc_curve(slid, saved.held_out, samples.weights)}
+    curves = {
+        tr("The model: {auroc:.2f}", auroc=record.auroc): roc_curve(slid, saved.held_out, samples.weights)
+    }
     if (slope := samples.terrain("slope")) is not None:
-        curves[tr("Slope alone: {auroc:.2f}", auroc=record.auroc_slope)] = roc_curve(slid, slope, samples.weights)
+        curves[tr("Slope alone: {auroc:.2f}", auroc=record.auroc_slope)] = roc_curve(
+            slid, slope, samples.weights
+        )
     caption = tr("On regions held out. The AUROC is the area under the curve.")
     yield Plot("roc", tr("ROC curve"), lambda figure: draw_roc(figure, curves), caption, in_report=False)
 
@@ -74,7 +78,9 @@ def _tables(saved: SavedModel, record: TrainRecord) -> Iterator[Table]:
         [(fold.fold, fold.landslides, fold.stable_points, round(fold.auroc, 2)) for fold in record.folds],
         columns=[tr("Region"), tr("Landslides"), tr("Stable points"), tr("AUROC")],
     )
-    caption = tr("Each region was scored by a model fitted to the others. One with few landslides scores erratically.")
+    caption = tr(
+        "Each region was scored by a model fitted to the others. One with few landslides scores erratically."
+    )
     yield Table("folds", tr("Scores by region"), folds, caption)
     caption = tr(
         "On regions held out; a point is called a landslide from 0.5. Accuracy and kappa weigh both rows equally."
@@ -105,7 +111,9 @@ def _learners(record: TrainRecord) -> Table:
         if rival.learner == record.learner:
             return tr("this model")
         gain = rival.auroc - record.auroc
-        return tr("within the noise") if abs(gain) <= rival.noise else tr("better") if gain > 0 else tr("worse")
+        return (
+            tr("within the noise") if abs(gain) <= rival.noise else tr("better") if gain > 0 else tr("worse")
+        )
 
     rows = [
         (
@@ -117,8 +125,12 @@ def _learners(record: TrainRecord) -> Table:
         for rival in sorted(record.learners, key=lambda rival: -rival.auroc)
     ]
     rows.append((tr("Slope alone"), round(record.auroc_slope, 3), "", tr("baseline")))
-    frame = pd.DataFrame(rows, columns=[tr("Model"), tr("AUROC"), tr("95% interval"), tr("Against this model")])
-    return Table("learners", tr("The models compared"), frame, tr("All on the same points, factors and regions."))
+    frame = pd.DataFrame(
+        rows, columns=[tr("Model"), tr("AUROC"), tr("95% interval"), tr("Against this model")]
+    )
+    return Table(
+        "learners", tr("The models compared"), frame, tr("All on the same points, factors and regions.")
+    )
 
 
 def _confusion(key: str, title: str, counts: Counts, caption: str) -> Table:
@@ -155,5 +167,9 @@ def _class_weights(saved: SavedModel) -> Table:
         )
         for classes in count_classes(saved.samples.only(saved.columns), saved.method.classes)
     ]
-    caption = tr("A ratio above 1, or a positive weight, means more landslides than the class's share of stable ground.")
-    return Table("weights", tr("Weights of the classes"), pd.concat(frames, ignore_index=True).round(2), caption, False)
+    caption = tr(
+        "A ratio above 1, or a positive weight, means more landslides than the class's share of stable ground."
+    )
+    return Table(
+        "weights", tr("Weights of the classes"), pd.concat(frames, ignore_index=True).round(2), caption, False
+    )

@@ -5,25 +5,32 @@ from itertools import cycle
 import geopandas as gpd
 import numpy as np
 
-from engine.steps.train.record import Fold
-from engine.text.phrases import maps as words
-from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
 from engine.figures.palette import BLUE, CLASS_COLOURS, VERMILION
 from engine.io.vector import write_vectors
 from engine.modelling.assessment import Assessment
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
+from engine.steps.train.record import Fold
+from engine.text.phrases import maps as words
 from engine.training.data import TrainingData
+from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
 
 MOST_POINTS_SHOWN = 50_000
 
 
 def write_layers(
-    result: Draft, folds: tuple[Fold, ...], data: TrainingData, samples: Samples, assessment: Assessment, progress: Progress
+    result: Draft,
+    folds: tuple[Fold, ...],
+    data: TrainingData,
+    samples: Samples,
+    assessment: Assessment,
+    progress: Progress,
 ) -> None:
     crs = data.ground.grid.crs
-    regions = gpd.GeoDataFrame(map(dict, folds), geometry=data.regions.outlines(data.surveyed.outline), crs=crs)
+    regions = gpd.GeoDataFrame(
+        map(dict, folds), geometry=data.regions.outlines(data.surveyed.outline), crs=crs
+    )
     write_vectors(result.path(FOLDS_FILE), regions)
     shown = samples.thinned(MOST_POINTS_SHOWN)
     points = samples.points.take(shown)

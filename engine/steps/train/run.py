@@ -49,18 +49,31 @@ def train(run: Run[TrainSettings]) -> None:
         progress.notice(WIDER_GRID(wanted=GRID_SPACING, used=spacing))
     reading = progress.part(0.13, 0.3, tr("Reading the factors"))
     sets = [points, data.anywhere(GROUND_POINTS), data.decoys(run.project, settings.sampling, reading)]
-    data, (samples, ground, decoys), doubts = without_disguises(data, data.tables(sets, reading), settings, reading)
+    data, (samples, ground, decoys), doubts = without_disguises(
+        data, data.tables(sets, reading), settings, reading
+    )
     done = 0.55 if settings.compare_learners or settings.follows_the_study else 0.93
-    found = assess(plan, samples, ground, run.seed, progress.part(0.3, done, tr("Scoring on regions held out")))
+    found = assess(
+        plan, samples, ground, run.seed, progress.part(0.3, done, tr("Scoring on regions held out"))
+    )
     without_suspects = _without_suspects(samples, doubts, plan, run.seed, progress.quiet())
     published, rivals = None, []
     if settings.follows_the_study:
         start, done = done, 0.7 if settings.compare_learners else 0.93
-        published = as_published(plan, samples, run.seed, progress.part(start, done, tr("Scoring as published")))
+        published = as_published(
+            plan, samples, run.seed, progress.part(start, done, tr("Scoring as published"))
+        )
     if settings.compare_learners:
-        rivals = _rivals(settings, samples, found, run.seed, progress.part(done, 0.93, tr("Scoring the other models")))
+        rivals = _rivals(
+            settings, samples, found, run.seed, progress.part(done, 0.93, tr("Scoring the other models"))
+        )
 
-    labels, scores, weights, method = samples.label, found.held_out, samples.weights, found.methods[EVERYTHING]
+    labels, scores, weights, method = (
+        samples.label,
+        found.held_out,
+        samples.weights,
+        found.methods[EVERYTHING],
+    )
     # Steeper counts as more susceptible: what anyone could map without a model.
     if (slope := samples.terrain("slope")) is None:
         slope = values_at(run.path("slope"), points.x, points.y, progress)
@@ -75,7 +88,9 @@ def train(run: Run[TrainSettings]) -> None:
         auroc_slope=auroc(labels, slope, weights),
         slope_noise=paired_noise(labels, scores, slope, samples.fold, weights),
         auroc_chance=chance(decoys.points, found.model.predict(decoys.values, progress), found.ground_fitted),
-        top_fifth_share=held_by_top(rate_curve(scores[labels], points.landslide[labels], found.ground_held_out)),
+        top_fifth_share=held_by_top(
+            rate_curve(scores[labels], points.landslide[labels], found.ground_held_out)
+        ),
         accuracy=even.accuracy,
         kappa=even.kappa,
         confusion=Counts(**asdict(Confusion.of(labels, scores >= THRESHOLD))),
@@ -86,7 +101,9 @@ def train(run: Run[TrainSettings]) -> None:
         landslide_points=int(labels.sum()),
         stable_points=int((~labels).sum()),
         least_slope=data.surveyed.least_slope,
-        corridors=tuple(SurveyCorridor(lines=c.lines, half_width_m=c.half_width) for c in data.surveyed.corridors),
+        corridors=tuple(
+            SurveyCorridor(lines=c.lines, half_width_m=c.half_width) for c in data.surveyed.corridors
+        ),
         sampling=settings.sampling,
         protocol=settings.protocol,
         train_on="source" if data.cut else "whole",
@@ -141,7 +158,9 @@ def _options(method: Method, samples: Samples) -> dict[str, int | float]:
     return {"trees": growth.trees, "mtry": growth.mtry or 1, "min_leaf": growth.min_leaf}
 
 
-def _without_suspects(samples: Samples, doubts: Disguises, plan: Plan, seed: int, progress: Progress) -> float | None:
+def _without_suspects(
+    samples: Samples, doubts: Disguises, plan: Plan, seed: int, progress: Progress
+) -> float | None:
     suspects = {suspect.factor for suspect in doubts.suspect_factors}
     others = [column for column, factor in enumerate(samples.factors) if factor.name not in suspects]
     if not (suspects and others):
@@ -162,12 +181,19 @@ def _rivals(
             scores = cross_validate(Plan(Method(name, trees=settings.trees)), samples, seed, share)
         low, high = auroc_interval(labels, scores, folds, weights, samples.landslides)
         noise = paired_noise(labels, scores, assessment.held_out, folds, weights)
-        rows.append(Rival(learner=name, auroc=auroc(labels, scores, weights), low=low, high=high, noise=noise))
+        rows.append(
+            Rival(learner=name, auroc=auroc(labels, scores, weights), low=low, high=high, noise=noise)
+        )
     return rows
 
 
 def _store(
-    run: Run[TrainSettings], result: Draft, samples: Samples, ground: Samples, found: Assessment, progress: Progress
+    run: Run[TrainSettings],
+    result: Draft,
+    samples: Samples,
+    ground: Samples,
+    found: Assessment,
+    progress: Progress,
 ) -> None:
     leading = sorted(found.model.columns, key=lambda column: -found.importance[column])[:CURVES]
     recipes = [run.project[factor.name].recipe for factor in samples.factors if factor.terrain]

@@ -26,7 +26,10 @@ def describe(project: Project, item: Item) -> Description:
         warnings.append(tr("The model cannot be told from guessing. Do not base decisions on its map."))
         headline, details = scores.guessing(skill), [held]
     else:
-        headline, details = held, [scores.graded(skill), scores.against_slope(skill), *scores.only_regional(skill)]
+        headline, details = (
+            held,
+            [scores.graded(skill), scores.against_slope(skill), *scores.only_regional(skill)],
+        )
     if record.auroc_published is not None:
         details.append(
             tr(
@@ -48,17 +51,27 @@ def _numbers(item: Item, record: TrainRecord) -> Iterator[tuple[str, str]]:
     within = [fold.auroc for fold in record.folds]
     yield (
         trn("Within {count} region", "Within each of {count} regions", len(within)),
-        tr("{low:.2f} to {high:.2f}, mean {mean:.2f}", low=min(within), high=max(within), mean=record.auroc_mean_of_folds),
+        tr(
+            "{low:.2f} to {high:.2f}, mean {mean:.2f}",
+            low=min(within),
+            high=max(within),
+            mean=record.auroc_mean_of_folds,
+        ),
     )
     yield from scores.baselines(record.skill)
     yield tr("Accuracy, cut at 0.5"), number(record.accuracy, ".0%")
     yield tr("Kappa, cut at 0.5"), number(record.kappa, ".2f")
     yield tr("Model"), str(LEARNERS[record.learner].label)
     yield tr("Factors"), number(len(record.factors))
-    yield tr("Landslides"), tr("{count:,} of {names}", count=record.landslides, names=quoted(learned_from(item), 4))
+    yield (
+        tr("Landslides"),
+        tr("{count:,} of {names}", count=record.landslides, names=quoted(learned_from(item.recipe), 4)),
+    )
     yield (
         tr("Points"),
-        tr("{slid:,} landslide, {stable:,} stable", slid=record.landslide_points, stable=record.stable_points),
+        tr(
+            "{slid:,} landslide, {stable:,} stable", slid=record.landslide_points, stable=record.stable_points
+        ),
     )
 
 
@@ -120,7 +133,9 @@ def method(project: Project, item: Item) -> str:
     assert item.recipe
     record, settings = item.read(TrainRecord), item.recipe.settings
     labels = [
-        str(FACTORS[terrain].label) if (found := project.get(name)) and (terrain := terrain_name(found)) else name
+        str(FACTORS[terrain].label)
+        if (found := project.get(name)) and (terrain := terrain_name(found))
+        else name
         for name in record.factors
     ]
     sampling = SAMPLINGS[record.sampling]
@@ -134,12 +149,15 @@ def method(project: Project, item: Item) -> str:
             "The model learned from {landslides:,} landslides of {names}, which gave {points:,} points, and from "
             "{stable:,} points drawn at random from surveyed ground that no landslide touches.",
             landslides=record.landslides,
-            names=quoted(learned_from(item)),
+            names=quoted(learned_from(item.recipe)),
             points=record.landslide_points,
             stable=record.stable_points,
         ),
         sampled if record.has_outlines else None,
-        tr("Level ground and water, which fall by less than {degrees}°, had no part.", degrees=record.least_slope)
+        tr(
+            "Level ground and water, which fall by less than {degrees}°, had no part.",
+            degrees=record.least_slope,
+        )
         if record.least_slope
         else None,
         *(
@@ -155,7 +173,12 @@ def method(project: Project, item: Item) -> str:
             learner=LEARNERS[record.learner].label,
             options=[_option(name, value) for name, value in record.options.items()],
         ),
-        trn("Its factor: {factors}.", "Its {count} factors: {factors}.", len(labels), factors="; ".join(labels)),
+        trn(
+            "Its factor: {factors}.",
+            "Its {count} factors: {factors}.",
+            len(labels),
+            factors="; ".join(labels),
+        ),
         tr(
             "The area was cut into {regions} compact regions, keeping whole landslides and those that touch in one "
             "region, and each was scored by a model fitted to the others. The AUROC pools these scores, and its "

@@ -6,12 +6,8 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, mod
 
 from engine.modelling.zone_rules import Zoning, first_high_zone
 from engine.project import Facts
-<<<<<<< HEAD
-from engine.text import msg
-from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
-=======
 from engine.text import Stored, msg
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.scores import Score
 
 VALUES_FILE, ZONES_FILE = "susceptibility.tif", "zones.tif"
@@ -24,7 +20,7 @@ class Zone(Facts):
 
     zone: int
     label: Stored
-    from_: float = Field(alias="from")
+    from_: float = Field(validation_alias="from", serialization_alias="from")
     to: float
     area_km2: float | None = None
     area_share: float | None = None
@@ -72,7 +68,6 @@ class MapRecord(Facts):
     def is_partly_surveyed(self) -> bool:
         return self.surveyed_part < NEARLY_ALL
 
->>>>>>> e8b7910 (wip)
 
 MAP = Kind(
     "map",

@@ -1,16 +1,11 @@
 """Susceptibility models, and tests on other landslides."""
 
-<<<<<<< HEAD
-from engine.project import Facts
-from engine.text import msg
-from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
-=======
 from typing import Literal
 
-from engine.project import Facts, Item, Project
+from engine.project import Facts, Item, Project, Recipe
 from engine.text import msg, quoted, tr, trn
 from engine.workflow.description import Description
-from engine.workflow.kinds.kind import Group, Kind, Section
+from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.maps import Zone
 from engine.workflow.kinds.scores import Disguises, Score
 
@@ -49,7 +44,9 @@ class BorrowedModel(ModelRecord):
         """What it was already warned of where it was trained."""
         if self.guesswork_at_home:
             return [
-                tr("Do not base decisions on this model: even where it was trained it could not be told from guessing.")
+                tr(
+                    "Do not base decisions on this model: even where it was trained it could not be told from guessing."
+                )
             ]
         names = quoted([suspect.factor for suspect in self.suspect_factors], 6)
         return [
@@ -88,11 +85,11 @@ class TestRecord(Score):
     trained_on: int | None = None
 
 
-def learned_from(model: Item) -> tuple[str, ...]:
-    """The names of a model's inventories. Up to 1.1.0 it had one, which only its recipe names."""
-    if not model.recipe:
-        return ()
-    return model.read(ValidatedModel).inventories or (model.recipe.settings["inventory"],)
+def learned_from(recipe: Recipe | None) -> tuple[str, ...]:
+    """The names of the inventories that a model's recipe learns from. Up to 1.1.0 its one need was `inventory`."""
+    links = recipe.inputs.items() if recipe else ()
+    found = (link.found for key, link in links if key.partition(" ")[0] in ("learned", "inventory"))
+    return tuple(dict.fromkeys(name for names in found for name in names))
 
 
 def _describe_borrowed(project: Project, item: Item) -> Description:
@@ -107,37 +104,25 @@ def _describe_borrowed(project: Project, item: Item) -> Description:
         record.warnings,
     )
 
->>>>>>> e8b7910 (wip)
 
 MODEL = Kind(
     "model",
     msg("Susceptibility model"),
-<<<<<<< HEAD
-    Facts,
-    (),
-    Group.MODELS,
-    Section.VALIDATION,
-    numbers_first=True,
-    drawn_as=DrawnAs.REGIONS,
-)
-TEST = Kind(
-    "test",
-    msg("Test on other landslides"),
-    Facts,
-    (),
-    Group.MODELS,
-    Section.VALIDATION,
-    numbers_first=True,
-    drawn_as=DrawnAs.SCORED_LANDSLIDES,
-=======
     ModelRecord,
     (),
     Group.MODELS,
     Section.VALIDATION,
     _describe_borrowed,
     numbers_first=True,
+    drawn_as=DrawnAs.REGIONS,
 )
 TEST = Kind(
-    "test", msg("Test on other landslides"), TestRecord, (), Group.MODELS, Section.VALIDATION, numbers_first=True
->>>>>>> e8b7910 (wip)
+    "test",
+    msg("Test on other landslides"),
+    TestRecord,
+    (),
+    Group.MODELS,
+    Section.VALIDATION,
+    numbers_first=True,
+    drawn_as=DrawnAs.SCORED_LANDSLIDES,
 )

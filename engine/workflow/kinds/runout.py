@@ -31,7 +31,7 @@ class HalfFit(ReachFit):
 
 
 class ReachRecord(Facts):
-    from_: Literal["susceptibility", "parts"] = Field(alias="from")
+    from_: Literal["susceptibility", "parts"] = Field(validation_alias="from", serialization_alias="from")
     angle: float
     spread: float
     length: float | None = None
@@ -68,7 +68,11 @@ class Measure(Exposed):
     @property
     def subject(self) -> str:
         """The name of the assets, or of the field that is added up."""
-        return self.measure.rpartition(": ")[2] if self.unit == "sum" else self.measure.removesuffix(" (km)" * (self.unit == "km"))
+        return (
+            self.measure.rpartition(": ")[2]
+            if self.unit == "sum"
+            else self.measure.removesuffix(" (km)" * (self.unit == "km"))
+        )
 
 
 class DistrictExposure(Exposed):

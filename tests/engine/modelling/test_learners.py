@@ -6,9 +6,10 @@ from scipy.cluster.vq import kmeans2
 from engine.errors import Cancelled
 from engine.modelling import validation
 from engine.modelling.folds import random_folds
-from engine.modelling.learners import LEARNERS, Method, fit
+from engine.modelling.learners import Method, fit
 from engine.modelling.learners.bivariate import Classes
 from engine.modelling.metrics import auroc
+from engine.modelling.options import LEARNERS
 from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.selection import forward_select
 from engine.modelling.validation import Plan, choose, cross_validate, held_out

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, kappa_band, roc_curve
+from engine.modelling.credibility import kappa_band
+from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, roc_curve
 from engine.modelling.rates import held_by_top, rate_curve
 
 

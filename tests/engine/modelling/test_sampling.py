@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.modelling.folds import make_regions, point_split, random_folds
-from engine.modelling.sampling import SAMPLINGS, draw, landslide_places
+from engine.modelling.options import SAMPLINGS
+from engine.modelling.sampling import draw, landslide_places
 from engine.modelling.study_area import random_cells
 from engine.modelling.survey import infer_survey
 from tests.engine.modelling.builders import GRID, box, placed, scattered

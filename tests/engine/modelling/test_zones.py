@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.modelling.zones import EDGES, ZONINGS, by_zone, find_breaks, histogram, zone_of
+from engine.maps.wording import ZONINGS
+from engine.modelling.zones import EDGES, by_zone, find_breaks, histogram, zone_of
 
 VALUES = np.random.default_rng(0).beta(2, 4, 20_000).astype(np.float32)
 

@@ -6,8 +6,8 @@ import pytest
 
 from engine.example.project import create_example
 from engine.io.raster import read_raster
-from engine.steps.map.predicting import OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
-from engine.steps.train.layers import FOLDS_FILE
+from engine.workflow.kinds.maps import OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
+from engine.workflow.kinds.models import FOLDS_FILE
 from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.canvas import stack

@@ -8,11 +8,11 @@ from engine.figures.theme import draw, themed
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
-from engine.modelling.learners import LEARNERS
+from engine.maps.why import Explainer
+from engine.modelling.options import LEARNERS
 from engine.project import Project
 from engine.rasterise import burn
 from engine.steps.map import predicting
-from engine.steps.map.cell import Explainer
 from engine.steps.map.transfer import apply_model
 from engine.training.saved import load_model
 from engine.workflow.registry import present

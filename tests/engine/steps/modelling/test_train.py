@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
-from engine.modelling.learners import LEARNERS
+from engine.modelling.options import LEARNERS
 from engine.rasterise import burn
 from engine.training.data import coverage_before_training
 from engine.training.saved import ARRAYS_FILE, load_model
