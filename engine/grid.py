@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,6 +16,9 @@ Bounds = tuple[float, float, float, float]
 Block = tuple[slice, slice]
 """Rows and columns of a grid: indexes an array directly."""
 
+DatumShift = tuple[float, ...] | Literal["none", "built-in"]
+"""To WGS 84: the three or seven numbers of a Helmert transformation, none at all, or whatever PROJ knows."""
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -26,6 +29,8 @@ class Grid:
     height: int
     crs: str | None = None
     """Well-known text, or None for local coordinates in metres."""
+    datum_shift: DatumShift | None = None
+    """As the user stated it. `engine.io.datums` joins it to `crs`, which files carry without it."""
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.imports.request import Request
 from engine.io.files import TABLE_SUFFIXES
 from engine.io.row_filter import FALSE_WORDS, is_flag, quoted
+from engine.text import tr
 
 # ArcGIS keeps a raster's values under `gridcode`, QGIS under `DN`, and we under `value`.
 RASTER_FIELD = re.compile(r"grid_?code|dn|value", re.IGNORECASE)
@@ -37,10 +38,18 @@ def refuse_absences(request: Request, features: gpd.GeoDataFrame) -> None:
     for field in features.columns.drop("geometry"):
         if condition := _keeping_landslides(features[field], areas, is_table):
             counts = features[field].value_counts().head(8)
+            values = ", ".join(
+                tr("{value} ({rows:,} of them)", value=str(value), rows=rows)
+                for value, rows in counts.items()
+            )
             raise InputError(
-                f"{request.file_name} seems also to list places without a landslide: its field {field} holds "
-                f"{', '.join(f'{value} ({count:,} of them)' for value, count in counts.items())}.",
-                f'Keep the landslides with the row filter "{condition}", or every row with "TRUE".',
+                tr(
+                    "{name} seems also to list places without a landslide: its field {field} holds {values}.",
+                    name=request.file_name,
+                    field=field,
+                    values=values,
+                ),
+                _keep_with(condition),
                 field="where",
                 choices=(condition, "TRUE"),
             )
@@ -65,16 +74,29 @@ def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
             unwanted = [value, *margin] if len(areas) > len(margin) + 1 else [value]
             condition = f"{field} NOT IN ({', '.join(f'{n:.15g}' for n in unwanted)})"
             remedy = (
-                f'Keep the landslides with the row filter "{condition}", or every row with "TRUE".'
+                _keep_with(condition)
                 if others
-                else 'A raster of landslides is 0 or empty outside them. To keep all, give the row filter "TRUE".'
+                else tr(
+                    'A raster of landslides is 0 or empty outside them. To keep all, give the row filter "TRUE".'
+                )
             )
             raise InputError(
-                f"In {request.file_name} the value {value:.15g} covers most of the ground, as a background does.",
+                tr(
+                    "In {name} the value {value:.15g} covers most of the ground, as a background does.",
+                    name=request.file_name,
+                    value=value,
+                ),
                 remedy,
                 field="where",
                 choices=(condition, "TRUE") if others else ("TRUE",),
             )
+
+
+def _keep_with(condition: str) -> str:
+    return tr(
+        'Keep the landslides with the row filter "{condition}", or every row with "TRUE".',
+        condition=condition,
+    )
 
 
 def _keeping_landslides(column: pd.Series, areas: pd.Series, is_table: bool) -> str | None:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.imports.options import ROLES, AddOptions
+from engine.imports.placer import Placer
 from engine.imports.request import Request
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
+from engine.text import tr
 from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_taken
 
 # Each role has a function `import_ROLE`. Its module loads only when needed, to keep commands quick.
@@ -41,10 +43,16 @@ def add_file(
     name = _name(project, role, paths[0], options)
     with project.change(progress) as change:
         draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))
-        reading = replace(progress.part(0, 1, f"Importing {paths[0].name}"), on_notice=draft.notices.append)
+        reading = replace(
+            progress.part(0, 1, tr("Importing {name}", name=paths[0].name)), on_notice=draft.notices.append
+        )
         importer = getattr(import_module(f"engine.imports.{MODULES[role]}"), f"import_{role}")
-        importer(Request(project, paths, options, draft, reading))
+        placer = Placer(project.grid, options, reading)
+        importer(Request(project, paths, options, draft, reading, placer))
+        draft.notices[:] = dict.fromkeys(draft.notices)
         progress.update(1.0)
+    if placer.grid != project.grid:
+        project.amend(grid=placer.grid)
     for notice in draft.notices:
         progress.notice(notice)
     return project[name]
@@ -63,8 +71,8 @@ def _name(project: Project, role: str, path: Path, options: AddOptions) -> str:
         raise name_taken(name)
     if taken and not options.replace:
         raise InputError(
-            f"The project already holds '{name}'.",
-            "Choose another name, or ask to replace it.",
+            tr("The project already holds '{name}'.", name=name),
+            tr("Choose another name, or ask to replace it."),
             field="replace",
         )
     return name

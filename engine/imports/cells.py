@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.io.raster_writer import RasterWriter
 from engine.progress import Progress
+from engine.text import tr
 
 SAMPLE_CELLS = 200_000
 Blocks = Iterable[tuple[Block, np.ndarray]]
@@ -41,8 +42,8 @@ def write_blocks(
                 samples.append(present[:: grid.size // SAMPLE_CELLS + 1].copy())
     if not cells:
         raise InputError(
-            f"{name} has no values within the study area.",
-            "Check that it is the right file and band.",
+            tr("{name} has no values within the study area.", name=name),
+            tr("Check that it is the right file and band."),
             field="file",
         )
     return Written(cells, float(low), float(high), np.concatenate(samples))

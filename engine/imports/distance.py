@@ -10,6 +10,8 @@ from engine.imports.shapes import ANY_SHAPE, requested_shapes, usable_shapes, wi
 from engine.io.vector import write_vectors
 from engine.parallel import in_threads
 from engine.project import Layer, Style
+from engine.text import tr
+from engine.text.phrases import imports as words
 
 
 def import_distance(request: Request) -> None:
@@ -20,8 +22,8 @@ def import_distance(request: Request) -> None:
     features = features.clip(shapely.box(*grid.bounds).buffer(margin, join_style="mitre").bounds, sort=True)
     if features.empty:
         raise InputError(
-            f"Nothing in {request.file_name} lies on or near the DEM.",
-            "Check that both show the same area.",
+            tr("Nothing in {name} lies on or near the DEM.", name=request.file_name),
+            tr("Check that both show the same area."),
             field="file",
         )
     field = DistanceField(features.geometry.to_numpy(), grid.cell)
@@ -30,4 +32,4 @@ def import_distance(request: Request) -> None:
     store_factor(request, zip(blocks, distances, strict=True), cleaning, unit="m")
     write_vectors(request.draft.path("features.gpkg"), with_clear_fields(request, features))
     style = Style(kind="shapes", colour="#333333", fill=0.1)
-    request.draft.layers.append(Layer(file="features.gpkg", title="Features", style=style))
+    request.draft.layers.append(Layer(file="features.gpkg", title=words.FEATURES, style=style))

@@ -8,18 +8,20 @@ from engine.errors import InputError, LimitError
 from engine.figures.palette import class_colour
 from engine.grid import Block
 from engine.imports.cells import Blocks, write_blocks
-from engine.imports.request import Request, placed_raster
+from engine.imports.request import Request
 from engine.io.files import is_vector
 from engine.io.raster import Raster
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style
+from engine.text import msg, tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.shapes import CleaningRecord
 from engine.workflow.kinds.terrain import CategoryRecord, ImportedFactorRecord
 
 FILE = "factor.tif"
 FEW_CLASSES, MANY_CLASSES = 12, 100
 BYTE_FILLS = {"uint8": 255, "int8": -128}
-AS_MEASURED = "If it holds measurements and not classes, add it as a measured factor."
+AS_MEASURED = msg("If it holds measurements and not classes, add it as a measured factor.")
 
 
 def import_factor(request: Request) -> None:
@@ -47,7 +49,7 @@ def import_category(request: Request) -> None:
         draft.path(FILE), request.grid, checked, request.file_name, request.progress, "int32"
     )
     if len(codes) > MANY_CLASSES:
-        request.progress.notice(f"{request.file_name} has unusually many classes. {AS_MEASURED}")
+        request.progress.notice(words.MANY_CLASSES(name=request.file_name))
     classes = tuple(
         Category(value=code, label=labels.get(code, str(code)), colour=class_colour(index))
         for index, code in enumerate(sorted(codes))
@@ -72,7 +74,7 @@ def store_factor(request: Request, blocks: Blocks, cleaning: CleaningRecord, uni
 
 
 def _raster_blocks(request: Request, interpolation: str) -> Blocks:
-    with placed_raster(request.paths, request.options, request.grid, request.progress) as source:
+    with request.placer.raster(request.paths, request.options.band) as source:
         cells = source.cells_under(request.grid)
         # ArcGIS fills 8-bit rasters with these. Beside a single other value, they are a mask's yes.
         fill = BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])
@@ -81,13 +83,16 @@ def _raster_blocks(request: Request, interpolation: str) -> Blocks:
             cells[cells == fill] = np.nan
         if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
             raise InputError(
-                f"{source.name} has many values, which run from cell to cell as heights or rainfall do.",
-                AS_MEASURED,
+                tr(
+                    "{name} has many values, which run from cell to cell as heights or rainfall do.",
+                    name=source.name,
+                ),
+                str(AS_MEASURED),
                 field="file",
             )
         if not source.matches(request.grid):
-            method = "by the nearest or commonest class" if interpolation == "nearest" else "by interpolation"
-            request.progress.notice(f"{source.name} was resampled to the project's grid, {method}.")
+            resampled = words.CLASSES_RESAMPLED if interpolation == "nearest" else words.INTERPOLATED
+            request.progress.notice(resampled(name=source.name))
         yield from source.onto(request.grid, request.progress, interpolation=interpolation)
 
 
@@ -124,14 +129,20 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
         found = _distinct(values)
         if not np.array_equal(found, np.round(found)) or np.abs(found).max(initial=0) >= 2**24:
             raise InputError(
-                f"{request.file_name} holds values that are not whole numbers under {2**24:,}.",
-                AS_MEASURED,
+                tr(
+                    "{name} holds values that are not whole numbers under {limit:,}.",
+                    name=request.file_name,
+                    limit=2**24,
+                ),
+                str(AS_MEASURED),
                 field="file",
             )
         codes.update(found.astype(int).tolist())
         if len(codes) > MAX_CLASSES:
             raise LimitError(
-                f"{request.file_name} holds more than {MAX_CLASSES:,} classes.", AS_MEASURED, field="file"
+                tr("{name} holds more than {limit:,} classes.", name=request.file_name, limit=MAX_CLASSES),
+                str(AS_MEASURED),
+                field="file",
             )
         yield block, values
 
@@ -139,5 +150,5 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
 def _coverage(request: Request, cells: int) -> float:
     share = cells / request.dem.cells
     if share < 0.995:
-        request.progress.notice(f"{request.file_name} covers only {share:.1%} of the DEM.")
+        request.progress.notice(words.PART_COVERED(name=request.file_name, share=share))
     return share

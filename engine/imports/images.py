@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -10,13 +11,16 @@ from pyproj import CRS
 from engine.detection.bands import identify_bands
 from engine.errors import InputError, LimitError
 from engine.grid import Bounds, Grid
-from engine.imports.request import Request, placed_raster
-from engine.io.crs import earthly, ground_lengths, move_bounds, same_crs
+from engine.imports.request import Request
+from engine.io.crs import ground_lengths, move_bounds, same_crs
+from engine.io.datums import shifted_crs
 from engine.io.raster import Raster
 from engine.io.raster_source import RasterSource, require_georeferencing
 from engine.io.raster_writer import RasterWriter
 from engine.limits import MAX_CELLS
 from engine.project import Layer, Style
+from engine.text import tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.terrain import ImageRecord
 
 FILE = "image.tif"
@@ -44,20 +48,18 @@ def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource],
     tiled = any((first & other).area < 0.8 * min(first.area, other.area) for other in others)
     if tiled and len({file.dataset.count for file in files}) > 1:
         raise InputError(
-            f"{request.file_name} differ both in place and in their number of bands.",
-            "Add the bands of one image, or its tiles.",
+            tr("{names} differ both in place and in their number of bands.", names=request.file_name),
+            tr("Add the bands of one image, or its tiles."),
             field="file",
         )
     bands, labels = [], []
     for file in files[:1] if tiled else files:
         for index in [request.options.band] if request.options.band else _data_bands(file):
-            options = request.options.model_copy(update={"band": index})
-            paths, progress = request.paths if tiled else [file.path], request.progress
-            bands.append(stack.enter_context(placed_raster(paths, options, request.grid, progress)))
+            paths = request.paths if tiled else [file.path]
+            bands.append(stack.enter_context(request.placer.raster(paths, index)))
             labels.append(
                 file.path.stem if file.dataset.count == 1 else file.dataset.descriptions[index - 1] or ""
             )
-    request.draft.notices[:] = dict.fromkeys(request.draft.notices)
     return bands, labels
 
 
@@ -77,7 +79,7 @@ def _data_bands(file: Raster) -> list[int]:
 
 def _cell(band: RasterSource, project: Grid) -> float:
     left, bottom, right, top = band.bounds
-    if band.crs is None or same_crs(band.crs, earthly(project.crs)):
+    if band.crs is None or same_crs(band.crs, shifted_crs(project)):
         return min(band.dataset.res)
     return float(
         f"{min(ground_lengths(band.crs, (left + right) / 2, (bottom + top) / 2, *band.dataset.res)):.3g}"
@@ -86,22 +88,24 @@ def _cell(band: RasterSource, project: Grid) -> float:
 
 def _own_grid(band: RasterSource, request: Request) -> Grid:
     """The part of the image that lies on the DEM; its very cells, where they are square and upright."""
-    left, bottom, right, top = move_bounds(band.bounds, band.crs, earthly(request.grid.crs))
+    left, bottom, right, top = move_bounds(band.bounds, band.crs, shifted_crs(request.grid))
     cell = _cell(band, request.grid)
-    whole = Grid(
-        left, top, cell, round((right - left) / cell), round((top - bottom) / cell), request.grid.crs
-    )
+    width, height = round((right - left) / cell), round((top - bottom) / cell)
+    whole = replace(request.grid, left=left, top=top, cell=cell, width=width, height=height)
     grid = whole.part(whole.block_around(request.grid.bounds))
     if grid.size > MAX_IMAGE_CELLS:
         raise LimitError(
-            f"{request.file_name} has {grid.size:,} cells on the DEM; the limit is {MAX_IMAGE_CELLS:,}.",
-            "Use a coarser copy: cells of 1 or 2 m are enough to find landslides.",
+            tr(
+                "{name} has {cells:,} cells on the DEM; the limit is {limit:,}.",
+                name=request.file_name,
+                cells=grid.size,
+                limit=MAX_IMAGE_CELLS,
+            ),
+            tr("Use a coarser copy: cells of 1 or 2 m are enough to find landslides."),
             field="file",
         )
     if not band.matches(grid):
-        request.progress.notice(
-            f"{band.name} was resampled to square cells of {cell:g} m in the project's coordinates."
-        )
+        request.progress.notice(words.IMAGE_RESAMPLED(name=band.name, cell=cell))
     return grid
 
 
@@ -136,12 +140,11 @@ def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.nd
                 np.maximum(np.rint(values, out=values), 1, out=values)
             for index, plane in enumerate(values, 1):
                 writer.write(plane, block, index)
-    request.draft.notices[:] = dict.fromkeys(request.draft.notices)
     sample = np.concatenate(samples, axis=1)
     if not np.isfinite(sample).all(axis=0).any():
         raise InputError(
-            f"{request.file_name} is empty within the study area.",
-            "Check that it is the right image.",
+            tr("{name} is empty within the study area.", name=request.file_name),
+            tr("Check that it is the right image."),
             field="file",
         )
     return list(sample)

@@ -15,7 +15,8 @@ from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Draft, Layer, Project, Style
-from engine.text import listed_ids
+from engine.text import listed_ids, tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.landslides import (
     InventoryRecord,
     OwnInventoryRecord,
@@ -31,7 +32,7 @@ def import_inventory(request: Request) -> None:
     if not request.options.where:
         refuse_background(request, features)
         refuse_absences(request, features)
-    landslides, cleaning = usable_shapes(request, features, (POLYGON, POINT), drop_duplicates=True)
+    landslides, cleaning = usable_shapes(request, features, (POLYGON, POINT), duplicates="shape and facts")
     landslides = _numbered(request, landslides)
     _check_places(request, landslides)
     sizes = store_inventory(request.draft, landslides, request.progress.quiet())
@@ -42,7 +43,7 @@ def import_sources(request: Request) -> None:
     features = requested_shapes(request)
     if not request.options.where:
         refuse_background(request, features)
-    sources, cleaning = usable_shapes(request, features, (POLYGON,), drop_duplicates=True)
+    sources, cleaning = usable_shapes(request, features, (POLYGON,), duplicates="shape")
     draft = request.draft
     write_vectors(
         draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)
@@ -80,17 +81,18 @@ def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
     outside = pd.Index(landslides[ID][_off_the_dem(request.project, landslides)])
     if len(outside) == len(landslides):
         raise InputError(
-            f"None of the landslides in {request.file_name} overlaps ground for which the DEM has heights.",
-            "Check that both show the same area, and that the coordinate system is right.",
+            tr(
+                "None of the landslides in {name} overlaps ground for which the DEM has heights.",
+                name=request.file_name,
+            ),
+            tr("Check that both show the same area, and that the coordinate system is right."),
             field="crs",
         )
     if len(outside):
-        request.progress.notice(f"Outside the DEM, and so not used by models: {listed_ids(outside)}.")
+        request.progress.notice(words.LANDSLIDES_OUTSIDE(ids=listed_ids(outside)))
     study_area = request.dem.area_km2 * 1e6
     if len(huge := pd.Index(landslides[ID][landslides.area > HUGE_SHARE * study_area])):
-        request.progress.notice(
-            f"About as large as the study area, and probably its outline rather than a landslide: {listed_ids(huge)}."
-        )
+        request.progress.notice(words.HUGE_LANDSLIDES(ids=listed_ids(huge)))
 
 
 def _off_the_dem(project: Project, landslides: gpd.GeoDataFrame) -> pd.Series:

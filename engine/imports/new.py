@@ -10,13 +10,16 @@ from engine.errors import InputError
 from engine.grid import Grid
 from engine.imports.cells import write_blocks
 from engine.imports.options import AddOptions, DemOptions
+from engine.imports.placer import Placer
 from engine.io.crs import crs_name
+from engine.io.datums import FIELD, parse_shift, shifted
 from engine.io.dem import BAND_NAMES, choose_grid, settle_crs, settle_heights
 from engine.io.raster_source import open_source
 from engine.limits import require_room
 from engine.progress import SILENT, Progress
 from engine.project import Layer, Project, Style
-from engine.text import Stored
+from engine.text import Stored, tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.terrain import DemRecord
 
 CLIP_MARGIN = 500.0
@@ -36,16 +39,25 @@ def create_project(
     paths = [dem] if isinstance(dem, Path) else list(dem)
     options = options or DemOptions()
     notices: list[Stored] = []
-    reading = replace(progress.part(0, 1, "Importing the DEM"), on_notice=notices.append)
+    reading = replace(progress.part(0, 1, tr("Importing the DEM")), on_notice=notices.append)
     with open_source(paths, options.band, BAND_NAMES) as source:
         settle_crs(source, options.crs, reading.notice)
-        grid = choose_grid(source, options.cell_size, reading.notice)
+        grid = choose_grid(source, options.cell_size, parse_shift(options.datum_shift), reading.notice)
         if options.clip:
-            grid = _clipped(grid, Path(options.clip), reading)
+            clipped = _clipped(grid, Path(options.clip), options.clip_datum_shift, reading)
+            if source.crs and clipped.datum_shift != grid.datum_shift:
+                source.crs = shifted(source.crs, clipped.datum_shift)
+            grid = clipped
         if min(grid.shape) < MIN_SIDE:
             raise InputError(
-                f"{source.name} makes only {grid.width} by {grid.height} cells of {grid.cell:g} m.",
-                "Choose smaller cells or a larger DEM.",
+                tr(
+                    "{name} makes only {width} by {height} cells of {cell:g} m.",
+                    name=source.name,
+                    width=grid.width,
+                    height=grid.height,
+                    cell=grid.cell,
+                ),
+                tr("Choose smaller cells or a larger DEM."),
                 field="cell_size",
             )
         require_room(source.name, grid, Path(folder))
@@ -72,9 +84,14 @@ def create_project(
     return project
 
 
-def _clipped(grid: Grid, path: Path, progress: Progress) -> Grid:
+def _clipped(grid: Grid, path: Path, shift: str | None, progress: Progress) -> Grid:
     from engine.imports.shapes import read_shapes  # loads geopandas, which a plain DEM does not need
 
-    shapes = read_shapes(path, AddOptions(layer="*"), grid, progress)
-    progress.notice(f"The DEM was clipped to {path.name} and {CLIP_MARGIN:g} m around it.")
+    placer = Placer(grid, AddOptions(layer="*", datum_shift=shift), progress)
+    try:
+        shapes, grid = read_shapes(path, placer), placer.grid
+    except InputError as error:
+        error.field = "clip_datum_shift" if error.field == FIELD else error.field
+        raise
+    progress.notice(words.DEM_CLIPPED(name=path.name, margin=CLIP_MARGIN))
     return grid.part(grid.block_around(tuple(shapes.total_bounds), round(CLIP_MARGIN / grid.cell)))

@@ -3,35 +3,48 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.text import Message, msg
 from engine.workflow.settings import Settings, setting
 
 
 @dataclass(frozen=True)
 class Role:
     kind: str
-    title: str
-    about: str
+    title: Message
+    about: Message
 
 
 ROLES = {
-    "inventory": Role("inventory", "Landslides", "Mapped landslides: polygons, points or a raster."),
-    "sources": Role("sources", "Source areas", "Mapped source areas of some of the landslides."),
+    "inventory": Role(
+        "inventory", msg("Landslides"), msg("Mapped landslides: polygons, points or a raster.")
+    ),
+    "sources": Role("sources", msg("Source areas"), msg("Mapped source areas of some of the landslides.")),
     "area": Role(
-        "area", "Surveyed area", "The ground that was searched for landslides. Training keeps to it."
+        "area",
+        msg("Surveyed area"),
+        msg("The ground that was searched for landslides. Training keeps to it."),
     ),
     "factor": Role(
-        "factor", "Measured factor", "A quantity such as rainfall: a raster, or polygons with a number."
+        "factor",
+        msg("Measured factor"),
+        msg("A quantity such as rainfall: a raster, or polygons with a number."),
     ),
-    "category": Role("category", "Classes", "Classes such as geology or land cover: a raster or polygons."),
+    "category": Role(
+        "category", msg("Classes"), msg("Classes such as geology or land cover: a raster or polygons.")
+    ),
     "distance": Role(
-        "factor", "Distance to features", "Roads, rivers or faults: the factor is the distance to them."
+        "factor",
+        msg("Distance to features"),
+        msg("Roads, rivers or faults: the factor is the distance to them."),
     ),
-    "image": Role("image", "Image", "An aerial or satellite image: one file, or one file a band."),
+    "image": Role("image", msg("Image"), msg("An aerial or satellite image: one file, or one file a band.")),
     "assets": Role(
-        "assets", "Things at risk", "Buildings, roads and other things that a landslide could reach."
+        "assets",
+        msg("Things at risk"),
+        msg("Buildings, roads and other things that a landslide could reach."),
     ),
     "districts": Role(
-        "districts", "Villages or districts", "Polygons by which the things at risk are summed."
+        "districts", msg("Villages or districts"), msg("Polygons by which the things at risk are summed.")
     ),
 }
 
@@ -39,48 +52,74 @@ ROLES = {
 class _FileOptions(Settings):
     crs: str | None = setting(
         None,
-        "Coordinate system",
-        "For a file that states none: an EPSG code, such as EPSG:32643.",
-        unset="the file's own",
+        msg("Coordinate system"),
+        msg("For a file that states none: an EPSG code, such as EPSG:32643."),
+        unset=msg("the file's own"),
     )
-    band: int | None = setting(None, "Band", "Which band of a raster to read, counted from 1.", low=1)
+    datum_shift: str | None = setting(
+        None,
+        msg("Datum shift"),
+        msg(
+            "From an old local datum to WGS 84: three numbers in metres, such as -752,-358,-179; seven, with "
+            "rotations in arc-seconds (position vector) and scale in ppm; none; or built-in."
+        ),
+        expert=True,
+        unset=msg("asked for if in doubt"),
+    )
+    band: int | None = setting(
+        None, msg("Band"), msg("Which band of a raster to read, counted from 1."), low=1
+    )
 
 
 class DemOptions(_FileOptions):
     cell_size: float | None = setting(
         None,
-        "Cell size",
-        "The size of the project's cells.",
+        msg("Cell size"),
+        msg("The size of the project's cells."),
         low=0.05,
         high=5000,
         unit="m",
-        unset="that of the DEM",
+        unset=msg("that of the DEM"),
     )
     height_unit: Literal["metres", "feet", "decimetres", "centimetres"] | None = setting(
-        None, "Unit of heights", "For a DEM that does not state it.", expert=True
+        None, msg("Unit of heights"), msg("For a DEM that does not state it."), expert=True
     )
     clip: str | None = setting(
         None,
-        "Clip to",
-        "A file of shapes: only the part of the DEM around them is used.",
-        unset="the whole DEM",
+        msg("Clip to"),
+        msg("A file of shapes: only the part of the DEM around them is used."),
+        unset=msg("the whole DEM"),
+    )
+    clip_datum_shift: str | None = setting(
+        None,
+        msg("Datum shift for clipping"),
+        msg("As the datum shift, for the file that the DEM is clipped to."),
+        expert=True,
+        unset=msg("asked for if in doubt"),
     )
 
 
 class AddOptions(_FileOptions):
-    name: str | None = setting(None, "Name", "What to call it in the project.")
-    layer: str | None = setting(None, "Layer", "Which layer or sheet of the file to read; * for all layers.")
+    name: str | None = setting(None, msg("Name"), msg("What to call it in the project."))
+    layer: str | None = setting(
+        None, msg("Layer"), msg("Which layer or sheet of the file to read; * for all layers.")
+    )
     where: str | None = setting(
-        None, "Row filter", "An SQL condition that rows must meet, such as year >= 2010.", unset="all rows"
+        None,
+        msg("Row filter"),
+        msg("An SQL condition that rows must meet, such as year >= 2010."),
+        unset=msg("all rows"),
     )
     field: str | None = setting(
-        None, "Field", "The field of the polygons that holds the value, class or name."
+        None, msg("Field"), msg("The field of the polygons that holds the value, class or name.")
     )
     encoding: str | None = setting(
         None,
-        "Text encoding",
-        "For attributes that are not UTF-8, such as cp1252 or gbk.",
+        msg("Text encoding"),
+        msg("For attributes that are not UTF-8, such as cp1252 or gbk."),
         expert=True,
         unset="UTF-8",
     )
-    replace: bool = setting(False, "Replace", "Take the place of the item of the same name.", expert=True)
+    replace: bool = setting(
+        False, msg("Replace"), msg("Take the place of the item of the same name."), expert=True
+    )

@@ -15,6 +15,7 @@ from engine.io.raster_source import open_source
 from engine.limits import require_features, require_room
 from engine.parallel import in_batches
 from engine.progress import Progress
+from engine.text import tr
 
 SIDE = 1024
 FEWEST_DIFFERING = 1000
@@ -63,8 +64,11 @@ def _traced(
         # A DEM or an image, given by mistake, would become a shape for nearly every cell.
         if _is_surface(values):
             raise InputError(
-                f"{path.name} changes from cell to cell, like a DEM or an image, and marks no patches.",
-                "Choose another file or role. A raster of landslides is 0 or empty outside them.",
+                tr(
+                    "{name} changes from cell to cell, like a DEM or an image, and marks no patches.",
+                    name=path.name,
+                ),
+                tr("Choose another file or role. A raster of landslides is 0 or empty outside them."),
                 field="file",
             )
         shapes, bits = outlines(values.view(np.int32), values != 0, cells.part(block))

@@ -10,12 +10,14 @@ import shapely
 from engine.errors import InputError
 from engine.imports.photo_store import store_photo
 from engine.imports.request import Request
+from engine.imports.shapes import on_grid
 from engine.inventory.fields import PHOTOS, SEPARATORS
-from engine.io.crs import earthly, locate
+from engine.io.crs import earthly
 from engine.io.files import require_file
 from engine.io.photos import photos_in, read_shot
 from engine.io.row_filter import filter_rows
-from engine.text import listed
+from engine.text import Phrase, abridged, tr
+from engine.text.phrases import imports as words
 
 SAME_STOP_METRES = 20.0
 """About the error of a phone's position in a valley."""
@@ -40,8 +42,9 @@ def photo_points(request: Request) -> gpd.GeoDataFrame:
         }
     )
     request.progress.notice(
-        f"{len(shots):,} photos made {len(stops):,} points: those within {SAME_STOP_METRES:g} m share one. "
-        "A point marks where the camera stood, so move it onto its landslide."
+        words.PHOTO_POINTS(
+            photos=words.PHOTO_COUNT(count=len(shots)), count=len(stops), metres=SAME_STOP_METRES
+        )
     )
     return gpd.GeoDataFrame(stops.set_axis(range(1, len(stops) + 1))).set_crs(shots.crs, allow_override=True)
 
@@ -61,13 +64,15 @@ def _read_shots(request: Request) -> gpd.GeoDataFrame:
             unread.append(file)
     if not shots:
         raise InputError(
-            f"No photo in {request.file_name} holds a position.",
-            "Copy the originals from the camera or phone, since messaging and mail programs remove it. "
-            "A photo without one can be attached to a landslide in its form.",
+            tr("No photo in {name} holds a position.", name=request.file_name),
+            tr(
+                "Copy the originals from the camera or phone, since messaging and mail programs remove it. "
+                "A photo without one can be attached to a landslide in its form."
+            ),
             field="file",
         )
-    _left_out(request, unplaced, "they hold no position")
-    _left_out(request, unread, "they are damaged or not JPEG")
+    _left_out(request, unplaced, words.PHOTOS_UNPLACED)
+    _left_out(request, unread, words.PHOTOS_UNREAD)
     table = pd.DataFrame(list(shots.values()), list(shots))
     points = gpd.points_from_xy(table["longitude"], table["latitude"], crs="EPSG:4326")
     found = gpd.GeoDataFrame({"file": table.index, "photographed": table["taken"]}, geometry=points)
@@ -77,19 +82,21 @@ def _read_shots(request: Request) -> gpd.GeoDataFrame:
 def _placed(request: Request, shots: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     if not earthly(request.grid.crs):
         raise InputError(
-            "The project has local coordinates, in which the positions of photos cannot be placed.",
-            "Draw the landslides, and attach the photos in their forms.",
+            tr("The project has local coordinates, in which the positions of photos cannot be placed."),
+            tr("Draw the landslides, and attach the photos in their forms."),
             field="file",
         )
-    locate(request.file_name, tuple(shots.total_bounds), shots.crs, None, request.grid, lambda notice: None)
-    shots = shots.to_crs(request.grid.crs)
+    crs = request.placer.locate(request.file_name, tuple(shots.total_bounds), shots.crs, None)
+    shots = on_grid(shots, crs, request.grid)
     # A phone's folder holds photos of much else, which must not travel with the project.
     inside = shots.intersects(shapely.box(*request.grid.bounds))
     if not inside.any():
         raise InputError(
-            f"No photo in {request.file_name} was taken on the DEM.", "Choose other photos.", field="file"
+            tr("No photo in {name} was taken on the DEM.", name=request.file_name),
+            tr("Choose other photos."),
+            field="file",
         )
-    _left_out(request, list(map(Path, shots["file"][~inside])), "they were taken outside the DEM")
+    _left_out(request, list(map(Path, shots["file"][~inside])), words.PHOTOS_OUTSIDE)
     return shots[inside]
 
 
@@ -103,7 +110,6 @@ def _stops(points: np.ndarray) -> np.ndarray:
     return stops
 
 
-def _left_out(request: Request, files: list[Path], reason: str) -> None:
+def _left_out(request: Request, files: list[Path], notice: Phrase) -> None:
     if files:
-        names = listed([file.name for file in files], LISTED_FILES)
-        request.progress.notice(f"Photos left out, as {reason}: {names}.")
+        request.progress.notice(notice(names=abridged([file.name for file in files], LISTED_FILES)))

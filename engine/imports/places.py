@@ -17,6 +17,8 @@ from engine.imports.shapes import (
 from engine.inventory.cleaning import POLYGON
 from engine.io.vector import write_vectors
 from engine.project import Draft, Layer, Style
+from engine.text import tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.places import AreaRecord, AssetsRecord, DistrictsRecord
 from engine.workflow.kinds.shapes import CleaningRecord
 
@@ -31,16 +33,13 @@ def import_area(request: Request) -> None:
     request.draft.record = AreaRecord(area_km2=area, **dict(cleaning))
     share = area / request.dem.area_km2
     if share < SMALL_SURVEY:
-        request.progress.notice(
-            f"This is only {share:.2%} of the DEM. If these shapes are landslides, remove them here and add them "
-            "as mapped landslides."
-        )
+        request.progress.notice(words.SMALL_SURVEY(share=share))
 
 
 def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> AreaRecord:
     write_vectors(draft.path(AREA_FILE), shapes, geometry_type="Unknown")
     draft.layers = [
-        Layer(file=AREA_FILE, title="Surveyed area", style=Style(kind="shapes", colour=BLUE, fill=0))
+        Layer(file=AREA_FILE, title=words.SURVEYED_AREA, style=Style(kind="shapes", colour=BLUE, fill=0))
     ]
     draft.record = record = AreaRecord(area_km2=shapes.union_all().area / 1e6)
     return record
@@ -71,7 +70,12 @@ def import_districts(request: Request) -> None:
     if len(districts.columns) == 1:
         districts["name"], texts = [f"Area {number}" for number in districts.index], ["name"]
     likely = [field for field in texts if any(word in field.lower() for word in NAME_WORDS)]
-    field = named_field(request, districts, likely or texts, "the names")
+    field = named_field(
+        request,
+        districts,
+        likely or texts,
+        tr("{name} does not show which field holds the names.", name=request.file_name),
+    )
     draft = request.draft
     write_vectors(draft.path("districts.gpkg"), districts)
     draft.layers = [Layer(file="districts.gpkg", style=Style(kind="shapes", colour=GREEN, fill=0))]
@@ -83,10 +87,10 @@ def _on_the_grid(request: Request, dimensions: tuple[int, ...]) -> tuple[gpd.Geo
     inside = features.intersects(shapely.box(*request.grid.bounds))
     if not inside.any():
         raise InputError(
-            f"Nothing in {request.file_name} lies on the DEM.",
-            "Check that both show the same area.",
+            tr("Nothing in {name} lies on the DEM.", name=request.file_name),
+            tr("Check that both show the same area."),
             field="file",
         )
     if not inside.all():
-        request.progress.notice(f"{(~inside).sum():,} features lie outside the DEM and were left out.")
+        request.progress.notice(words.FEATURES_OUTSIDE(count=(~inside).sum()))
     return features[inside], cleaning

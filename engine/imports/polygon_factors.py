@@ -14,6 +14,8 @@ from engine.imports.shapes import named_field, requested_shapes, usable_shapes
 from engine.inventory.cleaning import POLYGON
 from engine.io.raster_source import FILL_VALUES
 from engine.rasterise import burn
+from engine.text import tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.shapes import CleaningRecord
 
 BOOKKEEPING = re.compile(r"(object|[fog])?id_?\d*|shape_.*|area|perimeter", re.IGNORECASE)
@@ -22,27 +24,36 @@ BOOKKEEPING = re.compile(r"(object|[fog])?id_?\d*|shape_.*|area|perimeter", re.I
 def measured_blocks(request: Request) -> tuple[Blocks, CleaningRecord]:
     polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
     numeric = [field for field in _own_fields(polygons) if pd.api.types.is_numeric_dtype(polygons[field])]
-    field = named_field(request, polygons, numeric, "the values")
+    field = named_field(
+        request,
+        polygons,
+        numeric,
+        tr("{name} does not show which field holds the values.", name=request.file_name),
+    )
     values = pd.to_numeric(polygons[field], errors="coerce").astype(float)
     for text in polygons[field][values.isna()].dropna():
         raise InputError(
-            f"The field {field} of {request.file_name} holds '{text}', which is not a number.",
-            "Choose another field, or add the file as classes.",
+            tr(
+                "The field {field} of {name} holds '{text}', which is not a number.",
+                field=field,
+                name=request.file_name,
+                text=text,
+            ),
+            tr("Choose another field, or add the file as classes."),
             field="field",
         )
     # As in a raster, fill values, infinity and the ends of the float range stand for no value.
     fills = values[values.isin(FILL_VALUES)].unique()
     if len(fills):
-        request.progress.notice(
-            f"{request.file_name} uses {fills[0]:g} for no value; such polygons were left empty."
-        )
+        request.progress.notice(words.FILL_POLYGONS(name=request.file_name, value=f"{fills[0]:g}"))
     return _burnt(request, polygons, values.where((values.abs() <= 1e30) & ~values.isin(fills))), cleaning
 
 
 def class_blocks(request: Request) -> tuple[dict[int, str], Blocks, CleaningRecord]:
     """The label of each code, and the codes on the grid. Whole numbers stay their own codes."""
     polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
-    column = polygons[named_field(request, polygons, _own_fields(polygons), "the classes")]
+    unclear = tr("{name} does not show which field holds the classes.", name=request.file_name)
+    column = polygons[named_field(request, polygons, _own_fields(polygons), unclear)]
     known = column.dropna()
     if pd.api.types.is_numeric_dtype(column) and ((known % 1 == 0) & (known.abs() < 2**24)).all():
         return {}, _burnt(request, polygons, column.astype(float)), cleaning

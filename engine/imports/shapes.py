@@ -6,27 +6,29 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from pyproj import CRS
 
 from engine.errors import InputError
 from engine.grid import Grid
-from engine.imports.options import AddOptions
+from engine.imports.placer import Placer
 from engine.imports.request import Request
-from engine.inventory.cleaning import SHAPE_NAMES, clean, keep_clear_of
-from engine.io.crs import could_be_degrees, earthly, locate, parse_crs, require_local_metres, same_crs
-from engine.io.files import is_vector
+from engine.imports.utm_zones import in_their_zones
+from engine.inventory.cleaning import LINE, POINT, SHAPE_NAMES, Duplicates, clean, keep_clear_of
+from engine.io.crs import could_be_degrees, earthly, parse_crs, require_local_metres, same_crs
+from engine.io.datums import shifted_crs
+from engine.io.files import TABLE_SUFFIXES, is_vector
 from engine.io.row_filter import filter_rows
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import ROW_FIELD, write_vectors
-from engine.progress import Progress
-from engine.text import listed_ids
+from engine.text import listed_ids, tr
+from engine.text.phrases import imports as words
 from engine.workflow.kinds.shapes import CleaningRecord
 
 ANY_SHAPE = tuple(SHAPE_NAMES)
 
 
-def read_shapes(
-    path: Path, options: AddOptions, grid: Grid, progress: Progress, margin: float = 0
-) -> gpd.GeoDataFrame:
+def read_shapes(path: Path, placer: Placer, margin: float = 0) -> gpd.GeoDataFrame:
+    options, progress = placer.options, placer.progress
     if is_vector(path):
         features = read_user_vectors(path, options.layer, options.encoding, progress)
     else:
@@ -36,24 +38,32 @@ def read_shapes(
     progress.update(0.2)
     if options.where:
         total, features = len(features), filter_rows(features, options.where, path.name)
-        progress.notice(f"The filter {options.where} kept {len(features):,} of {total:,} rows.")
+        progress.notice(words.FILTERED(where=options.where, kept=len(features), count=total))
     if not len(features) or not np.isfinite(features.total_bounds).all():
-        raise InputError(f"{path} holds no points, lines or polygons.", "Choose another file.", field="file")
+        raise InputError(
+            tr("{path} holds no points, lines or polygons.", path=path),
+            tr("Choose another file."),
+            field="file",
+        )
     require_local_metres(path.name, features.crs, stated := parse_crs(options.crs))
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        features = in_their_zones(path.name, features, stated, placer.grid, progress)
+        stated = None if features.crs else stated
     own = earthly(features.crs)
     bounds = _bulk_bounds(features)
     # GeoJSON claims degrees whatever its coordinates are.
     own = None if own and own.is_geographic and not could_be_degrees(bounds) else own
-    crs = locate(path.name, bounds, own, stated, grid, progress.notice, margin)
-    if not same_crs(crs, earthly(grid.crs)):
-        features = features.set_crs(crs, allow_override=True).to_crs(grid.crs)
+    return on_grid(features, placer.locate(path.name, bounds, own, stated, margin), placer.grid)
+
+
+def on_grid(features: gpd.GeoDataFrame, crs: CRS | None, grid: Grid) -> gpd.GeoDataFrame:
+    if not same_crs(crs, target := shifted_crs(grid)):
+        features = features.set_crs(crs, allow_override=True).to_crs(target)
     return features.set_crs(grid.crs, allow_override=True)
 
 
 def requested_shapes(request: Request, margin: float = 0) -> gpd.GeoDataFrame:
-    frames = [
-        read_shapes(path, request.options, request.grid, request.progress, margin) for path in request.paths
-    ]
+    frames = [read_shapes(path, request.placer, margin) for path in request.paths]
     if len(frames) == 1:
         return frames[0]
     joined = pd.concat(frames, ignore_index=True)
@@ -65,20 +75,23 @@ def usable_shapes(
     features: gpd.GeoDataFrame,
     dimensions: Collection[int],
     *,
-    drop_duplicates: bool = False,
+    duplicates: Duplicates | None = None,
 ) -> tuple[gpd.GeoDataFrame, CleaningRecord]:
     """Repair what can be repaired, keep the rest beside the item, and say which is which."""
-    cleaned = clean(features, dimensions, drop_duplicates=drop_duplicates)
+    cleaned = clean(features, dimensions, duplicates)
     notice, set_aside = request.progress.notice, {}
     if cleaned.kept.empty:
-        wanted = " or ".join(SHAPE_NAMES[dimension] for dimension in dimensions)
-        raise InputError(
-            f"{request.file_name} holds no {wanted}.", "Choose another file, layer or role.", field="file"
-        )
+        if POINT not in dimensions:
+            cause = tr("{name} holds no polygons.", name=request.file_name)
+        elif LINE not in dimensions:
+            cause = tr("{name} holds no polygons or points.", name=request.file_name)
+        else:
+            cause = tr("{name} holds no points, lines or polygons.", name=request.file_name)
+        raise InputError(cause, tr("Choose another file, layer or role."), field="file")
     if len(cleaned.repaired):
-        notice(f"Invalid shapes were repaired: {listed_ids(cleaned.repaired)}.")
+        notice(words.REPAIRED(ids=listed_ids(cleaned.repaired)))
     for reason, rows in cleaned.set_aside.groupby(cleaned.set_aside):
-        notice(f"Set aside ({reason}): {listed_ids(rows.index)}.")
+        notice(words.SET_ASIDE[reason](ids=listed_ids(rows.index)))
         set_aside[reason] = rows.index.tolist()
     if len(cleaned.set_aside):
         aside, _ = keep_clear_of(features.loc[cleaned.set_aside.index], ["reason", ROW_FIELD])
@@ -92,14 +105,14 @@ def with_clear_fields(
 ) -> gpd.GeoDataFrame:
     features, renamed = keep_clear_of(features, ("geometry", ROW_FIELD, *ours))
     for old, new in renamed.items():
-        request.progress.notice(f"The field {old} is kept as {new}, since its name is taken.")
+        request.progress.notice(words.FIELD_RENAMED(old=old, new=new))
     return features
 
 
 def named_field(
-    request: Request, features: gpd.GeoDataFrame, candidates: Collection[str], holding: str
+    request: Request, features: gpd.GeoDataFrame, candidates: Collection[str], unclear: str
 ) -> str:
-    """The field that the user named, or the only one of `candidates`."""
+    """The field that the user named, or the only one of `candidates`. `unclear` is the cause if it is neither."""
     wanted = request.options.field
     fields = list(features.columns.drop("geometry"))
     if wanted is None and len(candidates) == 1:
@@ -109,16 +122,17 @@ def named_field(
     offered = list(candidates) or fields
     if not offered:
         raise InputError(
-            f"{request.file_name} has no fields.", "A shapefile needs its .dbf file beside it.", field="file"
+            tr("{name} has no fields.", name=request.file_name),
+            tr("A shapefile needs its .dbf file beside it."),
+            field="file",
         )
     examples = (
         f"{field} ({', '.join(str(v)[:20] for v in features[field].dropna().unique()[:2])})"
         for field in offered
     )
-    cause = f"has no field '{wanted}'" if wanted else f"does not show which field holds {holding}"
     raise InputError(
-        f"{request.file_name} {cause}.",
-        f"Choose one of: {'; '.join(examples)}.",
+        tr("{name} has no field '{field}'.", name=request.file_name, field=wanted) if wanted else unclear,
+        tr("Choose one of: {choices}.", choices="; ".join(examples)),
         field="field",
         choices=tuple(offered),
     )

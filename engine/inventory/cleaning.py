@@ -1,17 +1,27 @@
 """Turn shapes as they were mapped into shapes that can be measured."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
+from engine.inventory.dates import record_date_fields
 from engine.parallel import in_batches
 
 POINT, LINE, POLYGON = 0, 1, 2
 SHAPE_NAMES = {POINT: "points", LINE: "lines", POLYGON: "polygons"}
+ROW_NUMBER = re.compile(
+    r"(object|global|uu|gu|[fog])?id_?\d*|.*[_ ]id|n[or°º]?\.?|num(ber|ero)?|s\.?no?\.?|serial|index|row|cat|#|layer_name",
+    re.IGNORECASE,
+)
+
+Duplicates = Literal["shape", "shape and facts"]
+"""What two rows must share to be one. A slope can fail again, and a catalogue gives a whole village one point."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,7 @@ class Cleaned:
     """The reason for each feature that was not kept."""
 
 
-def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], *, drop_duplicates: bool) -> Cleaned:
+def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], duplicates: Duplicates | None) -> Cleaned:
     shapes = shapely.force_2d(features.geometry.to_numpy())
     shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
     invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
@@ -34,10 +44,11 @@ def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], *, drop_dupli
     for dimension in set(SHAPE_NAMES) - set(dimensions):
         reasons[found == dimension] = SHAPE_NAMES[dimension]
     reasons[shapely.is_missing(shapes) | shapely.is_empty(shapes)] = "no shape"
-    if drop_duplicates:
+    if duplicates:
         runs = in_batches(shapes)  # to_wkb holds the GIL
         texts = np.concatenate([shapely.to_wkb(shapely.normalize(run)) for run in runs])
-        repeats = pd.Series(texts, features.index).duplicated()
+        facts = _facts(features) if duplicates == "shape and facts" else []
+        repeats = pd.DataFrame(dict(enumerate([texts, *facts])), features.index).duplicated()
         reasons[repeats & reasons.isna()] = "duplicates"
     usable = reasons.isna().to_numpy()
     kept = features.set_geometry(gpd.GeoSeries(shapes, features.index, features.crs))[usable]
@@ -57,6 +68,12 @@ def keep_clear_of(features: gpd.GeoDataFrame, ours: Iterable[str]) -> tuple[gpd.
         if name != field:
             renamed[field] = name
     return features.rename(columns=renamed), renamed
+
+
+def _facts(features: gpd.GeoDataFrame) -> list[pd.Series]:
+    """The fields that tell of the landslide, and not of the row that records it."""
+    fields = features.columns.drop(["geometry", *record_date_fields(features)])
+    return [features[field] for field in fields if not ROW_NUMBER.fullmatch(str(field))]
 
 
 def _main_parts(collection: shapely.Geometry) -> shapely.Geometry:

@@ -12,13 +12,14 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.inventory.months import folded, month_named
+from engine.text import listed, msg, tr
 
 Order = Literal["day-first", "month-first", "year-first"]
 ORDERS: tuple[Order, ...] = get_args(Order)
 ORDER_LABELS = {
-    "day-first": "Day, month, year",
-    "month-first": "Month, day, year",
-    "year-first": "Year first",
+    "day-first": msg("Day, month, year"),
+    "month-first": msg("Month, day, year"),
+    "year-first": msg("Year first"),
 }
 
 Span = tuple[date, date]
@@ -30,8 +31,18 @@ DATE_FIELD = re.compile(
     r"(?<!up)date|year|datum|fecha|tanggal|tahun|tarih|jahr|annee|дата|год|日期|年"
     r"|(?<![a-z])(yr|ano|anno|anio|data|yil|time|when|tgl|rok)(?![a-z])"
 )
+# These patterns are matched against a heading's folded words, joined by spaces.
+_OF_EVENT = re.compile(r"event|occur|ocurr|ocorr|failure|trigger|kejadian|ereignis|olay|发生|событ")
+_OF_DATABASE = re.compile(
+    r"creat|creac|criac|edit|updat|modif|actualiz|atualiz|submi|upload|import|sync|entry|entered|input|digiti[sz]"
+    r"|erfass|geandert|saisie|录入|更新|创建|修改|создан|обновл|^(start|end|today|(start|end) ?time)$"
+)
+_OF_LATER_WORK = re.compile(
+    r"surve[iy]|\bmap|visit|inspec|\bobs|record|regist|report|collect|compil|publi|verif|check|review|repair"
+    r"|\bgps|levantam|cadastr|vistoria|mapeo|pemetaan|laporan|rilie?v|releve|aufnahme|kartier|调查|填表|обследов"
+)
 _TIME_OF_DAY = re.compile(
-    r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m)?\s*(z|utc|[+-]\d{2}(:?\d{2})?)?$"
+    r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[a-z]{1,3}t|wib|wita)?\s*([+-]\d{1,2}(:?\d{2})?)?$"
 )
 _FILLERS = frozenset(
     {
@@ -95,8 +106,8 @@ def read_date(text: str, order: Order | None = None, *, field: str = "date") -> 
     dates = read_dates(pd.Series([text]), order, field=field)
     if not dates.known[0]:
         raise InputError(
-            f"'{text}' is not a date in the past.",
-            "Write a year, a month or a day, as in 2008, 2008-05 or 2008-05-12.",
+            tr("'{text}' is not a date in the past.", text=text),
+            tr("Write a year, a month or a day, as in 2008, 2008-05 or 2008-05-12."),
             field=field,
         )
     return dates.first[0].item(), dates.last[0].item()
@@ -113,15 +124,37 @@ def iso_text(span: Span) -> str:
 
 
 def date_fields(table: pd.DataFrame) -> list[str]:
-    """The fields that are named or typed as dates and mostly hold them, the fullest first."""
-    filled = {}
-    for name in table.columns.drop("geometry", errors="ignore"):
-        if DATE_FIELD.search(folded(str(name))) or pd.api.types.is_datetime64_any_dtype(table[name]):
-            column = table[name].dropna()
-            texts = [text for text in map(_text, column.unique()[:50]) if folded(text) not in _BLANKS]
-            if texts and 2 * sum(bool(_readings(text)) for text in texts) > len(texts):
-                filled[name] = len(column)
-    return sorted(filled, key=lambda name: -filled[name])
+    """The fields that may hold the landslides' own dates: first those named after the event, then the fullest."""
+    filled, of_records = {}, record_date_fields(table)
+    for name in _dated_fields(table):
+        column = table[name].dropna()
+        texts = [text for text in map(_text, column.unique()[:50]) if folded(text) not in _BLANKS]
+        if name not in of_records and 2 * sum(bool(_readings(text)) for text in texts) > len(texts):
+            filled[name] = len(column)
+    return sorted(filled, key=lambda name: (not _OF_EVENT.search(_heading(name)), -filled[name]))
+
+
+def record_date_fields(table: pd.DataFrame) -> list[str]:
+    """The fields that tell when a landslide was surveyed or typed in, which may be years after it moved."""
+
+    def of_record(heading: str) -> bool:
+        of_waypoint = heading == "time" and bool({"ele", "sym"} & set(table.columns))  # as in GPX
+        of_later_work = _OF_LATER_WORK.search(heading) and not _OF_EVENT.search(heading)
+        return bool(_OF_DATABASE.search(heading) or of_later_work or of_waypoint)
+
+    return [name for name in _dated_fields(table) if of_record(_heading(name))]
+
+
+def _dated_fields(table: pd.DataFrame) -> list[str]:
+    return [
+        name
+        for name in table.columns.drop("geometry", errors="ignore")
+        if DATE_FIELD.search(folded(str(name))) or pd.api.types.is_datetime64_any_dtype(table[name])
+    ]
+
+
+def _heading(name: object) -> str:
+    return " ".join(re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", str(name)))))
 
 
 def _read(values: pd.Series, order: Order | None, field: str, rounded: Callable[[Span], Span]) -> Dates:
@@ -143,11 +176,17 @@ def _read(values: pd.Series, order: Order | None, field: str, rounded: Callable[
 
 
 def _ambiguity(name: object, text: str, possible: Readings, field: str) -> InputError:
-    meanings = " or ".join(f"{iso_text(span)} ({key})" for key, span in possible.items())
-    where = f" in the field {name}" if name is not None else ""
+    meanings = listed([f"{iso_text(span)} ({key})" for key, span in possible.items()], last="or")
     return InputError(
-        f"The date {text}{where} can mean {meanings}.",
-        "Say in which order its parts are written.",
+        tr("The date {text} can mean {meanings}.", text=text, meanings=meanings)
+        if name is None
+        else tr(
+            "The date {text} in the field {field} can mean {meanings}.",
+            text=text,
+            field=name,
+            meanings=meanings,
+        ),
+        tr("Say in which order its parts are written."),
         field=field,
         choices=tuple(possible),
     )

@@ -11,16 +11,17 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory.dates import Order, date_fields, iso_text, read_date, read_years
 from engine.inventory.months import folded
+from engine.text import msg, tr
 
 DATE, NOTES, PHOTOS = "date", "notes", "photos"
 LABELS = {
-    DATE: "Date",
-    "movement": "Movement",
-    "material": "Material",
-    "activity": "Activity",
-    "confidence": "Confidence",
-    NOTES: "Notes",
-    PHOTOS: "Photos",
+    DATE: msg("Date"),
+    "movement": msg("Movement"),
+    "material": msg("Material"),
+    "activity": msg("Activity"),
+    "confidence": msg("Confidence"),
+    NOTES: msg("Notes"),
+    PHOTOS: msg("Photos"),
 }
 CHOICES = {
     "movement": ("fall", "topple", "slide", "rotational slide", "planar slide", "spread", "flow", "complex"),
@@ -63,7 +64,9 @@ def typed_value(field: str, kind: str, text: str) -> str | int | float | None:
         return text
     if kind == "BOOLEAN":
         if text.lower() not in ("yes", "no", "true", "false", "1", "0"):
-            raise InputError(f"{field} cannot be {text}.", "Write yes or no.", field=field)
+            raise InputError(
+                tr("{field} cannot be {text}.", field=field, text=text), tr("Write yes or no."), field=field
+            )
         return int(text.lower() in ("yes", "true", "1"))
     whole = "INT" in kind
     try:
@@ -74,10 +77,18 @@ def typed_value(field: str, kind: str, text: str) -> str | int | float | None:
         number = math.nan
     bits = {"TINYINT": 7, "SMALLINT": 15, "MEDIUMINT": 31}.get(kind, 63)
     if not abs(number) < (2**bits if whole else math.inf):
-        wanted = f"whole numbers below {2**bits:,}" if whole and bits < 63 else "whole " * whole + "numbers"
-        raise InputError(
-            f"{field} cannot be {text}: it holds {wanted}.", "Write one without separators.", field=field
-        )
+        if not whole:
+            cause = tr("{field} cannot be {text}: it holds numbers.", field=field, text=text)
+        elif bits < 63:
+            cause = tr(
+                "{field} cannot be {text}: it holds whole numbers below {limit:,}.",
+                field=field,
+                text=text,
+                limit=2**bits,
+            )
+        else:
+            cause = tr("{field} cannot be {text}: it holds whole numbers.", field=field, text=text)
+        raise InputError(cause, tr("Write one without separators."), field=field)
     return number
 
 
@@ -111,9 +122,13 @@ def _typed_date(field: str, kind: str, text: str) -> str:
         span = read_date(text, field=field)
     except InputError as error:
         remedy = (
-            "Write the year first, as in 2008-05-12, or the month's name." if error.choices else error.remedy
+            tr("Write the year first, as in 2008-05-12, or the month's name.")
+            if error.choices
+            else error.remedy
         )
         raise InputError(error.cause, remedy, field=field) from error
     if kind.startswith("DATE") and span[0] != span[1]:
-        raise InputError(f"{field} holds whole dates only.", "Write one as in 2008-05-12.", field=field)
+        raise InputError(
+            tr("{field} holds whole dates only.", field=field), tr("Write one as in 2008-05-12."), field=field
+        )
     return iso_text(span) + "T00:00:00.000" * (kind == "DATETIME")

@@ -6,9 +6,12 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.io.angle_columns import EAST_WEST, NORTH_SOUTH, angle_columns, heading_words
+from engine.text import tr
 
 # Degrees come first: they place a point without a stated coordinate system.
 AXIS_WORDS = (
@@ -24,6 +27,7 @@ AXIS_WORDS = (
 QUALIFIERS = re.compile(
     r"point|gps|location|utm(\d+[ns]?)?|wgs\d*|(19)?84|\d+[ns]|[ck]oord\w*|dd\d*|dms|deg\w*|decimal"
     r"|m|meters?|metres?|cent\w+|[ensw]|pos\w*"
+    r"|d|gr|grad\w*|graus?|derajat|derece|度|град\w*|south|west|sur|sul|oeste"
 )
 BLANKS = {"", "-", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none"}
 SEXAGESIMAL = re.compile(
@@ -36,7 +40,7 @@ def find_axes(headings: Sequence[str]) -> tuple[str, str] | None:
     """The headings of the x and the y column."""
 
     def words(heading: str) -> list[str]:
-        bare = re.sub(r"\(.*\)|\[.*\]", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+        bare = re.sub(r"\(.*\)|\[.*\]", " ", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[经纬]度)", " ", heading))
         found = re.findall(r"[^\W_]+", bare.casefold())
         return [word for word in found if not QUALIFIERS.fullmatch(word)] or [w for w in found if w in "en"]
 
@@ -48,9 +52,53 @@ def find_axes(headings: Sequence[str]) -> tuple[str, str] | None:
     return None
 
 
-def parse_coordinates(x: pd.Series, y: pd.Series, path: Path) -> tuple[pd.Series, pd.Series]:
-    texts = without_thousands([column.fillna("").map(_plain) for column in (x, y)])
-    return _numbers(texts[0], path), _numbers(texts[1], path)
+def parse_coordinates(table: pd.DataFrame, axes: tuple[str, str], path: Path) -> tuple[pd.Series, pd.Series]:
+    """A result is named after its column, unless it was joined from several."""
+    texts = without_thousands([table[axis].fillna("").map(_plain) for axis in axes])
+    x, y = _numbers(texts[0], path), _numbers(texts[1], path)
+    if not (x.abs().le(360) & y.abs().le(90)).any():
+        return x, y
+    x, y = (
+        _whole_angle(table, degrees, " ".join(words).split(), sides, path)
+        for degrees, words, sides in zip(
+            (x, y), zip(*AXIS_WORDS, strict=True), (EAST_WEST, NORTH_SOUTH), strict=True
+        )
+    )
+    as_degrees = set(heading_words(axes[1])) & set(AXIS_WORDS[0][1].split())
+    if as_degrees and x.name and y.name and _are_whole(x) and _are_whole(y):
+        raise InputError(
+            tr(
+                "The columns {x} and {y} of {path} hold whole degrees only, which can be 100 km out.",
+                x=axes[0],
+                y=axes[1],
+                path=path,
+            ),
+            tr(
+                "Head the minutes and seconds lat_min, lat_sec, lon_min and lon_sec, or give decimal degrees."
+            ),
+            field="file",
+        )
+    return x, y
+
+
+def _whole_angle(
+    table: pd.DataFrame, degrees: pd.Series, axis_words: list[str], sides: tuple[str, str], path: Path
+) -> pd.Series:
+    columns = angle_columns(table, str(degrees.name), axis_words, sides, whole=_are_whole(degrees))
+    # Between 0° and -1°, the sign stands before a zero or before the minutes.
+    angle, negative = degrees.abs(), columns.negative | np.signbit(degrees)
+    for power, heading in enumerate(filter(None, (columns.minutes, columns.seconds)), 1):
+        part = _numbers(table[heading].fillna("").map(_plain).str.replace(r"[\"′”]", "", regex=True), path)
+        for row in part.index[part.abs() > 60]:
+            raise _no_coordinate(path, row, table[heading])
+        # Degrees without their minutes are no place; seconds are often left out.
+        angle = angle + (part.abs() if power == 1 else part.abs().fillna(0)) / 60**power
+        negative |= np.signbit(part) & part.notna()
+    return angle.where(~negative, -angle).rename(None if columns.minutes else degrees.name)
+
+
+def _are_whole(values: pd.Series) -> bool:
+    return bool((values.dropna() % 1 == 0).all())
 
 
 def without_thousands(columns: list[pd.Series]) -> list[pd.Series]:
@@ -76,12 +124,22 @@ def _plain(text: str) -> str:
 def _numbers(texts: pd.Series, path: Path) -> pd.Series:
     values = texts.map(_coordinate).astype(float)
     for row in values.index[values.isna() & ~texts.str.lower().isin(BLANKS)]:
-        raise InputError(
-            f"Row {row} of {path} has '{texts[row]}' under {texts.name}, which is not a coordinate.",
-            "Correct it, or empty the cell to set the row aside.",
-            field="file",
-        )
+        raise _no_coordinate(path, row, texts)
     return values
+
+
+def _no_coordinate(path: Path, row: int, texts: pd.Series) -> InputError:
+    return InputError(
+        tr(
+            "Row {row} of {path} has '{text}' under {heading}, which is not a coordinate.",
+            row=row,
+            path=path,
+            text=texts[row],
+            heading=texts.name,
+        ),
+        tr("Correct it, or empty the cell to set the row aside."),
+        field="file",
+    )
 
 
 def _coordinate(text: str) -> float:

@@ -1,18 +1,29 @@
 """Coordinate reference systems: naming them, judging them, and finding a file's place."""
 
 import math
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError, ProjError
 
 from engine.errors import InputError
-from engine.grid import Bounds, Grid
+from engine.grid import Bounds, DatumShift, Grid
+from engine.io.datums import LARGEST_SHIFT, WGS84, datums_agree, settle_datum, shifted_crs
+from engine.text import Phrase, Stored, number, sentences, tr
+from engine.text.phrases import imports as words
 
 LOCAL = "local"
-WGS84 = CRS.from_epsg(4326)
 MAX_SCALE_ERROR = 0.01
+
+
+@dataclass(frozen=True)
+class Placement:
+    crs: CRS | None
+    """The file's, with any datum shift."""
+    grid: Grid
+    """The project's, with any datum shift that it has gained."""
+    notices: list[Phrase]
 
 
 def parse_crs(text: str | None) -> CRS | None:
@@ -22,8 +33,8 @@ def parse_crs(text: str | None) -> CRS | None:
         return CRS.from_user_input(text.strip())
     except CRSError:
         raise InputError(
-            f"'{text}' is not a known coordinate system.",
-            "Give its EPSG code, such as EPSG:32643.",
+            tr("'{text}' is not a known coordinate system.", text=text),
+            tr("Give its EPSG code, such as EPSG:32643."),
             field="crs",
         ) from None
 
@@ -40,16 +51,26 @@ def require_local_metres(name: str, own: object, stated: CRS | None) -> None:
         for axis in CRS.from_user_input(own).axis_info[:1]:
             if axis.unit_conversion_factor not in (0, 1):
                 raise InputError(
-                    f"{name} has local coordinates whose unit is the {axis.unit_name}, not the metre.",
-                    "State the system that they belong to, such as a State Plane zone's EPSG code, "
-                    "or save the file with its coordinates in metres.",
+                    tr(
+                        "{name} has local coordinates whose unit is the {unit}, not the metre.",
+                        name=name,
+                        unit=axis.unit_name,
+                    ),
+                    tr(
+                        "State the system that they belong to, such as a State Plane zone's EPSG code, "
+                        "or save the file with its coordinates in metres."
+                    ),
                     field="crs",
                 )
 
 
 def crs_name(crs: CRS | str | None) -> str:
+    return str(stored_crs_name(crs))
+
+
+def stored_crs_name(crs: CRS | str | None) -> Stored:
     if crs is None:
-        return "local coordinates"
+        return words.LOCAL_COORDINATES
     crs = CRS.from_user_input(crs)
     code = crs.to_epsg()
     return f"{crs.name} (EPSG:{code})" if code else crs.name
@@ -90,8 +111,13 @@ def metric_crs(crs: CRS, x: float, y: float) -> CRS:
     lon, lat = Transformer.from_crs(crs, WGS84, always_xy=True).transform(x, y)
     if not abs(lat) <= 90:
         raise InputError(
-            f"The coordinates {x:,.0f}, {y:,.0f} are no place on Earth in {crs_name(crs)}.",
-            "State the right coordinate system.",
+            tr(
+                "The coordinates {x:,.0f}, {y:,.0f} are no place on Earth in {crs}.",
+                x=x,
+                y=y,
+                crs=crs_name(crs),
+            ),
+            tr("State the right coordinate system."),
             field="crs",
         )
     return CRS.from_epsg((32600 if lat >= 0 else 32700) + int((lon + 180) % 360 // 6) + 1)
@@ -103,49 +129,63 @@ def locate(
     own: CRS | None,
     stated: CRS | None,
     grid: Grid,
-    notice: Callable[[str], None],
+    shift: DatumShift | None,
     margin: float = 0.0,
-) -> CRS | None:
+) -> Placement:
     """The CRS in which a file lies on the project's grid, or within `margin` metres of it."""
     project = earthly(grid.crs)
-    left, bottom, right, top = grid.bounds
-    reach = left - margin, bottom - margin, right + margin, top + margin
-
-    def overlaps(extent: Bounds, crs: CRS | None) -> bool:
-        # The project is small, so its outline converts safely; a worldwide layer's would not.
-        west, south, east, north = move_bounds(reach, project, crs)
-        shifts = (0, 360, -360) if crs and crs.is_geographic else (0,)
-        east += 360 * (east < west)
-        across = any(extent[0] + shift <= east and extent[2] + shift >= west for shift in shifts)
-        return across and extent[1] <= north and extent[3] >= south
-
     declared = [crs for crs in (own, stated) if crs]
     guesses = [project, WGS84] if project and could_be_degrees(bounds) else [project]
     for crs in declared or guesses:
-        if overlaps(bounds, crs):
-            if not declared:
-                notice(f"{name} states no coordinate system; it fits the project as {crs_name(crs)}.")
-            elif own and stated and not same_crs(own, stated):
-                notice(f"{name} states {crs_name(own)}, and was read as {crs_name(crs)}, in which it fits.")
-            if not same_crs(crs, project):
-                notice(f"{name} was reprojected from {crs_name(crs)} to {crs_name(project)}.")
-            return crs
+        placed, settled, notices = crs, grid, list[Phrase]()
+        if crs and project:
+            # Until it is shifted, a file may miss a small DEM altogether.
+            slack = 0 if datums_agree(crs, project) else LARGEST_SHIFT
+            if not _overlaps(bounds, crs, grid, margin + slack):
+                continue
+            placed, settled, notices = settle_datum(name, crs, grid, shift)
+        if not _overlaps(bounds, placed, settled, margin):
+            continue
+        said = []
+        if not declared:
+            said.append(words.FITS_AS(name=name, crs=stored_crs_name(crs)))
+        elif own and stated and not same_crs(own, stated):
+            said.append(words.READ_AS(name=name, own=crs_name(own), crs=crs_name(crs)))
+        if not same_crs(crs, project):
+            said.append(words.REPROJECTED(name=name, crs=crs_name(crs), target=crs_name(project)))
+        return Placement(placed, settled, said + notices)
     swapped = bounds[1], bounds[0], bounds[3], bounds[2]
-    if any(overlaps(swapped, crs) for crs in declared or guesses):
-        remedy = "Its x and y seem to be swapped: exchange the two columns' headings."
+    if any(_overlaps(swapped, crs, grid, margin) for crs in declared or guesses):
+        remedy = tr("Its x and y seem to be swapped: exchange the two columns' headings.")
     elif declared:
-        remedy = "Either it shows another area or its coordinate system is wrong: state the right one."
+        remedy = tr("Either it shows another area or its coordinate system is wrong: state the right one.")
     else:
-        remedy = "It states no coordinate system and probably has another than the DEM: state it."
-    system = crs_name(declared[0]) if declared else "no stated system"
+        remedy = tr("It states no coordinate system and probably has another than the DEM: state it.")
     raise InputError(
-        f"{name} does not overlap the DEM. It spans {_extent(bounds)} ({system}); "
-        f"the DEM spans {_extent(grid.bounds)} ({crs_name(project)}).",
-        remedy,
+        tr(
+            "{name} does not overlap the DEM. It spans {extent} ({crs}); the DEM spans {dem_extent} ({dem_crs}).",
+            name=name,
+            extent=_extent(bounds),
+            crs=crs_name(declared[0]) if declared else tr("no stated system"),
+            dem_extent=_extent(grid.bounds),
+            dem_crs=crs_name(project),
+        ),
+        sentences(remedy, tr("Check the datum shift too.") if shift else None),
         field="crs",
     )
 
 
+def _overlaps(extent: Bounds, crs: CRS | None, grid: Grid, margin: float) -> bool:
+    left, bottom, right, top = grid.bounds
+    reach = left - margin, bottom - margin, right + margin, top + margin
+    # The project is small, so its outline converts safely; a worldwide layer's would not.
+    west, south, east, north = move_bounds(reach, shifted_crs(grid), crs)
+    turns = (0, 360, -360) if crs and crs.is_geographic else (0,)
+    east += 360 * (east < west)
+    across = any(extent[0] + turn <= east and extent[2] + turn >= west for turn in turns)
+    return across and extent[1] <= north and extent[3] >= south
+
+
 def _extent(bounds: Bounds) -> str:
-    left, bottom, right, top = (f"{edge:.{4 if could_be_degrees(bounds) else 0}f}" for edge in bounds)
-    return f"x {left} to {right}, y {bottom} to {top}"
+    left, bottom, right, top = (number(edge, ".4f" if could_be_degrees(bounds) else ".0f") for edge in bounds)
+    return tr("x {left} to {right}, y {bottom} to {top}", left=left, right=right, bottom=bottom, top=top)

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import InputError
-from engine.grid import Bounds, Grid
+from engine.grid import Bounds, DatumShift, Grid
 from engine.io.crs import (
     LOCAL,
     could_be_degrees,
@@ -20,11 +21,20 @@ from engine.io.crs import (
     require_local_metres,
     same_crs,
 )
+from engine.io.datums import datum_name, needs_shift, settle_datum, shift_notice, shifted, shifted_crs
 from engine.io.raster_source import RasterSource
-from engine.text import listed
+from engine.text import Phrase, Words, msg, tr
+from engine.text.phrases import imports as words
+from engine.text.phrases.datums import UNKNOWN
 
 BAND_NAMES = ("elev", "elevation", "dem", "dtm", "height", "z", "altitude")
 METRES_IN = {"metres": 1.0, "feet": 0.3048, "decimetres": 0.1, "centimetres": 0.01}
+UNIT_WORDS: dict[str, Words] = {
+    "metres": msg("metres"),
+    "feet": msg("feet"),
+    "decimetres": msg("decimetres"),
+    "centimetres": msg("centimetres"),
+}
 UNIT_NAMES = {
     "metres": r"m|met(er|re)s?\b.*",
     "feet": r".*(ft|foot|feet).*",
@@ -36,45 +46,46 @@ SHORE_HEIGHT = 30.0
 SHADE_ROUGHNESS = 0.1
 """The mean step between cells, over the spread of all. Real DEMs have about 0.02, and their hillshades 0.14 or more."""
 
-Notice = Callable[[str], None]
+Notice = Callable[[Phrase], None]
 
 
 def settle_crs(source: RasterSource, stated: str | None, notice: Notice) -> None:
-    given = parse_crs(stated)
+    given, name, own = parse_crs(stated), source.name, crs_name(source.crs)
     require_local_metres(source.name, source.stated_crs, given)
     in_degrees = could_be_degrees(source.bounds) and max(source.dataset.res) < 0.02
     if source.crs and (not could_be_degrees(source.bounds) if source.crs.is_geographic else in_degrees):
         if not given:
             raise InputError(
-                f"{source.name} states {crs_name(source.crs)}, but its coordinates "
-                f"{'look like' if in_degrees else 'cannot be'} degrees.",
-                "State the right coordinate system.",
+                tr("{name} states {crs}, but its coordinates look like degrees.", name=name, crs=own)
+                if in_degrees
+                else tr("{name} states {crs}, but its coordinates cannot be degrees.", name=name, crs=own),
+                tr("State the right coordinate system."),
                 field="crs",
                 choices=("EPSG:4326",) * in_degrees,
             )
-        notice(f"{source.name} wrongly states {crs_name(source.crs)}, and was read as {crs_name(given)}.")
+        notice(words.DEM_READ_AS(name=name, own=own, crs=crs_name(given)))
         source.crs = given
     elif source.crs:
         if not same_crs(source.crs, given):
-            notice(f"{source.name} states its own coordinate system, {crs_name(source.crs)}, which was kept.")
+            notice(words.DEM_KEPT_CRS(name=name, crs=own))
     elif given:
         source.crs = given
     elif in_degrees:
         raise InputError(
-            f"{source.name} states no coordinate system, and its coordinates look like degrees.",
-            "State the system; for most global DEMs it is EPSG:4326.",
+            tr("{name} states no coordinate system, and its coordinates look like degrees.", name=name),
+            tr("State the system; for most global DEMs it is EPSG:4326."),
             field="crs",
             choices=("EPSG:4326",),
         )
     elif stated:
-        notice(
-            f"{source.name} states no coordinate system, so the project uses its local coordinates, as metres. "
-            "Files in other systems, KMZ and MBTiles need a project made with a stated system."
-        )
+        notice(words.DEM_LOCAL(name=name))
     else:
         raise InputError(
-            f"{source.name} states no coordinate system.",
-            f"Give its EPSG code, such as EPSG:32717, or '{LOCAL}' to work in its own coordinates, as metres.",
+            tr("{name} states no coordinate system.", name=name),
+            tr(
+                "Give its EPSG code, such as EPSG:32717, or '{local}' to work in its own coordinates, as metres.",
+                local=LOCAL,
+            ),
             field="crs",
             choices=(LOCAL,),
         )
@@ -86,14 +97,17 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
     heights = source.preview()
     if np.isnan(heights).all():
         raise InputError(
-            f"{source.name} holds no heights: every cell is empty.",
-            "Choose another file or band.",
+            tr("{name} holds no heights: every cell is empty.", name=source.name),
+            tr("Choose another file or band."),
             field="file",
         )
     if not unit and _is_shading(heights, source.dataset.dtypes[source.band - 1]):
         raise InputError(
-            f"{source.name} looks like a hillshade or a picture, with brightness in place of heights.",
-            "Choose the DEM that it was made from or, if it does hold heights, state their unit.",
+            tr(
+                "{name} looks like a hillshade or a picture, with brightness in place of heights.",
+                name=source.name,
+            ),
+            tr("Choose the DEM that it was made from or, if it does hold heights, state their unit."),
             field="height_unit",
             choices=("metres",),
         )
@@ -104,23 +118,36 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
     in_feet = source.crs and "foot" in source.crs.axis_info[0].unit_name.lower()
     if (unit or "metres") not in possible or (in_feet and not unit):
         cause = (
-            "has coordinates in feet and does not say in what unit its heights are"
+            tr(
+                "{name} has coordinates in feet and does not say in what unit its heights are.",
+                name=source.name,
+            )
             if "metres" in possible
-            else f"has heights of up to {np.nanmax(heights):,.0f}, which cannot be {unit or 'metres'}"
+            else tr(
+                "{name} has heights of up to {height:,.0f}, which cannot be {unit}.",
+                name=source.name,
+                height=float(np.nanmax(heights)),
+                unit=UNIT_WORDS[unit or "metres"],
+            )
         )
         raise InputError(
-            f"{source.name} {cause}.",
-            f"State the unit: {listed(possible, last='or')}." if possible else "Choose another file or band.",
+            cause,
+            tr("State the unit: {units:or}.", units=possible)
+            if possible
+            else tr("Choose another file or band."),
             field="height_unit",
             choices=possible,
         )
     if unit and unit != "metres":
         source.scale, source.offset = source.scale * METRES_IN[unit], source.offset * METRES_IN[unit]
-        notice(f"The heights of {source.name} were converted from {unit} to metres.")
+        notice(words.CONVERTED_FROM[unit](name=source.name))
 
 
-def choose_grid(source: RasterSource, cell: float | None, notice: Notice) -> Grid:
-    """The DEM's own grid where that is metric and square; otherwise the nearest that is."""
+def choose_grid(source: RasterSource, cell: float | None, shift: DatumShift | None, notice: Notice) -> Grid:
+    """The DEM's own grid where that is metric and square; otherwise the nearest that is.
+
+    `source` is left in the CRS that puts it on that grid.
+    """
     left, bottom, right, top = source.bounds
     x, y = (left + right) / 2, (bottom + top) / 2
     crs = metric_crs(source.crs, x, y) if source.crs else None
@@ -130,15 +157,30 @@ def choose_grid(source: RasterSource, cell: float | None, notice: Notice) -> Gri
     unmoved = same_crs(source.crs, crs)
     square = transform.b == transform.d == 0 and abs(dx - dy) * max(width, height) < 1e-3 * dx
     if unmoved and square and (cell is None or math.isclose(cell, dx)):
-        return Grid(left, top, dx, width, height, wkt)
+        return _on_own_datum(source, Grid(left, top, dx, width, height, wkt), shift, notice)
     if source.crs and not unmoved:
         dx, dy = ground_lengths(source.crs, x, y, dx, dy)
-        notice(
-            f"{source.name} was reprojected from {crs_name(source.crs)} to {crs_name(crs)}, for true distances."
-        )
+        notice(words.DEM_REPROJECTED(name=source.name, crs=crs_name(source.crs), target=crs_name(crs)))
     cell = cell or float(f"{math.sqrt(dx * dy):.2g}")
-    notice(f"Its cells of {dx:.5g} by {dy:.5g} m were resampled to squares of {cell:g} m.")
-    return _grid_over(move_bounds(source.bounds, source.crs, crs), cell, wkt)
+    notice(words.DEM_RESAMPLED(width=dx, height=dy, cell=cell))
+    grid = _grid_over(move_bounds(source.bounds, source.crs, crs), cell, wkt)
+    if unmoved or not source.crs:
+        return _on_own_datum(source, grid, shift, notice)
+    source.crs, grid, notices = settle_datum(source.name, source.crs, grid, shift)
+    for said in notices:
+        notice(said)
+    return _grid_over(move_bounds(source.bounds, source.crs, shifted_crs(grid)), cell, wkt)
+
+
+def _on_own_datum(source: RasterSource, grid: Grid, shift: DatumShift | None, notice: Notice) -> Grid:
+    """Work that stays on the DEM's datum needs no shift, so none is asked for yet."""
+    if source.crs and shift:
+        notice(shift_notice(source.crs, shift))
+        source.crs = shifted(source.crs, shift)
+        return replace(grid, datum_shift=shift)
+    if source.crs and needs_shift(grid):
+        notice(UNKNOWN(datum=datum_name(source.crs)))
+    return grid
 
 
 def _grid_over(bounds: Bounds, cell: float, crs: str | None) -> Grid:
@@ -198,9 +240,7 @@ def _empty_stand_ins(source: RasterSource, heights: np.ndarray, notice: Notice) 
         if clear.size and np.mean(clear < LOWEST_GROUND) < np.mean(heights < LOWEST_GROUND) / 2:
             floor = float(clear[clear >= LOWEST_GROUND].min(initial=np.nanmax(heights))) - SHORE_HEIGHT
             source.floor = stored(floor)
-            notice(
-                f"Heights under {floor:,.0f} around the gaps of {source.name} are no ground, and were left empty."
-            )
+            notice(words.DEM_PITS(floor=floor, name=source.name))
 
 
 def _zero_means_empty(heights: np.ndarray, thinning: float) -> bool:

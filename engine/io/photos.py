@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import ExifTags, Image, ImageOps
 
 from engine.errors import InputError
+from engine.text import tr
 
 # A .png or .tif on its own is a raster, and so is a .jpg with a world file.
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".heic", ".heif")
@@ -42,7 +43,9 @@ def open_photo(path: Path) -> Iterator[Image.Image]:
             yield image
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(
-            f"{path} cannot be read as a photo.", "Copy it again, or save it as JPEG.", field="file"
+            tr("{path} cannot be read as a photo.", path=path),
+            tr("Copy it again, or save it as JPEG."),
+            field="file",
         ) from error
 
 

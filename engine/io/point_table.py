@@ -16,10 +16,10 @@ from engine.io.files import WORKBOOK_SUFFIXES
 from engine.io.text import encoding_errors
 from engine.limits import require_bytes, require_features
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 HEADER_SEARCH_ROWS = 50
 TOTALS = r"(grand |sub)?(totals?|sum|mean|average):?"
-NO_HEADER = "Head its two coordinate columns x and y, Easting and Northing, or Longitude and Latitude."
 
 
 def read_point_table(
@@ -30,19 +30,23 @@ def read_point_table(
     rows = _sheet_rows(path, sheet) if is_workbook else _text_rows(path, encoding)
     start = _header_row(rows)
     if start is None:
-        raise InputError(f"{path} has no columns that are headed as coordinates.", NO_HEADER, field="file")
+        raise InputError(
+            tr("{path} has no columns that are headed as coordinates.", path=path),
+            tr("Head its two coordinate columns x and y, Easting and Northing, or Longitude and Latitude."),
+            field="file",
+        )
     progress.check()
     table = _body(path, rows, start)
     progress.check()
     axes = find_axes(list(table.columns))
     assert axes
-    x, y = parse_coordinates(table[axes[0]], table[axes[1]], path)
+    x, y = parse_coordinates(table, axes, path)
     # A sum under a column of coordinates is no place.
     x = x.mask(table.iloc[:, 0].str.fullmatch(TOTALS, case=False, na=False))
     points = gpd.GeoSeries(gpd.points_from_xy(x, y), table.index).where(x.notna() & y.notna())
     for name in table.columns:
         progress.check()
-        table[name] = x if name == axes[0] else y if name == axes[1] else _typed(table[name])
+        table[name] = x if name == x.name else y if name == y.name else _typed(table[name])
     return gpd.GeoDataFrame(table.rename(columns={"geometry": "geometry_text"}), geometry=points)
 
 
@@ -61,7 +65,9 @@ def _text_rows(path: Path, encoding: str | None) -> list[list[str]]:
                 return _closed_rows(path, head + list(reader), delimiter)
     except (OSError, csv.Error) as error:
         raise InputError(
-            f"{path} cannot be read as a table ({error}).", "Save it again as CSV.", field="file"
+            tr("{path} cannot be read as a table ({error}).", path=path, error=error),
+            tr("Save it again as CSV."),
+            field="file",
         ) from error
     return []
 
@@ -74,8 +80,8 @@ def _closed_rows(path: Path, rows: list[list[str]], delimiter: str) -> list[list
         and rows[-1][-1].endswith("\n")
     ):
         raise InputError(
-            f"Row {len(rows)} of {path} opens a quote and never closes it.",
-            "Close or remove the quote.",
+            tr("Row {row} of {path} opens a quote and never closes it.", row=len(rows), path=path),
+            tr("Close or remove the quote."),
             field="file",
         )
     return rows
@@ -88,7 +94,9 @@ def _sheet_rows(path: Path, wanted: str | None) -> list[list[str]]:
         )
     except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{path} cannot be read as a workbook.", "Save it again as XLSX or CSV.", field="file"
+            tr("{path} cannot be read as a workbook.", path=path),
+            tr("Save it again as XLSX or CSV."),
+            field="file",
         ) from error
     sheets = {
         name: rows
@@ -100,12 +108,15 @@ def _sheet_rows(path: Path, wanted: str | None) -> list[list[str]]:
     if not sheets or (wanted is None and len(sheets) == 1):
         return next(iter(sheets.values()), [])
     cause = (
-        "has several sheets with coordinates"
+        tr("{path} has several sheets with coordinates.", path=path)
         if wanted is None
-        else f"has no sheet '{wanted}' with coordinates"
+        else tr("{path} has no sheet '{sheet}' with coordinates.", path=path, sheet=wanted)
     )
     raise InputError(
-        f"{path} {cause}.", f"Choose one of: {', '.join(sheets)}.", field="layer", choices=tuple(sheets)
+        cause,
+        tr("Choose one of: {choices}.", choices=", ".join(sheets)),
+        field="layer",
+        choices=tuple(sheets),
     )
 
 
@@ -120,8 +131,12 @@ def _body(path: Path, rows: list[list[str]], start: int) -> pd.DataFrame:
         cells = [cell.strip() for cell in row]
         if any(cells[len(header) :]):
             raise InputError(
-                f"Row {number} of {path} has more values than there are headings, so its columns are uncertain.",
-                "Put quotes around values that hold the separator, such as numbers with decimal commas.",
+                tr(
+                    "Row {row} of {path} has more values than there are headings, so its columns are uncertain.",
+                    row=number,
+                    path=path,
+                ),
+                tr("Put quotes around values that hold the separator, such as numbers with decimal commas."),
                 field="file",
             )
         if any(cells) and cells[: len(header)] != header:

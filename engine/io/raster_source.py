@@ -17,9 +17,12 @@ from rasterio.windows import Window
 from engine.errors import InputError
 from engine.grid import Block, Bounds, Grid
 from engine.io.crs import earthly, move_bounds, same_crs
+from engine.io.datums import shifted_crs
 from engine.io.mosaic import Mosaic
 from engine.io.raster import Raster
 from engine.progress import Progress
+from engine.text import tr
+from engine.text.phrases import imports as words
 
 FILL_VALUES = (-999, -8888, -9998, -9999, -99999, -999999, -32766, -32767, -32768, -2147483648)
 LARGEST_OF_TYPE = {"int16": 32767, "uint16": 65535, "int32": 2147483647, "uint32": 4294967295}
@@ -73,7 +76,7 @@ class RasterSource:
         """Whether the cells of `grid` are cells of this file, so that values can be copied unchanged."""
         transform = self.dataset.transform
         upright = transform.b == transform.d == 0 and transform.a > 0 > transform.e
-        if not upright or not same_crs(self.crs, earthly(grid.crs)):
+        if not upright or not same_crs(self.crs, shifted_crs(grid)):
             return False
         across, down = self._span(grid)
         left, top = round(across[0]), round(down[0])
@@ -95,9 +98,7 @@ class RasterSource:
             yield block, self._block_onto(grid.part(block), resampling, math.ceil(fineness) + 3)
         if self.fills_found:
             listed = ", ".join(f"{value:g}" for value in sorted(self.fills_found))
-            progress.notice(
-                f"{self.name} uses {listed} for empty cells without saying so; they were left empty."
-            )
+            progress.notice(words.FILL_CELLS(name=self.name, values=listed))
 
     def _clean(self, values: np.ndarray) -> np.ndarray:
         suspect = np.isin(values, np.array(self.fill_values, np.float32)) | (np.abs(values) > 1e30)
@@ -122,7 +123,7 @@ class RasterSource:
 
     def _span(self, grid: Grid) -> tuple[tuple[float, float], tuple[float, float]]:
         """The range of this file's columns and rows that `grid` covers."""
-        left, bottom, right, top = move_bounds(grid.bounds, earthly(grid.crs), self.crs)
+        left, bottom, right, top = move_bounds(grid.bounds, shifted_crs(grid), self.crs)
         if self.crs and self.crs.is_geographic:
             right += 360 * (right < left)
             turn = 360 * round((sum(self.bounds[::2]) - left - right) / 720)
@@ -134,7 +135,7 @@ class RasterSource:
     def _block_onto(self, part: Grid, resampling: Resampling, margin: int) -> np.ndarray:
         (first_column, last_column), (first_row, last_row) = self._span(part)
         height, width = self.dataset.shape
-        unmoved, aligned = same_crs(self.crs, earthly(part.crs)), self.matches(part)
+        unmoved, aligned = same_crs(self.crs, shifted_crs(part)), self.matches(part)
         top, left = round(first_row), round(first_column)
         margin = 0 if aligned else margin
         rows = slice(max(0, top - margin), min(height, round(last_row) + margin))
@@ -146,17 +147,18 @@ class RasterSource:
         if aligned:
             result[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left] = values
             return result
-        source_crs, target_crs = (STAND_IN_CRS,) * 2 if unmoved else (self.crs, part.crs)
+        source_crs, target_crs = (STAND_IN_CRS,) * 2 if unmoved else (self.crs, shifted_crs(part))
         placed = self.dataset.window_transform(Window.from_slices(rows, columns))
         # Left to itself, GDAL widens its kernel by a guess that differs from block to block.
         fineness = math.sqrt(abs((last_column - first_column) * (last_row - first_row)) / part.size)
         kernel = 1 if fineness < 1.3 else round(1 / fineness, 1) or 0.1
         with MemoryFile() as memory:
             with memory.open(
-                "GTiff", *values.shape[::-1], 1, source_crs, placed, "float32", np.nan
+                "GTiff", *values.shape[::-1], 1, STAND_IN_CRS, placed, "float32", np.nan
             ) as cleaned:
                 cleaned.write(values, 1)
             target = {
+                "src_crs": source_crs,  # A GeoTIFF would not keep a datum as it is.
                 "crs": target_crs,
                 "transform": part.transform,
                 "width": part.width,
@@ -185,7 +187,7 @@ def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = 
             return
         first = RasterSource(tiles[0], band, tiles[0].path.name)
         mosaic = stack.enter_context(Mosaic(tiles, band, [0, *first.fill_values]))
-        source = RasterSource(mosaic, 1, f"{first.name} and its fellow tiles")
+        source = RasterSource(mosaic, 1, f"{first.name} … {tiles[-1].path.name}")
         source.crs, source.unit, source.fill_values = first.crs, first.unit, first.fill_values
         source.scale, source.offset, source.stated_crs = first.scale, first.offset, first.stated_crs
         yield source
@@ -194,8 +196,11 @@ def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = 
 def require_georeferencing(raster: Raster) -> None:
     if raster.dataset.transform.is_identity:
         raise InputError(
-            f"{raster.path} has no georeferencing: nothing says where it lies or how large its cells are.",
-            "Put its world file (such as .tfw) beside it, or get a georeferenced copy from its source.",
+            tr(
+                "{path} has no georeferencing: nothing says where it lies or how large its cells are.",
+                path=raster.path,
+            ),
+            tr("Put its world file (such as .tfw) beside it, or get a georeferenced copy from its source."),
             field="file",
         )
 
@@ -209,10 +214,11 @@ def _choose_band(raster: Raster, band: int | None, hints: Sequence[str]) -> int:
     if band is None and len(candidates := hinted or data_bands) == 1:
         return candidates[0]
     listed = ", ".join(f"{index} ({text})" if text else str(index) for index, text in descriptions.items())
-    cause = "holds several bands" if band is None else f"has no band {band}"
     raise InputError(
-        f"{raster.path} {cause}.",
-        f"Choose the band: {listed}.",
+        tr("{path} holds several bands.", path=raster.path)
+        if band is None
+        else tr("{path} has no band {band}.", path=raster.path, band=band),
+        tr("Choose the band: {bands}.", bands=listed),
         field="band",
         choices=tuple(map(str, descriptions)),
     )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.io.coordinates import BLANKS
+from engine.text import tr
 
 # As people type them, and as Excel writes TRUE and FALSE in other languages.
 YES = "1 1.0 true t yes y si sí sim oui ja ya evet да 是 wahr vrai verdadero истина"
@@ -55,14 +56,22 @@ def filter_rows(table: pd.DataFrame, where: str, name: str) -> pd.DataFrame:
             rows = [row for (row,) in database.execute(f"SELECT _row_ FROM features WHERE ({condition}\n)")]
         except (sqlite3.Error, pd.errors.DatabaseError) as error:
             raise InputError(
-                f"The filter {where} does not work on {name} ({error}).",
-                f"Write a condition such as year >= 2010 AND type = 'flow'. The fields are: {listed}.",
+                tr(
+                    "The filter {where} does not work on {name} ({error}).",
+                    where=where,
+                    name=name,
+                    error=error,
+                ),
+                tr(
+                    "Write a condition such as year >= 2010 AND type = 'flow'. The fields are: {fields}.",
+                    fields=listed,
+                ),
                 field="where",
             ) from error
     if not rows:
         raise InputError(
-            f"No row of {name} meets the filter {where}.",
-            f"Check its values. The fields are: {listed}.",
+            tr("No row of {name} meets the filter {where}.", name=name, where=where),
+            tr("Check its values. The fields are: {fields}.", fields=listed),
             field="where",
         )
     return table.iloc[rows]
@@ -90,8 +99,16 @@ def _in_order(column: pd.Series, name: str, where: str) -> pd.Series:
         return texts.reindex(column.index)
     odd = next(iter(odd[~odd.str.fullmatch(NUMBER)]), odd.iloc[0])
     raise InputError(
-        f"The field {column.name} of {name} holds '{odd}', which cannot be compared by size.",
-        "Write its values as plain numbers or as dates like 2010-07-29, in the filter too, or filter with = or LIKE.",
+        tr(
+            "The field {field} of {name} holds '{text}', which cannot be compared by size.",
+            field=column.name,
+            name=name,
+            text=odd,
+        ),
+        tr(
+            "Write its values as plain numbers or as dates like 2010-07-29, in the filter too, or filter "
+            "with = or LIKE."
+        ),
         field="where",
     )
 

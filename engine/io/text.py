@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.text import tr
 
 COMMON_ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp1254", "cp1256", "gbk", "shift_jis", "utf-16")
 
@@ -18,8 +19,8 @@ def encoding_errors(path: Path, encoding: str | None) -> Iterator[None]:
         sample = error.object[max(start, error.start - 12) : error.start + 20].split(b"\n")[0].strip()
         readings = "; ".join(f"{name}: {sample.decode(name, 'replace')!r}" for name in COMMON_ENCODINGS)
         raise InputError(
-            f"The text in {path} is not {encoding or 'UTF-8'}.",
-            f"State the encoding in which this reads right. {readings}.",
+            tr("The text in {path} is not {encoding}.", path=path, encoding=encoding or "UTF-8"),
+            tr("State the encoding in which this reads right. {readings}.", readings=readings),
             field="encoding",
             choices=COMMON_ENCODINGS,
         ) from error
@@ -27,7 +28,7 @@ def encoding_errors(path: Path, encoding: str | None) -> Iterator[None]:
         if type(error) is not LookupError:
             raise
         raise InputError(
-            f"'{encoding}' is not a known encoding.",
-            f"Try one of: {', '.join(COMMON_ENCODINGS)}.",
+            tr("'{encoding}' is not a known encoding.", encoding=encoding),
+            tr("Try one of: {choices}.", choices=", ".join(COMMON_ENCODINGS)),
             field="encoding",
         ) from error

@@ -1,0 +1,110 @@
+"""What an import did to a file."""
+
+from engine.text import phrase
+
+LOCAL_COORDINATES = phrase("import.local_coordinates", "local coordinates")
+FITS_AS = phrase("import.fits_as", "{name} states no coordinate system; it fits the project as {crs}.")
+READ_AS = phrase("import.read_as", "{name} states {own}, and was read as {crs}, in which it fits.")
+REPROJECTED = phrase("import.reprojected", "{name} was reprojected from {crs} to {target}.")
+UTM_ZONES = phrase(
+    "import.utm_zones", "Each row was read in the UTM zone that its field {field} gives: {zones}."
+)
+
+DEM_READ_AS = phrase("import.dem_read_as", "{name} wrongly states {own}, and was read as {crs}.")
+DEM_KEPT_CRS = phrase(
+    "import.dem_kept_crs", "{name} states its own coordinate system, {crs}, which was kept."
+)
+DEM_LOCAL = phrase(
+    "import.dem_local",
+    "{name} states no coordinate system, so the project uses its local coordinates, as metres. "
+    "Files in other systems, KMZ and MBTiles need a project made with a stated system.",
+)
+DEM_REPROJECTED = phrase(
+    "import.dem_reprojected", "{name} was reprojected from {crs} to {target}, for true distances."
+)
+DEM_RESAMPLED = phrase(
+    "import.dem_resampled",
+    "Its cells of {width:.5g} by {height:.5g} m were resampled to squares of {cell:g} m.",
+)
+DEM_CLIPPED = phrase("import.dem_clipped", "The DEM was clipped to {name} and {margin:g} m around it.")
+DEM_PITS = phrase(
+    "import.dem_pits",
+    "Heights under {floor:,.0f} around the gaps of {name} are no ground, and were left empty.",
+)
+CONVERTED_FROM = {
+    "feet": phrase("import.from_feet", "The heights of {name} were converted from feet to metres."),
+    "decimetres": phrase(
+        "import.from_decimetres", "The heights of {name} were converted from decimetres to metres."
+    ),
+    "centimetres": phrase(
+        "import.from_centimetres", "The heights of {name} were converted from centimetres to metres."
+    ),
+}
+
+FILL_CELLS = phrase(
+    "import.fill_cells", "{name} uses {values} for empty cells without saying so; they were left empty."
+)
+FILL_POLYGONS = phrase(
+    "import.fill_polygons", "{name} uses {value} for no value; such polygons were left empty."
+)
+INTERPOLATED = phrase("import.interpolated", "{name} was resampled to the project's grid, by interpolation.")
+CLASSES_RESAMPLED = phrase(
+    "import.classes_resampled",
+    "{name} was resampled to the project's grid, by the nearest or commonest class.",
+)
+IMAGE_RESAMPLED = phrase(
+    "import.image_resampled",
+    "{name} was resampled to square cells of {cell:g} m in the project's coordinates.",
+)
+MANY_CLASSES = phrase(
+    "import.many_classes",
+    "{name} has unusually many classes. If it holds measurements and not classes, add it as a measured factor.",
+)
+PART_COVERED = phrase("import.part_covered", "{name} covers only {share:.1%} of the DEM.")
+
+FILTERED = phrase(
+    "import.filtered",
+    "The filter {where} kept {kept:,} of {count:,} row.",
+    "The filter {where} kept {kept:,} of {count:,} rows.",
+)
+REPAIRED = phrase("import.repaired", "Invalid shapes were repaired: {ids}.")
+SET_ASIDE = {
+    "no shape": phrase("import.set_aside_empty", "Set aside (no shape): {ids}."),
+    "points": phrase("import.set_aside_points", "Set aside (points): {ids}."),
+    "lines": phrase("import.set_aside_lines", "Set aside (lines): {ids}."),
+    "polygons": phrase("import.set_aside_polygons", "Set aside (polygons): {ids}."),
+    "duplicates": phrase("import.set_aside_duplicates", "Set aside (duplicates): {ids}."),
+}
+FIELD_RENAMED = phrase("import.field_renamed", "The field {old} is kept as {new}, since its name is taken.")
+FEATURES_OUTSIDE = phrase(
+    "import.features_outside",
+    "{count:,} feature lies outside the DEM and was left out.",
+    "{count:,} features lie outside the DEM and were left out.",
+)
+LANDSLIDES_OUTSIDE = phrase("import.landslides_outside", "Outside the DEM, and so not used by models: {ids}.")
+HUGE_LANDSLIDES = phrase(
+    "import.huge_landslides",
+    "About as large as the study area, and probably its outline rather than a landslide: {ids}.",
+)
+SMALL_SURVEY = phrase(
+    "import.small_survey",
+    "This is only {share:.2%} of the DEM. If these shapes are landslides, remove them here and add them "
+    "as mapped landslides.",
+)
+
+PHOTO_COUNT = phrase("import.photo_count", "{count:,} photo", "{count:,} photos")
+PHOTO_POINTS = phrase(
+    "import.photo_points",
+    "{photos} made {count:,} point: those within {metres:g} m share one. "
+    "A point marks where the camera stood, so move it onto its landslide.",
+    "{photos} made {count:,} points: those within {metres:g} m share one. "
+    "A point marks where the camera stood, so move it onto its landslide.",
+)
+PHOTOS_UNPLACED = phrase("import.photos_unplaced", "Photos left out, as they hold no position: {names}.")
+PHOTOS_UNREAD = phrase("import.photos_unread", "Photos left out, as they are damaged or not JPEG: {names}.")
+PHOTOS_OUTSIDE = phrase(
+    "import.photos_outside", "Photos left out, as they were taken outside the DEM: {names}."
+)
+
+FEATURES = phrase("import.features", "Features")
+SURVEYED_AREA = phrase("import.surveyed_area", "Surveyed area")
