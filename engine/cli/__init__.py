@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -57,6 +58,8 @@ def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     for name, about in COMMANDS.items():
         command = commands.add_parser(name, help=str(about), description=str(about), allow_abbrev=False)
         if list(arguments[:1]) == [name]:
+            # So that -752,-358,-179 is a value and no option, as it is from Python 3.14 on.
+            command._negative_number_matcher = re.compile(r"-\.?\d")
             module = import_module(f"engine.cli.{name.replace('-', '_')}")
             module.configure(command, arguments[1:])
             command.set_defaults(handler=module.run, parser=command)

@@ -1,5 +1,6 @@
 """Items, the map sheet, the report and the hand-over folder as files. The extension picks the format."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from engine.exports.contents import DOCUMENTS, PICTURES, choose, format_of, wrong_format
@@ -26,6 +27,11 @@ def export(
     project.note_outside_edits()
     project = project.view()
     target, options = Path(target).expanduser().absolute(), options or ExportOptions()
+    if options.datum_shift:
+        from engine.io.datums import parse_shift  # loads pyproj
+
+        grid = replace(project.grid, datum_shift=parse_shift(options.datum_shift))
+        project.manifest = project.manifest.model_copy(update={"grid": grid})
     suffix = format_of(target)
     if suffix == ".shp":
         target = target.with_suffix(suffix)  # GDAL writes no other case

@@ -22,6 +22,7 @@ from engine.figures.theme import save, themed
 from engine.grid import Block, Bounds, Grid
 from engine.inventory import ID
 from engine.io import kml
+from engine.io.datums import crs_on_globe
 from engine.io.mbtiles import HIGHEST_LATITUDE, png_bytes, write_mbtiles, zoom_for
 from engine.io.printable import one_line
 from engine.io.raster import Raster
@@ -50,7 +51,8 @@ def write_kmz(project: Project, item: Item, layer: Layer, path: Path, progress: 
             overlays = list(_overlays(project, shown, archive, progress))
             body: Iterator[str] = iter([kml.one_entry(shown.label, overlays)])
         else:
-            shown = replace(shown, source=read_vectors(project.path(item, layer.file), progress=progress))
+            features = read_vectors(project.path(item, layer.file), progress=progress)
+            shown = replace(shown, source=features.set_crs(crs_on_globe(project.grid), allow_override=True))
             body = _placemarks(shown, progress)
         has_legend = layer.style.kind != "image"
         with archive.open("doc.kml", "w") as document:
@@ -100,12 +102,12 @@ def _require_crs(project: Project, viewer: str) -> None:
 def _grid_of(project: Project, layer: MapLayer) -> Grid:
     if layer.is_raster and isinstance(layer.source, Path):
         with Raster(layer.source) as raster:
-            return replace(raster.grid, crs=project.grid.crs)
+            return replace(raster.grid, crs=project.grid.crs, datum_shift=project.grid.datum_shift)
     return project.grid
 
 
 def _degrees(grid: Grid) -> Bounds:
-    west, south, east, north = transform_bounds(grid.crs, "EPSG:4326", *grid.bounds)
+    west, south, east, north = transform_bounds(crs_on_globe(grid), "EPSG:4326", *grid.bounds)
     return west, south, east + 360 * (east < west), north
 
 
@@ -116,7 +118,7 @@ def _enlargement(grid: Grid) -> int:
 
 def _warped(colours: Painter, grid: Grid, crs: str) -> Callable[[Grid, float], Image.Image]:
     """Paint in the project's coordinates, and move the pixels into a frame whose rows are `squash` cells high."""
-    to_project = Transformer.from_crs(crs, grid.crs, always_xy=True)
+    to_project = Transformer.from_crs(crs, crs_on_globe(grid), always_xy=True)
 
     def picture(frame: Grid, squash: float) -> Image.Image:
         size = frame.width, frame.height

@@ -19,6 +19,7 @@ from engine.exports.results import main_map, reported, require_current
 from engine.exports.sheet import write_sheet
 from engine.exports.views import best_layer
 from engine.figures.content import Plot, Table
+from engine.io.datums import crs_on_globe
 from engine.io.printable import distinct, file_stem
 from engine.io.spreadsheet import write_csv
 from engine.progress import Progress
@@ -62,7 +63,9 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
     used = {item.name for item in reported(project).used}
     items = [item for item in project.items if (options.factors if item.kind in BULKY else item.name in used)]
     require_current(project, items)
-    if not project.grid.crs:
+    if project.grid.crs:
+        crs_on_globe(project.grid)  # Any question comes before the long work.
+    else:
         progress.notice(
             "The project is in local coordinates, so there is nothing for Google Earth, phones or the web."
         )

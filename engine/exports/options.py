@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from engine.text import msg
 from engine.workflow.settings import Settings, setting
 
 
@@ -52,6 +53,13 @@ class ExportOptions(Settings):
         unset="the whole area",
     )
     landslides: bool = setting(True, "Show mapped landslides", "Outline them on the map sheet.")
+    datum_shift: str | None = setting(
+        None,
+        msg("Datum shift"),
+        msg("From the project's datum to WGS 84, as for an import. It serves this export only."),
+        expert=True,
+        unset=msg("the project's; asked for if in doubt"),
+    )
     factors: bool = setting(
         False,
         "Include the DEM, factors and images",

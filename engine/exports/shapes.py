@@ -14,6 +14,7 @@ from engine.exports.qgis_style import shapes_qml
 from engine.exports.rasters import as_shapes, polygons
 from engine.figures.map_layers import layer_label
 from engine.io.chunks import chunks
+from engine.io.datums import crs_on_globe
 from engine.io.printable import distinct, one_line
 from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
 from engine.io.vector import read_vectors, write_vectors
@@ -27,12 +28,17 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
         progress.notice(
             "The project is in local coordinates, which other programs may take for degrees in GeoJSON."
         )
+    globe = crs_on_globe(project.grid) if suffix == ".geojson" and project.grid.crs else None
+
+    def placed(table: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+        return table.set_crs(globe, allow_override=True).to_crs(4326) if globe else table
+
     if layer.is_raster:
-        tables: Iterable[gpd.GeoDataFrame] = polygons(project, item, layer, progress)
+        tables = map(placed, polygons(project, item, layer, progress))
         _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer), progress.quiet())
         return
     features = read_vectors(project.path(item, layer.file), progress=progress)
-    files = {path: features}
+    files = {path: placed(features)}
     if suffix == ".shp":
         features = fit_for_shapefile(features, progress.notice)
         first, *others = by_kind(features).items() or [("", features)]
@@ -52,7 +58,7 @@ def attribute_table(project: Project, item: Item, layer: Layer, progress: Progre
     table, inner = pd.DataFrame(features.drop(columns="geometry")), features.representative_point()
     places = {"easting": inner.x.round(2), "northing": inner.y.round(2)}
     if project.grid.crs:
-        degrees = inner.to_crs(4326)
+        degrees = inner.set_crs(crs_on_globe(project.grid), allow_override=True).to_crs(4326)
         places |= {"latitude": degrees.y.round(7), "longitude": degrees.x.round(7)}
     names = distinct([*table.columns, *places], 1000)[len(table.columns) :]
     return table.assign(**dict(zip(names, places.values(), strict=True)))

@@ -16,7 +16,8 @@ from engine.parallel import in_batches
 POINT, LINE, POLYGON = 0, 1, 2
 SHAPE_NAMES = {POINT: "points", LINE: "lines", POLYGON: "polygons"}
 ROW_NUMBER = re.compile(
-    r"(object|global|uu|gu|[fog])?id_?\d*|.*[_ ]id|n[or°º]?\.?|num(ber|ero)?|s\.?no?\.?|serial|index|row|cat|#|layer_name",
+    r"(object|global|uu|gu|[fog])?id_?\d*|.*[_ ]id"
+    r"|n[or°º]?\.?|num(ber|ero)?|s\.?no?\.?|serial|index|row|cat|#|layer_name",
     re.IGNORECASE,
 )
 

@@ -15,6 +15,8 @@ import shapely
 
 from engine.errors import InputError
 from engine.io.chunks import read_in_chunks
+from engine.io.crs import earthly
+from engine.io.datums import datums_agree
 from engine.io.files import TABLE_SUFFIXES, require_file
 from engine.io.point_table import read_point_table
 from engine.io.text import encoding_errors
@@ -22,6 +24,7 @@ from engine.io.vector import read_errors
 from engine.io.vector_checks import ARCHIVES, IN_ARCHIVES, require_readable
 from engine.limits import require_features
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 ALL_LAYERS = "*"
 KML_DISPLAY = ["altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"]
@@ -44,6 +47,13 @@ def read_user_vectors(
             frames = [_read_layer(path, *layers[name], encoding, progress) for name in chosen]
     if len(frames) > 1:
         crs = frames[0].crs
+        if not all(datums_agree(crs, frame.crs) for frame in frames if earthly(crs) and earthly(frame.crs)):
+            raise InputError(
+                tr("The layers of {path} are on different datums.", path=path),
+                tr("Add them one at a time."),
+                field="layer",
+                choices=tuple(chosen),
+            )
         frames = [frame.to_crs(crs) if crs and frame.crs else frame for frame in frames]
         frames = [frame.assign(layer_name=name) for frame, name in zip(frames, chosen, strict=True)]
     features = pd.concat(frames, ignore_index=True)

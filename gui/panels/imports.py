@@ -36,7 +36,9 @@ class ImportPanel(Panel):
     ) -> None:
         self.roles = (roles,) if isinstance(roles, str) else tuple(roles)
         super().__init__(
-            ws, ROLES[self.roles[0]].title if title is None and len(self.roles) == 1 else title or "", about
+            ws,
+            str(ROLES[self.roles[0]].title) if title is None and len(self.roles) == 1 else title or "",
+            about,
         )
         self.paths: list[Path] = []
         self.job: Job | None = None
@@ -44,7 +46,7 @@ class ImportPanel(Panel):
         self.role_box = ComboBox()
         self.role_box.setAccessibleName(tr("What the file holds"))
         for role in self.roles:
-            self.role_box.addItem(ROLES[role].title, role)
+            self.role_box.addItem(str(ROLES[role].title), role)
         self._about_role = label(role="muted")
         self.choose_button = button(tr("Add file…"), self._choose, "add")
         self._file_names = label(role="heading")
@@ -123,7 +125,7 @@ class ImportPanel(Panel):
 
     def _choose(self) -> None:
         filters = dialogs.RASTERS if self.role == "image" else dialogs.ANY_DATA
-        if paths := dialogs.choose_files(self, ROLES[self.role].title, filters):
+        if paths := dialogs.choose_files(self, str(ROLES[self.role].title), filters):
             self.import_files(paths)
 
     def _import(self) -> None:
@@ -171,7 +173,7 @@ class ImportPanel(Panel):
         self._show_pending()
 
     def _describe_role(self) -> None:
-        self._about_role.setText(ROLES[self.role].about if self.role else "")
+        self._about_role.setText(str(ROLES[self.role].about) if self.role else "")
         self._show_pending()
 
     def _show_pending(self) -> None:

@@ -54,7 +54,7 @@ def test_every_added_file(open_project, window, hills, tmp_path, monkeypatch, su
             files, before = case.files(tmp_path / str(number)), ws.project.items
             monkeypatch.setattr(dialogs, "choose_files", lambda *_, files=files: files)
             page = panel(ws, "inventory" if case.role == "inventory" else "factors", ImportPanel)
-            page.role_box.setCurrentText(ROLES[case.role].title)
+            page.role_box.setCurrentText(str(ROLES[case.role].title))
             click(page.choose_button)
             settle(window)
             answer(window, page, case, page.import_button)

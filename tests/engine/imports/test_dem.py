@@ -234,7 +234,7 @@ def test_other_software_s_data_folders_are_ignored(tmp_path):
     (tmp_path / "proj.db").write_bytes(b"from another version")
     path = raster_file(tmp_path / "dem.tif", *hills_in("EPSG:4326", 1e-4, 1e-4), "EPSG:4326")
     foreign = os.environ | dict.fromkeys(("PROJ_LIB", "PROJ_DATA", "GDAL_DATA"), str(tmp_path))
-    command = [sys.executable, Path(__file__).parents[4] / "main.py", "new", tmp_path / "p", "--dem", path]
+    command = [sys.executable, Path(__file__).parents[3] / "main.py", "new", tmp_path / "p", "--dem", path]
     assert (
         "UTM zone 43N"
         in subprocess.run(command, env=foreign, capture_output=True, text=True, check=True).stderr
