@@ -57,7 +57,6 @@ class ExportOptions(Settings):
         None,
         msg("Datum shift"),
         msg("From the project's datum to WGS 84, as for an import. It serves this export only."),
-        expert=True,
         unset=msg("the project's; asked for if in doubt"),
     )
     factors: bool = setting(

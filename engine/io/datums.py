@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from pyproj import CRS, Transformer
-from pyproj.crs import BoundCRS
+from pyproj.crs import BoundCRS, Ellipsoid
 from pyproj.crs.coordinate_operation import ToWGS84Transformation
 from pyproj.exceptions import ProjError
 
@@ -21,6 +21,7 @@ WGS84_ACCURACY = 2.0
 LARGEST_SHIFT = 2000.0
 """In metres. No datum lies further from WGS 84."""
 FIELD = "datum_shift"
+NAMELESS = re.compile("unknown|not.specified", re.IGNORECASE)
 
 Places = tuple[tuple[float, float], ...]
 """Longitudes and latitudes."""
@@ -123,7 +124,10 @@ def settle_datum(
         notices += _built_in_notices(crs, WGS84, places)
         crs = _tied(crs, places)
     if grid.datum_shift:
-        return crs, grid, [*notices, shift_notice(project, grid.datum_shift)]
+        stated = any(grid.datum_shift) or not _is_global(
+            project
+        )  # Zeros may be those that `_tied` calls for.
+        return crs, grid, [*notices, shift_notice(project, grid.datum_shift)] if stated else notices
     if answer and needs_shift(grid):
         raise InputError(
             tr("The datum of the project, {datum}, needs a shift too.", datum=datum_name(project)),
@@ -246,13 +250,12 @@ def _is_offset(crs: CRS, places: Places) -> bool:
 def _tied(crs: CRS, places: Places) -> CRS:
     """A global datum that PROJ cannot relate to WGS 84 would keep it from shifting the other datum too."""
     loose = not crs.is_bound and _is_global(crs) and math.isinf(_stated_error(crs, WGS84, places))
-    return shifted(crs, (0.0, 0.0, 0.0)) if loose and crs.ellipsoid.inverse_flattening else crs  # type: ignore[union-attr]
+    return shifted(crs, (0.0, 0.0, 0.0)) if loose and _ellipsoid(crs).inverse_flattening else crs
 
 
 def _is_global(crs: CRS) -> bool:
     """Datums of the satellite age share one ellipsoid. Worldwide products put WGS 84's degrees on a sphere."""
-    figure = _geodetic(crs).ellipsoid
-    assert figure
+    figure = _ellipsoid(crs)
     return abs(figure.semi_major_metre - 6378137) < 2.5 or not figure.inverse_flattening
 
 
@@ -263,12 +266,22 @@ def _is_wgs84(crs: CRS) -> bool:
 def _same_datum(a: CRS, b: CRS) -> bool:
     # Nameless datums on one ellipsoid are told apart only by the shifts that they carry.
     if a.is_bound and b.is_bound:
-        alike = a.coordinate_operation.towgs84 == b.coordinate_operation.towgs84  # type: ignore[union-attr]
-        return alike and _geodetic(a).ellipsoid == _geodetic(b).ellipsoid
-    nameless = any(re.match("unknown|not.specified", _geodetic(c).datum.name, re.IGNORECASE) for c in (a, b))  # type: ignore[union-attr]
-    if nameless and (a.is_bound or b.is_bound or _geodetic(a).datum.name != _geodetic(b).datum.name):  # type: ignore[union-attr]
+        return _carried_shift(a) == _carried_shift(b) and _ellipsoid(a) == _ellipsoid(b)
+    names = {datum.name for crs in (a, b) if (datum := _geodetic(crs).datum)}
+    if any(map(NAMELESS.match, names)) and (a.is_bound or b.is_bound or len(names) > 1):
         return False
     return _geodetic(a).equals(_geodetic(b), ignore_axis_order=True)
+
+
+def _carried_shift(crs: CRS) -> list[float]:
+    assert crs.coordinate_operation
+    return list(crs.coordinate_operation.towgs84)
+
+
+def _ellipsoid(crs: CRS) -> Ellipsoid:
+    ellipsoid = _geodetic(crs).ellipsoid
+    assert ellipsoid
+    return ellipsoid
 
 
 def _like(crs: CRS, other: CRS) -> CRS:

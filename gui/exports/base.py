@@ -18,6 +18,7 @@ from engine.io.printable import file_stem
 from engine.progress import Progress
 from engine.workflow.runner import update
 from gui import dialogs
+from gui.forms import SettingsForm
 from gui.panels import Panel
 from gui.widgets import button, column, framed, label, reveal, row
 
@@ -49,6 +50,8 @@ class ExportPanel(Panel):
         for widget in (self.told, self.notes, row(self._open, self._show, None)):
             layout.addWidget(widget)
         self.outcome.hide()
+        self.datum_form: SettingsForm | None = None
+        self._asking: Order
 
     def save_as(self, name: str, stem: str, formats: Sequence[str], options: ExportOptions) -> None:
         filters = ";;".join(f"{FORMATS[suffix]} (*{suffix})" for suffix in formats)
@@ -59,6 +62,9 @@ class ExportPanel(Panel):
 
     def start(self, order: Order) -> None:
         project, notices = self.ws.project, list[str]()
+        if self.datum_form:
+            self.datum_form.clear_error()
+            order = replace(order, options=order.options.model_copy(update=self.datum_form.values()))
 
         def work(progress: Progress) -> list[Path]:
             share = 1 / (len(order.update_first) + 1)
@@ -109,9 +115,21 @@ class ExportPanel(Panel):
             if dialogs.confirm(self, "Bring it up to date first?", error.cause, "Update and export"):
                 self.start(replace(order, update_first=error.names))
         else:
-            self.show_error(error)
+            if error.field == "datum_shift":
+                self._ask_for_datum_shift(order, error)
+            else:
+                self.show_error(error)
             if not self.isVisible():
                 self.ws.jobs.failed.emit(error)
+
+    def _ask_for_datum_shift(self, order: Order, error: ScarplineError) -> None:
+        """Few projects need the field, so it appears only with the question."""
+        self._asking = order
+        if not self.datum_form:
+            self.datum_form = SettingsForm(ExportOptions, only=("datum_shift",))
+            self.datum_form.answered.connect(lambda: self.start(self._asking))
+            self.body.addWidget(self.datum_form)
+        self.datum_form.show_error(error)
 
     def _launch(self, path: Path | None) -> None:
         if path:

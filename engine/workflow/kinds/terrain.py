@@ -66,8 +66,6 @@ def _describe_dem(project: Project, item: Item) -> Description:
 
 
 def _describe_factor(project: Project, item: Item) -> Description:
-    if item.recipe:
-        return Description(item.verdict, numbers=item.numbers)
     factor = item.read(ImportedFactorRecord)
     spec = f",.{max(0, 2 - math.floor(math.log10(factor.high - factor.low or 1)))}f"
     return Description(

@@ -144,7 +144,7 @@ def test_empty_cells_stay_empty_and_spoil_no_neighbour(tmp_path, imported, fill,
     )
     assert np.nanmax(np.abs(values - ground(x, y))) < 2.5
     undeclared = not np.isnan(fill) and (declared is None or (fill, declared) == (-9999, -32768))
-    assert any("for empty cells" in notice for notice in project["dem"].notices) == undeclared
+    assert any("for empty cells" in str(notice) for notice in project["dem"].notices) == undeclared
 
 
 def test_the_sea_at_height_zero_is_ground(tmp_path, imported):

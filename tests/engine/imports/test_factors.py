@@ -11,6 +11,8 @@ from engine.grid import Grid
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
+from engine.workflow.kinds import CATEGORY
+from engine.workflow.registry import describe
 from tests.files import LEFT, SHAPE, TOP, centres, ground, heights, raster_file, shapes_file, square
 
 
@@ -30,7 +32,7 @@ def test_a_factor_on_another_grid_is_interpolated(tmp_path, add):
     )
     np.testing.assert_allclose(values, heights(), atol=0.11)
     assert item.name == "rain"
-    assert "resampled" in item.notices[0]
+    assert "resampled" in str(item.notices[0])
 
 
 @pytest.mark.parametrize("cell", [2.5, 7, 35])
@@ -42,7 +44,7 @@ def test_classes_are_never_interpolated(tmp_path, add, cell):
         raster_file(tmp_path / "rock.tif", np.where(x < LEFT + 350, 0, 20).astype("uint8"), transform),
     )
     np.testing.assert_array_equal(values, np.where(centres()[0] < LEFT + 350, 0, 20))
-    assert item.summary["classes"] == {"0": "0", "20": "20"}
+    assert CATEGORY.read(item).classes == {0: "0", 20: "20"}
 
 
 def test_finer_classes_give_their_mode(tmp_path, add):
@@ -62,7 +64,7 @@ def test_measurements_are_not_taken_for_classes(tmp_path, add):
 def test_partial_cover_is_stated(tmp_path, add):
     item, values = add("factor", raster_file(tmp_path / "a.tif", heights()[:, :20]))
     assert np.isnan(values[:, 20:]).all()
-    assert item.notices == ("a.tif covers only 25.0% of the DEM.",)
+    assert describe(hills, item).notices == ("a.tif covers only 25.0% of the DEM.",)
 
 
 def test_polygons_give_classes_by_a_field(tmp_path, add):
@@ -74,7 +76,7 @@ def test_polygons_give_classes_by_a_field(tmp_path, add):
         add("category", path)
     assert asked.value.choices == ("rock", "depth")
     item, values = add("category", path, field="ROCK")
-    assert item.summary["classes"] == {"1": "granite", "2": "schist"}
+    assert CATEGORY.read(item).classes == {1: "granite", 2: "schist"}
     assert values[[0, 11, 0], [0, 11, 50]].tolist() == [1, 2, 2]
     assert np.isnan(values[40:]).all()
     assert add("factor", path)[1][[0, 11, 0], [0, 11, 50]].tolist() == [2, 1.5, 3]

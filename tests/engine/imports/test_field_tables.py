@@ -111,7 +111,7 @@ def test_other_zones_move_nothing(hills, zones):
 
 
 def test_a_row_without_its_zone_among_several(hills):
-    with pytest.raises(InputError, match="Row 4 .* no UTM zone under zone"):
+    with pytest.raises(InputError, match=r"Row 4 .* no UTM zone under zone"):
         added(
             hills, "zone,x,y\n" + "\n".join(f"{zone},{LEFT + 10},{TOP - 10}" for zone in ("43S", "44S", ""))
         )

@@ -11,6 +11,7 @@ from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.inventory import ID
 from engine.io.vector import read_vectors
+from engine.workflow.kinds.landslides import INVENTORY, OwnInventoryRecord
 from tests.files import CRS, LEFT, SHAPE, TOP, raster_file, shapes_file, snapshot, square
 
 SQUARES = [square(100, 100), square(300, 200, 50), square(500, 400, 4)]
@@ -99,22 +100,24 @@ def test_faulty_shapes_are_repaired_or_set_aside_and_listed(tmp_path, hills, add
         shapely.force_3d(SQUARES[0], 7), bow_tie, None, shapely.Polygon(), SQUARES[0].reverse(),
         shapely.MultiPolygon(SQUARES[1:]), shapely.Point(LEFT + 9, TOP - 9), SQUARES[1].exterior, square(9000, 0),
     ]  # fmt: skip
-    found = add(shapes_file(tmp_path / "a.gpkg", shapes, note=list("abcdefghi")))
+    found = add(shapes_file(tmp_path / "a.gpkg", shapes, note=list("abcdafghi")))
     item = hills["inventory"]
     assert found[ID].tolist() == [1, 2, 6, 7, 9]
     assert found.area.tolist() == [900, 800, 2516, 0, 900]
     assert found.is_valid.all()
     assert not found.has_z.any()
-    assert item.summary["repaired"] == [2]
-    assert item.summary["set_aside"] == {"no shape": [3, 4], "duplicates": [5], "lines": [8]}
-    assert read_vectors(hills.path(item, "set-aside.gpkg"))["note"].tolist() == list("cdeh")
-    assert "Outside the DEM, and so not used by models: id 9." in item.notices
+    record = item.read(OwnInventoryRecord)
+    assert record.repaired == (2,)
+    assert record.set_aside == {"no shape": (3, 4), "duplicates": (5,), "lines": (8,)}
+    assert read_vectors(hills.path(item, "set-aside.gpkg"))["note"].tolist() == list("cdah")
+    assert "Outside the DEM, and so not used by models: id 9." in map(str, item.notices)
 
 
 def test_an_outline_of_the_study_area_is_flagged(tmp_path, hills, add):
     add(shapes_file(tmp_path / "a.gpkg", [*SQUARES, square(0, 0, 600)]))
     assert any(
-        "as large as the study area" in notice and "id 4" in notice for notice in hills["inventory"].notices
+        "as large as the study area" in notice and "id 4" in notice
+        for notice in map(str, hills["inventory"].notices)
     )
 
 
@@ -179,7 +182,7 @@ def test_an_import_is_replaced_only_when_asked(tmp_path, hills, add):
     add(later)
     with pytest.raises(InputError, match="already holds"):
         add(later, name="inventory")
-    assert {item.name: item.summary["count"] for item in hills.of_kind("inventory")} == {
+    assert {item.name: INVENTORY.read(item).count for item in hills.of_kind("inventory")} == {
         "inventory": 3,
         "later": 1,
     }

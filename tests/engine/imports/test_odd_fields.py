@@ -14,6 +14,8 @@ from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.vector import read_vectors
 from engine.project import Project
+from engine.workflow.kinds.landslides import OwnInventoryRecord
+from engine.workflow.kinds.terrain import ImportedFactorRecord
 from tests.files import SHAPE, raster_file, shapes_file, square
 
 
@@ -39,15 +41,15 @@ def test_a_list_or_an_object_in_a_field_is_kept_as_text(hills, tmp_path, value, 
 def test_rows_are_filtered_and_set_aside_whatever_the_other_fields_are_called(hills, tmp_path):
     records = [{"": 1, "a": 1, "A": 2, "scarpline_row": "x", "year": year} for year in (2000, 2010, 2010)]
     path = geojson(tmp_path / "odd.geojson", records, [square(0, 0), square(99, 0), square(0, 99).boundary])
-    summary = add_file(hills, "inventory", path, AddOptions(where="year > 2000")).summary
-    assert (summary["count"], summary["set_aside"]) == (1, {"lines": [3]})
+    record = add_file(hills, "inventory", path, AddOptions(where="year > 2000")).read(OwnInventoryRecord)
+    assert (record.count, record.set_aside) == (1, {"lines": (3,)})
 
 
 def test_an_infinite_value_is_no_value_and_the_project_still_opens(hills, tmp_path):
     shapes = [square(east, 0, 200) for east in (0, 200, 400)]
     add_file(hills, "factor", shapes_file(tmp_path / "rain.gpkg", shapes, mm=[np.inf, -3.4e38, 700.0]))
-    summary = Project.open(hills.folder, read_only=True)["rain"].summary
-    assert (summary["low"], summary["high"]) == (700, 700)
+    rain = Project.open(hills.folder, read_only=True)["rain"].read(ImportedFactorRecord)
+    assert (rain.low, rain.high) == (700, 700)
 
 
 @pytest.mark.parametrize("role", ["assets", "districts", "area"])
@@ -68,4 +70,7 @@ def test_a_raster_inventory_is_read_from_a_stick_that_is_full(hills, tmp_path, m
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
     cells = np.zeros(SHAPE, "uint8")
     cells[10:14, 10:14] = 1
-    assert add_file(hills, "inventory", raster_file(tmp_path / "mask.tif", cells)).summary["count"] == 1
+    assert (
+        add_file(hills, "inventory", raster_file(tmp_path / "mask.tif", cells)).read(OwnInventoryRecord).count
+        == 1
+    )

@@ -67,9 +67,9 @@ def test_what_is_no_date_is_listed_and_blanks_are_not():
 
 def test_date_fields_are_found_by_name_and_content():
     table = pd.DataFrame(
-        {"Area": [2005, 2006], "Year_obs": [2005, 2006], "Año": [None, "2001"], "data": "GE"}
+        {"Area": [2005, 2006], "Year_fail": [2005, 2006], "Año": [None, "2001"], "data": "GE"}
     )
-    assert date_fields(table) == ["Year_obs", "Año"]
+    assert date_fields(table) == ["Year_fail", "Año"]
 
 
 @given(st.lists(st.dates(date(1930, 1, 1), date(2025, 12, 31)), min_size=1), st.sampled_from("/.- "))

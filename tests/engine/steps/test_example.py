@@ -16,10 +16,10 @@ def test_the_example_is_labelled_synthetic_and_holds_every_kind_of_input(tmp_pat
         }  # fmt: skip
         assert all(item.origin.startswith("synthetic") and not item.recipe for item in project.items)
         assert [notice for item in project.items for notice in item.notices] == []
-        assert set(project["geology"].summary["classes"].values()) == set(ROCKS)
-        assert set(project["land cover"].summary["classes"].values()) <= set(COVERS)
+        assert set(CATEGORY.read(project["geology"]).classes.values()) == set(ROCKS)
+        assert set(CATEGORY.read(project["land cover"]).classes.values()) <= set(COVERS)
 
         country = make_country(small=True)
-        assert project["inventory"].summary["count"] == len(country.inventory)
+        assert INVENTORY.read(project["inventory"]).count == len(country.inventory)
         assert np.array_equal(read_raster(project.path(project["dem"])), country.elevation)
         assert np.array_equal(read_raster(project.path(project["after"]), band=4), country.after[3])
