@@ -230,7 +230,7 @@ def test_exports_to_wgs84(tmp_path, cli, stated_at):
         ((edges["west"] + edges["east"]) / 2, (edges["south"] + edges["north"]) / 2),
     ):
         assert found == pytest.approx(TAIWAN, abs=3e-5)
-    assert gpd.read_file(tmp_path / "o.gpkg").crs.to_epsg() == 3828
+    assert gpd.read_file(tmp_path / "o.gpkg", layer="inventory").crs.to_epsg() == 3828
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_measurements_are_not_taken_for_classes(tmp_path, add):
         add("category", raster_file(tmp_path / "a.tif", heights()))
 
 
-def test_partial_cover_is_stated(tmp_path, add):
+def test_partial_cover_is_stated(hills, tmp_path, add):
     item, values = add("factor", raster_file(tmp_path / "a.tif", heights()[:, :20]))
     assert np.isnan(values[:, 20:]).all()
     assert describe(hills, item).notices == ("a.tif covers only 25.0% of the DEM.",)

@@ -3,6 +3,7 @@ import numpy as np
 from engine.example import COVERS, ROCKS, make_country
 from engine.example.project import create_example
 from engine.io.raster import read_raster
+from engine.workflow.kinds import CATEGORY, INVENTORY
 
 
 def test_the_example_is_labelled_synthetic_and_holds_every_kind_of_input(tmp_path):
