@@ -8,6 +8,7 @@ import psutil
 
 from engine.errors import LimitError
 from engine.grid import Grid
+from engine.text import msg, sentences, tr, trn
 
 MAX_CELLS = 400_000_000
 MAX_FEATURES = 2_000_000
@@ -23,25 +24,44 @@ MEMORY_PER_BYTE = 6
 # On a drive that holds fewer, coarser cells are no way on.
 FEWEST_CELLS = 100_000
 GIB = 2**30
-EXTRACT = "Use an extract that covers only the study area."
+EXTRACT = msg("Use an extract that covers only the study area.")
 
 
 def require_features(name: str, features: int, vertices: int) -> None:
-    for count, limit, noun in ((features, MAX_FEATURES, "features"), (vertices, MAX_VERTICES, "vertices")):
-        if count > limit:
-            raise LimitError(f"{name} holds {count:,} {noun}; the limit is {limit:,}.", EXTRACT, field="file")
+    if features > MAX_FEATURES:
+        cause = trn(
+            "{name} holds {count:,} feature; the limit is {limit:,}.",
+            "{name} holds {count:,} features; the limit is {limit:,}.",
+            features,
+            name=name,
+            limit=MAX_FEATURES,
+        )
+    elif vertices > MAX_VERTICES:
+        cause = trn(
+            "{name} holds {count:,} vertex; the limit is {limit:,}.",
+            "{name} holds {count:,} vertices; the limit is {limit:,}.",
+            vertices,
+            name=name,
+            limit=MAX_VERTICES,
+        )
+    else:
+        return
+    raise LimitError(cause, str(EXTRACT), field="file")
 
 
 def require_bytes(name: str, size: int) -> None:
     """Vertices can be counted only once they are read, and by then they would have filled the memory."""
     most = min(MAX_FILE_BYTES, _spare_memory() / MEMORY_PER_BYTE)
-    if size > most:
-        limit = "the limit is" if most == MAX_FILE_BYTES else "this machine's memory allows"
-        raise LimitError(
-            f"{name} holds {size / 1e6:,.0f} MB of shapes; {limit} {most / 1e6:,.0f} MB.",
-            EXTRACT,
-            field="file",
+    if size <= most:
+        return
+    facts = {"name": name, "size": size / 1e6, "most": most / 1e6}
+    if most == MAX_FILE_BYTES:
+        cause = tr("{name} holds {size:,.0f} MB of shapes; the limit is {most:,.0f} MB.", **facts)
+    else:
+        cause = tr(
+            "{name} holds {size:,.0f} MB of shapes; this machine's memory allows {most:,.0f} MB.", **facts
         )
+    raise LimitError(cause, str(EXTRACT), field="file")
 
 
 def require_room(name: str, grid: Grid, folder: Path | None = None) -> None:
@@ -54,32 +74,46 @@ def require_room(name: str, grid: Grid, folder: Path | None = None) -> None:
     if folder:
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         disk = shutil.disk_usage(nearest).free
-    need_memory, need_disk = grid.size * MEMORY_PER_CELL / GIB, math.ceil(grid.size * DISK_PER_CELL / 1e6)
-    most, reason = min(
-        (MAX_CELLS, f"the limit is {MAX_CELLS:,}"),
-        (
-            memory / MEMORY_PER_CELL,
-            f"they need {need_memory:.1f} GiB of memory, and this machine can spare {memory / GIB:.1f}",
-        ),
-        (disk / DISK_PER_CELL, f"they need {need_disk:,.0f} MB of disk, and {disk / 1e6:,.0f} MB is free"),
-    )
+    most = min(MAX_CELLS, memory / MEMORY_PER_CELL, disk / DISK_PER_CELL)
     if grid.size <= most:
         return
-    cause = f"{name} makes {grid.size:,} cells of {grid.cell:g} m: {reason}."
-    if most == disk / DISK_PER_CELL and most < FEWEST_CELLS:
+    if lacks_disk := most == disk / DISK_PER_CELL:
+        reason = tr(
+            "They need {need:,} MB of disk, and {free:,.0f} MB is free.",
+            need=math.ceil(grid.size * DISK_PER_CELL / 1e6),
+            free=disk / 1e6,
+        )
+    elif most == MAX_CELLS:
+        reason = tr("The limit is {limit:,}.", limit=MAX_CELLS)
+    else:
+        reason = tr(
+            "They need {need:.1f} GiB of memory, and this machine can spare {spare:.1f}.",
+            need=grid.size * MEMORY_PER_CELL / GIB,
+            spare=memory / GIB,
+        )
+    size = trn(
+        "{name} makes {count:,} cell of {cell:g} m.",
+        "{name} makes {count:,} cells of {cell:g} m.",
+        grid.size,
+        name=name,
+        cell=grid.cell,
+    )
+    cause = sentences(size, reason)
+    if lacks_disk and most < FEWEST_CELLS:
         raise LimitError(
-            cause, "Free some space on the drive, or choose a folder on another.", field="folder"
+            cause, tr("Free some space on the drive, or choose a folder on another."), field="folder"
         )
     if folder is None:
-        raise LimitError(cause, EXTRACT, field="file")
+        raise LimitError(cause, str(EXTRACT), field="file")
     cell = math.ceil(1.02 * grid.cell * math.sqrt(grid.size / most))
-    free = "Free some space on the drive, clip it" if most == disk / DISK_PER_CELL else "Clip it"
-    raise LimitError(
-        cause,
-        f"{free} to the study area, or choose a cell size of {cell} m or more.",
-        field="cell_size",
-        choices=(str(cell),),
-    )
+    if lacks_disk:
+        remedy = tr(
+            "Free some space on the drive, clip it to the study area, or choose a cell size of {cell} m or more.",
+            cell=cell,
+        )
+    else:
+        remedy = tr("Clip it to the study area, or choose a cell size of {cell} m or more.", cell=cell)
+    raise LimitError(cause, remedy, field="cell_size", choices=(str(cell),))
 
 
 def _spare_memory() -> float:

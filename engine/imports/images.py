@@ -14,7 +14,7 @@ from engine.grid import Bounds, Grid
 from engine.imports.request import Request
 from engine.io.crs import ground_lengths, move_bounds, same_crs
 from engine.io.datums import shifted_crs
-from engine.io.raster import Raster
+from engine.io.raster import Raster, UserRaster
 from engine.io.raster_source import RasterSource, require_georeferencing
 from engine.io.raster_writer import RasterWriter
 from engine.limits import MAX_CELLS
@@ -41,7 +41,7 @@ def import_image(request: Request) -> None:
 
 def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource], list[str]]:
     """Every band but transparency, with what its file calls it. Files side by side are tiles."""
-    files = [stack.enter_context(Raster(path)) for path in request.paths]
+    files = [stack.enter_context(UserRaster(path)) for path in request.paths]
     for file in files:
         require_georeferencing(file)
     first, *others = (shapely.box(*move_bounds(*_place(file), _place(files[0])[1])) for file in files)

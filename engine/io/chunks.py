@@ -1,4 +1,4 @@
-"""Shapes to and from GDAL in pieces. It holds the GIL, so one long call would freeze the window and delay Cancel."""
+"""Shapes to and from GDAL in chunks. It holds the GIL, so one long call would freeze the window and delay Cancel."""
 
 import weakref
 from collections.abc import Iterator, Sequence
@@ -13,9 +13,9 @@ import shapely
 
 from engine.progress import SILENT, Progress
 
-# The size of a piece, in vertices: some 25 ms of writing, or 15 of reading.
+# The size of a chunk, in vertices: some 25 ms of writing, or 15 of reading.
 # A shape and a field each cost as much as several.
-PIECE, SHAPE, FIELD = 400_000, 80, 10
+CHUNK_VERTICES, SHAPE_COST, FIELD_COST = 400_000, 80, 10
 FIRST_ROWS = 500
 # Odd, so that where sources and runouts take turns, either kind meets it.
 FREED_AT_ONCE = 4999
@@ -24,10 +24,10 @@ FREED_AT_ONCE = 4999
 def chunks(
     features: gpd.GeoDataFrame, progress: Progress = SILENT, cost: int = 1
 ) -> Iterator[gpd.GeoDataFrame]:
-    """At least one piece, even of nothing. `cost` is that of the work on them, against writing a GeoPackage."""
-    numbers = cost * np.cumsum(_sizes(features)) // PIECE
+    """At least one chunk, even of nothing. `cost` is that of the work on them, against writing a GeoPackage."""
+    numbers = cost * np.cumsum(_sizes(features)) // CHUNK_VERTICES
     starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1)]
-    # A field's type is taken from the first piece, and that of Python objects from their values.
+    # A field's type is taken from the first chunk, and that of Python objects from their values.
     features = features.copy(deep=False)
     for name in features.columns[features.dtypes == "object"]:
         kind = pd.api.types.infer_dtype(features[name])
@@ -48,21 +48,21 @@ def read_in_chunks(address: str | Path, progress: Progress = SILENT, **options: 
     while True:
         progress.check()
         rows = {"skip_features": skip, "max_features": wanted, "fid_as_index": True}
-        found.append(piece := pyogrio.read_dataframe(address, **rows, **options))
-        if len(piece) < wanted:
+        found.append(chunk := pyogrio.read_dataframe(address, **rows, **options))
+        if len(chunk) < wanted:
             break
         # In a shapefile, deleted records count among those to skip.
-        skip = int(piece.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
-        wanted = max(1, int(PIECE / _sizes(piece).mean()))
+        skip = int(chunk.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
+        wanted = max(1, int(CHUNK_VERTICES / _sizes(chunk).mean()))
     if len(found) == 1:
-        return piece.reset_index(drop=True)
-    found = [piece for piece in found if len(piece)]
+        return chunk.reset_index(drop=True)
+    found = [chunk for chunk in found if len(chunk)]
     features = pd.concat(found, ignore_index=True)
     if isinstance(features, gpd.GeoDataFrame):
         free_in_chunks(features.geometry.array)
     for name in features.columns[features.dtypes == "object"]:
-        # Empty values change the type of some fields, and only in the pieces that hold them.
-        if any(piece[name].dtype != "object" for piece in found):
+        # Empty values change the type of some fields, and only in the chunks that hold them.
+        if any(chunk[name].dtype != "object" for chunk in found):
             features[name] = features[name].infer_objects()
             if features[name].dtype == "object":
                 alone = options | {"columns": [name], "read_geometry": False}
@@ -78,7 +78,7 @@ def free_in_chunks(shapes: Sequence[shapely.Geometry | None]) -> None:
 
 
 def _sizes(features: pd.DataFrame) -> np.ndarray:
-    sizes = np.full(len(features), FIELD * max(1, features.shape[1]))
+    sizes = np.full(len(features), FIELD_COST * max(1, features.shape[1]))
     if isinstance(features, gpd.GeoDataFrame):
-        sizes += SHAPE + shapely.get_num_coordinates(features.geometry.array)
+        sizes += SHAPE_COST + shapely.get_num_coordinates(features.geometry.array)
     return sizes

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.text import tr
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
@@ -46,12 +47,17 @@ def require_file(path: Path | str) -> Path:
     path = Path(path).absolute()
     if not path.exists():
         raise InputError(
-            f"{path} does not exist.", "Check the spelling, and that the drive is connected.", field="file"
+            tr("{path} does not exist.", path=path),
+            tr("Check the spelling, and that the drive is connected."),
+            field="file",
         )
     if any("\ud800" <= letter <= "\udfff" for letter in str(path)):
         raise InputError(
-            f"The path {str(path).encode(errors='replace').decode()} holds letters of an unknown encoding.",
-            "Rename the file or its folder.",
+            tr(
+                "The path {path} holds letters of an unknown encoding.",
+                path=str(path).encode(errors="replace").decode(),
+            ),
+            tr("Rename the file or its folder."),
             field="file",
         )
     # A SAGA grid is known by its header, but GDAL opens it by its data.

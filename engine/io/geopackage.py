@@ -14,6 +14,7 @@ import numpy as np
 import shapely
 
 from engine.errors import ProjectError
+from engine.text import tr
 
 WAIT_SECONDS = 2.0
 ROWS_AT_ONCE = 5000
@@ -126,12 +127,15 @@ def open_features(path: Path, *, write: bool = False) -> Iterator[FeatureTable]:
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
             raise ProjectError(
-                f"{path} is in use by another program, so nothing was changed.",
-                "Close it there, or stop editing it there, and try again.",
+                tr("{path} is in use by another program, so nothing was changed.", path=path),
+                tr("Close it there, or stop editing it there, and try again."),
             ) from error
         if write:
             raise OSError(errno.EIO, str(error)) from error
-        raise ProjectError(f"{path} cannot be read ({error}).", "Restore it from a backup.") from error
+        raise ProjectError(
+            tr("{path} cannot be read ({reason}).", path=path, reason=str(error)),
+            tr("Restore it from a backup."),
+        ) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:

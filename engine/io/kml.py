@@ -8,6 +8,7 @@ import shapely
 
 from engine.grid import Bounds
 from engine.io.printable import one_line, printable
+from engine.text import tr
 
 ANGLES = str.maketrans("<>", "‹›")
 CLOSING = "</Document></kml>\n"
@@ -66,8 +67,9 @@ def one_entry(title: str, overlays: Sequence[str]) -> str:
 
 
 def legend(picture: str) -> str:
+    name = _name(tr("Legend"))
     return (
-        f"<ScreenOverlay><name>Legend</name><Icon><href>{picture}</href></Icon>"
+        f"<ScreenOverlay>{name}<Icon><href>{picture}</href></Icon>"
         '<overlayXY x="0" y="1" xunits="fraction" yunits="fraction"/>'
         '<screenXY x="0.01" y="0.98" xunits="fraction" yunits="fraction"/></ScreenOverlay>\n'
     )

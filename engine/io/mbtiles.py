@@ -54,8 +54,8 @@ def write_mbtiles(
         tiles = []
         for depth in range(LEVELS_AT_ONCE, 0, -1):
             for across, down in product(range(2**depth), repeat=2):
-                piece = image.crop((across * TILE, down * TILE, (across + 1) * TILE, (down + 1) * TILE))
-                tiles += _encoded(level + depth, (x << depth) + across, (y << depth) + down, piece)
+                tile = image.crop((across * TILE, down * TILE, (across + 1) * TILE, (down + 1) * TILE))
+                tiles += _encoded(level + depth, (x << depth) + across, (y << depth) + down, tile)
             image = image.reduce(2)
         return tiles, image
 

@@ -12,10 +12,11 @@ from rasterio.windows import Window
 from engine.errors import InputError
 from engine.grid import Block
 from engine.io.crs import crs_name, earthly
-from engine.io.raster import Raster
+from engine.io.raster import Raster, UserRaster
+from engine.text import tr
 
 
-class Mosaic(Raster):
+class Mosaic(UserRaster):
     """One band of the tiles, at the finest one's cells. Where they overlap, `fills` give way to values."""
 
     def __init__(self, tiles: Sequence[Raster], band: int, fills: Sequence[float]) -> None:
@@ -58,15 +59,24 @@ class Mosaic(Raster):
 def _require_alike(first: Raster, tile: Raster) -> None:
     if tile.dataset.crs != first.dataset.crs:
         ours, theirs = (crs_name(earthly(raster.dataset.crs)) for raster in (first, tile))
-        cause = f"{first.path.name} is in {ours} and {tile.path.name} in {theirs}"
+        cause = tr(
+            "{first} is in {ours} and {other} in {theirs}, so the tiles cannot be joined.",
+            first=first.path.name,
+            ours=ours,
+            other=tile.path.name,
+            theirs=theirs,
+        )
     elif tile.dataset.count != first.dataset.count:
-        cause = f"{first.path.name} and {tile.path.name} differ in their number of bands"
+        cause = tr(
+            "{first} and {other} differ in their number of bands, so the tiles cannot be joined.",
+            first=first.path.name,
+            other=tile.path.name,
+        )
     elif (cells := tile.dataset.transform).b or cells.d or not cells.a > 0 > cells.e:
-        cause = f"The rows of {tile.path.name} do not run from north to south"
+        cause = tr(
+            "The rows of {file} do not run from north to south, so the tiles cannot be joined.",
+            file=tile.path.name,
+        )
     else:
         return
-    raise InputError(
-        f"{cause}, so the tiles cannot be joined.",
-        "Choose tiles of one product, in one coordinate system.",
-        field="file",
-    )
+    raise InputError(cause, tr("Choose tiles of one product, in one coordinate system."), field="file")

@@ -14,19 +14,35 @@ from rasterio.windows import Window
 
 from engine.errors import InputError
 from engine.grid import Block, Bounds, Grid
+from engine.io.drivers import restrict_rasterio
 from engine.io.files import require_file
 from engine.progress import Progress
+from engine.text import tr
 
 SAMPLE_BLOCK = 512
 
+restrict_rasterio()
+
 
 class Raster:
-    """An open raster file. Give each thread its own."""
+    """An open GeoTIFF of a project's own. Give each thread its own."""
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
         with self.read_errors(), warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            self.dataset = rasterio.open(self.path)
+            self.dataset = self._open()
+
+    def _open(self) -> rasterio.DatasetReader:
+        """Blind to sidecars, since one of those, like a tag for overviews, could name any file on this machine."""
+        with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR"):
+            dataset = rasterio.open(self.path, driver="GTiff")
+        if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS"):
+            dataset.close()
+            raise RasterioError("it names another file")
+        return dataset
+
+    def _remedy(self) -> str:
+        return tr("Restore it from a backup, or make or import it again.")
 
     def __enter__(self) -> Self:
         return self
@@ -113,12 +129,25 @@ class Raster:
         try:
             yield
         except RasterioError as error:
-            remedy = "Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file."
-            raise InputError(
-                f"{self.path} cannot be read as a raster: it is damaged, incomplete or of another kind.",
-                "Unpack it, and choose the raster inside." if self.path.suffix.lower() == ".zip" else remedy,
-                field="file",
-            ) from error
+            cause = tr(
+                "{path} cannot be read as a raster: it is damaged, incomplete or of another kind.",
+                path=self.path,
+            )
+            raise InputError(cause, self._remedy(), field="file") from error
+
+
+class UserRaster(Raster):
+    """A file as a user brought it: in any of the allowed formats, with its sidecars."""
+
+    def _open(self) -> rasterio.DatasetReader:
+        # What the main thread sets while it opens a project's file holds for every thread that sets nothing.
+        with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="NO"):
+            return rasterio.open(self.path)
+
+    def _remedy(self) -> str:
+        if self.path.suffix.lower() == ".zip":
+            return tr("Unpack it, and choose the raster inside.")
+        return tr("Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file.")
 
 
 def read_raster(path: Path, block: Block | None = None, band: int = 1) -> np.ndarray:

@@ -19,7 +19,7 @@ from engine.grid import Block, Bounds, Grid
 from engine.io.crs import earthly, move_bounds, same_crs
 from engine.io.datums import shifted_crs
 from engine.io.mosaic import Mosaic
-from engine.io.raster import Raster
+from engine.io.raster import Raster, UserRaster
 from engine.progress import Progress
 from engine.text import tr
 from engine.text.phrases import imports as words
@@ -178,7 +178,7 @@ class RasterSource:
 def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = ()) -> Iterator[RasterSource]:
     """Open a file, or several tiles as one. Of several bands, one described by a word of `hints` is taken."""
     with ExitStack() as stack:
-        tiles = [stack.enter_context(Raster(path)) for path in paths]
+        tiles = [stack.enter_context(UserRaster(path)) for path in paths]
         for tile in tiles:
             require_georeferencing(tile)
         band = _choose_band(tiles[0], band, hints)

@@ -11,6 +11,8 @@ import pandas as pd
 import shapely
 
 from engine.io.printable import distinct
+from engine.text import Phrase
+from engine.text.phrases.files import FIELD_RENAMED, FIELDS_RENAMED, NUMBERS_AS_TEXT, TEXT_CUT
 
 NAME_BYTES, TEXT_BYTES = 10, 254
 NOT_IN_NAMES = re.compile(r"[\s,:;()]+")
@@ -18,7 +20,7 @@ LARGEST = 1e22
 KINDS = ("points", "lines", "polygons")
 
 
-def fit_for_shapefile(features: gpd.GeoDataFrame, notice: Callable[[str], None]) -> gpd.GeoDataFrame:
+def fit_for_shapefile(features: gpd.GeoDataFrame, notice: Callable[[Phrase], None]) -> gpd.GeoDataFrame:
     features = features.copy()
     fields = list(features.columns.drop("geometry"))
     for field in fields:
@@ -27,20 +29,18 @@ def fit_for_shapefile(features: gpd.GeoDataFrame, notice: Callable[[str], None])
             timed = (column.dropna() != column.dropna().dt.normalize()).any()
             features[field] = column.dt.strftime("%Y-%m-%dT%H:%M:%S%z" if timed else "%Y-%m-%d")
         elif column.dtype.kind == "f" and (column.abs() >= LARGEST).any():
-            notice(f"{field} holds numbers too large for a shapefile, and was written as text.")
+            notice(NUMBERS_AS_TEXT(field=field))
             features[field] = column.map(str, na_action="ignore")
         elif column.dtype.kind == "O":
             cut = pd.Series(map(_cut, column), column.index, object)
             if long := int((column.notna() & (cut != column)).sum()):
-                notice(
-                    f"A shapefile holds {TEXT_BYTES} bytes of text, so {field} was cut short ({long:,} of its values)."
-                )
+                notice(TEXT_CUT(most=TEXT_BYTES, field=field, count=long))
                 features[field] = cut
     names = dict(
         zip(fields, distinct([NOT_IN_NAMES.sub("_", field) for field in fields], NAME_BYTES), strict=True)
     )
-    if changed := [f"'{field}' is {name}" for field, name in names.items() if field != name]:
-        notice(f"A shapefile's field names have at most {NAME_BYTES} characters, so {', '.join(changed)}.")
+    if changed := [FIELD_RENAMED(field=field, name=name) for field, name in names.items() if field != name]:
+        notice(FIELDS_RENAMED(most=NAME_BYTES, changes=changed))
     return features.rename(columns=names)
 
 

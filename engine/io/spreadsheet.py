@@ -14,6 +14,7 @@ import pandas as pd
 from engine.errors import LimitError
 from engine.io.printable import distinct, printable
 from engine.progress import SILENT, Progress
+from engine.text import tr, trn
 
 ROWS_AT_ONCE = 2000
 MOST_XLSX_ROWS = 1_048_575
@@ -48,13 +49,19 @@ def write_xlsx(path: Path, tables: Sequence[tuple[str, pd.DataFrame]], progress:
     for title, table in tables:
         if len(table) > MOST_XLSX_ROWS:
             raise LimitError(
-                f"'{title}' has {len(table):,} rows, and a workbook holds {MOST_XLSX_ROWS:,}.",
-                "Export it as CSV.",
+                trn(
+                    "'{title}' has {count:,} row, and a workbook holds {most:,}.",
+                    "'{title}' has {count:,} rows, and a workbook holds {most:,}.",
+                    len(table),
+                    title=title,
+                    most=MOST_XLSX_ROWS,
+                ),
+                tr("Export it as CSV."),
             )
     book = Workbook(write_only=True)
     book.properties.creator = "Scarpline"
     names = distinct(
-        [re.sub(r"[\\/*?:\[\]']", " ", printable(title)).strip() or "Table" for title, _ in tables], 31
+        [re.sub(r"[\\/*?:\[\]']", " ", printable(title)).strip() or tr("Table") for title, _ in tables], 31
     )
 
     def cell(sheet: Any, value: Any, *, bold: bool = False) -> Any:

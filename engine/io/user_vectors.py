@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import geopandas as gpd
@@ -71,22 +72,34 @@ def read_user_vectors(
 
 
 def _flat(value: object) -> object:
-    """The lists and objects that GeoJSON and GML allow in a field, as text."""
+    """The lists and objects that GeoJSON and GML allow in a field, as text.
+
+    So too the times of a field with several offsets from UTC, since as one type some would change their day.
+    """
+    if isinstance(value, datetime) and value is not pd.NaT:
+        return value.isoformat()
     value = value.tolist() if isinstance(value, np.ndarray) else value
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else value
 
 
 def choose_layers(path: Path, names: list[str], wanted: str | None) -> list[str]:
     if not names:
-        raise InputError(f"{path} holds no points, lines or polygons.", "Choose another file.", field="file")
+        raise InputError(
+            tr("{path} holds no points, lines or polygons.", path=path),
+            tr("Choose another file."),
+            field="file",
+        )
     if wanted == ALL_LAYERS or (wanted is None and len(names) == 1):
         return names
     if matching := [name for name in names if name.casefold() == (wanted or "").casefold()]:
         return matching[:1]
-    cause = "holds several layers" if wanted is None else f"has no layer '{wanted}'"
+    if wanted is None:
+        cause = tr("{path} holds several layers.", path=path)
+    else:
+        cause = tr("{path} has no layer '{layer}'.", path=path, layer=wanted)
     raise InputError(
-        f"{path} {cause}.",
-        f"Choose one of: {', '.join(names)}; or {ALL_LAYERS} for all of them.",
+        cause,
+        tr("Choose one of: {names}; or {all} for all of them.", names=", ".join(names), all=ALL_LAYERS),
         field="layer",
         choices=(*names, ALL_LAYERS),
     )
@@ -124,10 +137,11 @@ def _read_layer(
 ) -> gpd.GeoDataFrame:
     def read(encoding: str | None) -> gpd.GeoDataFrame:
         options = {"layer": layer, "encoding": encoding, "force_2d": True, "on_invalid": "fix"}
+        options["mixed_offsets_as_utc"] = False
         if address.lower().endswith((".shp", ".gpkg")):
             return read_in_chunks(address, progress, **options)
         progress.check()
-        return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each piece
+        return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each chunk
 
     if not address.lower().endswith(".shp"):
         return read(encoding if address.lower().endswith("json") else None)
@@ -153,7 +167,11 @@ def _date_errors(path: Path) -> Iterator[None]:
         if not str(error).startswith(("day ", "month ", "year ")):
             raise
         raise InputError(
-            f"A date field of {path} holds a date that does not exist ({error}).",
-            "Correct or empty it, or change the field to text.",
+            tr(
+                "A date field of {path} holds a date that does not exist ({reason}).",
+                path=path,
+                reason=str(error),
+            ),
+            tr("Correct or empty it, or change the field to text."),
             field="file",
         ) from error

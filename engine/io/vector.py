@@ -12,18 +12,23 @@ import pandas as pd
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from engine.errors import InputError
+from engine.errors import InputError, LimitError
 from engine.grid import Bounds
 from engine.io.chunks import chunks, read_in_chunks
+from engine.io.drivers import restrict_pyogrio
 from engine.io.files import NEVER_EDITED
 from engine.io.geopackage import settled
 from engine.progress import SILENT, Progress
+from engine.text import tr, trn
 
 ROW_FIELD = "scarpline_row"
+# SQLite allows 2,000 columns, and the row's number and its shape take two.
+MAX_FIELDS = 1998
 
+restrict_pyogrio()
 # Without the time of writing in it, the same content gives the same file and so the same identity.
 pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": NEVER_EDITED})
-# Whoever moves a file into place flushes it. GDAL would wait for the disk at each piece, holding the GIL.
+# Whoever moves a file into place flushes it. GDAL would wait for the disk at each chunk, holding the GIL.
 pyogrio.set_gdal_config_options({"OGR_SQLITE_SYNCHRONOUS": "OFF"})
 # Our paths are never URIs. pyogrio would cut one at a ! or a ;, and then read or write another file.
 pyogrio.util._parse_uri = lambda path: (path, "", "")
@@ -38,12 +43,14 @@ def read_vectors(
 ) -> gpd.GeoDataFrame:
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with read_errors(path), settled(path):
+        _require_geopackage(path)
         return read_in_chunks(path, progress, bbox=bounds, columns=columns)
 
 
 def read_fields(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
     """As `read_vectors`, without the shapes."""
     with read_errors(path), settled(path):
+        _require_geopackage(path)
         return read_in_chunks(path, columns=columns, read_geometry=False)
 
 
@@ -52,6 +59,7 @@ def write_vectors(
 ) -> None:
     """Write a file whose extension picks the format. `options` go to pyogrio."""
     if path.suffix.lower() == ".gpkg":
+        _require_few_fields(features)
         # The usual names, `fid` and `geom`, often come in as a user's own fields.
         names = {"FID": ROW_FIELD, "GEOMETRY_NAME": "geometry"}
         options = {"layer_options": names, "dataset_options": {"VERSION": "1.2"}} | options
@@ -61,13 +69,35 @@ def write_vectors(
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
-            for piece in chunks(features, progress):
-                pyogrio.write_dataframe(piece, path, **options)
+            for chunk in chunks(features, progress):
+                pyogrio.write_dataframe(chunk, path, **options)
                 options["append"] = True
         if path.suffix.lower() == ".gpkg":
             _verify_index(path, options.get("layer"))
     except (DataSourceError, DataLayerError) as error:
         raise OSError(errno.EIO, f"{path.name} could not be written: {error}") from error
+
+
+def _require_geopackage(path: Path) -> None:
+    """GDAL goes by content, not by name, and other formats can name further files."""
+    with Path(path).open("rb") as file:
+        head = file.read(72)
+    if not (head.startswith(b"SQLite format 3\0") and head[68:70] == b"GP"):
+        raise DataSourceError("it is no GeoPackage")
+
+
+def _require_few_fields(features: pd.DataFrame) -> None:
+    if (count := len(features.columns.drop("geometry", errors="ignore"))) > MAX_FIELDS:
+        raise LimitError(
+            trn(
+                "The table would have {count:,} field, and a GeoPackage holds at most {most:,}.",
+                "The table would have {count:,} fields, and a GeoPackage holds at most {most:,}.",
+                count,
+                most=MAX_FIELDS,
+            ),
+            tr("Use a copy of the file with only the fields that you need."),
+            field="file",
+        )
 
 
 def _verify_index(path: Path, layer: object) -> None:
@@ -82,11 +112,13 @@ def read_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (DataSourceError, DataLayerError, zipfile.BadZipFile, OSError) as error:
-        remedy = "Copy it again, or choose a shapefile, GeoPackage, GeoJSON, KML, KMZ, GPX, CSV or XLSX file."
+        remedy = tr(
+            "Copy it again, or choose a shapefile, GeoPackage, GeoJSON, KML, KMZ, GPX, CSV or XLSX file."
+        )
         if path.suffix.lower() == ".shp":
-            remedy = "A shapefile is several files: copy its .shp, .shx, .dbf and .prj into one folder."
+            remedy = tr("A shapefile is several files: copy its .shp, .shx, .dbf and .prj into one folder.")
         raise InputError(
-            f"{path} cannot be read as shapes: it is damaged, incomplete or of another kind.",
+            tr("{path} cannot be read as shapes: it is damaged, incomplete or of another kind.", path=path),
             remedy,
             field="file",
         ) from error

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.limits import require_bytes
+from engine.text import tr
 
 # GDAL can open a KMZ itself, but then drops the fields that its schema declares.
 ARCHIVES = (".zip", ".kmz")
@@ -29,15 +30,20 @@ def _require_whole_shapefile(path: Path, size: int) -> None:
     """GDAL reads what is there, and says nothing of the shapes that are lost."""
     parts = {part.suffix.lower(): part for part in path.parent.iterdir() if part.stem == path.stem}
     if size < 2 * _header_number(path, ">24xI"):
-        cause = "is cut short"
+        cause = tr("{path} is cut short.", path=path)
     elif {".dbf", ".shx"} <= parts.keys():
         rows, shapes = _header_number(parts[".dbf"], "<4xI"), (parts[".shx"].stat().st_size - 100) // 8
         if rows == shapes:
             return
-        cause = f"lists {max(shapes, 0):,} shapes, but its .dbf file {rows:,} rows"
+        cause = tr(
+            "The number of shapes in {path} is {shapes:,}, but the number of rows in its .dbf file is {rows:,}.",
+            path=path,
+            shapes=max(shapes, 0),
+            rows=rows,
+        )
     else:
         return
-    raise InputError(f"{path} {cause}.", "Copy its .shp, .shx and .dbf files again, together.", field="file")
+    raise InputError(cause, tr("Copy its .shp, .shx and .dbf files again, together."), field="file")
 
 
 def _header_number(path: Path, layout: str) -> int:

@@ -23,6 +23,7 @@ def _migrated(item: Item, phrases: Mapping[str, Phrase]) -> dict[str, Any]:
 
     fields = item.model_dump()
     fields |= {key: fields["summary"].pop(key) for key in BOOKKEEPING if key in item.summary}
+    fields["origin"] = worded(fields["origin"])
     fields["notices"] = [*map(worded, fields["notices"])]
     for layer in fields["layers"]:
         layer["title"], style = worded(layer["title"]), layer["style"]

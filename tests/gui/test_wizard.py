@@ -4,6 +4,7 @@ import rasterio
 
 from engine.imports.add import add_file
 from engine.imports.new import create_project
+from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
 from engine.workflow.kinds.terrain import STREAMS
 from gui import dialogs
@@ -49,7 +50,7 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
 
     assert 0.78 < ws.project["model"].summary["auroc"] < 0.88
     assert ws.project["susceptibility"].verdict in texts(ws.results) and not ws.project.stale()
-    places = read_vectors(data / "landslides.shp").representative_point().get_coordinates().to_numpy()
+    places = read_user_vectors(data / "landslides.shp").representative_point().get_coordinates().to_numpy()
     with rasterio.open(tmp_path / "map.tif") as exported, rasterio.open(data / "AW3D30.tif") as dem:
         assert exported.shape == dem.shape and exported.crs == dem.crs
         values = exported.read(1)

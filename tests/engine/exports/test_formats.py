@@ -83,7 +83,7 @@ def test_classes_as_polygons_cover_their_cells(cli, plain, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".geojson"])
 def test_shapes_and_fields_come_back_whole(cli, plain, tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr("engine.io.chunks.PIECE", 200)
+    monkeypatch.setattr("engine.io.chunks.CHUNK_VERTICES", 200)
     cli("export", plain, "inventory", path := tmp_path / f"slides{suffix}")
     found, wanted = gpd.read_file(path, layer=0), stored(plain, "inventory")
     assert found.crs == (CRS if suffix == ".gpkg" else "EPSG:4326")

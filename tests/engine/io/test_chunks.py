@@ -32,7 +32,7 @@ VALUES = {
 @pytest.fixture(scope="module", autouse=True)
 def tiny_pieces():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "PIECE", 300)
+        patch.setattr(chunks, "CHUNK_VERTICES", 300)
         patch.setattr(chunks, "FIRST_ROWS", 2)
         yield
 

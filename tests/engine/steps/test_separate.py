@@ -200,7 +200,7 @@ def test_chilean_source_points_lie_in_sources(cli, tmp_path):
 def test_parts_saved_in_several_writes_keep_their_points_and_empty_fields(
     project, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("engine.io.chunks.PIECE", 3_000)
+    monkeypatch.setattr("engine.io.chunks.CHUNK_VERTICES", 3_000)
     landslides = read_vectors(project.path(project["inventory"]))
     landslides["note"] = [None] * (len(landslides) - 1) + ["last"]
     landslides.loc[len(landslides) - 1, "geometry"] = landslides.geometry.iloc[-1].centroid
