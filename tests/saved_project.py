@@ -4,6 +4,7 @@ Run this once for each new project format, and never remake the archive of a for
 """
 
 import shutil
+import tarfile
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,15 @@ from engine.workflow.registry import STEP_NAMES
 from engine.workflow.runner import run_step, update
 
 SAVED = Path(__file__).parent / "saved"
+ARCHIVES = {"format-1": "1.0.0", "release-1.1.0": "1.1.0"}
+"""Each with the release that saved it."""
 COARSER = 4
+
+
+def unpacked(name, parent):
+    with tarfile.open(SAVED / f"{name}.tar.xz") as archive:
+        archive.extractall(parent / name, filter="data")
+    return parent / name
 
 
 def coarse_image(source, target):

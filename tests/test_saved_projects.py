@@ -1,31 +1,39 @@
 """Projects saved by earlier releases open whole. Their archives are never remade."""
 
-import tarfile
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from engine.editing.corrections import read_corrections
 from engine.editing.decisions import read_decisions
+from engine.editing.dismissals import dismissed
 from engine.exports import export
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
-from engine.project import Project
-from engine.project.manifest import FORMAT
+from engine.workflow.opening import open_project
 from engine.workflow.registry import get_step, present
-from engine.workflow.runner import run_step
-from tests.saved_project import SAVED
+from engine.workflow.runner import run_step, update
+from tests.saved_project import ARCHIVES, unpacked
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=ARCHIVES)
 def saved(request, tmp_path):
-    with tarfile.open(SAVED / f"format-{request.param}.tar.xz") as archive:
-        archive.extractall(tmp_path / "saved", filter="data")
-    with Project.open(tmp_path / "saved") as project:
+    with open_project(unpacked(request.param, tmp_path)) as project:
+        assert project.manifest.version == ARCHIVES[request.param]
         yield project
 
 
-def test_everything_is_there_and_current(saved, tmp_path):
+def test_only_results_of_a_changed_method_are_out_of_date(saved):
+    current = {"detected", "parts"} if saved.manifest.version == "1.1.0" else set()
+    stale = [item.name for item in saved.items if item.recipe and item.name not in current]
+    assert saved.stale_only_by_method() == stale
+    assert set(saved.stale()) == set(stale)
+
+
+def test_everything_is_there(saved, tmp_path):
+    saved = saved.view(ignore_method_changes=True)
     assert saved.stale() == {}
     assert {"parts", "model", "study", "susceptibility", "test", "reach", "exposure"} <= {
         item.name for item in saved.items
@@ -40,14 +48,35 @@ def test_everything_is_there_and_current(saved, tmp_path):
     assert export(saved, "sheet", tmp_path / "sheet.pdf")[0].stat().st_size
 
 
-def test_what_a_person_did_is_kept(saved):
+def assert_work_by_hand(saved):
+    assert dismissed(saved, "inventory") == {"a doubt"}
     assert read_vectors(saved.path(saved["inventory"]))["notes"][0] == "Трещина above the road"
     assert [id_ for id_, _ in read_corrections(saved, "inventory")] == [2]
     assert read_decisions(saved, "after")["accepted"].tolist() == [True, False]
     assert saved.manifest.details == {"office": "Synthetic survey"}
 
 
-def test_the_stored_model_gives_the_stored_map(saved):
+def test_what_a_person_did_is_kept_through_an_update(saved):
+    assert_work_by_hand(saved)
+    by_hand = [item for item in saved.items if not item.recipe]
+    saved.remove("study")  # It takes minutes.
+    update(saved)
+    assert saved.stale() == {}
+    assert [(item.id, item.identity) for item in by_hand] == [
+        (saved[item.name].id, saved[item.name].identity) for item in by_hand
+    ]
+    assert_work_by_hand(saved)
+
+
+def test_a_result_that_was_edited_in_a_gis_is_not_replaced_for_its_age(saved):
+    with closing(sqlite3.connect(saved.path(saved["detected"]))) as database, database:
+        database.execute("UPDATE gpkg_contents SET last_change = '2026-05-01T10:00:00.000Z'")
+    saved.note_outside_edits()
+    assert "detected" not in saved.stale()
+
+
+def test_the_stored_model_gives_the_stored_map(saved, monkeypatch):
+    monkeypatch.setattr("engine.project.methods.METHOD_CHANGED_IN", {})
     again = run_step(saved, "map", {"model": "model"}, name="again")[0]
     np.testing.assert_allclose(
         read_raster(saved.path(again)), read_raster(saved.path(saved["susceptibility"])), atol=1e-6

@@ -15,6 +15,7 @@ from engine.errors import ScarplineError
 from engine.exports import ExistsError, ExportOptions, OutOfDateError, export
 from engine.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format_of
 from engine.io.printable import file_stem
+from engine.offline import users_network_settings
 from engine.progress import Progress
 from engine.workflow.runner import update
 from gui import dialogs
@@ -133,4 +134,5 @@ class ExportPanel(Panel):
 
     def _launch(self, path: Path | None) -> None:
         if path:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+            with users_network_settings():
+                QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))

@@ -113,16 +113,22 @@ def test_a_file_of_shapes_reaches_no_address(url, tmp_path, name):
         assert read_user_vectors(tmp_path / name).get_coordinates().to_numpy().tolist() == [[1, 2]]
 
 
-def test_an_offices_own_settings_open_no_way_out(url, tmp_path):
+def test_an_offices_own_settings_open_no_way_out_and_are_kept_for_other_programs(url, tmp_path):
     (path := tmp_path / "a.geojson").write_text(SHAPES["crs.geojson"].replace("@", url))
     settings = {"NO_PROXY": "*", "no_proxy": "*", "GDAL_HTTP_PROXY": url, "http_proxy": url}
     settings |= {"PROJ_NETWORK": "ON", "PROJ_NETWORK_ENDPOINT": url}
     script = (
-        "import sys\nfrom engine.io.user_vectors import read_user_vectors\nimport pyproj\n"
-        "print(len(read_user_vectors(sys.argv[1])), pyproj.network.is_network_enabled())"
+        "import os, sys\nfrom engine.io.user_vectors import read_user_vectors\nimport pyproj\n"
+        "print(len(read_user_vectors(sys.argv[1])), pyproj.network.is_network_enabled())\n"
+        "from engine.offline import users_network_settings\n"
+        "with users_network_settings(): print(os.environ['no_proxy'])"
     )
     command, root = [sys.executable, "-c", script, path], Path(__file__).parents[3]
-    assert subprocess.check_output(command, env=os.environ | settings, cwd=root).split() == [b"1", b"False"]
+    assert subprocess.check_output(command, env=os.environ | settings, cwd=root).split() == [
+        b"1",
+        b"False",
+        b"*",
+    ]
 
 
 @pytest.mark.parametrize("suffix", [".ovr", ".msk"])

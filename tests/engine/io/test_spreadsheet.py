@@ -84,11 +84,11 @@ def test_text_too_long_for_a_shapefile_is_cut_between_letters_and_told():
         {"notes": ["a" + "Ж" * 200, "short", None]}, geometry=[shapely.Point(0, 0)] * 3
     )
     assert fit_for_shapefile(features, told.append)["notes"].tolist()[:2] == ["a" + "Ж" * 126, "short"]
-    assert "cut short" in told[0]
+    assert "cut short" in str(told[0])
 
 
 def test_a_number_too_large_for_a_shapefile_is_kept_as_text():
     told = []
     features = gpd.GeoDataFrame({"depth": [-3.4e38, 2.5]}, geometry=[shapely.Point(0, 0)] * 2)
     assert fit_for_shapefile(features, told.append)["depth"].tolist() == ["-3.4e+38", "2.5"]
-    assert "as text" in told[0]
+    assert "as text" in str(told[0])

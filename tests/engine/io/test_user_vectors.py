@@ -28,7 +28,9 @@ def test_local_days_are_kept_across_offsets(tmp_path, monkeypatch, suffix, rows)
         json.dumps({"type": "FeatureCollection", "features": points})
     )
     features = pyogrio.read_dataframe(source, mixed_offsets_as_utc=False, datetime_as_string=suffix == ".shp")
-    pyogrio.write_dataframe(features, path := tmp_path / f"a{suffix}")
+    pyogrio.write_dataframe(
+        features, path := tmp_path / f"a{suffix}", driver="LIBKML" if suffix == ".kml" else None
+    )
     write_vectors(tmp_path / "stored.gpkg", read_user_vectors(path))
     stored = read_vectors(tmp_path / "stored.gpkg")
     days = read_dates(stored[field].iloc[stored.geometry.x.argsort()]).first
