@@ -51,6 +51,7 @@ def run_window(arguments: Sequence[str]) -> int:
     sys.excepthook = window.report_failure
     window.show()
     splash.close()
+    application.processEvents()
     window.loader.start(warm_up=True)
     if EXAMPLE in arguments:
         window.open_example()

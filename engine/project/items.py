@@ -164,6 +164,12 @@ class Item(Record):
     edited_elsewhere: str | None = None
     """When another program last edited its shapes; `unknown` for a raster."""
 
+    @property
+    def excerpt_of(self) -> set[str]:
+        """The items of its own kind that a step made it from, and that it does not stand in for."""
+        links = self.recipe.inputs.values() if self.recipe and not self.supersedes else ()
+        return {name for link in links if link.need.kinds == (self.kind,) for name in link.found}
+
     def read(self, record: type[F]) -> F:
         try:
             return record.model_validate(dict(self.summary))

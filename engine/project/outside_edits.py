@@ -4,13 +4,13 @@ GDAL, and so QGIS, notes the time of each edit in a GeoPackage. Merely opening o
 Other files are held against their checksums.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from engine.errors import InputError, ProjectError
+from engine.grid import Grid
 from engine.io.files import NEVER_EDITED
 from engine.project.checksums import MISSING, as_now, checksums, remembered_hash
 from engine.project.items import Item, digest
@@ -18,11 +18,20 @@ from engine.project.manifest import MANIFEST_NAME
 from engine.text import Phrase, tr
 from engine.text.phrases.project import RASTER_CHANGED, SHAPES_EDITED
 
-if TYPE_CHECKING:
-    from engine.project.folder import Project
+
+class ProjectFiles(Protocol):
+    """Where a project keeps its items."""
+
+    folder: Path
+
+    @property
+    def grid(self) -> Grid: ...
+    def __getitem__(self, name: str) -> Item: ...
+    def item_folder(self, item: Item) -> Path: ...
+    def path(self, item: Item, file: str | None = None) -> Path: ...
 
 
-def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
+def as_edited(project: ProjectFiles, item: Item, *, thorough: bool) -> Item:
     """The item itself, or a copy that records what has happened to its files."""
     if not item.checksums:
         item = _with_first_checksums(project, item)
@@ -42,7 +51,7 @@ def as_edited(project: Project, item: Item, *, thorough: bool) -> Item:
     return _revised(item, str(edited_at), SHAPES_EDITED, edited_elsewhere=str(edited_at))
 
 
-def require_usable(project: Project, item: Item) -> None:
+def require_usable(project: ProjectFiles, item: Item) -> None:
     """Refuse an input that another program has left in a state that would mislead a step."""
     if not item.edited_elsewhere:
         return
@@ -59,7 +68,7 @@ def require_usable(project: Project, item: Item) -> None:
         )
 
 
-def require_own_grid(project: Project) -> None:
+def require_own_grid(project: ProjectFiles) -> None:
     """The project file and the DEM both state the grid. Were they to differ, every result would be misplaced."""
     from rasterio.crs import CRS  # slow to import
 
@@ -85,7 +94,7 @@ def require_own_grid(project: Project) -> None:
     )
 
 
-def _with_first_checksums(project: Project, item: Item) -> Item:
+def _with_first_checksums(project: ProjectFiles, item: Item) -> Item:
     """Release 1.0.0 kept none. But an import's identity is a hash of its bytes, so it shows any change since."""
     if item.version != "1.0.0":
         return item
@@ -110,7 +119,7 @@ def _revised(item: Item, change: str, notice: Phrase, **fields: Any) -> Item:
     return item.model_copy(update={"identity": digest(item.identity, change), "notices": notices, **fields})
 
 
-def _require_own_ids(project: Project, item: Item) -> None:
+def _require_own_ids(project: ProjectFiles, item: Item) -> None:
     """A GIS leaves a new landslide without an id, and gives both halves of a split one the same."""
     query = "SELECT count(*) - count(DISTINCT landslide_id) FROM landslides"
     if item.kind == "inventory" and _ask(project, item, query):
@@ -120,7 +129,7 @@ def _require_own_ids(project: Project, item: Item) -> None:
         )
 
 
-def _ask(project: Project, item: Item, query: str) -> Any:
+def _ask(project: ProjectFiles, item: Item, query: str) -> Any:
     """None where the file cannot be read just now. Whatever needs its content will say why."""
     try:
         with closing(sqlite3.connect(project.path(item), timeout=0)) as database:

@@ -53,6 +53,8 @@ class Loader(QObject):
 
     def start(self, *, warm_up: bool = False) -> None:
         if self._thread is None:
+            # This page can be opened while the thread is at work, so the two must not both import it.
+            _attempt(import_module, "gui.shell.new_project")
             self._begin(partial(self._load, warm_up))
 
     def when_ready(self, act: Callable[[], object]) -> None:

@@ -1,10 +1,8 @@
 """The page that makes a project from a DEM."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
 from pathlib import Path
 
-from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
@@ -18,21 +16,12 @@ from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job, Jobs
 from gui.problems import ProblemBox
+from gui.shell.folders import projects_folder, unused_folder
 from gui.shell.start import CentredPage
 from gui.widgets import button, label, row
 
 PAGE_WIDTH, LONGEST_NAME = 600, 80
 CREATE = msg("Create the project")
-
-
-def projects_folder() -> Path:
-    documents = user_documents_path()
-    return (documents if documents.is_dir() else Path.home()) / "Scarpline"
-
-
-def unused_folder(wanted: Path) -> Path:
-    candidates = (wanted.with_name(f"{wanted.name} {n}") if n > 1 else wanted for n in count(1))
-    return next(folder for folder in candidates if not folder.exists())
 
 
 class NewProjectPage(CentredPage):

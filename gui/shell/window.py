@@ -16,13 +16,12 @@ from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
 from engine.text import tr
-from engine.workflow.opening import open_project
 from gui import dialogs, theme
 from gui.jobs import Jobs
+from gui.shell.folders import projects_folder, unused_folder
 from gui.shell.loading import Loader
 from gui.shell.manual import Manual
 from gui.shell.menus import THEME, MenuBar, chosen_theme
-from gui.shell.new_project import NewProjectPage, projects_folder, unused_folder
 from gui.shell.notices import FailureDialog
 from gui.shell.start import StartPage, remember_project
 from gui.shell.status import Banner, StatusBar
@@ -30,6 +29,7 @@ from gui.threads import Collector, post
 from gui.widgets import column, resize_on_screen
 
 if TYPE_CHECKING:
+    from gui.shell.new_project import NewProjectPage
     from gui.workspace import Workspace
 
 USUAL_SIZE = QSize(1500, 920)
@@ -90,8 +90,14 @@ class MainWindow(QMainWindow):
 
     def open_project(self, path: Path) -> None:
         folder = path.absolute().parent if path.name == MANIFEST_NAME else path.absolute()
+
+        def read(_: Progress) -> Project:
+            from engine.workflow.opening import open_project  # loaded while the start page shows
+
+            return open_project(path)
+
         if not (self.ws and self.ws.project.folder == folder):
-            self._open(tr("Opening {name}", name=folder.name), lambda _: open_project(path))
+            self._open(tr("Opening {name}", name=folder.name), read)
 
     def open_example(self) -> None:
         folder = Path(str(QSettings().value(EXAMPLE, "")))
@@ -111,6 +117,8 @@ class MainWindow(QMainWindow):
 
     def new_project(self, dem: Sequence[Path] = ()) -> None:
         def show() -> None:
+            from gui.shell.new_project import NewProjectPage  # loaded once the start page shows
+
             if self.new_page is None:
                 self.close_project()
                 self.new_page = NewProjectPage(self.jobs, self.loader.when_ready)
