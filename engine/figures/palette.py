@@ -4,6 +4,8 @@ BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 SKY, PURPLE, YELLOW, GREY = "#56b4e9", "#cc79a7", "#f0e442", "#8c8c8c"
 SERIES = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY, YELLOW)
 
+CANDIDATE_COLOUR = "#ff2fd0"
+"""No ground is this colour, so an outline shows on forest and on scars alike."""
 ON_WARM_COLOURS = "#00a2ff"
 """For landslides on a ramp from yellow to dark red, where orange and black would both be lost."""
 INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"

@@ -10,11 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
 from engine.errors import ScarplineError
-from engine.figures.palette import SKY
+from engine.figures.palette import CANDIDATE_COLOUR, SKY
 from engine.grid import Bounds
 from engine.progress import Progress
 from engine.project import Category, Project, Style
-from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.settings import DetectSettings, chosen_images
 from engine.text import msg, phrase, tr
 from gui.canvas import RasterOverlay, ShapeOverlay

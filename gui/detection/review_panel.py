@@ -11,9 +11,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.errors import ScarplineError
-from engine.figures.palette import ORANGE, SKY
+from engine.figures.palette import CANDIDATE_COLOUR, ORANGE, SKY
 from engine.project import Category, Item, Style
-from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.record import DetectionRecord
 from engine.text import msg, phrase, sentences, tr
 from engine.workflow.runner import update

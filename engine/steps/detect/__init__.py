@@ -7,9 +7,6 @@ from engine.steps.detect.wording import REFERENCES, describe, method
 from engine.text import msg
 from engine.workflow.step import Run, Step
 
-CANDIDATE_COLOUR = "#ff2fd0"
-"""No ground is this colour, so an outline shows on forest and on scars alike."""
-
 
 def _run(run: Run[DetectSettings]) -> None:
     from engine.steps.detect.run import detect  # loads numba

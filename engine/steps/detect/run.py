@@ -13,11 +13,11 @@ from engine.detection.pixels import EMPTY
 from engine.detection.review import ACCEPTED, REJECTED, apply_decisions
 from engine.editing.decisions import SET_ASIDE_FILE, read_decisions
 from engine.errors import InputError
+from engine.figures.palette import CANDIDATE_COLOUR
 from engine.imports.landslides import store_inventory
 from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Style
-from engine.steps.detect import CANDIDATE_COLOUR
 from engine.steps.detect.record import DetectionRecord, MaskedOutlines
 from engine.steps.detect.scenes import masks_of, measure, slopes_of
 from engine.steps.detect.settings import DetectSettings
