@@ -7,6 +7,7 @@ from engine.imports.new import create_project
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
 from engine.workflow.kinds.terrain import STREAMS
+from engine.workflow.registry import describe
 from gui import dialogs
 from gui.inventory import CombinePanel
 from gui.panels import ImportPanel, StepPanel
@@ -49,7 +50,8 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     settle(ws)
 
     assert 0.78 < ws.project["model"].summary["auroc"] < 0.88
-    assert ws.project["susceptibility"].verdict in texts(ws.results) and not ws.project.stale()
+    assert describe(ws.project, ws.project["susceptibility"]).headline in texts(ws.results)
+    assert not ws.project.stale()
     places = read_user_vectors(data / "landslides.shp").representative_point().get_coordinates().to_numpy()
     with rasterio.open(tmp_path / "map.tif") as exported, rasterio.open(data / "AW3D30.tif") as dem:
         assert exported.shape == dem.shape and exported.crs == dem.crs
