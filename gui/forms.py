@@ -19,7 +19,7 @@ from gui.editors import ChoiceEditor, ListEditor, TextEditor, TickEditor
 from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.table_editor import TableEditor
-from gui.widgets import Fold, column, icon_button, label, labelled, plain_tip, row
+from gui.widgets import Expander, column, icon_button, label, labelled, plain_tip, row
 
 Editor = TextEditor | TickEditor | ChoiceEditor | ListEditor | TableEditor
 
@@ -49,7 +49,7 @@ class SettingsForm(QWidget):
         self._problem: ProblemBox | None = None
         self._fields = Latest(self)
         self._layout = column(self, spacing=6)
-        self.fold = Fold(str(fold_title or tr("Expert settings")))
+        self.fold = Expander(str(fold_title or tr("Expert settings")))
         self.fold.hide()
         self._layout.addWidget(self.fold)
         for name, setting in settings.declared().items():

@@ -173,7 +173,7 @@ def clear_layout(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-class Fold(QWidget):
+class Expander(QWidget):
     """A heading that opens to show `body`."""
 
     def __init__(self, title: Words) -> None:

@@ -17,7 +17,7 @@ from gui.inventory.measuring import Measuring
 from gui.inventory.photo_import import PhotoImport
 from gui.inventory.record import RecordPanel
 from gui.panels import StepPanel
-from gui.widgets import Fold, label
+from gui.widgets import Expander, label
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class CombinePanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws, "combine", "", "", tr("Combine"), on_next=False)
-        self.fold, self._has_several = Fold(str(self.step.title)), False
+        self.fold, self._has_several = Expander(str(self.step.title)), False
         for widget in (label(self.step.about, "muted"), self.form, self.button.parentWidget()):
             assert widget
             self.fold.body.addWidget(widget)

@@ -8,7 +8,7 @@ from engine import __version__
 from engine.log import failure_report, log_failure
 from engine.text import msg, tr
 from gui import theme
-from gui.widgets import Fold, button, column, label, resize_on_screen, row
+from gui.widgets import Expander, button, column, label, resize_on_screen, row
 from resources import FOLDER
 
 UNPACKAGED = msg(
@@ -25,7 +25,7 @@ class FailureDialog(QDialog):
         self.setWindowTitle("Scarpline")
         self.log, self._place = _text_box(""), label(role="muted")
         self._seen: set[str] = set()
-        details = Fold(tr("Details"))
+        details = Expander(tr("Details"))
         details.body.addWidget(self.log)
         layout = column(self, margin=18, spacing=10)
         layout.addWidget(label(tr("Something went wrong inside Scarpline."), "verdict"))
