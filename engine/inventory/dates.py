@@ -38,9 +38,11 @@ _OF_DATABASE = re.compile(
     r"|erfass|geandert|saisie|录入|更新|创建|修改|создан|обновл|^(start|end|today|(start|end) ?time)$"
 )
 _OF_LATER_WORK = re.compile(
-    r"surve[iy]|\bmap|visit|inspec|\bobs|record|regist|report|collect|compil|publi|verif|check|review|repair"
+    r"surve[iy]|\bmap|visit|inspec|record|regist|report|collect|compil|publi|verif|check|review|repair"
     r"|\bgps|levantam|cadastr|vistoria|mapeo|pemetaan|laporan|rilie?v|releve|aufnahme|kartier|调查|填表|обследов"
 )
+# An inventory mapped from a series of images has no better date than that of the first to show a landslide.
+_OF_SIGHTING = re.compile(r"\bobs")
 _TIME_OF_DAY = re.compile(
     r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[a-z]{1,3}t|wib|wita)?\s*([+-]\d{1,2}(:?\d{2})?)?$"
 )
@@ -142,7 +144,10 @@ def record_date_fields(table: pd.DataFrame) -> list[str]:
         of_later_work = _OF_LATER_WORK.search(heading) and not _OF_EVENT.search(heading)
         return bool(_OF_DATABASE.search(heading) or of_later_work or of_waypoint)
 
-    return [name for name in _dated_fields(table) if of_record(_heading(name))]
+    dated = _dated_fields(table)
+    others = [name for name in dated if not of_record(_heading(name))]
+    own = [name for name in others if not _OF_SIGHTING.search(_heading(name))] or others
+    return [name for name in dated if name not in own]
 
 
 def _dated_fields(table: pd.DataFrame) -> list[str]:

@@ -54,11 +54,16 @@ def angle_columns(
         return bool(texts.str.fullmatch(pattern, case=False).mean() > 0.5) if len(texts) else False
 
     at = headings.index(degrees)
-    numeric = [h for h in headings if holds(h, r"[-\d.,]+\W*[nsew]?")] if whole else []
-    minutes = find(MINUTES, [at + 1], numeric)
-    seconds = find(SECONDS, [headings.index(minutes) + 1], numeric) if minutes else None
-    last = headings.index(seconds or minutes or degrees)
     lettered = [h for h in headings if holds(h, "|".join(sides))]
+    # A heading is believed whatever stands under it, so that an odd cell is reported and not passed over.
+    parts = [
+        h
+        for h in headings
+        if whole and h not in lettered and (not UNNAMED.fullmatch(h) or holds(h, r"-?\d.*"))
+    ]
+    minutes = find(MINUTES, [at + 1], parts)
+    seconds = find(SECONDS, [headings.index(minutes) + 1], parts) if minutes else None
+    last = headings.index(seconds or minutes or degrees)
     apart = [h for h in lettered if re.fullmatch(r"hem\w*|ns|ew|eo", "".join(own_words(h)))]
     if side := find(HEMISPHERE, [last + 1, at - 1], lettered) or next(iter(apart), None):
         return AngleColumns(minutes, seconds, table[side].str.fullmatch(sides[1], case=False, na=False))

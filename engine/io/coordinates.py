@@ -88,12 +88,15 @@ def _whole_angle(
     # Between 0° and -1°, the sign stands before a zero or before the minutes.
     angle, negative = degrees.abs(), columns.negative | np.signbit(degrees)
     for power, heading in enumerate(filter(None, (columns.minutes, columns.seconds)), 1):
-        part = _numbers(table[heading].fillna("").map(_plain).str.replace(r"[\"′”]", "", regex=True), path)
+        texts = table[heading].fillna("").map(_plain)
+        part = _numbers(texts.str.replace(r"[\"′”]|\s*(min|se[cg])\w*", "", regex=True), path)
         for row in part.index[part.abs() > 60]:
-            raise _no_coordinate(path, row, table[heading])
-        # Degrees without their minutes are no place; seconds are often left out.
-        angle = angle + (part.abs() if power == 1 else part.abs().fillna(0)) / 60**power
+            raise _no_coordinate(path, row, texts)
         negative |= np.signbit(part) & part.notna()
+        # A missing part leaves the place unknown, unless the minutes have decimals or no row gives seconds.
+        if power == 2:
+            part = part.mask(part.isna() & (part.isna().all() | ((angle * 60).round(9) % 1 > 0)), 0)
+        angle = angle + part.abs() / 60**power
     return angle.where(~negative, -angle).rename(None if columns.minutes else degrees.name)
 
 

@@ -40,9 +40,9 @@ def read_point_table(
     progress.check()
     axes = find_axes(list(table.columns))
     assert axes
-    x, y = parse_coordinates(table, axes, path)
     # A sum under a column of coordinates is no place.
-    x = x.mask(table.iloc[:, 0].str.fullmatch(TOTALS, case=False, na=False))
+    totals = table.iloc[:, 0].str.fullmatch(TOTALS, case=False, na=False)
+    x, y = parse_coordinates(table.mask(totals, axis=0), axes, path)
     points = gpd.GeoSeries(gpd.points_from_xy(x, y), table.index).where(x.notna() & y.notna())
     for name in table.columns:
         progress.check()

@@ -12,6 +12,6 @@ ACCEPTED = phrase(
 NONE = phrase("datum.none", "As stated, no datum shift was applied to {datum}.")
 UNKNOWN = phrase(
     "datum.unknown",
-    "The shift from the datum {datum} to WGS 84 is not known to within a cell. You will be asked for it when you add "
-    "a file on another datum, or export longitudes and latitudes.",
+    "No built-in shift from the datum {datum} to WGS 84 is good to within a cell. Files on other datums, and "
+    "exports of longitudes and latitudes, depend on the datum shift that you state.",
 )

@@ -44,6 +44,7 @@ def place(folder, text):
         "lintang_derajat,bujur_derajat,lintang_menit,bujur_menit,lintang_detik,bujur_detik\n-4,-79,12,20,36,24",
         "纬度(度),纬度(分),纬度(秒),经度(度),经度(分),经度(秒)\n-4,12,36,-79,20,24",
         "y_deg,y_min,y_sec,x_deg,x_min,x_sec\n4,12,36S,79,20,24W",
+        "lat_deg,lat_min,lat_sec,lon_deg,lon_min,lon_sec\n-4,12 min,3.6E+01,-79,20.4,\n-4,1,1,-79,1,1",
         "lat,NS,lon,EW\n4.21,S,79.34,W",
         "Latitude (°S),Longitude (°W)\n4.21,79.34",
         "lat,lat_min,lon,lon_min,aspect\n-4.21,-4.3,-79.34,-79.4,E",
@@ -51,6 +52,11 @@ def place(folder, text):
 )
 def test_an_angle_in_several_columns(tmp_path, text):
     assert place(tmp_path, text) == pytest.approx([-79.34, -4.21])
+
+
+def test_a_row_that_lacks_a_part_of_its_angle_has_no_place(tmp_path):
+    text = "lat,lat_min,lat_sec,lon,lon_min,lon_sec\n4,12,36,79,20,24\n4,,36,79,20,24\n4,12,,79,20,24"
+    assert read_user_vectors(table(tmp_path, text)).geometry.isna().tolist() == [False, True, True]
 
 
 def test_an_aspect_is_no_hemisphere(tmp_path):
@@ -128,7 +134,7 @@ def test_landslides_at_one_place_are_duplicates_only_if_all_their_facts_agree(hi
     [
         "CreationDate", "EditDate", "last_edited_date", "created_da", "date_updated", "SubmissionDate",
         "_submission_time", "start", "end", "today", "survey_date", "Date mapped", "MapYear", "fecha_registro",
-        "data_vistoria", "tanggal_survei", "调查日期",
+        "data_vistoria", "tanggal_survei", "调查日期", "date_observed",
     ],
 )  # fmt: skip
 def test_the_date_of_a_record_is_not_that_of_its_landslide(heading):
@@ -139,7 +145,9 @@ def test_the_date_of_a_record_is_not_that_of_its_landslide(heading):
     assert landslide_years(fields, heading)[0].tolist() == [2023, 2023]
 
 
-@pytest.mark.parametrize("heading", ["start_date", "reported_event_date", "Fecha", "year", "time"])
+@pytest.mark.parametrize(
+    "heading", ["start_date", "reported_event_date", "Fecha", "Year_obs", "year", "time"]
+)
 def test_the_dates_of_events(heading):
     assert landslide_years(pd.DataFrame({heading: ["2010-07-20"]}))[0].tolist() == [2010]
 
