@@ -315,7 +315,9 @@ ADDED = {
         "inventory", changed(shapes("a.shp"), rewritten(".shp", lambda b: b[:-50])), "cut short"
     ),
     "table of another shapefile": Case(
-        "inventory", changed(shapes("a.shp"), rewritten(".dbf", lambda b: b[:4] + b"\2" + b[5:])), "2 rows"
+        "inventory",
+        changed(shapes("a.shp"), rewritten(".dbf", lambda b: b[:4] + b"\2" + b[5:])),
+        ".dbf file is 2",
     ),
     "30 February": Case(
         "inventory",

@@ -26,7 +26,7 @@ def saved(request, tmp_path):
 
 
 def test_only_results_of_a_changed_method_are_out_of_date(saved):
-    current = {"detected", "parts"} if saved.manifest.version == "1.1.0" else set()
+    current = {"detected"} if saved.manifest.version == "1.1.0" else set()
     stale = [item.name for item in saved.items if item.recipe and item.name not in current]
     assert saved.stale_only_by_method() == stale
     assert set(saved.stale()) == set(stale)
@@ -75,9 +75,20 @@ def test_a_result_that_was_edited_in_a_gis_is_not_replaced_for_its_age(saved):
     assert "detected" not in saved.stale()
 
 
+def test_a_result_that_was_edited_in_a_gis_is_kept_aside_when_it_is_made_again(saved):
+    with closing(sqlite3.connect(path := saved.path(saved["combined"]))) as database, database:
+        database.execute("UPDATE gpkg_contents SET last_change = '2026-05-01T10:00:00.000Z'")
+    edited, kept = path.read_bytes(), f"edited/{saved['combined'].id}"
+    run_step(saved, "combine", saved["combined"].recipe.settings, force=True)
+    assert not path.exists()
+    assert (saved.folder / kept / path.name).read_bytes() == edited
+    assert any(kept in str(notice) for notice in saved["combined"].notices)
+
+
 def test_the_stored_model_gives_the_stored_map(saved, monkeypatch):
     monkeypatch.setattr("engine.project.methods.METHOD_CHANGED_IN", {})
     again = run_step(saved, "map", {"model": "model"}, name="again")[0]
-    np.testing.assert_allclose(
-        read_raster(saved.path(again)), read_raster(saved.path(saved["susceptibility"])), atol=1e-6
-    )
+    now, then = read_raster(saved.path(again)), read_raster(saved.path(saved["susceptibility"]))
+    # Today, ground that cannot fail is 0.
+    differs = ~np.isclose(now, then, rtol=0, atol=1e-6, equal_nan=True)
+    assert differs.mean() < 0.01 and not now[differs].any()

@@ -14,6 +14,7 @@ RASTER_DRIVERS = frozenset({
     "NWT_GRD", "NWT_GRC", "GTX", "BYN", "ISCE", "ROI_PAC", "SNODAS", "NSIDCbin",
     "netCDF", "HDF5", "HDF5Image", "BAG", "S102", "GRIB", "Zarr", "MRF",
     "DIMAP", "TIL", "SENTINEL2", "FAST", "NDF", "DOQ1", "DOQ2", "ISIS2", "ISIS3", "PDS", "PDS4", "VICAR",
+    "SQLite",  # MBTiles is read through it.
 })  # fmt: skip
 VECTOR_DRIVERS = frozenset({
     "ESRI Shapefile", "GPKG", "OpenFileGDB", "FlatGeobuf", "MapInfo File", "DXF", "GML", "GPX", "KML", "LIBKML",
@@ -27,7 +28,7 @@ def restrict_rasterio() -> None:
     import rasterio
 
     with rasterio.Env() as gdal:
-        rasterio.env.set_gdal_config("GDAL_SKIP", _unwanted(gdal.drivers()), normalize=False)
+        rasterio.env.set_gdal_config("GDAL_SKIP", _unwanted(gdal.drivers(), ALLOWED_DRIVERS), normalize=False)
     # GDAL unloads what it is told to skip when its drivers are registered, which rasterio does but once.
     rasterio._env._have_registered_drivers = False
     environment = rasterio._env.GDALEnv()
@@ -38,9 +39,11 @@ def restrict_rasterio() -> None:
 def restrict_pyogrio() -> None:
     import pyogrio
 
-    pyogrio.set_gdal_config_options({"GDAL_SKIP": _unwanted(pyogrio.list_drivers())})
+    pyogrio.set_gdal_config_options(
+        {"GDAL_SKIP": _unwanted(pyogrio.list_drivers(), ALLOWED_DRIVERS - {"SQLite"})}
+    )
     pyogrio._ogr._register_drivers()
 
 
-def _unwanted(drivers: Iterable[str]) -> str:
-    return ",".join(sorted(set(drivers) - ALLOWED_DRIVERS))
+def _unwanted(drivers: Iterable[str], wanted: frozenset[str]) -> str:
+    return ",".join(sorted(set(drivers) - wanted))

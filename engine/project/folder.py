@@ -27,14 +27,16 @@ from engine.project.manifest import (
     write_manifest,
 )
 from engine.project.outside_edits import as_edited, require_own_grid
-from engine.project.safe_writes import explain, flush, move_or_copy, scratch_folder
+from engine.project.safe_writes import copy_folder, explain, flush, move_or_copy, scratch_folder
 from engine.project.staleness import stale_reasons
 from engine.text import sentences, tr
+from engine.text.phrases.project import EDITED_RESULT_KEPT
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 WORK, RESUME, LOCK = ".work", ".resume", ".lock"
+EDITED = "edited"
 
 
 class Project:
@@ -265,6 +267,7 @@ class Project:
             flush(self.folder)
 
     def _commit(self, change: Change, progress: Progress) -> None:
+        self._keep_edited_results(change, progress)
         held_out = {item.name for item in self.items if item.held_out}
         new = {
             d.name: d.finish(progress).model_copy(update={"held_out": d.name in held_out})
@@ -289,12 +292,23 @@ class Project:
             for old in (*retired, *gone):
                 shutil.rmtree(store / old, ignore_errors=True)
 
+    def _keep_edited_results(self, change: Change, progress: Progress) -> None:
+        """A rerun replaces a result, but must not destroy what a person did to it in a GIS."""
+        for draft in change.drafts:
+            old = self.get(draft.name)
+            if old and old.recipe and old.edited_elsewhere and self.item_folder(old).is_dir():
+                (kept := self.folder / EDITED / old.id).parent.mkdir(exist_ok=True)
+                shutil.rmtree(kept, ignore_errors=True)
+                copy_folder(self.item_folder(old), kept, progress)
+                draft.notices.append(notice := EDITED_RESULT_KEPT(name=old.name, folder=f"{EDITED}/{old.id}"))
+                progress.notice(notice)
+
     def _is_whole(self, item: Item) -> bool:
         folder = self.item_folder(item)
         return folder.is_dir() and all((folder / layer.file).is_file() for layer in item.layers)
 
     def _refuse_links(self) -> None:
-        own = [self.folder / name for name in (ITEMS, WORK, RESUME, LOCK)]
+        own = [self.folder / name for name in (ITEMS, WORK, RESUME, LOCK, EDITED)]
         folders = [self.item_folder(item) for item in self.items]
         links = [path for folder in folders for path in folder.glob("*") if path.is_symlink()]
         for path in (*own, *folders, *links):

@@ -67,11 +67,16 @@ def move_or_copy(source: Path, target: Path, progress: Progress = SILENT) -> Non
     except OSError as error:
         if error.errno not in HELD:
             raise
-        target.mkdir()
-        for file in source.iterdir():
-            progress.check()
-            flush(Path(shutil.copy2(file, target / file.name)), progress)
-        flush(target)
+        copy_folder(source, target, progress)
+
+
+def copy_folder(source: Path, target: Path, progress: Progress = SILENT) -> None:
+    target.mkdir()
+    for file in filter(Path.is_file, source.iterdir()):
+        progress.check()
+        shutil.copyfile(file, target / file.name)
+        flush(target / file.name, progress)
+    flush(target)
 
 
 def flush(path: Path, progress: Progress = SILENT) -> None:

@@ -104,7 +104,7 @@ def test_a_geopackage_carries_its_style(cli, demo, tmp_path):
 
 def test_a_shapefile_says_what_it_shortens_and_merges_nothing(cli, plain, tmp_path):
     told = cli("export", plain, "inventory", tmp_path / "slides.SHP").err
-    assert "'observation_a' is observatio, 'observation_b' is observat_2" in told
+    assert "'observation_a' is observatio and 'observation_b' is observat_2" in told
     assert "slides_points.shp" in told
     polygons, points = (gpd.read_file(tmp_path / name) for name in ("slides.shp", "slides_points.shp"))
     assert [*polygons["name"], *points["name"]] == NAMES

@@ -199,3 +199,9 @@ def test_no_file_of_an_item_may_be_a_link_to_the_outside(hills, tmp_path):
     (hills.item_folder(hills["inventory"]) / "set-aside.gpkg").symlink_to(outside)
     with pytest.raises(ProjectError, match="leads outside"):
         Project.open(hills.folder, read_only=True)
+
+
+@pytest.mark.parametrize("suffix", [".gdb", ".tab", ".dxf", ".fgb", ".gml"])
+def test_local_formats_of_shapes_are_read(tmp_path, suffix):
+    gpd.GeoDataFrame(geometry=gpd.points_from_xy([1], [2]), crs=4326).to_file(path := tmp_path / f"a{suffix}")
+    np.testing.assert_allclose(read_user_vectors(path).get_coordinates(), [[1, 2]], atol=1e-5)
