@@ -125,10 +125,11 @@ class SettingsForm(QWidget):
         self._problem.chosen.connect(partial(self._answer, name))
         if layout := holder.layout():
             layout.addWidget(self._problem)
-        self._problem.show_error(error)
-        self._show_what_applies()
         if self.fold.isAncestorOf(holder):
             self.fold.set_open(True)
+        # Only once the fold is open, or the row keeps its old height and squashes the box.
+        self._problem.show_error(error)
+        self._show_what_applies()
         self._editors[name].setFocus()
         return True
 
