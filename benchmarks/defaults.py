@@ -20,6 +20,7 @@ from engine.project import Project
 from engine.training.data import gather
 from engine.training.inputs import FACTOR_KINDS, TERRAIN_FACTORS, Inputs
 from engine.training.settings import TrainSettings
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.runner import run_step
 
 DEFAULT, STUDY = "The default", "The study's forest and factors"
@@ -56,9 +57,9 @@ def compare(project: Project, candidates: dict[str, TrainSettings]) -> list[floa
     """Each candidate's AUROC, then the noise in the default's gain on the study. Small sets take three seeds."""
     inventory = project["inventory"]
     run_step(project, "terrain")
-    parts = run_step(project, "separate")[0] if inventory.summary["polygons"] else None
+    parts = run_step(project, "separate")[0] if INVENTORY.read(inventory).polygons else None
     inputs, rows = Inputs(inventory, parts, project.of_kind("area"), project.of_kind(*FACTOR_KINDS)), []
-    for seed in range(REPEATS if inventory.summary["count"] < SMALL_SET else 1):
+    for seed in range(REPEATS if INVENTORY.read(inventory).count < SMALL_SET else 1):
         data = gather(project, inputs, TrainSettings(), seed, SILENT)
         points = [
             data.draw(settings.sampling, stable=settings.stable_points) for settings in candidates.values()

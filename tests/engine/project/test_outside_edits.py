@@ -17,6 +17,7 @@ from engine.imports.options import AddOptions
 from engine.inventory import edits
 from engine.io.raster import read_raster
 from engine.project import Project, checksums
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.runner import run_step, update
 from tests.files import CRS, heights, raster_file, shapes_file, square
 
@@ -52,7 +53,7 @@ def test_an_edit_in_a_gis_outdates_results_once(project):
     draw_in_a_gis(project, 3)
     assert Project.open(project.folder, read_only=True).stale() == {"combined": "'inventory' has changed."}
     assert update(project) == ["combined"]
-    assert project["combined"].summary["count"] == 3
+    assert INVENTORY.read(project["combined"]).count == 3
     assert Project.open(project.folder, read_only=True).stale() == {}
 
 
