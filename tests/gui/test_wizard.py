@@ -6,6 +6,7 @@ from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
+from engine.workflow.kinds.models import ValidatedModel
 from engine.workflow.kinds.terrain import STREAMS
 from engine.workflow.registry import describe
 from gui import dialogs
@@ -49,7 +50,7 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     press(ws.wizard, "Export…")
     settle(ws)
 
-    assert 0.78 < ws.project["model"].summary["auroc"] < 0.88
+    assert 0.78 < ws.project["model"].read(ValidatedModel).auroc < 0.88
     assert describe(ws.project, ws.project["susceptibility"]).headline in texts(ws.results)
     assert not ws.project.stale()
     places = read_user_vectors(data / "landslides.shp").representative_point().get_coordinates().to_numpy()
