@@ -30,6 +30,7 @@ from engine.modelling.study.search import Choice, Grower
 from engine.project import Project
 from engine.steps.compare import run as study
 from engine.training.stack import FactorStack
+from engine.workflow.kinds import STUDY
 from engine.workflow.runner import run_step
 
 SAMPLED_FITS, PEER_TREES, PEER_ROWS = 60, 20, 16
@@ -94,18 +95,17 @@ def measure(folder: Path, preset: str) -> dict[str, Any]:
         mock.patch.object(Grower, "grow", lambda *arguments: ledger.grow(*arguments)),
     ):
         (item,) = run_step(project, "compare", {"preset": preset}, name=preset, force=True)
+        record = STUDY.read(item)
         found = {
             "cpu": time.process_time(),
             "wall": time.perf_counter() - start,
             "gib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
             "fits": ledger.fits,
             "trees": ledger.trees,
-            **item.summary,
+            **record.model_dump(mode="json"),
         }
-        grid, stack = (
-            project.grid,
-            FactorStack.of(project, [project[name] for name in item.summary["factors"]]),
-        )
+        grid, factors = project.grid, ledger.finals[0][0].factors
+        stack = FactorStack.of(project, [project[factor.name] for factor in factors], factors)
         rows = grid.blocks(1)[:: max(1, grid.height // PEER_ROWS)]
         cells = np.hstack([stack.read(row)[:, 0] for row in rows])
     rates = [
@@ -128,7 +128,6 @@ def prepare(folder: Path, million_cells: float, landslides: int) -> None:
         for path in paths:
             scarpline("add", folder, role, path)
     scarpline("run", folder, "terrain")
-    scarpline("run", folder, "separate")
 
 
 def main() -> None:

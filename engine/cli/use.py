@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.project import Need
 from engine.text import tr
+from engine.workflow.kinds import STUDY
 from engine.workflow.opening import open_project
 
 
@@ -23,10 +24,10 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    from engine.steps.compare.planning import use_workflow  # slow to load, and --help does without
+    from engine.steps.compare.use import use_workflow  # slow to load, and --help does without
 
     with open_project(parsed.project) as project:
-        found = Need(kinds=("study",), name=parsed.study).find(project.items)
+        found = Need(kinds=(STUDY.name,), name=parsed.study).find(project.items)
         if not found:
             cause = (
                 tr("The project holds no study named '{name}'.", name=parsed.study)

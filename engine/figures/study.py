@@ -19,24 +19,24 @@ from engine.modelling.metrics import Confusion
 from engine.modelling.study.design import VALIDATIONS, Workflow
 from engine.modelling.study.scoring import Scores
 from engine.project import Style
-from engine.text import shortened
+from engine.text import msg, shortened, tr
 
 Results = Mapping[Workflow, Scores]
 
 SHORT_SAMPLINGS = {
-    "toe": "Toe",
-    "scarp": "Scarp",
-    "centre": "Centre",
-    "random-1": "Random 1",
-    "random-3": "Random 3",
-    "random-5": "Random 5",
-    "random-10": "Random 10",
-    "grid": "Grid",
+    "toe": msg("Toe"),
+    "scarp": msg("Scarp"),
+    "centre": msg("Centre"),
+    "random-1": msg("Random 1"),
+    "random-3": msg("Random 3"),
+    "random-5": msg("Random 5"),
+    "random-10": msg("Random 10"),
+    "grid": msg("Grid"),
 }
 SHORT_VALIDATIONS = dict(
-    zip(VALIDATIONS, ("Random\ntuning", "Spatial\ntuning", "Spatial\nselection"), strict=True)
+    zip(VALIDATIONS, (msg("Random tuning"), msg("Spatial tuning"), msg("Spatial selection")), strict=True)
 )
-SIDES = {"Left": BLUE, "Right": VERMILION}
+SIDES = {msg("Left"): BLUE, msg("Right"): VERMILION}
 
 
 def draw_scores(figure: Figure, results: Results, best: Workflow) -> None:
@@ -45,14 +45,20 @@ def draw_scores(figure: Figure, results: Results, best: Workflow) -> None:
     for workflow, scores in results.items():
         axes, row = panels[workflow.validation], list(SHORT_SAMPLINGS).index(workflow.sampling)
         axes.plot(scores.interval, [row, row], color=BLUE, alpha=0.35, linewidth=4, solid_capstyle="butt")
-        (marks["Unseen ground, 95% interval"],) = axes.plot(scores.spatial.auroc, row, "o", color=BLUE, ms=5)
-        (marks["As published"],) = axes.plot(
+        (marks[tr("Unseen ground, 95% interval")],) = axes.plot(
+            scores.spatial.auroc, row, "o", color=BLUE, ms=5
+        )
+        (marks[tr("As published")],) = axes.plot(
             scores.published.auroc, row, "D", color=VERMILION, mfc="none", ms=5
         )
     for validation, axes in panels.items():
-        marks["Best"] = axes.axvline(results[best].spatial.auroc, color=GREY, linewidth=0.8, linestyle="--")
-        axes.set(title=VALIDATIONS[validation], xlabel="AUROC", ylim=(len(SHORT_SAMPLINGS) - 0.5, -0.5))
-        axes.set_yticks(range(len(SHORT_SAMPLINGS)), SHORT_SAMPLINGS.values())
+        marks[tr("Best")] = axes.axvline(
+            results[best].spatial.auroc, color=GREY, linewidth=0.8, linestyle="--"
+        )
+        axes.set(
+            title=str(VALIDATIONS[validation]), xlabel=tr("AUROC"), ylim=(len(SHORT_SAMPLINGS) - 0.5, -0.5)
+        )
+        axes.set_yticks(range(len(SHORT_SAMPLINGS)), [str(name) for name in SHORT_SAMPLINGS.values()])
         axes.tick_params(axis="y", length=0)
         axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
@@ -65,14 +71,14 @@ def draw_all_roc(figure: Figure, results: Results) -> None:
     for workflow, scores in results.items():
         for axes, score in zip(panels, (scores.published, scores.spatial), strict=True):
             (line,) = axes.plot(*score.roc, color=colours[workflow.sampling], linewidth=0.8)
-            lines[SHORT_SAMPLINGS[workflow.sampling]] = line
-    for axes, title in zip(panels, ("As published", "On unseen ground"), strict=True):
+            lines[str(SHORT_SAMPLINGS[workflow.sampling])] = line
+    for axes, title in zip(panels, (tr("As published"), tr("On unseen ground")), strict=True):
         axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=0.8)
-        axes.set(title=title, xlim=(0, 1), ylim=(0, 1.01), xlabel="Stable ground taken for landslide")
+        axes.set(title=title, xlim=(0, 1), ylim=(0, 1.01), xlabel=tr("Stable ground taken for landslide"))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.set_box_aspect(1)
         axes.grid()
-    panels[0].set_ylabel("Landslides found")
+    panels[0].set_ylabel(tr("Landslides found"))
     panels[0].yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(lines.values(), lines.keys(), loc="outside right center")
 
@@ -89,12 +95,16 @@ def draw_all_importance(figure: Figure, results: Results, labels: Sequence[str])
     )
     axes.set_yticks(range(len(order)), [shortened(labels[index]) for index in order])
     axes.set_xticks(
-        range(1, len(results), 3), SHORT_SAMPLINGS.values(), rotation=30, ha="right", rotation_mode="anchor"
+        range(1, len(results), 3),
+        [str(name) for name in SHORT_SAMPLINGS.values()],
+        rotation=30,
+        ha="right",
+        rotation_mode="anchor",
     )
     axes.tick_params(length=0)
     for edge in np.arange(2.5, len(results) - 1, 3):
         axes.axvline(edge, color=rcParams["axes.facecolor"], linewidth=3)
-    figure.colorbar(cells, label="Gini importance")
+    figure.colorbar(cells, label=tr("Gini importance"))
 
 
 def draw_map_sheet(
@@ -113,14 +123,28 @@ def draw_map_sheet(
     for axes, (workflow, scores) in zip(places, results.items(), strict=False):
         classes = read(workflow, int(250 * max(width / columns, height / rows)))
         axes.imshow(colourise(classes, style))
-        sampling, validation = SHORT_SAMPLINGS[workflow.sampling], SHORT_VALIDATIONS[workflow.validation]
-        title = f"{sampling}: {scores.spatial.auroc:.2f}\n{' '.join(validation.lower().split())}"
+        sampling, validation = (
+            str(SHORT_SAMPLINGS[workflow.sampling]),
+            str(SHORT_VALIDATIONS[workflow.validation]),
+        )
+        title = tr(
+            "{sampling}: {auroc:.2f}\n{validation}",
+            sampling=sampling,
+            auroc=scores.spatial.auroc,
+            validation=validation,
+        )
         if rows == len(VALIDATIONS):
             # A low figure has no room for that over each map, so rows and columns are named once.
-            title = sampling.replace(" ", "\n") * (axes in panels[0])
+            title = sampling.replace(" ", "\n") if axes in panels[0] else ""
             if axes in panels[:, 0]:
                 axes.text(
-                    -0.1, 0.5, validation, fontsize=7, ha="right", va="center", transform=axes.transAxes
+                    -0.1,
+                    0.5,
+                    validation.replace(" ", "\n"),
+                    fontsize=7,
+                    ha="right",
+                    va="center",
+                    transform=axes.transAxes,
                 )
         axes.set_title(title, fontsize=6.5, pad=1.5, linespacing=1)
     for axes in panels.flat:
@@ -142,9 +166,9 @@ def draw_importance_pair(figure: Figure, pair: Sequence[Scores], labels: Sequenc
     values = np.array([scores.importance for scores in pair])
     order, axes = _weightiest(figure, values.sum(axis=0)), figure.subplots()
     for (side, colour), shift, row in zip(SIDES.items(), (-0.2, 0.2), values, strict=True):
-        axes.barh(np.arange(len(order)) + shift, row[order], 0.4, color=colour, label=side)
+        axes.barh(np.arange(len(order)) + shift, row[order], 0.4, color=colour, label=str(side))
     axes.set_yticks(range(len(order)), [shortened(labels[index]) for index in order])
-    axes.set(xlabel="Gini importance", ylim=(len(order) - 0.4, -0.6))
+    axes.set(xlabel=tr("Gini importance"), ylim=(len(order) - 0.4, -0.6))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
     axes.legend(loc="lower right")
@@ -158,11 +182,16 @@ def draw_confusion_pair(figure: Figure, pair: Sequence[Scores]) -> None:
         for (row, column), share in np.ndenumerate(shares):
             ink = "white" if share > 0.55 else "black"
             axes.text(
-                column, row, f"{counts[row, column]:,.0f} ({share:.0%})", ha="center", va="center", color=ink
+                column,
+                row,
+                tr("{points:,.0f} ({share:.0%})", points=counts[row, column], share=share),
+                ha="center",
+                va="center",
+                color=ink,
             )
-        axes.set_title("On unseen ground")
-        axes.set_xticks((0, 1), ("Called landslide", "Called stable"))
-        axes.set_yticks((0, 1), ("Landslide", "Stable"))
+        axes.set_title(tr("On unseen ground"))
+        axes.set_xticks((0, 1), (tr("Called landslide"), tr("Called stable")))
+        axes.set_yticks((0, 1), (tr("Landslide"), tr("Stable")))
         axes.tick_params(length=0)
 
 
@@ -174,5 +203,5 @@ def _weightiest(figure: Figure, weights: np.ndarray) -> np.ndarray:
 def _add_key(figure: Figure, panels: np.ndarray, style: Style) -> None:
     colours = ScalarMappable(cmap=ListedColormap([category.colour for category in style.classes]))
     figure.colorbar(
-        colours, ax=panels, label="Share of votes", shrink=0.8, aspect=30, pad=0.015, fraction=0.04
+        colours, ax=panels, label=tr("Share of votes"), shrink=0.8, aspect=30, pad=0.015, fraction=0.04
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.grid import Block
-from engine.io.raster import Raster, read_raster
+from engine.io.raster import Raster
 from engine.maps.ground import values_at
 from engine.modelling.samples import Factor
 from engine.parallel import in_threads
@@ -46,9 +46,6 @@ class FactorStack:
         return FactorStack(
             self.dem, tuple(self.paths[r] for r in rows), tuple(self.recodings[r] for r in rows)
         )
-
-    def on_dem(self, block: Block) -> np.ndarray:
-        return ~np.isnan(read_raster(self.dem, block))
 
     def read(self, block: Block) -> np.ndarray:
         """As (factors, rows, columns)."""

@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QSizePolicy
 from engine.grid import Bounds
 from engine.modelling.study.design import SELECTION, Workflow
 from engine.project import Item
-from engine.steps.compare.content import PAIR_VIEWS, overview, pair_plot
-from engine.steps.compare.planning import better_model, use_workflow
-from engine.steps.compare.saved import Outcome, map_file
-from engine.steps.compare.wording import difference
+from engine.steps.compare.content import AUROC_COLUMN, PAIR_VIEWS, overview, pair_plot
+from engine.steps.compare.saved import WorkflowResult, map_file
+from engine.steps.compare.use import reason_to_keep_model, use_workflow
+from engine.steps.compare.wording import difference, title_of
+from engine.text import sentences, tr
+from engine.workflow.kinds import INVENTORY, MODEL, STUDY
+from engine.workflow.kinds.models import learned_from
 from gui import dialogs
 from gui.panels import Panel
 from gui.results import PlotView, TableView
@@ -34,8 +37,8 @@ class WorkflowsPanel(Panel):
         self._chosen: Workflow | None = None
         self.table, self.name = TableView(), ElidedLabel(role="muted")
         self.table.row_chosen.connect(self._choose)
-        self.use = button("Use this one", self._use, "check", primary=True)
-        self.beside = button("Beside the best", self._beside, "swipe")
+        self.use = button(tr("Use this one"), self._use, "check", primary=True)
+        self.beside = button(tr("Beside the best"), self._beside, "swipe")
         bar = row(self.name, self.beside, self.use)
         for action in (self.beside, self.use):
             action.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -46,10 +49,10 @@ class WorkflowsPanel(Panel):
         shown.changed.connect(self.refresh_if_shown)
 
     @property
-    def outcome(self) -> Outcome | None:
+    def result(self) -> WorkflowResult | None:
         """The one that was clicked, or else the best."""
         study = self._shown.study
-        return next((o for o in study.outcomes if o.workflow == self._chosen), study.best) if study else None
+        return next((o for o in study.results if o.workflow == self._chosen), study.best) if study else None
 
     def refresh(self) -> None:
         study = self._shown.study
@@ -58,44 +61,47 @@ class WorkflowsPanel(Panel):
             first = self.table.frame.empty
             self.table.set_frame(frame)
             if first:
-                self.table.sortByColumn(list(frame).index("AUROC"), Qt.SortOrder.DescendingOrder)
+                self.table.sortByColumn(AUROC_COLUMN, Qt.SortOrder.DescendingOrder)
         self._describe()
 
     def _choose(self, position: int) -> None:
         study, item = self._shown.study, self._shown.item
         if study:
-            self._chosen = study.outcomes[position].workflow
+            self._chosen = study.results[position].workflow
             if item and self.ws.project.get(item.name):
                 self.ws.canvas.layers.present(item.name, map_file(self._chosen))
         self._describe()
 
     def _describe(self) -> None:
-        outcome = self.outcome
-        self.name.setText(outcome.workflow.label if outcome else "")
-        self.beside.setEnabled(outcome is not None)
+        result = self.result
+        self.name.setText(str(title_of(result.workflow)) if result else "")
+        self.beside.setEnabled(result is not None)
         self.use.setEnabled(self._shown.item is not None)
-        tip = "Train the project's model with this sampling and these settings."
-        if outcome and outcome.workflow.validation == SELECTION:
-            tip += " Its factors are selected anew inside every fold, so that its score stays honest."
+        tip = tr("Train the project's model with this sampling and these settings.")
+        if result and result.workflow.validation == SELECTION:
+            tip = sentences(
+                tip, tr("Its factors are selected anew inside every fold, so that its score stays honest.")
+            )
         self.use.setToolTip(plain_tip(tip))
 
     def _beside(self) -> None:
-        study, outcome, pair = self._shown.study, self.outcome, self.ws.results.panel(PAIR)
-        if study and outcome and isinstance(pair, PairPanel):
+        study, result, pair = self._shown.study, self.result, self.ws.results.panel(PAIR)
+        if study and result and isinstance(pair, PairPanel):
             self.ws.results.open_tab(PAIR)
             if not self.ws.results.enlarge_button.isChecked():
                 self.ws.results.enlarge_button.click()
-            pair.choose(study.best, None if outcome is study.best else outcome)
+            pair.choose(study.best, None if result is study.best else result)
 
     def _use(self) -> None:
-        ws, item, outcome = self.ws, self._shown.item, self.outcome
-        if not (item and outcome):
+        ws, item, result = self.ws, self._shown.item, self.result
+        if not (item and result):
             return
-        warning = better_model(ws.project, item, outcome)
-        if not warning or dialogs.confirm(self, "Use a model that scores lower?", warning, "Use it"):
+        reason = reason_to_keep_model(ws.project, item, STUDY.read(item).by_name[result.workflow.key])
+        warning = sentences(reason, tr("Yours is kept under another name: choose that to map with it again."))
+        if not reason or dialogs.confirm(self, tr("Replace your model?"), warning, tr("Use it")):
             ws.jobs.start(
-                "Susceptibility model",
-                lambda progress: use_workflow(ws.project, item, outcome.workflow.key, progress),
+                str(MODEL.title),
+                lambda progress: use_workflow(ws.project, item, result.workflow.key, progress),
                 self._show_model,
             )
 
@@ -112,9 +118,11 @@ class PairPanel(Panel):
         self._shown = shown
         self._drawn: object = None
         self.left, self.right, self.view = ComboBox(), ComboBox(), ComboBox()
-        self.view.addItems(PAIR_VIEWS)
-        self.view.setFixedWidth(self.view.fontMetrics().horizontalAdvance("ROC curves") + 50)
-        names = ("Left workflow", "Right workflow", "What to compare")
+        for view, title in PAIR_VIEWS.items():
+            self.view.addItem(str(title), view)
+        widest = max(self.view.fontMetrics().horizontalAdvance(str(title)) for title in PAIR_VIEWS.values())
+        self.view.setFixedWidth(widest + 50)
+        names = (tr("Left workflow"), tr("Right workflow"), tr("What to compare"))
         for box, name in zip((self.left, self.right, self.view), names, strict=True):
             box.setAccessibleName(name)
             box.currentIndexChanged.connect(self._draw)
@@ -130,42 +138,43 @@ class PairPanel(Panel):
 
     def refresh(self) -> None:
         study = self._shown.study
-        outcomes = study.outcomes if study else ()
-        by_key = {outcome.workflow.key: outcome for outcome in outcomes}
+        results = study.results if study else ()
+        by_key = {result.workflow.key: result for result in results}
         before = [by_key.get(box.currentData()) for box in (self.left, self.right)]
         for box in (self.left, self.right):
             box.blockSignals(True)
             box.clear()
-            for key, outcome in by_key.items():
-                box.addItem(outcome.workflow.label, key)
+            for key, result in by_key.items():
+                box.addItem(str(title_of(result.workflow)), key)
             box.blockSignals(False)
         self.choose(*before)
 
-    def choose(self, left: Outcome | None, right: Outcome | None) -> None:
+    def choose(self, left: WorkflowResult | None, right: WorkflowResult | None) -> None:
         """By default, the best on unseen ground and the one that the published protocol favours."""
         if study := self._shown.study:
             left = left or study.best
-            others = [outcome for outcome in study.outcomes if outcome is not left]
-            right = right or max(others, key=lambda outcome: outcome.scores.published.auroc, default=left)
-            self.left.setCurrentIndex(study.outcomes.index(left))
-            self.right.setCurrentIndex(study.outcomes.index(right))
+            others = [result for result in study.results if result is not left]
+            right = right or max(others, key=lambda result: result.scores.published.auroc, default=left)
+            self.left.setCurrentIndex(study.results.index(left))
+            self.right.setCurrentIndex(study.results.index(right))
         self._draw()
 
     def _draw(self) -> None:
-        study, item, view = self._shown.study, self._shown.item, PAIR_VIEWS[self.view.currentIndex()]
+        study, item, view = self._shown.study, self._shown.item, self.view.currentData()
         if not self.isVisible():
             return
         if not study:
             self._drawn = None
             self.plot.set_plot(None)
             return
-        pair = [study.outcomes[box.currentIndex()] for box in (self.left, self.right)]
-        self.verdict.setText(difference(study, *pair))
-        wanted = study.folder, [outcome.workflow for outcome in pair], view, self._bounds()
+        pair = [study.results[box.currentIndex()] for box in (self.left, self.right)]
+        self.verdict.setText(difference(pair[0].auroc, pair[1].auroc, study.noise))
+        wanted = study.folder, [result.workflow for result in pair], view, self._bounds()
         if wanted != self._drawn:
             self._drawn, project = wanted, self.ws.project
-            inventory = project.get(item.recipe.settings["inventory"]) if item and item.recipe else None
-            self.plot.set_plot(pair_plot(project, study, pair, view, self._bounds(), inventory))
+            names = learned_from(item.recipe if item else None)
+            inventories = [inventory for inventory in INVENTORY.items(project) if inventory.name in names]
+            self.plot.set_plot(pair_plot(project, study, pair, view, self._bounds(), inventories))
 
     def _bounds(self) -> Bounds:
         grid = self.ws.project.grid

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
 from engine.modelling.study.design import WORKFLOWS
-from engine.steps.compare.planning import expected_seconds
-from engine.steps.compare.saved import Study
+from engine.steps.compare.estimate import expected_seconds
+from engine.steps.compare.saved import SavedStudy
 from engine.steps.compare.settings import CompareSettings
-from engine.steps.compare.wording import duration
+from engine.steps.compare.wording import time_needed
+from engine.text import tr, trn
+from engine.training.inputs import learned_inventories
 from gui.jobs import Latest
 from gui.panels import StepPanel
 from gui.study import results
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 class ComparePanel(StepPanel):
     def __init__(self, ws: Workspace, shown: ShownStudy) -> None:
-        super().__init__(ws, "compare", button="Compare", on_next=False)
+        super().__init__(ws, "compare", button=tr("Compare"), on_next=False)
         self._shown, self._timing = shown, Latest(self)
         self.estimate, self.so_far = label(), label(role="muted")
         self.extra.addWidget(self.estimate)
@@ -40,26 +42,30 @@ class ComparePanel(StepPanel):
         project = self.ws.project
         try:
             settings = CompareSettings.parse(self.values())
+            learned_inventories(project, settings)
         except ScarplineError:
             return  # Running says what is wrong.
 
         def say(seconds: float | None) -> None:
-            text = (
-                f"On this computer it will take {duration(seconds)}." if seconds else "Add landslides first."
-            )
-            self.estimate.setText(text)
+            self.estimate.setText(time_needed(seconds) if seconds else tr("Add landslides first."))
 
         self._timing.run(lambda _: expected_seconds(project, settings), say)
 
-    def _arrived(self, study: Study) -> None:
+    def _arrived(self, study: SavedStudy) -> None:
         first = not self._shown.unfinished
         self._shown.show(study)
         if first:
             self.ws.results.open_tab(results.WORKFLOWS)
 
     def _count(self) -> None:
-        study, text = self._shown.study, "You can stop it at any time, and go on later from where it was."
+        study, text = self._shown.study, tr("You can stop it at any time, and go on later from where it was.")
         if study and self._shown.unfinished:
-            text = f"{len(study.outcomes)} of {len(WORKFLOWS)} workflows are done, and kept. "
-            text += "If it stops, Compare with the same settings goes on from there."
+            text = trn(
+                "{count} of {total} workflows is done, and kept. If it stops, Compare with the same settings goes on "
+                "from there.",
+                "{count} of {total} workflows are done, and kept. If it stops, Compare with the same settings goes on "
+                "from there.",
+                len(study.results),
+                total=len(WORKFLOWS),
+            )
         self.so_far.setText(text)

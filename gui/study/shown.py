@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.errors import ScarplineError
 from engine.project import Item
-from engine.steps.compare.saved import Study
+from engine.steps.compare.saved import SavedStudy
+from engine.workflow.kinds import STUDY
 from gui.jobs import Latest
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ class ShownStudy(QObject):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws.results)
         self._ws, self._reading = ws, Latest(self)
-        self.study: Study | None = None
+        self.study: SavedStudy | None = None
         self.item: Item | None = None
         """None while the study is unfinished."""
         ws.session.current_changed.connect(self._follow)
@@ -31,9 +32,9 @@ class ShownStudy(QObject):
         return self.study is not None and self.item is None
 
     def applies(self, current: Item | None) -> bool:
-        return self.unfinished or (current is not None and current.kind == "study")
+        return self.unfinished or STUDY.holds(current)
 
-    def show(self, study: Study | None, item: Item | None = None) -> None:
+    def show(self, study: SavedStudy | None, item: Item | None = None) -> None:
         self._reading.cancel()
         self.study, self.item = study, item
         self._ws.results.refresh_tabs()
@@ -41,9 +42,9 @@ class ShownStudy(QObject):
 
     def _follow(self) -> None:
         item, project = self._ws.session.current, self._ws.project
-        if item and item.kind == "study" and not (self.item and self.item.id == item.id):
+        if item and STUDY.holds(item) and not (self.item and self.item.id == item.id):
             self._reading.run(
-                lambda _: Study.of(project, item), lambda study: self.show(study, item), self._lost
+                lambda _: SavedStudy.of(project, item), lambda study: self.show(study, item), self._lost
             )
 
     def _lost(self, _: ScarplineError) -> None:

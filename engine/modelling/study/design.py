@@ -1,17 +1,21 @@
 """The 24 workflows, and how thoroughly each preset searches."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, get_args
 
-from engine.modelling.options import SAMPLINGS
+from engine.modelling.options import Sampling
+from engine.text import msg
 
 PresetName = Literal["quick", "published"]
 
-RANDOM_TUNING, SPATIAL_TUNING, SELECTION = "random-tuning", "spatial-tuning", "spatial-selection"
+Validation = Literal["random-tuning", "spatial-tuning", "spatial-selection"]
+RANDOM_TUNING: Validation = "random-tuning"
+SPATIAL_TUNING: Validation = "spatial-tuning"
+SELECTION: Validation = "spatial-selection"
 VALIDATIONS = {
-    RANDOM_TUNING: "Random folds, tuning",
-    SPATIAL_TUNING: "Spatial folds, tuning",
-    SELECTION: "Spatial folds, selection",
+    RANDOM_TUNING: msg("Random folds, tuning"),
+    SPATIAL_TUNING: msg("Spatial folds, tuning"),
+    SELECTION: msg("Spatial folds, selection"),
 }
 
 FOLDS = 10
@@ -24,19 +28,17 @@ MOST_POINTS = 100_000
 
 
 class Workflow(NamedTuple):
-    sampling: str
-    validation: str
+    sampling: Sampling
+    validation: Validation
 
     @property
     def key(self) -> str:
         return f"{self.sampling}_{self.validation}"
 
-    @property
-    def label(self) -> str:
-        return f"{SAMPLINGS[self.sampling]}; {VALIDATIONS[self.validation].lower()}"
 
-
-WORKFLOWS = tuple(Workflow(sampling, validation) for sampling in SAMPLINGS for validation in VALIDATIONS)
+WORKFLOWS = tuple(
+    Workflow(sampling, validation) for sampling in get_args(Sampling) for validation in VALIDATIONS
+)
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from engine.modelling.decoys import chance
 from engine.modelling.folds import inner_folds, point_split, random_folds
 from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, roc_curve
 from engine.modelling.samples import Points, Samples
+from engine.modelling.selection import Columns
 from engine.modelling.study.design import FOLDS, GROUPS, RANDOM_FOLDS_WITHIN, RANDOM_TUNING, Preset, at_most
 from engine.modelling.study.search import Choice, Grower, Trials, choose
 from engine.modelling.validation import THRESHOLD
 
 
 @dataclass(frozen=True)
-class Score:
+class Measures:
     auroc: float
     accuracy: float
     kappa: float
@@ -30,10 +31,10 @@ class Score:
 class Scores:
     choice: Choice
     importance: list[float]
-    """Gini importance of every factor, scaled so that the greatest is 100."""
-    published: Score
+    """Gini importance of every factor, from `scaled_importance`."""
+    published: Measures
     """AUROC and confusion on a random quarter of the points; accuracy and kappa over folds of the rest."""
-    spatial: Score
+    spatial: Measures
     """On the shared test points, with both classes weighing the same."""
     interval: tuple[float, float]
     replicates: list[float]
@@ -62,10 +63,9 @@ def score_workflow(
     on_decoys, on_stable = (
         forest.votes(codes, 1, grower.progress) for codes in (exam.decoy_codes, exam.codes[:, ~labels])
     )
-    importance = 100 * forest.importance / (forest.importance.max() or 1)
     return Scores(
         choice,
-        importance.round(1).tolist(),
+        scaled_importance(forest.importance, choice.columns).round(1).tolist(),
         published,
         _score(labels, votes, weights),
         auroc_interval(labels, votes, regions, weights, exam.samples.landslides),
@@ -74,9 +74,16 @@ def score_workflow(
     ), forest
 
 
+def scaled_importance(importance: np.ndarray, columns: Columns) -> np.ndarray:
+    """As caret's `varImp`: from 0 for the least of the forest's own factors to 100 for the greatest."""
+    own, scaled = importance[list(columns)], np.zeros(len(importance))
+    scaled[list(columns)] = 100 * (own - own.min()) / np.ptp(own) if np.ptp(own) else 100
+    return scaled
+
+
 def as_published(
     grower: Grower, samples: Samples, validation: str, preset: Preset
-) -> tuple[Choice, Forest, Score]:
+) -> tuple[Choice, Forest, Measures]:
     tested = point_split(samples.label, grower.seed)
     rows = np.flatnonzero(~tested)
 
@@ -131,7 +138,7 @@ def thinned(samples: Samples, most: int | None) -> np.ndarray:
     )
 
 
-def _score(labels: np.ndarray, votes: np.ndarray, weights: np.ndarray | None = None) -> Score:
+def _score(labels: np.ndarray, votes: np.ndarray, weights: np.ndarray | None = None) -> Measures:
     table = Confusion.of(labels, votes >= THRESHOLD, weights)
     false, true = (rates.round(4).tolist() for rates in roc_curve(labels, votes, weights))
-    return Score(auroc(labels, votes, weights), table.accuracy, table.kappa, astuple(table), (false, true))
+    return Measures(auroc(labels, votes, weights), table.accuracy, table.kappa, astuple(table), (false, true))

@@ -1,6 +1,6 @@
 """A study's tables and plots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,92 +12,118 @@ from engine.figures.map_layers import MapLayer
 from engine.figures.models import draw_roc
 from engine.grid import Bounds
 from engine.io.raster import Raster
+from engine.maps.scores import AGREEMENTS
 from engine.modelling.credibility import kappa_band
 from engine.modelling.options import SAMPLINGS
 from engine.modelling.study.design import VALIDATIONS, Workflow
 from engine.project import Item, Project, Style
-from engine.steps.compare.saved import Outcome, Study, map_file
+from engine.steps.compare.maps import CLASSES
+from engine.steps.compare.saved import SavedStudy, WorkflowResult, map_file
 from engine.steps.compare.style import OPACITY, map_style
+from engine.text import msg, tr
 
-PAIR_VIEWS = ("Maps", "ROC curves", "Importance", "Confusion")
-CONFUSION_HEADINGS = ("found", "missed", "false alarms", "rightly stable")
-IN_BRIEF = ["Sampling", "Validation", "AUROC", "Against the best", "AUROC as published"]
+PAIR_VIEWS = {
+    "maps": msg("Maps"),
+    "roc": msg("ROC curves"),
+    "importance": msg("Importance"),
+    "confusion": msg("Confusion"),
+}
+AUROC_COLUMN = 2
+"""In the overview, whose first `BRIEF_COLUMNS` are the ranking."""
+BRIEF_COLUMNS = 5
 OUTLINES = Style(kind="shapes", colour="#22262b", fill=0)
 
 
 def content(project: Project, item: Item) -> list[Table | Plot]:
-    study = Study.of(project, item)
+    study = SavedStudy.of(project, item)
     return [*_plots(study, project.grid.width / project.grid.height), *_tables(study)]
 
 
-def overview(study: Study) -> pd.DataFrame:
+def overview(study: SavedStudy) -> pd.DataFrame:
     """A row for each finished workflow, in the study's order."""
-    best = study.best
 
-    def standing(outcome: Outcome) -> str:
-        return "best" if outcome is best else "within the noise" if study.ties_with_best(outcome) else "worse"
+    def standing(result: WorkflowResult) -> str:
+        if result is study.best:
+            return tr("best")
+        return tr("within the noise") if study.ties_with_best(result) else tr("worse")
 
-    return pd.DataFrame(
-        {
-            **_names(outcome),
-            "AUROC": round(outcome.auroc, 3),
-            "Against the best": standing(outcome),
-            "AUROC as published": round(scores.published.auroc, 3),
-            "AUROC from": round(scores.interval[0], 3),
-            "AUROC to": round(scores.interval[1], 3),
-            "Accuracy": round(scores.spatial.accuracy, 2),
-            "Accuracy as published": round(scores.published.accuracy, 2),
-            "Kappa": round(scores.spatial.kappa, 2),
-            "Agreement": kappa_band(scores.spatial.kappa),
-            "Kappa as published": round(scores.published.kappa, 2),
-            "Agreement as published": kappa_band(scores.published.kappa),
-            "Cells near 0.5 (%)": round(100 * outcome.near_half, 1),
-            "Landslide area at 0.8 or more (%)": round(100 * outcome.landslides_high, 1),
-            "Points": outcome.points,
-            "mtry": scores.choice.mtry,
-            "Trees": scores.choice.trees,
-            "Factors": "all" if len(chosen) == len(outcome.labels) else "; ".join(chosen),
-        }
-        for outcome in study.outcomes
-        for scores, chosen in [(outcome.scores, outcome.chosen(outcome.labels))]
-    )
+    def cells(result: WorkflowResult) -> list[tuple[str, object]]:
+        scores, chosen = result.scores, result.chosen(result.labels)
+        return [
+            (tr("AUROC"), round(result.auroc, 3)),
+            (tr("Against the best"), standing(result)),
+            (tr("AUROC as published"), round(scores.published.auroc, 3)),
+            (tr("AUROC from"), round(scores.interval[0], 3)),
+            (tr("AUROC to"), round(scores.interval[1], 3)),
+            (tr("Accuracy"), round(scores.spatial.accuracy, 2)),
+            (tr("Accuracy as published"), round(scores.published.accuracy, 2)),
+            (tr("Kappa"), round(scores.spatial.kappa, 2)),
+            (tr("Agreement"), str(AGREEMENTS[kappa_band(scores.spatial.kappa)])),
+            (tr("Kappa as published"), round(scores.published.kappa, 2)),
+            (tr("Agreement as published"), str(AGREEMENTS[kappa_band(scores.published.kappa)])),
+            (tr("Cells near 0.5 (%)"), round(100 * result.near_half, 1)),
+            (tr("Landslide area at 0.8 or more (%)"), round(100 * result.landslides_high, 1)),
+            (tr("Points"), result.points),
+            (tr("mtry"), scores.choice.mtry),
+            (tr("Trees"), scores.choice.trees),
+            (tr("Factors"), tr("all") if len(chosen) == len(result.factors) else "; ".join(chosen)),
+        ]
+
+    return _frame(study, cells)
 
 
 def pair_plot(
-    project: Project, study: Study, pair: Sequence[Outcome], view: str, bounds: Bounds, inventory: Item | None
+    project: Project,
+    study: SavedStudy,
+    pair: Sequence[WorkflowResult],
+    view: str,
+    bounds: Bounds,
+    inventories: Sequence[Item],
 ) -> Plot:
     """Two workflows side by side, in one of the `PAIR_VIEWS`."""
-    scores = [outcome.scores for outcome in pair]
+    scores = [result.scores for result in pair]
 
     def maps(figure: Figure) -> None:
-        style, outlines = map_style(), [MapLayer(project.path(inventory), OUTLINES)] if inventory else []
-        layers = [[MapLayer(study.map_path(outcome), style, opacity=OPACITY), *outlines] for outcome in pair]
+        style, outlines = map_style(), [MapLayer(project.path(item), OUTLINES) for item in inventories]
+        layers = [[MapLayer(study.map_path(result), style, opacity=OPACITY), *outlines] for result in pair]
         figures.draw_map_pair(figure, layers, bounds, project.path(project["dem"]), style)
 
-    curves = {
-        f"{side}, {protocol}: {score.auroc:.2f}": (np.array(score.roc[0]), np.array(score.roc[1]))
-        for protocol, found in (
-            ("unseen ground", [s.spatial for s in scores]),
-            ("as published", [s.published for s in scores]),
-        )
-        for side, score in zip(figures.SIDES, found, strict=True)
+    left, right = scores
+    rated = {
+        tr("Left, unseen ground: {auroc:.2f}", auroc=left.spatial.auroc): left.spatial,
+        tr("Right, unseen ground: {auroc:.2f}", auroc=right.spatial.auroc): right.spatial,
+        tr("Left, as published: {auroc:.2f}", auroc=left.published.auroc): left.published,
+        tr("Right, as published: {auroc:.2f}", auroc=right.published.auroc): right.published,
     }
-    drawings = (
-        maps,
-        lambda figure: draw_roc(figure, curves),
-        lambda figure: figures.draw_importance_pair(figure, scores, pair[0].labels),
-        lambda figure: figures.draw_confusion_pair(figure, scores),
+    curves = {label: (np.array(score.roc[0]), np.array(score.roc[1])) for label, score in rated.items()}
+    drawings: dict[str, Callable[[Figure], None]] = {
+        "maps": maps,
+        "roc": lambda figure: draw_roc(figure, curves),
+        "importance": lambda figure: figures.draw_importance_pair(figure, scores, pair[0].labels),
+        "confusion": lambda figure: figures.draw_confusion_pair(figure, scores),
+    }
+    return Plot("pair", str(PAIR_VIEWS[view]), drawings[view], size=(7.0, 2.8))
+
+
+def _frame(
+    study: SavedStudy, cells: Callable[[WorkflowResult], Iterable[tuple[str, object]]]
+) -> pd.DataFrame:
+    """A row for each workflow: its sampling and validation, then its `cells`, each with its heading."""
+    rows = [
+        [
+            (tr("Sampling"), str(SAMPLINGS[result.workflow.sampling])),
+            (tr("Validation"), str(VALIDATIONS[result.workflow.validation])),
+            *cells(result),
+        ]
+        for result in study.results
+    ]
+    return pd.DataFrame(
+        [[value for _, value in row] for row in rows], columns=[heading for heading, _ in rows[0]]
     )
-    return Plot("pair", view, drawings[PAIR_VIEWS.index(view)], size=(7.0, 2.8))
 
 
-def _names(outcome: Outcome) -> dict[str, str]:
-    workflow = outcome.workflow
-    return {"Sampling": str(SAMPLINGS[workflow.sampling]), "Validation": VALIDATIONS[workflow.validation]}
-
-
-def _plots(study: Study, shape: float) -> Iterator[Plot]:
-    results = {outcome.workflow: outcome.scores for outcome in study.outcomes}
+def _plots(study: SavedStudy, shape: float) -> Iterator[Plot]:
+    results = {result.workflow: result.scores for result in study.results}
 
     def read(workflow: Workflow, side: int) -> np.ndarray:
         with Raster(study.folder / map_file(workflow)) as raster:
@@ -105,70 +131,105 @@ def _plots(study: Study, shape: float) -> Iterator[Plot]:
 
     yield Plot(
         "scores",
-        "Scores of the 24 workflows",
+        tr("Scores of the 24 workflows"),
         lambda figure: figures.draw_scores(figure, results, study.best.workflow),
-        "Trust the dots. A diamond far to the right of its dot is the published protocol's flattery.",
+        tr("Trust the dots. A diamond far to the right of its dot is the published protocol's flattery."),
         (6.4, 3.2),
     )
     yield Plot(
         "maps",
-        "The 24 maps",
+        tr("The 24 maps"),
         lambda figure: figures.draw_map_sheet(figure, results, read, shape, map_style()),
-        "By sampling and validation, with the AUROC on unseen ground where there is room.",
+        tr("By sampling and validation, with the AUROC on unseen ground where there is room."),
         (6.4, 5.0),
     )
     yield Plot(
         "roc",
-        "ROC curves",
+        tr("ROC curves"),
         lambda figure: figures.draw_all_roc(figure, results),
-        "A curve for each workflow, coloured by its sampling.",
+        tr("A curve for each workflow, coloured by its sampling."),
         (6.4, 3.0),
         in_report=False,
     )
     yield Plot(
         "importance",
-        "Importance of the factors",
+        tr("Importance of the factors"),
         lambda figure: figures.draw_all_importance(figure, results, study.best.labels),
-        "For each sampling: random tuning, spatial tuning, selection. A blank is a factor that was not selected.",
+        tr(
+            "For each sampling: random tuning, spatial tuning, selection. A blank is a factor that was not selected."
+        ),
         in_report=False,
     )
 
 
-def _tables(study: Study) -> Iterator[Table]:
+def _tables(study: SavedStudy) -> Iterator[Table]:
     frame = overview(study)
+    order = np.argsort([-result.auroc for result in study.results], kind="stable")
+    ranking = frame.iloc[order, :BRIEF_COLUMNS]
     yield Table(
         "ranking",
-        "The workflows, best first",
-        frame.iloc[np.argsort([-outcome.auroc for outcome in study.outcomes], kind="stable")][
-            IN_BRIEF
-        ].rename(columns={"AUROC as published": "As published"}),
-        "The first AUROC is from the same unseen ground for all; the published one from each one's own points.",
+        tr("The workflows, best first"),
+        ranking.set_axis([*ranking.columns[:-1], tr("As published")], axis="columns"),
+        tr(
+            "The first AUROC is from the same unseen ground for all; the published one from each one's own points."
+        ),
     )
     yield Table(
-        "workflows", "All measures", frame, "On unseen ground, unless marked as published.", in_report=False
+        "workflows",
+        tr("All measures"),
+        frame,
+        tr("On unseen ground, unless marked as published."),
+        in_report=False,
     )
-    confusion = [
-        _names(outcome)
-        | {
-            f"{protocol}: {heading}": round(count)
-            for protocol, score in (
-                ("Unseen", outcome.scores.spatial),
-                ("Published", outcome.scores.published),
-            )
-            for heading, count in zip(CONFUSION_HEADINGS, score.confusion, strict=True)
-        }
-        for outcome in study.outcomes
-    ]
-    caption = "At half of the votes. Unseen ground counts each landslide once, and as much stable ground."
-    yield Table("confusion", "Confusion matrices", pd.DataFrame(confusion), caption, in_report=False)
-    names = pd.DataFrame(map(_names, study.outcomes))
-    importance = pd.DataFrame(
-        [outcome.scores.importance for outcome in study.outcomes], columns=study.best.labels
+    yield Table(
+        "confusion",
+        tr("Confusion matrices"),
+        _frame(study, _confusion),
+        tr("At half of the votes. Unseen ground counts each landslide once, and as much stable ground."),
+        in_report=False,
     )
-    yield Table("gini", "Gini importance", pd.concat([names, importance], axis=1), in_report=False)
-    shares = pd.DataFrame(
-        [outcome.area_shares for outcome in study.outcomes],
-        columns=[f"{category.label} (%)" for category in map_style().classes],
+    yield Table(
+        "gini",
+        tr("Gini importance"),
+        _frame(study, _importance),
+        tr(
+            "From 0 for a forest's least important factor to 100 for its most important. "
+            "A blank is a factor that was not selected."
+        ),
+        in_report=False,
     )
-    classes = pd.concat([names, (100 * shares).round(1)], axis=1)
-    yield Table("classes", "Area in each class", classes, in_report=False)
+    yield Table(
+        "classes",
+        tr("Area in each class"),
+        _frame(study, _class_shares),
+        tr("As shares of the mapped ground."),
+        in_report=False,
+    )
+
+
+def _confusion(result: WorkflowResult) -> Iterable[tuple[str, object]]:
+    headings = (
+        tr("Unseen: found"),
+        tr("Unseen: missed"),
+        tr("Unseen: false alarms"),
+        tr("Unseen: rightly stable"),
+        tr("Published: found"),
+        tr("Published: missed"),
+        tr("Published: false alarms"),
+        tr("Published: rightly stable"),
+    )
+    counts = *result.scores.spatial.confusion, *result.scores.published.confusion
+    return zip(headings, map(round, counts), strict=True)
+
+
+def _importance(result: WorkflowResult) -> Iterator[tuple[str, object]]:
+    for column, label in enumerate(result.labels):
+        yield label, result.scores.importance[column] if column in result.scores.choice.columns else np.nan
+
+
+def _class_shares(result: WorkflowResult) -> Iterator[tuple[str, object]]:
+    for index, share in enumerate(result.area_shares):
+        yield (
+            tr("{low:.1f} to {high:.1f} (%)", low=index / CLASSES, high=(index + 1) / CLASSES),
+            round(100 * share, 1),
+        )

@@ -1,4 +1,4 @@
-"""The study's ten-class maps. The factors are read and coded once for all of them."""
+"""The study's ten-class maps, which leave level ground and water empty. The factors are coded once for all."""
 
 from __future__ import annotations
 
@@ -10,9 +10,12 @@ import numpy as np
 from engine.forest import Bins, Forest
 from engine.grid import Block, Grid
 from engine.io.raster_writer import NODATA, TILE, RasterWriter
+from engine.maps.ground import read_falls
+from engine.modelling.level_ground import can_fail
 from engine.modelling.sampling import cells_of
 from engine.parallel import in_threads
 from engine.progress import Progress
+from engine.project import Project
 from engine.project.safe_writes import flush
 from engine.training.data import TrainingData
 
@@ -21,37 +24,40 @@ BLOCK_SIDE = 5 * TILE
 
 
 @dataclass(frozen=True, eq=False)
-class CodedGround:
+class CodedSlopes:
     grid: Grid
     folder: Path
     blocks: list[Block]
     landslide_cells: tuple[np.ndarray, np.ndarray]
 
     @classmethod
-    def write(cls, data: TrainingData, bins: Bins, folder: Path, progress: Progress) -> CodedGround:
+    def write(
+        cls, project: Project, data: TrainingData, bins: Bins, folder: Path, progress: Progress
+    ) -> CodedSlopes:
         grid = data.ground.grid
         blocks = grid.blocks(BLOCK_SIDE, BLOCK_SIDE)
+        slopes = can_fail(read_falls(project, progress.quiet()), data.surveyed.least_slope)
 
         def code(number: int) -> None:
-            on_dem = data.stack.on_dem(blocks[number])
+            mapped = slopes[blocks[number]]
             codes = bins.apply(data.stack.read(blocks[number]).reshape(len(bins), -1), 1, progress.quiet())
-            np.save(folder / f"cells-{number}.npy", on_dem)
-            np.save(folder / f"codes-{number}.npy", codes.compress(on_dem.ravel(), axis=1))
+            np.save(folder / f"cells-{number}.npy", mapped)
+            np.save(folder / f"codes-{number}.npy", codes.compress(mapped.ravel(), axis=1))
 
         list(in_threads(code, range(len(blocks)), progress))
         places = cells_of(data.landslides, grid, data.ground.usable, progress.quiet())
         return cls(grid, folder, blocks, grid.cells(places.x, places.y))
 
     def draw(self, forest: Forest, path: Path, progress: Progress) -> tuple[tuple[float, ...], ...]:
-        """Write a forest's map. Returns each class's share of the map, and of the landslides' area."""
+        """Write a forest's map. Returns each class's share of the slopes, and of the landslides' area."""
         class_of_count = np.minimum(np.arange(len(forest) + 1) * CLASSES // len(forest) + 1, CLASSES)
         area, slid = np.zeros((2, CLASSES + 1))
         with RasterWriter(path, self.grid, "uint8", overviews=True, progress=progress) as writer:
             for number, block in enumerate(progress.each(self.blocks)):
-                on_dem, codes = (np.load(self.folder / f"{name}-{number}.npy") for name in ("cells", "codes"))
+                mapped, codes = (np.load(self.folder / f"{name}-{number}.npy") for name in ("cells", "codes"))
                 (counts,) = forest.counts(codes, [len(forest)], 1, progress.quiet())
-                classes = np.full(on_dem.shape, NODATA["uint8"], np.uint8)
-                classes[on_dem] = class_of_count.astype(np.uint8)[counts]
+                classes = np.full(mapped.shape, NODATA["uint8"], np.uint8)
+                classes[mapped] = class_of_count.astype(np.uint8)[counts]
                 writer.write(classes, block)
                 area += np.bincount(
                     class_of_count, np.bincount(counts, minlength=len(forest) + 1), CLASSES + 1

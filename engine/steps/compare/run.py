@@ -13,18 +13,26 @@ import numpy as np
 from engine.forest import Bins
 from engine.modelling.options import SAMPLINGS
 from engine.modelling.samples import Samples
+from engine.modelling.sampling import GRID_SPACING, grid_spacing
 from engine.modelling.study import cost
 from engine.modelling.study.design import MOST_POINTS, WORKFLOWS, Workflow
 from engine.modelling.study.scoring import Exam, score_workflow, thinned
 from engine.modelling.study.search import Grower
 from engine.parallel import in_threads
 from engine.progress import Progress
-from engine.steps.compare.maps import CodedGround
-from engine.steps.compare.saved import Outcome, Study, map_file, record_file
+from engine.project import Layer
+from engine.steps.compare.maps import CodedSlopes
+from engine.steps.compare.record import record_of
+from engine.steps.compare.saved import SavedStudy, WorkflowResult, map_file, record_file
 from engine.steps.compare.settings import CompareSettings
-from engine.steps.compare.wording import describe, duration
+from engine.steps.compare.style import OPACITY, map_style
+from engine.steps.compare.wording import time_needed, title_of
+from engine.text import sentences, tr
+from engine.text.phrases import study as words
+from engine.text.phrases.training import WIDER_GRID
 from engine.training.data import TrainingData, load
 from engine.training.disguise import without_disguises
+from engine.workflow.kinds import STUDY
 from engine.workflow.kinds.scores import Disguises
 from engine.workflow.step import Run
 
@@ -53,13 +61,17 @@ def compare(run: Run[CompareSettings]) -> None:
     data = load(run, "study", progress.part(0, 0.01))
     data, tables, tested, decoys, doubts = _draw_samples(run, data, progress.part(0.01, 0.02))
     _run_workflows(run, data, tables, (tested, decoys), folder)
-    result = run.result("study")
+    draft = run.result(STUDY.name)
     for workflow in WORKFLOWS:
         for file in (record_file(workflow), map_file(workflow)):
             progress.check()
-            shutil.copyfile(folder / file, result.path(file))
-    facts = {"preset": run.settings.preset, "landslides": len(data.landslides)} | doubts.model_dump()
-    describe(result, Study.found_in(result.folder), facts)
+            shutil.copyfile(folder / file, draft.path(file))
+    study, style = SavedStudy.found_in(draft.folder), map_style()
+    draft.record = record_of(study, run.settings.preset, data, doubts)
+    draft.layers = [
+        Layer(file=map_file(workflow), style=style, title=title_of(workflow), opacity=OPACITY)
+        for workflow in dict.fromkeys((study.best.workflow, *WORKFLOWS))
+    ]
 
 
 def _draw_samples(
@@ -71,19 +83,21 @@ def _draw_samples(
     shared = data.draw(each, data.seed + 2**31, TEST_STABLE_POINTS, progress.quiet())
     read = data.tables([shared, data.decoys(run.project, each, progress), *drawn], progress)
     data, (tested, decoys, *found), doubts = without_disguises(data, read, run.settings, progress)
+    if (spacing := grid_spacing(data.landslides)) > GRID_SPACING:
+        progress.notice(WIDER_GRID(wanted=GRID_SPACING, used=spacing))
     if crowded := [
-        str(SAMPLINGS[name]) for name, table in zip(SAMPLINGS, found, strict=True) if len(table) > MOST_POINTS
+        words.SAMPLINGS[name]
+        for name, table in zip(SAMPLINGS, found, strict=True)
+        if len(table) > MOST_POINTS
     ]:
-        progress.notice(
-            f"These samplings were thinned evenly to {MOST_POINTS:,} points: {'; '.join(crowded)}."
-        )
+        progress.notice(words.THINNED(count=len(crowded), points=MOST_POINTS, samplings=crowded))
     distinct: dict[bytes, Samples] = {}
     tables = {
         sampling: distinct.setdefault(table.values.tobytes(), table.take(thinned(table, MOST_POINTS)))
         for sampling, table in zip(SAMPLINGS, found, strict=True)
     }
     if len(distinct) == 1:
-        progress.notice("The inventory holds only points, so all eight samplings are the same.")
+        progress.notice(words.ONLY_POINTS)
     return data, tables, tested, decoys, doubts
 
 
@@ -95,14 +109,14 @@ def _run_workflows(
     folder: Path,
 ) -> None:
     preset, progress, (tested, decoys) = run.settings.search, run.progress, tests
-    finished = {outcome.workflow: outcome for outcome in Study.found_in(folder).outcomes}
+    finished = {result.workflow: result for result in SavedStudy.found_in(folder).results}
     alike: dict[object, list[Workflow]] = defaultdict(list)
     for workflow in WORKFLOWS:
         if workflow not in finished:
             alike[id(tables[workflow.sampling]), workflow.validation].append(workflow)
 
     def announce() -> None:
-        progress.partial(Study(folder, tuple(finished[w] for w in WORKFLOWS if w in finished)))
+        progress.partial(SavedStudy(folder, tuple(finished[w] for w in WORKFLOWS if w in finished)))
 
     if finished:
         announce()
@@ -114,14 +128,14 @@ def _run_workflows(
         Exam(tested, bins.apply(tested.values), decoys.points, bins.apply(decoys.values)),
         run.grid.size,
     )
-    ground = CodedGround.write(data, bins, run.change.scratch, progress.part(0.02, 0.04))
+    ground = CodedSlopes.write(run.project, data, bins, run.change.scratch, progress.part(0.02, 0.04))
     expected = {
         first: cost.expected_work(
             first.validation, preset, len(tables[first.sampling]), len(bins), len(data.regions), cells
         )
         for first, *_ in alike.values()
     }
-    start = f"Comparing workflows, {duration(cost.seconds_for(expected.values()))}"
+    start = sentences(tr("Comparing workflows."), time_needed(cost.seconds_for(expected.values())))
     meter = Meter(expected, progress.part(0.04, 0.99), start)
 
     def work(workflows: list[Workflow]) -> None:
@@ -136,10 +150,10 @@ def _run_workflows(
         )
         scores, forest = score_workflow(grower, samples, first.validation, preset, exam)
         area, slid = ground.draw(forest, folder / map_file(first), progress.quiet())
-        outcome = Outcome(
+        result = WorkflowResult(
             workflow=first,
             factors=tuple(factor.name for factor in data.factors),
-            labels=tuple(factor.label for factor in data.factors),
+            terrain=tuple(factor.terrain for factor in data.factors),
             points=len(samples),
             regions=len(data.regions),
             scores=scores,
@@ -150,9 +164,11 @@ def _run_workflows(
             for workflow in workflows:
                 if workflow != first:
                     shutil.copyfile(folder / map_file(first), folder / map_file(workflow))
-                finished[workflow] = outcome.model_copy(update={"workflow": workflow})
+                finished[workflow] = result.model_copy(update={"workflow": workflow})
                 finished[workflow].write(folder)
-            meter.text = f"Comparing workflows: {len(finished)} of {len(WORKFLOWS)} done"
+            meter.text = tr(
+                "Comparing workflows: {done} of {total} done", done=len(finished), total=len(WORKFLOWS)
+            )
             announce()
         meter.add(first, expected[first])
 

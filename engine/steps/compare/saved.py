@@ -10,24 +10,27 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from engine.errors import ProjectError
+from engine.modelling.study.credibility import is_within_noise
 from engine.modelling.study.design import WORKFLOWS, Workflow
 from engine.modelling.study.ranking import noise
 from engine.modelling.study.scoring import Scores
-from engine.project import Item, Project
+from engine.project import Facts, Item, Project
 from engine.project.safe_writes import replace_file
-from engine.project.style import Record
+from engine.terrain.catalogue import FACTORS
+from engine.text import tr
 
 
-class Outcome(Record):
+class WorkflowResult(Facts):
     workflow: Workflow
     factors: tuple[str, ...]
     """The names of all that the study had to choose from."""
-    labels: tuple[str, ...]
+    terrain: tuple[str | None, ...] = ()
+    """Their names in the terrain's catalogue. Files of 1.1.0 lack them, and go by the factors' own names."""
     points: int
     regions: int
     scores: Scores
     area_shares: tuple[float, ...]
-    """Of the map, in each of its ten classes."""
+    """Of the slopes, in each of its ten classes."""
     landslide_shares: tuple[float, ...]
 
     @property
@@ -35,14 +38,15 @@ class Outcome(Record):
         return self.scores.spatial.auroc
 
     @property
-    def score(self) -> dict[str, float]:
-        """Under the names that a model's summary uses."""
-        low, high = self.scores.interval
-        return {"auroc": self.auroc, "auroc_low": low, "auroc_high": high, "auroc_chance": self.scores.chance}
+    def labels(self) -> list[str]:
+        return [
+            str(FACTORS[terrain].label) if terrain and terrain in FACTORS else name
+            for name, terrain in zip(self.factors, self.terrain or self.factors, strict=True)
+        ]
 
     @property
     def near_half(self) -> float:
-        """The share of the cells from 0.4 up to 0.6."""
+        """The share of the slopes from 0.4 up to 0.6."""
         return sum(self.area_shares[4:6])
 
     @property
@@ -58,49 +62,48 @@ class Outcome(Record):
 
 
 @dataclass(frozen=True)
-class Study:
+class SavedStudy:
     """The workflows that have finished, in the study's own order, and the folder of their maps."""
 
     folder: Path
-    outcomes: tuple[Outcome, ...]
+    results: tuple[WorkflowResult, ...]
 
     @classmethod
-    def found_in(cls, folder: Path) -> Study:
+    def found_in(cls, folder: Path) -> SavedStudy:
         """A workflow whose files are missing or damaged has not finished."""
-        outcomes = []
+        results = []
         for workflow in WORKFLOWS:
             try:
-                outcome = Outcome.model_validate_json((folder / record_file(workflow)).read_bytes())
+                result = WorkflowResult.model_validate_json((folder / record_file(workflow)).read_bytes())
             except (FileNotFoundError, ValidationError):
                 continue
-            if outcome.workflow == workflow and (folder / map_file(workflow)).is_file():
-                outcomes.append(outcome)
-        return cls(folder, tuple(outcomes))
+            if result.workflow == workflow and (folder / map_file(workflow)).is_file():
+                results.append(result)
+        return cls(folder, tuple(results))
 
     @classmethod
-    def of(cls, project: Project, item: Item) -> Study:
+    def of(cls, project: Project, item: Item) -> SavedStudy:
         study = cls.found_in(project.path(item).parent)
-        if len(study.outcomes) < len(WORKFLOWS):
-            raise ProjectError(f"Some files of '{item.name}' are missing or damaged.", "Run the study again.")
+        if len(study.results) < len(WORKFLOWS):
+            raise ProjectError(
+                tr("Some files of '{name}' are missing or damaged.", name=item.name),
+                tr("Run the study again."),
+            )
         return study
 
     @property
-    def best(self) -> Outcome:
-        return max(self.outcomes, key=lambda outcome: outcome.auroc)
-
-    @property
-    def best_as_published(self) -> Outcome:
-        return max(self.outcomes, key=lambda outcome: outcome.scores.published.auroc)
+    def best(self) -> WorkflowResult:
+        return max(self.results, key=lambda result: result.auroc)
 
     @cached_property
     def noise(self) -> float:
-        return noise([outcome.scores for outcome in self.outcomes], self.best.regions)
+        return noise([result.scores for result in self.results], self.best.regions)
 
-    def ties_with_best(self, outcome: Outcome) -> bool:
-        return self.best.auroc - outcome.auroc <= self.noise
+    def ties_with_best(self, result: WorkflowResult) -> bool:
+        return is_within_noise(self.best.auroc, result.auroc, self.noise)
 
-    def map_path(self, outcome: Outcome) -> Path:
-        return self.folder / map_file(outcome.workflow)
+    def map_path(self, result: WorkflowResult) -> Path:
+        return self.folder / map_file(result.workflow)
 
 
 def record_file(workflow: Workflow) -> str:

@@ -1,6 +1,7 @@
 from engine.project import Style
 from engine.project.style import Category
 from engine.steps.compare.maps import CLASSES
+from engine.text.phrases.study import CLASS_RANGE
 
 OPACITY = 0.75
 
@@ -14,7 +15,7 @@ def map_style() -> Style:
     classes = tuple(
         Category(
             value=index + 1,
-            label=f"{index / CLASSES:.1f} to {(index + 1) / CLASSES:.1f}",
+            label=CLASS_RANGE(low=index / CLASSES, high=(index + 1) / CLASSES),
             colour="#" + colours[(2 * index + 1) * len(colours) // (2 * CLASSES)].tobytes().hex(),
         )
         for index in range(CLASSES)
