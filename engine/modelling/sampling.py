@@ -87,8 +87,11 @@ def lattice(
     owners = np.repeat(np.arange(len(landslides)), counts)
     parts = landslides.targets[owners]
     parts[counts[owners] > 1] = shapely.get_parts(landslides.targets[counts > 1])
-    origin = np.array([grid.left, grid.top]) + np.array([0.5, -0.5]) * min(spacing, grid.cell)
-    bounds = shapely.bounds(parts)
+    bounds, corner = shapely.bounds(parts), np.array([grid.left, grid.top])
+    # Laid from the landslides' own north-west cell, so that ground added to the DEM moves no point.
+    inward = np.array([1, -1])
+    cells = (np.array([bounds[:, 0].min(), bounds[:, 3].max()]) - corner) * inward // grid.cell
+    origin = corner + inward * (cells * grid.cell + 0.5 * min(spacing, grid.cell))
     first = np.ceil((np.maximum(bounds[:, :2], grid.bounds[:2]) - origin) / spacing)
     last = np.floor((np.minimum(bounds[:, 2:], grid.bounds[2:]) - origin) / spacing)
     across, down = np.maximum(last - first + 1, 0).astype(np.int64).T

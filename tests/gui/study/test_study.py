@@ -8,13 +8,16 @@ from engine.figures.palette import ON_WARM_COLOURS
 from engine.project import Project
 from engine.steps.compare import run
 from engine.steps.compare.content import PAIR_VIEWS
+from engine.steps.compare.wording import title_of
+from engine.workflow.kinds import STUDY
+from engine.workflow.kinds.models import ValidatedModel
 from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.study.results import PAIR, WORKFLOWS
 from gui.study.running import ComparePanel
 from tests.gui.driving import click, panel, press, settle
 
-BRIEF = {"trees": 10, "folds": 3, "train_on": "whole", "factors": ("slope", "geology")}
+BRIEF = {"trees": 10, "folds": 3, "factors": ("slope", "geology")}
 
 
 @pytest.fixture(scope="module")
@@ -63,17 +66,17 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     QTest.mouseClick(
         table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(table.rows.index(0, 0)).center()
     )
-    worst = min(ws.project["study"].summary["workflows"], key=lambda workflow: round(workflow["auroc"], 3))
-    assert workflows.outcome.workflow.key == worst["name"]
+    worst = min(STUDY.read(ws.project["study"]).workflows, key=lambda workflow: round(workflow.auroc, 3))
+    assert workflows.result.workflow.key == worst.name
 
     click(workflows.beside)
     pair = ws.results.panel(PAIR)
-    assert pair.right.currentText() == workflows.outcome.workflow.label
-    assert pair.left.currentText() == ws.project["study"].layers[0].title
+    assert pair.right.currentText() == str(title_of(worst.workflow))
+    assert pair.left.currentText() == str(ws.project["study"].layers[0].title)
     assert "noise" in pair.verdict.text()
     pictures = []
-    for view in PAIR_VIEWS:
-        pair.view.setCurrentText(view)
+    for view in PAIR_VIEWS.values():
+        pair.view.setCurrentText(str(view))
         settle(ws)
         assert pair.plot.image is not None
         assert pair.plot.image not in pictures
@@ -86,8 +89,8 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     click(workflows.use)
     settle(ws)
     assert ws.project["model"] == better
-    assert f"Your model scores {better.summary['auroc']:.2f}" in asked[0]
+    assert f"Your model scores {better.read(ValidatedModel).auroc:.2f}" in asked[0]
     click(workflows.use)
     settle(ws)
-    assert ws.session.current.recipe.settings["sampling"] == worst["sampling"]
+    assert ws.session.current.recipe.settings["sampling"] == worst.sampling
     assert WORKFLOWS not in ws.results.tabs()

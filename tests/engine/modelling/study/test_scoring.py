@@ -5,13 +5,22 @@ import pytest
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix, roc_auc_score
 
 from engine.forest import Bins, Growth, grow
+from engine.modelling.credibility import Skill
 from engine.modelling.folds import inner_folds, point_split, random_folds
 from engine.modelling.metrics import half_width
 from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.study import cost
+from engine.modelling.study.credibility import is_luck_alone
 from engine.modelling.study.design import PRESETS, RANDOM_TUNING, SELECTION, VALIDATIONS, Preset
 from engine.modelling.study.ranking import noise
-from engine.modelling.study.scoring import Exam, as_published, on_unseen_ground, score_workflow, thinned
+from engine.modelling.study.scoring import (
+    Exam,
+    as_published,
+    on_unseen_ground,
+    scaled_importance,
+    score_workflow,
+    thinned,
+)
 from engine.modelling.study.search import Grower, Trials, choose
 from engine.progress import SILENT
 
@@ -134,3 +143,15 @@ def test_the_work_expected_is_near_the_work_done(validation, name):
     done = sum(cost.fit_work(points, choice.mtry, choice.trees) for points, choice in grown)
     assert all(choice.trees <= 10 for _, choice in grown)
     assert cost.expected_work(validation, preset, 600, 5, 10, 0) == pytest.approx(done, rel=0.4)
+
+
+def test_importance_runs_from_the_least_to_the_greatest_of_the_forests_own_factors():
+    gini = np.array([2.0, 0.0, 4.0, 10.0])
+    assert scaled_importance(gini, (0, 2, 3)).tolist() == [0, 0, 25, 100]
+    assert scaled_importance(gini, (2,)).tolist() == [0, 0, 100, 0]
+
+
+def test_a_lead_over_guesswork_counts_only_beyond_the_noise():
+    skills = [Skill(0.52, 0.47, 0.57)] * 23 + [Skill(0.6, 0.55, 0.65)]
+    assert is_luck_alone(skills, noise=0.1)
+    assert not is_luck_alone(skills, noise=0.05)
