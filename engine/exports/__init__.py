@@ -1,15 +1,19 @@
 """Items, the map sheet, the report and the hand-over folder as files. The extension picks the format."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from engine.exports.contents import DOCUMENTS, PICTURES, choose, format_of, wrong_format
-from engine.exports.delivery import ExistsError, delivering
+from engine.exports.delivery import Delivery, ExistsError, delivering
 from engine.exports.items import write_content
 from engine.exports.options import Details, ExportOptions
-from engine.exports.results import OutOfDateError, main_map, require_current
+from engine.exports.results import OutOfDateError, as_saved, main_map, require_current
 from engine.progress import SILENT, Progress
 from engine.project import Project
+from engine.text import Language, Stored, speaking, tr
+from engine.text.language import current_language
 
 __all__ = ["Details", "ExistsError", "ExportOptions", "OutOfDateError", "export"]
 
@@ -21,6 +25,7 @@ def export(
     options: ExportOptions | None = None,
     *,
     overwrite: bool = False,
+    language: Language | None = None,
     progress: Progress = SILENT,
 ) -> list[Path]:
     """`name` is an item's, or `report`, `sheet` or `handover`. Return the files written, the main one first."""
@@ -37,35 +42,47 @@ def export(
         target = target.with_suffix(suffix)  # GDAL writes no other case
     for special, formats in (("report", DOCUMENTS), ("sheet", PICTURES)):
         if name == special and suffix not in formats:
-            raise wrong_format(f"The {name}", target, formats)
-    progress = progress.part(0, 1, f"Exporting {target.name}")
-    with delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress) as delivery:
-        path = delivery.folder / target.name
-        if name == "handover":
-            from engine.exports.handover import listed_files, write_handover
-
-            write_handover(project, delivery.folder, options, progress)
-            delivery.obsolete = listed_files(target)
-        elif name == "report":
-            from engine.exports.report import write_report
-
-            write_report(project, [path], progress)
-        elif name == "sheet":
-            from engine.exports.sheet import write_sheet
-
-            write_sheet(
-                project,
-                project[options.map] if options.map else main_map(project),
-                None,
-                path,
-                options,
-                progress,
-            )
-        else:
-            item = project[name]
-            require_current(project, [item])
-            write_content(
-                project, item, choose(project, item, target, options.content), path, options, progress
-            )
+            raise wrong_format(name, target, formats)
+    progress = progress.part(0, 1, tr("Exporting {file}", file=target.name))
+    delivering_to = delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress)
+    with delivering_to as delivery, _written_in(language, progress) as writing:
+        _write(project, name, target, delivery, options, writing)
         progress.update(1.0)
     return delivery.delivered
+
+
+@contextmanager
+def _written_in(language: Language | None, progress: Progress) -> Iterator[Progress]:
+    """Notices are for the one who exports, and keep that person's language."""
+    own = current_language()
+
+    def tell(notice: Stored) -> None:
+        with speaking(own):
+            progress.on_notice(notice)
+
+    with speaking(language or own):
+        yield replace(progress, on_notice=tell)
+
+
+def _write(
+    project: Project, name: str, target: Path, delivery: Delivery, options: ExportOptions, progress: Progress
+) -> None:
+    path = delivery.folder / target.name
+    if name == "handover":
+        from engine.exports.handover import listed_files, write_handover
+
+        write_handover(project, delivery.folder, options, progress)
+        delivery.obsolete = listed_files(target)
+    elif name == "report":
+        from engine.exports.report import write_report
+
+        write_report(as_saved(project), [path], progress)
+    elif name == "sheet":
+        from engine.exports.sheet import write_sheet
+
+        item = project[options.map] if options.map else main_map(project)
+        write_sheet(project, item, None, path, options, progress)
+    else:
+        item = project[name]
+        require_current(project, [item])
+        write_content(project, item, choose(project, item, target, options.content), path, options, progress)

@@ -8,27 +8,28 @@ from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.figures.map_layers import layer_label
 from engine.project import Item, Layer, Project
+from engine.text import Words, msg, tr
+from engine.workflow.kinds import kind_of
+from engine.workflow.kinds.maps import ZONES_FILE
 from engine.workflow.registry import describe, present
 
-FORMATS = {
+FORMATS: dict[str, Words] = {
     ".tif": "GeoTIFF",
     ".gpkg": "GeoPackage",
-    ".shp": "Shapefile",
+    ".shp": msg("Shapefile"),
     ".geojson": "GeoJSON",
-    ".kmz": "KMZ for Google Earth",
-    ".mbtiles": "MBTiles for phones",
-    ".xlsx": "Excel workbook",
+    ".kmz": msg("KMZ for Google Earth"),
+    ".mbtiles": msg("MBTiles for phones"),
+    ".xlsx": msg("Excel workbook"),
     ".csv": "CSV",
     ".pdf": "PDF",
-    ".docx": "Word document",
-    ".png": "PNG picture",
-    ".svg": "SVG drawing",
+    ".docx": msg("Word document"),
+    ".png": msg("PNG picture"),
+    ".svg": msg("SVG drawing"),
     ".json": "JSON",
 }
 SHAPES, GLOBE, TABLES = (".gpkg", ".shp", ".geojson"), (".kmz", ".mbtiles"), (".xlsx", ".csv")
 PICTURES, DOCUMENTS = (".pdf", ".png", ".svg"), (".pdf", ".docx")
-# What these found is in their tables and plots; their layers only show where.
-TOLD_IN_NUMBERS = ("model", "study", "signatures", "test", "exposure")
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,22 @@ class Content:
 
     @property
     def noun(self) -> str:
-        return {Layer: "Layer", Table: "Table", Plot: "Plot"}.get(type(self.what), "Record")
+        return {Layer: tr("Layer"), Table: tr("Table"), Plot: tr("Plot")}.get(type(self.what), tr("Record"))
 
 
 def format_of(path: Path) -> str:
     return path.suffix.lower().replace(".tiff", ".tif")
+
+
+def best_layer(item: Item) -> Layer:
+    """People plan by zones, not by shades."""
+    if not item.layers:
+        raise InputError(
+            tr("'{name}' has nothing to show on a map.", name=item.name),
+            tr("Choose another item."),
+            field="map",
+        )
+    return next((layer for layer in item.layers if layer.file == ZONES_FILE), item.layers[0])
 
 
 def layers_of(item: Item) -> list[Content]:
@@ -59,8 +71,8 @@ def tables_and_plots(project: Project, item: Item) -> list[Content]:
 
     shown = present(project, item)
     if (words := describe(project, item)).numbers:
-        numbers = pd.DataFrame(words.numbers, columns=["Measure", "Value"])
-        shown = [*shown, Table("numbers", "Main numbers", numbers, words.verdict)]
+        numbers = pd.DataFrame(words.numbers, columns=[tr("Measure"), tr("Value")])
+        shown = [*shown, Table("numbers", tr("Main numbers"), numbers, words.verdict)]
     taken, found = {content.key for content in layers_of(item)}, []
     for part in shown:
         ending, formats = ("table", TABLES) if isinstance(part, Table) else ("plot", (".png", ".svg", ".pdf"))
@@ -73,12 +85,12 @@ def tables_and_plots(project: Project, item: Item) -> list[Content]:
 
 def contents(project: Project, item: Item, suffix: str = "") -> Iterator[Content]:
     """The likeliest for a format first. Tables and plots, which take time to make, come only if reached."""
-    numbers_first = item.kind in TOLD_IN_NUMBERS and suffix in TABLES + PICTURES
+    numbers_first = kind_of(item).numbers_first and suffix in TABLES + PICTURES
     if suffix != ".json":
         yield from () if numbers_first else layers_of(item)
         yield from tables_and_plots(project, item)
         yield from layers_of(item) if numbers_first else ()
-    yield Content("record", "Verdict, settings and inputs", item, (".json",))
+    yield Content("record", tr("Verdict, settings and inputs"), item, (".json",))
 
 
 def choose(project: Project, item: Item, target: Path, key: str | None) -> Content:
@@ -89,21 +101,25 @@ def choose(project: Project, item: Item, target: Path, key: str | None) -> Conte
     every = list(contents(project, item))
     if key is not None and key not in (keys := tuple(content.key for content in every)):
         raise InputError(
-            f"'{item.name}' has no layer, table or plot '{key}'.",
-            f"Choose one of: {', '.join(keys)}.",
+            tr("'{name}' has no layer, table or plot '{key}'.", name=item.name, key=key),
+            tr("Choose one of: {names}.", names=", ".join(keys)),
             field="content",
             choices=keys,
         )
     formats = dict.fromkeys(
         form for content in every if key in (None, content.key) for form in content.formats
     )
-    raise wrong_format(f"'{key or item.name}'", target, tuple(formats))
+    raise wrong_format(key or item.name, target, tuple(formats))
 
 
-def wrong_format(subject: str, target: Path, formats: tuple[str, ...]) -> InputError:
+def wrong_format(name: str, target: Path, formats: tuple[str, ...]) -> InputError:
     return InputError(
-        f"{subject} cannot be written as {target.name}: the extension picks the format.",
-        f"End the name in one of: {', '.join(formats)}.",
+        tr(
+            "'{name}' cannot be written as {file}: the extension picks the format.",
+            name=name,
+            file=target.name,
+        ),
+        tr("End the name in one of: {formats}.", formats=", ".join(formats)),
         field="file",
         choices=formats,
     )

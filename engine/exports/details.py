@@ -9,15 +9,17 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.exports.options import Details
-from engine.exports.results import distrust
+from engine.exports.results import of_earlier_method
+from engine.exports.wording import warnings_on
 from engine.io.files import require_file
 from engine.io.printable import one_line
 from engine.project import Item, Project
+from engine.text import day, msg, sentences, tr
+from engine.text.phrases.exports import EARLIER_RELEASE
 
 LOGO_PIXELS = 600
 LONGEST = 200
-SYNTHETIC = "Synthetic data: this is not a real place. Do not use it for decisions."
-MONTHS = "January February March April May June July August September October November December"
+SYNTHETIC = msg("Synthetic data: this is not a real place. Do not use it for decisions.")
 
 
 @dataclass(frozen=True)
@@ -41,31 +43,41 @@ def default_title(project: Project) -> str:
     if project.manifest.title != project.folder.name:
         return project.manifest.title
     if not project.grid.crs:
-        return "The study area"
+        return tr("The study area")
     from pyproj import Transformer
 
     left, bottom, right, top = project.grid.bounds
     to_degrees = Transformer.from_crs(project.grid.crs, "EPSG:4326", always_xy=True)
     east, north = to_degrees.transform((left + right) / 2, (bottom + top) / 2)
-    return f"The area around {abs(north):.2f}° {'NS'[north < 0]}, {abs(east):.2f}° {'EW'[east < 0]}"
+    return tr(
+        "The area around {latitude}, {longitude}",
+        latitude=tr("{degrees:.2f}° S", degrees=-north)
+        if north < 0
+        else tr("{degrees:.2f}° N", degrees=north),
+        longitude=tr("{degrees:.2f}° W", degrees=-east) if east < 0 else tr("{degrees:.2f}° E", degrees=east),
+    )
 
 
 def logo_of(project: Project) -> bytes | None:
     with suppress(KeyError, ValueError, InputError):
-        return _as_png(io.BytesIO(base64.b64decode(project.manifest.details["logo"])), "The logo")
+        return _as_png(io.BytesIO(base64.b64decode(project.manifest.details["logo"])), "logo")
     return None
 
 
 def letterhead(project: Project, item: Item) -> Letterhead:
     """For a document about `item`."""
-    details, today = project.manifest.details, date.today()
+    details = project.manifest.details
     return Letterhead(
         one_line(details.get("title") or default_title(project), LONGEST),
         one_line(details.get("office", ""), LONGEST),
         one_line(details.get("author", ""), LONGEST),
         logo_of(project),
-        f"{today.day} {MONTHS.split()[today.month - 1]} {today.year}",
-        f"{SYNTHETIC * project.manifest.synthetic} {distrust(project, item)}".strip(),
+        day(date.today()),
+        sentences(
+            SYNTHETIC if project.manifest.synthetic else None,
+            EARLIER_RELEASE if of_earlier_method(project) else None,
+            *warnings_on(project, item),
+        ),
     )
 
 
@@ -86,7 +98,9 @@ def _as_png(file: Path | io.BytesIO, name: str) -> bytes:
             image = ImageOps.exif_transpose(opened).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError(
-            f"{name} cannot be read as a picture.", "Choose a PNG or JPEG file.", field="logo"
+            tr("{name} cannot be read as a picture.", name=name),
+            tr("Choose a PNG or JPEG file."),
+            field="logo",
         ) from error
     image.thumbnail((LOGO_PIXELS, LOGO_PIXELS))
     small = io.BytesIO()

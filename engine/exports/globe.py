@@ -13,9 +13,12 @@ from pyproj import Transformer
 from rasterio.warp import transform_bounds
 
 from engine.errors import InputError
-from engine.exports.details import letterhead
+from engine.exports.details import Letterhead, letterhead
+from engine.exports.hand_edits import hand_edits
+from engine.exports.layers import LayerSource, drawn_layer, guessed_ground
+from engine.exports.wording import about_layer, scoped
 from engine.figures.map_key import legend_page
-from engine.figures.map_layers import MapLayer, map_layer
+from engine.figures.map_layers import MapLayer, layer_label
 from engine.figures.map_shapes import feature_colours
 from engine.figures.painting import Painter, painter
 from engine.figures.theme import save, themed
@@ -26,11 +29,10 @@ from engine.io.datums import crs_on_globe
 from engine.io.mbtiles import HIGHEST_LATITUDE, png_bytes, write_mbtiles, zoom_for
 from engine.io.printable import one_line
 from engine.io.raster import Raster
-from engine.io.vector import read_vectors
 from engine.parallel import in_threads
 from engine.progress import Progress
-from engine.project import Item, Layer, Project
-from engine.workflow.registry import describe
+from engine.project import Project
+from engine.text import sentences, tr
 
 METRES_A_DEGREE = 111_320
 OVERLAY_PIXELS, COARSE_PIXELS = 1024, 256
@@ -42,59 +44,73 @@ PLACEMARKS_AT_ONCE = 2000
 MOST_PIXELS_A_CELL, FEW_CELLS = 4, 16_000_000
 
 
-def write_kmz(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
-    _require_crs(project, "Google Earth")
-    shown, head = map_layer(project, item, layer), letterhead(project, item)
+def write_kmz(source: LayerSource, path: Path, progress: Progress) -> None:
+    project, item, layer = source.project, source.item, source.layer
+    _require_crs(project)
+    shown, guessed = drawn_layer(project, item, layer), guessed_ground(project, item, layer)
+    head = letterhead(project, item)
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         # The first KML in the archive is its root, but it need not be the first file.
         if layer.is_raster:
-            overlays = list(_overlays(project, shown, archive, progress))
+            overlays = list(_overlays(project, [shown, *guessed], archive, progress))
             body: Iterator[str] = iter([kml.one_entry(shown.label, overlays)])
         else:
-            features = read_vectors(project.path(item, layer.file), progress=progress)
+            features = source.features(progress)
             shown = replace(shown, source=features.set_crs(crs_on_globe(project.grid), allow_override=True))
             body = _placemarks(shown, progress)
         has_legend = layer.style.kind != "image"
         with archive.open("doc.kml", "w") as document:
-            about = " ".join(filter(None, (head.warning, describe(project, item).verdict)))
-            document.write(kml.opening(f"{head.title}: {shown.label}", about).encode())
+            document.write(kml.opening(*_title_and_text(source, head)).encode())
             for text in body:
                 document.write(text.encode())
             document.write((kml.legend("files/legend.png") * has_legend + kml.CLOSING).encode())
         if has_legend:
             with themed():
-                picture = save(legend_page([shown], head.warning).figure, ".png", 110, progress)
+                picture = save(legend_page([shown, *guessed], head.warning).figure, ".png", 110, progress)
             archive.writestr("files/legend.png", picture, ZIP_STORED)
 
 
-def write_tiles(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
+def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
     """Over hillshade, since a phone in the field may have no other map."""
-    _require_crs(project, "A phone's map")
-    shown, head = map_layer(project, item, layer), letterhead(project, item)
+    project, item, layer = source.project, source.item, source.layer
+    _require_crs(project)
+    shown, head = drawn_layer(project, item, layer), letterhead(project, item)
+    if not layer.is_raster:
+        shown = replace(shown, source=source.features(progress.quiet()))
     grid = _grid_of(project, shown)
     _, south, _, north = degrees = _degrees(grid)
     if max(-south, north) > HIGHEST_LATITUDE:
         raise InputError(
-            f"MBTiles end at {HIGHEST_LATITUDE:g}° of latitude.", "Export a GeoTIFF instead.", field="file"
+            tr("MBTiles end at {degrees:g}° of latitude.", degrees=HIGHEST_LATITUDE),
+            tr("Export a GeoTIFF instead."),
+            field="file",
         )
     zoom = zoom_for(grid.cell / _enlargement(grid), (south + north) / 2)
-    about = {
-        "name": f"{head.title}: {shown.label}",
-        "description": f"{head.warning} {describe(project, item).verdict}",
-    }
+    texts = *_title_and_text(source, head), head.office
     about = {
         key: escape(one_line(text), quote=False)
-        for key, text in (about | {"attribution": head.office}).items()
+        for key, text in zip(("name", "description", "attribution"), texts, strict=True)
     }
-    picture = _warped(painter([shown], project.path(project["dem"])), grid, "EPSG:3857")
+    layers = [shown, *guessed_ground(project, item, layer)]
+    picture = _warped(painter(layers, project.path(project["dem"])), grid, "EPSG:3857")
     write_mbtiles(path, degrees, zoom, lambda frame: picture(frame, 1.0), about, progress)
 
 
-def _require_crs(project: Project, viewer: str) -> None:
+def _title_and_text(source: LayerSource, head: Letterhead) -> tuple[str, str]:
+    project, item, layer = source.project, source.item, source.layer
+    title = tr("{title}: {layer}", title=head.title, layer=scoped(project, item, layer_label(item, layer)))
+    return title, sentences(head.warning, about_layer(project, item, layer), *hand_edits(project, [item]))
+
+
+def _require_crs(project: Project) -> None:
     if not project.grid.crs:
         raise InputError(
-            f"{viewer} needs to know where on Earth a map lies, and this project is in local coordinates.",
-            "Export a GeoTIFF or a GeoPackage instead, or start the project again with the DEM's coordinate system.",
+            tr(
+                "Google Earth and phones need to know where a map lies, and this project is in local coordinates."
+            ),
+            tr(
+                "Export a GeoTIFF or a GeoPackage instead, or start the project again with the DEM's coordinate system."
+            ),
             field="file",
         )
 
@@ -144,8 +160,10 @@ def _warped(colours: Painter, grid: Grid, crs: str) -> Callable[[Grid, float], I
     return picture
 
 
-def _overlays(project: Project, layer: MapLayer, archive: ZipFile, progress: Progress) -> Iterator[str]:
-    grid = _grid_of(project, layer)
+def _overlays(
+    project: Project, layers: list[MapLayer], archive: ZipFile, progress: Progress
+) -> Iterator[str]:
+    grid = _grid_of(project, layers[0])
     west, south, east, north = _degrees(grid)
     squash = math.cos(math.radians((south + north) / 2))
     step = grid.cell / _enlargement(grid) / METRES_A_DEGREE / squash
@@ -154,7 +172,7 @@ def _overlays(project: Project, layer: MapLayer, archive: ZipFile, progress: Pro
     )
     blocks, picture = (
         whole.blocks(OVERLAY_PIXELS, OVERLAY_PIXELS),
-        _warped(painter([layer]), grid, "EPSG:4326"),
+        _warped(painter(layers), grid, "EPSG:4326"),
     )
 
     def draw(block: Block) -> tuple[Bounds, list[bytes]]:

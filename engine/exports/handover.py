@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,45 +9,40 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.exports.contents import Content, layers_of, tables_and_plots
+from engine.exports.contents import Content, best_layer, layers_of, tables_and_plots
 from engine.exports.details import letterhead
-from engine.exports.items import write_content, write_plot, write_tables
+from engine.exports.hand_edits import hand_edits
+from engine.exports.items import write_layer, write_plot, write_tables
+from engine.exports.layers import LayerSource
 from engine.exports.options import ExportOptions
 from engine.exports.report import write_report
 from engine.exports.results import main_map, reported, require_current
 from engine.exports.sheet import write_sheet
-from engine.exports.views import best_layer
+from engine.exports.wording import scope_in_words
 from engine.figures.content import Plot, Table
 from engine.io.datums import crs_on_globe
 from engine.io.printable import distinct, file_stem
 from engine.io.spreadsheet import write_csv
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
-from engine.text import Stored
+from engine.text import Phrase, Stored, msg, sentences, tr
+from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.workflow.as_json import project_record
+from engine.workflow.kinds import STUDY, kind_of
 
 LIST = "contents.csv"
-BULKY = ("dem", "factor", "category", "streams", "image")
-MAPPED = ("map", "reach", "exposure", "inventory")
-# Shapes that a reader may want in any program; the rest are working layers, and go out as GeoPackages alone.
-FINDINGS = ("inventory", "parts", "exposure")
-README = """\
-{title}
-{byline}
-{warning}
-Start with report.pdf: its first page is a summary. report.docx is the same, to edit.
-
-sheets        maps to print. Print at 100%, or their scale will be wrong
-gis           GeoTIFF and GeoPackage files, which QGIS opens in colour. Keep each .qml beside its .tif
-shapefiles    landslides and exposure, for older programs
-geojson       the same, for web maps
-google-earth  KMZ files
-phone         MBTiles, for offline map apps
-tables        CSV files and Excel workbooks
-plots         PNG, SVG and PDF files
-
-contents.csv lists every file. project.json records how each result was made.
-"""
+COLUMNS = ["File", "Holds"]
+"""The next hand-over reads the list, so its headings are the same in every language."""
+FOLDERS = {
+    "sheets": msg("maps to print. Print at 100%, or their scale will be wrong"),
+    "gis": msg("files that QGIS opens in colour. Keep any .qml file beside its .tif"),
+    "shapefiles": msg("the main shapes, for older programs"),
+    "geojson": msg("the main shapes, for web maps"),
+    "google-earth": msg("KMZ files"),
+    "phone": msg("MBTiles, for offline map apps"),
+    "tables": msg("tables for spreadsheets"),
+    "plots": msg("PNG, SVG and PDF files"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,27 +55,30 @@ class Task:
 
 def write_handover(project: Project, folder: Path, options: ExportOptions, progress: Progress) -> None:
     used = {item.name for item in reported(project).used}
-    items = [item for item in project.items if (options.factors if item.kind in BULKY else item.name in used)]
+    items = [
+        item for item in project.items if (options.factors if kind_of(item).bulky else item.name in used)
+    ]
     require_current(project, items)
     if project.grid.crs:
         crs_on_globe(project.grid)  # Any question comes before the long work.
     else:
-        progress.notice(
-            "The project is in local coordinates, so there is nothing for Google Earth, phones or the web."
-        )
-    report = Task(("report.pdf", "report.docx"), "The report", partial(write_report, project), 20)
+        progress.notice(NOTHING_FOR_THE_GLOBE)
+    report = Task(("report.pdf", "report.docx"), tr("The report"), partial(write_report, project), 20)
     tasks = [report]
     for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
         progress.check()
         tasks += [*_layer_tasks(project, item, stem, options), *_content_tasks(project, item, stem)]
-    total, done, listed, notes = sum(task.weight for task in tasks), 0.0, dict[Path, str](), []
-    for task in tasks:
+    total, done, listed, notes = sum(task.weight for task in tasks), 0.0, dict[Path, str](), list[Phrase]()
+    while tasks:
+        task = tasks.pop(0)  # The shapes that a layer's tasks share go with the last of them.
         paths, told = [folder / file for file in task.files], list[Stored]()
         paths[0].parent.mkdir(exist_ok=True)
         task.write(
             paths, replace(progress.part(done / total, (done + task.weight) / total), on_notice=told.append)
         )
-        notes += [f"{task.files[0]}: {note}" for note in dict.fromkeys(told)]
+        notes += [
+            ABOUT_FILE(file=task.files[0], notice=note) for n, note in enumerate(told) if note not in told[:n]
+        ]
         done += task.weight
         for path in paths[0].parent.iterdir():
             listed.setdefault(path, task.title)
@@ -96,7 +93,7 @@ def listed_files(folder: Path) -> list[Path]:
         return []
     with (folder / LIST).open(encoding="utf-8-sig", errors="replace", newline="") as file:
         rows = list(csv.reader(file))
-    names = {row[0] for row in rows[1:] if row} if rows[:1] == [["File", "Holds"]] else set()
+    names = {row[0] for row in rows[1:] if row} if rows[:1] == [COLUMNS] else set()
     return [
         path
         for path in (*folder.glob("*"), *folder.glob("*/*"))
@@ -105,23 +102,24 @@ def listed_files(folder: Path) -> list[Path]:
 
 
 def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions) -> Iterator[Task]:
-    def write(content: Content, paths: list[Path], progress: Progress) -> None:
-        write_content(project, item, content, paths[0], options, progress)
+    def write(source: LayerSource, paths: list[Path], progress: Progress) -> None:
+        write_layer(source, paths[0], options, progress)
 
-    on_globe = bool(project.grid.crs)
-    if item.kind in MAPPED and item.layers:
+    kind, on_globe = kind_of(item), bool(project.grid.crs)
+    if kind.for_the_field and item.layers:
         yield Task(
             (f"sheets/{stem}.pdf",),
-            f"Map sheet of {item.name}",
+            tr("Map sheet of {name}", name=item.name),
             lambda paths, progress: write_sheet(project, item, None, paths[0], options, progress),
             4,
         )
     # A study's many maps were made to be compared, and one of them might be taken for the map.
-    for content in layers_of(item) if item.kind != "study" or options.factors else ():
+    for content in layers_of(item) if not STUDY.holds(item) or options.factors else ():
         layer = content.what
         assert isinstance(layer, Layer)
-        is_main, for_the_field = layer == item.layers[0], item.kind in MAPPED and layer == best_layer(item)
-        is_finding = item.kind in FINDINGS and not layer.is_raster
+        is_main, for_the_field = layer == item.layers[0], kind.for_the_field and layer == best_layer(item)
+        is_finding = kind.for_any_gis and not layer.is_raster
+        source = LayerSource(project, item, layer)
         places = {
             "gis/{}.tif": layer.is_raster,
             "gis/{}.gpkg": not layer.is_raster or (for_the_field and ".gpkg" in content.formats),
@@ -129,19 +127,19 @@ def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions
             "geojson/{}.geojson": on_globe and is_finding,
             "google-earth/{}.kmz": on_globe and (for_the_field or is_finding),
             "phone/{}.mbtiles": on_globe and for_the_field and layer.is_raster,
-            "tables/{}.csv": item.kind in ("inventory", "parts") and is_main,
+            "tables/{}.csv": kind.count is not None and is_main,
         }
         for place in filter(places.__getitem__, places):
             yield Task(
                 (place.format(stem if is_main else f"{stem}.{content.key}"),),
-                content.title if is_main else f"{item.name}: {content.title}",
-                partial(write, content),
+                content.title if is_main else tr("{name}: {content}", name=item.name, content=content.title),
+                partial(write, source),
                 4 if place.startswith(("phone", "google")) else 1,
             )
 
 
 def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
-    if item.kind in BULKY:
+    if kind_of(item).bulky:
         return
     contents = tables_and_plots(project, item)
     tables = [content for content in contents if isinstance(content.what, Table)]
@@ -155,9 +153,9 @@ def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
         )
 
     if tables:
-        yield tables_task(f"tables/{stem}.xlsx", f"Every table of {item.name}", tables)
+        yield tables_task(f"tables/{stem}.xlsx", tr("Every table of {name}", name=item.name), tables)
     for content in contents:
-        name, title = f"{stem}.{content.key}", f"{item.name}: {content.title}"
+        name, title = f"{stem}.{content.key}", tr("{name}: {content}", name=item.name, content=content.title)
         if isinstance(content.what, Plot):
             files = tuple(f"plots/{name}{suffix}" for suffix in content.formats)
             yield Task(files, title, partial(write_plot, project, content.what), 1.5)
@@ -165,19 +163,26 @@ def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
             yield tables_task(f"tables/{name}.csv", title, [content])
 
 
-def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: list[str]) -> None:
-    head = letterhead(project, main_map(project))
-    byline = ", ".join(filter(None, (head.office, head.author, head.date)))
-    text = README.format(title=head.title, byline=byline, warning=head.warning and f"{head.warning}\n")
-    absent = [
-        name for name in re.findall(r"^([a-z-]+)  ", README, re.MULTILINE) if not (folder / name).exists()
+def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: list[Phrase]) -> None:
+    main = main_map(project)
+    head = letterhead(project, main)
+    paragraphs = [
+        f"{head.title}\n{', '.join(filter(None, (head.office, head.author, head.date)))}",
+        head.warning,
+        scope_in_words(project, main),
+        tr("Start with report.pdf: its first page is a summary. report.docx is the same, to edit."),
+        "\n".join(f"{name:14}{holds}" for name, holds in FOLDERS.items() if (folder / name).exists()),
+        tr("contents.csv lists every file. project.json records how each result was made."),
+        sentences(*hand_edits(project, reported(project).used)),
+        *(tr("Note: {notice}", notice=note) for note in notes),
     ]
-    lines = [line for line in text.splitlines() if line.split("  ")[0] not in absent]
-    lines += [f"\nNote: {note}" for note in notes]
-    (folder / "README.txt").write_text("\n".join(lines) + "\n", "utf-8-sig")
+    (folder / "README.txt").write_text("\n\n".join(filter(None, paragraphs)) + "\n", "utf-8-sig")
     record = project_record(project)
     record["items"] = [item for item in record["items"] if not item["out_of_date"]]
     (folder / "project.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
-    listed |= {folder / "README.txt": "Where to start", folder / "project.json": "How each result was made"}
+    listed |= {
+        folder / "README.txt": tr("Where to start"),
+        folder / "project.json": tr("How each result was made"),
+    }
     rows = sorted((path.relative_to(folder).as_posix(), title) for path, title in listed.items())
-    write_csv(folder / LIST, pd.DataFrame(rows, columns=["File", "Holds"]))
+    write_csv(folder / LIST, pd.DataFrame(rows, columns=COLUMNS))

@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 
 from engine.exports.contents import GLOBE, SHAPES, TABLES, Content, format_of, tables_and_plots
+from engine.exports.layers import LayerSource
 from engine.exports.options import ExportOptions
 from engine.figures.content import Plot, Table
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
+from engine.text import tr
 from engine.workflow.as_json import item_record
 
 PLOT_DPI = 200
@@ -23,7 +25,7 @@ def write_content(
         tables = [other for other in others if isinstance(other.what, Table) and other.key != content.key]
         write_tables(project, item, [content, *tables], path, progress)
     elif isinstance(what, Layer):
-        _write_layer(project, item, what, path, options, progress)
+        write_layer(LayerSource(project, item, what), path, options, progress)
     elif isinstance(what, Plot):
         write_plot(project, what, [path], progress)
     else:
@@ -44,7 +46,9 @@ def write_tables(
         elif isinstance(content.what, Layer):
             from engine.exports.shapes import attribute_table
 
-            tables.append((content.title, attribute_table(project, item, content.what, progress)))
+            tables.append(
+                (content.title, attribute_table(LayerSource(project, item, content.what), progress))
+            )
     if format_of(path) == ".csv":
         write_csv(path, tables[0][1], progress)
     else:
@@ -56,7 +60,8 @@ def write_plot(project: Project, plot: Plot, paths: list[Path], progress: Progre
     from engine.figures.theme import draw, save, themed
 
     with themed():
-        figure, title = draw(plot), plot.title + " (synthetic data)" * project.manifest.synthetic
+        figure = draw(plot)
+        title = tr("{title} (synthetic data)", title=plot.title) if project.manifest.synthetic else plot.title
         # Above the figure, clear of any legend along its top.
         figure.text(0.5, 1.01, title, weight="bold", size=10, ha="center", va="bottom")
         figure.draw_without_rendering()
@@ -68,10 +73,8 @@ def write_plot(project: Project, plot: Plot, paths: list[Path], progress: Progre
             path.write_bytes(save(figure, format_of(path), PLOT_DPI, progress, bbox_inches=whole))
 
 
-def _write_layer(
-    project: Project, item: Item, layer: Layer, path: Path, options: ExportOptions, progress: Progress
-) -> None:
-    suffix = format_of(path)
+def write_layer(source: LayerSource, path: Path, options: ExportOptions, progress: Progress) -> None:
+    project, item, layer, suffix = source.project, source.item, source.layer, format_of(path)
     if suffix == ".tif":
         from engine.exports.rasters import write_geotiff
 
@@ -79,11 +82,16 @@ def _write_layer(
     elif suffix in SHAPES:
         from engine.exports.shapes import write_shapes
 
-        write_shapes(project, item, layer, path, progress)
+        write_shapes(source, path, progress)
+    elif suffix == ".csv":
+        from engine.exports.shapes import attribute_table
+        from engine.io.spreadsheet import write_csv
+
+        write_csv(path, attribute_table(source, progress), progress)
     elif suffix in GLOBE:
         from engine.exports.globe import write_kmz, write_tiles
 
-        (write_kmz if suffix == ".kmz" else write_tiles)(project, item, layer, path, progress)
+        (write_kmz if suffix == ".kmz" else write_tiles)(source, path, progress)
     else:
         from engine.exports.sheet import write_sheet
 

@@ -10,49 +10,65 @@ class Details(Settings):
     """Remembered in the project. None leaves a detail as it is, and empty text clears it."""
 
     title: str | None = setting(
-        None, "Title", "Heads the map sheet and the report.", unset="as last given, or where the area lies"
+        None,
+        msg("Title"),
+        msg("Heads the map sheet and the report."),
+        unset=msg("as last given, or where the area lies"),
     )
-    office: str | None = setting(None, "Office", "The office that issues them.", unset="as last given")
-    author: str | None = setting(None, "Author", "Who prepared them.", unset="as last given")
+    office: str | None = setting(
+        None, msg("Office"), msg("The office that issues them."), unset=msg("as last given")
+    )
+    author: str | None = setting(None, msg("Author"), msg("Who prepared them."), unset=msg("as last given"))
     logo: str | None = setting(
-        None, "Logo", "A PNG or JPEG file with the office's logo.", unset="as last given"
+        None, msg("Logo"), msg("A PNG or JPEG file with the office's logo."), unset=msg("as last given")
     )
 
 
 class ExportOptions(Settings):
     content: str | None = setting(
         None,
-        "Content",
-        "Which of an item's layers, tables or plots to write. Leave out the file to list them.",
-        unset="the first that suits the format",
+        msg("Content"),
+        msg("Which of an item's layers, tables or plots to write. Leave out the file to list them."),
+        unset=msg("the first that suits the format"),
     )
     map: str | None = setting(
-        None, "Map", "The item that the map sheet shows.", unset="the latest susceptibility map"
+        None,
+        msg("Map"),
+        msg("The item that the map sheet shows."),
+        unset=msg("the latest susceptibility map"),
     )
-    paper: Literal["A4", "A3", "A2", "A1", "A0"] = setting("A3", "Paper", "The size of the map sheet.")
+    paper: Literal["A4", "A3", "A2", "A1", "A0"] = setting(
+        "A3", msg("Paper"), msg("The size of the map sheet.")
+    )
     orientation: Literal["automatic", "portrait", "landscape"] = setting(
         "automatic",
-        "Orientation",
-        "Automatic turns the sheet the way that gives the larger map.",
-        labels={"automatic": "Automatic", "portrait": "Portrait", "landscape": "Landscape"},
+        msg("Orientation"),
+        msg("Automatic turns the sheet the way that gives the larger map."),
+        labels={"automatic": msg("Automatic"), "portrait": msg("Portrait"), "landscape": msg("Landscape")},
     )
     scale: int | None = setting(
         None,
-        "Scale 1 :",
-        "25000 prints a kilometre as 4 cm. Automatic is the largest round scale at which the area fits.",
+        msg("Scale 1 :"),
+        msg(
+            "25000 prints a kilometre as 4 cm. Automatic is the largest round scale at which the area fits and "
+            "that the cells allow."
+        ),
         low=100,
         high=10_000_000,
     )
     district: str | None = setting(
-        None, "District", "Fit the map sheet to this village or district.", unset="the whole area"
+        None,
+        msg("District"),
+        msg("Fit the map sheet to this village or district."),
+        unset=msg("the whole area"),
     )
     extent: tuple[float, ...] = setting(
         (),
-        "Extent",
-        "Fit the map sheet to these left, bottom, right and top edges, in the project's coordinates.",
-        unset="the whole area",
+        msg("Extent"),
+        msg("Fit the map sheet to these left, bottom, right and top edges, in the project's coordinates."),
+        unset=msg("the whole area"),
     )
-    landslides: bool = setting(True, "Show mapped landslides", "Outline them on the map sheet.")
+    landslides: bool = setting(True, msg("Show mapped landslides"), msg("Outline them on the map sheet."))
     datum_shift: str | None = setting(
         None,
         msg("Datum shift"),
@@ -61,6 +77,6 @@ class ExportOptions(Settings):
     )
     factors: bool = setting(
         False,
-        "Include the DEM, factors and images",
-        "With the maps of a study, they make a hand-over folder many times larger.",
+        msg("Include the DEM, factors and images"),
+        msg("With the maps of a study, they make a hand-over folder many times larger."),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.io.printable import one_line
 from engine.project import Layer, Style
-from engine.text import Words
+from engine.text import Words, number
 
 STOPS = 17
 SYMBOLS = (("marker", "SimpleMarker"), ("line", "SimpleLine"), ("fill", "SimpleFill"))
@@ -94,7 +94,7 @@ def _add_ramp(shader: Element, style: Style) -> None:
         values = np.geomspace(max(style.low, 1e-12), max(style.high, 1e-12), STOPS)
     colours = ramp_colours(style.ramp)[np.linspace(0, 255, STOPS).round().astype(int)]
     for value, colour in zip(values, colours, strict=True):
-        label = _label(f"{value:.4g} {style.unit}")
+        label = _label(f"{number(value, '.4g')} {style.unit}")
         _add(shader, "item", value=float(value), color=f"#{bytes(colour[:3]).hex()}", alpha=255, label=label)
 
 

@@ -15,6 +15,8 @@ from engine.io.raster_writer import TILE, RasterWriter
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
 from engine.project import Category, Item, Layer, Project
+from engine.text import ENGLISH, speaking
+from engine.text.phrases.exports import MARKED
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -54,7 +56,7 @@ def write_geotiff(project: Project, item: Item, layer: Layer, path: Path, progre
 def as_shapes(layer: Layer) -> Layer:
     """How the polygons of a classed raster look."""
     style = layer.style
-    classes = style.classes or (Category(value=1, label=layer.title or "Marked", colour=style.colour),)
+    classes = style.classes or (Category(value=1, label=layer.title or MARKED, colour=style.colour),)
     look = {"kind": "shapes", "field": CODE, "classes": classes, "fill": 1.0 if style.classes else 0.4}
     return layer.model_copy(update={"style": style.model_copy(update=look)})
 
@@ -65,7 +67,8 @@ def polygons(project: Project, item: Item, layer: Layer, progress: Progress) -> 
 
     from engine.io.outlines import outlines  # loads numba
 
-    labels = {category.value: str(category.label) for category in as_shapes(layer).style.classes}
+    with speaking(ENGLISH):  # Programs read these values.
+        labels = {category.value: str(category.label) for category in as_shapes(layer).style.classes}
     path = project.path(item, layer.file)
     with Raster(path) as raster:
         grid = raster.grid

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.errors import InputError
-from engine.maps.standing import warnings_of
-from engine.project import Item, Need, Project
+from engine.maps.scope import mapped_inventories
+from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
+from engine.text import sentences, tr, trn
+from engine.workflow.kinds import MAP, PARTS, REACH
 from engine.workflow.registry import STEP_NAMES
 
 
@@ -16,10 +18,10 @@ class OutOfDateError(InputError):
     def __init__(self, reasons: dict[str, str]) -> None:
         self.names = tuple(reasons)
         first, others = self.names[0], len(reasons) - 1
-        more = {0: "", 1: " So is one other result."}.get(others, f" So are {others} other results.")
+        more = trn("So is {count} other result.", "So are {count} other results.", others) if others else None
         super().__init__(
-            f"'{first}' is out of date. {reasons[first]}{more}",
-            "Bring it up to date first, with 'scarpline update'.",
+            sentences(tr("'{name}' is out of date.", name=first), reasons[first], more),
+            tr("Bring it up to date first, with 'scarpline update'."),
         )
 
 
@@ -29,13 +31,9 @@ def require_current(project: Project, items: Iterable[Item]) -> None:
         raise OutOfDateError(reasons)
 
 
-def latest(project: Project, *kinds: str) -> Item | None:
-    """Of the first of `kinds` that the project has."""
-    return next((found[-1] for kind in kinds if (found := project.of_kind(kind))), None)
-
-
 def main_map(project: Project) -> Item:
-    return latest(project, "map", "reach", "parts") or _default_inventory(project) or project["dem"]
+    latest = [found[-1] for kind in (MAP, REACH, PARTS) if (found := kind.items(project))]
+    return next(iter(latest + mapped_inventories(project)), project["dem"])
 
 
 def ancestors(project: Project, item: Item) -> list[Item]:
@@ -43,23 +41,22 @@ def ancestors(project: Project, item: Item) -> list[Item]:
     return [found for name in inputs_behind(project.items, item.name) if (found := project.get(name))]
 
 
-def inventory_behind(project: Project, item: Item) -> Item | None:
-    """The landslides that an item was made from, or else those that a step would take."""
-    candidates = (item, *ancestors(project, item))
-    return next((other for other in candidates if other.kind == "inventory"), _default_inventory(project))
+def with_ancestors(project: Project, items: Iterable[Item]) -> list[Item]:
+    """In the project's order."""
+    names = {name for item in items for name in (item.name, *inputs_behind(project.items, item.name))}
+    return [item for item in project.items if item.name in names]
 
 
-def _default_inventory(project: Project) -> Item | None:
-    return next(iter(Need(kinds=("inventory",)).find(project.items)), None)
+def as_saved(project: Project) -> Project:
+    """For the report alone: results of an earlier release pass as current, where it has no newer ones to tell."""
+    main, old = main_map(project), project.stale_only_by_method()
+    is_old = main.name in old if main.recipe else bool(old)
+    return project.view(ignore_method_changes=is_old)
 
 
-def failed_test(project: Project, item: Item) -> str:
-    return distrust(project, item)
-
-
-def distrust(project: Project, item: Item) -> str:
-    """A warning for whatever rests on a map that failed its validation or a test."""
-    return " ".join(warnings_of(project, item))
+def of_earlier_method(project: Project) -> set[str]:
+    """The results that pass as current only in the view that `as_saved` gives."""
+    return set(project.stale_only_by_method()) - project.stale().keys()
 
 
 @dataclass(frozen=True)
@@ -67,8 +64,10 @@ class Reported:
     """What the report and the hand-over folder are about."""
 
     main: Item
-    inventory: Item | None
+    inventories: list[Item]
+    """The mapped ones."""
     results: list[Item]
+    """Every current result, in the order of the steps."""
     used: list[Item]
     """The results, and everything that they rest on."""
     left_out: list[Item]
@@ -76,39 +75,14 @@ class Reported:
 
 
 def reported(project: Project) -> Reported:
-    main, stale = main_map(project), project.stale()
-    inventory, results = inventory_behind(project, main), _one_of_each_step(project, main)
-
-    def used_by(items: list[Item]) -> list[Item]:
-        tops = [main, project["dem"], *filter(None, [inventory]), *items]
-        names = {other.name for item in tops for other in (item, *ancestors(project, item))}
-        return [item for item in project.items if item.name in names]
-
-    if any(item.name in stale for item in used_by([])):
+    main, inventories, stale = main_map(project), mapped_inventories(project), project.stale()
+    results = [
+        item for step in STEP_NAMES for item in project.items if item.recipe and item.recipe.step == step
+    ]
+    core = [main, project["dem"], *inventories]
+    if any(item.name in stale for item in core):
         # All are named, so that one update brings the whole report back.
-        require_current(project, used_by(results))
+        require_current(project, with_ancestors(project, core + results))
     current = [item for item in results if item.name not in stale]
     left_out = [item for item in results if item.name in stale and not item.output]
-    return Reported(main, inventory, current, used_by(current), left_out)
-
-
-def _one_of_each_step(project: Project, main: Item) -> list[Item]:
-    """One result of each step, in the order of the steps: the one behind the main map, or else the latest.
-
-    Every test of that map is kept, since each may use another inventory. The scores of other models are not.
-    """
-    behind = [main, *ancestors(project, main)]
-    found: list[Item] = []
-    for step in STEP_NAMES:
-        made = [item for item in project.items if item.recipe and item.recipe.step == step]
-        if step in ("train", "test") and main.kind == "map":
-            made = [item for item in made if _models_of(project, item) <= _models_of(project, main)]
-        chosen = [item for item in behind if item in made][:1] or made[-1:]
-        if step == "test":
-            chosen = [item for item in made if main in ancestors(project, item)] or chosen
-        found += chosen
-    return found
-
-
-def _models_of(project: Project, item: Item) -> set[str]:
-    return {other.name for other in (item, *ancestors(project, item)) if other.kind == "model"}
+    return Reported(main, inventories, current, with_ancestors(project, core + current), left_out)

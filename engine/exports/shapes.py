@@ -10,6 +10,7 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
+from engine.exports.layers import LayerSource
 from engine.exports.qgis_style import shapes_qml
 from engine.exports.rasters import as_shapes, polygons
 from engine.figures.map_layers import layer_label
@@ -17,17 +18,19 @@ from engine.io.chunks import chunks
 from engine.io.datums import crs_on_globe
 from engine.io.printable import distinct, one_line
 from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
-from engine.io.vector import read_vectors, write_vectors
+from engine.io.vector import write_vectors
 from engine.progress import Progress
-from engine.project import Item, Layer, Project
+from engine.project import Layer
+from engine.text import ENGLISH, speaking
+from engine.text.phrases.exports import LOCAL_GEOJSON, SHAPES_APART
 
 
-def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progress: Progress) -> None:
-    suffix = path.suffix.lower()
+def write_shapes(source: LayerSource, path: Path, progress: Progress) -> None:
+    project, item, layer, suffix = source.project, source.item, source.layer, path.suffix.lower()
+    with speaking(ENGLISH):  # Programs read a table by its name.
+        title = layer_label(item, layer)
     if suffix == ".geojson" and not project.grid.crs:
-        progress.notice(
-            "The project is in local coordinates, which other programs may take for degrees in GeoJSON."
-        )
+        progress.notice(LOCAL_GEOJSON)
     globe = crs_on_globe(project.grid) if suffix == ".geojson" and project.grid.crs else None
 
     def placed(table: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
@@ -35,26 +38,24 @@ def write_shapes(project: Project, item: Item, layer: Layer, path: Path, progres
 
     if layer.is_raster:
         tables = map(placed, polygons(project, item, layer, progress))
-        _write(path, tables, "Polygon", as_shapes(layer), layer_label(item, layer), progress.quiet())
+        _write(path, tables, "Polygon", as_shapes(layer), title, progress.quiet())
         return
-    features = read_vectors(project.path(item, layer.file), progress=progress)
+    features = source.features(progress)
     files = {path: placed(features)}
     if suffix == ".shp":
         features = fit_for_shapefile(features, progress.notice)
         first, *others = by_kind(features).items() or [("", features)]
         files = {path: first[1]} | {path.with_stem(f"{path.stem}_{kind}"): part for kind, part in others}
         for kind, _ in others:
-            progress.notice(
-                f"A shapefile holds one kind of shape, so the {kind} are in {path.stem}_{kind}.shp."
-            )
+            progress.notice(SHAPES_APART[kind](file=f"{path.stem}_{kind}.shp"))
     for file, part in files.items():
         kind = _geometry_type(part, suffix)
-        _write(file, [part], kind, layer, str(layer.title or item.name), progress)
+        _write(file, [part], kind, layer, title, progress)
 
 
-def attribute_table(project: Project, item: Item, layer: Layer, progress: Progress) -> pd.DataFrame:
+def attribute_table(source: LayerSource, progress: Progress) -> pd.DataFrame:
     """The fields, and where each shape lies."""
-    features = read_vectors(project.path(item, layer.file), progress=progress)
+    project, features = source.project, source.features(progress)
     table, inner = pd.DataFrame(features.drop(columns="geometry")), features.representative_point()
     places = {"easting": inner.x.round(2), "northing": inner.y.round(2)}
     if project.grid.crs:

@@ -1,30 +1,30 @@
 """The map sheet of an item: what it says, and where it looks."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
-
-from pyproj import CRS, Proj
 
 from engine import __version__
 from engine.errors import InputError
-from engine.exports.contents import format_of
+from engine.exports.contents import best_layer, format_of
 from engine.exports.details import letterhead
+from engine.exports.hand_edits import hand_edits
 from engine.exports.options import ExportOptions
-from engine.exports.results import ancestors, main_map, require_current
-from engine.exports.views import best_layer, view_of
-from engine.exports.wording import CAUTIONS, SUBJECTS, first_sentences, score_in_words
-from engine.figures.map_layers import layer_label
+from engine.exports.places import Place, chosen_place, framed
+from engine.exports.results import main_map, require_current, with_ancestors
+from engine.exports.views import view_of
+from engine.exports.wording import about_layer, subject_of
 from engine.figures.page import MM_AN_INCH
-from engine.figures.sheet import PAPERS, DrawnSheet, Sheet, draw_sheet
+from engine.figures.sheet import PAPERS, Plan, Sheet, draw_sheet, largest_scale, plan_sheet
 from engine.figures.theme import save, themed
 from engine.grid import Bounds, Grid
 from engine.io.crs import crs_name
-from engine.io.printable import one_line
-from engine.io.vector import read_vectors
+from engine.io.raster import Raster
+from engine.north import compass_at
 from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project
-from engine.workflow.registry import describe
+from engine.text import sentences, tr
+from engine.text.phrases.exports import CROPPED
+from engine.workflow.kinds import DEM, Group, kind_of
 
 DPI = 200
 # The longer side of a sheet saved as a picture.
@@ -43,13 +43,12 @@ def write_sheet(
     suffix = format_of(path)
     dpi = min(DPI, _dpi(options, MOST_PIXELS)) if suffix == ".png" else DPI
     with themed():
-        drawn = _draw(project, item, layer, options, dpi, progress.part(0, 0.6))
+        sheet, plan = compose_sheet(project, item, layer, options, progress.part(0, 0.1))
+        figure = draw_sheet(sheet, plan, dpi=dpi, progress=progress.part(0.1, 0.6))
         progress.update(0.6)
-        path.write_bytes(save(drawn.figure, suffix, dpi, progress))
-    if drawn.cropped:
-        progress.notice(
-            f"At 1:{drawn.scale:,} the sheet holds only the middle of the area. Choose larger paper for more."
-        )
+        path.write_bytes(save(figure, suffix, dpi, progress))
+    if plan.cropped:
+        progress.notice(CROPPED(scale=plan.scale))
 
 
 def preview_sheet(
@@ -57,125 +56,116 @@ def preview_sheet(
 ) -> Preview:
     """The sheet as a picture whose longer side has `pixels`."""
     item = project[options.map] if options.map else main_map(project)
+    dpi = _dpi(options, pixels)
     with themed():
-        drawn = _draw(project, item, None, options, _dpi(options, pixels), progress)
-        picture = save(drawn.figure, ".png", _dpi(options, pixels), progress)
-    caption = f"{options.paper} {'landscape' if drawn.landscape else 'portrait'}, 1:{drawn.scale:,}."
-    return Preview(picture, caption + " Only the middle of the area fits." * drawn.cropped)
-
-
-def coordinates_text(grid: Grid) -> str:
-    if not grid.crs:
-        return "Local coordinates in metres, not tied to the Earth. The arrow points along the grid."
-    left, bottom, right, top = grid.bounds
-    projection = Proj(CRS(grid.crs))
-    longitude, latitude = projection((left + right) / 2, (bottom + top) / 2, inverse=True)
-    turn = projection.get_factors(longitude, latitude).meridian_convergence
-    true_north = f"; true north is {abs(turn):.1f}° {'west' if turn > 0 else 'east'} of it" * (
-        abs(turn) >= 0.05
+        sheet, plan = compose_sheet(project, item, None, options, progress)
+        picture = save(draw_sheet(sheet, plan, dpi=dpi, progress=progress), ".png", dpi, progress)
+    caption = (
+        tr("{paper} landscape, 1:{scale:,}.", paper=options.paper, scale=plan.scale)
+        if plan.landscape
+        else tr("{paper} portrait, 1:{scale:,}.", paper=options.paper, scale=plan.scale)
     )
-    return f"{crs_name(grid.crs)}, in metres. The arrow shows grid north{true_north}."
+    return Preview(
+        picture, sentences(caption, tr("Only the middle of the area fits.") if plan.cropped else None)
+    )
+
+
+def compose_sheet(
+    project: Project, item: Item, layer: Layer | None, options: ExportOptions, progress: Progress = SILENT
+) -> tuple[Sheet, Plan]:
+    """Call within `themed`."""
+    require_current(project, [item])
+    chosen, head, place = layer or best_layer(item), letterhead(project, item), chosen_place(project, options)
+    bounds: Bounds = place.outline.bounds if place else project.grid.bounds
+    cell = _limiting_cell(project, item, chosen)
+    limit = largest_scale(cell) if cell else 0
+    if options.scale and options.scale < limit:
+        raise InputError(
+            tr(
+                "Cells of {cell:.3g} m are too coarse to print at 1:{scale:,}.",
+                cell=cell,
+                scale=options.scale,
+            ),
+            tr("The largest scale that they allow is 1:{limit:,}.", limit=limit),
+            field="scale",
+        )
+    subject = subject_of(project, item, chosen)
+    if place and place.name:
+        subject = tr("{subject}: {place}", subject=subject, place=place.name)
+
+    def sheet_of(place: Place | None) -> Sheet:
+        seen = view_of(
+            project, item, layer, landslides=options.landslides, bounds=bounds, place=place, progress=progress
+        )
+        notes = (
+            (tr("About this map"), about_layer(project, item, chosen, place, seen.zones)),
+            (tr("Changes by hand"), sentences(*hand_edits(project, seen.shown))),
+            (tr("Coordinates"), coordinates_text(project.grid, bounds)),
+            (tr("Sources"), _sources(project, seen.shown, cell)),
+        )
+        return Sheet(
+            seen.view,
+            head.title,
+            subject,
+            tuple(note for note in notes if note[1]),
+            ((tr("Date"), head.date), (tr("Prepared by"), head.author), (tr("Checked by"), "")),
+            head.office,
+            head.logo,
+            head.warning,
+        )
+
+    def plan_of(sheet: Sheet) -> Plan:
+        return plan_sheet(sheet, options.paper, options.orientation, options.scale, limit)
+
+    plan = plan_of(sheet := sheet_of(place))
+    if place is None and plan.cropped:
+        plan = plan_of(sheet_of(place := framed(plan.shown)))
+    # Only the layout tells how much ground the frame holds, and so what the figures are of.
+    return sheet_of(framed(plan.shown)) if place and not place.name else sheet, plan
+
+
+def coordinates_text(grid: Grid, bounds: Bounds | None = None) -> str:
+    if not grid.crs:
+        return tr("Local coordinates in metres, not tied to the Earth. The arrow points along the grid.")
+    left, bottom, right, top = bounds or grid.bounds
+    compass = compass_at(grid, (left + right) / 2, (bottom + top) / 2)
+    if abs(turn := float(compass.north_angle)) < 0.05:
+        arrow = tr("The arrow points to true north.")
+    elif turn > 0:
+        arrow = tr(
+            "The arrow points to true north, {turn:.1f}° clockwise from the top of the map.", turn=turn
+        )
+    else:
+        arrow = tr(
+            "The arrow points to true north, {turn:.1f}° anticlockwise from the top of the map.", turn=-turn
+        )
+    mirrored = tr("This system shows the ground as a mirror image.") if compass.mirrored else None
+    return sentences(tr("{system}, in metres.", system=crs_name(grid.crs)), arrow, mirrored)
 
 
 def _dpi(options: ExportOptions, pixels: int) -> int:
     return max(1, round(pixels * MM_AN_INCH / max(PAPERS[options.paper])))
 
 
-def _draw(
-    project: Project, item: Item, layer: Layer | None, options: ExportOptions, dpi: float, progress: Progress
-) -> DrawnSheet:
-    require_current(project, [item])
-    chosen, head = layer or best_layer(item), letterhead(project, item)
-    view, shown = view_of(
-        project,
-        item,
-        layer,
-        landslides=options.landslides,
-        bounds=_extent(project, options),
-        progress=progress,
+def _limiting_cell(project: Project, item: Item, layer: Layer) -> float | None:
+    """A raster's own cells, or the DEM's for shapes that were worked out from them. Outlines have no limit."""
+    if layer.is_raster:
+        with Raster(project.path(item, layer.file)) as raster:
+            return raster.grid.cell
+    return project.grid.cell if item.recipe and kind_of(item).group in (Group.MODELS, Group.AT_RISK) else None
+
+
+def _sources(project: Project, shown: list[Item], cell: float | None) -> str:
+    files = [
+        tr("Elevation: {file}.", file=item.origin)
+        if DEM.holds(item)
+        else tr("{name}: {file}.", name=item.name, file=item.origin)
+        for item in with_ancestors(project, [project["dem"], *shown])
+        if item.origin
+    ]
+    cells = (
+        tr("Cells of {cell:.3g} m, for scales up to 1:{limit:,}.", cell=cell, limit=largest_scale(cell))
+        if cell
+        else tr("Relief from cells of {cell:.3g} m.", cell=project.grid.cell)
     )
-    subject = SUBJECTS.get(item.kind) if chosen in (best_layer(item), item.layers[0]) else None
-    subject = subject or layer_label(item, chosen)
-    reading = _about(project, item)
-    sheet = Sheet(
-        view,
-        head.title,
-        f"{subject}: {options.district}" if options.district else subject,
-        (
-            *([("About this map", reading)] if reading else []),
-            ("Coordinates", coordinates_text(project.grid)),
-            ("Sources", _sources(project, shown)),
-        ),
-        (("Date", head.date), ("Prepared by", head.author), ("Checked by", "")),
-        head.office,
-        head.logo,
-        head.warning,
-    )
-    return draw_sheet(sheet, options.paper, options.orientation, options.scale, dpi=dpi, progress=progress)
-
-
-def _about(project: Project, item: Item) -> str:
-    is_map = item.kind == "map"
-    found = first_sentences(
-        describe(project, item).verdict, 150 if is_map and "auroc" in item.summary else 330
-    )
-    said = found, score_in_words(item.summary) if is_map else ""
-    caution = CAUTIONS.get(item.kind, "")
-    return " ".join(filter(None, said if caution in found else (*said, caution)))
-
-
-def _sources(project: Project, shown: list[Item]) -> str:
-    used = {other.name for item in shown for other in (item, *ancestors(project, item))} | {"dem"}
-    files = "; ".join(
-        f"{'elevation' if item.kind == 'dem' else item.name}: {item.origin}"
-        for item in project.items
-        if item.name in used and item.origin
-    )
-    return f"{files[:1].upper()}{files[1:]}. Cells of {project.grid.cell:.3g} m. Made with Scarpline {__version__}."
-
-
-def _extent(project: Project, options: ExportOptions) -> Bounds | None:
-    if options.district is not None:
-        return _on_ground(project.grid, _district_bounds(project, options.district), "district")
-    if not options.extent:
-        return None
-    if len(options.extent) != 4:
-        raise InputError(
-            "An extent is four numbers.", "Give its left, bottom, right and top.", field="extent"
-        )
-    left, bottom, right, top = options.extent
-    return _on_ground(project.grid, (left, bottom, right, top), "extent")
-
-
-def _on_ground(grid: Grid, wanted: Bounds, field: str) -> Bounds:
-    left, bottom = map(max, wanted[:2], grid.bounds[:2])
-    right, top = map(min, wanted[2:], grid.bounds[2:])
-    if left >= right or bottom >= top:
-        raise InputError(
-            f"The {field} holds none of the study area.",
-            "Its left, bottom, right and top are {:.0f} {:.0f} {:.0f} {:.0f}.".format(*grid.bounds),
-            field=field,
-        )
-    return left, bottom, right, top
-
-
-def _district_bounds(project: Project, name: str) -> Bounds:
-    known = district_bounds(project)
-    if found := [bounds for other, bounds in known.items() if other.casefold() == name.strip().casefold()]:
-        return found[0]
-    likely = get_close_matches(name, known, 5, cutoff=0)
-    remedy = (
-        f"The nearest names are: {', '.join(likely)}." if likely else "Add districts to the project first."
-    )
-    raise InputError(f"The project has no village or district '{name}'.", remedy, field="district")
-
-
-def district_bounds(project: Project) -> dict[str, Bounds]:
-    """Shapes of one name count as one district."""
-    found: dict[str, Bounds] = {}
-    for item in reversed(project.of_kind("districts")):
-        districts = read_vectors(project.path(item), columns=[item.summary["field"]])
-        edges = districts.bounds.groupby(districts[item.summary["field"]].dropna().map(one_line))
-        edges = edges.agg({"minx": "min", "miny": "min", "maxx": "max", "maxy": "max"})
-        found |= dict(zip(edges.index, edges.itertuples(index=False, name=None), strict=True))
-    return found
+    return sentences(tr("Made with Scarpline {version}.", version=__version__), cells, *files)

@@ -1,34 +1,43 @@
 """What goes on a map of an item, on the sheet and in the report."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from engine.errors import InputError
-from engine.exports.results import inventory_behind, require_current
-from engine.figures.map_layers import MapLayer, MapView, map_layer
+import geopandas as gpd
+import numpy as np
+
+from engine.exports.contents import best_layer
+from engine.exports.layers import drawn_layer, guessed_ground
+from engine.exports.places import Place
+from engine.exports.results import require_current
+from engine.figures.map_layers import MapLayer, MapView
 from engine.figures.map_shapes import features_of
 from engine.figures.palette import ON_WARM_COLOURS
 from engine.grid import Bounds
 from engine.io.vector import read_vectors
+from engine.maps.scope import learned_inventories, mapped_inventories, originals
+from engine.maps.statistics import ZoneStatistics, count_landslides, zone_statistics
+from engine.north import compass_at
 from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project, Style
+from engine.text import tr
+from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, EXPOSURE, INVENTORY, MAP, Section, kind_of
+from engine.workflow.kinds.maps import ZONES_FILE
 
-ZONES_FILE = "zones.tif"
-GUESSED = "Unfamiliar ground: the zone is a guess"
 OPACITY = 0.85
 LANDSLIDES = Style(kind="shapes", colour="#111111", fill=0.3)
 LANDSLIDES_ON_ZONES = Style(kind="shapes", colour=ON_WARM_COLOURS, fill=0.5)
-DISTRICTS = Style(kind="shapes", colour="#3d3d3d", fill=0)
+BORDERS = Style(kind="shapes", colour="#3d3d3d", fill=0)
 # How many large landslides, side by side, fill a close view.
 CLOSE_VIEW = 30
-HAZARDS = ("map", "reach")
 
 
-def best_layer(item: Item) -> Layer:
-    """People plan by zones, not by shades."""
-    if not item.layers:
-        raise InputError(f"'{item.name}' has nothing to show on a map.", "Choose another item.", field="map")
-    return next((layer for layer in item.layers if layer.file == ZONES_FILE), item.layers[0])
+@dataclass(frozen=True)
+class ItemView:
+    view: MapView
+    shown: list[Item]
+    zones: ZoneStatistics | None
+    """For a map."""
 
 
 def view_of(
@@ -39,44 +48,51 @@ def view_of(
     landslides: bool = True,
     context: bool = True,
     bounds: Bounds | None = None,
+    place: Place | None = None,
+    together_with: Sequence[Item] = (),
     progress: Progress = SILENT,
-) -> tuple[MapView, list[Item]]:
-    """The view, and the items in it. The context is the surveyed area, districts, and houses and roads."""
+) -> ItemView:
+    """The context is the surveyed area, districts, and houses and roads. The legend's figures are of the `place`.
+
+    An inventory can be drawn `together_with` others.
+    """
+    progress = progress.quiet()
     # The tables rank the districts; the map of exposure shows which houses and roads it is.
-    assets = [other for other in item.layers if item.kind == "exposure" and other.file.startswith("assets")]
+    assets = [other for other in item.layers if EXPOSURE.holds(item) and other.file.startswith("assets")]
     assets = [] if layer else assets
     layer = layer or next(iter(assets), None) or best_layer(item)
-    main = map_layer(project, item, layer)
-    if main.is_raster and item.kind != "dem":
+    main, shown = drawn_layer(project, item, layer), [item, *together_with]
+    if main.is_raster and not DEM.holds(item):
         main = replace(main, opacity=max(main.opacity, OPACITY))
-    if item.kind == "map" and layer.style.classes:
-        main = _with_zone_shares(main, item)
-    layers, shown = [main, *(map_layer(project, item, other) for other in assets[1:])], [item]
-    if item.kind == "map":
-        layers += [
-            replace(map_layer(project, item, other), label=GUESSED)
-            for other in item.layers
-            if other.style.kind == "hatch" and other != layer
-        ]
-    if item.kind == "inventory":
-        layers = [
-            replace(main, label=_landslides_label(item), style=main.style.model_copy(update={"fill": 0.7}))
-        ]
-    elif landslides and main.is_raster and (inventory := inventory_behind(project, item)):
-        style = LANDSLIDES_ON_ZONES if item.kind == "map" else LANDSLIDES
-        layers.append(replace(map_layer(project, inventory), label=_landslides_label(inventory), style=style))
-        shown.append(inventory)
-    kinds = ("area", "assets", "districts") if item.kind in HAZARDS else ("area", "districts")
-    for other in project.of_kind(*kinds) if context else ():
+    zones = (
+        zone_statistics(project, item, place.outline if place else None, progress)
+        if MAP.holds(item)
+        else None
+    )
+    if zones and layer.file == ZONES_FILE:
+        main = _with_zone_shares(main, zones, place)
+    layers = [main, *(drawn_layer(project, item, other) for other in assets[1:])]
+    layers += guessed_ground(project, item, layer)
+    if INVENTORY.holds(item) and layer == item.layers[0]:
+        style = main.style.model_copy(update={"fill": 0.7})
+        layers = [_landslides(project, shown, style, place, progress)]
+    elif landslides and main.is_raster and (inventories := _inventories_on(project, item)):
+        require_current(project, inventories)
+        style = LANDSLIDES_ON_ZONES if MAP.holds(item) else LANDSLIDES
+        layers.append(_landslides(project, inventories, style, place, progress))
+        shown += inventories
+    kinds = (AREA, ASSETS, DISTRICTS) if kind_of(item).section is Section.MAPS else (AREA, DISTRICTS)
+    for other in project.of_kind(*(kind.name for kind in kinds)) if context else ():
         if other.name != item.name:
-            over = map_layer(project, other)
-            layers.append(replace(over, style=DISTRICTS) if other.kind == "districts" else over)
+            over = drawn_layer(project, other)
+            layers.append(replace(over, style=BORDERS) if DISTRICTS.holds(other) else over)
             shown.append(other)
     require_current(project, shown)
     ground = project.grid.bounds
-    return MapView(
-        tuple(_read(layers, progress.quiet())), project.path(project["dem"]), bounds or ground, ground
-    ), shown
+    left, bottom, right, top = bounds = bounds or ground
+    north = float(compass_at(project.grid, (left + right) / 2, (bottom + top) / 2).north_angle)
+    view = MapView(tuple(_read(layers, progress)), project.path(project["dem"]), bounds, ground, north)
+    return ItemView(view, shown, zones)
 
 
 def close_view(project: Project, item: Item, progress: Progress) -> Bounds:
@@ -98,16 +114,47 @@ def _read(layers: Iterable[MapLayer], progress: Progress) -> list[MapLayer]:
     ]
 
 
-def _landslides_label(inventory: Item) -> str:
-    return f"Mapped landslides ({inventory.summary['count']:,})"
+def _inventories_on(project: Project, item: Item) -> list[Item]:
+    """All the mapped ones, and any detections that a map learned from."""
+    mapped = mapped_inventories(project)
+    learned = learned_inventories(project, item) if MAP.holds(item) else []
+    return mapped + [one for one in learned if not originals(project, [one]) <= originals(project, mapped)]
 
 
-def _with_zone_shares(layer: MapLayer, item: Item) -> MapLayer:
-    shares = {zone["zone"]: zone["area_share"] for zone in item.summary.get("zones", ())}
+def _landslides(
+    project: Project, inventories: Sequence[Item], style: Style, place: Place | None, progress: Progress
+) -> MapLayer:
+    fields = [style.field] if style.field and len(inventories) == 1 else []
+    tables = [read_vectors(project.path(item), columns=fields, progress=progress) for item in inventories]
+    shapes = [table.geometry.to_numpy() for table in tables]
+    count = count_landslides(shapes, place.outline if place else None, progress)
+    if place is None:
+        label = tr("Mapped landslides ({count:,})", count=count)
+    elif place.name:
+        label = tr("Mapped landslides ({count:,} in {place})", count=count, place=place.name)
+    else:
+        label = tr("Mapped landslides ({count:,} on this sheet)", count=count)
+    if len(tables) == 1:
+        return MapLayer(tables[0], style, label)
+    plain = style.model_copy(update={"field": None, "classes": ()})
+    return MapLayer(gpd.GeoDataFrame(geometry=np.concatenate(shapes)), plain, label)
+
+
+def _with_zone_shares(layer: MapLayer, zones: ZoneStatistics, place: Place | None) -> MapLayer:
     classes = tuple(
-        zone.model_copy(update={"label": f"{zone.label} ({shares[zone.value]:.0%} of the area)"})
-        if zone.value in shares
+        zone.model_copy(
+            update={"label": tr("{zone} ({share:.0%})", zone=zone.label, share=zones.shares[int(zone.value)])}
+        )
+        if zone.value in zones.shares
         else zone
         for zone in sorted(layer.style.classes, key=lambda zone: zone.value, reverse=True)
     )
-    return replace(layer, label="Susceptibility", style=layer.style.model_copy(update={"classes": classes}))
+    if not zones.shares:
+        label = tr("Susceptibility")
+    elif place is None:
+        label = tr("Susceptibility (share of the slopes)")
+    elif place.name:
+        label = tr("Susceptibility (share of the slopes in {place})", place=place.name)
+    else:
+        label = tr("Susceptibility (share of the slopes on this sheet)")
+    return replace(layer, label=label, style=layer.style.model_copy(update={"classes": classes}))

@@ -1,46 +1,141 @@
-"""Words that the map sheet and the report share."""
+"""What sheets, the report and the files for Google Earth and phones all say about a result."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
 
-from engine.workflow.kinds.scores import Score
+from typing import TYPE_CHECKING
 
-SUBJECTS = {
-    "dem": "Elevation",
-    "inventory": "Landslide inventory",
-    "parts": "Sources and runouts of the mapped landslides",
-    "map": "Landslide susceptibility",
-    "reach": "Where landslides may start, and where their debris may go",
-    "exposure": "What is at risk",
-}
-CAUTIONS = {
-    "map": "The zones rank the ground; they do not say when a slope will fail. Low is not the same as safe, and "
-    "the map does not replace a site investigation.",
-    "reach": "Other slopes can fail too, and the map does not replace a site investigation.",
-    "exposure": "These are places to inspect first, not a forecast of losses.",
-}
+from engine.exports.contents import best_layer
+from engine.figures.map_layers import layer_label
+from engine.maps.scope import scope_of
+from engine.maps.scores import in_plain_words
+from engine.maps.standing import maps_behind
+from engine.maps.wording import share_text
+from engine.project import Item, Layer, Project
+from engine.text import Words, quoted, sentences, tr, trn
+from engine.workflow.kinds import MAP, kind_of
+from engine.workflow.kinds.maps import VALUES_FILE, ZONES_FILE, MapRecord
+from engine.workflow.registry import describe
 
-
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[.!?])\s+(?=[A-Z0-9'])", text.strip())
+if TYPE_CHECKING:
+    from engine.exports.places import Place
+    from engine.maps.statistics import ZoneStatistics
 
 
-def first_sentences(text: str, length: int) -> str:
-    """As many whole sentences as fit, and at least one. A warning at the start is followed by what it is about."""
-    kept, *others = sentences(text)
-    for sentence in others:
-        if len(kept) + len(sentence) >= length and not sentences(kept)[-1].startswith("Do not"):
-            break
-        kept += f" {sentence}"
-    return kept
+def warnings_on(project: Project, item: Item) -> list[str]:
+    """Its own, and those of the maps that it rests on."""
+    said = (text for one in (item, *maps_behind(project, item)) for text in describe(project, one).warnings)
+    return list(dict.fromkeys(said))
 
 
-def score_in_words(summary: Mapping[str, Any]) -> str:
-    """Nothing where there is no score, or where the verdict warns against believing it."""
-    if "auroc" not in summary or not Score(**summary).can_stand_alone:
-        return ""
-    return (
-        "Tested on parts of the area that it had not learned from, the model ranked a landslide above a stable place "
-        f"{summary['auroc'] * 100:.0f} times in 100, where guessing gives 50 (AUROC {summary['auroc']:.2f})."
+def scoped(project: Project, item: Item, subject: Words) -> str:
+    """A title that cannot pass for that of the general map, where only some landslides were used."""
+    if not (scope := scope_of(project, item)).is_partial:
+        return str(subject)
+    return tr(
+        "{subject} (selected landslides only: {which})", subject=subject, which=_selection(scope.filters)
     )
+
+
+def subject_of(project: Project, item: Item, layer: Layer) -> str:
+    general = kind_of(item).subject if _is_main(item, layer) else None
+    return scoped(project, item, general or layer_label(item, layer))
+
+
+def scope_in_words(project: Project, item: Item) -> str:
+    if not (scope := scope_of(project, item)).is_partial or not maps_behind(project, item):
+        return ""
+    return sentences(
+        tr(
+            "The map was learned only from the landslides of {which}, and says nothing of where others may start.",
+            which=_selection(scope.filters),
+        ),
+        trn("{names} was not used.", "{names} were not used.", len(scope.unused), names=quoted(scope.unused))
+        if scope.unused
+        else None,
+    )
+
+
+def zone_rules(record: MapRecord) -> list[str]:
+    said = []
+    if record.landslides_km2:
+        said.append(tr("Mapped landslides are always in the highest zone."))
+    if record.level_km2:
+        said.append(
+            tr(
+                "Level ground (under {degrees}°) and water are not ranked, but debris from above can reach them.",
+                degrees=record.least_slope,
+            )
+        )
+    return said
+
+
+def about_layer(
+    project: Project,
+    item: Item,
+    layer: Layer,
+    place: Place | None = None,
+    zones: ZoneStatistics | None = None,
+) -> str:
+    """Only of what a picture of this layer shows. A `place` gets its own `zones`, and no figure of the whole area."""
+    scope, kind = scope_in_words(project, item), kind_of(item)
+    if not MAP.holds(item):
+        is_told = place is None and (_is_main(item, layer) or kind.numbers_first)
+        return sentences(scope, describe(project, item).headline if is_told else None, kind.caution)
+    if layer.file not in (ZONES_FILE, VALUES_FILE):
+        return scope
+    record = MAP.read(item)
+    trust = trust_in_words(record)
+    if place and record.score and trust:
+        trust.append(tr("These scores are for the whole study area."))
+    guessed = zones.guessed_share if zones else record.outside_share
+    hatching = (
+        tr("The hatched ground, {share} of the slopes, is a guess.", share=share_text(guessed))
+        if guessed
+        else None
+    )
+    if layer.file == VALUES_FILE:
+        caution = tr(
+            "The values rank the ground; they are not probabilities. Mapped landslides are unsafe whatever their "
+            "value, and the map does not replace a site investigation."
+        )
+        return sentences(scope, hatching, *trust, caution)
+    headline = _high_zones_in(place, record, zones) if place and zones else describe(project, item).headline
+    return sentences(scope, headline, hatching, *zone_rules(record), *trust, kind.caution)
+
+
+def trust_in_words(record: MapRecord) -> list[str]:
+    if record.score:
+        return in_plain_words(record.score)
+    if record.model:
+        return [tr("The model was trained elsewhere, so its score does not hold here.")]
+    return [tr("The map has no score of its own.")]
+
+
+def _high_zones_in(place: Place, record: MapRecord, zones: ZoneStatistics) -> str:
+    if not zones.shares:
+        return ""
+    names = [zone.label for zone in record.high_zones]
+    share = sum(zones.shares[zone.zone] for zone in record.high_zones)
+    if place.name:
+        return tr(
+            "In {place}, the high zones ({names}) cover {share:.0%} of the slopes.",
+            place=place.name,
+            names=names,
+            share=share,
+        )
+    return tr(
+        "On this sheet, the high zones ({names}) cover {share:.0%} of the slopes.", names=names, share=share
+    )
+
+
+def _selection(filters: dict[str, tuple[str, ...]]) -> list[str]:
+    return [
+        tr("'{name}' where {conditions}", name=name, conditions=conditions)
+        if conditions
+        else str(*quoted([name]))
+        for name, conditions in filters.items()
+    ]
+
+
+def _is_main(item: Item, layer: Layer) -> bool:
+    return layer in (best_layer(item), item.layers[0])

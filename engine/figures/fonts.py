@@ -15,6 +15,9 @@ import pymupdf_fonts
 from matplotlib import font_manager
 from matplotlib.font_manager import FontPath, FontProperties, fontManager
 
+from engine.text import Phrase
+from engine.text.phrases.exports import NO_FONT
+
 FAMILY = "FiraGO"
 NOTO_SCRIPTS = (
     "Bengali", "Gujarati", "Gurmukhi", "Kannada", "Malayalam", "Oriya", "Tamil", "Telugu", "Sinhala", "Khmer",
@@ -77,10 +80,5 @@ def fonts_for(text: str) -> tuple[list[FontPath], str]:
     return needed, "".join(sorted(lacking))
 
 
-def missing_font_notice(text: str) -> str | None:
-    if lacking := fonts_for(text)[1]:
-        return (
-            f"No font on this computer has the characters {lacking[:20]}, which print as boxes. "
-            "Install Windows' supplemental fonts for the language or, on Linux, the Noto fonts."
-        )
-    return None
+def missing_font_notice(text: str) -> Phrase | None:
+    return NO_FONT(letters=lacking[:20]) if (lacking := fonts_for(text)[1]) else None

@@ -11,7 +11,9 @@ from engine.figures.map_layers import MapView
 from engine.figures.maps import draw_map, round_down
 from engine.figures.page import Page, Row, side_by_side
 from engine.figures.palette import INK
+from engine.grid import Bounds
 from engine.progress import SILENT, Progress
+from engine.text import number
 
 GUTTER, TICK_ROOM = 6.0, 4.5
 
@@ -25,7 +27,9 @@ def draw_report_map(
     rows = legend(view.layers, pitch - GUTTER)
 
     def key(columns: int, metres_a_unit: float = 1) -> Row:
-        return side_by_side([*rows, scale_and_north(metres_a_unit, pitch - GUTTER)], columns, pitch)
+        return side_by_side(
+            [*rows, scale_and_north(metres_a_unit, pitch - GUTTER, view.north)], columns, pitch
+        )
 
     def fit(across: float, down: float) -> float:
         return max((right - left) / (across - 2 * TICK_ROOM), (top - bottom) / max(down - 2 * TICK_ROOM, 10))
@@ -54,8 +58,7 @@ def draw_frame(
     dpi: float,
     progress: Progress,
 ) -> None:
-    left, right = _span(view.bounds[::2], view.ground[::2], room[2] * metres_a_unit)
-    bottom, top = _span(view.bounds[1::2], view.ground[1::2], room[3] * metres_a_unit)
+    left, bottom, right, top = framed_ground(view, room, metres_a_unit)
     width, height = (right - left) / metres_a_unit, (top - bottom) / metres_a_unit
     x, y = room[0] + (room[2] - width) / 2, room[1]
     axes = page.axes(x, y, width, height)
@@ -78,14 +81,22 @@ def draw_frame(
         for edge, baseline in ((y - 1, y - 1.7), (y + height, y + height + 3.3)):
             page.line((at, at), (edge, edge + 1))
             if 6 < at < page.width - 6:
-                page.text(at, baseline, f"{east:,.0f}", 6, ha="center")
+                page.text(at, baseline, number(east, ",.0f"), 6, ha="center")
     for north in np.arange(math.ceil(bottom / step), top / step) * step:
         at = y + (top - north) / metres_a_unit
         axes.axhline(north, **grid)
         for edge, baseline in ((x - 1, x - 1.7), (x + width, x + width + 3.3)):
             page.line((edge, edge + 1), (at, at))
             if y + 5 < at < y + height - 5:
-                page.text(baseline, at, f"{north:,.0f}", 6, ha="center", rotation=90, rotation_mode="anchor")
+                page.text(
+                    baseline, at, number(north, ",.0f"), 6, ha="center", rotation=90, rotation_mode="anchor"
+                )
+
+
+def framed_ground(view: MapView, room: tuple[float, float, float, float], metres_a_unit: float) -> Bounds:
+    left, right = _span(view.bounds[::2], view.ground[::2], room[2] * metres_a_unit)
+    bottom, top = _span(view.bounds[1::2], view.ground[1::2], room[3] * metres_a_unit)
+    return left, bottom, right, top
 
 
 def _span(wanted: tuple[float, ...], ground: tuple[float, ...], room: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """A map's legend, scale bar and north arrow, as rows of a panel."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.figures.maps import length_text, round_down
 from engine.figures.page import Page, Row, paragraph, stack
 from engine.figures.palette import INK, MUTED
 from engine.project import Style
-from engine.text import quantity
+from engine.text import quantity, tr, trn
 
 SWATCH_WIDTH, SWATCH_HEIGHT, INDENT = 7.0, 3.2, 9.0
 GAP = Row(2.5)
@@ -29,7 +30,13 @@ def legend(layers: Sequence[MapLayer], width: float) -> list[Row]:
         elif style.classes:
             entries = [_entry(layer, c.colour, str(c.label), width) for c in style.classes[:MOST_CLASSES]]
             if (more := len(style.classes) - MOST_CLASSES) > 0:
-                entries.append(paragraph(f"and {more:,} more classes", width, colour=MUTED))
+                entries.append(
+                    paragraph(
+                        trn("and {count:,} more class", "and {count:,} more classes", more),
+                        width,
+                        colour=MUTED,
+                    )
+                )
             entries = [stack([heading, entries[0]]), *entries[1:]] if len(entries) > 1 else entries
             # A short list is not parted.
             rows += [stack([*entries, GAP])] if len(entries) <= 6 else [*entries, GAP]
@@ -84,8 +91,9 @@ def _ramp_labels(style: Style) -> list[str]:
     return [quantity(value, style.unit) for value in (style.low, middle, style.high)]
 
 
-def scale_and_north(metres_a_unit: float, width: float) -> Row:
-    length = round_down((min(width, 70) - 16) * metres_a_unit)
+def scale_and_north(metres_a_unit: float, width: float, north: float) -> Row:
+    """`north` is in degrees clockwise from the top of the page."""
+    length = round_down((min(width, 70) - 20) * metres_a_unit)
     bar, parts = length / metres_a_unit, 4 if f"{length:g}"[0] == "2" else 5
 
     def draw(page: Page, x: float, y: float) -> None:
@@ -100,12 +108,15 @@ def scale_and_north(metres_a_unit: float, width: float) -> Row:
             )
         page.text(x, y + 5.4, "0", 7, ha="center")
         page.text(x + bar, y + 5.4, length_text(length), 7, ha="center")
-        tip = x + min(width, 70) - 4
-        page.text(tip, y + 2.2, "N", 8, weight="bold", ha="center")
+        page.text(*turned(x, y, 0, 4), tr("N"), 8, weight="bold", ha="center", va="center")
         for side, colour in ((-1.9, INK), (1.9, "white")):
-            page.marks.fill(
-                (tip, tip + side, tip), (y + 3, y + 9.5, y + 8), fc=colour, ec=INK, lw=0.4 * page.zoom
-            )
+            corners = [turned(x, y, *corner) for corner in ((0, 2.2), (side, -4.3), (0, -2.8))]
+            page.marks.fill(*zip(*corners, strict=True), fc=colour, ec=INK, lw=0.4 * page.zoom)
+
+    def turned(x: float, y: float, across: float, along: float) -> tuple[float, float]:
+        sine, cosine = math.sin(math.radians(north)), math.cos(math.radians(north))
+        middle = x + min(width, 70) - 5.5, y + 5.5
+        return middle[0] + across * cosine + along * sine, middle[1] + across * sine - along * cosine
 
     return Row(11.5, draw)
 

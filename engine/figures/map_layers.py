@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from engine.grid import Bounds
 from engine.project import Item, Layer, Project, Style
 from engine.terrain.catalogue import FACTORS
+from engine.text import tr
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -47,20 +48,18 @@ class MapView:
     """What is to be seen."""
     ground: Bounds
     """The DEM's bounds, past which the frame need not reach."""
+    north: float
+    """Where true north lies, in degrees clockwise from the top."""
 
 
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
-        return "Height"
+        return tr("Height")
     if item.recipe and item.recipe.step == "terrain" and item.output in FACTORS:
         return str(FACTORS[item.output].label)
-    label = str(layer.title or item.name)
-    return label[:1].upper() + label[1:]
+    return str(layer.title or item.name[:1].upper() + item.name[1:])
 
 
 def map_layer(project: Project, item: Item, layer: Layer | None = None) -> MapLayer:
     layer = layer or item.layers[0]
-    names = item.summary.get("field") if item.kind == "districts" else None
-    return MapLayer(
-        project.path(item, layer.file), layer.style, layer_label(item, layer), layer.opacity, names
-    )
+    return MapLayer(project.path(item, layer.file), layer.style, layer_label(item, layer), layer.opacity)

@@ -7,7 +7,7 @@ from itertools import product
 
 from matplotlib.figure import Figure
 
-from engine.figures.map_frame import GUTTER, TICK_ROOM, draw_frame
+from engine.figures.map_frame import GUTTER, TICK_ROOM, draw_frame, framed_ground
 from engine.figures.map_key import GAP, legend, scale_and_north
 from engine.figures.map_layers import MapView
 from engine.figures.page import (
@@ -17,15 +17,20 @@ from engine.figures.page import (
     paragraph,
     side_by_side,
     stack,
+    text_width,
 )
 from engine.figures.palette import ALERT, MUTED, RULE
+from engine.grid import Bounds
 from engine.progress import SILENT, Progress
+from engine.text import tr
 
 PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841), "A0": (841, 1189)}
 """Millimetres, upright."""
 ZOOMS = {"A4": 1.0, "A3": 1.2, "A2": 1.5, "A1": 1.9, "A0": 2.5}
 ROUND_SCALES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 MARGIN, COLUMN = 10.0, 62.0
+LARGEST_CELL = 2.5
+"""Millimetres on paper. Larger cells would be read as the borders of plots."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +48,6 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class DrawnSheet:
-    figure: Figure
-    scale: int
-    landscape: bool
-    cropped: bool
-
-
-@dataclass(frozen=True)
 class _Layout:
     size: tuple[float, float]
     zoom: float
@@ -62,31 +59,58 @@ class _Layout:
     """The scale at which the area would just fill that room."""
 
 
+@dataclass(frozen=True)
+class Plan:
+    paper: str
+    layout: _Layout
+    scale: int
+    shown: Bounds
+    """The ground within the frame."""
+
+    @property
+    def landscape(self) -> bool:
+        return self.layout.size[0] > self.layout.size[1]
+
+    @property
+    def cropped(self) -> bool:
+        return self.scale < self.layout.fits
+
+
 def round_scale(exact: float) -> int:
     power = 10 ** math.floor(math.log10(max(exact, 100)))
     return next(round(step * power) for step in ROUND_SCALES if step * power >= exact)
 
 
-def draw_sheet(
-    sheet: Sheet,
-    paper: str = "A3",
-    orientation: str = "automatic",
-    scale: int | None = None,
-    *,
-    dpi: float = 300,
-    progress: Progress = SILENT,
-) -> DrawnSheet:
+def largest_scale(cell: float) -> int:
+    return round_scale(round(cell * 1000 / LARGEST_CELL))
+
+
+def plan_sheet(
+    sheet: Sheet, paper: str = "A3", orientation: str = "automatic", scale: int | None = None, limit: int = 0
+) -> Plan:
+    """An automatic scale is no larger than 1:`limit`."""
     layout = min(_layouts(sheet, paper, orientation), key=lambda layout: layout.fits)
-    scale = scale or round_scale(layout.fits)
+    scale = scale or max(round_scale(layout.fits), limit)
+    return Plan(paper, layout, scale, framed_ground(sheet.view, layout.frame, scale * layout.zoom / 1000))
+
+
+def draw_sheet(sheet: Sheet, plan: Plan, *, dpi: float = 300, progress: Progress = SILENT) -> Figure:
+    layout, scale = plan.layout, plan.scale
     page, metres_a_unit = Page(*layout.size, layout.zoom), scale * layout.zoom / 1000
     _header(sheet, page.width - 2 * MARGIN).draw(page, MARGIN, MARGIN)
     draw_frame(page, sheet.view, layout.frame, metres_a_unit, dpi, progress)
-    panel = _panel(sheet, page.width, layout.columns, f"Scale 1:{scale:,} on {paper}", metres_a_unit)
+    panel = _panel(
+        sheet,
+        page.width,
+        layout.columns,
+        tr("Scale 1:{scale:,} on {paper}", scale=scale, paper=plan.paper),
+        metres_a_unit,
+    )
     if layout.columns == 1:
         panel.draw(page, page.width - MARGIN - COLUMN, layout.frame[1] - 1)
     else:
         panel.draw(page, MARGIN, page.height - MARGIN - panel.height)
-    return DrawnSheet(page.figure, scale, page.width > page.height, scale < layout.fits)
+    return page.figure
 
 
 def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
@@ -101,7 +125,7 @@ def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
             columns = 1 if beside else max(2, int((width - 2 * MARGIN) // COLUMN))
             start = MARGIN + _header(sheet, width - 2 * MARGIN).height
             across, down = width - 2 * MARGIN, height - MARGIN - start
-            panel = _panel(sheet, width, columns, "Scale", 1).height + TICK_ROOM
+            panel = _panel(sheet, width, columns, "1:1", 1).height + TICK_ROOM
             if panel < (down if beside else down / 2):
                 across, down = (across - COLUMN - GUTTER, down) if beside else (across, down - panel)
                 frame = MARGIN + TICK_ROOM, start + TICK_ROOM, across - 2 * TICK_ROOM, down - 2 * TICK_ROOM
@@ -117,7 +141,7 @@ def _header(sheet: Sheet, width: float) -> Row:
     lines = [
         *([paragraph(sheet.office, width - indent, 9, colour=MUTED, most=2)] if sheet.office else []),
         paragraph(sheet.title, width - indent, 17, weight="bold", most=2),
-        paragraph(sheet.subtitle, width - indent, 10.5, most=2),
+        paragraph(sheet.subtitle, width - indent, 10.5, most=4),
         *(
             [paragraph(sheet.warning, width - indent, 9, weight="bold", colour=ALERT)]
             if sheet.warning
@@ -144,12 +168,12 @@ def _panel(sheet: Sheet, page_width: float, columns: int, scale_text: str, metre
         stack(
             [
                 paragraph(scale_text, width, 8, weight="bold"),
-                scale_and_north(metres_a_unit, width),
+                scale_and_north(metres_a_unit, width, sheet.view.north),
                 Row(1),
             ]
         ),
         *(
-            stack([paragraph(heading, width, 8, weight="bold"), paragraph(text, width, 6.8, most=12), GAP])
+            stack([paragraph(heading, width, 8, weight="bold"), paragraph(text, width, 6.8, most=50), GAP])
             for heading, text in sheet.notes
         ),
         stack([_signature(label, name, width) for label, name in sheet.signatures]),
@@ -158,7 +182,8 @@ def _panel(sheet: Sheet, page_width: float, columns: int, scale_text: str, metre
 
 
 def _signature(label: str, name: str, width: float) -> Row:
-    words, indent = paragraph(name, width - 17, 7.5, most=3), 17
+    indent = max(17, text_width(label, 6.8) + 2)
+    words = paragraph(name, width - indent, 7.5, most=3)
     height = words.height + 1 if name else 7
 
     def draw(page: Page, x: float, y: float) -> None:

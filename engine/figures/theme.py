@@ -9,19 +9,38 @@ from typing import Any
 
 import matplotlib
 from cycler import cycler
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import Formatter, PercentFormatter, ScalarFormatter, StrMethodFormatter
 
 from engine.errors import Cancelled
 from engine.figures.content import Plot
 from engine.figures.fonts import families, missing_font_notice
 from engine.figures.palette import SERIES
 from engine.progress import SILENT, Progress
+from engine.text.language import current_language
 
 PICTURE_OPTIONS = {".png": {"compress_level": 3}, ".jpg": {"quality": 90, "subsampling": 0}}
 
 # matplotlib's settings belong to the whole process, and the window and a job may both be drawing.
 _drawing = threading.RLock()
+
+
+class _ReadersMarks(Formatter):
+    """The ticks of one of matplotlib's formatters, with the marks that `number` would give them."""
+
+    def __init__(self, plain: Formatter) -> None:
+        self._plain, self._marks = plain, current_language().number_marks
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._plain(x, pos).translate(self._marks)
+
+    def set_locs(self, locs: list[float]) -> None:
+        self._plain.set_locs(locs)
+
+    def get_offset(self) -> str:
+        return self._plain.get_offset().translate(self._marks)
 
 
 @contextmanager
@@ -58,6 +77,13 @@ def draw(plot: Plot, size: tuple[float, float] | None = None) -> Figure:
     """Call within `themed`."""
     figure = Figure(size or plot.size, layout="constrained")
     plot.draw(figure)
+    for axis in figure.findobj(Axis):
+        if type(formatter := axis.get_major_formatter()) in (
+            ScalarFormatter,
+            PercentFormatter,
+            StrMethodFormatter,
+        ):
+            axis.set_major_formatter(_ReadersMarks(formatter))
     return figure
 
 

@@ -9,7 +9,7 @@ import shapely
 from engine.errors import InputError
 from engine.imports.request import Request
 from engine.io.files import TABLE_SUFFIXES
-from engine.io.row_filter import FALSE_WORDS, is_flag, quoted
+from engine.io.row_filter import FALSE_WORDS, filter_rows, is_flag, quoted
 from engine.text import tr
 
 # ArcGIS keeps a raster's values under `gridcode`, QGIS under `DN`, and we under `value`.
@@ -18,6 +18,7 @@ PRESENCE_FIELD = re.compile(
     r"slid|lsl|(^|_)n?ls($|_)|presen|occur|label|class|target|desliz|longsor|heyelan|滑坡",
     re.IGNORECASE,
 )
+OUTCOME_FIELD = re.compile(r".{1,2}|event|flag|outcome|response|status|type|failure|failed", re.IGNORECASE)
 DESCRIPTIVE_FIELD = re.compile(
     r"activ|verif|check|confirm|visit|forest|road|damag|photo|fatal|valid", re.IGNORECASE
 )
@@ -90,6 +91,24 @@ def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
                 field="where",
                 choices=(condition, "TRUE") if others else ("TRUE",),
             )
+
+
+def drops_landslides(whole: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> bool:
+    """Whether a row filter left out anything but stable ground, or a raster's background."""
+    if (dropped := whole.index.difference(kept.index)).empty:
+        return False
+    areas = pd.Series(shapely.area(whole.geometry.array), whole.index)
+    for field in whole.columns.drop("geometry"):
+        column = whole[field]
+        if RASTER_FIELD.fullmatch(field) and len(by_value := areas.groupby(column).sum()):
+            background = by_value.index[by_value > BACKGROUND_SHARE * areas.sum()]
+            if column[dropped].isin([0, -1, *background]).all():
+                return False
+        # Under any other name, a yes or no may as well tell one kind of landslide from another.
+        condition = _keeping_landslides(column, areas, bool(OUTCOME_FIELD.fullmatch(field)))
+        if condition and not filter_rows(whole, condition, field).index.isin(dropped).any():
+            return False
+    return True
 
 
 def _keep_with(condition: str) -> str:

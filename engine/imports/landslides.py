@@ -5,7 +5,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
-from engine.imports.absences import refuse_absences, refuse_background
+from engine.imports.absences import drops_landslides, refuse_absences, refuse_background
 from engine.imports.photos import are_photos, photo_points
 from engine.imports.request import Request
 from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
@@ -28,7 +28,14 @@ HUGE_SHARE = 0.5
 
 
 def import_inventory(request: Request) -> None:
-    features = photo_points(request) if are_photos(request.paths) else requested_shapes(request)
+    selective = []
+
+    def note(whole: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> None:
+        selective.append(drops_landslides(whole, kept))
+
+    features = (
+        photo_points(request, note) if are_photos(request.paths) else requested_shapes(request, 0, note)
+    )
     if not request.options.where:
         refuse_background(request, features)
         refuse_absences(request, features)
@@ -36,7 +43,8 @@ def import_inventory(request: Request) -> None:
     landslides = _numbered(request, landslides)
     _check_places(request, landslides)
     sizes = store_inventory(request.draft, landslides, request.progress.quiet())
-    request.draft.record = OwnInventoryRecord(**dict(sizes), **dict(cleaning))
+    row_filter = request.options.where if any(selective) else None
+    request.draft.record = OwnInventoryRecord(**dict(sizes), **dict(cleaning), row_filter=row_filter)
 
 
 def import_sources(request: Request) -> None:

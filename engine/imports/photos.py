@@ -9,7 +9,7 @@ import shapely
 
 from engine.errors import InputError
 from engine.imports.photo_store import store_photo
-from engine.imports.request import Request
+from engine.imports.request import OnFilter, Request
 from engine.imports.shapes import on_grid
 from engine.inventory.fields import PHOTOS, SEPARATORS
 from engine.io.crs import earthly
@@ -28,10 +28,11 @@ def are_photos(paths: list[Path]) -> bool:
     return all(photos_in(path) for path in paths)
 
 
-def photo_points(request: Request) -> gpd.GeoDataFrame:
+def photo_points(request: Request, on_filter: OnFilter) -> gpd.GeoDataFrame:
     shots = _placed(request, _read_shots(request))
     if request.options.where:
-        shots = filter_rows(shots, request.options.where, request.file_name)
+        whole, shots = shots, filter_rows(shots, request.options.where, request.file_name)
+        on_filter(whole, shots)
     copying = request.progress.part(0.2, 0.9)
     shots[PHOTOS] = [store_photo(Path(path), request.draft.folder) for path in copying.each(shots["file"])]
     stops = shots.groupby(_stops(shots.geometry.to_numpy())).agg(

@@ -1,7 +1,9 @@
 """What the importer of each role is handed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from engine.grid import Grid
 from engine.imports.options import AddOptions
@@ -9,6 +11,9 @@ from engine.imports.placer import Placer
 from engine.progress import Progress
 from engine.project import Draft, Project
 from engine.workflow.kinds.terrain import DEM, DemRecord
+
+OnFilter = Callable[[Any, Any], None]
+"""Is told a file's rows, and those that the row filter kept."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pyproj import CRS
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.imports.placer import Placer
-from engine.imports.request import Request
+from engine.imports.request import OnFilter, Request
 from engine.imports.utm_zones import in_their_zones
 from engine.inventory.cleaning import LINE, POINT, SHAPE_NAMES, Duplicates, clean, keep_clear_of
 from engine.io.crs import could_be_degrees, earthly, parse_crs, require_local_metres, same_crs
@@ -27,7 +27,9 @@ from engine.workflow.kinds.shapes import CleaningRecord
 ANY_SHAPE = tuple(SHAPE_NAMES)
 
 
-def read_shapes(path: Path, placer: Placer, margin: float = 0) -> gpd.GeoDataFrame:
+def read_shapes(
+    path: Path, placer: Placer, margin: float = 0, on_filter: OnFilter | None = None
+) -> gpd.GeoDataFrame:
     options, progress = placer.options, placer.progress
     if is_vector(path):
         features = read_user_vectors(path, options.layer, options.encoding, progress)
@@ -37,8 +39,10 @@ def read_shapes(path: Path, placer: Placer, margin: float = 0) -> gpd.GeoDataFra
         features = read_patches(path, options.band, progress.part(0, 0.2))
     progress.update(0.2)
     if options.where:
-        total, features = len(features), filter_rows(features, options.where, path.name)
-        progress.notice(words.FILTERED(where=options.where, kept=len(features), count=total))
+        whole, features = features, filter_rows(features, options.where, path.name)
+        if on_filter:
+            on_filter(whole, features)
+        progress.notice(words.FILTERED(where=options.where, kept=len(features), count=len(whole)))
     if not len(features) or not np.isfinite(features.total_bounds).all():
         raise InputError(
             tr("{path} holds no points, lines or polygons.", path=path),
@@ -62,8 +66,10 @@ def on_grid(features: gpd.GeoDataFrame, crs: CRS | None, grid: Grid) -> gpd.GeoD
     return features.set_crs(grid.crs, allow_override=True)
 
 
-def requested_shapes(request: Request, margin: float = 0) -> gpd.GeoDataFrame:
-    frames = [read_shapes(path, request.placer, margin) for path in request.paths]
+def requested_shapes(
+    request: Request, margin: float = 0, on_filter: OnFilter | None = None
+) -> gpd.GeoDataFrame:
+    frames = [read_shapes(path, request.placer, margin, on_filter) for path in request.paths]
     if len(frames) == 1:
         return frames[0]
     joined = pd.concat(frames, ignore_index=True)

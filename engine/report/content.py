@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from itertools import zip_longest
 
 from engine.io.printable import one_line
+from engine.text import msg
 
 TEXT_WIDTH = 170.0
 """Millimetres between the margins of an A4 page."""
@@ -21,6 +22,13 @@ class Heading:
 class Paragraph:
     text: str
     small: bool = False
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A warning about the result that follows."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -84,7 +92,7 @@ class FrontMatter:
     """The list of sections and the lines to sign on, which close the first page."""
 
 
-Block = Heading | Paragraph | Bullets | Findings | Numbers | Tabulation | Picture | FrontMatter
+Block = Heading | Paragraph | Alert | Bullets | Findings | Numbers | Tabulation | Picture | FrontMatter
 
 
 @dataclass(frozen=True)
@@ -96,7 +104,7 @@ class Report:
     date: str
     logo: bytes | None
     warning: str
-    """Stands on every page."""
+    """Heads every page."""
     blocks: tuple[Block, ...]
 
     @property
@@ -109,14 +117,14 @@ class Report:
 
     @property
     def footer(self) -> str:
-        return self.warning or one_line(self.title, 90)
+        return one_line(self.title, 90)
 
     @property
     def text(self) -> str:
-        return " ".join(_texts(astuple(self)))
+        return " ".join((*_texts(astuple(self)), *map(str, SIGNATURES)))
 
 
-SIGNATURES = ("Prepared by", "Checked by", "Approved by")
+SIGNATURES = (msg("Prepared by"), msg("Checked by"), msg("Approved by"))
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -11,6 +11,7 @@ from engine.figures.page import LEADING, MM_A_POINT
 from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.io.printable import one_line
 from engine.report.content import TEXT_WIDTH, Report
+from engine.text import number
 
 MARGIN, TOP, BOTTOM = (210 - TEXT_WIDTH) / 2, 22.0, 297 - 20.0
 BODY = 10.0
@@ -26,7 +27,7 @@ logging.getLogger("fontTools").setLevel(logging.ERROR)
 class Pages(FPDF):
     def __init__(self, report: Report) -> None:
         super().__init__()
-        self.report = report
+        self.report, self.top = report, TOP
         self.set_margins(MARGIN, TOP)
         self.set_auto_page_break(True, self.h - BOTTOM)
         self.alias_nb_pages("")  # or {nb} in a name would become the number of pages
@@ -38,14 +39,21 @@ class Pages(FPDF):
             self.add_font(f"fallback{n}", "", font.path, collection_font_number=font.face_index)
         self.set_fallback_fonts([f"fallback{n}" for n in range(len(fallbacks))], exact_match=False)
 
+    def header(self) -> None:
+        """The first page has the warning in its letterhead."""
+        if self.report.warning and self.page > 1:
+            with self.local_context():
+                self.set_y(10)
+                self.words(self.report.warning, 8, "B", colour=ALERT)
+            self.top = max(self.y + 4, TOP)
+            self.set_y(self.top)
+
     def footer(self) -> None:
         with self.local_context():
             self.set_y(BOTTOM + 7)
             self.rule(self.y - 1.5)
-            self.words(str(self.page_no()), 7.5, colour=MUTED, align="R", new_y="TOP")
-            self.words(
-                self.report.footer, 7.5, colour=ALERT if self.report.warning else MUTED, width=TEXT_WIDTH - 8
-            )
+            self.words(number(self.page_no()), 7.5, colour=MUTED, align="R", new_y="TOP")
+            self.words(self.report.footer, 7.5, colour=MUTED, width=TEXT_WIDTH - 8)
 
     def words(
         self,
@@ -89,5 +97,5 @@ class Pages(FPDF):
         return BOTTOM - self.y
 
     def need(self, height: float) -> None:
-        if height > self.room and self.y > TOP:
+        if height > self.room and self.y > self.top:
             self.add_page()

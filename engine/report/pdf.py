@@ -12,7 +12,9 @@ from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
 from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
-from engine.report.pages import BODY, BOTTOM, MARGIN, TOP, Pages
+from engine.report.pages import BODY, BOTTOM, MARGIN, Pages
+from engine.text import number, tr
+from engine.text.language import current_language
 
 SMALL, SPACE = 8.5, 2.6
 CELL_PADDING = 1.5
@@ -27,7 +29,7 @@ def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
     pages.set_title(f"{report.title}: {report.subtitle}")
     pages.set_author(report.author or report.office)
     pages.set_creator(f"Scarpline {__version__}")
-    pages.set_lang("en")
+    pages.set_lang(current_language().code.replace("_", "-"))
     pages.add_page()
     _letterhead(pages)
     contents_at, starts = (0, 0.0), []
@@ -51,7 +53,7 @@ def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
 def _write(pages: Pages, block: Block) -> None:
     match block:
         case content.Heading(text, level):
-            pages.ln((5 if level == 1 else 2) * (pages.y > TOP))
+            pages.ln((5 if level == 1 else 2) * (pages.y > pages.top))
             pages.start_section(one_line(text), level - 1)
             pages.words(text, 14 if level == 1 else 11, "B", colour=ACCENT if level == 1 else INK)
             pages.ln(1.5)
@@ -60,6 +62,9 @@ def _write(pages: Pages, block: Block) -> None:
             pages.need(min(pages.height(text, SMALL if small else BODY), 15))
             pages.words(text, SMALL if small else BODY)
             pages.ln(-1.0 * small)
+        case content.Alert(text):
+            pages.need(pages.height(text, style="B"))
+            pages.words(text, style="B", colour=ALERT)
         case content.Bullets(texts):
             for text in texts:
                 pages.need(pages.height(text, width=TEXT_WIDTH - 5))
@@ -87,14 +92,15 @@ def _lead(pages: Pages, blocks: Sequence[Block]) -> float:
             return picture.height * SMALLEST_PICTURE + _caption_height(pages, picture) + 4
         case content.Tabulation():
             return UNBROKEN_TABLE
-        case content.Paragraph(text) if _opens_with_picture(blocks):
+        case content.Paragraph(text) | content.Alert(text) if _opens_with_picture(blocks):
             return pages.height(text) + SPACE + _lead(pages, blocks[1:])
     return 22
 
 
 def _opens_with_picture(blocks: Sequence[Block]) -> bool:
     return isinstance(
-        next((b for b in blocks if not isinstance(b, content.Paragraph)), None), content.Picture
+        next((b for b in blocks if not isinstance(b, content.Paragraph | content.Alert)), None),
+        content.Picture,
     )
 
 
@@ -129,7 +135,7 @@ def _front_matter(pages: Pages) -> tuple[int, float]:
     for n, label in enumerate(SIGNATURES):
         pages.rule(top + height - 4.5, MUTED, span=(n * third, (n + 1) * third - 6))
         pages.set_y(top + height - 4)
-        pages.words(f"{label}, with date", 7.5, colour=MUTED, x=MARGIN + n * third)
+        pages.words(tr("{role}, with date", role=label), 7.5, colour=MUTED, x=MARGIN + n * third)
     return where
 
 
@@ -142,7 +148,7 @@ def _contents(pages: Pages, where: tuple[int, float], starts: list[tuple[int, fl
         pages.set_y(where[1] + 2.5 + n % rows * 4.4)
         place: dict[str, Any] = {"x": MARGIN + n // rows * third, "width": third - 6, "new_y": "TOP"}
         pages.words(title, SMALL, link=pages.add_link(y, page=page), **place)
-        pages.words(str(page), SMALL, colour=MUTED, align="R", **place)
+        pages.words(number(page), SMALL, colour=MUTED, align="R", **place)
     pages.page = last
     pages.current_font_is_set_on_page = False
 

@@ -1,6 +1,7 @@
 """A table as the text and the column widths in which it is printed."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,22 +9,35 @@ import pandas as pd
 from engine.figures.content import decimal_places
 from engine.io.printable import one_line
 from engine.report.content import TEXT_WIDTH, Tabulation
+from engine.text import number, sentences, tr
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 24, 12, 700
 MOST_DECIMALS = 4
 # An average letter's width for each point of type size, and the space beside a cell's text; in millimetres.
 LETTER, PADDING = 0.2, 3.4
-NOT_QUANTITIES = re.compile(r"\b(year|id|seed|code)\b", re.IGNORECASE)
-NUMBER = re.compile(r"[-+−<>≥≤ ]*\d[\d,]*(\.\d+)?( ?%)?|")
+# Smaller numbers may be years.
+GROUPED_FROM = 10_000
+NUMBER = re.compile(r"[-+−<>≥≤ ]*\d[\d,.\s]*%?|")
 
 
 def tabulate(title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOST_ROWS) -> Tabulation:
     shown = frame.iloc[:most_rows, :MOST_COLUMNS]
-    for kept, total, noun in zip(shown.shape, frame.shape, ("rows", "columns"), strict=True):
-        if kept < total:
-            caption = f"{caption} These are the first {kept} of {total:,} {noun}; the exported table has all."
+    if len(shown) < len(frame):
+        cut = tr(
+            "These are the first {kept} of {total:,} rows; the exported table has all.",
+            kept=len(shown),
+            total=len(frame),
+        )
+        caption = sentences(caption, cut)
+    if frame.shape[1] > MOST_COLUMNS:
+        cut = tr(
+            "These are the first {kept} of {total:,} columns; the exported table has all.",
+            kept=MOST_COLUMNS,
+            total=frame.shape[1],
+        )
+        caption = sentences(caption, cut)
     header = tuple(one_line(name, 80) for name in shown.columns)
-    columns = [_texts(name, shown.iloc[:, n]) for n, name in enumerate(header)]
+    columns = [_texts(shown.iloc[:, n], names_rows=n == 0) for n in range(len(header))]
     numeric = tuple(n > 0 and all(map(NUMBER.fullmatch, column)) for n, column in enumerate(columns))
     size, widths = _fit(header, columns)
     return Tabulation(
@@ -31,7 +45,7 @@ def tabulate(title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOS
     )
 
 
-def _texts(name: str, column: pd.Series) -> list[str]:
+def _texts(column: pd.Series, *, names_rows: bool) -> list[str]:
     """Numbers in a column share their decimals."""
 
     def is_number(value: object) -> bool:
@@ -39,18 +53,18 @@ def _texts(name: str, column: pd.Series) -> list[str]:
             isinstance(value, int | float | np.number) and not isinstance(value, bool) and not pd.isna(value)
         )
 
-    def text(value: object) -> str:
+    def text(value: Any) -> str:
         if is_number(value):
-            return f"{value:{separator}.{decimals}f}"
+            return number(value, f"{separator}.{decimals}f")
         if isinstance(value, bool | np.bool_):
-            return "yes" if value else "no"
+            return tr("yes") if value else tr("no")
         return "" if pd.isna(value) is True else one_line(value, LONGEST_CELL)
 
     numbers = np.array([value for value in column if is_number(value)], float)
     places = decimal_places(numbers)
     decimals, separator = (
         MOST_DECIMALS if places is None else places,
-        "" if NOT_QUANTITIES.search(name) else ",",
+        "," if not names_rows and (np.abs(numbers) >= GROUPED_FROM).any() else "",
     )
     return [text(value) for value in column]
 

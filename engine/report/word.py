@@ -22,6 +22,8 @@ from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
 from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
+from engine.text import tr
+from engine.text.language import current_language
 
 FONT = "Calibri"
 # Points of type size, bold, colour, and points before and after.
@@ -34,6 +36,7 @@ STYLES = {
     "Caption": (9, False, MUTED, 6, 6),
     "List Bullet": (10.5, False, INK, 0, 4),
     "Footer": (8, False, MUTED, 0, 0),
+    "Header": (8, True, ALERT, 0, 6),
     "Small": (9, False, INK, 0, 3),
     "Table Text": (9, False, INK, 2, 2),
 }
@@ -55,6 +58,7 @@ def _set_up(document: Document, report: Report) -> None:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((210 - TEXT_WIDTH) / 2)
     about.title, about.author, about.comments, about.last_modified_by = report.title, report.author, "", ""
+    about.language = current_language().code.replace("_", "-")
     about.created = about.modified = datetime.now(UTC)
     styles: Any = document.styles
     for name, (size, bold, colour, before, after) in STYLES.items():
@@ -68,9 +72,10 @@ def _set_up(document: Document, report: Report) -> None:
         _size_other_scripts(style.font)
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+    _add_text(page.header.paragraphs[0], report.warning)
     footer = page.footer.paragraphs[0]
     footer.paragraph_format.tab_stops.add_tab_stop(Mm(TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
-    _add_text(footer, report.footer, colour=ALERT if report.warning else None)
+    _add_text(footer, report.footer)
     footer.add_run("\t")
     _child(footer._p, "fldSimple", instr="PAGE")
 
@@ -83,8 +88,6 @@ def _letterhead(document: Document, report: Report) -> None:
     _add_text(document.add_paragraph(style="Title"), report.title)
     _add_text(document.add_paragraph(style="Subtitle"), report.subtitle)
     _add_text(document.add_paragraph(), report.byline, colour=MUTED)
-    if report.warning:
-        _add_text(document.add_paragraph(), report.warning, bold=True, colour=ALERT)
 
 
 def _write(document: Document, report: Report, block: Block) -> None:
@@ -93,6 +96,8 @@ def _write(document: Document, report: Report, block: Block) -> None:
             _add_text(document.add_paragraph(style=f"Heading {level}"), text)
         case content.Paragraph(text, small):
             _add_text(document.add_paragraph(style="Small" if small else None), text)
+        case content.Alert(text):
+            _add_text(document.add_paragraph(), text, bold=True, colour=ALERT)
         case content.Bullets(texts):
             for text in texts:
                 _add_text(document.add_paragraph(style="List Bullet"), text)
@@ -122,7 +127,7 @@ def _write(document: Document, report: Report, block: Block) -> None:
         case content.FrontMatter():
             _add_text(
                 document.add_paragraph(style="Small"),
-                f"Contents: {'; '.join(report.sections)}.",
+                tr("Contents: {sections}.", sections="; ".join(report.sections)),
                 colour=MUTED,
             )
             lines = document.add_paragraph(style="Small")

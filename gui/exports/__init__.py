@@ -35,18 +35,18 @@ def install(ws: Workspace) -> None:
     def export_item(item: Item) -> None:
         show(ws, FilesPanel).export_item(item)
 
-    ws.tree.add_action("Export…", export_item, icon="export")
+    ws.tree.add_action(tr("Export…"), export_item, icon="export")
     ws.tree.add_action(
-        "Map sheet…",
+        tr("Map sheet…"),
         lambda item: show(ws, SheetPanel).choose(item),
         when=lambda item: bool(item.layers),
         icon="map",
     )
     ws.add_menu_action(
-        "file", "Export the report…", lambda: show(ws, DocumentsPanel).save_report(".pdf"), icon="report"
+        "file", tr("Export the report…"), lambda: show(ws, DocumentsPanel).save_report(".pdf"), icon="report"
     )
-    ws.add_menu_action("file", "Map sheet…", lambda: show(ws, SheetPanel), "Ctrl+P", icon="map")
-    ws.add_menu_action("file", "Export files…", lambda: show(ws, FilesPanel), icon="export")
+    ws.add_menu_action("file", tr("Map sheet…"), lambda: show(ws, SheetPanel), "Ctrl+P", icon="map")
+    ws.add_menu_action("file", tr("Export files…"), lambda: show(ws, FilesPanel), icon="export")
 
 
 def show(ws: Workspace, kind: type[P]) -> P:

@@ -17,6 +17,7 @@ from engine.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format
 from engine.io.printable import file_stem
 from engine.offline import users_network_settings
 from engine.progress import Progress
+from engine.text import tr, trn
 from engine.workflow.runner import update
 from gui import dialogs
 from gui.forms import SettingsForm
@@ -45,8 +46,8 @@ class ExportPanel(Panel):
         super().__init__(ws, title, about)
         self.written: Path | None = None
         self.outcome, self.told, self.notes = framed("card"), label(role="good"), label(role="warning")
-        self._open = button("Open", lambda: self._launch(self.written), "open")
-        self._show = button("Show the folder", lambda: self._launch(self.written and self.written.parent))
+        self._open = button(tr("Open"), lambda: self._launch(self.written), "open")
+        self._show = button(tr("Show the folder"), lambda: self._launch(self.written and self.written.parent))
         layout = column(self.outcome, margin=8, spacing=6)
         for widget in (self.told, self.notes, row(self._open, self._show, None)):
             layout.addWidget(widget)
@@ -56,7 +57,7 @@ class ExportPanel(Panel):
 
     def save_as(self, name: str, stem: str, formats: Sequence[str], options: ExportOptions) -> None:
         filters = ";;".join(f"{FORMATS[suffix]} (*{suffix})" for suffix in formats)
-        if chosen := dialogs.choose_save_file(self, "Export", file_stem(stem) + formats[0], filters):
+        if chosen := dialogs.choose_save_file(self, tr("Export"), file_stem(stem) + formats[0], filters):
             target = chosen if format_of(chosen) in FORMATS else chosen.with_name(chosen.name + formats[0])
             # The dialog has asked about the name it was given, and about no other.
             self.start(Order(name, target, options, overwrite=target == chosen and chosen.exists()))
@@ -86,34 +87,39 @@ class ExportPanel(Panel):
         self.problem.clear()
         self.outcome.hide()
         done, failed = partial(self._done, order, notices), partial(self._failed, order)
-        self.ws.jobs.start(f"Exporting {order.target.name}", work, done, failed)
+        self.ws.jobs.start(tr("Exporting {file}", file=order.target.name), work, done, failed)
 
     def show_error(self, error: ScarplineError) -> None:
         self.problem.show_error(error)
 
     def _done(self, order: Order, notices: list[str], files: list[Path]) -> None:
         self.written = order.target if order.name == "handover" else files[0]
-        beside = f", with {', '.join(file.name for file in files[1:])}" * (len(files) > 1)
-        text = (
-            f"{len(files)} files to {order.target.name}"
-            if order.name == "handover"
-            else files[0].name + beside
-        )
-        self.told.setText(f"Wrote {text}.")
+        if order.name == "handover":
+            text = trn(
+                "Wrote {count} file to {folder}.",
+                "Wrote {count} files to {folder}.",
+                len(files),
+                folder=order.target.name,
+            )
+        elif beside := [file.name for file in files[1:]]:
+            text = tr("Wrote {path}, with {others}.", path=files[0].name, others=beside)
+        else:
+            text = tr("Wrote {path}.", path=files[0].name)
+        self.told.setText(text)
         self.notes.setText("\n".join(dict.fromkeys(notices)))
         self.notes.setVisible(bool(notices))
         self._open.setVisible(order.name == "handover" or format_of(self.written) in OPENED_BY_THE_SYSTEM)
         self._show.setVisible(order.name != "handover")
         self.outcome.show()
         reveal(self.outcome)
-        self.ws.session.say(f"Wrote {self.written}.")
+        self.ws.session.say(tr("Wrote {path}.", path=self.written))
 
     def _failed(self, order: Order, error: ScarplineError) -> None:
         if isinstance(error, ExistsError):
-            if dialogs.confirm(self, "Replace it?", error.cause, "Replace"):
+            if dialogs.confirm(self, tr("Replace it?"), error.cause, tr("Replace")):
                 self.start(replace(order, overwrite=True))
         elif isinstance(error, OutOfDateError) and not order.update_first:
-            if dialogs.confirm(self, "Bring it up to date first?", error.cause, "Update and export"):
+            if dialogs.confirm(self, tr("Bring it up to date first?"), error.cause, tr("Update and export")):
                 self.start(replace(order, update_first=error.names))
         else:
             if error.field == "datum_shift":

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from engine.errors import ScarplineError
 from engine.exports import Details
 from engine.exports.details import LONGEST, changed_details, default_title, logo_of
+from engine.text import tr
 from gui import dialogs
 from gui.forms import SettingsForm
 from gui.panels import Panel
@@ -25,7 +26,7 @@ LOGO_WIDTH, LOGO_HEIGHT = 90, 32
 
 class DetailsPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "On the report and the sheet")
+        super().__init__(ws, tr("On the report and the sheet"))
         self.form, self.logo = SettingsForm(Details, only=TYPED), QLabel()
         self.form.set_values(ws.project.manifest.details)
         for name in TYPED:
@@ -35,10 +36,10 @@ class DetailsPanel(Panel):
             field.setMaxLength(LONGEST)
             field.setCursorPosition(0)
             field.editingFinished.connect(self._save)
-        self._remove = button("Remove", lambda: self._save(logo=""))
+        self._remove = button(tr("Remove"), lambda: self._save(logo=""))
         self.body.addWidget(self.form)
         self.body.addWidget(
-            row(self.logo, button("Choose a logo…", self._choose_logo, "image"), self._remove, None)
+            row(self.logo, button(tr("Choose a logo…"), self._choose_logo, "image"), self._remove, None)
         )
 
     def refresh(self) -> None:
@@ -55,8 +56,10 @@ class DetailsPanel(Panel):
         self._remove.setVisible(bool(logo))
 
     def _choose_logo(self) -> None:
-        pictures = dialogs.file_filter("Pictures", (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".webp"))
-        for path in dialogs.choose_files(self, "Choose the office's logo", pictures)[:1]:
+        pictures = dialogs.file_filter(
+            tr("Pictures"), (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".webp")
+        )
+        for path in dialogs.choose_files(self, tr("Choose the office's logo"), pictures)[:1]:
             self._save(logo=str(path))
 
     def _save(self, logo: str | None = None) -> None:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from engine.exports import ExportOptions
 from engine.exports.details import name_of
 from engine.io.printable import file_stem
+from engine.text import tr
+from engine.workflow.kinds import MAP
 from gui import dialogs
 from gui.exports.base import ExportPanel, Order
 from gui.forms import SettingsForm
@@ -18,39 +20,52 @@ if TYPE_CHECKING:
 
 class DocumentsPanel(ExportPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = "The report sums up the current results in plain words, with their maps, methods and limits."
+        about = tr(
+            "The report sums up the current results in plain words, with their maps, methods and limits."
+        )
         super().__init__(ws, about=about)
         self.form = SettingsForm(ExportOptions, only=("factors",))
-        self._map_button = button("Map as GeoTIFF…", self.save_map, "layers")
+        self._map_button = button(tr("Map as GeoTIFF…"), self.save_map, "layers")
         for widget in (
             row(
-                button("Report as PDF…", lambda: self.save_report(".pdf"), "report", primary=True),
-                button("For Word…", lambda: self.save_report(".docx")),
+                button(tr("Report as PDF…"), lambda: self.save_report(".pdf"), "report", primary=True),
+                button(tr("For Word…"), lambda: self.save_report(".docx")),
                 None,
             ),
-            row(button("Map sheet", lambda: ws.wizard.go("export", "sheet"), "map"), self._map_button, None),
-            label("A hand-over folder holds the report, the sheets, and the results for GIS, Google Earth, phones "
-                  "and spreadsheets.", "muted"),
+            row(
+                button(tr("Map sheet"), lambda: ws.wizard.go("export", "sheet"), "map"),
+                self._map_button,
+                None,
+            ),
+            label(
+                tr(
+                    "A hand-over folder holds the report, the sheets, and the results for GIS, Google Earth, phones "
+                    "and spreadsheets."
+                ),
+                "muted",
+            ),
             self.form,
-            row(button("Hand-over folder…", self.hand_over, "export"), None),
+            row(button(tr("Hand-over folder…"), self.hand_over, "export"), None),
             self.outcome,
-        ):  # fmt: skip
+        ):
             self.body.addWidget(widget)
 
     def refresh(self) -> None:
-        self._map_button.setEnabled(self.ws.session.latest("map") is not None)
+        self._map_button.setEnabled(self.ws.session.latest(MAP.name) is not None)
 
     def save_report(self, suffix: str) -> None:
-        self.save_as("report", f"{name_of(self.ws.project)} report", (suffix,), ExportOptions())
+        self.save_as(
+            "report", tr("{project} report", project=name_of(self.ws.project)), (suffix,), ExportOptions()
+        )
 
     def save_map(self) -> None:
-        if item := self.ws.session.latest("map"):
+        if item := self.ws.session.latest(MAP.name):
             self.save_as(item.name, item.name, (".tif",), ExportOptions())
 
     def hand_over(self) -> None:
         """A folder that holds other things gets a new one inside it."""
-        if folder := dialogs.choose_folder(self, "Where to put the hand-over folder"):
-            name = file_stem(f"{name_of(self.ws.project)} hand-over")
+        if folder := dialogs.choose_folder(self, tr("Where to put the hand-over folder")):
+            name = file_stem(tr("{project} hand-over", project=name_of(self.ws.project)))
             crowded = folder.name != name and next(folder.glob("*"), None)
             self.start(
                 Order(

@@ -8,6 +8,7 @@ from engine.exports import ExportOptions
 from engine.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
 from engine.exports.results import main_map
 from engine.project import Item, Layer
+from engine.text import tr
 from gui.exports.base import ExportPanel
 from gui.jobs import Latest
 from gui.widgets import ComboBox, button, labelled, row
@@ -19,14 +20,18 @@ if TYPE_CHECKING:
 class FilesPanel(ExportPanel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(
-            ws, about="Write one layer, table or plot. GeoTIFFs and GeoPackages open in QGIS in colour."
+            ws, about=tr("Write one layer, table or plot. GeoTIFFs and GeoPackages open in QGIS in colour.")
         )
         self.item, self.content, self.format = ComboBox(), ComboBox(), ComboBox()
         self._listed: Item | None = None
         self._contents: dict[str, Content] = {}
         self._listing = Latest(self)
-        self._button = button("Export…", self.save, "export", primary=True)
-        for caption, box in (("Item", self.item), ("Content", self.content), ("Format", self.format)):
+        self._button = button(tr("Export…"), self.save, "export", primary=True)
+        for caption, box in (
+            (tr("Item"), self.item),
+            (tr("Content"), self.content),
+            (tr("Format"), self.format),
+        ):
             self.body.addWidget(labelled(caption, box))
         self.body.addWidget(row(self._button, None))
         self.body.addWidget(self.outcome)
@@ -63,7 +68,9 @@ class FilesPanel(ExportPanel):
 
     def _offer_contents(self, found: list[Content]) -> None:
         self._contents = {content.key: content for content in found}
-        self.content.set_choices({content.key: f"{content.noun}: {content.title}" for content in found})
+        self.content.set_choices(
+            {content.key: tr("{kind}: {title}", kind=content.noun, title=content.title) for content in found}
+        )
         self._button.setEnabled(bool(found))
         self._offer_formats()
 
@@ -75,6 +82,6 @@ class FilesPanel(ExportPanel):
 def _format_name(content: Content, suffix: str) -> str:
     layer = content.what
     if isinstance(layer, Layer) and suffix in PICTURES:
-        return f"Map sheet, {suffix[1:].upper()}"
+        return tr("Map sheet, {format}", format=suffix[1:].upper())
     as_polygons = isinstance(layer, Layer) and layer.is_raster and suffix in SHAPES
-    return FORMATS[suffix] + ", as polygons" * as_polygons
+    return tr("{format}, as polygons", format=FORMATS[suffix]) if as_polygons else str(FORMATS[suffix])

@@ -15,6 +15,7 @@ from engine.exports.details import name_of
 from engine.exports.results import main_map
 from engine.progress import Progress
 from engine.project import Item, Project
+from engine.text import sentences, tr
 from gui import theme
 from gui.exports.base import ExportPanel
 from gui.forms import SettingsForm
@@ -37,7 +38,7 @@ class Paper(QAbstractButton):
     def __init__(self, picture: QPixmap | None = None) -> None:
         super().__init__()
         self.picture = picture
-        self.setAccessibleName("Preview of the map sheet")
+        self.setAccessibleName(tr("Preview of the map sheet"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -71,8 +72,8 @@ class SheetPanel(ExportPanel):
         self._pause.timeout.connect(self._draw)
         self.paper.setFixedHeight(PREVIEW_HEIGHT)
         self.paper.clicked.connect(self._enlarge)
-        save = button("Save the sheet…", self.save, "export", primary=True)
-        for widget in (labelled("Map", self.map), labelled("Area", self.area), self.form, self.paper):
+        save = button(tr("Save the sheet…"), self.save, "export", primary=True)
+        for widget in (labelled(tr("Map"), self.map), labelled(tr("Area"), self.area), self.form, self.paper):
             self.body.addWidget(widget)
         self.body.addWidget(row(self.caption, save))
         self.body.addWidget(self.outcome)
@@ -130,7 +131,7 @@ class SheetPanel(ExportPanel):
             return None
 
     def _offer_areas(self, districts: list[str]) -> None:
-        fixed = {WHOLE: "The whole area", IN_VIEW: "What the map shows now"}
+        fixed = {WHOLE: tr("The whole area"), IN_VIEW: tr("What the map shows now")}
         self.area.set_choices(fixed | {f" {name}": name for name in districts})
 
     def _follow_view(self) -> None:
@@ -138,7 +139,7 @@ class SheetPanel(ExportPanel):
             self._redraw()
 
     def _redraw(self) -> None:
-        self.caption.setText("Drawing…")
+        self.caption.setText(tr("Drawing…"))
         self._drawing.cancel()
         self._pause.start()
 
@@ -154,20 +155,20 @@ class SheetPanel(ExportPanel):
         self.paper.picture.loadFromData(preview.png)
         self.paper.show()
         self.paper.update()
-        self.caption.setText(f"{preview.caption} Click it to enlarge.")
+        self.caption.setText(sentences(preview.caption, tr("Click it to enlarge.")))
 
     def _no_preview(self, error: ScarplineError) -> None:
         self.paper.picture = None
         self.paper.hide()
         self.caption.clear()
         if isinstance(error, OutOfDateError):
-            error = ScarplineError(error.cause, "Saving the sheet offers to bring it up to date.")
+            error = ScarplineError(error.cause, tr("Saving the sheet offers to bring it up to date."))
         self.show_error(error)
 
     def _enlarge(self) -> None:
         if picture := self.paper.picture:
             dialog, paper = QDialog(self), Paper(picture)
-            dialog.setWindowTitle("Map sheet")
+            dialog.setWindowTitle(tr("Map sheet"))
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             paper.clicked.connect(dialog.accept)
             column(dialog, margin=6).addWidget(paper)
@@ -183,6 +184,6 @@ def _preview(project: Project, options: ExportOptions, progress: Progress) -> Pr
 
 
 def _district_names(project: Project) -> list[str]:
-    from engine.exports.sheet import district_bounds
+    from engine.exports.places import district_shapes  # loads geopandas
 
-    return sorted(district_bounds(project))
+    return sorted(district_shapes(project))

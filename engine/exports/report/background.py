@@ -2,64 +2,75 @@
 
 import re
 import shlex
+from collections import Counter
+from datetime import date
 from typing import Any
 
 import pandas as pd
 
 from engine import __version__
-from engine.exports.report.composer import Composer
+from engine.exports.report.composer import EVERY_ROW, Composer
 from engine.exports.results import ancestors
-from engine.io.crs import crs_name
+from engine.exports.sheet import coordinates_text
 from engine.project import Item, Recipe
 from engine.report.content import Findings, Paragraph
+from engine.text import day, sentences, tr
+from engine.workflow.kinds import kind_of
 from engine.workflow.registry import STEP_NAMES, describe, get_step
-
-ROLES = {
-    "dem": "Elevation model (DEM)",
-    "inventory": "Mapped landslides",
-    "sources": "Mapped source areas",
-    "area": "Surveyed area",
-    "factor": "Ground condition",
-    "category": "Ground condition",
-    "image": "Image",
-    "assets": "Things at risk",
-    "districts": "Villages or districts",
-}
-EVERY_ROW = 500
 
 
 def data(composer: Composer) -> None:
-    grid, imported = composer.project.grid, [item for item in composer.used if not item.recipe]
-    system = f"the coordinate system {crs_name(grid.crs)}" if grid.crs else "local coordinates"
+    project, imported = composer.project, [item for item in composer.used if not item.recipe]
     composer.say(
-        f"All data were brought onto one grid of {grid.width:,} by {grid.height:,} cells, each {grid.cell:.3g} m "
-        f"across, in {system}."
+        tr(
+            "All data were brought onto one grid of {width:,} by {height:,} cells, each {cell:.3g} m across.",
+            width=project.grid.width,
+            height=project.grid.height,
+            cell=project.grid.cell,
+        ),
+        coordinates_text(project.grid),
     )
     rows = [
         (
             item.name,
-            ROLES.get(item.kind, item.kind.capitalize()),
-            str(item.origin) or "Entered by hand",
-            describe(composer.project, item).verdict,
+            str(kind_of(item).title),
+            str(item.origin) or tr("Entered by hand"),
+            describe(project, item).verdict,
         )
         for item in imported
     ]
-    composer.table(
-        "Data used", "", pd.DataFrame(rows, columns=["Name", "Role", "File", "Content"]), EVERY_ROW
-    )
+    columns = [tr("Name"), tr("Role"), tr("File"), tr("Content")]
+    composer.table(tr("Data used"), "", pd.DataFrame(rows, columns=columns), EVERY_ROW)
     for item in imported:
         if item.notices:
-            composer.add(Paragraph(f"Note on {item.name}: {' '.join(map(str, item.notices))}", small=True))
+            note = tr("Note on {name}: {notice}", name=item.name, notice=sentences(*item.notices))
+            composer.add(Paragraph(note, small=True))
 
 
 def methods(composer: Composer) -> None:
-    steps = [(get_step(item.recipe.step), item) for item in composer.results if item.recipe]
-    pairs = [(str(step.title), text) for step, item in steps if (text := step.method(composer.project, item))]
+    """Only today's can be described."""
+    if composer.of_earlier_method:
+        composer.say(
+            tr("The methods of the earlier release are not described here. Its settings are listed below.")
+        )
+    runs = {
+        (item.recipe.step, item.recipe.name): item
+        for item in composer.results
+        if item.recipe and item.name not in composer.of_earlier_method
+    }
+    counts, pairs = Counter(name for name, _ in runs), []
+    for (step_name, name), item in runs.items():
+        step = get_step(step_name)
+        title = (
+            tr("{title}: {name}", title=step.title, name=name) if counts[step_name] > 1 else str(step.title)
+        )
+        if text := step.method(composer.project, item):
+            pairs.append((title, text))
     if pairs:
         composer.say(
-            "This section is for specialists. It is written from the settings that were actually used."
+            tr("This section is for specialists. It is written from the settings that were actually used.")
         )
-        composer.add(Findings(tuple(dict.fromkeys(pairs))))
+        composer.add(Findings(tuple(pairs)))
 
 
 def references(composer: Composer) -> None:
@@ -73,20 +84,36 @@ def repeating(composer: Composer) -> None:
     if not recipes:
         return
     composer.say(
-        "The project's folder holds a copy of all the data. From it, these commands give the same results again "
-        f"with Scarpline {__version__}. A fingerprint changes whenever the content of an item does."
+        tr("The project's folder holds a copy of all the data."),
+        tr(
+            "From it, these commands make the results anew by today's methods, so they may differ from this report."
+        )
+        if composer.of_earlier_method
+        else tr(
+            "From it, these commands give the same results again with Scarpline {version}.",
+            version=__version__,
+        ),
+        tr("A fingerprint changes whenever the content of an item does."),
     )
     for recipe in recipes:
         composer.add(Paragraph(_command(recipe), small=True))
-    rows = [(recipe.name, _settings_in_words(recipe), recipe.seed) for recipe in recipes]
-    composer.table("Settings used", "", pd.DataFrame(rows, columns=["Result", "Settings", "Seed"]), EVERY_ROW)
+    rows = [(recipe.name, _settings_in_words(recipe), str(recipe.seed)) for recipe in recipes]
+    frame = pd.DataFrame(rows, columns=[tr("Result"), tr("Settings"), tr("Seed")])
+    composer.table(tr("Settings used"), "", frame, EVERY_ROW)
     prints = [
-        (item.name, item.created[:10], item.version, item.identity)
-        for item in composer.used
-        if not item.output
+        (item.name, _made_on(item), item.version, item.identity) for item in composer.used if not item.output
     ]
-    frame = pd.DataFrame(prints, columns=["Item", "Made on", "Scarpline version", "Fingerprint"])
-    composer.table("Fingerprints", "", frame, EVERY_ROW)
+    frame = pd.DataFrame(
+        prints, columns=[tr("Item"), tr("Made on"), tr("Scarpline version"), tr("Fingerprint")]
+    )
+    composer.table(tr("Fingerprints"), "", frame, EVERY_ROW)
+
+
+def _made_on(item: Item) -> str:
+    try:
+        return day(date.fromisoformat(item.created[:10]))
+    except ValueError:  # The project file was edited by hand.
+        return item.created
 
 
 def _recipes(composer: Composer) -> list[Recipe]:
@@ -102,7 +129,7 @@ def _recipes(composer: Composer) -> list[Recipe]:
 
 def _settings_in_words(recipe: Recipe) -> str:
     words = get_step(recipe.step).settings.lenient(recipe.settings).in_words()
-    return "; ".join(f"{label}: {value}" for label, value in words)
+    return "; ".join(tr("{setting}: {value}", setting=label, value=value) for label, value in words)
 
 
 def _command(recipe: Recipe) -> str:

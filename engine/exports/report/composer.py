@@ -1,27 +1,33 @@
 """Gathers a report's blocks, and numbers its sections, figures and tables."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from engine.exports.results import ancestors, reported
+from engine.exports.results import of_earlier_method, reported
 from engine.exports.views import view_of
+from engine.exports.wording import scope_in_words, warnings_on
 from engine.figures.content import Plot, Table
 from engine.figures.map_frame import draw_report_map
 from engine.figures.page import MM_AN_INCH
 from engine.figures.theme import draw, save, themed
 from engine.grid import Bounds
+from engine.maps.standing import maps_behind
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.report.content import TEXT_WIDTH, Block, Heading, Numbers, Paragraph, Picture
+from engine.project.staleness import inputs_behind
+from engine.report.content import TEXT_WIDTH, Alert, Block, Heading, Numbers, Paragraph, Picture
 from engine.report.tables import MOST_ROWS, tabulate
-from engine.text import listed
+from engine.text import Words, quoted, sentences, tr
+from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
+from engine.workflow.kinds.landslides import inventory_headline
 from engine.workflow.registry import describe, present
 
 DPI = 200
+EVERY_ROW = 500
 # In inches, and how much of its own height a plot keeps, so that two and a table share a page.
 TALLEST_PLOT, FLATTER = 8.0, 0.87
 
@@ -30,37 +36,46 @@ class Composer:
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self.progress = project, progress
         about = reported(project)
-        self.main, self.inventory, self.results = about.main, about.inventory, about.results
+        self.main, self.inventories, self.results = about.main, about.inventories, about.results
         self.used, self.left_out = about.used, about.left_out
-        self.models = [item for item in ancestors(project, self.main) if item.kind == "model"]
-        """Those behind the main map, which may have been trained elsewhere."""
+        self.main_map = self.main if MAP.holds(self.main) else None
+        self.warnings, self.of_earlier_method = warnings_on(project, self.main), of_earlier_method(project)
         self.blocks: list[Block] = []
         self.told: set[str] = set()
         self._counts: Counter[str] = Counter()
 
-    def results_of(self, *steps: str) -> list[Item]:
-        return [item for step in steps for item in self.results if item.recipe and item.recipe.step == step]
+    def in_section(self, section: Section) -> list[Item]:
+        """The main map, and what it was made from, come first."""
+        own = {self.main.name, *inputs_behind(self.project.items, self.main.name)}
+        found = [item for item in self.results if kind_of(item).section is section]
+        return sorted(found, key=lambda item: item.name not in own)
 
-    def result(self, step: str) -> Item | None:
-        return next(iter(self.results_of(step)), None)
+    def mapped_so_far(self) -> str:
+        said = {item.name: inventory_headline(INVENTORY.read(item)) for item in self.inventories}
+        if len(said) == 1:
+            return sentences(*said.values())
+        return sentences(*(tr("'{name}': {content}", name=name, content=text) for name, text in said.items()))
 
     @contextmanager
-    def section(self, title: str) -> Iterator[None]:
+    def section(self, title: Words) -> Iterator[None]:
         start = len(self.blocks)
         yield
         if len(self.blocks) > start:
-            self.blocks.insert(start, Heading(f"{self._next('section')}. {title}"))
+            self.blocks.insert(
+                start, Heading(tr("{number}. {title}", number=self._next("section"), title=title))
+            )
 
     def add(self, block: Block) -> None:
         self.blocks.append(block)
 
-    def say(self, *sentences: str | None) -> None:
-        if text := " ".join(filter(None, sentences)):
+    def say(self, *said: Words | None) -> None:
+        if text := sentences(*said):
             self.add(Paragraph(text))
 
     def table(self, title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOST_ROWS) -> None:
         if not frame.empty:
-            self.add(tabulate(f"Table {self._next('table')}. {title}", caption, frame, most_rows))
+            title = tr("Table {number}. {title}", number=self._next("table"), title=title)
+            self.add(tabulate(title, caption, frame, most_rows))
 
     def map(
         self,
@@ -71,27 +86,48 @@ class Composer:
         *,
         bounds: Bounds | None = None,
         context: bool = True,
+        landslides: bool = False,
+        together_with: Sequence[Item] = (),
     ) -> None:
         """`height` is the most that it may take, in millimetres."""
-        view, _ = view_of(
-            self.project, item, landslides=False, context=context, bounds=bounds, progress=self.progress
-        )
+        view = view_of(
+            self.project,
+            item,
+            landslides=landslides,
+            context=context,
+            bounds=bounds,
+            together_with=together_with,
+            progress=self.progress,
+        ).view
         with themed():
             figure = draw_report_map(view, TEXT_WIDTH, height, dpi=DPI, progress=self.progress)
             self._picture(figure, title, caption, ".jpg")
 
     def verdict(self, item: Item) -> None:
-        self.say(describe(self.project, item).verdict, self.aside(item))
+        words = describe(self.project, item)
+        # A test is evidence about its map, and does not rest on it.
+        is_test = TEST.holds(item)
+        if warnings := words.warnings if is_test else warnings_on(self.project, item):
+            self.add(Alert(sentences(*warnings)))
+        self.say(
+            scope_in_words(self.project, item),
+            words.headline,
+            *words.details,
+            None if is_test else self.aside(item),
+        )
 
     def aside(self, item: Item) -> str:
-        """Says so if a result rests on another map or model than the report's own."""
-        own = {other.kind: other for other in (*self.results, *self.models)}
-        strays = [
-            f"'{other.name}'"
-            for other in ancestors(self.project, item)
-            if other.kind in ("model", "map") and own.get(other.kind, other).name != other.name
-        ]
-        return f"This result rests on {listed(strays)}, not on the map of this report." if strays else ""
+        """Says so if a result belongs to another map than the main one."""
+        if self.main_map and MODEL.holds(item) and item.name != MAP.read(self.main_map).model:
+            return tr("The main map of this report was not made with this model.")
+        strays = quoted(
+            other.name for other in maps_behind(self.project, item) if other not in (item, self.main)
+        )
+        return (
+            tr("This result rests on {names}, not on the main map of this report.", names=strays)
+            if strays
+            else ""
+        )
 
     def details(self, item: Item, *, numbers: bool = True, plots: bool = True) -> None:
         """What the window shows below the verdict."""
@@ -111,12 +147,13 @@ class Composer:
                     )
                     self._picture(draw(part, size), part.title, part.caption, ".png")
         for notice in words.notices:
-            self.add(Paragraph(f"Note: {notice}", small=True))
+            self.add(Paragraph(tr("Note: {notice}", notice=notice), small=True))
 
     def _picture(self, figure: Figure, title: str, caption: str, suffix: str) -> None:
         file = save(figure, suffix, DPI, self.progress)
         width, height = figure.get_size_inches() * MM_AN_INCH
-        self.add(Picture(f"Figure {self._next('figure')}. {title}", caption, file, width, height))
+        title = tr("Figure {number}. {title}", number=self._next("figure"), title=title)
+        self.add(Picture(title, caption, file, width, height))
 
     def _next(self, what: str) -> int:
         self._counts[what] += 1

@@ -3,56 +3,64 @@
 import pandas as pd
 
 from engine.exports.report.composer import Composer
-from engine.exports.results import ancestors, failed_test
+from engine.exports.report.validation import judged_maps, list_tests, outcomes
 from engine.exports.views import close_view
-from engine.exports.wording import SUBJECTS, score_in_words
+from engine.exports.wording import scoped, trust_in_words, warnings_on, zone_rules
+from engine.maps.scope import learned_inventories, lineage
+from engine.modelling.zone_rules import Care, care_by_zone
 from engine.project import Item
-from engine.report.content import Heading
-from engine.workflow.kinds import STATISTICS
-from engine.workflow.registry import describe, get_step
+from engine.report.content import Findings, Heading
+from engine.text import Words, msg, quoted, tr
+from engine.text.phrases.maps import LEVEL
+from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
+from engine.workflow.registry import get_step
 
 # Millimetres: a map that shares its page, and one that fills it.
-SMALL_MAP, LARGE_MAP = 125, 200
-# What to do in a zone where landslides are at least this many times as common as in the area as a whole.
-CARE = (
-    (2.5, "Build elsewhere if there is a choice. If not, have the slope investigated first."),
-    (1.2, "Have a geologist inspect the site before building or cutting."),
-    (0.5, "Take care with cuts, fills and drainage. Have large works inspected."),
-    (0.0, "Ordinary care. Look at the slopes above, since debris can arrive from there."),
-)
+SMALL_MAP, LARGE_MAP = 125, 185
+ADVICE = {
+    Care.AVOID: msg("Build elsewhere if there is a choice. If not, have the slope investigated first."),
+    Care.INSPECT: msg("Have a geologist inspect the site before building or cutting."),
+    Care.TAKE_CARE: msg("Take care with cuts, fills and drainage. Have large works inspected."),
+    Care.ORDINARY: msg("Ordinary care. Look at the slopes above, since debris can arrive from there."),
+}
 
 
 def inventory(composer: Composer) -> None:
-    landslides, description = composer.inventory, composer.result("describe")
-    if not landslides:
+    project, mapped = composer.project, composer.inventories
+    if not mapped:
         return
-    described = (
-        description if description and STATISTICS.read(description).inventory == landslides.name else None
+    learned = learned_inventories(project, composer.main_map) if composer.main_map else []
+    held_out = [item.name for item in mapped if item.held_out and item not in learned]
+    composer.say(
+        composer.mapped_so_far(),
+        tr("The main map was learned from {names}.", names=quoted(item.name for item in learned))
+        if learned
+        else None,
+        tr("Held out for testing: {names}.", names=quoted(held_out)) if held_out else None,
     )
-    found = describe(composer.project, described or landslides).verdict.replace(
-        f"'{landslides.name}' holds", "The inventory holds"
-    )
-    why = "The map is learned from the landslides that have been mapped, and checked against them."
-    composer.say(why if composer.result("map") else None, found)
-    composer.map(landslides, "The mapped landslides", "", SMALL_MAP)
-    if described:
-        composer.details(described)
-    behind = [landslides, *ancestors(composer.project, landslides)]
-    _each(composer, [item for item in composer.results if item in behind and item.kind == "inventory"])
+    composer.map(mapped[0], tr("The mapped landslides"), "", SMALL_MAP, together_with=mapped[1:])
+    # Detections that nobody has vouched for are not mapped landslides.
+    vouched = [older for item in (*mapped, *learned) for older in lineage(project, item)]
+    results = composer.in_section(Section.INVENTORY)
+    _each(composer, [item for item in results if item in vouched or not INVENTORY.holds(item)])
 
 
 def parts(composer: Composer) -> None:
-    if split := composer.result("separate"):
+    if splits := composer.in_section(Section.PARTS):
         composer.say(
-            "Only the upper part of a landslide, its source, gave way. The rest, its runout, was run over by the "
-            "debris. Sources show what kind of ground fails, and runouts show how far debris travels."
+            tr(
+                "Only the upper part of a landslide, its source, gave way. The rest, its runout, was run over by the "
+                "debris. Sources show what kind of ground fails, and runouts show how far debris travels."
+            )
         )
+    for split in splits:
+        if len(splits) > 1:
+            _heading(composer, split, kind_of(split).title)
         composer.verdict(split)
-        caption = "A close view of one of the places where landslides lie thickest."
         composer.map(
             split,
-            "Sources and runouts",
-            caption,
+            str(kind_of(split).title),
+            tr("A close view of one of the places where landslides lie thickest."),
             105,
             bounds=close_view(composer.project, split, composer.progress),
         )
@@ -60,76 +68,116 @@ def parts(composer: Composer) -> None:
 
 
 def validation(composer: Composer) -> None:
-    if model := composer.result("train"):
+    results = composer.in_section(Section.VALIDATION)
+    if models := [item for item in results if MODEL.holds(item)]:
         composer.say(
-            "A model is worth only what it can tell about ground that it has not seen. So the area was cut into "
-            "regions, and each was predicted by a model trained on the others. The score, called AUROC, is the "
-            "chance that a landslide is ranked above a place without one: 0.5 is guessing, and 1 is perfect."
+            tr(
+                "A model is worth only what it can tell about ground that it has not seen. So the area was cut into "
+                "regions, and each was predicted by a model trained on the others. The score, called AUROC, is the "
+                "chance that a landslide is ranked above a place without one: 0.5 is guessing, and 1 is perfect."
+            )
         )
+    for model in models:
+        if len(models) > 1:
+            _heading(composer, model, MODEL.title)
         composer.verdict(model)
         composer.details(model)
-    _each(composer, composer.results_of("test"))
+    if TEST.items(composer.project):
+        composer.add(Heading(tr("Tests on other landslides"), 2))
+        list_tests(composer)
+    tests = [item for item in results if TEST.holds(item)]
+    for test in sorted(tests, key=lambda test: not judged_maps(composer, test)):
+        if maps := quoted(judged_maps(composer, test)):
+            composer.add(Heading(tr("Test '{name}', which counts for {maps}", name=test.name, maps=maps), 2))
+        else:
+            composer.add(Heading(tr("Test '{name}', which counts for no map", name=test.name), 2))
+        composer.verdict(test)
+        composer.details(test)
 
 
 def maps(composer: Composer) -> None:
-    for step, heading, caption in (
-        ("map", "Where slopes may fail", "The zones rank the ground; they are not probabilities."),
-        (
-            "reach",
-            "Where debris may go",
-            "Ground in a runout zone can be struck even if it is level and stable.",
-        ),
-    ):
-        if item := composer.result(step):
-            composer.add(Heading(heading, 2))
-            composer.verdict(item)
-            composer.map(item, SUBJECTS[item.kind], caption, LARGE_MAP)
-            if step == "map":
-                _zone_meanings(composer, item)
-            # A map's numbers repeat those of its model.
-            composer.details(item, numbers=step != "map")
+    for item in sorted(composer.in_section(Section.MAPS), key=lambda item: not MAP.holds(item)):
+        kind = kind_of(item)
+        _heading(composer, item, kind.question or kind.title)
+        composer.verdict(item)
+        title, caption = _title(composer, item), str(kind.caution or "")
+        if not MAP.holds(item):
+            composer.map(item, title, caption, LARGE_MAP)
+            composer.details(item)
+            continue
+        record = MAP.read(item)
+        composer.say(*zone_rules(record), *(trust_in_words(record) if record.score else ()))
+        composer.map(item, title, caption, LARGE_MAP, landslides=True)
+        if tested := outcomes(composer, item):
+            composer.add(Findings(tuple(tested)))
+        else:
+            composer.say(tr("This map has not been tested on other landslides."))
+        _zone_meanings(composer, item)
+        # A map's numbers repeat those of its model.
+        composer.details(item, numbers=record.model is None)
 
 
 def exposure(composer: Composer) -> None:
-    if item := composer.result("exposure"):
+    results = composer.in_section(Section.EXPOSURE)
+    for item in results:
+        if len(results) > 1:
+            _heading(composer, item, kind_of(item).title)
         composer.verdict(item)
         composer.details(item)
-        composer.map(item, SUBJECTS[item.kind], "", SMALL_MAP)
+        composer.map(item, _title(composer, item), "", SMALL_MAP)
 
 
 def others(composer: Composer) -> None:
     """Whatever has not been told yet, so that a new step needs no place of its own. Factors are left out."""
     untold = [item for item in composer.results if item.name not in composer.told and not item.output]
-    if untold and composer.result("map"):
-        composer.say("This section is for specialists. It records other work that the project holds.")
+    if untold and composer.main_map:
+        composer.say(tr("This section is for specialists. It records other work that the project holds."))
     _each(composer, untold)
 
 
 def _zone_meanings(composer: Composer, item: Item) -> None:
     """Only for a map whose score can be believed, and by the landslides that its model had not seen."""
-    if not score_in_words(item.summary) or failed_test(composer.project, item):
+    record = MAP.read(item)
+    is_doubted = warnings_on(composer.project, item) or item.name in composer.of_earlier_method
+    if is_doubted or not (record.score and record.score.can_stand_alone):
         return
-    zones = [zone for zone in reversed(item.summary["zones"]) if zone["surveyed_share"]]
-    ratios = [zone["unseen_share"] / zone["surveyed_share"] for zone in zones]
-    # By chance, a small zone can hold fewer landslides than a lower one. It never gets less care.
-    care = [next(text for least, text in CARE if max(ratios[n:]) >= least) for n in range(len(zones))]
-    rows = zip(
-        (zone["label"] for zone in zones), (f"{ratio:.1f} times" for ratio in ratios), care, strict=True
-    )
+    ratios = {
+        str(zone.label): (zone.unseen_share or 0) / zone.surveyed_share
+        for zone in record.zones
+        if zone.surveyed_share
+    }
+    rows = [
+        (label, tr("{times:.1f} times", times=ratio), str(ADVICE[care]))
+        for (label, ratio), care in zip(ratios.items(), care_by_zone(list(ratios.values())), strict=True)
+    ][::-1]
+    if record.level_km2:
+        rows.append((str(LEVEL), "", str(ADVICE[Care.ORDINARY])))
     composer.table(
-        "What the zones mean",
-        "How common landslides that the model had not seen are in each zone, against the area as a whole. The care "
-        "is a general suggestion; local rules come first.",
-        pd.DataFrame(rows, columns=["Zone", "Landslides, against the average", "Suggested care"]),
+        tr("What the zones mean"),
+        tr(
+            "How common landslides that the model had not seen are in each zone, against the surveyed slopes as a "
+            "whole. The care is a general suggestion; local rules come first."
+        ),
+        pd.DataFrame(rows, columns=[tr("Zone"), tr("Landslides, against the average"), tr("Suggested care")]),
     )
+
+
+def _title(composer: Composer, item: Item) -> str:
+    return scoped(composer.project, item, kind_of(item).subject or kind_of(item).title)
+
+
+def _heading(composer: Composer, item: Item, title: Words) -> None:
+    """With the result's name, unless it is the only one of its kind and has the usual name."""
+    assert item.recipe
+    is_alone = sum(other.kind == item.kind for other in composer.results) == 1
+    if not (is_alone and item.name == get_step(item.recipe.step).result):
+        title = tr("{title}: {name}", title=title, name=item.name)
+    composer.add(Heading(str(title), 2))
 
 
 def _each(composer: Composer, items: list[Item]) -> None:
     for item in items:
         assert item.recipe
-        step = get_step(item.recipe.step)
-        composer.add(
-            Heading(str(step.title) if item.name == step.result else f"{step.title}: {item.name}", 2)
-        )
+        _heading(composer, item, get_step(item.recipe.step).title)
         composer.verdict(item)
         composer.details(item)

@@ -1,123 +1,159 @@
 """The first page, which must do for a reader who reads no other, and the limits."""
 
 import math
+from collections.abc import Iterator
 
+from engine.exports.hand_edits import hand_edits
 from engine.exports.report.composer import Composer
-from engine.exports.results import distrust
-from engine.exports.wording import first_sentences, score_in_words
+from engine.exports.report.validation import outcomes
+from engine.exports.results import ancestors
+from engine.exports.wording import scope_in_words, trust_in_words, warnings_on, zone_rules
+from engine.maps.scope import learned_inventories
+from engine.maps.standing import maps_behind, tests_of
+from engine.maps.wording import share_text
 from engine.project import Item
 from engine.report.content import Bullets, Findings, FrontMatter, Heading
-from engine.text import listed
-from engine.workflow.registry import describe, get_step
+from engine.text import Words, number, quoted, sentences, tr
+from engine.workflow.kinds import AREA, DEM, KINDS, MAP, REACH, TEST, kind_of
+from engine.workflow.kinds.models import ValidatedModel
+from engine.workflow.registry import describe
 
-# The question that a step answers, and the letters that its answer may take.
-QUESTIONS = (
-    ("map", "Where slopes may fail", 150),
-    ("reach", "Where debris may go", 220),
-    ("exposure", "What is at risk", 480),
-    ("train", "How far the map can be trusted", 330),
-    ("test", "A test on other landslides", 260),
-)
 # Millimetres of the first page that its answers and its map share, and what a line of an answer takes.
 SHARED_ROOM, LINE, LETTERS_A_LINE = 132, 4.8, 80
 SMALLEST_MAP = 52
 
 
-def first_page(composer: Composer) -> None:
-    dem, landslides = composer.project["dem"].summary, composer.inventory
-    composer.add(Heading("Summary"))
+def first_page(composer: Composer, warning: str = "") -> None:
+    project, main = composer.project, composer.main_map
+    dem = DEM.read(project["dem"])
+    composer.add(Heading(tr("Summary")))
     composer.say(
-        f"This report covers {dem['area_km2']:,.{int(dem['area_km2'] < 100)}f} km² of ground, from "
-        f"{dem['low']:,.0f} to {dem['high']:,.0f} m high.",
-        "It compares the places where landslides have started with the rest of the area, to show where the next "
-        "are most likely." if composer.result("map") else None,
-    )  # fmt: skip
-    answers = [("Mapped so far", describe(composer.project, landslides).verdict)] if landslides else []
-    for step, question, length in QUESTIONS:
-        found = composer.results_of(step)[-1:] or composer.models * (step == "train")
-        answers += [
-            (question, f"{_answer(composer, item, length)} {composer.aside(item)}".strip()) for item in found
-        ]
-    if missing := left_out(composer):
-        answers.append(("Not in this report", missing))
-    if answers:
+        tr(
+            "This report covers {area} km² of ground, from {low:,.0f} to {high:,.0f} m high.",
+            area=number(dem.area_km2, ",.1f" if dem.area_km2 < 100 else ",.0f"),
+            low=dem.low,
+            high=dem.high,
+        ),
+        tr(
+            "It compares the places where landslides have started with the rest of the area, to show where the next "
+            "are most likely."
+        )
+        if main and learned_inventories(project, main)
+        else None,
+    )
+    if answers := [pair for pair in _answers(composer) if pair[1]]:
         composer.add(Findings(tuple(answers)))
-    if advice := _advice(composer):
-        composer.add(Heading("How to use it", 2))
-        composer.add(Bullets(advice))
+    if main:
+        composer.add(Heading(tr("How to use it"), 2))
+        composer.add(Bullets(tuple(_advice(composer, main))))
     room = SHARED_ROOM - sum(2 + LINE * math.ceil(len(text) / LETTERS_A_LINE) for _, text in answers)
-    room -= 2 * LINE * bool(distrust(composer.project, composer.main))
-    if composer.main.kind == "map" and room >= SMALLEST_MAP:
-        composer.map(composer.main, "The zones at a glance", "", room, context=False)
+    room -= LINE * (math.ceil(len(warning) / LETTERS_A_LINE) - 1)
+    if main and room >= SMALLEST_MAP:
+        composer.map(main, tr("The zones at a glance"), "", room, context=False)
     composer.add(FrontMatter())
 
 
-def left_out(composer: Composer) -> str:
-    names = [
-        f"{str(get_step(item.recipe.step).title).lower()} ('{item.name}')"
-        for item in composer.left_out
-        if item.recipe
-    ]
-    return f"Out of date, and so left out: {listed(names)}." if names else ""
+def _answers(composer: Composer) -> Iterator[tuple[str, str]]:
+    project, main = composer.project, composer.main_map
+    yield tr("Mapped so far"), composer.mapped_so_far()
+    for kind in KINDS.values():
+        found = [item for item in composer.results if kind.question and kind.holds(item)]
+        for item in ([item for item in found if main in maps_behind(project, item)] or found)[-1:]:
+            # The main map's warnings head the page.
+            warnings = [text for text in warnings_on(project, item) if text not in composer.warnings]
+            scope = scope_in_words(project, item) if item == main else None
+            headline = describe(project, item).headline
+            yield str(kind.question), sentences(*warnings, scope, headline, composer.aside(item))
+    if main:
+        trust = trust_in_words(MAP.read(main)) or [tr("See the warning at the top of this page.")]
+        yield tr("How far the map can be trusted"), sentences(*trust)
+        yield from outcomes(composer, main)
+        if others := quoted(item.name for item in composer.results if MAP.holds(item) and item != main):
+            said = tr(
+                "This page is about '{name}'. The report also holds {others}.", name=main.name, others=others
+            )
+            yield tr("Other maps"), said
+    if edits := hand_edits(project, composer.used):
+        yield tr("Changes by hand"), sentences(*edits)
+    if names := quoted(item.name for item in composer.left_out):
+        yield tr("Not in this report"), tr("Out of date, and so left out: {names}.", names=names)
 
 
-def _answer(composer: Composer, item: Item, length: int) -> str:
-    """A model's verdict is written for the geologist, so it is put more plainly unless it holds a warning."""
-    if item.kind == "model" and (score := score_in_words(item.summary)):
-        return f"{score} Steepness alone gives {item.summary['auroc_slope'] * 100:.0f}."
-    verdict = describe(composer.project, item).verdict
-    return first_sentences(verdict, length) if item.recipe else verdict
-
-
-def _advice(composer: Composer) -> tuple[str, ...]:
-    if not composer.result("map"):
-        return ()
-    within_reach = ", or within the reach of debris" * bool(composer.result("reach"))
-    return (
-        f"Have a geologist inspect the site before building or cutting a slope in the highest zones{within_reach}.",
-        "Do not rely on the zones while the warning at the top of this page stands."
-        if distrust(composer.project, composer.main)
-        else "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
-        "clear a single plot: low is not the same as safe.",
-    )
+def _advice(composer: Composer, main: Item) -> Iterator[str]:
+    if any(map(REACH.holds, composer.results)):
+        yield tr(
+            "Have a geologist inspect the site before building or cutting a slope in the high zones, on a mapped "
+            "landslide, or within the reach of debris."
+        )
+    else:
+        yield tr(
+            "Have a geologist inspect the site before building or cutting a slope in the high zones or on a mapped "
+            "landslide."
+        )
+    if composer.warnings or main.name in composer.of_earlier_method:
+        yield tr("Do not rely on the zones while the warning at the top of this page stands.")
+    else:
+        yield tr(
+            "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
+            "clear a single plot: low is not the same as safe."
+        )
 
 
 def limits(composer: Composer) -> None:
-    model, cell = composer.result("train"), composer.project.grid.cell
-    mapped, reach = composer.result("map"), composer.result("reach")
-    surveyed = any(item.kind == "area" for item in composer.used)
-    outside = mapped.summary.get("outside_share", 0) if mapped else 0
-    texts = (
-        composer.project.manifest.synthetic
-        and "The data are synthetic. Nothing here describes a real place.",
-        mapped
-        and "Susceptibility says where, not when, how large or how often. It is not a map of hazard or of risk, and "
-        "its values are not probabilities.",
-        composer.inventory
-        and "The inventory holds only the landslides that were seen and mapped. Old, small and overgrown ones are "
-        "easily missed"
-        + ", and so are the kinds of ground on which they lie." * bool(model)
-        + "." * (not model),
-        model
-        and not surveyed
-        and "The area that was searched for landslides was not given. Ground that nobody searched may have been "
-        "taken for stable, and the map is then too low there.",
-        model
-        and "The model knows the storms or earthquakes that caused the mapped landslides. A different event, or a "
-        "change such as a new road, a cleared forest or a leaking canal, can make other slopes fail.",
-        model
-        and not any(item.kind == "test" for item in (*composer.results, *composer.left_out))
-        and "The map has not been tested against a later inventory. Scores on later landslides are often lower.",
-        outside >= 0.005
-        and f"{outside:.0%} of the area is unlike any ground that the model learned from. It is hatched on the map, "
-        "and its zones are guesses.",
-        f"The cells are {cell:.3g} m across. Cut slopes, gullies and walls smaller than about {3 * cell:.0f} m are "
-        "not seen.",
-        reach
-        and "The reach is a screening. It gives no depth or speed, and leaves out debris that dams a river or "
-        "travels on as a flood.",
-        composer.result("exposure")
-        and "Only the buildings, roads and other things in the data were counted. How well they would withstand a "
-        "landslide was not assessed.",
+    cell, said = composer.project.grid.cell, list[Words | None]()
+    if composer.project.manifest.synthetic:
+        said.append(tr("The data are synthetic. Nothing here describes a real place."))
+    said += [kind_of(item).limit for item in composer.results]
+    if composer.inventories:
+        said.append(
+            tr(
+                "An inventory holds only the landslides that were seen and mapped. Old, small and overgrown ones are "
+                "easily missed."
+            )
+        )
+    if composer.main_map:
+        said += _limits_of_map(composer, composer.main_map)
+    said.append(
+        tr(
+            "The cells are {cell:.3g} m across. Cut slopes, gullies and walls smaller than about {size:.0f} m are "
+            "not seen.",
+            cell=cell,
+            size=3 * cell,
+        )
     )
-    composer.add(Bullets(tuple(text for text in texts if isinstance(text, str))))
+    composer.add(Bullets(tuple(dict.fromkeys(str(text) for text in said if text))))
+
+
+def _limits_of_map(composer: Composer, item: Item) -> Iterator[str]:
+    project, record = composer.project, MAP.read(item)
+    yield scope_in_words(project, item)
+    yield sentences(*zone_rules(record))
+    if record.model and learned_inventories(project, item):
+        model = project[record.model]
+        if lines := [name for corridor in model.read(ValidatedModel).corridors for name in corridor.lines]:
+            yield tr(
+                "The landslides keep to a corridor along {lines}, which was taken as the surveyed ground.",
+                lines=quoted(dict.fromkeys(lines)),
+            )
+        elif not any(map(AREA.holds, ancestors(project, model))):
+            yield tr(
+                "The area that was searched for landslides was not given. Ground that nobody searched may have been "
+                "taken for stable, and the map is then too low there."
+            )
+        yield tr(
+            "The model knows the storms or earthquakes that caused the mapped landslides. A different event, or a "
+            "change such as a new road, a cleared forest or a leaking canal, can make other slopes fail."
+        )
+    if not (tests := tests_of(project, item)):
+        yield tr(
+            "The map has not been tested on other landslides. Scores on later landslides are often lower."
+        )
+    elif all(TEST.read(test).until for test in tests):
+        yield tr(
+            "The map itself has not been tested on other landslides. A test by date judged only its method."
+        )
+    if record.outside_share >= 0.005:
+        yield tr(
+            "On {share} of the slopes the zones are guesses. That ground is hatched on the map.",
+            share=share_text(record.outside_share),
+        )

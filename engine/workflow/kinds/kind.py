@@ -72,6 +72,10 @@ class Kind(Generic[F]):
     """What its map sheet is headed."""
     caution: Message | None = None
     """What its map sheet always adds."""
+    question: Message | None = None
+    """What it answers on the report's first page, and what heads it in its section."""
+    limit: Message | None = None
+    """What the report's limits say whenever it holds one."""
     bulky: bool = False
     """A hand-over folder takes it only on request."""
     for_the_field: bool = False

@@ -20,9 +20,19 @@ class OwnInventoryRecord(InventoryRecord, CleaningRecord):
     """Of an inventory that no step made: it was imported, drawn or copied, and can be edited."""
 
     last_id: int = 0
-    """The highest number that editing has given to a landslide."""
+    """The highest number that editing has given to a landslide. Every edit sets it, so 0 means unedited."""
+    row_filter: str | None = None
+    """The import's filter, if it left out landslides and not only stable ground."""
     copied_identity: str | None = None
     """The identity of the step's result that this is an editable copy of."""
+
+
+class Derivation(Facts):
+    """What any inventory records of how it was chosen from a file, or from other inventories."""
+
+    row_filter: str | None = None
+    inventories: tuple[str, ...] = ()
+    filtered_out: int | None = None
 
 
 class IdOffsets(Facts):

@@ -81,6 +81,11 @@ MAP = Kind(
         "The zones rank the ground; they do not say when a slope will fail. Low is not the same as safe, and "
         "the map does not replace a site investigation."
     ),
+    question=msg("Where slopes may fail"),
+    limit=msg(
+        "Susceptibility says where, not when, how large or how often. It is not a map of hazard or of risk, and "
+        "its values are not probabilities."
+    ),
     for_the_field=True,
     drawn_as=DrawnAs.ZONES,
 )

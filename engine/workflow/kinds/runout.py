@@ -106,6 +106,11 @@ REACH = Kind(
     Section.MAPS,
     subject=msg("Where landslides may start, and where their debris may go"),
     caution=msg("Other slopes can fail too, and the map does not replace a site investigation."),
+    question=msg("Where debris may go"),
+    limit=msg(
+        "The reach is a screening. It gives no depth or speed, and leaves out debris that dams a river or "
+        "travels on as a flood."
+    ),
     for_the_field=True,
 )
 EXPOSURE = Kind(
@@ -117,6 +122,11 @@ EXPOSURE = Kind(
     Section.EXPOSURE,
     subject=msg("What is at risk"),
     caution=msg("These are places to inspect first, not a forecast of losses."),
+    question=msg("What is at risk"),
+    limit=msg(
+        "Only the buildings, roads and other things in the data were counted. How well they would withstand a "
+        "landslide was not assessed."
+    ),
     for_the_field=True,
     for_any_gis=True,
     numbers_first=True,

@@ -10,11 +10,10 @@ import pytest
 import rasterio
 from rasterio.warp import transform_bounds
 
-from engine.exports import OutOfDateError, export, sheet
+from engine.exports import OutOfDateError, export
 from engine.exports.details import default_title, letterhead
 from engine.exports.report import background, summary
 from engine.exports.report.composer import Composer
-from engine.exports.wording import score_in_words
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
@@ -22,6 +21,8 @@ from engine.progress import SILENT
 from engine.project import Project
 from engine.report.content import Findings
 from engine.steps.map.transfer import apply_model
+from engine.workflow.kinds import MAP
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file, square
@@ -58,7 +59,7 @@ def handover(demo, tmp_path_factory):
 def test_the_demo_ends_with_a_whole_report(demo):
     pages, project = pdf_pages(demo / "report.pdf"), Project.open(demo, read_only=True)
     assert all("Synthetic data" in page for page in pages)
-    assert f"{project['model'].summary['auroc']:.2f}" in pages[0]
+    assert f"{MAP.read(project['susceptibility']).score.auroc:.2f}" in pages[0]
     for section in SECTIONS[1:]:
         number = int(re.search(rf"{re.escape(section)} (\d+)", pages[0])[1])
         assert section in pages[number - 1]
@@ -71,13 +72,13 @@ def test_pdf_and_word_say_the_same(demo, handover):
     )
     project = Project.open(demo, read_only=True)
     for name in ("parts", "model", "susceptibility", "reach", "exposure"):
-        for said in (project[name].verdict[:120], project[name].identity):
+        for said in (describe(project, project[name]).headline, project[name].identity):
             assert squeezed(said) in pdf
             assert squeezed(said) in word
     assert headings(handover / "report.docx") == SECTIONS
     document = docx.Document(handover / "report.docx")
     assert len(document.inline_shapes) == len(set(re.findall(r"Figure\d+\.", pdf))) > 5
-    assert "Synthetic data" in document.sections[0].footer.paragraphs[0].text
+    assert "Synthetic data" in document.sections[0].header.paragraphs[0].text
 
 
 def test_sections_without_a_result_are_left_out(cli, plain, tmp_path):
@@ -141,21 +142,21 @@ def test_a_new_handover_leaves_no_old_result_and_keeps_the_users_files(cli, loca
 
 def test_the_first_page_gives_no_other_model_s_score_for_the_map(demo, tmp_path):
     with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
-        made = apply_model(project, demo, name="theirs")
+        apply_model(project, demo, name="theirs")
+        export(project, "sheet", tmp_path / "sheet.pdf")
         composer = Composer(project, SILENT)
         summary.first_page(composer)
     answers = dict(next(block for block in composer.blocks if isinstance(block, Findings)).pairs)
-    assert composer.result("train") is None
-    assert "That score does not hold here" in answers["How far the map can be trusted"]
-    assert "not on the map of this report" in answers["What is at risk"]
-    assert "trained elsewhere" in sheet._about(made)
+    assert "its score does not hold here" in answers["How far the map can be trusted"]
+    assert "not on the main map of this report" in answers["What is at risk"]
+    assert "trained elsewhere" in pdf_pages(tmp_path / "sheet.pdf")[0]
 
 
 def test_a_side_result_that_is_out_of_date_is_left_out_and_named(cli, own, tmp_path):
     old = run_step(own, "describe")[0]
     add_file(own, "inventory", shapes_file(tmp_path / "b.gpkg", [square(50, 50)]), AddOptions(replace=True))
     told = cli("export", own.folder, "handover", folder := tmp_path / "all").err
-    text, named = docx_text(folder / "report.docx"), "left out: describe the inventory ('description')"
+    text, named = docx_text(folder / "report.docx"), "left out: 'description'"
     assert named in told and named in text and old.identity not in text
     assert not list(folder.rglob("description*"))
 
@@ -193,12 +194,7 @@ def test_without_a_title_the_report_is_headed_by_where_the_area_lies(own, local)
     assert default_title(Project.open(local, read_only=True)) == "The study area"
 
 
-def test_a_score_that_chance_can_reach_is_not_put_in_reassuring_words():
-    assert score_in_words({"auroc": 0.55, "auroc_low": 0.52}) == ""
-    assert "60 times in 100" in score_in_words({"auroc": 0.6, "auroc_low": 0.52})
-
-
 def test_before_any_map_the_report_is_of_the_inventory_that_steps_would_take(own, tmp_path):
     add_file(own, "inventory", shapes_file(tmp_path / "more.gpkg", [square(500, 20)]))
     run_step(own, "combine")
-    assert Composer(own, SILENT).inventory.name == "combined"
+    assert [item.name for item in Composer(own, SILENT).inventories] == ["combined"]

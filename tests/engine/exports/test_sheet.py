@@ -154,7 +154,9 @@ def test_a_sheet_of_one_district_is_at_a_larger_scale(cli, own, tmp_path):
         shapes_file(tmp_path / "d.gpkg", [square(0, 0, 200), square(200, 0, 500)], name=["Kund", "Paras"]),
     )
     cli("export", own.folder, "sheet", tmp_path / "a.pdf", "--district", "kund", "--paper", "A4")
-    assert int(re.search(r"Scale 1:([\d,]+)", pdf_pages(tmp_path / "a.pdf")[0])[1].replace(",", "")) <= 1500
+    [text] = pdf_pages(tmp_path / "a.pdf")
+    assert int(re.search(r"Scale 1:([\d,]+)", text)[1].replace(",", "")) <= 1500
+    assert "Mapped landslides (1 in Kund)" in text
     assert (
         "Paras, Kund"
         in cli("export", own.folder, "sheet", tmp_path / "b.pdf", "--district", "Parus", status=2).err
@@ -176,4 +178,4 @@ def test_true_north_is_where_the_meridian_leads(plain, left):
     longitude, latitude = Transformer.from_crs(CRS, 4326, always_xy=True).transform(left + 400, TOP - 300)
     x, y = Transformer.from_crs(4326, CRS, always_xy=True).transform(longitude, latitude + 0.01)
     bearing = np.degrees(np.arctan2(x - left - 400, y - TOP + 300))
-    assert f"{abs(bearing):.1f}° {'east' if bearing > 0 else 'west'}" in coordinates_text(grid)
+    assert f"{abs(bearing):.1f}° {'clockwise' if bearing > 0 else 'anticlockwise'}" in coordinates_text(grid)

@@ -5,13 +5,13 @@ import pytest
 import shapely
 from sklearn.metrics import roc_auc_score
 
-from engine.exports.results import failed_test
-from engine.exports.wording import score_in_words
 from engine.io.raster import read_raster
+from engine.maps.standing import warnings_of
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
 from engine.steps.train.wording import skill
 from engine.training.saved import load_model
+from engine.workflow.kinds.scores import Score
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
@@ -55,7 +55,7 @@ def test_a_score_that_only_knows_the_busy_district_says_so(project):
     assert model.summary["auroc"] > 0.7
     for item in (model, run_step(project, "map")[0]):
         assert "hardly one slope from the next" in item.verdict
-        assert not score_in_words(item.summary)
+        assert not item.read(Score).can_stand_alone
 
 
 @pytest.mark.parametrize(
@@ -130,5 +130,5 @@ def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
     )
     (test,) = run_step(project, "test", {"inventory": "four"})
     assert test.summary["auroc_low"] < 0.5 < 0.7 < test.summary["auroc"]
-    assert not failed_test(project, made)
+    assert not warnings_of(project, made)
     assert test.verdict.startswith("This test settles nothing")

@@ -1,0 +1,49 @@
+"""A layer on its way out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from engine.figures.map_layers import MapLayer, map_layer
+from engine.progress import Progress
+from engine.project import Item, Layer, Project
+from engine.text import tr
+from engine.workflow.kinds import DISTRICTS, MAP
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+
+@dataclass
+class LayerSource:
+    """Reads a layer's shapes once, however many formats they are written in. Writers leave them unchanged."""
+
+    project: Project
+    item: Item
+    layer: Layer
+    _features: gpd.GeoDataFrame | None = field(default=None, init=False)
+
+    def features(self, progress: Progress) -> gpd.GeoDataFrame:
+        from engine.io.vector import read_vectors  # loads geopandas
+
+        if self._features is None:
+            self._features = read_vectors(self.project.path(self.item, self.layer.file), progress=progress)
+        return self._features
+
+
+def drawn_layer(project: Project, item: Item, layer: Layer | None = None) -> MapLayer:
+    """Districts carry their names."""
+    names = DISTRICTS.read(item).field if DISTRICTS.holds(item) else None
+    return replace(map_layer(project, item, layer), names=names)
+
+
+def guessed_ground(project: Project, item: Item, layer: Layer) -> list[MapLayer]:
+    """The hatching that goes over any picture of a map, if any of it is a guess."""
+    if not (MAP.holds(item) and MAP.read(item).outside_share):
+        return []
+    return [
+        replace(map_layer(project, item, other), label=tr("Unfamiliar ground: the map is a guess"))
+        for other in item.layers
+        if other.style.kind == "hatch" and other != layer
+    ]

@@ -1,0 +1,38 @@
+"""Notices of exports."""
+
+from engine.text.messages import phrase
+
+CROPPED = phrase(
+    "export.cropped",
+    "At 1:{scale:,} the sheet holds only the middle of the area. Choose larger paper for more.",
+)
+LEFT_OUT = phrase(
+    "export.left_out",
+    "Out of date, and so left out: {names}. Update the results and export again for the whole report.",
+)
+EARLIER_RELEASE = phrase(
+    "export.earlier_release",
+    "These results were made by an earlier release of Scarpline, whose method has since been corrected. Bring them "
+    "up to date before you base decisions on them.",
+)
+NOTHING_FOR_THE_GLOBE = phrase(
+    "export.nothing_for_the_globe",
+    "The project is in local coordinates, so there is nothing for Google Earth, phones or the web.",
+)
+LOCAL_GEOJSON = phrase(
+    "export.local_geojson",
+    "The project is in local coordinates, which other programs may take for degrees in GeoJSON.",
+)
+SHAPES_APART = {
+    "lines": phrase("export.lines_apart", "A shapefile holds one kind of shape, so the lines are in {file}."),
+    "points": phrase(
+        "export.points_apart", "A shapefile holds one kind of shape, so the points are in {file}."
+    ),
+}
+ABOUT_FILE = phrase("export.about_file", "{file}: {notice}")
+NO_FONT = phrase(
+    "export.no_font",
+    "No font on this computer has the characters {letters}, which print as boxes. "
+    "Install Windows' supplemental fonts for the language or, on Linux, the Noto fonts.",
+)
+MARKED = phrase("export.marked", "Marked")
