@@ -7,10 +7,11 @@ from engine.modelling.study.credibility import flatters, is_luck_alone, is_withi
 from engine.modelling.study.design import GROUPS, SELECTION_MTRY, Preset, Workflow, at_most
 from engine.project import Item, Project
 from engine.steps.compare.settings import CompareSettings
-from engine.text import Phrase, sentences, tr, trn
+from engine.text import Phrase, quoted, sentences, tr, trn
 from engine.text.phrases.study import SAMPLINGS, WORKFLOW_TITLES
 from engine.workflow.description import Description
 from engine.workflow.kinds import STUDY
+from engine.workflow.kinds.models import learned_from
 from engine.workflow.kinds.study import StudyRecord
 
 
@@ -112,6 +113,7 @@ def time_needed(seconds: float) -> str:
 def method(project: Project, item: Item) -> str:
     assert item.recipe
     record, settings = STUDY.read(item), CompareSettings.parse(item.recipe.settings)
+    inventories, area = learned_from(item.recipe), item.recipe.inputs.get("area")
     return sentences(
         tr(
             "Following Samodra et al. (2022), {landslides:,} landslides were sampled in eight ways, with as many "
@@ -140,8 +142,16 @@ def method(project: Project, item: Item) -> str:
         )
         if record.least_slope
         else None,
+        tr("The paper has one inventory; here {names} were pooled.", names=quoted(inventories))
+        if len(inventories) > 1
+        else None,
         tr(
-            "The paper draws stable points from its whole district; here they came from the surveyed ground only. "
+            "The paper draws stable points from its whole district; here the surveyed ground was inferred "
+            "from the landslides."
+        )
+        if settings.survey == "inferred" and not (area and area.found)
+        else None,
+        tr(
             "The factors are this project's, and the forest is Scarpline's own, not R's randomForest. The paper gives "
             "neither its tuning grid nor how it cut its regions. The manual lists every departure."
         ),

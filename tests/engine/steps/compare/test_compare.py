@@ -172,7 +172,8 @@ def test_every_table_and_plot_can_be_shown(studied):
                 assert len(content.frame) == 24
             else:
                 assert len(draw(content).axes) >= (24 if content.key == "maps" else 2)
-        assert "10 trees" in STEP.method(project, project["study"])
+        method = STEP.method(project, project["study"])
+    assert "10 trees" in method and "came from whole landslides" in method and "level ground" in method
 
 
 def test_a_stopped_study_resumes_on_other_threads_to_the_same_result(folder, monkeypatch):
@@ -221,7 +222,9 @@ def test_scattered_landslides_fool_only_the_published_protocol(cli, folder):
         warnings = describe(project, study).warnings
     workflows = STUDY.read(study).workflows
     assert 0.44 <= np.mean([w.auroc for w in workflows]) <= 0.56
-    assert min(w.auroc_published for w in workflows if w.sampling == "random-10") >= 0.85
+    # Two selected factors recognise a landslide less well than all three.
+    for workflow in (w for w in workflows if w.sampling == "random-10"):
+        assert workflow.auroc_published >= (0.85 if len(workflow.factors) == 3 else 0.75)
     assert warnings[0].startswith("No workflow can be told from guessing")
 
 
