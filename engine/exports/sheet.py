@@ -159,7 +159,7 @@ def _sources(project: Project, shown: list[Item], cell: float | None) -> str:
     files = [
         tr("Elevation: {file}.", file=item.origin)
         if DEM.holds(item)
-        else tr("{name}: {file}.", name=item.name, file=item.origin)
+        else tr("'{name}': {file}.", name=item.name, file=item.origin)
         for item in with_ancestors(project, [project["dem"], *shown])
         if item.origin
     ]

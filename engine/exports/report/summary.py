@@ -14,7 +14,7 @@ from engine.maps.wording import share_text
 from engine.project import Item
 from engine.report.content import Bullets, Findings, FrontMatter, Heading
 from engine.text import Words, number, quoted, sentences, tr
-from engine.workflow.kinds import AREA, DEM, KINDS, MAP, REACH, TEST, kind_of
+from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, KINDS, MAP, REACH, TEST, kind_of
 from engine.workflow.kinds.models import ValidatedModel
 from engine.workflow.registry import describe
 
@@ -73,7 +73,8 @@ def _answers(composer: Composer) -> Iterator[tuple[str, str]]:
                 "This page is about '{name}'. The report also holds {others}.", name=main.name, others=others
             )
             yield tr("Other maps"), said
-    if edits := hand_edits(project, composer.used):
+    on_the_maps = project.of_kind(AREA.name, ASSETS.name, DISTRICTS.name)
+    if edits := hand_edits(project, [*composer.used, *on_the_maps]):
         yield tr("Changes by hand"), sentences(*edits)
     if names := quoted(item.name for item in composer.left_out):
         yield tr("Not in this report"), tr("Out of date, and so left out: {names}.", names=names)
