@@ -24,7 +24,7 @@ from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import one_vote_each
 from engine.modelling.sampling import cells_of
 from engine.modelling.study_area import Landslides, least_slope_for
-from engine.modelling.zone_rules import LEVEL_GROUND, Zoning
+from engine.modelling.zone_rules import LEVEL_GROUND, Zoning, least_unsurveyed_zone
 from engine.modelling.zones import LANDSLIDE_SHARES, LEVELS, find_breaks, histogram, zone_of
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
@@ -95,8 +95,13 @@ def publish_map(
     zoning: Zoning = "natural-breaks",
     zones: int = 5,
     surveyed: np.ndarray | None = None,
+    *,
+    is_corridor: bool = False,
 ) -> MapRecord:
-    """Fill the draft of a map. Where only the `surveyed` cells were searched, they alone decide the zones."""
+    """Fill the draft of a map. Where only the `surveyed` cells were searched, they alone decide the zones.
+
+    If those are a corridor, they are no fair sample of the rest: that is a guess, and is never called low.
+    """
     if zoning == "landslide-share" and not len(ground.landslides):
         raise InputError(
             tr("Zones by shares of the landslides need mapped landslides on this DEM."),
@@ -105,7 +110,9 @@ def publish_map(
         )
     surveyed = ground.slopes if surveyed is None else surveyed & ground.slopes
     ranking = progress.part(0, 0.85, tr("Mapping every cell"))
-    counts, reference, guessed = _write_values(result.folder, grid, ground, rank, surveyed, ranking)
+    counts, reference, guessed = _write_values(
+        result.folder, grid, ground, rank, surveyed, is_corridor, ranking
+    )
     if not reference.any():
         raise InputError(
             tr("There is nothing to map: no ground falls by {degrees}° or more.", degrees=ground.least_slope),
@@ -115,7 +122,8 @@ def publish_map(
     values, areas, owner = _on_landslides(result.path(VALUES_FILE), grid, ground, cutting.quiet())
     count = len(LANDSLIDE_SHARES) if zoning == "landslide-share" else zones
     breaks = find_breaks(zoning, count, reference, histogram(values, areas))
-    cells, searched = _write_zones(result.folder, grid, ground, breaks, surveyed, cutting)
+    least = least_unsurveyed_zone(count) if is_corridor else 1
+    cells, searched = _write_zones(result.folder, grid, ground, breaks, surveyed, least, cutting)
 
     limits = [0.0, *(round(float(limit), 3) for limit in breaks), 1.0]
     labels = NAMES.get(count) or tuple(words.BETWEEN(low=low, high=high) for low, high in pairwise(limits))
@@ -147,13 +155,20 @@ def publish_map(
         level_km2=cells[LEVEL_GROUND] * km2,
         landslides_km2=np.count_nonzero(ground.slid) * km2,
         surveyed_part=reference.sum() / counts.sum(),
+        beyond_corridor=is_corridor,
         outside_share=guessed / counts.sum(),
     )
     return record
 
 
 def _write_values(
-    folder: Path, grid: Grid, ground: MapGround, rank: Ranker, surveyed: np.ndarray, progress: Progress
+    folder: Path,
+    grid: Grid,
+    ground: MapGround,
+    rank: Ranker,
+    surveyed: np.ndarray,
+    is_corridor: bool,
+    progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Returns histograms of all the slopes and of the surveyed ones, and the number of guessed cells."""
 
@@ -167,6 +182,8 @@ def _write_values(
             assert not ((found < 0) | (found > 1)).any(), "a map's values run from 0 to 1"
             if ranking.guessed is not None:
                 guessed[slopes] = ranking.guessed
+            if is_corridor:
+                guessed[slopes & ~surveyed[block]] = 1
             known, searched = ~np.isnan(found), surveyed[block][slopes]
             counts[1] = histogram(found[known & searched])
             counts[0] = counts[1] + histogram(found[known & ~searched])
@@ -200,14 +217,21 @@ def _on_landslides(
 
 
 def _write_zones(
-    folder: Path, grid: Grid, ground: MapGround, breaks: np.ndarray, surveyed: np.ndarray, progress: Progress
+    folder: Path,
+    grid: Grid,
+    ground: MapGround,
+    breaks: np.ndarray,
+    surveyed: np.ndarray,
+    least: int,
+    progress: Progress,
 ) -> np.ndarray:
-    """Returns the cells of each zone from level ground up: all, and the surveyed ones."""
+    """Returns the cells of each zone from level ground up: all, and the surveyed ones. Others get at `least`."""
     highest = len(breaks) + 1
 
     def cut(block: Block) -> tuple[np.ndarray, np.ndarray]:
         values = read_raster(folder / VALUES_FILE, block)
         zones = zone_of(values, breaks)
+        np.maximum(zones, least, out=zones, where=~surveyed[block])
         zones[~ground.slopes[block]] = LEVEL_GROUND
         zones[np.isnan(values)] = EMPTY
         zones[ground.slid[block]] = highest

@@ -26,6 +26,8 @@ class CellAnswer:
     label: Stored
     on_landslide: bool
     outside: bool
+    is_raised: bool
+    """Its value alone would put it in a lower zone, and it is on no landslide."""
     spread: float | None
     reasons: Reasons | None
     """None on level ground, and for a map whose step cannot tell."""
@@ -55,6 +57,8 @@ class CellAnswer:
             said = [tr("{zone}: the value is {value:.2f}.", zone=self.label, value=self.value)]
         if self.outside and not self.on_landslide:
             said.append(tr("The model did not learn from such ground, so the value is a guess."))
+        if self.is_raised:
+            said.append(tr("It lies beyond the corridor that was surveyed, and so is not called low."))
         return sentences(*said)
 
 
@@ -93,6 +97,7 @@ class Explainer:
             label,
             on_landslide,
             read(OUTSIDE_FILE) == 1,
+            not on_landslide and zone > 1 and value < float(np.float32(MAP.read(self.map).breaks[zone - 2])),
             None if np.isnan(spread) else spread,
             self.drivers(x, y) if self.drivers and is_ranked else None,
         )

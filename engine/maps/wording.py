@@ -39,6 +39,10 @@ def describe_map(project: Project, item: Item) -> Description:
         )
     else:
         details.append(tr("The map has no score of its own: test it on mapped landslides."))
+    if record.beyond_corridor:
+        details.append(
+            tr("The landslides were mapped only along a corridor, so no ground beyond it is called low.")
+        )
     if record.outside_share:
         details.append(
             tr(

@@ -18,6 +18,8 @@ WIDEST_GAP = 1 / 3
 """Of the inventory's width. Wider stretches without a landslide are not bridged."""
 LEAST_MARGIN = 10
 """In cells."""
+FRINGE, NEARLY_ALL = 5, 0.85
+"""An inventory with this share of the slopes that lie within so many more margins is taken to cover them all."""
 IN_CORRIDOR, CORRIDOR_GROUND = 0.95, 0.5
 """Landslides keep to a corridor if it holds this share of them on at most this share of the ground near it."""
 NEAR_CORRIDOR, LEAST_LENGTH = 4, 5
@@ -53,17 +55,37 @@ def infer_survey(
     for group in groups if lines else ():
         assert lines
         if loose[group].all() and (corridor := _corridor(slopes, grid, places[group], lines)):
-            around = _ground_around(places[group], grid.cell)
+            around, _ = _ground_around(places[group], grid.cell)
             outlines.append(shapely.intersection(around, _strip(corridor, lines, around)))
             corridors.append(corridor)
             loose[group] = False
     if loose.any():
-        outlines.append(_ground_around(places[loose], grid.cell))
+        outlines.append(_up_to_the_edge(slopes, grid, *_ground_around(places[loose], grid.cell)))
     return SurveyedArea(shapely.union_all(outlines), tuple(corridors))
 
 
-def _ground_around(places: np.ndarray, cell: float) -> shapely.Geometry:
-    """The ground between landslides at these places, with a margin as wide as their usual spacing."""
+def _up_to_the_edge(
+    slopes: np.ndarray, grid: Grid, around: shapely.Geometry, margin: float
+) -> shapely.Geometry:
+    """Where the slopes end a little beyond the landslides, at a coast or the DEM's edge, the survey went that far."""
+    wider = around.buffer(FRINGE * margin, quad_segs=4)
+    shapely.prepare([around, wider])
+    ground = _lattice(slopes, grid, *np.reshape(wider.bounds, (2, 2)))
+    inner, outer = (np.count_nonzero(shapely.contains_xy(shape, *ground.T)) for shape in (around, wider))
+    return wider if inner >= NEARLY_ALL * outer else around
+
+
+def _lattice(slopes: np.ndarray, grid: Grid, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Places on the slopes between two corners. Sheared, so that they cannot fall into step with straight roads."""
+    across, down = (steps.ravel() for steps in np.meshgrid(*[np.linspace(0, 1, 2 * LATTICE)] * 2))
+    ground = low + (high - low) * np.column_stack(
+        [across + (down - 0.5) / LATTICE, down + (across - 0.5) / LATTICE]
+    )
+    return ground[marked(slopes, grid, *ground.T)]
+
+
+def _ground_around(places: np.ndarray, cell: float) -> tuple[shapely.Geometry, float]:
+    """The ground between landslides at these places and a margin as wide as their usual spacing; and that width."""
     step = max(*np.ptp(places, axis=0), cell) / LATTICE
     apart = np.unique(np.round(places / step) @ [1, 1j], return_index=True)[1]
     points = shapely.multipoints(places[apart])
@@ -75,7 +97,7 @@ def _ground_around(places: np.ndarray, cell: float) -> shapely.Geometry:
     between = shapely.coverage_union_all(triangles[longest <= widest])
     margin = max((between.area / len(apart)) ** 0.5 or usual, LEAST_MARGIN * cell, 2 * step)
     loners = shapely.difference(points, between)
-    return shapely.union(between.buffer(margin, quad_segs=4), loners.buffer(margin, quad_segs=4))
+    return shapely.union(between.buffer(margin, quad_segs=4), loners.buffer(margin, quad_segs=4)), margin
 
 
 def _corridor(
@@ -88,11 +110,7 @@ def _corridor(
         return None
     low, high = places.min(axis=0), places.max(axis=0)
     middle, extent = (low + high) / 2, float((high - low).max())
-    steps = np.linspace(-extent / 2, extent / 2, 2 * LATTICE)
-    # Sheared, so that the lattice cannot fall into step with straight roads.
-    across, down = np.meshgrid(steps, steps)
-    ground = middle + np.column_stack([(across + down / LATTICE).ravel(), (down + across / LATTICE).ravel()])
-    ground = ground[marked(slopes, grid, *ground.T)]
+    ground = _lattice(slopes, grid, middle - extent / 2, middle + extent / 2)
     places = places[:: 1 + len(places) // MOST_MEASURED]
     distances = {}
     for name, shapes in lines.items():

@@ -20,6 +20,11 @@ def first_highest_zone(zones: int) -> int:
     return zones - math.ceil(zones / 5) + 1
 
 
+def least_unsurveyed_zone(zones: int) -> int:
+    """Ground off the corridor of a survey was never searched, and so is never called low."""
+    return max(first_high_zone(zones) - 1, 2)
+
+
 class Care(Enum):
     """For zones where landslides are at least this many times as common as on the surveyed slopes as a whole."""
 

@@ -9,5 +9,3 @@ class ModelMapRecord(MapRecord):
     """The metres between the places at which the spread was measured."""
     unseen_classes: dict[str, tuple[str, ...]]
     gap_shares: dict[str, float]
-    beyond_corridor: bool = False
-    """Ground off the corridor that was surveyed counts as a guess."""

@@ -44,15 +44,12 @@ class ModelRanker:
         stack: FactorStack,
         grid: Grid,
         stride: int,
-        known: np.ndarray | None,
         progress: Progress,
     ) -> None:
-        """Any cell that `known` does not mark is a guess."""
-        self._stack, self._grid, self._stride, self._known, self._progress = (
+        self._stack, self._grid, self._stride, self._progress = (
             stack,
             grid,
             stride,
-            known,
             progress,
         )
         self._model = saved.model(progress)
@@ -84,8 +81,6 @@ class ModelRanker:
                     self.unseen[column].update(
                         np.unique(odd[applicability.unseen(column, odd) & ~np.isnan(odd)]).tolist()
                     )
-        if self._known is not None:
-            beyond |= ~self._known[block][slopes]
         return Ranking(self._model.predict(values, self._progress), beyond)
 
 
@@ -110,9 +105,17 @@ def make_map(run: Run[MapSettings]) -> None:
         stack_of(project, run.recipe, saved.description.factors, result.folder),
         spread_stride(slopes),
     )
-    ranker = ModelRanker(saved, stack, grid, stride, surveyed if in_corridor else None, progress.quiet())
+    ranker = ModelRanker(saved, stack, grid, stride, progress.quiet())
     published = publish_map(
-        result, grid, ground, ranker, progress.part(0.05, 0.8), settings.zoning, settings.zones, surveyed
+        result,
+        grid,
+        ground,
+        ranker,
+        progress.part(0.05, 0.8),
+        settings.zoning,
+        settings.zones,
+        surveyed,
+        is_corridor=in_corridor,
     )
     spread = fold_spread(
         saved, np.hstack(ranker.probes), progress.part(0.8, 0.97, tr("Comparing the folds' models"))
@@ -142,7 +145,6 @@ def make_map(run: Run[MapSettings]) -> None:
         gap_shares={
             factors[column].name: gaps / slopes for column, gaps in sorted(ranker.gaps.items()) if gaps
         },
-        beyond_corridor=in_corridor,
     )
     if max(grid.cell / saved.description.cell, saved.description.cell / grid.cell) > UNLIKE_CELLS:
         progress.notice(OTHER_CELLS(learned=saved.description.cell, cell=grid.cell))

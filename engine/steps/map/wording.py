@@ -28,10 +28,6 @@ def describe(project: Project, item: Item) -> Description:
         )
         for factor, share in record.gap_shares.items()
     ]
-    if record.beyond_corridor:
-        notices.append(
-            tr("The landslides were mapped along a corridor, so all ground beyond it is marked as a guess.")
-        )
     numbers = [
         (tr("Unfamiliar ground (a guess)"), share_text(record.outside_share)),
         (tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"),

@@ -44,6 +44,8 @@ class MapRecord(Facts):
     """Of the ground that can fail."""
     outside_share: float = 0.0
     """Where the zone is a guess."""
+    beyond_corridor: bool = False
+    """Only a corridor was surveyed. The ground off it is a guess, and is never in a low zone."""
     model: str | None = None
     inventories: tuple[str, ...] = ()
     """Those that it was fitted to."""

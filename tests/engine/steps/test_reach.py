@@ -16,7 +16,7 @@ from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Project
 from engine.rasterise import burn
-from engine.workflow.registry import get_step, present
+from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set
 
@@ -39,17 +39,32 @@ def result(folder, name):
     return project, project[name]
 
 
-def test_reach_starts_from_the_top_tenth_and_runs_only_downhill_of_it(mapped):
+def test_reach_starts_from_the_high_zones_and_runs_only_downhill_of_them(mapped):
     project, reach = result(mapped, "reach")
     grades, zones = (read_raster(project.path(reach, layer.file)) for layer in reach.layers)
-    susceptibility, dem = (read_raster(project.path(project[name])) for name in ("susceptibility", "dem"))
+    ranked, dem = (
+        read_raster(project.path(project["susceptibility"], "zones.tif")),
+        read_raster(project.path(project["dem"])),
+    )
     sources, runout = zones == 4, (zones > 0) & (zones < 4)
-    assert sources.mean() == pytest.approx(0.1, abs=0.01)
-    assert susceptibility[sources].min() > susceptibility[~sources].max()
+    np.testing.assert_array_equal(sources, ranked >= 4)
     assert dem[runout].mean() < dem[sources].mean()
-    np.testing.assert_array_equal(grades, np.minimum(zones, 3))
+    np.testing.assert_array_equal(grades[~sources], zones[~sources])
+    assert set(grades[ranked == 5]) == {3}
+    assert set(grades[ranked == 4]) == {2, 3}
+    assert (grades[ranked == 0] > 0).any(), "debris reaches level ground"
     assert reach.summary["runout_share"] == pytest.approx(runout.mean())
-    assert "screening" in reach.verdict
+    assert "screening" in describe(project, reach).verdict
+
+
+def test_a_chosen_share_counts_only_the_slopes(folder, cli):
+    cli("run", folder, "reach", "--source-share", 10)
+    project, reach = result(folder, "reach")
+    values = read_raster(project.path(project["susceptibility"]))
+    top = values >= reach.summary["least_susceptibility"]
+    assert top.sum() / (values > 0).sum() == pytest.approx(0.1, abs=0.002)
+    slid = read_raster(project.path(project["susceptibility"], "landslides.tif")) > 0
+    np.testing.assert_array_equal(read_raster(project.path(reach, "zones.tif")) == 4, top | slid)
 
 
 @pytest.mark.parametrize("name", ["reach", "exposure"])
@@ -83,11 +98,11 @@ def test_exposure_counts_every_house_once_and_lists_the_worst_first(folder, cli)
     cli("run", folder, "exposure", "--against", "reach", "--add-up", "Residents")
     project, exposure = result(folder, "exposure")
     houses, roads = (read_vectors(project.path(project[name])) for name in ("houses", "road network"))
-    totals = {measure["noun"]: measure for measure in exposure.summary["measures"]}
-    assert totals["Residents"]["total"] == houses["residents"].sum()
+    totals = {measure["measure"]: measure for measure in exposure.summary["measures"]}
+    assert totals["houses: Residents"]["total"] == houses["residents"].sum()
     assert totals["houses"]["total"] == len(houses)
     inside = roads.intersection(shapely.box(*project.grid.bounds)).length.sum() / 1000
-    assert totals["km of road network"]["total"] == pytest.approx(inside, abs=0.002)
+    assert totals["road network (km)"]["total"] == pytest.approx(inside, abs=0.002)
     reached = read_raster(project.path(project["reach"])) > 0
     touching = sum(
         reached[burn(np.array([house]), project.grid, all_touched=True)].any() for house in houses.geometry
@@ -160,4 +175,4 @@ def test_a_district_on_empty_cells_is_not_shown_as_safe(cli, tmp_path):
     project, exposure = result(folder, "exposure")
     assert read_vectors(project.path(exposure))["exposure"].tolist() == ["Over 50%", "Not mapped"]
     assert present(project, exposure)[0].frame.to_numpy().tolist() == [["a", 1, 1, 3, 2], ["b", 0, 0, 1, 1]]
-    assert exposure.numbers[0][1] == "1 (100% of those mapped)"
+    assert describe(project, exposure).numbers[0][1] == "1 (100% of those mapped)"

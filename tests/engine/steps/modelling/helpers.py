@@ -11,7 +11,9 @@ from engine.workflow.runner import run_step
 
 
 def train(project, notices=None, name=None, **settings):
-    progress = Progress() if notices is None else Progress(on_notice=notices.append)
+    progress = (
+        Progress() if notices is None else Progress(on_notice=lambda notice: notices.append(str(notice)))
+    )
     return run_step(project, "train", {"trees": 20, "folds": 4} | settings, name=name, progress=progress)[0]
 
 

@@ -7,6 +7,7 @@ import shapely
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.imports.options import AddOptions
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_shapes, outlines, train
 from tests.real_data import data_set
@@ -51,4 +52,4 @@ def test_scattered_outlines_score_as_chance_but_fool_the_published_protocol(bala
     ).summary
     assert 0.44 <= trap["auroc"] <= 0.56
     assert trap["auroc_published"] >= 0.85
-    assert "cannot be told from guessing" in plain.verdict
+    assert "cannot be told from guessing" in describe(balakot, plain).verdict

@@ -8,14 +8,15 @@ from engine.figures.theme import draw, themed
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
+from engine.maps import publish
 from engine.maps.why import Explainer
 from engine.modelling.options import LEARNERS
 from engine.project import Project
 from engine.rasterise import burn
-from engine.steps.map import predicting
+from engine.steps.map import spread
 from engine.steps.map.transfer import apply_model
 from engine.training.saved import load_model
-from engine.workflow.registry import present
+from engine.workflow.registry import describe, present
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
@@ -41,30 +42,35 @@ def test_windows_and_threads_change_nothing_and_every_height_gets_every_layer(pr
     with neighbour(project, heights) as other:
         add_file(other, "inventory", project.path(project["inventory"]))
         train(other, train_on="whole")
-        monkeypatch.setattr(predicting, "SPREAD_CELLS", 5000)
+        monkeypatch.setattr(spread, "SPREAD_CELLS", 5000)
         whole = rasters(other, run_step(other, "map")[0])
-        monkeypatch.setattr(predicting, "BLOCK", (64, 64))
+        monkeypatch.setattr(publish, "BLOCK", (64, 64))
         monkeypatch.setenv("SCARPLINE_THREADS", "3")
         for first, second in zip(whole, rasters(other, run_step(other, "map", force=True)[0]), strict=True):
             assert np.array_equal(first, second, equal_nan=True)
-            assert np.array_equal(np.isnan(first), np.isnan(heights))
+        for layer in (whole[0], whole[1], whole[3]):
+            assert np.array_equal(np.isnan(layer), np.isnan(heights))
+        assert np.array_equal(np.isnan(whole[2]), ~(whole[0] > 0))
 
 
 def test_the_zone_table_agrees_with_the_rasters(project):
     train(project, trees=200, folds=3)
     made = run_step(project, "map", {"zoning": "landslide-share", "zones": 3})[0]
-    values, zones, spread, outside = rasters(project, made)
+    values, zones, spreads, outside = rasters(project, made)
     table = made.summary["zones"]
     scars = burn(outlines(project).geometry.to_numpy(), project.grid)
+    touched = burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
     for row, share in zip(table, (0.01, 0.04, 0.15, 0.3, 0.5), strict=True):
         own = zones == row["zone"]
-        assert row["area_share"] == pytest.approx(own.mean())
-        assert row["from"] - 1e-6 <= values[own].min() <= values[own].max() <= row["to"]
-        assert own[scars].mean() == pytest.approx(share, abs=0.025)
+        assert row["area_share"] == pytest.approx(own.sum() / (zones > 0).sum())
+        assert row["from"] - 1e-6 <= values[own & ~touched].min() <= values[own & ~touched].max() <= row["to"]
+        assert ((values >= row["from"]) & (values < row["to"]))[scars].mean() == pytest.approx(
+            share, abs=0.025
+        )
     assert sum(row["landslides"] for row in table) == len(outlines(project))
-    assert 0 < spread.mean() < 0.2
-    assert made.summary["outside_share"] == pytest.approx(outside.mean())
-    assert "not a probability of failure" in made.verdict
+    assert 0 < np.nanmean(spreads) < 0.2
+    assert made.summary["outside_share"] == pytest.approx(outside.sum() / (values > 0).sum())
+    assert "not a probability of failure" in describe(project, made).verdict
     with themed():
         assert all(draw(part).axes for part in present(project, made) if isinstance(part, Plot))
 
@@ -79,10 +85,10 @@ def test_new_classes_and_gaps_are_mapped_hatched_and_reported(project):
     made = run_step(project, "map")[0]
     values, _, _, outside = rasters(project, made)
     assert np.isfinite(values).all()
-    assert outside[:, -30:].all()
+    assert outside[:, -30:][values[:, -30:] > 0].all()
     assert outside[:, :-40].mean() < 0.1
     assert made.summary["unseen_classes"]["soil"] == ["7"]
-    assert sum("'soil'" in notice for notice in made.notices) == 2
+    assert sum("'soil'" in notice for notice in describe(project, made).notices) == 2
 
 
 def test_the_map_follows_the_latest_model(project):
@@ -96,7 +102,9 @@ def test_a_cell_is_explained(project):
     made = run_step(project, "map")[0]
     values, explainer = rasters(project, made)[0], Explainer.of(project, made)
     cell = explainer.at(*project.grid.centres(*np.unravel_index(values.argmax(), values.shape)))
-    assert cell.usual + sum(push.amount for push in cell.pushes) == pytest.approx(values.max(), abs=1e-5)
+    assert cell.reasons.usual + sum(push.amount for push in cell.reasons.pushes) == pytest.approx(
+        values.max(), abs=1e-5
+    )
     assert str(cell).startswith("Very high")
     assert explainer.at(0, 0) is None
     train(project, sampling="toe")
@@ -135,8 +143,10 @@ def test_landslides_are_set_against_the_ground_that_was_surveyed(project):
     (item,) = run_step(project, "map")
     zones = rasters(project, item)[1]
     for row in item.summary["zones"]:
-        assert row["surveyed_share"] == pytest.approx((zones[steep] == row["zone"]).mean(), abs=0.02)
-    assert "of its surveyed part" in item.verdict
+        assert row["surveyed_share"] == pytest.approx(
+            (zones[steep & (zones > 0)] == row["zone"]).mean(), abs=0.02
+        )
+    assert "of the surveyed ones" in describe(project, item).verdict
 
 
 def test_a_model_with_other_terrain_settings_leaves_the_projects_results_alone(project):
@@ -152,7 +162,7 @@ def test_a_model_with_other_terrain_settings_leaves_the_projects_results_alone(p
         assert not other.stale()
         assert np.array_equal(rasters(other, made)[0], at_home)
         cell = Explainer.of(other, made).at(*other.grid.centres(40, 50))
-        assert cell.usual + sum(push.amount for push in cell.pushes) == pytest.approx(
+        assert cell.reasons.usual + sum(push.amount for push in cell.reasons.pushes) == pytest.approx(
             at_home[40, 50], abs=1e-5
         )
 
@@ -162,7 +172,7 @@ def test_unseen_landslides_are_counted_on_as_much_ground_as_the_zone_covers(proj
         project, train(project, learner="classic-forest", sampling="random-10", trees=200, folds=2)
     )
     top = run_step(project, "map", {"zoning": "quantile", "zones": 2})[0].summary["zones"][1]
-    limit = np.quantile(saved.ground_held_out, 1 - top["surveyed_share"])
+    limit = np.quantile(saved.ground_held_out, np.mean(saved.ground_fitted < top["from"]))
     assert top["unseen_share"] == pytest.approx(
         np.mean(saved.held_out[saved.samples.label] > limit), abs=0.01
     )

@@ -10,7 +10,8 @@ from engine.io.raster import read_raster
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
 from engine.steps.test import run as scoring
-from engine.workflow.registry import present
+from engine.steps.test import trials
+from engine.workflow.registry import describe, present
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines, train
 
@@ -31,7 +32,9 @@ def test_the_score_is_that_of_the_map_on_the_landslides_it_never_saw(project, ap
     result = run_step(project, "test", {"inventory": "new"})[0]
     values = read_raster(project.path(project["susceptibility"]))
     slid = values[project.grid.cells(*shapely.get_coordinates(shapely.centroid(apart[1::2])).T)]
-    stable = values[~burn(apart[::2], project.grid, all_touched=True)]
+    stable = values[
+        (values > 0) & ~burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
+    ]
     expected = roc_auc_score(np.arange(len(slid) + len(stable)) < len(slid), np.append(slid, stable))
     assert result.summary["auroc"] == pytest.approx(expected, abs=0.005)
     assert (result.summary["landslides"], result.summary["left_out"]) == (len(slid), 3)
@@ -65,10 +68,8 @@ def test_a_split_by_date_never_learns_from_what_it_scores(project, apart, monkey
     when[:2] = "long ago"
     add_shapes(project, "inventory", "dated", [*apart, apart[4].buffer(5)], seen=[*when, "5/6/2009"])
     train(project, inventory="dated", train_on="whole")
-    learned, fit_without = [], scoring.fit_without
-    monkeypatch.setattr(
-        scoring, "fit_without", lambda *given: learned.append(given[2]) or fit_without(*given)
-    )
+    learned, fit_without = [], trials.fit_without
+    monkeypatch.setattr(trials, "fit_without", lambda *given: learned.append(given[2]) or fit_without(*given))
     settings = {"inventory": "dated", "date_field": "seen", "until": "2006"}
     with pytest.raises(InputError, match="can mean") as question:
         run_step(project, "test", settings)
@@ -78,7 +79,7 @@ def test_a_split_by_date_never_learns_from_what_it_scores(project, apart, monkey
     assert not shapely.intersects_xy(outlines(project, "test").union_all(), points.x, points.y).any()
     assert result.summary["trained_on"] == np.sum(when == "3/4/2005")
     assert (result.summary["landslides"], result.summary["left_out"]) == (np.sum(when == "3/4/2009"), 1)
-    assert "long ago" in result.notices[0]
+    assert "long ago" in describe(project, result).notices[1]
 
 
 @pytest.mark.parametrize(

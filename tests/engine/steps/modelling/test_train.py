@@ -12,6 +12,7 @@ from engine.modelling.options import LEARNERS
 from engine.rasterise import burn
 from engine.training.data import coverage_before_training
 from engine.training.saved import ARRAYS_FILE, load_model
+from engine.workflow.kinds import CATEGORY
 from engine.workflow.registry import get_step, present
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, outlines, train
@@ -57,9 +58,9 @@ def test_points_train_without_a_split_and_those_off_the_dem_are_left_out(project
     places = [*outlines(project).representative_point(), shapely.Point(left - 50, bottom)]
     add_shapes(project, "inventory", "points", places)
     model = train(project, notices := [], inventory="points")
-    assert "parts" not in model.recipe.inputs
+    assert not any(link.need.kinds == ("parts",) for link in model.recipe.inputs.values())
     assert model.summary["landslides"] == model.summary["landslide_points"] == len(places) - 1
-    assert any(notice.startswith(f"1 of the {len(places)} landslides lie outside") for notice in notices)
+    assert any(notice.startswith(f"1 of the {len(places)} landslides lies outside") for notice in notices)
 
 
 def test_training_keeps_to_the_surveyed_area(project):
@@ -86,11 +87,11 @@ def test_a_partial_factor_is_stated_first_and_no_sample_lies_in_its_gaps(project
     values = np.random.default_rng(0).random(project.grid.shape)
     values[:, : values.shape[1] // 4] = np.nan
     add_cells(project, "factor", "rain", values)
-    (foreseen,) = coverage_before_training(project, project["inventory"])
+    (foreseen,) = coverage_before_training(project)
     model = train(project, notices := [], train_on="whole")
-    assert notices[0] == str(foreseen)
-    assert "covers 75%" in notices[0]
-    assert model.summary["landslides"] == len(outlines(project)) - foreseen.lost < len(outlines(project))
+    assert notices[0] == str(foreseen.phrase)
+    assert foreseen.share == pytest.approx(0.75, abs=0.03)
+    assert model.summary["landslides"] == foreseen.landslides - foreseen.lost < len(outlines(project))
     assert not np.isnan(
         load_model(project, model).samples.values[model.summary["factors"].index("rain")]
     ).any()
@@ -102,7 +103,7 @@ def test_gaps_that_follow_the_landslides_give_nothing_away(project, gaps_on_land
     add_cells(project, "factor", "masked", np.where(scars == gaps_on_landslides, np.nan, 1.0))
     model = train(project, notices := [])
     assert "masked" not in model.summary["factors"]
-    assert "It is left out" in notices[0]
+    assert "It is left out" in " ".join(notices)
     with pytest.raises(InputError, match=r"No landslide is left|No stable ground"):
         train(project, factors=["slope", "masked"])
 
@@ -110,7 +111,7 @@ def test_gaps_that_follow_the_landslides_give_nothing_away(project, gaps_on_land
 def test_too_few_landslides_leave_the_project_as_it_was(project):
     add_shapes(project, "inventory", "few", outlines(project).geometry[:4])
     before = project.items
-    with pytest.raises(InputError, match="4 can be used"):
+    with pytest.raises(InputError, match="4 landslides can be used"):
         train(project, inventory="few", train_on="whole")
     assert project.items == before
 
@@ -125,7 +126,7 @@ def test_every_learner_is_compared_and_every_table_and_plot_is_made(project):
     assert {"rates", "importance", "responses", "roc", "learners", "folds", "redundant", "weights"} <= set(
         content
     )
-    assert set(project["geology"].summary["classes"].values()) <= set(content["weights"].frame["Class"])
+    assert set(CATEGORY.read(project["geology"]).classes.values()) <= set(content["weights"].frame["Class"])
     with themed():
         assert all(draw(part).axes for part in content.values() if isinstance(part, Plot))
     assert "Tuning by grid search was repeated inside every fold" in get_step("train").method(project, model)

@@ -6,12 +6,13 @@ import shapely
 from sklearn.metrics import roc_auc_score
 
 from engine.io.raster import read_raster
-from engine.maps.standing import warnings_of
+from engine.maps import scores
+from engine.modelling.credibility import Skill
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
-from engine.steps.train.wording import skill
 from engine.training.saved import load_model
 from engine.workflow.kinds.scores import Score
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_cells, add_shapes, neighbour, outlines, train
 
@@ -39,9 +40,9 @@ def test_the_tops_of_outlines_dropped_at_random_are_no_skill(project):
     assert model.summary["auroc"] > 0.56
     for item in (model, run_step(project, "map")[0], run_step(project, "test", {"inventory": "more"})[0]):
         assert item.summary["auroc_chance"] > 0.55
-        assert "cannot be told from guessing" in item.verdict
+        assert "cannot be told from guessing" in describe(project, item).verdict
     with neighbour(project) as other:
-        assert apply_model(other, project.folder).verdict.startswith("Do not base decisions")
+        assert describe(other, apply_model(other, project.folder)).verdict.startswith("Do not base decisions")
 
 
 def test_a_score_that_only_knows_the_busy_district_says_so(project):
@@ -54,21 +55,21 @@ def test_a_score_that_only_knows_the_busy_district_says_so(project):
     model = train(project, inventory="shaken", factors=["slope", "side"], folds=20, survey="whole-dem")
     assert model.summary["auroc"] > 0.7
     for item in (model, run_step(project, "map")[0]):
-        assert "hardly one slope from the next" in item.verdict
-        assert not item.read(Score).can_stand_alone
+        assert "hardly one slope from the next" in describe(project, item).verdict
+        assert "times in 100" not in " ".join(scores.in_plain_words(item.read(Score)))
 
 
 @pytest.mark.parametrize(
     ("low", "high", "slope_noise", "words"),
     [
-        (0.78, 0.86, 0.03, "which is good, against 0.75"),
-        (0.78, 0.86, 0.09, "which is good, with no clear gain"),
+        (0.78, 0.86, 0.03, "which is good. It is better than slope alone"),
+        (0.78, 0.86, 0.09, "which is good. It is not clearly better"),
         (0.65, 0.99, 0.03, "which is anything from weak to very good"),
     ],
 )
 def test_a_verdict_claims_only_what_is_beyond_the_noise(low, high, slope_noise, words):
-    summary = {"auroc": 0.82, "auroc_low": low, "auroc_high": high, "top_fifth_share": 0.6}
-    assert words in skill(summary | {"auroc_slope": 0.75, "slope_noise": slope_noise}, "them")
+    skill = Skill(0.82, low, high, slope=0.75, slope_noise=slope_noise)
+    assert words in f"{scores.graded(skill)} {scores.against_slope(skill)}"
 
 
 def test_a_large_landslide_counts_no_more_than_a_small_one(project):
@@ -88,7 +89,9 @@ def test_a_land_cover_mapped_after_the_event_is_left_out_of_every_step(project):
     assert "'cover 2020' is the inventory in disguise" in notices[0]
     by_date = run_step(project, "test", {"date_field": "date"})[0]
     for item in (model, by_date, run_step(project, "compare", BRIEF_STUDY)[0]):
-        assert item.verdict.startswith("Left out for being the inventory in disguise: 'cover 2020'.")
+        assert (
+            "Left out for being the inventory in disguise: 'cover 2020'." in describe(project, item).verdict
+        )
 
 
 def test_a_disguise_that_is_named_is_used_and_pointed_out_before_every_score(project):
@@ -97,7 +100,7 @@ def test_a_disguise_that_is_named_is_used_and_pointed_out_before_every_score(pro
     model = train(project, **named)
     assert model.summary["auroc_without_suspects"] < model.summary["auroc"]
     for item in (model, run_step(project, "map")[0], run_step(project, "compare", BRIEF_STUDY | named)[0]):
-        assert item.verdict.startswith("Do not believe this score yet: 'cover 2020'")
+        assert describe(project, item).verdict.startswith("Do not believe this score yet: 'cover 2020'")
 
 
 @pytest.mark.parametrize(("width", "count"), [(5, 100), (1, 40)], ids=["weak rock", "road"])
@@ -130,5 +133,5 @@ def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
     )
     (test,) = run_step(project, "test", {"inventory": "four"})
     assert test.summary["auroc_low"] < 0.5 < 0.7 < test.summary["auroc"]
-    assert not warnings_of(project, made)
-    assert test.verdict.startswith("This test settles nothing")
+    assert not describe(project, made).warnings
+    assert describe(project, test).verdict.startswith("This test settles nothing")
