@@ -5,7 +5,34 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.terrain.catalogue import SCALES
+from engine.terrain.landmasses import NO_LAND
 from engine.terrain.squares import over_squares
+
+SMALLEST_LANDMASS = 100
+"""In cells. Specks of ground are too many to measure one by one, and are measured with what lies around them."""
+
+
+def context_by_landmass(
+    dem: np.ndarray, slope: np.ndarray, radii: Sequence[int], landmass: np.ndarray | None
+) -> dict[str, np.ndarray]:
+    """As `context_factors`, but no window reaches across empty cells to another `landmass`."""
+    factors, margin = context_factors(dem, slope, radii), max(radii)
+    if landmass is None:
+        return factors
+    centre = landmass[margin:-margin, margin:-margin]
+    sizes = np.bincount(landmass[landmass != NO_LAND])
+    for number in np.flatnonzero(sizes >= SMALLEST_LANDMASS):
+        if (own := centre == number).any():
+            rows, columns = (np.flatnonzero(own.any(axis=axis)) for axis in (1, 0))
+            inner = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            outer = tuple(slice(span.start, span.stop + 2 * margin) for span in inner)
+            alone = (
+                np.where(landmass[outer] == number, values[outer], np.float32(np.nan))
+                for values in (dem, slope)
+            )
+            for name, values in context_factors(next(alone), next(alone), radii).items():
+                np.copyto(factors[name][inner], values, where=own[inner])
+    return factors
 
 
 def context_factors(dem: np.ndarray, slope: np.ndarray, radii: Sequence[int]) -> dict[str, np.ndarray]:

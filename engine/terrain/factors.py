@@ -10,9 +10,10 @@ from engine.north import compass_over
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.catalogue import WINDOWS, window_radii
-from engine.terrain.context import context_factors
+from engine.terrain.context import context_by_landmass
 from engine.terrain.flow import drain, height_above
 from engine.terrain.frame import framed
+from engine.terrain.landmasses import Landmasses
 from engine.terrain.streams import distance_to_streams, find_streams
 from engine.terrain.surface import derivatives, facing
 from engine.text import tr
@@ -46,7 +47,8 @@ def terrain_factors(
     above_drainage = height_above(streams, dem, drainage, tracing.part(0, 0.4))
     catchment = drainage.cells
     del drainage
-    stream_distance = distance_to_streams(streams, dem, cell, tracing.part(0.4, 1))
+    land = Landmasses.of(dem, tracing)
+    stream_distance = distance_to_streams(streams, land, cell, tracing.part(0.4, 1))
     radii = window_radii(windows, cell)
     margin = max(radii) + 1
 
@@ -55,7 +57,9 @@ def terrain_factors(
         surface = derivatives(heights, cell)
         layers = {name: values[margin:-margin, margin:-margin] for name, values in vars(surface).items()}
         layers |= facing(*compass_over(grid.part(block)).fall(layers["eastness"], layers["northness"]))
-        layers |= context_factors(heights[1:-1, 1:-1], surface.slope[1:-1, 1:-1], radii)
+        layers |= context_by_landmass(
+            heights[1:-1, 1:-1], surface.slope[1:-1, 1:-1], radii, land.around(block, margin - 1)
+        )
         empty = dem[block] - dem[block]
         specific_area = catchment[block] * np.float32(cell) + empty
         # Heights in whole metres turn a gentle slope into steps, whose treads would show as wet stripes.

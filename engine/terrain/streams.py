@@ -8,9 +8,9 @@ from engine.errors import InputError
 from engine.grid import Grid
 from engine.progress import Progress
 from engine.terrain.distance import distance_to
-from engine.terrain.frame import framed, spans
+from engine.terrain.frame import framed
+from engine.terrain.landmasses import Landmasses
 from engine.terrain.squares import over_squares
-from engine.terrain.voids import group_runs
 from engine.text import tr
 
 STREAM_AREA = 250_000.0
@@ -43,11 +43,11 @@ def find_streams(
     return valid & (channel_cells >= min(wanted / cell**2, largest)), wanted
 
 
-def distance_to_streams(streams: np.ndarray, dem: np.ndarray, cell: float, progress: Progress) -> np.ndarray:
+def distance_to_streams(streams: np.ndarray, land: Landmasses, cell: float, progress: Progress) -> np.ndarray:
     """Where empty cells cut the DEM apart, each part that has streams looks only to its own."""
     distance = distance_to(streams, cell, progress)
-    rows, firsts, lasts, parts = _runs_of_ground(dem, progress)
-    width = dem.shape[1]
+    rows, firsts, lasts, parts = land.rows, land.firsts, land.lasts, land.numbers
+    width = streams.shape[1]
     watered = np.unique(parts[np.searchsorted(rows * width + firsts, np.flatnonzero(streams), "right") - 1])
     for part in watered if len(watered) > 1 else ():
         own = np.flatnonzero(parts == part)
@@ -56,7 +56,7 @@ def distance_to_streams(streams: np.ndarray, dem: np.ndarray, cell: float, progr
         inside = np.zeros(streams[block].shape, bool)
         for row, first, last in zip(rows[own] - top, firsts[own] - left, lasts[own] - left, strict=True):
             inside[row, first:last] = True
-        if (streams[block] & ~inside).any() or inside.shape != dem.shape:
+        if (streams[block] & ~inside).any() or inside.shape != streams.shape:
             np.copyto(
                 distance[block], distance_to(streams[block] & inside, cell, progress.quiet()), where=inside
             )
@@ -76,15 +76,3 @@ def _largest_in_hills(
         if largest >= enough:
             break
     return largest
-
-
-def _runs_of_ground(dem: np.ndarray, progress: Progress) -> tuple[np.ndarray, ...]:
-    """Each run of cells with heights: its row, its first column, the one past its last, and its part of the DEM."""
-    width = dem.shape[1] + 1
-    changes = [
-        top * width + np.flatnonzero(np.diff(~np.isnan(dem[top:bottom]), prepend=False, append=False))
-        for top, bottom in progress.quiet().each(spans(0, len(dem), 256))
-    ]
-    runs = np.concatenate(changes).reshape(-1, 2)
-    rows, firsts = np.divmod(runs[:, 0], width)
-    return rows, firsts, runs[:, 1] - rows * width, group_runs(runs, width)

@@ -44,6 +44,8 @@ class TrainingData:
     inventories: tuple[str, ...]
     seed: int
     cut: Cut | None
+    slid_share: float
+    """Of the usable ground, what the landslides that are learned from touch."""
 
     def draw(
         self, sampling: str, seed: int | None = None, stable: int | None = None, progress: Progress = SILENT
@@ -124,8 +126,10 @@ def gather(
             field="factors",
         )
     items = [item for item in items if all(c.used or c.name != item.name for c in coverages)]
-    every_outline = np.concatenate([outlines, read_landslides(project, inputs.others, None, progress)[1]])
-    stable = stable_cells(usable, grid, every_outline, progress.part(0.5, 0.9))
+    stable = stable_cells(usable, grid, outlines, progress.part(0.5, 0.9))
+    slid_share = float(1 - np.count_nonzero(stable) / np.count_nonzero(usable))
+    if inputs.others:
+        stable = stable_cells(stable, grid, read_landslides(project, inputs.others, None, progress)[1], progress.quiet())
     ground = StudyArea(
         grid, usable, stable, partial(values_at, project.path(project["dem"]), progress=progress)
     )
@@ -140,7 +144,7 @@ def gather(
     )
     names = tuple(item.name for item in inputs.inventories)
     cut = cut_of_parts(inputs.parts.values())
-    return TrainingData(ground, landslides, regions, factors, stack, surveyed, names, seed, cut)
+    return TrainingData(ground, landslides, regions, factors, stack, surveyed, names, seed, cut, slid_share)
 
 
 def coverage_before_training(project: Project, progress: Progress = SILENT) -> list[Coverage]:

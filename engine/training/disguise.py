@@ -57,9 +57,8 @@ def _disguises(data: TrainingData, samples: Samples, columns: list[int], progres
     if not columns:
         return []
     x, y = places_beside(data.landslides, ground, np.random.default_rng([data.seed, 7]))
-    slid_share = 1 - np.count_nonzero(ground.stable) / np.count_nonzero(ground.usable)
     return [
         data.factors[column].name
         for column, beside in zip(columns, data.stack.only(columns).at(x, y, progress.quiet()), strict=True)
-        if checks.traces_outlines(samples, column, beside, slid_share)
+        if checks.traces_outlines(samples, column, beside, data.slid_share)
     ]

@@ -11,7 +11,7 @@ from engine.modelling.assessment import Assessment
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
-from engine.steps.train.record import Fold
+from engine.steps.train.record import FoldScore
 from engine.text.phrases import maps as words
 from engine.training.data import TrainingData
 from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
@@ -21,7 +21,7 @@ MOST_POINTS_SHOWN = 50_000
 
 def write_layers(
     result: Draft,
-    folds: tuple[Fold, ...],
+    folds: tuple[FoldScore, ...],
     data: TrainingData,
     samples: Samples,
     assessment: Assessment,

@@ -14,7 +14,7 @@ class Counts(Facts):
     rejections: float
 
 
-class Fold(Facts):
+class FoldScore(Facts):
     fold: int
     landslides: int
     stable_points: int
@@ -45,7 +45,7 @@ class TrainRecord(ValidatedModel):
     accuracy: float
     kappa: float
     confusion: Counts
-    folds: tuple[Fold, ...]
+    folds: tuple[FoldScore, ...]
     landslide_points: int
     stable_points: int
     importance: dict[str, float]

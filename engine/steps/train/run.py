@@ -23,7 +23,7 @@ from engine.modelling.validation import EVERYTHING, THRESHOLD, Plan, as_publishe
 from engine.progress import Progress
 from engine.project import Draft
 from engine.steps.train.layers import write_layers
-from engine.steps.train.record import Counts, Fold, Redundancy, Rival, TrainRecord
+from engine.steps.train.record import Counts, FoldScore, Redundancy, Rival, TrainRecord
 from engine.text import tr
 from engine.text.phrases.training import WIDER_GRID
 from engine.training.data import load
@@ -135,10 +135,10 @@ def train(run: Run[TrainSettings]) -> None:
     write_layers(result, folds, data, samples, found, progress.quiet())
 
 
-def _folds(samples: Samples, scores: np.ndarray) -> tuple[Fold, ...]:
+def _folds(samples: Samples, scores: np.ndarray) -> tuple[FoldScore, ...]:
     labels = samples.label
     return tuple(
-        Fold(
+        FoldScore(
             fold=fold + 1,
             landslides=len(np.unique(samples.points.landslide[own & labels])),
             stable_points=int((own & ~labels).sum()),

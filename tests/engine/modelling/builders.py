@@ -40,10 +40,10 @@ def table(points=600, noise=2, seed=0, signal=2.0, folds=5):
     slid = random.random(points) < 1 / (1 + np.exp(-odds))
     x, y = random.uniform(0, 1000, (2, points))
     factors = (
-        Factor("steep", "Steep"),
-        Factor("rock", "Rock", kind="classes", classes=tuple((code, f"unit {code}") for code in range(1, 5))),
-        Factor("facing", "Facing", "°", "direction"),
-        *(Factor(f"noise {n}", f"Noise {n}") for n in range(noise)),
+        Factor("steep"),
+        Factor("rock", kind="classes", classes=tuple((code, f"unit {code}") for code in range(1, 5))),
+        Factor("facing", "°", "direction"),
+        *(Factor(f"noise {n}") for n in range(noise)),
     )
     where = Points(x, y, np.where(slid, np.arange(points), STABLE), (x * folds // 1000).astype(int))
     return Samples(where, values.astype(np.float32), factors)

@@ -97,7 +97,7 @@ def ecuador_scores(file, label, method, count, repeats):
     labels, places = rows[label].to_numpy(), rows[["x", "y"]].to_numpy(float)
     values = rows.drop(columns=["x", "y", label])
     points = Points(*places.T, np.where(labels, rows.index, STABLE), np.zeros(len(rows), int))
-    samples = Samples(points, values.to_numpy(np.float32).T, tuple(Factor(name, name) for name in values))
+    samples = Samples(points, values.to_numpy(np.float32).T, tuple(Factor(name) for name in values))
 
     def mean_of(folds):
         scores = held_out(method, samples, folds)

@@ -10,6 +10,7 @@ from engine.modelling.options import SAMPLINGS
 from engine.modelling.sampling import draw, landslide_places
 from engine.modelling.study_area import random_cells
 from engine.modelling.survey import infer_survey
+from engine.rasterise import burn
 from tests.engine.modelling.builders import GRID, box, placed, scattered
 
 RANDOM = np.random.default_rng(0)
@@ -63,7 +64,7 @@ def test_folds_hold_both_classes_and_whole_groups_of_landslides(seed, count, rea
     try:
         regions = make_regions(landslides, ground, seed=seed)
     except InputError as refusal:
-        assert f"{count} can be used" in refusal.cause
+        assert f"{count} landslides can be used" in refusal.cause
         assert count < 30 or reach == 400
         return
     points = draw("random-3", landslides, ground, regions, seed)
@@ -85,9 +86,9 @@ def test_a_landslide_across_many_regions_lies_in_one_fold():
 
 def test_few_landslides_get_fewer_folds_and_too_few_a_refusal_with_counts():
     assert 3 <= len(make_regions(*placed(scattered(20)))) <= 6
-    with pytest.raises(InputError, match="5 can be used"):
+    with pytest.raises(InputError, match="5 landslides can be used"):
         make_regions(*placed(scattered(5)))
-    with pytest.raises(InputError, match="40 can be used, in 1 groups"):
+    with pytest.raises(InputError, match="40 landslides can be used. They form 1 group"):
         make_regions(*placed([box(10 * n, 100, 30) for n in range(40)]))
 
 
@@ -100,6 +101,11 @@ def test_random_splits_keep_both_classes():
     labels = np.arange(400) < 200
     assert np.bincount(labels[point_split(labels)]).tolist() == [50, 50]
     assert np.bincount(random_folds(labels, 10)[labels]).tolist() == [20] * 10
+
+
+def surveyed(x, y):
+    survey = infer_survey(np.ones(GRID.shape, bool), GRID, np.column_stack([x, y]))
+    return burn(np.array([survey.outline]), GRID)
 
 
 @pytest.mark.parametrize(
@@ -115,12 +121,12 @@ def test_the_survey_is_inferred_from_the_spread_of_the_landslides(corners, count
     x, y = np.hstack(
         [corner + np.random.default_rng(corner).uniform(0, reach, (2, count)) for corner in corners]
     )
-    survey = infer_survey(np.ones(GRID.shape, bool), GRID, x + GRID.left, y + GRID.bounds[1])
-    assert low <= survey.cells.mean() <= high
-    assert survey.cells[GRID.cells(x + GRID.left, y + GRID.bounds[1])].all()
+    cells = surveyed(x + GRID.left, y + GRID.bounds[1])
+    assert low <= cells.mean() <= high
+    assert cells[GRID.cells(x + GRID.left, y + GRID.bounds[1])].all()
 
 
 @pytest.mark.parametrize("count", [1, 2, 30])
 def test_landslides_in_a_line_still_have_ground_around_them(count):
     x = GRID.left + 500 + 20.0 * np.arange(count)
-    assert 0 < infer_survey(np.ones(GRID.shape, bool), GRID, x, np.full(count, GRID.top - 900)).share < 0.3
+    assert 0 < surveyed(x, np.full(count, GRID.top - 900)).mean() < 0.3

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from shapely import LineString, MultiLineString, Point, box
 
 from engine.grid import Grid
-from engine.reach.exposure import NO_DISTRICT, UNMAPPED, place_assets
+from engine.reach.exposure import UNMAPPED, place_assets
 
 GRID = Grid(0, 100, 10, 10, 10)
 ZONES = np.repeat([[1] * 5 + [2] * 4 + [UNMAPPED]], 10, axis=0).astype(np.int8)
@@ -18,18 +18,24 @@ def place(*shapes):
     return place_assets(np.array(shapes), GRID, [ZONES], DISTRICTS).sort_values("asset", kind="stable")
 
 
-def test_a_shape_takes_the_worst_zone_it_touches_and_one_district():
+def test_a_shape_takes_the_worst_zone_it_touches_and_every_district_that_holds_it():
     found = place(Point(25, 5), box(41, 1, 51, 5), box(1, 51, 49, 99), Point(95, 5), Point(500, 5))
     assert found[0].tolist() == [1, 2, 3, UNMAPPED, UNMAPPED]
-    assert found["district"].tolist() == [0, 1, 0, NO_DISTRICT, NO_DISTRICT]
+    assert found["districts"].tolist() == [(0, 1), (1,), (0, 1), (), ()]
     assert found["km"].isna().all()
 
 
 def test_a_road_is_cut_at_each_zone_and_border():
     found = place(LineString([(-50, 15), (150, 15)]))
-    assert (1000 * found["km"]).tolist() == pytest.approx([30, 20, 20, 20, 10])
-    assert found[0].tolist() == [1, 1, 2, 2, UNMAPPED]
-    assert found["district"].tolist() == [0, 1, 1, NO_DISTRICT, NO_DISTRICT]
+    assert (1000 * found["km"]).tolist() == pytest.approx([20, 10, 20, 20, 20, 10])
+    assert found[0].tolist() == [1, 1, 1, 2, 2, UNMAPPED]
+    assert found["districts"].tolist() == [(0,), (0, 1), (1,), (1,), (), ()]
+
+
+def test_a_house_on_a_border_counts_in_one_of_two_neighbours():
+    halves = np.array([box(0, 0, 50, 100), box(50, 0, 100, 100)])
+    found = place_assets(np.array([Point(50, 5), Point(100, 5)]), GRID, [ZONES], halves)
+    assert found["districts"].tolist() == [(1,), (1,)]
 
 
 def test_a_road_that_only_touches_the_grid_adds_nothing():

@@ -7,10 +7,11 @@ from engine.errors import Cancelled, InputError, LimitError
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.progress import Progress
-from engine.project import Need, Project
+from engine.project import Facts, Need, Project
 from engine.project.methods import METHOD_CHANGED_IN
 from engine.steps.combine.record import CombinationRecord
 from engine.workflow import runner
+from engine.workflow.kinds import KINDS, Kind
 from engine.workflow.runner import run_step, update
 from engine.workflow.settings import Settings, setting
 from engine.workflow.step import Step
@@ -61,6 +62,8 @@ def calls(monkeypatch):
         ),
         "total": Step("total", "Total", "", "total", TotalSettings, total_inputs, total),
     }
+    for name in ("scaled", "total"):
+        monkeypatch.setitem(KINDS, name, Kind(name, name, Facts))
     monkeypatch.setattr(runner, "get_step", steps.__getitem__)
     return calls
 
@@ -179,7 +182,9 @@ def test_a_result_that_cannot_be_remade_holds_up_no_other(hills, tmp_path, calls
     run_step(hills, "total")
     hills.remove("houses")
     add_rain(hills, tmp_path, 2)
-    with pytest.raises(InputError, match=r"'blocked' could not be brought up to date.*holds no assets"):
+    with pytest.raises(
+        InputError, match=r"'blocked' could not be brought up to date.*holds nothing of the kind 'assets'"
+    ):
         update(hills)
     assert list(hills.stale()) == ["blocked"]
 
@@ -209,6 +214,8 @@ def test_a_removed_output_comes_back_as_it_was_made_and_in_time_for_every_need(h
         "make": Step("make", "", "", "made", ScaleSettings, lambda *_: {}, make),
         "use": Step("use", "", "", "used", Settings, lambda *_: needs, use),
     }
+    for name in ("scaled", "total"):
+        monkeypatch.setitem(KINDS, name, Kind(name, name, Facts))
     monkeypatch.setattr(runner, "get_step", steps.__getitem__)
     run_step(hills, "make", {"by": 7})
     hills.remove("two")
@@ -218,6 +225,8 @@ def test_a_removed_output_comes_back_as_it_was_made_and_in_time_for_every_need(h
 
 def test_running_out_of_memory_is_explained(hills, monkeypatch):
     step = Step("huge", "", "", "huge", Settings, lambda *_: {}, lambda run: bytearray(2**62))
+    for name in ("scaled", "total"):
+        monkeypatch.setitem(KINDS, name, Kind(name, name, Facts))
     monkeypatch.setattr(runner, "get_step", lambda name: step)
     with pytest.raises(LimitError, match="out of memory"):
         run_step(hills, "huge")
@@ -242,6 +251,8 @@ def test_a_result_does_without_an_optional_input_that_was_removed(hills, tmp_pat
         return {"scaled": Need(kinds=("factor",), count="optional", name=settings.scaled)}
 
     step = Step("use", "", "", "used", TotalSettings, inputs, lambda run: run.result("total"))
+    for name in ("scaled", "total"):
+        monkeypatch.setitem(KINDS, name, Kind(name, name, Facts))
     monkeypatch.setattr(runner, "get_step", lambda name: step)
     add_rain(hills, tmp_path, 1)
     run_step(hills, "use")

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.cli import reference, run
+from engine.cli import reference
 from engine.errors import InputError
 from engine.exports import Details, ExportOptions
 from engine.imports.options import AddOptions, DemOptions
@@ -27,8 +27,7 @@ def rate(hills, cli, monkeypatch, tmp_path):
         describe=lambda *_: Description("Rated."),
     )  # fmt: skip
     monkeypatch.setitem(sys.modules, "engine.steps.rate", SimpleNamespace(STEP=step))
-    for module in (registry, run, reference):
-        monkeypatch.setattr(module, "STEP_NAMES", ("rate",))
+    monkeypatch.setitem(registry.STEP_MODULES, "rate", "engine.steps.rate")
     monkeypatch.setitem(KINDS, "rated", Kind("rated", msg("Rated"), Facts))
     hills.close()
 

@@ -8,6 +8,7 @@ from engine.example.project import create_example
 from engine.io.raster import read_raster
 from engine.workflow.kinds.maps import OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
 from engine.workflow.kinds.models import FOLDS_FILE
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.canvas import stack
@@ -65,10 +66,10 @@ def test_a_click_explains_a_cell(mapped):
     place = outlines(mapped.project).geometry[0].representative_point()
     click_map(mapped, place.x, place.y)
     settle(mapped)
-    assert page.cell.usual + sum(push.amount for push in page.cell.pushes) == pytest.approx(
+    assert page.cell.reasons.usual + sum(push.amount for push in page.cell.reasons.pushes) == pytest.approx(
         page.cell.value, abs=1e-5
     )
-    assert "for ordinary ground" in texts(page)
+    assert "on a mapped landslide" in texts(page)
     assert page.plot.image is not None
     mapped.wizard.go("model")
     assert mapped.canvas.tool is None
@@ -93,7 +94,7 @@ def test_coverage_is_stated_before_training(ws):
     add_cells(ws.project, "factor", "<b>rain", values)
     ws.session.refresh()
     settle(ws)
-    assert "'<b>rain' covers 75% of the surveyed area" in texts(page)
+    assert "'<b>rain' covers 75.7% of the surveyed area" in texts(page)
 
 
 def test_a_model_from_another_project_makes_the_map_and_next_keeps_it(
@@ -106,7 +107,7 @@ def test_a_model_from_another_project_makes_the_map_and_next_keeps_it(
         assert page.problem.isVisible() == (folder == tmp_path)
     press(page, "Map with this model")
     settle(ws)
-    assert "trained elsewhere" in ws.session.current.verdict
+    assert "trained elsewhere" in describe(ws.project, ws.session.current).verdict
     press(ws.wizard, "Next")
     settle(ws)
     assert [model.recipe for model in ws.project.of_kind("model")] == [None]
@@ -148,4 +149,9 @@ def test_landslides_added_in_the_test_tab_can_fail_the_map_in_every_document(map
 
 def test_an_automatic_choice_names_its_item(mapped):
     assert panel(mapped, "map", MapPanel).form.editor("model").currentText() == "model (automatic)"
-    assert panel(mapped, "model", TrainPanel).form.editor("inventory").itemText(0) == "inventory (automatic)"
+    assert (
+        panel(mapped, "model", TrainPanel)
+        .form.editor("inventory")
+        .itemText(0)
+        .startswith("all but those held out")
+    )

@@ -1,12 +1,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from gui.reach import ExposurePanel, ReachPanel
+from engine.workflow.registry import describe
+from gui.panels import StepPanel
+from gui.reach import ExposurePanel
 from tests.gui.driving import panel, press, settle, texts
 
 
 def test_reach_and_exposure_from_the_map_page(ws):
-    reach = panel(ws, "map", ReachPanel, "reach")
+    reach = panel(ws, "map", StepPanel, "reach")
+    press(reach, "Expert settings")
     assert reach.form.editor("source_share").isVisible()
     QTest.keyClick(reach.form.editor("from_"), Qt.Key.Key_Down)
     assert not reach.form.editor("source_share").isVisible()
@@ -23,7 +26,7 @@ def test_reach_and_exposure_from_the_map_page(ws):
     assert "No points or buildings have a field 'people'" in texts(exposure)
     press(exposure, "Use residents")
     settle(ws)
-    assert "residents" in ws.project["exposure"].verdict
+    assert "residents" in describe(ws.project, ws.project["exposure"]).verdict
     assert "are exposed" in texts(ws.results)
     assert not ws.project.of_kind("model")
     legend = ws.canvas.legend.texts

@@ -25,7 +25,7 @@ from engine.modelling.study.search import Grower, Trials, choose
 from engine.progress import SILENT
 
 SMALL = Preset(mtry=(1, 2, 9), trees=(5, 15), selection_trees=15)
-FACTORS = tuple(Factor(name, name) for name in "abcde")
+FACTORS = tuple(Factor(name) for name in "abcde")
 
 
 def synthetic(seed, points=600, regions=8, signal=1.5):

@@ -50,7 +50,7 @@ def test_windows_and_threads_change_nothing_and_every_height_gets_every_layer(pr
             assert np.array_equal(first, second, equal_nan=True)
         for layer in (whole[0], whole[1], whole[3]):
             assert np.array_equal(np.isnan(layer), np.isnan(heights))
-        assert np.array_equal(np.isnan(whole[2]), ~(whole[0] > 0))
+        assert np.array_equal(np.isnan(whole[2])[whole[1] != 5], ~(whole[1] > 0)[whole[1] != 5])
 
 
 def test_the_zone_table_agrees_with_the_rasters(project):
@@ -69,7 +69,7 @@ def test_the_zone_table_agrees_with_the_rasters(project):
         )
     assert sum(row["landslides"] for row in table) == len(outlines(project))
     assert 0 < np.nanmean(spreads) < 0.2
-    assert made.summary["outside_share"] == pytest.approx(outside.sum() / (values > 0).sum())
+    assert made.summary["outside_share"] == pytest.approx(outside.sum() / np.isfinite(spreads).sum())
     assert "not a probability of failure" in describe(project, made).verdict
     with themed():
         assert all(draw(part).axes for part in present(project, made) if isinstance(part, Plot))

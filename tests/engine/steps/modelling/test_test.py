@@ -33,7 +33,8 @@ def test_the_score_is_that_of_the_map_on_the_landslides_it_never_saw(project, ap
     values = read_raster(project.path(project["susceptibility"]))
     slid = values[project.grid.cells(*shapely.get_coordinates(shapely.centroid(apart[1::2])).T)]
     stable = values[
-        (values > 0) & ~burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
+        (read_raster(project.path(project["susceptibility"], "zones.tif")) > 0)
+        & ~burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
     ]
     expected = roc_auc_score(np.arange(len(slid) + len(stable)) < len(slid), np.append(slid, stable))
     assert result.summary["auroc"] == pytest.approx(expected, abs=0.005)

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from engine.io.raster import read_raster
 from engine.maps import scores
+from engine.maps.ground import read_falls
 from engine.modelling.credibility import Skill
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
