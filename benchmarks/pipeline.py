@@ -50,7 +50,7 @@ def against_the_peer(scratch: Path) -> None:
                 f"Scarpline, in {ours.peak_gib:.1f} GiB",
                 f"{ours.seconds:.1f}",
                 "",
-                f"{project['model'].summary['auroc']:.2f}",
+                f"{project['model'].facts['auroc']:.2f}",
             ],
             *(
                 [

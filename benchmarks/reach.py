@@ -42,7 +42,7 @@ def fit(folder: Path) -> None:
         scarpline("add", folder / name, "inventory", DATA / name / inventory)
         scarpline("run", folder / name, "reach", "--from", "parts")
         project = Project.open(folder / name, read_only=True)
-        summary = project["reach"].summary
+        summary = project["reach"].facts
         rows += [[f"{name}, half {n}", *_fit_row(half)] for n, half in enumerate(summary["halves"], 1)]
         rows += [[f"{name}, both", *_fit_row(summary | summary["held_out"])]]
         rows += [[f"{name}, 40 random halves", *_random_halves(project), "", "", ""]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from engine.errors import Cancelled
-from engine.text import Stored
+from engine.text import Phrase
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ class Progress:
     """A share of one job. `Progress()` reports to nobody. Safe to use from any thread."""
 
     on_update: Callable[[float, str], None] = _ignore
-    on_notice: Callable[[Stored], None] = _ignore
+    on_notice: Callable[[Phrase], None] = _ignore
     on_partial: Callable[[object], None] = _ignore
     stop: threading.Event = field(default_factory=threading.Event)
     start: float = 0.0
@@ -55,7 +55,7 @@ class Progress:
             yield thing
         self.update(1.0)
 
-    def notice(self, text: Stored) -> None:
+    def notice(self, text: Phrase) -> None:
         """Tell the user something. A step's notices are kept with its result."""
         self.on_notice(text)
 

@@ -19,6 +19,7 @@ from engine.progress import Progress
 from engine.project import Project
 from engine.text import phrases, tr, trn
 from engine.text.messages import load_phrases
+from engine.workflow.kinds.scores import Score
 from engine.workflow.registry import STEP_NAMES, describe, get_step
 from engine.workflow.runner import run_step
 
@@ -99,8 +100,8 @@ def _run(
         result = run_step(project, step, settings, name=name, progress=progress)[0]
         if step == "train":
             _require(
-                0.55 < result.summary["auroc"] < 1,
-                tr("An AUROC of {auroc:.2f} is not plausible.", auroc=result.summary["auroc"]),
+                0.55 < result.read(Score).auroc < 1,
+                tr("An AUROC of {auroc:.2f} is not plausible.", auroc=result.read(Score).auroc),
             )
         if name:
             project.remove(name)

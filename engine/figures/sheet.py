@@ -60,7 +60,7 @@ class _Layout:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SheetLayout:
     paper: str
     layout: _Layout
     scale: int
@@ -87,14 +87,16 @@ def largest_scale(cell: float) -> int:
 
 def plan_sheet(
     sheet: Sheet, paper: str = "A3", orientation: str = "automatic", scale: int | None = None, limit: int = 0
-) -> Plan:
+) -> SheetLayout:
     """An automatic scale is no larger than 1:`limit`."""
     layout = min(_layouts(sheet, paper, orientation), key=lambda layout: layout.fits)
     scale = scale or max(round_scale(layout.fits), limit)
-    return Plan(paper, layout, scale, framed_ground(sheet.view, layout.frame, scale * layout.zoom / 1000))
+    return SheetLayout(
+        paper, layout, scale, framed_ground(sheet.view, layout.frame, scale * layout.zoom / 1000)
+    )
 
 
-def draw_sheet(sheet: Sheet, plan: Plan, *, dpi: float = 300, progress: Progress = SILENT) -> Figure:
+def draw_sheet(sheet: Sheet, plan: SheetLayout, *, dpi: float = 300, progress: Progress = SILENT) -> Figure:
     layout, scale = plan.layout, plan.scale
     page, metres_a_unit = Page(*layout.size, layout.zoom), scale * layout.zoom / 1000
     _header(sheet, page.width - 2 * MARGIN).draw(page, MARGIN, MARGIN)

@@ -28,9 +28,6 @@ class Draft:
     supersedes: tuple[str, ...] = ()
     origin: Stored = ""
     layers: list[Layer] = field(default_factory=list)
-    verdict: str = ""
-    numbers: list[tuple[str, str]] = field(default_factory=list)
-    summary: dict[str, Any] = field(default_factory=dict)
     record: Facts | None = None
     notices: list[Stored] = field(default_factory=list)
 
@@ -42,17 +39,17 @@ class Draft:
         for path in (*files, self.folder):
             flush(path, progress)
         hashes = {} if self.recipe else {path: content_hash(path) for path in files}
-        if self.record:
-            self.summary |= self.record.model_dump(mode="json", by_alias=True)
-        # An import's summary holds what was chosen for it, such as the field that names its districts.
-        source = [self.recipe.identity, __version__] if self.recipe else [*hashes.values(), self.summary]
+        facts = self.record.model_dump(mode="json", by_alias=True) if self.record else {}
+        # An import's record holds what was chosen for it, such as the field that names its districts.
+        source = [self.recipe.identity, __version__] if self.recipe else [*hashes.values(), facts]
         described = {key: value for key, value in vars(self).items() if key not in ("folder", "record")}
         return Item(
             id=self.folder.name,
-            identity=digest(source, self.kind, self.output, self.summary.get("classes")),
+            identity=digest(source, self.kind, self.output, facts.get("classes")),
             version=__version__,
             created=datetime.now().astimezone().isoformat(timespec="seconds"),
             checksums=checksums(files, hashes),
+            facts=facts,
             **described,
         )
 

@@ -217,7 +217,7 @@ class Project:
         """Give an item a new identity. Call it before editing the item's files in place."""
         with self._writing:
             if record:
-                fields["summary"] = self[name].summary | record.model_dump(mode="json", by_alias=True)
+                fields["facts"] = self[name].facts | record.model_dump(mode="json", by_alias=True)
             revised = self[name].model_copy(update={"identity": secrets.token_hex(10), **fields})
             self.amend(items=tuple(revised if item.name == name else item for item in self.items))
         return revised

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NoReturn, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -11,8 +11,6 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
-    ValidationInfo,
-    field_validator,
 )
 
 from engine.errors import ProjectError
@@ -35,35 +33,6 @@ class Facts(BaseModel):
 
 
 F = TypeVar("F", bound=Facts)
-
-
-class Summary(dict[str, Any]):
-    """What an item must hold depends on its kind and its age, so a lost key shows only when it is asked for."""
-
-    owner = ""
-
-    def __missing__(self, key: str) -> NoReturn:
-        raise ProjectError(
-            tr(
-                "The project file lacks the entry '{key}' of '{name}', as if it had been edited by hand.",
-                key=key,
-                name=self.owner,
-            ),
-            tr(
-                "Restore the file from a backup, or remove '{name}' and make or import it again.",
-                name=self.owner,
-            ),
-        )
-
-
-def _guarded(value: Any, owner: str) -> Any:
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return [_guarded(part, owner) for part in value]
-    if not isinstance(value, dict):
-        return value
-    summary = Summary({key: _guarded(part, owner) for key, part in value.items()})
-    summary.owner = owner
-    return summary
 
 
 class Need(Record):
@@ -106,7 +75,7 @@ class Need(Record):
             and self.about in (None, item.about)
             and not (
                 self.with_lines
-                and (item.summary.get("lines") == 0 or all(layer.is_raster for layer in item.layers))
+                and (item.facts.get("lines") == 0 or all(layer.is_raster for layer in item.layers))
             )
             and all(made_with.get(key) == value for key, value in self.settings.items())
         )
@@ -151,11 +120,8 @@ class Item(Record):
     origin: Stored = ""
     """The name of the file it was imported from, or else how a person made it."""
     layers: tuple[Layer, ...] = ()
-    verdict: str = ""
-    numbers: tuple[tuple[str, str], ...] = ()
-    """Labels and formatted values, to be read after the verdict."""
-    summary: dict[str, Any] = Field(default_factory=dict)
-    """Plain values for programs: `show --json` prints them."""
+    facts: dict[str, Any] = Field(default_factory=dict)
+    """Its record as it is stored. Take it typed, with `read`."""
     notices: tuple[Stored, ...] = ()
     checksums: dict[str, str] = Field(default_factory=dict)
     """Of each file that is watched for changes."""
@@ -172,7 +138,7 @@ class Item(Record):
 
     def read(self, record: type[F]) -> F:
         try:
-            return record.model_validate(dict(self.summary))
+            return record.model_validate(self.facts)
         except ValidationError as error:
             raise ProjectError(
                 tr(
@@ -185,8 +151,3 @@ class Item(Record):
                     name=self.name,
                 ),
             ) from error
-
-    @field_validator("summary")
-    @classmethod
-    def _guard(cls, summary: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        return _guarded(summary, info.data.get("name", ""))

@@ -11,7 +11,7 @@ from engine.errors import ProjectError
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.project.items import Item, ItemId
-from engine.project.migration import from_format_1
+from engine.project.migration import from_format_1, rename_entries
 from engine.project.safe_writes import replace_file
 from engine.project.style import Record
 from engine.text import sentences, tr
@@ -66,6 +66,8 @@ def read_manifest(folder: Path) -> Manifest:
                 ),
                 tr("Open it with that version or a later one."),
             )
+        if stated == 1:
+            rename_entries(content.get("items"))
         manifest = Manifest.model_validate(content)
         if manifest.format < FORMAT:
             return manifest.model_copy(update={"format": FORMAT, "items": from_format_1(manifest.items)})

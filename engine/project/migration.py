@@ -11,8 +11,17 @@ from engine.text.messages import load_phrases
 BOOKKEEPING = ("checksums", "spoilt", "edited_elsewhere")
 
 
+def rename_entries(items: Any) -> None:
+    """Before the list is checked: the summary is now called `facts`, and verdicts and numbers are no longer stored."""
+    for item in items if isinstance(items, list) else ():
+        if isinstance(item, dict):
+            item["facts"] = item.pop("summary", {})
+            item.pop("verdict", None)
+            item.pop("numbers", None)
+
+
 def from_format_1(items: tuple[Item, ...]) -> tuple[Item, ...]:
-    """Bookkeeping leaves the summary, and English that is today a phrase becomes that phrase."""
+    """Bookkeeping leaves the facts, and English that is today a phrase becomes that phrase."""
     phrases = _phrases_by_english()
     return tuple(Item.model_validate(_migrated(item, phrases)) for item in items)
 
@@ -22,7 +31,7 @@ def _migrated(item: Item, phrases: Mapping[str, Phrase]) -> dict[str, Any]:
         return phrases.get(text, text) if isinstance(text, str) else text
 
     fields = item.model_dump()
-    fields |= {key: fields["summary"].pop(key) for key in BOOKKEEPING if key in item.summary}
+    fields |= {key: fields["facts"].pop(key) for key in BOOKKEEPING if key in item.facts}
     fields["origin"] = worded(fields["origin"])
     fields["notices"] = [*map(worded, fields["notices"])]
     for layer in fields["layers"]:

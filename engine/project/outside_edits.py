@@ -104,7 +104,7 @@ def _with_first_checksums(project: ProjectFiles, item: Item) -> Item:
         found = checksums(files, hashes)
     except (OSError, ProjectError):
         return item
-    identity = digest([*hashes.values(), item.summary], item.kind, item.output, item.summary.get("classes"))
+    identity = digest([*hashes.values(), item.facts], item.kind, item.output, item.facts.get("classes"))
     if hashes and identity != item.identity:
         return _with_changed_raster(item, found)
     return item.model_copy(update={"checksums": found}) if found else item

@@ -129,7 +129,9 @@ def gather(
     stable = stable_cells(usable, grid, outlines, progress.part(0.5, 0.9))
     slid_share = float(1 - np.count_nonzero(stable) / np.count_nonzero(usable))
     if inputs.others:
-        stable = stable_cells(stable, grid, read_landslides(project, inputs.others, None, progress)[1], progress.quiet())
+        stable = stable_cells(
+            stable, grid, read_landslides(project, inputs.others, None, progress)[1], progress.quiet()
+        )
     ground = StudyArea(
         grid, usable, stable, partial(values_at, project.path(project["dem"]), progress=progress)
     )

@@ -24,7 +24,7 @@ def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[
         record |= {"step": recipe.step, "settings": recipe.settings, "seed": recipe.seed, "inputs": inputs}
     else:
         record["origin"] = str(item.origin)
-    return _worded(item.model_dump(mode="json", include={"summary"})["summary"]) | record
+    return _worded(item.facts) | record
 
 
 def _worded(facts: Any) -> Any:

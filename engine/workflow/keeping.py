@@ -135,4 +135,4 @@ def _relinked(item: Item, names: Mapping[str, str]) -> Item:
     recipe = item.recipe.model_copy(
         update={"name": name, "settings": renamed(item.recipe.settings), "inputs": links}
     )
-    return item.model_copy(update={"name": name, "recipe": recipe, "summary": renamed(item.summary)})
+    return item.model_copy(update={"name": name, "recipe": recipe, "facts": renamed(item.facts)})

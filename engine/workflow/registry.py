@@ -35,7 +35,7 @@ def get_step(name: str) -> Step[Any]:
 def describe(project: Project, item: Item) -> Description:
     """An item in the reader's language."""
     word = (get_step(item.recipe.step).describe if item.recipe else None) or kind_of(item).describe
-    found = word(project, item) if word else Description(item.verdict, numbers=item.numbers)
+    found = word(project, item) if word else Description(str(kind_of(item).title))
     return replace(found, notices=tuple(dict.fromkeys((*map(str, item.notices), *found.notices))))
 
 

@@ -11,7 +11,7 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Link, Need, Project, Recipe
 from engine.project.outside_edits import require_usable
 from engine.project.staleness import inputs_behind
-from engine.text import Stored, sentences, tr
+from engine.text import Phrase, sentences, tr
 from engine.workflow.keeping import holding_out, keeping_displaced
 from engine.workflow.kinds import KINDS
 from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
@@ -220,9 +220,9 @@ def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progr
 def _execute(
     project: Project, step: Step[Any], settings: Settings, recipe: Recipe, progress: Progress
 ) -> None:
-    notices: list[Stored] = []
+    notices: list[Phrase] = []
 
-    def keep(notice: Stored) -> None:
+    def keep(notice: Phrase) -> None:
         notices.append(notice)
         progress.notice(notice)
 

@@ -15,6 +15,7 @@ from engine.errors import Cancelled, ProjectError
 from engine.imports.add import add_file
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project, Style, safe_writes
+from engine.workflow.kinds.places import DistrictsRecord
 from engine.workflow.opening import open_project
 from tests.files import heights, raster_file, shapes_file, snapshot, square
 
@@ -114,7 +115,7 @@ def test_an_unknown_kind_is_named_and_the_item_can_be_removed(cli, hills, tmp_pa
 
 
 def test_a_deleted_entry_of_a_summary_is_named(cli, hills, tmp_path):
-    edited(hills, lambda content: content["items"][0]["summary"].pop("area_km2"))
+    edited(hills, lambda content: content["items"][0]["facts"].pop("area_km2"))
     assert "the entry 'area_km2' of 'dem'" in cli("show", hills.folder, status=2).err
 
 
@@ -245,7 +246,7 @@ def test_a_drive_that_cannot_flush_a_folder_keeps_the_result(hills, tmp_path, mo
 def test_what_was_chosen_for_an_import_is_part_of_its_identity(hills):
     def identity(field):
         with hills.change() as change:
-            change.draft("districts", "districts").summary["field"] = field
+            change.draft("districts", "districts").record = DistrictsRecord(count=1, field=field)
         return hills["districts"].identity
 
     assert identity("name") == identity("name") != identity("code")

@@ -38,7 +38,7 @@ def test_reading_writes_nothing(folder):
     before = snapshot(folder)
     project = Project.open(folder, read_only=True)
     assert project.manifest.format == 2
-    assert not any("checksums" in item.summary for item in project.items)
+    assert not any("checksums" in item.facts for item in project.items)
     assert snapshot(folder) == before
 
 

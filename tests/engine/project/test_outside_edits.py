@@ -109,7 +109,7 @@ def test_an_edited_factor_must_be_imported_again(project, tmp_path):
     with pytest.raises(InputError, match="'rain' was changed outside Scarpline"):
         run_step(project, "train")
     again = add_file(project, "factor", path, AddOptions(name="rain", replace=True))
-    assert again.summary["high"] == heights().max() + 100 and not again.notices
+    assert again.facts["high"] == heights().max() + 100 and not again.notices
 
 
 @pytest.mark.parametrize("name", ["slope", "combined"])

@@ -53,7 +53,7 @@ def test_reach_starts_from_the_high_zones_and_runs_only_downhill_of_them(mapped)
     assert set(grades[ranked == 5]) == {3}
     assert set(grades[ranked == 4]) == {2, 3}
     assert (grades[ranked == 0] > 0).any(), "debris reaches level ground"
-    assert reach.summary["runout_share"] == pytest.approx(runout.mean())
+    assert reach.facts["runout_share"] == pytest.approx(runout.mean())
     assert "screening" in describe(project, reach).verdict
 
 
@@ -61,7 +61,7 @@ def test_a_chosen_share_counts_only_the_slopes(folder, cli):
     cli("run", folder, "reach", "--source-share", 10)
     project, reach = result(folder, "reach")
     values = read_raster(project.path(project["susceptibility"]))
-    top = values >= reach.summary["least_susceptibility"]
+    top = values >= reach.facts["least_susceptibility"]
     assert top.sum() / (values > 0).sum() == pytest.approx(0.1, abs=0.002)
     slid = read_raster(project.path(project["susceptibility"], "landslides.tif")) > 0
     np.testing.assert_array_equal(read_raster(project.path(reach, "zones.tif")) == 4, top | slid)
@@ -88,7 +88,7 @@ def test_points_alone_start_debris_under_stated_defaults(folder, cli, tmp_path):
         in cli("run", folder, "reach", "--from", "parts", "--inventory", "points").out
     )
     project, reach = result(folder, "reach")
-    assert (reach.summary["angle"], reach.summary["held_out"]) == (25, None)
+    assert (reach.facts["angle"], reach.facts["held_out"]) == (25, None)
     assert (read_raster(project.path(reach))[project.grid.cells(points.x, points.y)] == 3).all()
     assert len(present(project, reach)) == 1
     assert "exposure" in project.stale()
@@ -98,7 +98,7 @@ def test_exposure_counts_every_house_once_and_lists_the_worst_first(folder, cli)
     cli("run", folder, "exposure", "--against", "reach", "--add-up", "Residents")
     project, exposure = result(folder, "exposure")
     houses, roads = (read_vectors(project.path(project[name])) for name in ("houses", "road network"))
-    totals = {measure["measure"]: measure for measure in exposure.summary["measures"]}
+    totals = {measure["measure"]: measure for measure in exposure.facts["measures"]}
     assert totals["houses: Residents"]["total"] == houses["residents"].sum()
     assert totals["houses"]["total"] == len(houses)
     inside = roads.intersection(shapely.box(*project.grid.bounds)).length.sum() / 1000
@@ -149,7 +149,7 @@ def test_balakots_small_slides_stop_on_the_slope(cli, tmp_path):
     cli("add", folder, "inventory", data / "landslides.shp")
     assert "will go further" in cli("run", folder, "reach", "--from", "parts").err
     project, reach = result(folder, "reach")
-    assert all(half["coverage"] >= 0.8 and half["area_ratio"] <= 5 for half in reach.summary["halves"])
+    assert all(half["coverage"] >= 0.8 and half["area_ratio"] <= 5 for half in reach.facts["halves"])
     assert all("Longest run (m)" in table.frame for table in present(project, reach)[:2])
     assert "99% of the mapped runout" in get_step("reach").method(project, reach)
 

@@ -55,6 +55,8 @@ def test_blocks_and_threads_change_nothing(ground, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:All-NaN", "ignore:Mean of empty", "ignore:Degrees of freedom")
 def test_context_equals_plain_statistics_of_each_window(ground):
+    ground = ground.copy()
+    ground[4, 4] = np.nan  # no window reaches across to another landmass
     layers = whole(ground)
 
     def over(values, width, statistic):

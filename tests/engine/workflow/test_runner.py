@@ -18,6 +18,11 @@ from engine.workflow.step import Step
 from tests.files import heights, raster_file, shapes_file, snapshot, square
 
 
+class Toy(Facts):
+    value: float = 0
+    factors: list[str] = []  # noqa: RUF012
+
+
 class ScaleSettings(Settings):
     by: float = setting(2.0, "Multiplier", "What to multiply by.", low=0, high=10)
 
@@ -33,7 +38,7 @@ def calls(monkeypatch):
 
     def scale(run):
         calls.append("scale")
-        run.result("scaled").summary["value"] = run.settings.by
+        run.result("scaled").record = Toy(value=run.settings.by)
         run.progress.notice("Scaled.")
 
     def total(run):
@@ -41,7 +46,7 @@ def calls(monkeypatch):
         result = run.result("total")
         result.path("note.txt").write_text("half done")
         run.progress.update(0.5, "Adding")
-        result.summary["value"] = run.item("scaled").summary["value"] + len(run.items("factors"))
+        result.record = Toy(value=run.item("scaled").read(Toy).value + len(run.items("factors")))
 
     def total_inputs(project, settings):
         needs = {
@@ -93,7 +98,7 @@ def test_a_changed_input_shows_downstream_and_update_keeps_the_settings(hills, t
     assert hills.stale() == {"scaled": "'rain' has changed.", "total": "'rain' has changed."}
     update(hills)
     assert hills.stale() == {}
-    assert (hills["total"].summary["value"], hills["scaled"].recipe.seed) == (6, 7)
+    assert (hills["total"].facts["value"], hills["scaled"].recipe.seed) == (6, 7)
     assert calls == ["scale", "total"] * 2
 
 
@@ -111,9 +116,9 @@ def test_the_latest_result_is_the_default_and_earlier_users_keep_theirs(hills, c
     run_step(hills, "total")
     run_step(hills, "scale", {"by": 7}, name="other")
     assert hills.stale() == {}
-    assert run_step(hills, "total")[0].summary["value"] == 7
+    assert run_step(hills, "total")[0].facts["value"] == 7
     run_step(hills, "scale")
-    assert run_step(hills, "total")[0].summary["value"] == 2
+    assert run_step(hills, "total")[0].facts["value"] == 2
 
 
 def test_no_result_replaces_an_import(hills, tmp_path, calls):
@@ -201,10 +206,10 @@ def test_a_result_cannot_be_made_from_what_was_made_from_it(hills, tmp_path):
 def test_a_removed_output_comes_back_as_it_was_made_and_in_time_for_every_need(hills, monkeypatch):
     def make(run):
         for output in ("one", "two"):
-            run.result("factor", output).summary["by"] = run.settings.by
+            run.result("factor", output).record = Toy(value=run.settings.by)
 
     def use(run):
-        run.result("total").summary["factors"] = [item.name for item in run.items("all")]
+        run.result("total").record = Toy(factors=[item.name for item in run.items("all")])
 
     needs = {
         "all": Need(kinds=("factor",), count="every", made_by="make"),
@@ -219,8 +224,8 @@ def test_a_removed_output_comes_back_as_it_was_made_and_in_time_for_every_need(h
     monkeypatch.setattr(runner, "get_step", steps.__getitem__)
     run_step(hills, "make", {"by": 7})
     hills.remove("two")
-    assert run_step(hills, "use")[0].summary["factors"] == ["one", "two"]
-    assert (hills["one"].summary["by"], hills["two"].summary["by"], hills.stale()) == (7, 7, {})
+    assert run_step(hills, "use")[0].facts["factors"] == ["one", "two"]
+    assert (hills["one"].facts["value"], hills["two"].facts["value"], hills.stale()) == (7, 7, {})
 
 
 def test_running_out_of_memory_is_explained(hills, monkeypatch):

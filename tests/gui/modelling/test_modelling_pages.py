@@ -43,7 +43,7 @@ def test_training_shows_the_folds_and_offers_only_what_applies(mapped):
     assert not page.form.editor("trees").isVisible()
     press(page, "Train")
     settle(mapped)
-    assert mapped.project["model"].summary["learner"] == "ratio"
+    assert mapped.project["model"].facts["learner"] == "ratio"
     assert mapped.canvas.layers.is_visible("model", FOLDS_FILE)
     assert page.ticks.ticks[FOLDS_FILE].isChecked()
 
@@ -83,7 +83,7 @@ def test_a_test_on_the_same_landslides_is_refused_inline_and_a_date_splits_them(
     page.form.editor("date_field").set_value("date")
     press(page, "Test")
     settle(mapped)
-    assert mapped.session.current.summary["date_field"] == "date"
+    assert mapped.session.current.facts["date_field"] == "date"
 
 
 def test_coverage_is_stated_before_training(ws):

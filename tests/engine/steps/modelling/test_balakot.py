@@ -28,13 +28,13 @@ def balakot(tmp_path_factory):
 
 
 def test_later_landslides_are_foreseen(balakot):
-    summary = run_step(balakot, "test", {"date_field": "Year_obs", "until": "2006"})[0].summary
+    summary = run_step(balakot, "test", {"date_field": "Year_obs", "until": "2006"})[0].facts
     assert summary["landslides"] == 982
     assert summary["auroc"] >= 0.74
 
 
 def test_the_spatial_score_is_near_the_baseline(balakot):
-    summary = train(balakot, trees=100, folds=10).summary
+    summary = train(balakot, trees=100, folds=10).facts
     assert summary["auroc"] == pytest.approx(0.81, abs=0.02)
     assert summary["suspect_factors"] == []
 
@@ -46,10 +46,10 @@ def test_scattered_outlines_score_as_chance_but_fool_the_published_protocol(bala
     corners, owners = shapely.get_coordinates(shapes, return_index=True)
     add_shapes(balakot, "inventory", "scattered", shapely.set_coordinates(shapes, corners + shifts[owners]))
     plain = train(balakot, name="plain", inventory="scattered", folds=10)
-    assert 0.44 <= plain.summary["auroc"] <= 0.56
+    assert 0.44 <= plain.facts["auroc"] <= 0.56
     trap = train(
         balakot, name="trap", inventory="scattered", sampling="random-10", protocol="published"
-    ).summary
+    ).facts
     assert 0.44 <= trap["auroc"] <= 0.56
     assert trap["auroc_published"] >= 0.85
     assert "cannot be told from guessing" in describe(balakot, plain).verdict

@@ -57,7 +57,7 @@ def test_the_zone_table_agrees_with_the_rasters(project):
     train(project, trees=200, folds=3)
     made = run_step(project, "map", {"zoning": "landslide-share", "zones": 3})[0]
     values, zones, spreads, outside = rasters(project, made)
-    table = made.summary["zones"]
+    table = made.facts["zones"]
     scars = burn(outlines(project).geometry.to_numpy(), project.grid)
     touched = burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
     for row, share in zip(table, (0.01, 0.04, 0.15, 0.3, 0.5), strict=True):
@@ -69,7 +69,7 @@ def test_the_zone_table_agrees_with_the_rasters(project):
         )
     assert sum(row["landslides"] for row in table) == len(outlines(project))
     assert 0 < np.nanmean(spreads) < 0.2
-    assert made.summary["outside_share"] == pytest.approx(outside.sum() / np.isfinite(spreads).sum())
+    assert made.facts["outside_share"] == pytest.approx(outside.sum() / np.isfinite(spreads).sum())
     assert "not a probability of failure" in describe(project, made).verdict
     with themed():
         assert all(draw(part).axes for part in present(project, made) if isinstance(part, Plot))
@@ -87,14 +87,14 @@ def test_new_classes_and_gaps_are_mapped_hatched_and_reported(project):
     assert np.isfinite(values).all()
     assert outside[:, -30:][values[:, -30:] > 0].all()
     assert outside[:, :-40].mean() < 0.1
-    assert made.summary["unseen_classes"]["soil"] == ["7"]
+    assert made.facts["unseen_classes"]["soil"] == ["7"]
     assert sum("'soil'" in notice for notice in describe(project, made).notices) == 2
 
 
 def test_the_map_follows_the_latest_model(project):
     train(project)
     train(project, name="by ratio", learner="ratio")
-    assert run_step(project, "map")[0].summary["model"] == "by ratio"
+    assert run_step(project, "map")[0].facts["model"] == "by ratio"
 
 
 def test_a_cell_is_explained(project):
@@ -128,8 +128,8 @@ def test_a_model_maps_another_project_whose_classes_are_numbered_differently(pro
     with Project.open(other.folder) as other:
         assert np.array_equal(rasters(other, other["susceptibility"])[0][:-10], at_home[:-10])
         assert "does not hold here" in printed.out
-        assert "auroc" not in other["susceptibility"].summary
-        assert other["susceptibility"].summary["unseen_classes"] == {"rock": ["another class"]}
+        assert "auroc" not in other["susceptibility"].facts
+        assert other["susceptibility"].facts["unseen_classes"] == {"rock": ["another class"]}
         add_file(other, "inventory", project.path(project["inventory"]), AddOptions(name="same"))
         with pytest.raises(InputError, match="touch one that the model saw"):
             run_step(other, "test")
@@ -142,7 +142,7 @@ def test_landslides_are_set_against_the_ground_that_was_surveyed(project):
     train(project)
     (item,) = run_step(project, "map")
     zones = rasters(project, item)[1]
-    for row in item.summary["zones"]:
+    for row in item.facts["zones"]:
         assert row["surveyed_share"] == pytest.approx(
             (zones[steep & (zones > 0)] == row["zone"]).mean(), abs=0.02
         )
@@ -171,7 +171,7 @@ def test_unseen_landslides_are_counted_on_as_much_ground_as_the_zone_covers(proj
     saved = load_model(
         project, train(project, learner="classic-forest", sampling="random-10", trees=200, folds=2)
     )
-    top = run_step(project, "map", {"zoning": "quantile", "zones": 2})[0].summary["zones"][1]
+    top = run_step(project, "map", {"zoning": "quantile", "zones": 2})[0].facts["zones"][1]
     limit = np.quantile(saved.ground_held_out, np.mean(saved.ground_fitted < top["from"]))
     assert top["unseen_share"] == pytest.approx(
         np.mean(saved.held_out[saved.samples.label] > limit), abs=0.01

@@ -37,9 +37,9 @@ def test_the_score_is_that_of_the_map_on_the_landslides_it_never_saw(project, ap
         & ~burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
     ]
     expected = roc_auc_score(np.arange(len(slid) + len(stable)) < len(slid), np.append(slid, stable))
-    assert result.summary["auroc"] == pytest.approx(expected, abs=0.005)
-    assert (result.summary["landslides"], result.summary["left_out"]) == (len(slid), 3)
-    assert sum(zone["unseen_share"] for zone in result.summary["zones"]) == pytest.approx(1)
+    assert result.facts["auroc"] == pytest.approx(expected, abs=0.005)
+    assert (result.facts["landslides"], result.facts["left_out"]) == (len(slid), 3)
+    assert sum(zone["unseen_share"] for zone in result.facts["zones"]) == pytest.approx(1)
     with themed():
         assert all(draw(part).axes for part in present(project, result) if isinstance(part, Plot))
 
@@ -49,7 +49,7 @@ def test_a_model_of_sources_is_tested_on_sources_and_leaves_no_parts_behind(proj
     add_shapes(project, "inventory", "new", apart[1::2])
     train(project, inventory="old")
     parts = project.of_kind("parts")
-    summary = run_step(project, "test")[0].summary
+    summary = run_step(project, "test")[0].facts
     assert (summary["inventory"], summary["scored_on"]) == ("new", "source")
     assert project.of_kind("parts") == parts
 
@@ -78,8 +78,8 @@ def test_a_split_by_date_never_learns_from_what_it_scores(project, apart, monkey
     result = run_step(project, "test", settings | {"date_order": "day-first"})[0]
     points = learned[0].points.take(learned[0].label)
     assert not shapely.intersects_xy(outlines(project, "test").union_all(), points.x, points.y).any()
-    assert result.summary["trained_on"] == np.sum(when == "3/4/2005")
-    assert (result.summary["landslides"], result.summary["left_out"]) == (np.sum(when == "3/4/2009"), 1)
+    assert result.facts["trained_on"] == np.sum(when == "3/4/2005")
+    assert (result.facts["landslides"], result.facts["left_out"]) == (np.sum(when == "3/4/2009"), 1)
     assert "long ago" in describe(project, result).notices[1]
 
 
@@ -107,7 +107,7 @@ def test_later_landslides_are_cut_by_the_rule_that_the_model_learned_even_in_ano
     add_shapes(project, "sources", "examples", large[large.intersects(shapely.union_all(apart[::2]))])
     add_shapes(project, "inventory", "old", apart[::2])
     (parts,) = run_step(project, "separate", {"inventory": "old"})
-    assert parts.summary["uses_learned"]
+    assert parts.facts["uses_learned"]
     train(project, inventory="old")
     shares, place = [], scoring.Probes.place
 

@@ -40,16 +40,16 @@ def test_samples_come_from_sources_and_from_outside_every_outline(project):
     parts = outlines(project, "parts")
     assert shapely.intersects_xy(parts[parts["part"] == "source"].union_all(), slid.x, slid.y).all()
     assert not shapely.intersects_xy(parts.union_all(), stable.x, stable.y).any()
-    assert model.summary["auroc"] > 0.7
-    assert model.summary["suspect_factors"] == []
-    assert len(outlines(project, "model")) == len(model.summary["folds"]) == 4
+    assert model.facts["auroc"] > 0.7
+    assert model.facts["suspect_factors"] == []
+    assert len(outlines(project, "model")) == len(model.facts["folds"]) == 4
 
 
 def test_the_same_seed_gives_the_same_model_on_any_threads(project, monkeypatch):
     found = []
     for threads in "13":
         monkeypatch.setenv("SCARPLINE_THREADS", threads)
-        found.append(train(project, name=f"on {threads}").summary)
+        found.append(train(project, name=f"on {threads}").facts)
     assert found[0] == found[1]
 
 
@@ -59,7 +59,7 @@ def test_points_train_without_a_split_and_those_off_the_dem_are_left_out(project
     add_shapes(project, "inventory", "points", places)
     model = train(project, notices := [], inventory="points")
     assert not any(link.need.kinds == ("parts",) for link in model.recipe.inputs.values())
-    assert model.summary["landslides"] == model.summary["landslide_points"] == len(places) - 1
+    assert model.facts["landslides"] == model.facts["landslide_points"] == len(places) - 1
     assert any(notice.startswith(f"1 of the {len(places)} landslides lies outside") for notice in notices)
 
 
@@ -76,7 +76,7 @@ def test_an_inventory_of_one_corner_earns_nothing_from_the_ground_nobody_searche
     places = np.random.default_rng(0).uniform(0, 1000, (300, 2)) + np.array([left, bottom])
     add_shapes(project, "inventory", "corner", shapely.points(places))
     careful = train(project, notices := [], inventory="corner", folds=10)
-    assert careful.summary["auroc"] < 0.6
+    assert careful.facts["auroc"] < 0.6
     assert points_of(project, careful)[1].x.max() < left + 1150
     careless = train(project, inventory="corner", survey="whole-dem")
     assert points_of(project, careless)[1].x.max() > left + 1800
@@ -91,10 +91,8 @@ def test_a_partial_factor_is_stated_first_and_no_sample_lies_in_its_gaps(project
     model = train(project, notices := [], train_on="whole")
     assert notices[0] == str(foreseen.phrase)
     assert foreseen.share == pytest.approx(0.75, abs=0.03)
-    assert model.summary["landslides"] == foreseen.landslides - foreseen.lost < len(outlines(project))
-    assert not np.isnan(
-        load_model(project, model).samples.values[model.summary["factors"].index("rain")]
-    ).any()
+    assert model.facts["landslides"] == foreseen.landslides - foreseen.lost < len(outlines(project))
+    assert not np.isnan(load_model(project, model).samples.values[model.facts["factors"].index("rain")]).any()
 
 
 @pytest.mark.parametrize("gaps_on_landslides", [True, False])
@@ -102,7 +100,7 @@ def test_gaps_that_follow_the_landslides_give_nothing_away(project, gaps_on_land
     scars = burn(outlines(project).geometry.to_numpy(), project.grid, all_touched=True)
     add_cells(project, "factor", "masked", np.where(scars == gaps_on_landslides, np.nan, 1.0))
     model = train(project, notices := [])
-    assert "masked" not in model.summary["factors"]
+    assert "masked" not in model.facts["factors"]
     assert "It is left out" in " ".join(notices)
     with pytest.raises(InputError, match=r"No landslide is left|No stable ground"):
         train(project, factors=["slope", "masked"])
@@ -119,9 +117,9 @@ def test_too_few_landslides_leave_the_project_as_it_was(project):
 def test_every_learner_is_compared_and_every_table_and_plot_is_made(project):
     factors = ["slope", "aspect", "spi", "tri", "geology"]
     model = train(project, learner="evidence", factors=factors, compare_learners=True, tune=True, folds=3)
-    scores = {row["learner"]: row["auroc"] for row in model.summary["learners"]}
+    scores = {row["learner"]: row["auroc"] for row in model.facts["learners"]}
     assert set(scores) == set(LEARNERS)
-    assert scores["evidence"] == model.summary["auroc"]
+    assert scores["evidence"] == model.facts["auroc"]
     content = {part.key: part for part in present(project, model)}
     assert {"rates", "importance", "responses", "roc", "learners", "folds", "redundant", "weights"} <= set(
         content
@@ -134,7 +132,7 @@ def test_every_learner_is_compared_and_every_table_and_plot_is_made(project):
 
 def test_a_model_with_selected_factors_maps(project):
     model = train(project, factors=["slope", "eastness", "plan_curvature", "geology"], select=True, folds=3)
-    assert "slope" in model.summary["factors"]
+    assert "slope" in model.facts["factors"]
     assert np.isfinite(read_raster(project.path(run_step(project, "map")[0]))).all()
 
 

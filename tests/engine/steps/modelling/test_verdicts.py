@@ -7,7 +7,6 @@ from sklearn.metrics import roc_auc_score
 
 from engine.io.raster import read_raster
 from engine.maps import scores
-from engine.maps.ground import read_falls
 from engine.modelling.credibility import Skill
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
@@ -38,9 +37,9 @@ def test_the_tops_of_outlines_dropped_at_random_are_no_skill(project):
         )
     run_step(project, "separate", {"inventory": "dropped", "source_size": -100})
     model = train(project, inventory="dropped", factors=["position_small", "position_medium"], trees=50)
-    assert model.summary["auroc"] > 0.56
+    assert model.facts["auroc"] > 0.56
     for item in (model, run_step(project, "map")[0], run_step(project, "test", {"inventory": "more"})[0]):
-        assert item.summary["auroc_chance"] > 0.55
+        assert item.facts["auroc_chance"] > 0.55
         assert "cannot be told from guessing" in describe(project, item).verdict
     with neighbour(project) as other:
         assert describe(other, apply_model(other, project.folder)).verdict.startswith("Do not base decisions")
@@ -54,7 +53,7 @@ def test_a_score_that_only_knows_the_busy_district_says_so(project):
     east = np.indices(project.grid.shape)[1] >= 0.75 * project.grid.width
     add_cells(project, "category", "side", 1.0 + east)
     model = train(project, inventory="shaken", factors=["slope", "side"], folds=20, survey="whole-dem")
-    assert model.summary["auroc"] > 0.7
+    assert model.facts["auroc"] > 0.7
     for item in (model, run_step(project, "map")[0]):
         assert "hardly one slope from the next" in describe(project, item).verdict
         assert "times in 100" not in " ".join(scores.in_plain_words(item.read(Score)))
@@ -79,14 +78,14 @@ def test_a_large_landslide_counts_no_more_than_a_small_one(project):
     owners = saved.samples.points.landslide
     weights = [1 / np.count_nonzero(owners == owner) for owner in owners]
     expected = roc_auc_score(saved.samples.label, saved.held_out, sample_weight=weights)
-    assert model.summary["auroc"] == pytest.approx(expected)
+    assert model.facts["auroc"] == pytest.approx(expected)
 
 
 def test_a_land_cover_mapped_after_the_event_is_left_out_of_every_step(project):
-    clean = train(project).summary
+    clean = train(project).facts
     add_cover_after_the_event(project)
     model = train(project, notices := [])
-    assert (model.summary["auroc"], model.summary["factors"]) == (clean["auroc"], clean["factors"])
+    assert (model.facts["auroc"], model.facts["factors"]) == (clean["auroc"], clean["factors"])
     assert "'cover 2020' is the inventory in disguise" in notices[0]
     by_date = run_step(project, "test", {"date_field": "date"})[0]
     for item in (model, by_date, run_step(project, "compare", BRIEF_STUDY)[0]):
@@ -99,7 +98,7 @@ def test_a_disguise_that_is_named_is_used_and_pointed_out_before_every_score(pro
     add_cover_after_the_event(project)
     named = {"factors": ["slope", "cover 2020"]}
     model = train(project, **named)
-    assert model.summary["auroc_without_suspects"] < model.summary["auroc"]
+    assert model.facts["auroc_without_suspects"] < model.facts["auroc"]
     for item in (model, run_step(project, "map")[0], run_step(project, "compare", BRIEF_STUDY | named)[0]):
         assert describe(project, item).verdict.startswith("Do not believe this score yet: 'cover 2020'")
 
@@ -112,7 +111,7 @@ def test_a_true_cause_stays_however_strong(project, width, count):
     places = np.vstack([np.column_stack(project.grid.centres(*cells.T)), at_random(project, 6)])
     add_shapes(project, "inventory", "along", shapely.points(places))
     add_cells(project, "category", "belt", 1.0 + belt)
-    summary = train(project, inventory="along", survey="whole-dem").summary
+    summary = train(project, inventory="along", survey="whole-dem").facts
     assert [suspect["factor"] for suspect in summary["suspect_factors"]] == ["belt"]
     assert "belt" in summary["factors"]
 
@@ -133,6 +132,6 @@ def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
         shapely.points(*project.grid.centres(*np.unravel_index(cells, values.shape))),
     )
     (test,) = run_step(project, "test", {"inventory": "four"})
-    assert test.summary["auroc_low"] < 0.5 < 0.7 < test.summary["auroc"]
+    assert test.facts["auroc_low"] < 0.5 < 0.7 < test.facts["auroc"]
     assert not describe(project, made).warnings
     assert describe(project, test).verdict.startswith("This test settles nothing")
