@@ -18,6 +18,7 @@ from pyproj import Transformer
 
 from engine.exports import export, globe, rasters
 from engine.imports.new import create_project
+from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.project import Project
 from tests.engine.exports.plain import NAMES, rocks
@@ -208,7 +209,10 @@ def test_a_map_is_one_band_from_0_to_1_and_its_zones_can_be_asked_for(cli, demo,
         shades, classes = values.read(), zones.read()
     assert len(shades) == 1
     assert 0 <= shades.min() < 0.3 < 0.7 < shades.max() <= 1
-    assert shades[classes == classes.max()].min() >= shades[classes < classes.max()].max()
+    project = Project.open(demo, read_only=True)
+    slid = read_raster(project.path(project["susceptibility"], "landslides.tif")) == 1
+    assert (classes[0][slid] == classes.max()).all()
+    assert shades[(classes == classes.max()) & ~slid].min() >= shades[classes < classes.max()].max()
 
 
 def test_a_plot_in_each_format_and_a_record(cli, demo, tmp_path):

@@ -23,7 +23,7 @@ from engine.report.content import Findings
 from engine.steps.map.transfer import apply_model
 from engine.workflow.kinds import MAP
 from engine.workflow.registry import describe
-from engine.workflow.runner import run_step
+from engine.workflow.runner import run_step, update
 from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file, square
 
@@ -181,6 +181,7 @@ def test_a_failed_test_warns_on_every_page_even_once_it_is_out_of_date(demo, tmp
         assert "on the landslides of 'later'" in letterhead(project, project["reach"]).warning
         assert "guessing" not in letterhead(project, project["inventory"]).warning
         project.remove("later")
+        update(project, SILENT, "susceptibility")
         export(project, "report", tmp_path / "report.pdf")
     warning = squeezed("Do not base decisions on this map until 'test' is brought up to date")
     assert all(warning in squeezed(page) for page in pdf_pages(tmp_path / "report.pdf"))

@@ -34,7 +34,7 @@ def patches(found, count):
     [
         (("--paper", "A4"), None, 5),
         (("--paper", "A3", "--orientation", "portrait", "--scale", "4000"), (297, 420), 4),
-        (("--paper", "A0", "--orientation", "landscape"), (1189, 841), 1.2),
+        (("--paper", "A0", "--orientation", "landscape"), (1189, 841), 3),
     ],
 )
 def test_the_stated_scale_is_true_on_paper(cli, own, tmp_path, options, paper, pixels_a_mm):

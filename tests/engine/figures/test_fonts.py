@@ -29,7 +29,7 @@ def test_a_letter_that_no_font_has_is_a_notice():
         figure = Figure((1, 1))
         figure.text(0, 0, "a\U00012000")
         save(figure, ".png", 50, Progress(on_notice=told.append))
-    assert "\U00012000" in told[0]
+    assert "\U00012000" in str(told[0])
 
 
 def test_arabic_joins_and_runs_from_the_right_in_plots():
