@@ -12,7 +12,7 @@ from engine.exports.options import Details, ExportOptions
 from engine.exports.results import OutOfDateError, as_saved, main_map, require_current
 from engine.progress import SILENT, Progress
 from engine.project import Project
-from engine.text import Language, Stored, speaking, tr
+from engine.text import Language, Phrase, speaking, tr
 from engine.text.language import current_language
 
 __all__ = ["Details", "ExistsError", "ExportOptions", "OutOfDateError", "export"]
@@ -56,7 +56,7 @@ def _written_in(language: Language | None, progress: Progress) -> Iterator[Progr
     """Notices are for the one who exports, and keep that person's language."""
     own = current_language()
 
-    def tell(notice: Stored) -> None:
+    def tell(notice: Phrase) -> None:
         with speaking(own):
             progress.on_notice(notice)
 

@@ -25,7 +25,7 @@ from engine.io.printable import distinct, file_stem
 from engine.io.spreadsheet import write_csv
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
-from engine.text import Phrase, Stored, msg, sentences, tr
+from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.workflow.as_json import project_record
 from engine.workflow.kinds import STUDY, kind_of
@@ -71,7 +71,7 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
     total, done, listed, notes = sum(task.weight for task in tasks), 0.0, dict[Path, str](), list[Phrase]()
     while tasks:
         task = tasks.pop(0)  # The shapes that a layer's tasks share go with the last of them.
-        paths, told = [folder / file for file in task.files], list[Stored]()
+        paths, told = [folder / file for file in task.files], list[Phrase]()
         paths[0].parent.mkdir(exist_ok=True)
         task.write(
             paths, replace(progress.part(done / total, (done + task.weight) / total), on_notice=told.append)

@@ -14,7 +14,7 @@ from engine.exports.results import main_map, require_current, with_ancestors
 from engine.exports.views import view_of
 from engine.exports.wording import about_layer, subject_of
 from engine.figures.page import MM_AN_INCH
-from engine.figures.sheet import PAPERS, Plan, Sheet, draw_sheet, largest_scale, plan_sheet
+from engine.figures.sheet import PAPERS, Sheet, SheetLayout, draw_sheet, largest_scale, plan_sheet
 from engine.figures.theme import save, themed
 from engine.grid import Bounds, Grid
 from engine.io.crs import crs_name
@@ -72,7 +72,7 @@ def preview_sheet(
 
 def compose_sheet(
     project: Project, item: Item, layer: Layer | None, options: ExportOptions, progress: Progress = SILENT
-) -> tuple[Sheet, Plan]:
+) -> tuple[Sheet, SheetLayout]:
     """Call within `themed`."""
     require_current(project, [item])
     chosen, head, place = layer or best_layer(item), letterhead(project, item), chosen_place(project, options)
@@ -114,7 +114,7 @@ def compose_sheet(
             head.warning,
         )
 
-    def plan_of(sheet: Sheet) -> Plan:
+    def plan_of(sheet: Sheet) -> SheetLayout:
         return plan_sheet(sheet, options.paper, options.orientation, options.scale, limit)
 
     plan = plan_of(sheet := sheet_of(place))
