@@ -18,7 +18,7 @@ from engine.io.raster_source import open_source
 from engine.limits import require_room
 from engine.progress import SILENT, Progress
 from engine.project import Layer, Project, Style
-from engine.text import Stored, tr
+from engine.text import Phrase, tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.terrain import DemRecord
 
@@ -38,7 +38,7 @@ def create_project(
     """Return the new project, open for writing. Several DEM files are tiles, and are joined."""
     paths = [dem] if isinstance(dem, Path) else list(dem)
     options = options or DemOptions()
-    notices: list[Stored] = []
+    notices: list[Phrase] = []
     reading = replace(progress.part(0, 1, tr("Importing the DEM")), on_notice=notices.append)
     with open_source(paths, options.band, BAND_NAMES) as source:
         settle_crs(source, options.crs, reading.notice)

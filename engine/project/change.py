@@ -12,7 +12,7 @@ from engine.project.checksums import checksums, content_hash
 from engine.project.items import Facts, Item, Recipe, digest
 from engine.project.safe_writes import flush
 from engine.project.style import Layer
-from engine.text import Stored
+from engine.text import Phrase, Stored
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Draft:
     origin: Stored = ""
     layers: list[Layer] = field(default_factory=list)
     record: Facts | None = None
-    notices: list[Stored] = field(default_factory=list)
+    notices: list[Phrase] = field(default_factory=list)
 
     def path(self, file: str) -> Path:
         return self.folder / file

@@ -11,7 +11,7 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Link, Need, Project, Recipe
 from engine.project.outside_edits import require_usable
 from engine.project.staleness import inputs_behind
-from engine.text import Phrase, sentences, tr
+from engine.text import Phrase, phrase, sentences, tr
 from engine.workflow.keeping import holding_out, keeping_displaced
 from engine.workflow.kinds import KINDS
 from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
@@ -22,6 +22,8 @@ from engine.workflow.step import Run, Step, made_by
 DEFAULT_SEED = 0
 # How much of the remaining progress bar goes to each input that must be made first.
 INPUT_SHARE = 0.3
+WORDED = phrase("workflow.worded", "{text}")
+"""A notice that follows from a record, and so is told but not stored."""
 
 
 def run_step(
@@ -235,7 +237,7 @@ def _execute(
     shutil.rmtree(project.resume_folder(recipe.identity), ignore_errors=True)
     for notice in step.describe(project, project[change.drafts[0].name]).notices if step.describe else ():
         if notice not in map(str, notices):
-            progress.notice(notice)
+            progress.notice(WORDED(text=notice))
 
 
 def _make(project: Project, need: Need, progress: Progress) -> None:

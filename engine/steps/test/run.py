@@ -26,7 +26,7 @@ from engine.project import Category, Draft, Layer, Style
 from engine.rasterise import marked
 from engine.steps.test.settings import CURVES_FILE, TestSettings, model_behind, training_settings
 from engine.steps.test.trials import Trial, by_date, by_inventory
-from engine.text import Stored, tr
+from engine.text import Phrase, tr
 from engine.text.phrases.maps import FOUND, MISSED
 from engine.text.phrases.training import SURVEY_INFERRED, TOUCH_SEEN
 from engine.training.coverage import cells_with_values
@@ -123,7 +123,7 @@ def _test_ground(
         shapely.prepare(area := area_of(project, areas))
         areas = areas if shapely.intersects(area, trial.shapes[1]).mean() >= 0.5 else []
     infers = training_settings(model_behind(project, run.settings), None).survey == "inferred"
-    lines, notices = run.items("lines") if infers else None, list[Stored]()
+    lines, notices = run.items("lines") if infers else None, list[Phrase]()
     own = surveyed_slopes(
         project,
         fall,
@@ -140,7 +140,7 @@ def _test_ground(
         both = surveyed_slopes(project, fall, together, [], [], unheard, trial.least_slope)
         if np.count_nonzero(own.cells) >= np.count_nonzero(both.cells) / 2:
             own = replace(both, landslides=own.landslides)
-            notices = [notice for notice in notices if getattr(notice, "key", None) != SURVEY_INFERRED.key]
+            notices = [notice for notice in notices if notice.key != SURVEY_INFERRED.key]
     for notice in notices:
         progress.notice(notice)
     return own

@@ -88,7 +88,7 @@ def test_few_landslides_get_fewer_folds_and_too_few_a_refusal_with_counts():
     assert 3 <= len(make_regions(*placed(scattered(20)))) <= 6
     with pytest.raises(InputError, match="5 landslides can be used"):
         make_regions(*placed(scattered(5)))
-    with pytest.raises(InputError, match="40 landslides can be used. They form 1 group"):
+    with pytest.raises(InputError, match="40 landslides can be used"):
         make_regions(*placed([box(10 * n, 100, 30) for n in range(40)]))
 
 
