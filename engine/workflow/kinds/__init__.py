@@ -13,10 +13,11 @@ from engine.workflow.kinds.runout import EXPOSURE, REACH
 from engine.workflow.kinds.separation import CORRECTIONS, PARTS, SIGNATURES
 from engine.workflow.kinds.study import STUDY
 from engine.workflow.kinds.terrain import CATEGORY, DEM, FACTOR, IMAGE, STREAMS
+from engine.workflow.kinds.units import UNITS
 
 _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
-    DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, EXPOSURE,
+    DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, EXPOSURE,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -45,6 +46,7 @@ __all__ = [
     "STREAMS",
     "STUDY",
     "TEST",
+    "UNITS",
     "DrawnAs",
     "Group",
     "Kind",
