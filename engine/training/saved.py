@@ -6,7 +6,7 @@ A forest is stored tree by tree. The other learners are refitted from the stored
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -83,6 +83,14 @@ class SavedModel:
     @property
     def success_rate(self) -> Curve:
         return self._rate(self.fitted, self.ground_fitted)
+
+    def values_holding(self, shares: Sequence[float]) -> np.ndarray:
+        """For each share, the map value above which that share of new landslides is expected to lie.
+
+        The folds' models have scales of their own, so they are matched to the map by area and not by value.
+        """
+        ground, slid = self.prediction_rate
+        return np.quantile(self.ground_fitted, 1 - np.interp(shares, slid, ground).clip(0, 1))
 
     def _rate(self, scores: np.ndarray, ground: np.ndarray) -> Curve:
         slid = self.samples.label
