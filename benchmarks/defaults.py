@@ -33,7 +33,7 @@ CANDIDATES = {
 }
 OTHERS = {
     LEARNERS[name].label: TrainSettings(learner=name)
-    for name in ("logistic", "svm", "boosting", "evidence", "ratio")
+    for name in ("logistic", "svm", "boosting", "network", "evidence", "ratio")
 }
 STABLE_TEST_POINTS = 4000
 SMALL_SET, REPEATS = 1000, 3

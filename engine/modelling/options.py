@@ -16,7 +16,9 @@ SAMPLINGS: dict[str, Message] = {
     "grid": msg("15 m grid"),
 }
 
-LearnerName = Literal["forest", "classic-forest", "logistic", "svm", "boosting", "evidence", "ratio"]
+LearnerName = Literal[
+    "forest", "classic-forest", "logistic", "svm", "boosting", "network", "evidence", "ratio"
+]
 
 
 class Learner(NamedTuple):
@@ -41,6 +43,7 @@ LEARNERS: dict[LearnerName, Learner] = {
     "boosting": Learner(
         msg("Gradient boosting"), "boosting", ("flexibility", "min_leaf"), {"flexibility": (0.3, 1.0, 3.0)}
     ),
+    "network": Learner(msg("Neural network"), "network", ("flexibility",), {"flexibility": (0.3, 1.0, 3.0)}),
     "evidence": Learner(msg("Weights of evidence"), "bivariate", *_CLASSES),
     "ratio": Learner(msg("Frequency ratio"), "bivariate", *_CLASSES),
 }

@@ -37,7 +37,7 @@ def test_every_learner_takes_constant_factors_and_hundreds_of_classes(learner):
     assert auroc(samples.label, fit(Method(learner, trees=30), samples).predict(samples.values)) > 0.75
 
 
-@pytest.mark.parametrize("learner", ["forest", "svm", "boosting"])
+@pytest.mark.parametrize("learner", ["forest", "svm", "boosting", "network"])
 def test_scores_do_not_depend_on_the_threads(learner, monkeypatch):
     found = []
     for threads in "13":
@@ -123,3 +123,20 @@ def test_the_ecuador_forest_of_mlr3spatiotempcv():
     assert by_chance.mean() == pytest.approx(0.76, abs=0.03)
     assert by_place.mean() == pytest.approx(0.64, abs=0.03)
     assert np.sort(by_place)[:2].mean() == pytest.approx(0.61, abs=0.03)
+
+
+def test_the_network_learns_what_no_sum_of_factors_can():
+    samples = table(2000)
+    first, second = np.random.default_rng(0).normal(size=(2, len(samples)))
+    samples.values[0], samples.values[3] = first, np.abs(second) * np.sign(first) * (2 * samples.label - 1)
+    scores = [
+        auroc(samples.label, cross_validate(Plan(Method(learner, columns=(0, 3))), samples))
+        for learner in ("network", "logistic")
+    ]
+    assert scores[0] > 0.95 and scores[1] < 0.85
+
+
+def test_cancel_stops_the_network_within_a_fit():
+    progress = Progress(on_update=lambda *_: progress.stop.set())
+    with pytest.raises(Cancelled):
+        fit(Method("network"), table(), progress=progress)
