@@ -1,0 +1,141 @@
+"""The two banks and the head of each stream link, as connected patches of cells."""
+
+import numpy as np
+
+from engine.kernels import kernel
+from engine.parallel import in_threads
+from engine.progress import Progress
+from engine.terrain.flow import Drainage
+from engine.terrain.frame import inner_spans, neighbour_steps
+from engine.terrain.paths import END, copy_from_ends, root
+
+_HEAD, _RIGHT, _LEFT = range(3)
+_FIRST_LINK = END + 2
+"""Lower codes are for ground that drains to no stream, by the direction in which its water leaves the slopes."""
+
+
+def half_basins(
+    drainage: Drainage, slopes: np.ndarray, stream_cells: float, progress: Progress
+) -> np.ndarray:
+    """Numbered from 1 in the order of their first cells, and 0 off the `slopes`.
+
+    Water is followed only as far as the foot of the slopes, since its way over level ground is a guess.
+    """
+    on_slopes = np.pad(slopes, 1).ravel()
+    streams = np.pad(slopes & (drainage.channel_cells >= stream_cells), 1).ravel()
+    direction = drainage.steepest.copy()
+    steps, runs = neighbour_steps(direction.shape[1]), inner_spans(direction)
+    cells = np.flatnonzero(streams)
+    cells = cells[np.argsort(drainage.turn.ravel()[cells])]
+    codes = np.zeros(direction.size, np.int32)
+    inflow = _code_links(cells, streams, direction.ravel(), steps, codes)
+    for run in progress.part(0, 0.2).each(runs):
+        _code_banks(
+            on_slopes, streams, drainage.steepest.ravel(), inflow, steps, codes, direction.ravel(), *run
+        )
+    copy_from_ends(direction, codes, progress.part(0.2, 0.4))
+    for share in (0.4, 0.6):
+        codes = _smoothed(codes, steps, runs, progress.part(share, share + 0.2))
+    patches = np.zeros(codes.size, np.int32)
+    for run in progress.part(0.8, 0.95).each(runs):
+        _join_patches(codes, direction.shape[1], patches, *run)
+    _number_patches(patches)
+    return patches.reshape(direction.shape)[1:-1, 1:-1]
+
+
+def _smoothed(
+    codes: np.ndarray, steps: np.ndarray, runs: list[tuple[int, int]], progress: Progress
+) -> np.ndarray:
+    """Without the threads, one cell wide, that single flow paths leave."""
+    smooth = codes.copy()
+    list(in_threads(lambda run: _take_majority(codes, steps, smooth, *run), runs, progress))
+    return smooth
+
+
+@kernel
+def _code_links(
+    cells: np.ndarray, streams: np.ndarray, direction: np.ndarray, steps: np.ndarray, codes: np.ndarray
+) -> np.ndarray:
+    """Code the stream `cells`, which come upstream first. Return the direction from which each is fed, or END."""
+    inflow, code = np.full(len(codes), END, np.uint8), _FIRST_LINK
+    for here in cells:
+        if codes[here] == 0:
+            codes[here] = code
+            code += 3
+        below = here + steps[direction[here] % END]
+        if direction[here] < END and streams[below]:
+            # Below a confluence a new link begins.
+            codes[below] = codes[here] if inflow[below] == END else 0
+            inflow[below] = (direction[here] + 4) % 8
+    return inflow
+
+
+@kernel
+def _code_banks(
+    slopes: np.ndarray,
+    streams: np.ndarray,
+    steepest: np.ndarray,
+    inflow: np.ndarray,
+    steps: np.ndarray,
+    codes: np.ndarray,
+    direction: np.ndarray,
+    first: int,
+    last: int,
+) -> None:
+    """Code the last cell of each path down a hillside, and end the path there."""
+    for here in range(first, last):
+        way = np.int64(steepest[here])
+        if slopes[here] and not streams[here]:
+            below = here + steps[way % END]
+            if way == END or not slopes[below]:
+                codes[here] = 1 + way
+            elif not streams[below]:
+                continue
+            elif inflow[below] == END:
+                codes[here] = codes[below] + _HEAD
+            else:
+                upstream = np.int64(inflow[below])
+                downstream = np.int64(steepest[below]) if steepest[below] < END else upstream + 4
+                is_right = (way + 4 - downstream) % 8 < (upstream - downstream) % 8
+                codes[here] = codes[below] + (_RIGHT if is_right else _LEFT)
+        direction[here] = END
+
+
+@kernel
+def _take_majority(codes: np.ndarray, steps: np.ndarray, smooth: np.ndarray, first: int, last: int) -> None:
+    around = np.empty(8, np.int32)
+    for here in range(first, last):
+        own, most = codes[here], 1
+        for k in range(8):
+            around[k] = codes[np.uint64(here + steps[k])]
+            most += around[k] == own
+        if own == 0 or most > 4:
+            continue
+        for code in around:
+            votes = 0
+            for other in around:
+                votes += other == code
+            if code and votes > most:
+                smooth[here], most = code, votes
+
+
+@kernel
+def _join_patches(codes: np.ndarray, width: int, parent: np.ndarray, first: int, last: int) -> None:
+    """Point each cell to an earlier one of its patch, or to itself. Cells join by their sides only."""
+    for here in range(first, last):
+        if codes[here]:
+            parent[here] = parent[here - 1] if codes[here - 1] == codes[here] else here
+            if codes[here - width] == codes[here]:
+                one, two = root(parent, here), root(parent, here - width)
+                parent[max(one, two)] = min(one, two)
+
+
+@kernel
+def _number_patches(parent: np.ndarray) -> None:
+    count = 0
+    for here in range(1, len(parent)):
+        if parent[here] == here:
+            count += 1
+            parent[here] = count
+        else:
+            parent[here] = parent[parent[here]]
