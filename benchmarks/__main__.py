@@ -13,6 +13,7 @@ TOPICS = (
     "detection",
     "inventory",
     "reach",
+    "units",
     "exports",
     "window",
     "features",

@@ -22,23 +22,27 @@ from engine.terrain.half_basins import half_basins
 from engine.terrain.surface import derivatives
 
 SMALLEST_AREA, SMALLEST_CELLS = 20_000.0, 20
-"""By default no unit has fewer m² or cells. The next four constants are multiples of the smallest unit."""
-STREAM = 0.5
-"""The catchment at which a stream parts two half-basins."""
-RIVER = 25.0
-"""The catchment from which a stream keeps apart even banks that face alike."""
-FRAGMENT = 0.1
-"""A patch that is too small to have an aspect of its own."""
+"""By default no unit has fewer m² or cells."""
 HOLE = 0.5
-"""Level ground that is enclosed by slopes, and smaller than this, belongs to them."""
+"""Of that default. Smaller level ground that the slopes enclose belongs to them."""
+PLAIN_SLOPE, PLAIN_TILT = 10.0, 2.0
+"""In degrees. A unit whose cells, and which as a whole, slope less is a plain with a pit in it or rough with noise."""
 RIVER_BORDER = 0.05
-"""What a border along a river counts for."""
+"""What a border along a river counts for, so that even banks that face alike stay apart."""
 SIZE_COST = 0.04
 """The circular variance that a merger is charged in any case, which limits the units of an even slope."""
-HIGHEST_COST = 0.12
-"""Of a merger, in sides of a square as large as the smallest unit."""
-LEAST_MEAN_SLOPE = 3.0
-"""In degrees. A gentler unit is a piece of plain around some pit or ditch."""
+
+# In areas of the smallest unit:
+STREAM, RIVER = 0.5, 25.0
+"""The catchments at which they start."""
+FRAGMENT = 0.1
+"""A smaller patch is no half-basin, but what the cells left of one."""
+
+# In sides of a square of that area:
+HIGHEST_COST = 0.11
+"""Of a merger, as in `_costs`."""
+LEAST_WIDTH = 0.5
+"""Twice a unit's area over its borders with others. A narrower one is a sliver."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,11 @@ class Totals:
         return Totals(summed(self.cells), summed(self.facing_cells), facing, summed(self.slope))
 
     @property
+    def mean_slopes(self) -> np.ndarray:
+        """In degrees, of each unit from 1 on."""
+        return self.slope[1:] / self.cells[1:]
+
+    @property
     def circular_variances(self) -> np.ndarray:
         """Of the aspect in each unit from 1 on: 0 where all cells face one way, 1 where no way prevails."""
         return np.maximum(1 - np.abs(self.facing[1:]) / np.maximum(self.facing_cells[1:], 1), 0)
@@ -91,7 +100,7 @@ def slope_units(
 ) -> tuple[np.ndarray, Totals]:
     """Each cell's unit, from 1 in the order of their first cells, or 0. A unit's cells join by their sides."""
     smallest = smallest_area / cell**2
-    slopes = _tidied(can_fail, dem, HOLE * smallest, progress.part(0, 0.1))
+    slopes = _tidied(can_fail, dem, HOLE * smallest_area_for(cell) / cell**2, progress.part(0, 0.1))
     drainage = drain(dem, progress.part(0.1, 0.5))
     patches = half_basins(drainage, slopes, STREAM * smallest, progress.part(0.5, 0.7))
     rivers = drainage.channel_cells >= RIVER * smallest
@@ -100,8 +109,9 @@ def slope_units(
     borders = _borders(patches, rivers, len(totals.cells), progress.part(0.75, 0.8))
     unit_of = _merge(totals, borders, smallest, progress.part(0.8, 1))
     merged = totals.merged(unit_of)
-    kept = (merged.cells >= smallest) & (merged.slope >= LEAST_MEAN_SLOPE * merged.cells)
-    kept[0] = False
+    tilts = merged.mean_slopes * (1 - merged.circular_variances)
+    is_plain = (merged.mean_slopes < PLAIN_SLOPE) & (tilts < PLAIN_TILT)
+    kept = np.append(False, (merged.cells[1:] >= smallest) & ~is_plain)
     unit_of = (np.cumsum(kept) * kept).astype(np.int32)[unit_of]
     return unit_of[patches], totals.merged(unit_of)
 
@@ -112,18 +122,22 @@ def _blocks(dem: np.ndarray) -> list[Block]:
 
 def _tidied(can_fail: np.ndarray, dem: np.ndarray, hole_cells: float, progress: Progress) -> np.ndarray:
     """Without water, which can stand above lower ground too, and without threads and pinholes."""
-    slopes = np.zeros(np.add(dem.shape, 2), bool)
-    for block in progress.part(0, 0.5).each(_blocks(dem)):
+    level = np.empty(dem.shape, bool)
+    for block in progress.part(0, 0.3).each(_blocks(dem)):
         heights = framed(dem, block)
-        own = heights[1:-1, 1:-1]
         sides = heights[:-2, 1:-1], heights[2:, 1:-1], heights[1:-1, :-2], heights[1:-1, 2:]
-        slopes[1:-1, 1:-1][block] = can_fail[block] & np.any([side != own for side in sides], axis=0)
+        level[block] = np.all([side == dem[block] for side in sides], axis=0)
+    # Heights in whole metres leave level treads on a gentle slope, which are no water.
+    slopes = np.pad(can_fail & ~_large_patches(level, hole_cells), 1)
+    progress.update(0.6)
     squares = slopes[:-1, :-1] & slopes[1:, :-1] & slopes[:-1, 1:] & slopes[1:, 1:]
     slopes = squares[:-1, :-1] | squares[1:, :-1] | squares[:-1, 1:] | squares[1:, 1:]
-    gaps = ndimage.label(~slopes)[0]
-    progress.update(0.8)
-    is_hole = np.bincount(gaps[~slopes], minlength=1) < hole_cells
-    return is_hole[gaps] & ~np.isnan(dem) | slopes
+    return ~_large_patches(~slopes, hole_cells) & ~np.isnan(dem)
+
+
+def _large_patches(marked: np.ndarray, least_cells: float) -> np.ndarray:
+    patches = ndimage.label(marked)[0]
+    return (np.bincount(patches[marked], minlength=1) >= least_cells)[patches]
 
 
 def _borders(patches: np.ndarray, rivers: np.ndarray, count: int, progress: Progress) -> sparse.coo_array:
@@ -150,17 +164,19 @@ def _summed(one: np.ndarray, two: np.ndarray, lengths: np.ndarray, count: int) -
 
 
 def _merge(totals: Totals, borders: sparse.coo_array, smallest: float, progress: Progress) -> np.ndarray:
-    """The unit of each patch. Fragments join a neighbour first, then like joins like, and then scraps join."""
+    """The unit of each patch. Fragments join a neighbour first, then like joins like, and then scraps and slivers."""
     unit_of = np.arange(len(totals.cells))
-    stages = (FRAGMENT * smallest, 0), (0, HIGHEST_COST * smallest**0.5), (smallest, 0)
-    for least_cells, highest_cost in progress.each(stages):
+    side = smallest**0.5
+    stages = (FRAGMENT * smallest, 0, 0), (0, 0, HIGHEST_COST * side), (smallest, LEAST_WIDTH * side, 0)
+    for least_cells, least_width, highest_cost in progress.each(stages):
         while True:
             progress.check()
             one, two, count = borders.row, borders.col, len(totals.cells)
             costs = _costs(totals, borders)
             best = _cheapest(one, two, costs, count)
-            for_one, for_two = (best[side] == np.arange(len(costs)) for side in (one, two))
-            is_small = totals.cells < least_cells
+            for_one, for_two = (best[unit] == np.arange(len(costs)) for unit in (one, two))
+            around = np.bincount(one, borders.data, count) + np.bincount(two, borders.data, count)
+            is_small = (totals.cells < least_cells) | (2 * totals.cells < least_width * around)
             joins = (
                 for_one & is_small[one] | for_two & is_small[two] | for_one & for_two & (costs < highest_cost)
             )

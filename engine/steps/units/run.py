@@ -22,7 +22,7 @@ from engine.workflow.kinds.units import UNIT_FIELD, UNIT_NUMBERS_FILE, UNITS_FIL
 from engine.workflow.step import Run
 
 HECTARE = 10_000
-LAYER = Layer(file=UNITS_FILE, style=Style(kind="shapes", colour=INK, fill=0.08))
+LAYER = Layer(file=UNITS_FILE, style=Style(kind="shapes", colour=INK, fill=0.08), opacity=0.6)
 
 
 def cut_units(run: Run[UnitsSettings]) -> None:
@@ -56,7 +56,7 @@ def cut_units(run: Run[UnitsSettings]) -> None:
     fields = {
         UNIT_FIELD: numbers,
         "area_ha": hectares.round(4),
-        "mean_slope": (totals.slope[1:] / cells).round(1),
+        "mean_slope": totals.mean_slopes.round(1),
         "aspect_cv": totals.circular_variances.round(3),
     }
     table = gpd.GeoDataFrame(fields, geometry=shapes, crs=grid.crs)

@@ -24,5 +24,6 @@ UNITS = Kind(
     UnitsRecord,
     (UNITS_FILE,),
     Group.TERRAIN,
+    subject=msg("Slope units"),
     drawn_as=DrawnAs.REGIONS,
 )
