@@ -52,13 +52,13 @@ def test_a_size_too_small_for_the_cells_is_raised_with_a_notice(hills):
 
 def test_a_size_beyond_the_dem_is_refused_and_keeps_the_earlier_units(hills):
     before = run_step(hills, "units", {})[0]
-    with pytest.raises(InputError, match="no slope of 10,000.00 ha"):
+    with pytest.raises(InputError, match=r"no slope of 10,000\.00 ha"):
         run_step(hills, "units", {"smallest": 10_000})
     assert hills["units"] == before
 
 
 def test_a_plain_has_no_units(tmp_path):
     with create_project(tmp_path / "plain", raster_file(tmp_path / "dem.tif", heights() / 200)) as project:
-        with pytest.raises(InputError, match="no slope of 2.00 ha"):
+        with pytest.raises(InputError, match=r"no slope of 2\.00 ha"):
             run_step(project, "units", {})
         assert not UNITS.items(project)
