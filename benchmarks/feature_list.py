@@ -17,7 +17,7 @@ from engine.workflow.runner import run_step
 
 
 @dataclass(frozen=True)
-class Feature:
+class TimedFeature:
     title: str
     command: str
     arguments: tuple[object, ...]
@@ -27,7 +27,7 @@ class Feature:
     """Where the wizard stands meanwhile."""
 
 
-def features(million_cells: float, landslides: int, out: Path) -> Iterator[Feature]:
+def features(million_cells: float, landslides: int, out: Path) -> Iterator[TimedFeature]:
     ground, office = landscape(million_cells, landslides), office_files(million_cells, landslides)
     yield _add("Add landslides, shapefile", "inventory", "inventory", office / "landslides.shp")
     yield _run("check", "inventory", "check")
@@ -56,7 +56,7 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Featu
     yield _export("Report for Word", "report", out / "report.docx")
     yield _export("Hand-over folder", "handover", out / "handover")
     yield _run("compare", "model", "compare", trees=10, folds=3)
-    yield Feature(
+    yield TimedFeature(
         "`apply` a saved model",
         "apply",
         (out / "project",),
@@ -74,25 +74,25 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Featu
     yield _run("combine", "inventory")
 
 
-def _add(title: str, page: str, role: str, path: Path, **options: object) -> Feature:
+def _add(title: str, page: str, role: str, path: Path, **options: object) -> TimedFeature:
     def work(project: Project, progress: Progress) -> Any:
         return add_file(project, role, path, AddOptions.parse(options), progress)
 
-    return Feature(title, "add", (role, path, *_words(options)), work, (page, "main"))
+    return TimedFeature(title, "add", (role, path, *_words(options)), work, (page, "main"))
 
 
-def _run(step: str, page: str, tab: str = "main", **settings: object) -> Feature:
+def _run(step: str, page: str, tab: str = "main", **settings: object) -> TimedFeature:
     def work(project: Project, progress: Progress) -> Any:
         return run_step(project, step, settings, progress=progress, force=True)[0]
 
-    return Feature(f"`{step}`", "run", (step, *_words(settings)), work, (page, tab))
+    return TimedFeature(f"`{step}`", "run", (step, *_words(settings)), work, (page, tab))
 
 
-def _export(title: str, name: str, path: Path, **options: object) -> Feature:
+def _export(title: str, name: str, path: Path, **options: object) -> TimedFeature:
     def work(project: Project, progress: Progress) -> None:
         export(project, name, path, ExportOptions.parse(options), progress=progress)
 
-    return Feature(title, "export", (name, path, *_words(options)), work, ("export", "main"))
+    return TimedFeature(title, "export", (name, path, *_words(options)), work, ("export", "main"))
 
 
 def _words(options: dict[str, object]) -> list[object]:

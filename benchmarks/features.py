@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
-from benchmarks.feature_list import Feature, features
+from benchmarks.feature_list import TimedFeature, features
 from benchmarks.landscape import landscape
 from benchmarks.measure import print_table, scarpline
 from benchmarks.office_files import office_files
@@ -88,7 +88,7 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
     window.close_project()
 
 
-def _features(size: tuple[float, int], out: Path) -> list[Feature]:
+def _features(size: tuple[float, int], out: Path) -> list[TimedFeature]:
     return [f for f in features(*size, out) if size != SIZES["huge"] or f.title not in LONGEST]
 
 

@@ -25,7 +25,7 @@ CRS = "EPSG:32749"
 
 
 @dataclass(frozen=True)
-class Landscape:
+class BenchmarkLandscape:
     dem: Path
     inventory: Path
     geology: Path
@@ -33,12 +33,12 @@ class Landscape:
     roads: Path
 
 
-def landscape(million_cells: float = 13.9, landslides: int = 743) -> Landscape:
+def landscape(million_cells: float = 13.9, landslides: int = 743) -> BenchmarkLandscape:
     """Valleys with pits, lakes and level ground, and landslides that favour steep slopes and weak rock."""
     folder = platformdirs.user_cache_path("scarpline") / "benchmarks" / f"synthetic-{million_cells:g}"
     folder.mkdir(parents=True, exist_ok=True)
     names = "dem.tif", f"landslides-{landslides}.gpkg", "geology.tif", "land_cover.tif", "roads.gpkg"
-    files = Landscape(*(folder / name for name in names))
+    files = BenchmarkLandscape(*(folder / name for name in names))
     width = round((million_cells * 1e6 * 1.25) ** 0.5)
     grid = Grid(500_000.0, 9_150_000.0, CELL, width, round(million_cells * 1e6 / width), CRS)
     with FileLock(folder / "lock"):
@@ -70,7 +70,7 @@ def _eroded(ground: np.ndarray, cell: float, steepness: np.ndarray) -> np.ndarra
     return height.reshape(drainage.steepest.shape)[1:-1, 1:-1]
 
 
-def _make_ground(files: Landscape, grid: Grid, random: np.random.Generator) -> None:
+def _make_ground(files: BenchmarkLandscape, grid: Grid, random: np.random.Generator) -> None:
     steepness = 0.55 * np.exp(0.3 * _noise((grid.height // 16, grid.width // 16), 25, random))
     ground = 30 * _noise(steepness.shape, 20, random)
     for step in (32, 32, 16, 16, 8, 8, 4):
@@ -104,7 +104,7 @@ def _write(path: Path, values: np.ndarray, grid: Grid) -> None:
         raster.update_tags(ORIGIN="synthetic")
 
 
-def _make_landslides(files: Landscape, grid: Grid, count: int, random: np.random.Generator) -> None:
+def _make_landslides(files: BenchmarkLandscape, grid: Grid, count: int, random: np.random.Generator) -> None:
     with rasterio.open(files.dem) as heights, rasterio.open(files.geology) as rocks:
         dem, geology = heights.read(1), rocks.read(1)
     rows, columns = (random.integers(40, side - 40, 40 * count) for side in grid.shape)

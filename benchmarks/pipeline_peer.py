@@ -14,7 +14,7 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import NearestNeighbors
 
-from benchmarks.landscape import CELL, Landscape
+from benchmarks.landscape import CELL, BenchmarkLandscape
 from benchmarks.terrain import saga_terrain
 from engine.modelling.learners.forests import batch_rows, growth_of, smooth_kinds
 from engine.modelling.samples import Samples
@@ -32,7 +32,7 @@ def read(path: Path) -> np.ndarray:
         return raster.read(1, out_dtype="float32")
 
 
-def factors(files: Landscape, folder: Path) -> list[np.ndarray]:
+def factors(files: BenchmarkLandscape, folder: Path) -> list[np.ndarray]:
     names = ("SLOPE", "ASPECT", "C_PLAN", "C_PROF", "flow")
     slope, aspect, plan, profile, flow = (read(folder / f"{name}.sdat") for name in names)
     dem, steepness = read(files.dem), np.tan(np.radians(np.maximum(slope, 0.1)))
@@ -84,7 +84,11 @@ def predicted(forests: list, table: np.ndarray) -> np.ndarray:
 
 
 def run_peer(
-    files: Landscape, saved: SavedModel, cells: tuple[np.ndarray, np.ndarray], folder: Path, threads: int
+    files: BenchmarkLandscape,
+    saved: SavedModel,
+    cells: tuple[np.ndarray, np.ndarray],
+    folder: Path,
+    threads: int,
 ) -> tuple[dict[str, float], float]:
     """Seconds for each part, and the AUROC. `cells` are the rows and columns of the samples."""
     seconds, samples = {"SAGA": saga_terrain(files.dem, folder, threads)}, saved.samples

@@ -157,9 +157,9 @@ def _districts(random: np.random.Generator, grid: Grid) -> gpd.GeoDataFrame:
     south, east = (axis + 0.025 * noise(random, grid.shape, grid.width / 8, 2.8) for axis in (south, east))
     nearest = np.argmin([np.hypot(south - row, east - column) for row, column in seats.values()], axis=0)
     nearest = features.sieve(nearest.astype("uint8"), grid.size // 50)
-    pieces = sorted(features.shapes(nearest, transform=grid.transform), key=lambda piece: piece[1])
+    fragments = sorted(features.shapes(nearest, transform=grid.transform), key=lambda fragment: fragment[1])
     outlines = shapely.coverage_simplify(
-        [shapely.geometry.shape(outline) for outline, _ in pieces], 2 * grid.cell, simplify_boundary=False
+        [shapely.geometry.shape(outline) for outline, _ in fragments], 2 * grid.cell, simplify_boundary=False
     )
-    names = [f"{list(seats)[int(number)]} district" for _, number in pieces]
+    names = [f"{list(seats)[int(number)]} district" for _, number in fragments]
     return gpd.GeoDataFrame({"name": names}, geometry=outlines, crs=grid.crs)

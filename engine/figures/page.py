@@ -67,15 +67,15 @@ def wrap(text: str, width: float, size: float, weight: str = "normal", most: int
     lines, used = [""], 0.0
     space = text_width("n n", size, weight) - text_width("nn", size, weight)
     for word in one_line(text, 1500).split():
-        for piece, length in _pieces(word, width, size, weight):
+        for fragment, length in _fragments(word, width, size, weight):
             if lines[-1] and used + space + length > width:
                 lines.append("")
             used = used + space + length if lines[-1] else length
-            lines[-1] = f"{lines[-1]} {piece}".lstrip()
+            lines[-1] = f"{lines[-1]} {fragment}".lstrip()
     return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1][:-1] + "…"]
 
 
-def _pieces(word: str, width: float, size: float, weight: str) -> Iterator[tuple[str, float]]:
+def _fragments(word: str, width: float, size: float, weight: str) -> Iterator[tuple[str, float]]:
     """Chinese and Thai have no spaces, and file names can be long."""
     while word:
         end = len(word)

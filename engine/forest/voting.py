@@ -52,8 +52,8 @@ def count(
         order = np.arange(start, stop, dtype=np.uint32)
         if cells >= ORDER_FROM:
             _put_like_beside_like(codes, order, weights, threads, share.quiet())
-        pieces = [order[first : first + stride] for first in range(0, len(order), stride)]
-        list(in_threads(partial(_run, circuit, codes, groups, counts), pieces, share, threads))
+        chunks = [order[first : first + stride] for first in range(0, len(order), stride)]
+        list(in_threads(partial(_run, circuit, codes, groups, counts), chunks, share, threads))
     return counts
 
 

@@ -33,8 +33,8 @@ def read_patches(path: Path, band: int | None, progress: Progress) -> gpd.GeoDat
         ]
         (a, b, c, d, e, f), crs = source.dataset.transform[:6], source.crs or source.stated_crs
     _settle_marks([values for _, values in blocks], progress)
-    pieces, marks = _traced(path, blocks, cells, progress.part(0.4, 0.6))
-    shapes, marks = _joined(pieces, marks, progress.part(0.6, 0.9))
+    fragments, marks = _traced(path, blocks, cells, progress.part(0.4, 0.6))
+    shapes, marks = _joined(fragments, marks, progress.part(0.6, 0.9))
     for some in in_batches(np.arange(len(shapes)), progress.part(0.9, 1)):
         shapes[some] = shapely.transform(shapes[some], lambda xy: xy @ [[a, d], [-b, -e]] + (c, f))
     index = range(1, len(shapes) + 1)
@@ -59,7 +59,7 @@ def _settle_marks(blocks: list[np.ndarray], progress: Progress) -> None:
 def _traced(
     path: Path, blocks: list[tuple[Block, np.ndarray]], cells: Grid, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    pieces, marks, count = [], [], 0
+    fragments, marks, count = [], [], 0
     for block, values in progress.each(blocks):
         # A DEM or an image, given by mistake, would become a shape for nearly every cell.
         if _is_surface(values):
@@ -73,9 +73,9 @@ def _traced(
             )
         shapes, bits = outlines(values.view(np.int32), values != 0, cells.part(block))
         require_features(path.name, count := count + len(shapes), 0)
-        pieces.append(shapes)
+        fragments.append(shapes)
         marks.append(bits.view(np.float32))
-    return np.concatenate(pieces), np.concatenate(marks)
+    return np.concatenate(fragments), np.concatenate(marks)
 
 
 def _is_surface(values: np.ndarray) -> bool:
@@ -85,12 +85,14 @@ def _is_surface(values: np.ndarray) -> bool:
     return bool(differing > max(neighbours.sum() / 2, FEWEST_DIFFERING))
 
 
-def _joined(pieces: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def _joined(fragments: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """Pieces of one value that meet at a corner, or across the edge of a block, are one landslide."""
-    tree, links = shapely.STRtree(pieces), [np.empty((2, 0), int)]
-    for rows in in_batches(np.arange(len(pieces)), progress.part(0, 0.5)):
+    tree, links = shapely.STRtree(fragments), [np.empty((2, 0), int)]
+    for rows in in_batches(np.arange(len(fragments)), progress.part(0, 0.5)):
         pairs = neighbours(tree, rows)
         pairs = pairs[:, (pairs[0] < pairs[1]) & (marks[pairs[0]] == marks[pairs[1]])]
-        links.append(pairs[:, shapely.intersects(*pieces[pairs])])
-    shapes, firsts = united(pieces, linked_groups(len(pieces), *np.hstack(links)), progress.part(0.5, 1))
+        links.append(pairs[:, shapely.intersects(*fragments[pairs])])
+    shapes, firsts = united(
+        fragments, linked_groups(len(fragments), *np.hstack(links)), progress.part(0.5, 1)
+    )
     return shapes, marks[firsts]

@@ -56,26 +56,28 @@ def set_value(features: Features, ids: Iterable[int], name: str, value: Any) -> 
     return Edit(tr("Set {field}", field=name), changed)
 
 
-def divide(features: Features, pieces: Mapping[int, list[Geometry]]) -> Edit:
+def divide(features: Features, fragments: Mapping[int, list[Geometry]]) -> Edit:
     """The first piece of each landslide keeps its id, and all keep its fields."""
     return Edit(
         tr("Split"),
-        {id_: Feature(shapes[0], features[id_].values) for id_, shapes in pieces.items()},
-        tuple(Feature(shape, features[id_].values) for id_, shapes in pieces.items() for shape in shapes[1:]),
+        {id_: Feature(shapes[0], features[id_].values) for id_, shapes in fragments.items()},
+        tuple(
+            Feature(shape, features[id_].values) for id_, shapes in fragments.items() for shape in shapes[1:]
+        ),
     )
 
 
 def split(features: Features, ids: Iterable[int], line: Geometry) -> Edit:
     """Split those of the landslides that the line cuts right across."""
-    pieces, failure = {}, InputError(tr("The line touches no outline."), tr("Draw it right across one."))
+    fragments, failure = {}, InputError(tr("The line touches no outline."), tr("Draw it right across one."))
     for id_ in ids:
         try:
-            pieces[id_] = outlines.split(features[id_].shape, line)
+            fragments[id_] = outlines.split(features[id_].shape, line)
         except InputError as error:
             failure = error
-    if not pieces:
+    if not fragments:
         raise failure
-    return divide(features, pieces)
+    return divide(features, fragments)
 
 
 def reshape(features: Features, ids: Collection[int], line: Geometry) -> Edit:

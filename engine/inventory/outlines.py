@@ -29,7 +29,7 @@ def repaired(shape: Geometry) -> Geometry:
 
 def polygons_of(shape: Geometry) -> Geometry:
     """Without the lines and specks that cutting leaves; empty if nothing else is left."""
-    parts = _pieces(shape)
+    parts = _polygons(shape)
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
 
@@ -79,29 +79,31 @@ def checked(shape: Geometry) -> Geometry:
 
 def split(shape: Geometry, line: Geometry) -> list[Geometry]:
     """The pieces, largest first. Parts that the line does not cut stay with the piece nearest to them."""
-    cuts = [_cut(part, line)[0] for part in _pieces(shape)]
-    pieces = [piece for cut in cuts if len(cut) > 1 for piece in cut]
-    if not pieces:
+    cuts = [_cut(part, line)[0] for part in _polygons(shape)]
+    fragments = [fragment for cut in cuts if len(cut) > 1 for fragment in cut]
+    if not fragments:
         raise InputError(
             tr("The line does not cut right across an outline."), tr("Start and end it outside.")
         )
-    return gathered(pieces, [cut[0] for cut in cuts if len(cut) == 1])
+    return gathered(fragments, [cut[0] for cut in cuts if len(cut) == 1])
 
 
-def gathered(pieces: Sequence[Geometry], scraps: Sequence[Geometry]) -> list[Geometry]:
+def gathered(fragments: Sequence[Geometry], scraps: Sequence[Geometry]) -> list[Geometry]:
     """The pieces, largest first, each with the scraps that lie nearest to it."""
-    groups = [[piece] for piece in pieces]
+    groups = [[fragment] for fragment in fragments]
     for scrap in scraps:
-        groups[shapely.distance(scrap, pieces).argmin()].append(scrap)
-    return sorted((polygons_of(shapely.union_all(group)) for group in groups), key=lambda piece: -piece.area)
+        groups[shapely.distance(scrap, fragments).argmin()].append(scrap)
+    return sorted(
+        (polygons_of(shapely.union_all(group)) for group in groups), key=lambda fragment: -fragment.area
+    )
 
 
 def reshaped(shape: Geometry, line: Geometry) -> Geometry:
     """The line replaces the stretch of outline between its crossings: outside it adds, inside it trims."""
-    cuts = [_cut(part, line) for part in _pieces(shape)]
+    cuts = [_cut(part, line) for part in _polygons(shape)]
     if not any(len(inside) > 1 or outside for inside, outside in cuts):
         raise InputError(tr("The line does not cross an outline twice."), tr("Cross it, and cross it again."))
-    kept = [max(inside, key=lambda piece: piece.area) for inside, _ in cuts]
+    kept = [max(inside, key=lambda fragment: fragment.area) for inside, _ in cuts]
     return polygons_of(shapely.union_all([*kept, *(face for _, outside in cuts for face in outside)]))
 
 
@@ -113,7 +115,7 @@ def merged(shapes: Sequence[Geometry]) -> Geometry:
 
 def _cut(polygon: Geometry, line: Geometry) -> tuple[list[Geometry], list[Geometry]]:
     """The faces that the line makes inside the polygon, and the ground that it newly encloses beside it."""
-    faces = _pieces(shapely.polygonize([shapely.union(polygon.boundary, line)]))
+    faces = _polygons(shapely.polygonize([shapely.union(polygon.boundary, line)]))
     inside, outside = [], []
     for face in faces:
         middle = face.representative_point()
@@ -124,7 +126,7 @@ def _cut(polygon: Geometry, line: Geometry) -> tuple[list[Geometry], list[Geomet
     return inside or [polygon], outside
 
 
-def _pieces(shape: Geometry) -> list[Geometry]:
+def _polygons(shape: Geometry) -> list[Geometry]:
     parts = shapely.get_parts(shapely.get_parts(shape))
     return parts[shapely.area(parts) > SPECK].tolist()
 

@@ -32,6 +32,7 @@ from engine.project import Category, Draft, Layer, Style
 from engine.rasterise import covered
 from engine.text import Phrase, tr
 from engine.text.phrases import maps as words
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.kinds.maps import LANDSLIDES_FILE, OUTSIDE_FILE, VALUES_FILE, ZONES_FILE, MapRecord, Zone
 from engine.workflow.step import Run
 
@@ -77,7 +78,7 @@ class MapGround:
         """For a step that asked with `map_inputs`. Without a `least_slope`, the mapped landslides decide it."""
         fall, grid = read_falls(run.project, progress.part(0, 0.5)), run.grid
         inventories = {item.name: item for key in run.recipe.inputs for item in run.items(key)}.values()
-        mapped = [item for item in inventories if item.kind == "inventory"]
+        mapped = [item for item in inventories if INVENTORY.holds(item)]
         shapes = read_landslides(run.project, mapped, None, progress.quiet())
         slid = covered(shapes[1], grid, all_touched=True, progress=progress.part(0.5, 1))
         slid &= (on_dem := fall != NO_GROUND)

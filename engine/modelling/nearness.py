@@ -13,7 +13,7 @@ from numba import uint64
 
 from engine.kernels import inner, kernel
 
-LANES = 32
+LEAF_SIZE = 32
 """Reference points in a leaf of the k-d tree, which are measured against one cell all at once."""
 
 
@@ -21,17 +21,17 @@ LANES = 32
 class Tree:
     measures: int
     leaves: np.ndarray
-    """As (leaves, rows, lanes). They number a power of two; points repeat to fill them."""
+    """As (leaves, rows, points). They number a power of two; points repeat to fill them."""
     split_rows: np.ndarray
     split_values: np.ndarray
 
     @classmethod
     def build(cls, points: np.ndarray, measures: int) -> Tree:
-        size = max(LANES, 1 << (points.shape[1] - 1).bit_length())
+        size = max(LEAF_SIZE, 1 << (points.shape[1] - 1).bit_length())
         nodes = points[None, :, np.arange(size) % points.shape[1]]
         # The root is node 1, and node n has the children 2n and 2n + 1.
         rows, values = [np.zeros(1, np.int64)], [np.zeros(1, np.float32)]
-        while nodes.shape[2] > LANES:
+        while nodes.shape[2] > LEAF_SIZE:
             each, widest = np.arange(len(nodes)), nodes[:, : max(measures, 1)].var(axis=2).argmax(axis=1)
             order = np.argsort(nodes[each, widest], axis=1, kind="stable")
             lower, upper = np.split(np.take_along_axis(nodes, order[:, None, :], axis=2), 2, axis=2)
@@ -62,7 +62,7 @@ def _mark_beyond(
 ) -> None:
     """One near point settles a cell, and the leaf that the cell falls in nearly always holds one."""
     (split_rows, split_values), count = splits, uint64(len(leaves))
-    homes, distances = np.ones(cells.shape[1], np.uint64), np.empty(LANES, np.float32)
+    homes, distances = np.ones(cells.shape[1], np.uint64), np.empty(LEAF_SIZE, np.float32)
     gaps = np.empty(count, np.float32)
     while len(homes) and homes[0] < count:
         for cell in range(uint64(len(homes))):
@@ -97,20 +97,20 @@ def _any_within(
     reach: float,
     distances: np.ndarray,
 ) -> bool:
-    lanes = uint64(len(distances))
-    for lane in range(lanes):
-        distances[lane] = 0
+    leaf_size = uint64(len(distances))
+    for point in range(leaf_size):
+        distances[point] = 0
     for row in range(uint64(measures)):
         value = cells[row, cell]
-        for lane in range(lanes):
-            difference = leaves[leaf, row, lane] - value
-            distances[lane] += difference * difference
+        for point in range(leaf_size):
+            difference = leaves[leaf, row, point] - value
+            distances[point] += difference * difference
     for row in range(measures, len(cells), 2):
         code, length = cells[row, cell], cells[row + 1, cell]
-        for lane in range(lanes):
-            apart = leaves[leaf, row + 1, lane] + length
-            distances[lane] += apart if leaves[leaf, row, lane] != code else np.float32(0)
+        for point in range(leaf_size):
+            apart = leaves[leaf, row + 1, point] + length
+            distances[point] += apart if leaves[leaf, row, point] != code else np.float32(0)
     near = False
-    for lane in range(lanes):
-        near |= distances[lane] <= reach
+    for point in range(leaf_size):
+        near |= distances[point] <= reach
     return near

@@ -56,17 +56,17 @@ class Closeup:
     def source_above(self, line: shapely.LineString) -> shapely.Geometry:
         """The source, were `line` its lower edge. Heads that the line leaves alone keep theirs."""
         crossing = _carried_to_edges(line, self.outline)
-        pieces = shapely.get_parts(ops.split(self.outline, crossing))
-        if len(pieces) <= shapely.get_num_geometries(self.outline):
+        fragments = shapely.get_parts(ops.split(self.outline, crossing))
+        if len(fragments) <= shapely.get_num_geometries(self.outline):
             raise InputError(
                 tr("The line does not cross the landslide."),
                 tr("Draw it from one side to the other, along the lower edge of the source."),
             )
-        positions = np.array([self._position(piece) for piece in pieces])
+        positions = np.array([self._position(fragment) for fragment in fragments])
         upper = positions < self._position(shapely.intersection(crossing, self.outline))
-        beside = np.flatnonzero(shapely.dwithin(pieces, crossing, 1e-6))
+        beside = np.flatnonzero(shapely.dwithin(fragments, crossing, 1e-6))
         upper[beside[positions[beside].argmin()]], upper[beside[positions[beside].argmax()]] = True, False
-        drawn, heads = shapely.union_all(pieces[upper]), shapely.get_parts(self.source)
+        drawn, heads = shapely.union_all(fragments[upper]), shapely.get_parts(self.source)
         if self.facts["heads"] > 1 and len(heads) > 1:
             drawn = shapely.union_all([drawn, *heads[shapely.disjoint(heads, drawn)]])
         return parts.polygons_only(np.array([drawn]))[0]

@@ -74,10 +74,10 @@ def channel_lines(meshes: LandslideMeshes, confined: np.ndarray) -> np.ndarray:
     lines = np.full(len(confined), None)
     if confined.any():
         _, first, stretch = np.unique(_stretches(confined)[confined], return_index=True, return_inverse=True)
-        pieces = shapely.linestrings(
+        segments = shapely.linestrings(
             meshes.profiles.x[confined], meshes.profiles.y[confined], indices=stretch
         )
-        shapely.multilinestrings(pieces, indices=np.nonzero(confined)[0][first], out=lines)
+        shapely.multilinestrings(segments, indices=np.nonzero(confined)[0][first], out=lines)
     return lines
 
 

@@ -60,25 +60,25 @@ def tile(outlines: np.ndarray, regions: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 def polygons_only(shapes: np.ndarray) -> np.ndarray:
     """Multipolygons, without the lines and points that an overlay leaves where edges touch."""
-    pieces, owners = shapely.get_parts(shapes, return_index=True)
-    pieces, within = shapely.get_parts(pieces, return_index=True)
-    kept = shapely.area(pieces) > 0
+    fragments, owners = shapely.get_parts(shapes, return_index=True)
+    fragments, within = shapely.get_parts(fragments, return_index=True)
+    kept = shapely.area(fragments) > 0
     result = np.full(len(shapes), EMPTY)
     if kept.any():
-        shapely.multipolygons(pieces[kept], indices=owners[within][kept], out=result)
+        shapely.multipolygons(fragments[kept], indices=owners[within][kept], out=result)
     return result
 
 
 def hand_over_specks(givers: np.ndarray, takers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     givers, takers = givers.copy(), takers.copy()
     for number in np.flatnonzero(shapely.get_num_geometries(givers) > 1):
-        pieces = shapely.get_parts(givers[number])
-        area = shapely.area(pieces)
+        fragments = shapely.get_parts(givers[number])
+        area = shapely.area(fragments)
         specks = area < SPECK * area.max()
         # An island of the outline itself has no neighbour to go to.
-        specks[specks] = shapely.relate_pattern(pieces[specks], takers[number], SHARE_AN_EDGE)
+        specks[specks] = shapely.relate_pattern(fragments[specks], takers[number], SHARE_AN_EDGE)
         if specks.any():
-            givers[number] = shapely.multipolygons(pieces[~specks])
-            joined = shapely.union(takers[number], shapely.multipolygons(pieces[specks]))
+            givers[number] = shapely.multipolygons(fragments[~specks])
+            joined = shapely.union(takers[number], shapely.multipolygons(fragments[specks]))
             takers[number] = shapely.multipolygons(shapely.get_parts(joined))
     return givers, takers

@@ -16,10 +16,10 @@ def coverage(xy: np.ndarray, ring_starts: np.ndarray, height: int, width: int) -
             x, y = xy[vertex, 0], xy[vertex, 1]
             dx, dy = xy[vertex + 1, 0] - x, xy[vertex + 1, 1] - y
             # Pieces of a quarter cell: each adds its height to everything on its right.
-            pieces = 1 + int(4 * max(abs(dx), abs(dy)))
-            for piece in range(pieces):
-                first, last = y + dy * piece / pieces, y + dy * (piece + 1) / pieces
-                middle = x + dx * (piece + 0.5) / pieces
+            segments = 1 + int(4 * max(abs(dx), abs(dy)))
+            for segment in range(segments):
+                first, last = y + dy * segment / segments, y + dy * (segment + 1) / segments
+                middle = x + dx * (segment + 0.5) / segments
                 column = int(middle)
                 for row in range(int(min(first, last)), int(max(first, last)) + 1):
                     rise = min(max(last, row), row + 1) - min(max(first, row), row + 1)

@@ -20,7 +20,7 @@ from engine.steps.check.content import doubt_labels
 from engine.steps.check.wording import DOUBT_WORDS, finding_text, mended_text
 from engine.text import sentences, tr, trn
 from engine.workflow.dem import dem_reader
-from engine.workflow.kinds import DOUBTS
+from engine.workflow.kinds import DOUBTS, INVENTORY
 from gui.inventory.editing import Editing
 from gui.jobs import Latest
 from gui.panels import Panel, StepPanel
@@ -43,7 +43,7 @@ class CheckPanel(StepPanel):
     def values(self) -> dict[str, Any]:
         """Once a step's result has been mended in a copy, it is the copy that is checked."""
         values = super().values()
-        name = values["inventory"] or getattr(self.ws.session.latest("inventory"), "name", None)
+        name = values["inventory"] or getattr(self.ws.session.latest(INVENTORY.name), "name", None)
         own = name and stand_in(self.ws.project, name)
         return values | {"inventory": own} if own != name else values
 

@@ -11,6 +11,7 @@ from engine.text import tr
 from engine.training.coverage import Coverage
 from engine.training.data import coverage_before_training
 from engine.training.inputs import FACTOR_KINDS, every_inventory
+from engine.workflow.kinds import AREA, INVENTORY
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.widgets import clear_layout, label
@@ -29,7 +30,7 @@ class CoveragePanel(Panel):
         project, inventory = self.ws.project, every_inventory("learned").find(self.ws.project.items)
         basis = [
             f"{item.identity} {item.held_out}"
-            for item in project.of_kind("inventory", "area", *FACTOR_KINDS)
+            for item in project.of_kind(INVENTORY.name, AREA.name, *FACTOR_KINDS)
             if not item.output
         ]
         if basis == self._judged:

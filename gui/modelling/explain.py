@@ -47,7 +47,7 @@ class ExplainPanel(Panel):
 
     def refresh(self) -> None:
         current = self.ws.session.current
-        item = current if MAP.holds(current) else self.ws.session.latest("map")
+        item = current if MAP.holds(current) else self.ws.session.latest(MAP.name)
         if item != self._map or item is None:
             self._map = item
             self._clear("" if item else tr("Make the map first."))

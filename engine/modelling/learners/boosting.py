@@ -8,7 +8,7 @@ from threadpoolctl import ThreadpoolController
 
 from engine.forest import Bins
 from engine.modelling.learners import Method
-from engine.modelling.learners.encoding import in_pieces
+from engine.modelling.learners.encoding import predict_in_chunks
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 
@@ -26,8 +26,8 @@ class Boosted:
 
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
         with _OPENMP.limit(limits=1):
-            return in_pieces(
-                lambda piece: self.trees.predict_proba(_coded(self.bins, piece))[:, 1],
+            return predict_in_chunks(
+                lambda chunk: self.trees.predict_proba(_coded(self.bins, chunk))[:, 1],
                 values,
                 progress,
                 16_384,

@@ -34,7 +34,7 @@ class Encoding:
         return np.vstack(rows, dtype=np.float32).T
 
 
-def in_pieces(
+def predict_in_chunks(
     predict: Encoder, values: np.ndarray, progress: Progress, size: int = CELLS_AT_ONCE
 ) -> np.ndarray:
     starts = progress.quiet().each(range(0, values.shape[1], size))

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from engine.modelling.learners import Method
-from engine.modelling.learners.encoding import Encoding, in_pieces, logistic
+from engine.modelling.learners.encoding import Encoding, logistic, predict_in_chunks
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 
@@ -25,7 +25,9 @@ class Regression:
     intercept: float
 
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
-        odds = in_pieces(lambda piece: self.encoding.apply(piece) @ self.weights, values, progress, 32_768)
+        odds = predict_in_chunks(
+            lambda chunk: self.encoding.apply(chunk) @ self.weights, values, progress, 32_768
+        )
         return logistic(odds + self.intercept)
 
 

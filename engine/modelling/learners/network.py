@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from engine.modelling.learners import Method
-from engine.modelling.learners.encoding import Encoding, in_pieces, logistic
+from engine.modelling.learners.encoding import Encoding, logistic, predict_in_chunks
 from engine.modelling.samples import Samples
 from engine.progress import Progress
 
@@ -34,7 +34,7 @@ class Network:
     intercept: float
 
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
-        return logistic(in_pieces(self._odds, values, progress, 8192) + self.intercept)
+        return logistic(predict_in_chunks(self._odds, values, progress, 8192) + self.intercept)
 
     def _odds(self, values: np.ndarray) -> np.ndarray:
         units = self.encoding.apply(values) @ self.hidden

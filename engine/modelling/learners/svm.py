@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import LinearSVC
 
 from engine.modelling.learners import Method
-from engine.modelling.learners.encoding import Encoding, in_pieces, logistic
+from engine.modelling.learners.encoding import Encoding, logistic, predict_in_chunks
 from engine.modelling.learners.logistic import regress
 from engine.modelling.samples import Samples
 from engine.progress import Progress
@@ -31,7 +31,7 @@ class Machine:
     intercept: float
 
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
-        return logistic(in_pieces(self._odds, values, progress) + self.intercept)
+        return logistic(predict_in_chunks(self._odds, values, progress) + self.intercept)
 
     def _odds(self, values: np.ndarray) -> np.ndarray:
         table = self.encoding.apply(values)

@@ -133,17 +133,17 @@ def test_being_missing_can_be_the_signal(random_splits):
 @given(
     points=st.sampled_from([30, 300, 3000]),
     distinct=st.sampled_from([1, 2, 15, 16, 240, 254, 255, 10_000]),
-    telling=st.sampled_from(["missing", "lowest", "highest"]),
+    predictive=st.sampled_from(["missing", "lowest", "highest"]),
     categorical=st.sampled_from([(), (0,), (1,)]),
     random_splits=st.booleans(),
 )
-def test_every_split_at_the_ends_of_the_codes_divides_its_points(points, distinct, telling, **options):
+def test_every_split_at_the_ends_of_the_codes_divides_its_points(points, distinct, predictive, **options):
     random = np.random.default_rng(points + distinct)
     stack = random.integers(distinct, size=(2, points)).astype("float32")
     ends = {"missing": np.nan, "lowest": 0, "highest": distinct - 1}
     labels = random.random(points) < 0.2
     stack[0, random.random(points) < 0.1] = np.nan
-    stack[0, labels & (random.random(points) < 0.9)] = ends[telling]
+    stack[0, labels & (random.random(points) < 0.9)] = ends[predictive]
     forest = Forest.from_arrays(fit(stack, labels, trees=2, mtry=2, bootstrap=False, **options).to_arrays())
     for size, (_, leaves) in zip(forest.sizes, walk(forest, forest.bins.apply(stack)), strict=True):
         assert len(np.unique(leaves)) == size + 1 or size == 1
