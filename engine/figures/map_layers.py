@@ -55,6 +55,8 @@ class MapView:
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
         return tr("Height")
+    if item.output == "streams":
+        return tr("Streams")
     if item.recipe and item.recipe.step == "terrain" and item.output in FACTORS:
         return str(FACTORS[item.output].label)
     return str(layer.title or item.name[:1].upper() + item.name[1:])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.text import Message, msg
+from engine.text.units import UNIT_WORDS
 from engine.workflow.settings import Settings, setting
 
 
@@ -82,7 +83,7 @@ class DemOptions(_FileOptions):
         unset=msg("that of the DEM"),
     )
     height_unit: Literal["metres", "feet", "decimetres", "centimetres"] | None = setting(
-        None, msg("Unit of heights"), msg("For a DEM that does not state it."), expert=True
+        None, msg("Unit of heights"), msg("For a DEM that does not state it."), labels=UNIT_WORDS, expert=True
     )
     clip: str | None = setting(
         None,

@@ -5,22 +5,17 @@ from calendar import monthrange
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.inventory.date_orders import Order
 from engine.inventory.months import folded, month_named
-from engine.text import listed, msg, tr
+from engine.text import listed, tr
 
-Order = Literal["day-first", "month-first", "year-first"]
 ORDERS: tuple[Order, ...] = get_args(Order)
-ORDER_LABELS = {
-    "day-first": msg("Day, month, year"),
-    "month-first": msg("Month, day, year"),
-    "year-first": msg("Year first"),
-}
 
 Span = tuple[date, date]
 Readings = dict[Order, Span]

@@ -29,6 +29,29 @@ CHOICES = {
     "activity": ("active", "reactivated", "suspended", "dormant", "stabilised", "relict"),
     "confidence": ("certain", "probable", "possible"),
 }
+CHOICE_LABELS = {
+    "fall": msg("fall"),
+    "topple": msg("topple"),
+    "slide": msg("slide"),
+    "rotational slide": msg("rotational slide"),
+    "planar slide": msg("planar slide"),
+    "spread": msg("spread"),
+    "flow": msg("flow"),
+    "complex": msg("complex"),
+    "rock": msg("rock"),
+    "debris": msg("debris"),
+    "earth": msg("earth"),
+    "active": msg("active"),
+    "reactivated": msg("reactivated"),
+    "suspended": msg("suspended"),
+    "dormant": msg("dormant"),
+    "stabilised": msg("stabilised"),
+    "relict": msg("relict"),
+    "certain": msg("certain"),
+    "probable": msg("probable"),
+    "possible": msg("possible"),
+}
+"""The form shows these, and stores the key, so that a file means the same in every language."""
 SEPARATORS = {NOTES: "\n", PHOTOS: "; "}
 TYPE_FIELD = re.compile(r"movement|mov_?typ|(?<![a-z])(type?|tipo|tipe|jenis|тип)(?![a-z])|slide_?type|类型")
 

@@ -23,18 +23,13 @@ from engine.io.crs import (
 )
 from engine.io.datums import datum_name, needs_shift, settle_datum, shift_notice, shifted, shifted_crs
 from engine.io.raster_source import RasterSource
-from engine.text import Phrase, Words, msg, tr
+from engine.text import Phrase, tr
 from engine.text.phrases import imports as words
 from engine.text.phrases.datums import UNKNOWN
+from engine.text.units import UNIT_WORDS
 
 BAND_NAMES = ("elev", "elevation", "dem", "dtm", "height", "z", "altitude")
 METRES_IN = {"metres": 1.0, "feet": 0.3048, "decimetres": 0.1, "centimetres": 0.01}
-UNIT_WORDS: dict[str, Words] = {
-    "metres": msg("metres"),
-    "feet": msg("feet"),
-    "decimetres": msg("decimetres"),
-    "centimetres": msg("centimetres"),
-}
 UNIT_NAMES = {
     "metres": r"m|met(er|re)s?\b.*",
     "feet": r".*(ft|foot|feet).*",

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.editing import Editor
-from engine.inventory.fields import CHOICES, DATE, LABELS, NOTES, PHOTOS
+from engine.inventory.fields import CHOICE_LABELS, CHOICES, DATE, LABELS, NOTES, PHOTOS
 from engine.text import tr, trn
 from engine.workflow.kinds import INVENTORY
 from gui.inventory.attribute_model import value_text
@@ -81,6 +81,7 @@ class RecordPanel(Panel):
         for field, widget in self.fields.items():
             texts = _texts(editor, ids, field) if editor else set()
             text = next(iter(texts)) if len(texts) == 1 else ""
+            text = _labels(field).get(text, text)
             example = tr("2008, 2008-05 or 2008-05-12") if field == DATE else ""
             widget.setPlaceholderText(tr("several values") if len(texts) > 1 else example)
             # What is being typed outlasts a change elsewhere in the project.
@@ -101,7 +102,7 @@ class RecordPanel(Panel):
             widget = box = ComboBox()
             box.setEditable(True)
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-            box.addItems(["", *CHOICES[field]])
+            box.addItems(["", *_labels(field).values()])
             box.activated.connect(lambda: self._save(field))
             box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             line = box.lineEdit()
@@ -118,6 +119,7 @@ class RecordPanel(Panel):
         if text == self._shown[field] or not name or not self.ws.project.get(name):
             return
         self._shown[field] = text
+        text = next((value for value, shown in _labels(field).items() if shown == text), text)
         self._editing.change(
             name,
             self.problem,
@@ -128,6 +130,10 @@ class RecordPanel(Panel):
         if self._name:
             id_ = self._ids[0]
             self._editing.change(self._name, self.problem, lambda editor: editor.with_photos(id_, **changes))
+
+
+def _labels(field: str) -> dict[str, str]:
+    return {value: str(CHOICE_LABELS[value]) for value in CHOICES.get(field, ())}
 
 
 def _texts(editor: Editor, ids: list[int], field: str) -> set[str]:

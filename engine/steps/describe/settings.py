@@ -1,7 +1,6 @@
 """The settings and inputs of the step `describe`."""
 
-from typing import Literal
-
+from engine.inventory.date_orders import ORDER_LABELS, Order
 from engine.project import Need, Project
 from engine.text import msg
 from engine.workflow.kinds import AREA, DEM, INVENTORY
@@ -24,10 +23,11 @@ class DescribeSettings(Settings):
         msg("The field that holds each landslide's date or year."),
         field_of="inventory",
     )
-    date_order: Literal["day-first", "month-first", "year-first"] | None = setting(
+    date_order: Order | None = setting(
         None,
         msg("Order in dates"),
         msg("For dates such as 08/05/12."),
+        labels=ORDER_LABELS,
         unset=msg("asked if in doubt"),
         expert=True,
     )
