@@ -1,19 +1,24 @@
 """Projects saved by earlier releases open whole. Their archives are never remade."""
 
+import re
 import sqlite3
 from contextlib import closing
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 from engine.editing.corrections import read_corrections
 from engine.editing.decisions import read_decisions
 from engine.editing.dismissals import dismissed
 from engine.exports import export
+from engine.exports.report import compose, composer
+from engine.exports.results import as_saved
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
+from engine.progress import SILENT
 from engine.workflow.opening import open_project
-from engine.workflow.registry import get_step, present
+from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step, update
 from tests.saved_project import ARCHIVES, unpacked
 
@@ -92,3 +97,20 @@ def test_the_stored_model_gives_the_stored_map(saved, monkeypatch):
     # Today, ground that cannot fail is 0.
     differs = ~np.isclose(now, then, rtol=0, atol=1e-6, equal_nan=True)
     assert differs.mean() < 0.01 and not now[differs].any()
+
+
+def test_old_results_are_not_credited_with_todays_methods(saved, monkeypatch):
+    said = []
+    monkeypatch.setattr(
+        composer, "save", lambda figure, *_: said.extend(t.get_text() for t in figure.findobj(Text)) or b""
+    )
+    said.append(compose(as_saved(saved), SILENT).text)
+    for item in (item for item in saved.items if item.recipe):
+        words = describe(saved, item)
+        assert words.notices == tuple(map(str, item.notices))
+        said += [words.verdict, *(part.caption for part in present(saved, item))]
+    claims = (
+        r"(?:of the|surveyed) slopes|highest zone|means on a mapped landslide|from true north|level ground"
+    )
+    assert not re.findall(rf".{{0,80}}(?:{claims}).{{0,30}}", "\n".join(said), re.IGNORECASE)
+    assert "of the area holds" in describe(saved, saved["model"]).verdict

@@ -70,7 +70,7 @@ def view_of(
         else None
     )
     if zones and layer.file == ZONES_FILE:
-        main = _with_zone_shares(main, zones, place)
+        main = _with_zone_shares(main, zones, place, of_slopes=MAP.read(item).least_slope > 0)
     layers = [main, *(drawn_layer(project, item, other) for other in assets[1:])]
     layers += guessed_ground(project, item, layer)
     if INVENTORY.holds(item) and layer == item.layers[0]:
@@ -140,7 +140,9 @@ def _landslides(
     return MapLayer(gpd.GeoDataFrame(geometry=np.concatenate(shapes)), plain, label)
 
 
-def _with_zone_shares(layer: MapLayer, zones: ZoneStatistics, place: Place | None) -> MapLayer:
+def _with_zone_shares(
+    layer: MapLayer, zones: ZoneStatistics, place: Place | None, *, of_slopes: bool
+) -> MapLayer:
     classes = tuple(
         zone.model_copy(
             update={"label": tr("{zone} ({share:.0%})", zone=zone.label, share=zones.shares[int(zone.value)])}
@@ -151,6 +153,8 @@ def _with_zone_shares(layer: MapLayer, zones: ZoneStatistics, place: Place | Non
     )
     if not zones.shares:
         label = tr("Susceptibility")
+    elif not of_slopes:
+        label = tr("Susceptibility (share of the area)")
     elif place is None:
         label = tr("Susceptibility (share of the slopes)")
     elif place.name:

@@ -24,7 +24,10 @@ def draw_roc(figure: Figure, curves: Mapping[str, Curve]) -> None:
 def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
     """The first curve is the one to trust, and is marked where the verdict reads it."""
     axes = _draw_curves(
-        figure, curves, tr("Share of the slopes, most susceptible first"), tr("Share of the landslides")
+        figure,
+        curves,
+        tr("Share of the ranked ground, most susceptible first"),
+        tr("Share of the landslides"),
     )
     held = held_by_top(next(iter(curves.values())))
     axes.plot([TOP, TOP, 0], [0, held, held], ":", color=BLUE, linewidth=0.9)

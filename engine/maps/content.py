@@ -78,7 +78,7 @@ def shares_plot(zones: Sequence[Zone]) -> Plot:
 def _draw_shares(zones: Sequence[Zone], figure: Figure) -> None:
     axes, places = figure.subplots(), np.arange(len(zones))
     for shift, shares, label, colour in (
-        (-0.2, [zone.surveyed_share or 0 for zone in zones], tr("Surveyed slopes"), GREY),
+        (-0.2, [zone.surveyed_share or 0 for zone in zones], tr("Surveyed ground"), GREY),
         (0.2, [zone.unseen_share or 0 for zone in zones], tr("Landslides kept aside for testing"), VERMILION),
     ):
         bars = axes.bar(places + shift, shares, 0.38, color=colour, label=label)
@@ -100,5 +100,5 @@ def _draw_values(
     )
     for limit in breaks:
         axes.axvline(limit, color=GREY, linewidth=0.8)
-    axes.set(xlim=(0, 1), xlabel=tr("Susceptibility"), ylabel=tr("Share of the slopes"))
+    axes.set(xlim=(0, 1), xlabel=tr("Susceptibility"), ylabel=tr("Share of the ranked ground"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))

@@ -34,6 +34,14 @@ def with_interval(skill: Skill) -> str:
     )
 
 
+def held_by_whole_area(score: Score) -> str:
+    """For a result that ranked level ground too."""
+    return tr(
+        "The most susceptible 20% of the area holds {share:.0%} of the landslides kept aside for testing.",
+        share=score.top_fifth_share,
+    )
+
+
 def guessing(skill: Skill) -> str:
     return tr(
         "Its AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), and landslides dropped at random score {chance:.2f}.",

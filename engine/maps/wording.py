@@ -43,7 +43,10 @@ def describe_map(project: Project, item: Item) -> Description:
         details.append(
             tr("The landslides were mapped only along a corridor, so no ground beyond it is called low.")
         )
-    if record.outside_share:
+    if record.outside_share and not record.least_slope:
+        share = share_text(record.outside_share)
+        details.append(tr("On {share} of the area the zone is a guess.", share=share))
+    elif record.outside_share:
         details.append(
             tr(
                 "On {share} of the slopes the zone is a guess, since the model did not learn from such ground.",
@@ -70,6 +73,8 @@ def describe_map(project: Project, item: Item) -> Description:
 def _high_zones(record: MapRecord) -> str:
     high = record.high_zones
     names, share = [zone.label for zone in high], sum(zone.area_share or 0 for zone in high)
+    if not record.least_slope:
+        return tr("The high zones ({names}) cover {share:.0%} of the area.", names=names, share=share)
     if not record.score or record.score.skill.is_guesswork:
         return tr("The high zones ({names}) cover {share:.0%} of the slopes.", names=names, share=share)
     held = sum(zone.unseen_share or 0 for zone in high)

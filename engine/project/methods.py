@@ -29,5 +29,10 @@ def has_old_method(item: Item) -> bool:
     return _release(item.version) < _release(METHOD_CHANGED_IN.get(item.recipe.step, ""))
 
 
+def made_before_1_2(item: Item) -> bool:
+    """Such a result ranked level ground too, gave mapped landslides no zone of their own, and stored every notice."""
+    return _release(item.version) < [1, 2]
+
+
 def _release(version: str) -> list[int]:
     return [int(part) for part in re.findall(r"\d{1,9}", version)[:3]]

@@ -7,6 +7,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.figures.content import Plot, Table
 from engine.project import Item, Project
+from engine.project.methods import made_before_1_2
 from engine.text import tr
 from engine.workflow.description import Description
 from engine.workflow.kinds import kind_of
@@ -36,7 +37,8 @@ def describe(project: Project, item: Item) -> Description:
     """An item in the reader's language."""
     word = (get_step(item.recipe.step).describe if item.recipe else None) or kind_of(item).describe
     found = word(project, item) if word else Description(str(kind_of(item).title))
-    return replace(found, notices=tuple(dict.fromkeys((*map(str, item.notices), *found.notices))))
+    derived = () if item.recipe and made_before_1_2(item) else found.notices
+    return replace(found, notices=tuple(dict.fromkeys((*map(str, item.notices), *derived))))
 
 
 def present(project: Project, item: Item) -> list[Table | Plot]:

@@ -155,7 +155,7 @@ def _zone_meanings(composer: Composer, item: Item) -> None:
     composer.table(
         tr("What the zones mean"),
         tr(
-            "How common landslides that the model had not seen are in each zone, against the surveyed slopes as a "
+            "How common landslides that the model had not seen are in each zone, against the surveyed ground as a "
             "whole. The care is a general suggestion; local rules come first."
         ),
         pd.DataFrame(rows, columns=[tr("Zone"), tr("Landslides, against the average"), tr("Suggested care")]),

@@ -155,6 +155,6 @@ def _limits_of_map(composer: Composer, item: Item) -> Iterator[str]:
         )
     if record.outside_share >= 0.005:
         yield tr(
-            "On {share} of the slopes the zones are guesses. That ground is hatched on the map.",
+            "On {share} of the ranked ground the zones are guesses. That ground is hatched on the map.",
             share=share_text(record.outside_share),
         )

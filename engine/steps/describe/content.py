@@ -16,6 +16,7 @@ from engine.inventory import ID
 from engine.inventory.sizes import InverseGamma
 from engine.io.vector import read_fields
 from engine.project import Item, Project
+from engine.project.methods import made_before_1_2
 from engine.steps.describe.wording import MEASURES
 from engine.text import tr
 from engine.workflow.kinds.reviews import MEASURES_FILE, STATISTICS, LandslideGroup, StatisticsRecord
@@ -49,7 +50,7 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
             (6.4, 4.6),
         )
     )
-    return [*content, *_by_type_and_year(record), *_measure_tables(measures)]
+    return [*content, *_by_type_and_year(record), *_measure_tables(item, measures)]
 
 
 def _by_type_and_year(record: StatisticsRecord) -> list[Table | Plot]:
@@ -72,14 +73,14 @@ def _by_type_and_year(record: StatisticsRecord) -> list[Table | Plot]:
     return [*plots, *tables]
 
 
-def _measure_tables(measures: pd.DataFrame) -> list[Table]:
+def _measure_tables(item: Item, measures: pd.DataFrame) -> list[Table]:
     headings = {ID: tr("Landslide")} | {field: str(heading) for field, heading in MEASURES.items()}
     each = measures[list(headings)].round(1)
     known = each.drop(columns=[ID, "aspect_deg"]).dropna(axis="columns", how="all")
     spread = known.quantile([0, 0.5, 0.9, 1]).round(1).T.rename(index=headings).reset_index()
     spread.columns = [tr("Measure"), tr("Least"), tr("Median"), tr("90% are below"), tr("Greatest")]
     caution = tr("Volumes come from areas alone, and can be wrong several times over for any one landslide.")
-    aspect = tr("Aspect runs clockwise from true north.")
+    aspect = "" if made_before_1_2(item) else tr("Aspect runs clockwise from true north.")
     return [
         Table("measures", tr("Sizes and slopes"), spread, caution),
         Table("landslides", tr("Each landslide"), each.rename(columns=headings), aspect, in_report=False),

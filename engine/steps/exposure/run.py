@@ -76,7 +76,7 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
             result, table, measures, districts, DISTRICTS.read(run.item("districts")).field
         )
     by_zone = {key: _by_zone(table, key, zoning) for key, zoning in zonings.items()}
-    result.record = ExposureRecord(measures=measures, maps=by_zone, districts=worst)
+    result.record = ExposureRecord(measures=measures, maps=by_zone, districts=worst, counts_landslides=True)
 
 
 def _field_to_add(run: Run[ExposureSettings], assets: dict[str, gpd.GeoDataFrame]) -> str | None:

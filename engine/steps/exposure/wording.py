@@ -20,7 +20,17 @@ def _noun(measure: Measure) -> str:
     return tr("km of {assets}", assets=measure.subject) if measure.unit == "km" else measure.subject
 
 
+def _places(record: ExposureRecord, *, highly: bool) -> list[str]:
+    return [
+        tr("the reach zone '{zone}'", zone=zone) if key == "reach" else tr("the zone '{zone}'", zone=zone)
+        for key, zones in record.maps.items()
+        for zone in (zones.highly_exposed if highly else zones.exposed)
+    ]
+
+
 def exposed_means(record: ExposureRecord) -> str:
+    if not record.counts_landslides:
+        return tr("Exposed means in {zones:or}.", zones=_places(record, highly=False))
     if not (zones := record.maps.get("susceptibility")):
         return tr("Exposed means on a mapped landslide, or within the reach of debris.")
     if "reach" in record.maps:
@@ -32,6 +42,8 @@ def exposed_means(record: ExposureRecord) -> str:
 
 
 def highly_exposed_means(record: ExposureRecord) -> str:
+    if not record.counts_landslides:
+        return tr("Highly exposed means in {zones:or}.", zones=_places(record, highly=True))
     if not (zones := record.maps.get("susceptibility")):
         return tr("Highly exposed means on a mapped landslide, or within the high reach of debris.")
     names = quoted(zones.highly_exposed)

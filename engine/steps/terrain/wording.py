@@ -1,6 +1,7 @@
 """Terrain factors in words."""
 
 from engine.project import Item, Project
+from engine.project.methods import made_before_1_2
 from engine.steps.terrain.record import TerrainFactorRecord
 from engine.terrain.catalogue import FACTORS
 from engine.text import number, quantity, tr
@@ -17,6 +18,10 @@ def describe(project: Project, item: Item) -> Description:
     if record.usual_range:
         low, high = (quantity(value, factor.unit) for value in record.usual_range)
         numbers.append((tr("96% of cells lie from"), tr("{low} to {high}", low=low, high=high)))
+    if item.output == "aspect" and made_before_1_2(item):
+        return Description(
+            tr("The way the slope faces, clockwise from the top of the grid."), numbers=numbers
+        )
     return Description(str(factor.meaning), numbers=numbers)
 
 

@@ -15,7 +15,7 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
     curves, record = json.loads(project.path(item, CURVES_FILE).read_bytes()), TEST.read(item)
     names = tr("The map") if record.map else tr("The model of the earlier landslides"), tr("Slope alone")
     rates, roc = (dict(zip(names, curves[kind], strict=True)) for kind in ("rates", "roc"))
-    caption = tr("The higher the curve, the more of the test's landslides a small share of the slopes holds.")
+    caption = tr("The higher the curve, the more of the test's landslides a small share of the ground holds.")
     by_zone: list[Table | Plot] = (
         [shares_plot(record.zones), zone_table(record.zones)] if record.zones else []
     )

@@ -2,6 +2,7 @@
 
 from engine.maps import scores
 from engine.project import Item, Project
+from engine.project.methods import made_before_1_2
 from engine.text import number, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import TEST
@@ -11,7 +12,9 @@ from engine.workflow.kinds.models import TestRecord
 def describe(project: Project, item: Item) -> Description:
     record = TEST.read(item)
     skill, warnings = record.skill, scores.suspicions(record)
-    if record.until:
+    if made_before_1_2(item):
+        held = scores.held_by_whole_area(record)
+    elif record.until:
         held = trn(
             "For a model trained up to {until}, the most susceptible 20% of the slopes hold {share:.0%} of the "
             "{count:,} later landslide.",
@@ -87,7 +90,7 @@ def method(project: Project, item: Item) -> str:
     return sentences(
         start,
         tr(
-            "Those that touch a landslide known to the model ({count:,}) were left out.",
+            "Those that touch a known landslide ({count:,}) were left out.",
             count=record.left_out,
         ),
         tr(

@@ -38,7 +38,7 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
         tr("Prediction and success rates"),
         lambda figure: draw_rates(figure, rates),
         tr(
-            "The higher a curve, the more landslides a small share of the slopes holds. Trust the prediction rate: "
+            "The higher a curve, the more landslides a small share of the ground holds. Trust the prediction rate: "
             "the success rate counts landslides that the model learned from."
         ),
     )

@@ -6,6 +6,7 @@ from engine.maps import scores
 from engine.modelling.credibility import FEW_LANDSLIDES
 from engine.modelling.options import LEARNERS, SAMPLINGS
 from engine.project import Item, Project
+from engine.project.methods import made_before_1_2
 from engine.steps.train.record import TrainRecord
 from engine.terrain.catalogue import FACTORS
 from engine.text import number, quantity, quoted, sentences, tr, trn
@@ -22,6 +23,8 @@ def describe(project: Project, item: Item) -> Description:
         "The most susceptible 20% of the slopes hold {share:.0%} of the landslides that the model had not seen.",
         share=record.top_fifth_share,
     )
+    if made_before_1_2(item):
+        held = scores.held_by_whole_area(record)
     if skill.is_guesswork:
         warnings.append(tr("The model cannot be told from guessing. Do not base decisions on its map."))
         headline, details = scores.guessing(skill), [held]

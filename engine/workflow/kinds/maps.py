@@ -36,7 +36,7 @@ class MapRecord(Facts):
     zones: tuple[Zone, ...]
     histogram: tuple[int, ...]
     least_slope: int = 0
-    """In degrees: gentler ground is level, and cannot fail."""
+    """In degrees: gentler ground is level, and cannot fail. Before release 1.2, all ground was ranked."""
     level_km2: float = 0.0
     landslides_km2: float = 0.0
     """The cells that mapped landslides touch. They are in the highest zone, whatever their values."""

@@ -95,6 +95,8 @@ class ExposureRecord(Facts):
     maps: dict[Literal["susceptibility", "reach"], ExposureByZone]
     districts: tuple[DistrictExposure, ...]
     """The worst, by the first measure. Those that hold other districts are left out."""
+    counts_landslides: bool = False
+    """Whatever lies on a mapped landslide is highly exposed. It was not before release 1.2."""
 
 
 REACH = Kind(
