@@ -12,6 +12,7 @@ TOPICS = (
     "separation",
     "detection",
     "inventory",
+    "judgement",
     "reach",
     "units",
     "exports",

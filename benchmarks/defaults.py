@@ -18,7 +18,8 @@ from engine.modelling.validation import fit_without, in_folds
 from engine.progress import SILENT, Progress
 from engine.project import Project
 from engine.training.data import gather
-from engine.training.inputs import FACTOR_KINDS, TERRAIN_FACTORS, Inputs
+from engine.training.edited import FACTOR_KINDS
+from engine.training.inputs import TERRAIN_FACTORS, Inputs
 from engine.training.settings import TrainSettings
 from engine.workflow.kinds import INVENTORY
 from engine.workflow.runner import run_step

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QWidget
 
 from engine.io.files import RASTER_SUFFIXES, TABLE_SUFFIXES, VECTOR_SUFFIXES
 from engine.text import Message, Words, msg, tr
@@ -59,6 +60,11 @@ def choose_folder(parent: QWidget, title: Words) -> Path | None:
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.setLabelText(QFileDialog.DialogLabel.FileName, tr("Folder:"))
     return next(iter(_chosen(dialog)), None)
+
+
+def choose_colour(parent: QWidget, colour: str) -> str | None:
+    chosen = QColorDialog.getColor(QColor(colour), parent, tr("Choose a colour"))
+    return chosen.name() if chosen.isValid() else None
 
 
 def _file_dialog(parent: QWidget, title: Words, action: str, start: Path, filters: Words) -> QFileDialog:

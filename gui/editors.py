@@ -108,6 +108,8 @@ class ListEditor(QListWidget):
     """Any number of some choices."""
 
     changed = Signal()
+    shows_unset = False
+    """Whether its ticks show what an empty value comes to."""
 
     def __init__(self, setting: Setting) -> None:
         super().__init__()
@@ -125,14 +127,17 @@ class ListEditor(QListWidget):
 
     def offer(self, choices: Sequence[Any]) -> None:
         if list(choices) != self._values:
-            before, self._values = self.value(), list(choices)
-            self.blockSignals(True)
-            self.clear()
-            for value in choices:
-                self.addItem(QListWidgetItem(self._setting.text(value)))
-            self.set_value(before)
-            self.blockSignals(False)
-            self.updateGeometry()
+            self._fill(choices, self.value())
+
+    def _fill(self, choices: Sequence[Any], ticked: Any) -> None:
+        self._values = list(choices)
+        self.blockSignals(True)
+        self.clear()
+        for value in choices:
+            self.addItem(QListWidgetItem(self._setting.text(value)))
+        self.set_value(ticked)
+        self.blockSignals(False)
+        self.updateGeometry()
 
     def value(self) -> Any:
         ticked = [self.item(index).checkState() == Qt.CheckState.Checked for index in range(self.count())]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gui import detection, exports, inputs, inventory, modelling, reach, separation, study
+from gui import detection, exports, inputs, inventory, judgement, modelling, reach, separation, study
 from gui.workspace import Workspace
 
 FEATURES: tuple[Callable[[Workspace], None], ...] = (
@@ -10,6 +10,7 @@ FEATURES: tuple[Callable[[Workspace], None], ...] = (
     detection.install,
     inventory.install,
     separation.install,
+    judgement.install,
     modelling.install,
     study.install,
     reach.install,

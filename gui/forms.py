@@ -58,8 +58,8 @@ class SettingsForm(QWidget):
         self.refresh()
         self.reset()
 
-    def add(self, setting: Setting) -> None:
-        editor = _editor_for(setting)
+    def add(self, setting: Setting, editor: Editor | None = None) -> None:
+        editor = _editor_for(setting) if editor is None else editor
         editor.setAccessibleName(str(setting.label))
         editor.setAccessibleDescription(str(setting.help))
         editor.changed.connect(partial(self._edited, setting.name))
@@ -155,7 +155,7 @@ class SettingsForm(QWidget):
             return row(editor, caption)
         if isinstance(editor, ListEditor | TableEditor):
             caption = label(setting.label)
-            if isinstance(editor, ListEditor) and not setting.default:
+            if isinstance(editor, ListEditor) and not (setting.default or editor.shows_unset):
                 caption.setText(
                     tr("{label} (none ticked: {unset})", label=setting.label, unset=setting.unset)
                 )

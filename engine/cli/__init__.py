@@ -22,6 +22,7 @@ COMMANDS = {
     "use": msg("Train the model of one of the study's workflows."),
     "update": msg("Remake everything that is out of date."),
     "show": msg("List a project, or show one of its items."),
+    "factor": msg("Show how a factor's classes are spread, and the landslides in each."),
     "export": msg("Write an item, the map sheet or the report to a file."),
     "remove": msg("Take an item out of a project."),
     "demo": msg("Make the synthetic example and run it through to map and report."),

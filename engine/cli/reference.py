@@ -39,6 +39,7 @@ def reference() -> str:
         lines += [
             f"### {step.name}\n",
             f"{step.about} Its result is named `{step.result}`.\n",
+            *([f"`--{file.key} FILE{file.suffix}`: {file.help}\n"] if (file := step.settings_file) else []),
             *_settings(step.settings),
         ]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, given_settings
@@ -29,11 +30,18 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     if name := next((word for word in (*words[1:], *words[:1]) if word in STEP_NAMES), None):
         step = get_step(name)
         parser.description, parser.epilog = str(step.about), None
+        if shared := step.settings_file:
+            parser.add_argument(
+                f"--{shared.key}", type=Path, metavar=f"FILE{shared.suffix}", help=str(shared.help)
+            )
         add_settings(parser, step.settings)
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
-    values = given_settings(parsed, get_step(parsed.step).settings)
+    step = get_step(parsed.step)
+    values = given_settings(parsed, step.settings)
+    if step.settings_file and (path := getattr(parsed, step.settings_file.key)):
+        values = step.settings_file.read(path) | values
     with open_project(parsed.project) as project:
         results = run_step(
             project,

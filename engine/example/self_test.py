@@ -29,6 +29,8 @@ Check = tuple[str, Callable[[], str]]
 SETTINGS: dict[str, dict[str, Any]] = {
     "detect": {"before": "before", "after": "after"},
     "compare": {"trees": 10, "folds": 3, "factors": ["slope", "aspect", "geology"]},
+    "classify": {"factor": "northness", "limits": [0]},
+    "overlay": {"ratings": [{"factor": "slope", "rating": 1}, {"factor": "slope", "from_": 25, "rating": 2}]},
     "test": {"date_field": "date"},
     "combine": {"inventories": ["inventory"], "where": "landslide_id > 5"},
 }
@@ -36,6 +38,7 @@ EXPORTED = {
     ".tif": "susceptibility",
     ".kmz": "susceptibility",
     ".mbtiles": "susceptibility",
+    ".toml": "overlay",
     ".docx": "report",
     ".pdf": "report",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from engine.errors import InputError
 from engine.figures.content import Plot, Table
@@ -11,7 +12,8 @@ from engine.project import Item, Layer, Project
 from engine.text import Words, msg, tr
 from engine.workflow.kinds import kind_of
 from engine.workflow.kinds.maps import ZONES_FILE
-from engine.workflow.registry import describe, present
+from engine.workflow.registry import describe, get_step, present
+from engine.workflow.step import SettingsFile
 
 FORMATS: dict[str, Words] = {
     ".tif": "GeoTIFF",
@@ -27,6 +29,7 @@ FORMATS: dict[str, Words] = {
     ".png": msg("PNG picture"),
     ".svg": msg("SVG drawing"),
     ".json": "JSON",
+    ".toml": msg("Scheme of ratings and weights"),
 }
 SHAPES, GLOBE, TABLES = (".gpkg", ".shp", ".geojson"), (".kmz", ".mbtiles"), (".xlsx", ".csv")
 PICTURES, DOCUMENTS = (".pdf", ".png", ".svg"), (".pdf", ".docx")
@@ -36,7 +39,7 @@ PICTURES, DOCUMENTS = (".pdf", ".png", ".svg"), (".pdf", ".docx")
 class Content:
     key: str
     title: str
-    what: Layer | Table | Plot | Item
+    what: Layer | Table | Plot | Item | SettingsFile[Any]
     formats: tuple[str, ...]
 
     @property
@@ -91,6 +94,8 @@ def contents(project: Project, item: Item, suffix: str = "") -> Iterator[Content
         yield from tables_and_plots(project, item)
         yield from layers_of(item) if numbers_first else ()
     yield Content("record", tr("Verdict, settings and inputs"), item, (".json",))
+    if item.recipe and (shared := get_step(item.recipe.step).settings_file):
+        yield Content(shared.key, str(shared.title), shared, (shared.suffix,))
 
 
 def choose(project: Project, item: Item, target: Path, key: str | None) -> Content:

@@ -11,6 +11,8 @@ from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import tr
 from engine.workflow.as_json import item_record
+from engine.workflow.registry import get_step
+from engine.workflow.step import SettingsFile
 
 PLOT_DPI = 200
 
@@ -28,6 +30,8 @@ def write_content(
         write_layer(LayerSource(project, item, what), path, options, progress)
     elif isinstance(what, Plot):
         write_plot(project, what, [path], progress)
+    elif isinstance(what, SettingsFile) and item.recipe:
+        path.write_text(what.text(get_step(item.recipe.step).settings.parse(item.recipe.settings)), "utf-8")
     else:
         path.write_text(
             json.dumps(item_record(project, item, {}), indent=2, ensure_ascii=False) + "\n", "utf-8"

@@ -1,5 +1,6 @@
 """The tests that judged a map, and the warnings that it and all that rests on it must carry."""
 
+from engine.judgement.rules import MOST_INCONSISTENT, is_consistent
 from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
 from engine.text import tr
@@ -38,6 +39,15 @@ def _warnings(project: Project, item: Item) -> list[str]:
     record, found = MAP.read(item), []
     if record.score and record.score.skill.is_guesswork:
         found.append(tr("Do not base decisions on this map: its model cannot be told from guessing."))
+    if not is_consistent(record.consistency_ratio or 0):
+        found.append(
+            tr(
+                "The weights of this map come from comparisons that contradict each other: their consistency ratio "
+                "is {ratio:.3f}, and should be {most} or less.",
+                ratio=record.consistency_ratio,
+                most=MOST_INCONSISTENT,
+            )
+        )
     model = project.get(record.model) if record.model else None
     if model and MODEL.holds(model) and not model.recipe:
         found += model.read(BorrowedModel).warnings

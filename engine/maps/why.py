@@ -31,6 +31,7 @@ class CellAnswer:
     spread: float | None
     reasons: Reasons | None
     """None on level ground, and for a map whose step cannot tell."""
+    guesses_are_gaps: bool = False
 
     def __str__(self) -> str:
         if self.zone == LEVEL_GROUND:
@@ -56,7 +57,11 @@ class CellAnswer:
         else:
             said = [tr("{zone}: the value is {value:.2f}.", zone=self.label, value=self.value)]
         if self.outside and not self.on_landslide:
-            said.append(tr("The model did not learn from such ground, so the value is a guess."))
+            said.append(
+                tr("A factor has no value here, so the value is a guess.")
+                if self.guesses_are_gaps
+                else tr("The model did not learn from such ground, so the value is a guess.")
+            )
         if self.is_raised:
             said.append(tr("It lies beyond the corridor that was surveyed, and so is not called low."))
         return sentences(*said)
@@ -100,6 +105,7 @@ class Explainer:
             not on_landslide and zone > 1 and value < float(np.float32(MAP.read(self.map).breaks[zone - 2])),
             None if np.isnan(spread) else spread,
             self.drivers(x, y) if self.drivers and is_ranked else None,
+            guesses_are_gaps=MAP.read(self.map).guesses_are_gaps,
         )
 
 

@@ -46,6 +46,13 @@ def describe_map(project: Project, item: Item) -> Description:
     if record.outside_share and not record.least_slope:
         share = share_text(record.outside_share)
         details.append(tr("On {share} of the area the zone is a guess.", share=share))
+    elif record.outside_share and record.guesses_are_gaps:
+        details.append(
+            tr(
+                "On {share} of the slopes the zone is a guess, since a factor has no value there.",
+                share=share_text(record.outside_share),
+            )
+        )
     elif record.outside_share:
         details.append(
             tr(

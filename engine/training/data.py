@@ -21,11 +21,12 @@ from engine.text import quoted, sentences, tr
 from engine.text.phrases import training as words
 from engine.training.coverage import Coverage, keep_to_factors
 from engine.training.cutting import cut_of_parts, decoys_of
-from engine.training.inputs import FACTOR_KINDS, Inputs, every_inventory
+from engine.training.edited import as_edited, originals
+from engine.training.inputs import Inputs, every_inventory
 from engine.training.settings import FactorSet, GroundSettings
 from engine.training.stack import FactorStack, in_fixed_order
 from engine.training.surveyed import SurveyedSlopes, surveyed_slopes
-from engine.workflow.kinds import AREA
+from engine.workflow.kinds import AREA, CATEGORY
 from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.terrain import FactorRecord
 from engine.workflow.step import Run
@@ -111,7 +112,7 @@ def gather(
         )
     items = list(inputs.factors)
     followed = {name for corridor in surveyed.corridors for name in corridor.lines}
-    for item in [item for item in items if item.name in followed and not settings.factors]:
+    for item in [item for item in items if followed & {item.name, *item.supersedes} and not settings.factors]:
         progress.notice(words.CORRIDOR_FACTOR(name=item.name))
         items.remove(item)
     usable, landslides, coverages = keep_to_factors(
@@ -151,7 +152,7 @@ def gather(
 
 def coverage_before_training(project: Project, progress: Progress = SILENT) -> list[Coverage]:
     """What each partial factor will cost a model with automatic factors, judged on whole outlines."""
-    items = project.of_kind(*FACTOR_KINDS)
+    items = as_edited(originals(project), CATEGORY.items(project))
     if all(item.read(FactorRecord).coverage == 1 for item in items):
         return []
     shapes = read_landslides(project, every_inventory("learned").find(project.items), None, progress)

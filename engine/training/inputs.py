@@ -10,8 +10,9 @@ from engine.project import Item, Link, Need, Project
 from engine.project.inventories import Use
 from engine.terrain.catalogue import FACTORS
 from engine.text import quoted, tr
+from engine.training.edited import FACTOR_KINDS, as_edited, edit_need, factor_need
 from engine.training.settings import FactorSet, GroundSettings
-from engine.workflow.kinds import AREA, ASSETS, CATEGORY, FACTOR, INVENTORY, MODEL, PARTS
+from engine.workflow.kinds import AREA, ASSETS, FACTOR, INVENTORY, MODEL, PARTS
 
 STUDY_FACTORS = (
     "elevation", "slope", "aspect", "plan_curvature", "profile_curvature", "spi", "twi", "stream_distance",
@@ -20,7 +21,6 @@ TERRAIN_FACTORS = {
     "study": STUDY_FACTORS,
     "context": tuple(name for name in FACTORS if name not in ("curvature", "tri", "catchment_area")),
 }
-FACTOR_KINDS = FACTOR.name, CATEGORY.name
 SLOPE = Need(kinds=(FACTOR.name,), output="slope", made_by="terrain")
 
 
@@ -41,9 +41,9 @@ class Inputs:
     ) -> Inputs:
         """From the inputs of a recipe that asked with `needs`."""
         inventories = linked(project, links, "learned")
-        factors = linked(project, links, "factor") or automatic_factors(
-            project, linked(project, links, "factors"), factor_set
-        )
+        factors = as_edited(
+            linked(project, links, "factor"), linked(project, links, "edit")
+        ) or automatic_factors(project, linked(project, links, "factors"), factor_set)
         return cls(
             inventories,
             parts_by_inventory(project, links),
@@ -130,10 +130,7 @@ def needs(project: Project, settings: GroundSettings) -> dict[str, Need]:
         wanted["inventory"] = Need(kinds=(INVENTORY.name,))
     wanted |= survey_needs(project, settings.survey)
     for name in settings.factors:
-        if name in FACTORS and not project.get(name):
-            wanted[f"factor {name}"] = Need(kinds=(FACTOR.name,), output=name, made_by="terrain")
-        else:
-            wanted[f"factor {name}"] = Need(kinds=FACTOR_KINDS, name=name)
+        wanted |= {f"factor {name}": factor_need(project, name), f"edit {name}": edit_need(name)}
     if not settings.factors:
         wanted["factors"] = Need(kinds=FACTOR_KINDS, count="every", made_by="terrain")
     return wanted | parts_needs(learned if settings.part == "source" else [])
@@ -148,7 +145,9 @@ def automatic_factors(project: Project, items: Sequence[Item], factor_set: Facto
     """The set's factors from the latest terrain, and all that a person added."""
     terrain = {terrain_name(item): item for item in project.items if item in items}
     added = [item for item in items if not terrain_name(item)]
-    return [terrain[name] for name in TERRAIN_FACTORS[factor_set] if name in terrain] + added
+    return as_edited(
+        [terrain[name] for name in TERRAIN_FACTORS[factor_set] if name in terrain] + added, added
+    )
 
 
 def model_need(project: Project, name: str | None) -> Need:

@@ -16,8 +16,8 @@ from engine.workflow.step import Step
 STEP_MODULES = {
     name: f"engine.steps.{name.replace('-', '_')}"
     for name in (
-        "terrain", "detect", "combine", "check", "describe", "separate", "separation-study", "train", "compare",
-        "map", "test", "reach", "units", "exposure",
+        "terrain", "classify", "detect", "combine", "check", "describe", "separate", "separation-study",
+        "train", "compare", "overlay", "map", "test", "reach", "units", "exposure",
     )
 }  # fmt: skip
 """Each module defines `STEP`. They stand in the order in which a job takes them."""

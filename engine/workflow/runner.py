@@ -45,6 +45,8 @@ def run_step(
             tr("Choose one from 0 to {most}.", most=2**31 - 1),
             field="seed",
         )
+    if name is None and step.result_name:
+        name = step.result_name(project, settings)
     name = _result_name(project, step, name)
     project.note_outside_edits()
     _require_inputs(project, step, settings)

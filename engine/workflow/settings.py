@@ -146,9 +146,10 @@ class Settings(BaseModel):
         """The settings that have an effect, given the others."""
         return {name: one for name, one in self.declared().items() if not one.applies or one.applies(self)}
 
-    def in_words(self) -> list[tuple[str, str]]:
+    def in_words(self, *, with_tables: bool = True) -> list[tuple[str, str]]:
         """The label and the value of each setting that has an effect."""
-        return [(str(one.label), one.text(getattr(self, name))) for name, one in self.applied().items()]
+        shown = [one for one in self.applied().values() if with_tables or not one.columns]
+        return [(str(one.label), one.text(getattr(self, one.name))) for one in shown]
 
     def notice_unused(self, progress: Progress) -> None:
         """Tell of each setting that was changed from its default to no effect."""

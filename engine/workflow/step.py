@@ -78,6 +78,19 @@ class Run(Generic[S]):
 
 
 @dataclass(frozen=True)
+class SettingsFile(Generic[S]):
+    """A step's settings as a file to share. A recipe stores what the file held, never its path."""
+
+    key: str
+    """Names the option that reads it, and the content that is exported."""
+    title: Words
+    help: Words
+    suffix: str
+    read: Callable[[Path], dict[str, Any]]
+    text: Callable[[S], str]
+
+
+@dataclass(frozen=True)
 class Step(Generic[S]):
     name: str
     title: Words
@@ -105,6 +118,9 @@ class Step(Generic[S]):
     """The settings that say what a result is about. A run about something else keeps the result that it displaces."""
     holds_out: Callable[[Project, S], str | None] | None = None
     """The inventory that these settings test on, and that models must from then on leave alone."""
+    result_name: Callable[[Project, S], str] | None = None
+    """The default name, where that depends on the settings. `result` then only shows its pattern."""
+    settings_file: SettingsFile[S] | None = None
 
 
 def made_by(project: Project, recipe: Recipe) -> list[Item]:

@@ -10,7 +10,8 @@ from engine.errors import ScarplineError
 from engine.text import tr
 from engine.training.coverage import Coverage
 from engine.training.data import coverage_before_training
-from engine.training.inputs import FACTOR_KINDS, every_inventory
+from engine.training.edited import FACTOR_KINDS
+from engine.training.inputs import every_inventory
 from engine.workflow.kinds import AREA, INVENTORY
 from gui.jobs import Latest
 from gui.panels import Panel

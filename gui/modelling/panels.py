@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from engine.text import msg, tr
+from engine.errors import InputError
+from engine.text import msg, tr, trn
 from engine.training.inputs import settings_without_effect
-from engine.workflow.kinds import MODEL
+from engine.training.settings import TrainSettings
+from engine.workflow.kinds import MAP, MODEL
 from engine.workflow.kinds.maps import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
 from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
+from gui.modelling.factor_ticks import FactorTicks
 from gui.modelling.layer_ticks import LayerTicks
 from gui.panels import ImportPanel, StepPanel
-from gui.widgets import framed
+from gui.widgets import framed, icon_button, label, row
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -35,8 +40,10 @@ MAP_LAYERS = {
 
 
 class _TickedPanel(StepPanel):
-    def __init__(self, ws: Workspace, step: str, button: str, ticks: LayerTicks) -> None:
-        super().__init__(ws, step, button=button)
+    def __init__(
+        self, ws: Workspace, step: str, button: str, ticks: LayerTicks, hidden: Collection[str] = ()
+    ) -> None:
+        super().__init__(ws, step, button=button, hidden=hidden)
         self.ticks = ticks
         self.body.addWidget(ticks)
 
@@ -44,18 +51,54 @@ class _TickedPanel(StepPanel):
         super().refresh()
         self.ticks.set_item(self.result())
 
+    def applies(self) -> bool:
+        """Next does not put a model's map in the place of an overlay that was just made."""
+        latest = self.ws.project.of_kind(MODEL.name, MAP.name)[-1:]
+        return not any(item.recipe and item.recipe.step == "overlay" for item in latest)
+
 
 class TrainPanel(_TickedPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "train", tr("Train"), LayerTicks(ws, MODEL_LAYERS))
+        super().__init__(ws, "train", tr("Train"), LayerTicks(ws, MODEL_LAYERS), hidden=("factors",))
+        declared = replace(TrainSettings.declared()["factors"], expert=False)
+        self.factors, self._choice = FactorTicks(declared, ws.project), label(role="muted")
+        self.form.add(declared, self.factors)
+        if (holder := self.factors.parentWidget()) and (layout := holder.layout()):
+            usual = icon_button("refresh", tr("Tick the usual factors"), lambda: self.factors.set_value(()))
+            none = icon_button("close", tr("Untick all factors"), lambda: self.factors.tick(()))
+            layout.addWidget(row(self._choice, usual, none))
+        self._follow_factors()
+        self._loaded = self.form.values()
+        self.form.changed.connect(self._follow_factors)
+
+    def values(self) -> dict[str, Any]:
+        if not self.factors.ticked:
+            raise InputError(tr("No factor is ticked."), tr("Tick at least one."), field="factors")
+        return super().values()
+
+    def _follow_factors(self) -> None:
+        self.factors.follow(TrainSettings.lenient(super().values()).terrain_set)
+        count = len(self.factors.ticked)
+        self._choice.setText(
+            trn(
+                "{count} factor is used, even if it misleads.",
+                "All {count} are used, even one that misleads.",
+                count,
+            )
+            if self.factors.value()
+            else tr("Automatic: a factor that would mislead is left out.")
+            if count
+            else tr("No factor is ticked.")
+        )
 
     def refresh(self) -> None:
+        self._follow_factors()
         super().refresh()
         self.form.set_irrelevant(settings_without_effect(self.ws.project))
 
     def applies(self) -> bool:
         """Next does not train over a model that was just brought in."""
-        return all(model.recipe for model in MODEL.items(self.ws.project)[-1:])
+        return super().applies() and all(model.recipe for model in MODEL.items(self.ws.project)[-1:])
 
 
 class MapPanel(_TickedPanel):

@@ -169,7 +169,8 @@ class StepPanel(Panel):
             needs = self.step.inputs(project, settings)
         except ScarplineError:
             return False
-        given = settings.model_dump(mode="json", include=set(self.values()), exclude_none=True)
+        given = settings.model_dump(mode="json", include=set(self.values()))
+        given = {key: value for key, value in given.items() if value is not None}
         others = [item for item in project.items if item.name != result.name]
         return all(result.recipe.settings.get(key) == value for key, value in given.items()) and all(
             key in result.recipe.inputs

@@ -41,7 +41,7 @@ PAGES = (
 class WizardTab(QScrollArea):
     def __init__(self, manual: str) -> None:
         super().__init__()
-        self.manual = manual
+        self.manual, self.replaces_main = manual, False
         self.factories: list[tuple[int, Factory]] = []
         self._panels: list[SessionPanel] | None = None
         self.setWidgetResizable(True)

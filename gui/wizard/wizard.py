@@ -56,9 +56,15 @@ class Wizard(QWidget):
         assert isinstance(tab, WizardTab)
         return tab.manual
 
-    def add_tab(self, page: str, key: str, title: Words, manual: str | None = None) -> None:
-        """A tab after those that the page has. `manual` is the page that F1 opens, if not the page's own."""
+    def add_tab(
+        self, page: str, key: str, title: Words, manual: str | None = None, *, replaces_main: bool = False
+    ) -> None:
+        """A tab after those that the page has. `manual` is the page that F1 opens, if not the page's own.
+
+        While a tab that `replaces_main` is in view, Next runs its sections and not the main tab's.
+        """
         self._pages[page].add_tab(key, title, manual)
+        self._pages[page].tabs[key].replaces_main = replaces_main
 
     def add(self, page: str, factory: Factory, tab: str = MAIN_TAB, order: int = 50) -> None:
         """Add a section to a tab. Sections stand in the order of `order`."""
@@ -84,7 +90,8 @@ class Wizard(QWidget):
     def next(self) -> None:
         """Let each section of the main tab do what it must, and go on if all of them agree."""
         page = self.page
-        waiting = list(self.panels(page))
+        tab = self._pages[page].currentWidget()
+        waiting = list(tab.panels if isinstance(tab, WizardTab) and tab.replaces_main else self.panels(page))
 
         def proceed() -> None:
             if self.page != page:

@@ -128,7 +128,9 @@ def _recipes(composer: Composer) -> list[Recipe]:
 
 
 def _settings_in_words(recipe: Recipe) -> str:
-    words = get_step(recipe.step).settings.lenient(recipe.settings).in_words()
+    step = get_step(recipe.step)
+    # The tables of a shared file are long, and the step's method lists them.
+    words = step.settings.lenient(recipe.settings).in_words(with_tables=not step.settings_file)
     return "; ".join(tr("{setting}: {value}", setting=label, value=value) for label, value in words)
 
 
@@ -138,8 +140,13 @@ def _command(recipe: Recipe) -> str:
     words += ["--name", recipe.name] * (recipe.name != step.result)
     words += ["--seed", str(recipe.seed)] * bool(recipe.seed)
     defaults = step.settings().model_dump(mode="json")
+    if shared := step.settings_file:
+        words += [f"--{shared.key}", f"{recipe.name}{shared.suffix}"]
     for name, declared in step.settings.lenient(recipe.settings).applied().items():
-        if (value := recipe.settings.get(name)) not in (defaults[name], None):
+        if not (shared and declared.columns) and (value := recipe.settings.get(name)) not in (
+            defaults[name],
+            None,
+        ):
             value = f"{name}.csv" if declared.columns else value
             words += [declared.option, *map(_word, value if isinstance(value, list) else [value])]
     # Windows knows only double quotes, within which other systems would expand some signs.

@@ -6,7 +6,8 @@ from engine.modelling.study import cost
 from engine.modelling.study.design import MOST_POINTS, VALIDATIONS
 from engine.project import Project
 from engine.steps.compare.settings import CompareSettings
-from engine.training.inputs import FACTOR_KINDS, STUDY_FACTORS, learned_inventories, terrain_name
+from engine.training.edited import FACTOR_KINDS
+from engine.training.inputs import STUDY_FACTORS, learned_inventories, terrain_name
 from engine.workflow.kinds import INVENTORY
 
 USUAL_SOURCE_SHARE = 0.35

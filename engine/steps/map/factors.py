@@ -10,7 +10,7 @@ from engine.modelling.samples import Factor
 from engine.project import Need, Project, Recipe
 from engine.steps.map.terrain import needs_own_terrain, terrain_file
 from engine.text import abridged, tr
-from engine.training.inputs import FACTOR_KINDS
+from engine.training.edited import FACTOR_KINDS
 from engine.training.saved import ModelSpec
 from engine.training.stack import FactorStack, factor_of, recoding_between
 

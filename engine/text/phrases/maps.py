@@ -15,6 +15,7 @@ LESS_SUSCEPTIBLE = phrase("map.less", "Less susceptible")
 MORE_SUSCEPTIBLE = phrase("map.more", "More")
 ZONES = phrase("map.zones", "Zones")
 SPREAD = phrase("map.spread", "Spread")
+GAPS = phrase("map.gaps", "A factor has no value (a guess)")
 GUESSED = phrase("map.guessed", "Unfamiliar ground (a guess)")
 
 REGION = phrase("model.region", "Region {number}: AUROC {auroc:.2f}")

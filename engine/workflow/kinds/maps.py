@@ -46,6 +46,10 @@ class MapRecord(Facts):
     """Where the zone is a guess."""
     beyond_corridor: bool = False
     """Only a corridor was surveyed. The ground off it is a guess, and is never in a low zone."""
+    guesses_are_gaps: bool = False
+    """Its only guesses are where a factor has no value."""
+    consistency_ratio: float | None = None
+    """Of the pairwise comparisons that gave its weights."""
     model: str | None = None
     inventories: tuple[str, ...] = ()
     """Those that it was fitted to."""

@@ -41,6 +41,14 @@ class CategoryRecord(FactorRecord, CleaningRecord):
     """The label of each code."""
 
 
+class EditedRecord(CategoryRecord):
+    original: str
+    limits: tuple[float, ...]
+    """Where a measure was cut."""
+    members: dict[int, tuple[str, ...]]
+    """For each code, the classes of the original that it stands for."""
+
+
 class ImageRecord(Facts):
     bands: int
     colours: dict[str, int]

@@ -1,0 +1,1 @@
+"""What a geologist decides by hand: classes, ratings and weights."""
