@@ -1,12 +1,9 @@
 """The sections that bring data in: the study area, the inventory and the factors."""
 
-from collections.abc import Callable
 from functools import partial
 
-from engine.errors import InputError
 from engine.project import Item
 from engine.text import tr
-from engine.workflow.kinds import INVENTORY
 from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
 from gui.widgets import column, framed, label
@@ -39,21 +36,10 @@ class InventoryImport(ImportPanel):
     def __init__(self, ws: Workspace) -> None:
         about = tr(
             "The model learns from landslides that have already happened. Add them as polygons, points or a "
-            "raster, or drop the file on the window. With no such file, draw or detect them in the other tabs."
+            "raster, or drop the file on the window. With no such file, draw or detect them in the other tabs. "
+            "Without any landslides, Next leads to a first map from the terrain alone."
         )
         super().__init__(ws, "inventory", tr("Mapped landslides"), about)
-
-    def advance(self, proceed: Callable[[], None]) -> None:
-        if self.paths or self.ws.session.latest(INVENTORY.name):
-            super().advance(proceed)
-            return
-        self.ws.wizard.go("inventory")
-        self.problem.show_error(
-            InputError(
-                tr("The project holds no landslides yet."),
-                tr("Add a file of them, draw them, or detect them."),
-            )
-        )
 
 
 class TerrainPanel(StepPanel):

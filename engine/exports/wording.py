@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from engine.exports.contents import best_layer
 from engine.figures.map_layers import layer_label
 from engine.maps.scope import scope_of
-from engine.maps.scores import in_plain_words
+from engine.maps.scores import in_plain_words, without_score
 from engine.maps.standing import maps_behind
 from engine.maps.wording import share_text
 from engine.project import Item, Layer, Project
@@ -106,6 +106,8 @@ def about_layer(
 def trust_in_words(record: MapRecord) -> list[str]:
     if record.score:
         return in_plain_words(record.score)
+    if record.basis:
+        return without_score(record.basis)
     if record.model:
         return [tr("The model was trained elsewhere, so its score does not hold here.")]
     return [tr("The map has no score of its own.")]

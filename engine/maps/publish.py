@@ -98,10 +98,12 @@ def publish_map(
     surveyed: np.ndarray | None = None,
     *,
     is_corridor: bool = False,
+    expected: np.ndarray | None = None,
 ) -> MapRecord:
     """Fill the draft of a map. Where only the `surveyed` cells were searched, they alone decide the zones.
 
     If those are a corridor, they are no fair sample of the rest: that is a guess, and is never called low.
+    Values that are `expected` to begin the zones take the place of the `zoning`.
     """
     if zoning == "landslide-share" and not len(ground.landslides):
         raise InputError(
@@ -122,7 +124,7 @@ def publish_map(
     cutting = progress.part(0.85, 1, tr("Cutting zones"))
     values, areas, owner = _on_landslides(result.path(VALUES_FILE), grid, ground, cutting.quiet())
     count = len(LANDSLIDE_SHARES) if zoning == "landslide-share" else zones
-    breaks = find_breaks(zoning, count, reference, histogram(values, areas))
+    breaks = find_breaks(zoning, count, reference, histogram(values, areas)) if expected is None else expected
     least = least_unsurveyed_zone(count) if is_corridor else 1
     cells, searched = _write_zones(result.folder, grid, ground, breaks, surveyed, least, cutting)
 
@@ -143,7 +145,7 @@ def publish_map(
         columns["landslide_area_share"] = np.bincount(zone, areas, count) / areas.sum()
     result.layers = _layers(labels, has_level_ground=bool(cells[LEVEL_GROUND]))
     result.record = record = MapRecord(
-        zoning=zoning,
+        zoning=zoning if expected is None else "expected-share",
         breaks=tuple(limits[1:-1]),
         zones=tuple(
             Zone(zone=n + 1, label=label, from_=limits[n], to=limits[n + 1]).model_copy(

@@ -1,8 +1,8 @@
 """A score in plain words, for models, maps, tests and documents alike."""
 
 from engine.modelling.credibility import Grade, Skill, kappa_band
-from engine.text import msg, number, quoted, tr
-from engine.workflow.kinds.scores import Disguises, Score
+from engine.text import msg, number, quoted, tr, trn
+from engine.workflow.kinds.scores import Basis, Disguises, Score
 
 GRADES = {
     Grade.POOR: msg("poor"),
@@ -104,6 +104,50 @@ def in_plain_words(score: Score | None) -> list[str]:
         auroc=score.auroc,
     )
     return [ranked, against_slope(score.skill)]
+
+
+def rests_on(basis: Basis) -> str:
+    if not basis.landslides:
+        return tr(
+            "It rests on the shape of the ground alone, judged by a ready-made model from other regions. No local "
+            "landslide has a part in it."
+        )
+    return trn(
+        "It rests on a ready-made terrain model from other regions, adjusted by {count:,} local landslide.",
+        "It rests on a ready-made terrain model from other regions, adjusted by {count:,} local landslides.",
+        basis.landslides,
+    )
+
+
+def scored_elsewhere(basis: Basis) -> str:
+    figures = {
+        "sets": basis.sets,
+        "mean": basis.mean_auroc,
+        "low": basis.lowest_auroc,
+        "high": basis.highest_auroc,
+        "slope": basis.mean_auroc_slope,
+    }
+    if not basis.tried_with:
+        return tr(
+            "On {sets} inventories elsewhere, maps made without local landslides scored an AUROC of {low:.2f} to "
+            "{high:.2f}: on average {mean:.2f}, where guessing gives 0.50 and slope alone {slope:.2f}.",
+            **figures,
+        )
+    return tr(
+        "On {sets} inventories elsewhere, maps made from up to {given} local landslides scored an AUROC of {low:.2f} "
+        "to {high:.2f}: on average {mean:.2f}, where guessing gives 0.50 and slope alone {slope:.2f}.",
+        given=basis.tried_with,
+        **figures,
+    )
+
+
+def without_score(basis: Basis) -> list[str]:
+    """What stands in for a score."""
+    return [
+        rests_on(basis),
+        tr("It has no score here, so it is only a first guide."),
+        scored_elsewhere(basis),
+    ]
 
 
 def suspicions(found: Disguises) -> list[str]:

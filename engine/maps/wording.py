@@ -3,7 +3,7 @@
 from engine.maps import scores
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
-from engine.text import msg, number, quantity, quoted, tr
+from engine.text import Message, msg, number, quantity, quoted, tr
 from engine.workflow.description import Description
 from engine.workflow.kinds import MAP
 from engine.workflow.kinds.maps import MapRecord
@@ -14,6 +14,12 @@ ZONINGS = {
     "equal-interval": msg("Equal intervals"),
     "landslide-share": msg("Shares of the landslides"),
 }
+
+
+def zoning_label(record: MapRecord) -> Message:
+    if record.zoning == "expected-share":
+        return msg("Expected shares of new landslides")
+    return ZONINGS[record.zoning]
 
 
 def share_text(share: float) -> str:
@@ -31,6 +37,9 @@ def describe_map(project: Project, item: Item) -> Description:
         if score.skill.is_weak and not score.skill.is_guesswork:
             details += [scores.graded(score.skill), tr("So the map is only a rough guide.")]
         details += scores.only_regional(score.skill)
+        details += [scores.rests_on(record.basis)] if record.basis else []
+    elif record.basis:
+        details += scores.without_score(record.basis)
     elif record.model:
         details.append(
             tr(
@@ -61,7 +70,7 @@ def describe_map(project: Project, item: Item) -> Description:
             )
         )
     details.append(tr("The values rank places against each other; they are not a probability of failure."))
-    numbers.append((tr("Zones by"), str(ZONINGS[record.zoning])))
+    numbers.append((tr("Zones by"), str(zoning_label(record))))
     for label, km2 in (
         (tr("Mapped landslides, in the highest zone"), record.landslides_km2),
         (tr("Level ground or water"), record.level_km2),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.modelling.explanation import shuffled_scores
-from engine.modelling.learners import Method, Model
+from engine.modelling.learners import Method, Model, fit
 from engine.modelling.metrics import auroc
 from engine.modelling.samples import Samples
 from engine.modelling.validation import EVERYTHING, Plan, fit_without, in_folds
@@ -59,3 +59,19 @@ def assess(
     labels, (model, fitted, ground_fitted) = samples.label[probes], whole[0]
     importance = auroc(labels, held_out[probes]) - np.array([auroc(labels, row) for row in shuffled])
     return Assessment(model, methods, held_out, fitted, ground_held_out, ground_fitted, importance)
+
+
+def without_score(
+    method: Method, samples: Samples, ground: Samples, seed: int = 0, progress: Progress = SILENT
+) -> Assessment:
+    """Nothing is held out, and importance is how far a shuffled factor moves the values."""
+    model = fit(method, samples, seed, progress)
+    fitted, ground_fitted = (model.predict(table.values, progress) for table in (samples, ground))
+    probes = ground.thinned(IMPORTANCE_POINTS)
+    donors = ground.values[:, np.random.default_rng(4).permutation(probes)]
+    shuffled = shuffled_scores(model, ground.values[:, probes], donors, ground_fitted[probes], progress)
+    held_out, ground_held_out = (np.full_like(scores, np.nan) for scores in (fitted, ground_fitted))
+    importance = np.abs(shuffled - ground_fitted[probes]).mean(axis=1)
+    return Assessment(
+        model, {EVERYTHING: method}, held_out, fitted, ground_held_out, ground_fitted, importance
+    )

@@ -12,7 +12,13 @@ POOR, WEAK = 0.6, 0.7
 REGIONAL_GAIN = PROMISING = 0.1
 CLEAR_GAIN = 0.02
 FEW_LANDSLIDES = 50
+TOO_FEW_TO_SCORE = 10
 KAPPA_BANDS = ((0.205, "none"), (0.395, "minimal"), (0.595, "weak"), (0.795, "moderate"), (0.905, "strong"))
+
+
+def local_weight(landslides: int) -> float:
+    """How far the local landslides, and not those of other regions, say which values are high."""
+    return min(landslides / FEW_LANDSLIDES, 1.0)
 
 
 def kappa_band(kappa: float) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
+from engine.modelling.credibility import TOO_FEW_TO_SCORE
 from engine.modelling.samples import Samples
 from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, random_cells, touching_pairs
 from engine.progress import SILENT, Progress
@@ -30,6 +31,8 @@ class Regions:
     of_landslide: np.ndarray
     stable_places: np.ndarray
     """One stable place in each region."""
+    can_score: bool = True
+    """Otherwise they only divide the ground, and some may lack landslides."""
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -43,10 +46,24 @@ class Regions:
 
 
 def make_regions(
-    landslides: Landslides, ground: StudyArea, wanted: int = 10, seed: int = 0, progress: Progress = SILENT
+    landslides: Landslides,
+    ground: StudyArea,
+    wanted: int = 10,
+    seed: int = 0,
+    progress: Progress = SILENT,
+    *,
+    needs_score: bool = True,
 ) -> Regions:
     """Up to `wanted` regions, each with landslides and stable ground. They do not depend on the sampling."""
+    if needs_score and not len(landslides):
+        raise InputError(
+            tr("Without landslides, a model needs the automatic terrain factors."),
+            tr("Leave the factors automatic, or add an inventory."),
+            field="factors",
+        )
     require_stable_ground(landslides, ground)
+    if not needs_score and len(landslides) <= TOO_FEW_TO_SCORE:
+        return _of_ground_alone(landslides, ground, wanted, seed)
     group = touching_groups(landslides.outlines, ground.grid.cell, progress)
     sizes = np.bincount(group)
     middles = np.column_stack([np.bincount(group, along) / sizes for along in (landslides.x, landslides.y)])
@@ -60,6 +77,8 @@ def make_regions(
         if len(centres) >= least:
             one_each = np.unique(nearest(centres, stable), return_index=True)[1]
             return Regions(centres, nearest(centres, middles)[group], stable[one_each])
+    if not needs_score:
+        return _of_ground_alone(landslides, ground, wanted, seed)
     counted = trn("{count:,} landslide can be used.", "{count:,} landslides can be used.", len(landslides))
     apart = trn("They form {count:,} group.", "They form {count:,} groups that do not touch.", len(middles))
     raise InputError(
@@ -76,6 +95,15 @@ def make_regions(
         tr("Map more landslides, spread over the surveyed area."),
         field="inventory",
     )
+
+
+def _of_ground_alone(landslides: Landslides, ground: StudyArea, wanted: int, seed: int) -> Regions:
+    random = np.random.default_rng([seed, 1])
+    stable = np.column_stack(random_cells(ground.stable, ground.grid, PLACES, random))
+    centres = k_means(stable, wanted, random)
+    held, one_each = np.unique(nearest(centres, stable), return_index=True)
+    own = nearest(centres[held], np.column_stack([landslides.x, landslides.y]))
+    return Regions(centres[held], own, stable[one_each], can_score=False)
 
 
 def touching_groups(outlines: np.ndarray, cell: float, progress: Progress = SILENT) -> np.ndarray:

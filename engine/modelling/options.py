@@ -17,7 +17,7 @@ SAMPLINGS: dict[str, Message] = {
 }
 
 LearnerName = Literal[
-    "forest", "classic-forest", "logistic", "svm", "boosting", "network", "evidence", "ratio"
+    "blend", "forest", "classic-forest", "logistic", "svm", "boosting", "network", "evidence", "ratio"
 ]
 
 
@@ -33,10 +33,10 @@ class Learner(NamedTuple):
 _TREES = "trees", "mtry", "min_leaf"
 _STRENGTHS = ("flexibility",), {"flexibility": (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)}
 _CLASSES = ("classes",), {"classes": (3, 5, 8, 12)}
+_SMOOTH = _TREES, {"mtry": (2, 4, 8), "min_leaf": (2, 5, 10, 25)}
 LEARNERS: dict[LearnerName, Learner] = {
-    "forest": Learner(
-        msg("Smooth random forest"), "forests", _TREES, {"mtry": (2, 4, 8), "min_leaf": (2, 5, 10, 25)}
-    ),
+    "blend": Learner(msg("Blend of ready-made and local"), "blend", *_SMOOTH),
+    "forest": Learner(msg("Smooth random forest"), "forests", *_SMOOTH),
     "classic-forest": Learner(msg("Classic random forest"), "forests", _TREES, {"mtry": (2, 3, 4, 6, 8, 10)}),
     "logistic": Learner(msg("Logistic regression"), "logistic", *_STRENGTHS),
     "svm": Learner(msg("Support vector machine"), "svm", *_STRENGTHS),

@@ -34,11 +34,13 @@ def draw(
     seed: int = 0,
     stable: int | None = None,
     progress: Progress = SILENT,
+    *,
+    evenly: bool = False,
 ) -> Points:
     """Landslide points, and as many stable points or `stable` if that is more. Every fold gets both."""
     for_landslides, for_stable = np.random.default_rng(seed).spawn(2)
     slid = landslide_places(sampling, landslides, ground, for_landslides, progress)
-    x, y = random_cells(ground.stable, ground.grid, max(len(slid.x), stable or 0), for_stable)
+    x, y = random_cells(ground.stable, ground.grid, max(len(slid.x), stable or 0), for_stable, evenly=evenly)
     fold = regions.at(x, y)
     for empty in np.flatnonzero(np.bincount(fold, minlength=len(regions)) == 0):
         spare = np.argmax(fold == np.bincount(fold).argmax())
@@ -55,6 +57,8 @@ def landslide_places(
     random: np.random.Generator,
     progress: Progress = SILENT,
 ) -> Places:
+    if not len(landslides):
+        return Places(landslides.x, landslides.y, landslides.ids)
     if sampling == "centre":
         return _centres(landslides, ground)
     if sampling == "grid":

@@ -91,12 +91,19 @@ def stable_cells(
 
 
 def random_cells(
-    cells: np.ndarray, grid: Grid, count: int, random: np.random.Generator
+    cells: np.ndarray, grid: Grid, count: int, random: np.random.Generator, *, evenly: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The centres of `count` marked cells. None comes twice unless there are too few."""
+    """The centres of `count` marked cells. None comes twice unless there are too few.
+
+    Taken `evenly`, one comes from each equal run of them, row by row.
+    """
     strips = [cells[block] for block in grid.blocks(STRIP)]
     starts = np.cumsum([0, *map(np.count_nonzero, strips)])
-    ranks = np.sort(random.choice(starts[-1], count, replace=count > starts[-1]))
+    if evenly:
+        runs = np.arange(count + 1) * starts[-1] // count
+        ranks = runs[:-1] + random.integers(np.maximum(np.diff(runs), 1))
+    else:
+        ranks = np.sort(random.choice(starts[-1], count, replace=count > starts[-1]))
     by_strip = np.split(ranks, np.searchsorted(ranks, starts[1:-1]))
     flat = [
         np.flatnonzero(strip)[wanted - starts[index]] + index * STRIP * grid.width

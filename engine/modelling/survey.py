@@ -18,6 +18,8 @@ WIDEST_GAP = 1 / 3
 """Of the inventory's width. Wider stretches without a landslide are not bridged."""
 LEAST_MARGIN = 10
 """In cells."""
+MARGIN_OF_FEW = 2000.0
+"""In metres. A handful of landslides outline no survey, and are compared with a few whole hillsides."""
 FRINGE, NEARLY_ALL = 5, 0.85
 """An inventory with this share of the slopes that lie within so many more margins is taken to cover them all."""
 IN_CORRIDOR, CORRIDOR_GROUND = 0.95, 0.5
@@ -46,6 +48,7 @@ def infer_survey(
     places: np.ndarray,
     inventory: np.ndarray | None = None,
     lines: Mapping[str, np.ndarray] | None = None,
+    least_margin: float = 0.0,
 ) -> SurveyedArea:
     """The ground that landslides at these `places` speak for. Each `inventory` may keep to a corridor of its own."""
     groups = [np.ones(len(places), bool)]
@@ -60,7 +63,9 @@ def infer_survey(
             corridors.append(corridor)
             loose[group] = False
     if loose.any():
-        outlines.append(_up_to_the_edge(slopes, grid, *_ground_around(places[loose], grid.cell)))
+        outlines.append(
+            _up_to_the_edge(slopes, grid, *_ground_around(places[loose], grid.cell, least_margin))
+        )
     return SurveyedArea(shapely.union_all(outlines), tuple(corridors))
 
 
@@ -84,7 +89,7 @@ def _lattice(slopes: np.ndarray, grid: Grid, low: np.ndarray, high: np.ndarray) 
     return ground[marked(slopes, grid, *ground.T)]
 
 
-def _ground_around(places: np.ndarray, cell: float) -> tuple[shapely.Geometry, float]:
+def _ground_around(places: np.ndarray, cell: float, least: float = 0.0) -> tuple[shapely.Geometry, float]:
     """The ground between landslides at these places and a margin as wide as their usual spacing; and that width."""
     step = max(*np.ptp(places, axis=0), cell) / LATTICE
     apart = np.unique(np.round(places / step) @ [1, 1j], return_index=True)[1]
@@ -95,7 +100,7 @@ def _ground_around(places: np.ndarray, cell: float) -> tuple[shapely.Geometry, f
     usual = float(np.median(longest)) if len(longest) else step * LATTICE / len(apart)
     widest = max(WIDEST_GAP * points.convex_hull.area**0.5, 2 * usual)
     between = shapely.coverage_union_all(triangles[longest <= widest])
-    margin = max((between.area / len(apart)) ** 0.5 or usual, LEAST_MARGIN * cell, 2 * step)
+    margin = max((between.area / len(apart)) ** 0.5 or usual, LEAST_MARGIN * cell, 2 * step, least)
     loners = shapely.difference(points, between)
     return shapely.union(between.buffer(margin, quad_segs=4), loners.buffer(margin, quad_segs=4)), margin
 

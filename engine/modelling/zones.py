@@ -25,7 +25,16 @@ def find_breaks(zoning: str, count: int, cells: np.ndarray, landslide_area: np.n
         return EDGES[_at_shares(cells, even)]
     if zoning == "landslide-share":
         return EDGES[_at_shares(landslide_area, np.cumsum(LANDSLIDE_SHARES)[:-1])]
-    return EDGES[np.round(even * LEVELS).astype(int)]
+    return nearest_edges(even)
+
+
+def expected_shares(count: int) -> np.ndarray:
+    """Of new landslides, above the start of each zone but the lowest. Five zones hold 4, 12, 20, 28 and 36%."""
+    return 1 - (np.arange(1, count) / count) ** 2
+
+
+def nearest_edges(values: np.ndarray) -> np.ndarray:
+    return EDGES[np.round(values * LEVELS).astype(int)]
 
 
 def zone_of(values: np.ndarray, breaks: np.ndarray) -> np.ndarray:

@@ -67,7 +67,8 @@ def keep_to_factors(
         cells &= left
         remaining = kept.kept_on(cells, project.grid, progress)
         used = (
-            insist or min(np.count_nonzero(cells) / surveyed, len(remaining) / len(landslides)) >= LEAST_KEPT
+            insist
+            or min(np.count_nonzero(cells) / surveyed, len(remaining) / (len(landslides) or 1)) >= LEAST_KEPT
         )
         found.append(Coverage(item.name, share, lost, len(landslides), bool(used)))
         if used:

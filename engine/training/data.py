@@ -11,10 +11,13 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
+from engine.modelling.credibility import TOO_FEW_TO_SCORE
 from engine.modelling.folds import Regions, make_regions
+from engine.modelling.ready_made import has_ready_made_factors, ready_made
 from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.sampling import draw
 from engine.modelling.study_area import Landslides, StudyArea, random_cells, stable_cells
+from engine.modelling.survey import MARGIN_OF_FEW
 from engine.progress import SILENT, Progress
 from engine.project import Project
 from engine.text import quoted, sentences, tr
@@ -22,10 +25,10 @@ from engine.text.phrases import training as words
 from engine.training.coverage import Coverage, keep_to_factors
 from engine.training.cutting import cut_of_parts, decoys_of
 from engine.training.edited import as_edited, originals
-from engine.training.inputs import Inputs, every_inventory
+from engine.training.inputs import Inputs, every_inventory, terrain_name
 from engine.training.settings import FactorSet, GroundSettings
 from engine.training.stack import FactorStack, in_fixed_order
-from engine.training.surveyed import SurveyedSlopes, surveyed_slopes
+from engine.training.surveyed import SurveyedSlopes, slopes_without_landslides, surveyed_slopes
 from engine.workflow.kinds import AREA, CATEGORY
 from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.terrain import FactorRecord
@@ -47,17 +50,31 @@ class TrainingData:
     cut: Cut | None
     slid_share: float
     """Of the usable ground, what the landslides that are learned from touch."""
+    is_steady: bool = False
 
     def draw(
         self, sampling: str, seed: int | None = None, stable: int | None = None, progress: Progress = SILENT
     ) -> Points:
         seed = self.seed if seed is None else seed
-        return draw(sampling, self.landslides, self.ground, self.regions, seed, stable, progress)
+        return draw(
+            sampling,
+            self.landslides,
+            self.ground,
+            self.regions,
+            seed,
+            stable,
+            progress,
+            evenly=self.is_steady,
+        )
 
     def anywhere(self, count: int) -> Points:
         """An even sample of the usable ground, landslides and all."""
         x, y = random_cells(
-            self.ground.usable, self.ground.grid, count, np.random.default_rng([self.seed, 3])
+            self.ground.usable,
+            self.ground.grid,
+            count,
+            np.random.default_rng([self.seed, 3]),
+            evenly=self.is_steady,
         )
         return Points(x, y, np.full(count, STABLE), self.regions.at(x, y))
 
@@ -90,7 +107,7 @@ def gather(
     only: np.ndarray | None = None,
 ) -> TrainingData:
     """With `only`, the landslides of these ids are all that is known of the inventories."""
-    grid = project.grid
+    grid, seed = project.grid, 0 if settings.is_steady else seed
     ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
     if only is not None:
         ids, outlines, targets = (column[np.isin(ids, only)] for column in (ids, outlines, targets))
@@ -99,18 +116,24 @@ def gather(
         progress.notice(words.DUPLICATES(count=repeats))
     lines = inputs.lines if settings.survey == "inferred" else None
     fall = read_falls(project, progress.part(0, 0.15))
-    surveyed = surveyed_slopes(project, fall, shapes, inputs.areas, lines, progress.part(0.15, 0.3))
+    is_few = len(shapes[0]) <= TOO_FEW_TO_SCORE and not settings.needs_score
+    finding, items = progress.part(0.15, 0.3), list(inputs.factors)
+    if is_bare := is_few and not len(ids):
+        surveyed = slopes_without_landslides(project, fall, shapes, inputs.areas, finding)
+        items = [item for item in items if terrain_name(item) in ready_made().curves.factors]
+    else:
+        margin = MARGIN_OF_FEW if is_few else 0.0
+        surveyed = surveyed_slopes(project, fall, shapes, inputs.areas, lines, finding, least_margin=margin)
     del fall
     landslides = surveyed.landslides.kept_on(surveyed.cells, grid, progress)
     if level := len(surveyed.landslides) - len(landslides):
         progress.notice(words.ON_LEVEL_GROUND(count=level))
-    if not len(landslides):
+    if not (len(landslides) or is_bare):
         raise InputError(
             tr("Every landslide lies on level ground or water."),
             tr("Check the landslides' places, and that the DEM's heights are in metres."),
             field="inventory",
         )
-    items = list(inputs.factors)
     followed = {name for corridor in surveyed.corridors for name in corridor.lines}
     for item in [item for item in items if followed & {item.name, *item.supersedes} and not settings.factors]:
         progress.notice(words.CORRIDOR_FACTOR(name=item.name))
@@ -120,7 +143,7 @@ def gather(
     )
     for coverage in coverages:
         progress.notice(coverage.phrase)
-    if not len(landslides):
+    if not (len(landslides) or is_bare):
         raise InputError(
             sentences(*(coverage.phrase for coverage in coverages)),
             tr("No landslide is left: choose other factors."),
@@ -136,8 +159,9 @@ def gather(
     ground = StudyArea(
         grid, usable, stable, partial(values_at, project.path(project["dem"]), progress=progress)
     )
-    regions = make_regions(landslides, ground, settings.folds, seed, progress)
-    if len(regions) < settings.folds and only is None:
+    needs_score = settings.needs_score or not has_ready_made_factors(map(terrain_name, items))
+    regions = make_regions(landslides, ground, settings.folds, seed, progress, needs_score=needs_score)
+    if len(regions) < settings.folds and only is None and regions.can_score:
         progress.notice(
             words.FEW_REGIONS(landslides=len(landslides), regions=len(regions), wanted=settings.folds)
         )
@@ -147,7 +171,19 @@ def gather(
     )
     names = tuple(item.name for item in inputs.inventories)
     cut = cut_of_parts(inputs.parts.values())
-    return TrainingData(ground, landslides, regions, factors, stack, surveyed, names, seed, cut, slid_share)
+    return TrainingData(
+        ground,
+        landslides,
+        regions,
+        factors,
+        stack,
+        surveyed,
+        names,
+        seed,
+        cut,
+        slid_share,
+        settings.is_steady,
+    )
 
 
 def coverage_before_training(project: Project, progress: Progress = SILENT) -> list[Coverage]:
@@ -156,6 +192,8 @@ def coverage_before_training(project: Project, progress: Progress = SILENT) -> l
     if all(item.read(FactorRecord).coverage == 1 for item in items):
         return []
     shapes = read_landslides(project, every_inventory("learned").find(project.items), None, progress)
+    if not len(shapes[0]):
+        return []
     surveyed = surveyed_slopes(
         project, read_falls(project, progress), without_repeats(shapes), AREA.items(project), [], progress
     )

@@ -25,7 +25,8 @@ def without_disguises(
     known: Collection[str] = (),
 ) -> tuple[TrainingData, list[Samples], Disguises]:
     """Judged on the first of the `tables`, unless `known`. Factors that were named stay, and earn a warning."""
-    suspects = checks.suspects(tables[0], progress)
+    has_folds = len(np.unique(data.regions.of_landslide)) > 1
+    suspects = checks.suspects(tables[0], progress) if has_folds else []
     found = [] if settings.factors else _disguises(data, tables[0], [s.column for s in suspects], progress)
     names = tuple(factor.name for factor in data.factors if factor.name in (*found, *known))
     in_use = [_suspect(tables[0], s) for s in suspects if data.factors[s.column].name not in names]

@@ -126,7 +126,7 @@ def needs(project: Project, settings: GroundSettings) -> dict[str, Need]:
             tr("Choose the one to learn from."),
             field="inventory",
         )
-    if not learned:
+    if not learned and settings.needs_score:
         wanted["inventory"] = Need(kinds=(INVENTORY.name,))
     wanted |= survey_needs(project, settings.survey)
     for name in settings.factors:

@@ -1,6 +1,7 @@
 """A model on disk: plain arrays and JSON, checked on loading.
 
-A forest is stored tree by tree. The other learners are refitted from the stored samples and seed.
+A forest is stored tree by tree, and a blend with its curves too. The other learners are refitted from the stored
+samples and seed.
 """
 
 from __future__ import annotations
@@ -15,10 +16,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from engine.errors import InputError
-from engine.forest import Forest
+from engine.forest import Bins, Forest
 from engine.modelling.assessment import Assessment
+from engine.modelling.credibility import local_weight
 from engine.modelling.explanation import Response
 from engine.modelling.learners import Method, Model, fit
+from engine.modelling.learners.blend import Blend
 from engine.modelling.learners.forests import Votes
 from engine.modelling.options import LEARNERS
 from engine.modelling.rates import Curve, rate_curve
@@ -29,7 +32,7 @@ from engine.project import Item, Project
 from engine.text import tr
 
 ARRAYS_FILE, DESCRIPTION_FILE = "model.npz", "model.json"
-FOREST = "forest_"
+FOREST, BLEND = "forest_", "blend_"
 MOST_TREES = 5000
 
 
@@ -44,6 +47,8 @@ class ModelSpec(BaseModel):
     terrain: dict[str, Any]
     """The settings that its terrain factors were made with."""
     responses: tuple[Response, ...]
+    levels_elsewhere: tuple[Annotated[float, Field(ge=0, le=1)], ...] = ()
+    """Of a blend: `Trial.levels` of the ready-made model that it started from."""
 
     @field_validator("factors", mode="before")
     @classmethod
@@ -77,6 +82,18 @@ class SavedModel:
         return self.method.columns or tuple(range(len(self.samples.factors)))
 
     @property
+    def is_validated(self) -> bool:
+        """Otherwise there are no folds' models, and all that is held out is NaN."""
+        return len(self.description.methods) > 1
+
+    @property
+    def local_weight(self) -> float:
+        """How far its own held-out landslides, and not those of other regions, say which values are high."""
+        if not self.description.levels_elsewhere:
+            return 1.0
+        return local_weight(self.samples.landslides) if self.is_validated else 0.0
+
+    @property
     def prediction_rate(self) -> Curve:
         return self._rate(self.held_out, self.ground_held_out)
 
@@ -89,21 +106,39 @@ class SavedModel:
 
         The folds' models have scales of their own, so they are matched to the map by area and not by value.
         """
-        ground, slid = self.prediction_rate
-        return np.quantile(self.ground_fitted, 1 - np.interp(shares, slid, ground).clip(0, 1))
+        values, levels = np.zeros(len(shares)), self.description.levels_elsewhere
+        if weight := self.local_weight:
+            ground, slid = self.prediction_rate
+            values += weight * np.quantile(self.ground_fitted, 1 - np.interp(shares, slid, ground).clip(0, 1))
+        if levels:
+            values += (1 - weight) * np.interp(shares, np.linspace(0, 1, len(levels)), levels)
+        return values
 
     def _rate(self, scores: np.ndarray, ground: np.ndarray) -> Curve:
         slid = self.samples.label
         return rate_curve(scores[slid], self.samples.points.landslide[slid], ground)
 
     def model(self, progress: Progress = SILENT) -> Model:
-        stored = None
-        if LEARNERS[self.method.learner].module == "forests":
+        return fit(self.method, self.samples, self.description.seed, progress, self._stored())
+
+    def _stored(self) -> Votes | Blend | None:
+        module = LEARNERS[self.method.learner].module
+        if module == "forests":
             forest = Forest.from_arrays(_read(self.arrays, FOREST))
-            if len(forest.bins) != len(self.columns):
-                raise _damaged(self.arrays)
-            stored = Votes(forest)
-        return fit(self.method, self.samples, self.description.seed, progress, stored)
+            return self._checked(Votes(forest), forest.bins)
+        if module != "blend":
+            return None
+        trees = _read(self.arrays, FOREST)
+        try:
+            blend = Blend.from_arrays(_read(self.arrays, BLEND), Forest.from_arrays(trees) if trees else None)
+        except (KeyError, TypeError, ValueError) as error:
+            raise _damaged(self.arrays) from error
+        return self._checked(blend, blend.bins)
+
+    def _checked(self, stored: Votes | Blend, bins: Bins) -> Votes | Blend:
+        if len(bins) != len(self.columns):
+            raise _damaged(self.arrays)
+        return stored
 
 
 _SCORES = ("held_out", "fitted", "ground_held_out", "ground_fitted", "importance")
@@ -117,7 +152,9 @@ def save(
     arrays |= {name: getattr(samples.points, name) for name in _POINTS}
     arrays |= {name: getattr(assessment, name) for name in _SCORES}
     arrays = {f"data_{name}": array for name, array in arrays.items()}
-    if isinstance(predictor := assessment.model.predictor, Votes):
+    if isinstance(predictor := assessment.model.predictor, Blend):
+        arrays |= {BLEND + name: array for name, array in predictor.to_arrays().items()}
+    if isinstance(predictor, Votes | Blend) and predictor.forest is not None:
         arrays |= {FOREST + name: array for name, array in predictor.forest.to_arrays().items()}
     np.savez(folder / ARRAYS_FILE, **arrays)
     (folder / DESCRIPTION_FILE).write_text(description.model_dump_json(indent=1), "utf-8")
@@ -174,7 +211,8 @@ def _is_sound(description: ModelSpec, arrays: Mapping[str, np.ndarray]) -> bool:
     return (
         all(arrays[name].shape == shape and arrays[name].dtype.kind in "if" for name, shape in shapes.items())
         and arrays["values"].dtype == arrays["ground"].dtype == np.float32
-        and set(description.methods) == {EVERYTHING, *np.unique(arrays["fold"]).tolist()}
+        and set(description.methods)
+        in ({EVERYTHING, *np.unique(arrays["fold"]).tolist()}, description.levels_elsewhere and {EVERYTHING})
         and all(
             0 < method.trees <= MOST_TREES and all(0 <= column < factors for column in method.columns or ())
             for method in description.methods.values()

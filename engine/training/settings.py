@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 FactorSet = Literal["context", "study"]
 FEWEST_STABLE_POINTS = 5000
-ONLY_FORESTS = msg("It applies only to forests.")
+ONLY_FORESTS = msg("It applies only to forests and the blend.")
 
 
 class GroundSettings(Settings):
@@ -79,6 +79,16 @@ class GroundSettings(Settings):
         return False
 
     @property
+    def is_steady(self) -> bool:
+        """Whether regions and points are the same under every seed."""
+        return False
+
+    @property
+    def needs_score(self) -> bool:
+        """Otherwise a model is made from too few landslides for a score, or from none."""
+        return True
+
+    @property
     def part(self) -> Part:
         return self.train_on or ("whole" if self.follows_the_study else "source")
 
@@ -88,8 +98,8 @@ class TrainSettings(GroundSettings):
         None,
         msg("Model"),
         msg(
-            "Automatic is the smooth forest, which did best on real inventories; under the published protocol "
-            "it is the classic forest."
+            "Automatic is the blend, which starts from a ready-made terrain model and works with any number of "
+            "landslides, or none. Under the published protocol it is the classic forest."
         ),
         labels={name: learner.label for name, learner in LEARNERS.items()},
     )
@@ -166,7 +176,7 @@ class TrainSettings(GroundSettings):
         high=100_000,
         unit=msg("points"),
         applies=lambda chosen: chosen.takes("min_leaf"),
-        when=msg("It applies only to forests and boosting."),
+        when=msg("It applies only to forests, the blend and boosting."),
         expert=True,
     )
 
@@ -176,7 +186,16 @@ class TrainSettings(GroundSettings):
 
     @property
     def learner_name(self) -> LearnerName:
-        return self.learner or ("classic-forest" if self.follows_the_study else "forest")
+        return self.learner or ("classic-forest" if self.follows_the_study else "blend")
+
+    @property
+    def is_steady(self) -> bool:
+        return self.learner_name == "blend"
+
+    @property
+    def needs_score(self) -> bool:
+        compares = self.tune or self.select or self.compare_learners or self.follows_the_study
+        return self.learner_name != "blend" or compares
 
     def takes(self, option: str) -> bool:
         return option in LEARNERS[self.learner_name].options

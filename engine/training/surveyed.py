@@ -10,7 +10,8 @@ import shapely
 
 from engine.errors import InputError
 from engine.io.vector import read_vectors
-from engine.modelling.level_ground import NO_GROUND, can_fail
+from engine.modelling.folds import FEWEST_STABLE_CELLS
+from engine.modelling.level_ground import LEAST_SLOPES, NO_GROUND, can_fail
 from engine.modelling.study_area import ID_BLOCK, Landslides, Shapes, least_slope_for
 from engine.modelling.survey import Corridor, SurveyedArea, infer_survey
 from engine.progress import Progress
@@ -46,6 +47,7 @@ def surveyed_slopes(
     lines: Sequence[Item] | None,
     progress: Progress,
     least_slope: int = 0,
+    least_margin: float = 0.0,
 ) -> SurveyedSlopes:
     """Within the `areas`. Without any, it is inferred with the help of the `lines`; without those, the whole DEM."""
     grid, whole = project.grid, shapely.box(*project.grid.bounds)
@@ -61,7 +63,9 @@ def surveyed_slopes(
     slopes = can_fail(fall, least_slope)
     if not areas and lines is not None:
         places = np.column_stack([landslides.x, landslides.y])
-        survey = infer_survey(slopes, grid, places, landslides.ids // ID_BLOCK, _lines_of(project, lines))
+        survey = infer_survey(
+            slopes, grid, places, landslides.ids // ID_BLOCK, _lines_of(project, lines), least_margin
+        )
         searched &= covered(
             np.array([survey.outline]), grid, all_touched=False, progress=progress.part(0.5, 1)
         )
@@ -76,6 +80,26 @@ def surveyed_slopes(
     return SurveyedSlopes(
         slopes, shapely.intersection(survey.outline, whole), survey.corridors, least_slope, landslides
     )
+
+
+def slopes_without_landslides(
+    project: Project, fall: np.ndarray, shapes: Shapes, areas: Sequence[Item], progress: Progress
+) -> SurveyedSlopes:
+    """For `shapes` that are empty: the slopes within the `areas`, or all of them."""
+    grid, whole = project.grid, shapely.box(*project.grid.bounds)
+    slopes = can_fail(fall, LEAST_SLOPES[0])
+    outline = shapely.intersection(area_of(project, areas), whole) if areas else whole
+    if areas:
+        slopes &= covered(np.array([outline]), grid, all_touched=False, progress=progress)
+    if np.count_nonzero(slopes) < FEWEST_STABLE_CELLS:
+        raise InputError(
+            tr(
+                "There is nothing to map: hardly any ground falls by {degrees}° or more.",
+                degrees=LEAST_SLOPES[0],
+            ),
+            tr("Check that the DEM's heights are in metres."),
+        )
+    return SurveyedSlopes(slopes, outline, (), LEAST_SLOPES[0], Landslides.on(slopes, grid, shapes))
 
 
 def _lines_of(project: Project, items: Sequence[Item]) -> dict[str, np.ndarray]:

@@ -11,7 +11,7 @@ from engine.text import msg, tr, trn
 from engine.training.inputs import settings_without_effect
 from engine.training.settings import TrainSettings
 from engine.workflow.kinds import MAP, MODEL
-from engine.workflow.kinds.maps import OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
+from engine.workflow.kinds.maps import OUTSIDE_FILE, SEARCH_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
 from engine.workflow.kinds.models import FOLDS_FILE, POINTS_FILE
 from gui.modelling.factor_ticks import FactorTicks
 from gui.modelling.layer_ticks import LayerTicks
@@ -36,6 +36,10 @@ MAP_LAYERS = {
         msg("Dark where the value depends on which regions the model learned from."),
     ),
     OUTSIDE_FILE: (msg("Hatch where the model is guessing"), msg("Ground unlike any that it learned from.")),
+    SEARCH_FILE: (
+        msg("Where to look for landslides next"),
+        msg("Landslides from these squares would help most."),
+    ),
 }
 
 

@@ -70,7 +70,7 @@ class SplitPanel(StepPanel):
 
     def applies(self) -> bool:
         inventory = self.inspector.inventory
-        return not inventory or INVENTORY.read(inventory).polygons > 0
+        return inventory is not None and INVENTORY.read(inventory).polygons > 0
 
     def _slide(self, value: int) -> None:
         self.form.set_values({SIZE: value})

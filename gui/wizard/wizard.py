@@ -107,8 +107,7 @@ class Wizard(QWidget):
         index = KEYS.index(self.page) + direction
         inventory = self._session.latest(INVENTORY.name)
         record = INVENTORY.read(inventory) if inventory else None
-        only_points = record and record.count and not record.polygons
-        if index == KEYS.index("separation") and only_points:
+        if index == KEYS.index("separation") and not (record and record.polygons):
             index += direction
         return KEYS[index] if 0 <= index < len(KEYS) else None
 

@@ -6,8 +6,8 @@ from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
+from engine.workflow.kinds import MAP, STREAMS
 from engine.workflow.kinds.models import ValidatedModel
-from engine.workflow.kinds.terrain import STREAMS
 from engine.workflow.registry import describe
 from gui import dialogs
 from gui.inventory import CombinePanel
@@ -69,11 +69,11 @@ def bare(example_folder, tmp_path):
         yield project
 
 
-def test_next_waits_for_landslides(bare, open_project):
+def test_next_leads_from_a_dem_alone_to_a_map(bare, open_project):
     bare.close()
     ws = open_project(bare.folder)
-    assert [go_on(ws), go_on(ws)] == ["inventory", "inventory"]
-    assert "no landslides yet" in texts(ws.wizard)
+    assert [go_on(ws) for _ in range(5)] == ["inventory", "factors", "model", "map", "export"]
+    assert MAP.read(ws.project["susceptibility"]).basis.landslides == 0
 
 
 def test_points_pass_over_the_separation_both_ways(bare, open_project, example_folder, tmp_path):

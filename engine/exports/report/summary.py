@@ -15,7 +15,7 @@ from engine.project import Item
 from engine.report.content import Bullets, Findings, FrontMatter, Heading
 from engine.text import Words, number, quoted, sentences, tr
 from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, KINDS, MAP, REACH, TEST, kind_of
-from engine.workflow.kinds.models import ValidatedModel
+from engine.workflow.kinds.models import LocalModel
 from engine.workflow.registry import describe
 
 # Millimetres of the first page that its answers and its map share, and what a line of an answer takes.
@@ -131,7 +131,7 @@ def _limits_of_map(composer: Composer, item: Item) -> Iterator[str]:
     yield sentences(*zone_rules(record))
     if record.model and learned_inventories(project, item):
         model = project[record.model]
-        if lines := [name for corridor in model.read(ValidatedModel).corridors for name in corridor.lines]:
+        if lines := [name for corridor in model.read(LocalModel).corridors for name in corridor.lines]:
             yield tr(
                 "The landslides keep to a corridor along {lines}, which was taken as the surveyed ground.",
                 lines=quoted(dict.fromkeys(lines)),

@@ -13,7 +13,7 @@ from engine.training.inputs import learned_inventories
 from engine.training.settings import GroundSettings, TrainSettings
 from engine.workflow.keeping import setting_aside
 from engine.workflow.kinds import INVENTORY, MODEL, STUDY
-from engine.workflow.kinds.models import ValidatedModel, learned_from
+from engine.workflow.kinds.models import LocalModel, ValidatedModel, learned_from
 from engine.workflow.kinds.study import WorkflowRecord
 from engine.workflow.runner import run_step
 
@@ -68,10 +68,10 @@ def reason_to_keep_model(project: Project, study: Item, workflow: WorkflowRecord
         return None  # Any run keeps a model of other inventories.
     if TrainSettings.parse(model.recipe.settings) == wanted:
         return None
-    record = model.read(ValidatedModel)
+    record = model.read(LocalModel)
     has_outlines = any(INVENTORY.read(item).polygons for item in learned_inventories(project, wanted))
     if has_outlines and record.train_on != wanted.part:
         return words.FROM_SOURCES_TO_WHOLE if wanted.part == "whole" else words.FROM_WHOLE_TO_SOURCES
-    if round(record.auroc, 2) > round(workflow.auroc, 2):
-        return words.SCORES_LOWER(model=record.auroc, workflow=workflow.auroc)
+    if record.has_score and round(auroc := model.read(ValidatedModel).auroc, 2) > round(workflow.auroc, 2):
+        return words.SCORES_LOWER(model=auroc, workflow=workflow.auroc)
     return None

@@ -1,5 +1,6 @@
 """The map step: a model's susceptibility in every cell, with its spread and area of applicability."""
 
+from engine.figures.content import Plot, Table
 from engine.maps.step import map_inputs, present_map
 from engine.progress import Progress
 from engine.project import Item, Need, Project
@@ -34,6 +35,12 @@ def _run(run: Run[MapSettings]) -> None:
     make_map(run)
 
 
+def _present(project: Project, item: Item) -> list[Table | Plot]:
+    from engine.steps.map.content import search_tables  # loads pandas
+
+    return [*present_map(project, item), *search_tables(item)]
+
+
 def _explain(project: Project, item: Item, progress: Progress) -> Drivers:
     from engine.steps.map.drivers import model_drivers  # loads numba
 
@@ -51,7 +58,7 @@ STEP = Step(
     MapSettings,
     _inputs,
     _run,
-    present_map,
+    _present,
     wording.method,
     (
         "Meyer, H. and Pebesma, E. (2021). Predicting into unknown space? Estimating the area of applicability of "

@@ -12,12 +12,13 @@ from engine.io.vector import read_vectors
 from engine.maps.publish import MapGround, Ranking, publish_map
 from engine.modelling.applicability import Applicability
 from engine.modelling.rates import held_by_zones
-from engine.modelling.zones import by_zone, histogram
+from engine.modelling.zones import by_zone, expected_shares, histogram, nearest_edges
 from engine.progress import Progress
-from engine.project import Layer, Style
+from engine.project import Draft, Layer, Style
 from engine.rasterise import covered
 from engine.steps.map.factors import OWN_TERRAIN, stack_of
 from engine.steps.map.record import ModelMapRecord
+from engine.steps.map.search import add_search_squares
 from engine.steps.map.settings import MapSettings
 from engine.steps.map.spread import fold_spread, probes_in, spread_stride, write_spread
 from engine.steps.map.terrain import write_terrain
@@ -28,7 +29,7 @@ from engine.training.saved import SavedModel, load_model
 from engine.training.stack import FactorStack
 from engine.workflow.kinds import MAP
 from engine.workflow.kinds.maps import SPREAD_FILE, MapRecord, Zone
-from engine.workflow.kinds.models import FOLDS_FILE, ValidatedModel, learned_from
+from engine.workflow.kinds.models import FOLDS_FILE, LocalModel, learned_from
 from engine.workflow.kinds.scores import Score
 from engine.workflow.step import Run
 
@@ -45,6 +46,8 @@ class ModelRanker:
         grid: Grid,
         stride: int,
         progress: Progress,
+        *,
+        marks_guesses: bool = True,
     ) -> None:
         self._stack, self._grid, self._stride, self._progress = (
             stack,
@@ -54,6 +57,7 @@ class ModelRanker:
         )
         self._model = saved.model(progress)
         self._applicability = Applicability.learn(saved.samples, saved.columns, saved.importance)
+        self._marks_guesses = marks_guesses
         self._lock = threading.Lock()
         self.probes: list[np.ndarray] = []
         self.squares: list[np.ndarray] = []
@@ -70,6 +74,8 @@ class ModelRanker:
             for row in values:
                 row[: len(wanted)] = row.take(wanted)
             values = values[:, : len(wanted)]
+        if not self._marks_guesses:
+            return Ranking(self._model.predict(values, self._progress))
         beyond = applicability.outside(values, self._progress)
         with self._lock:
             self.probes.append(probes)
@@ -87,7 +93,7 @@ class ModelRanker:
 def make_map(run: Run[MapSettings]) -> None:
     project, settings, progress, grid = run.project, run.settings, run.progress, run.grid
     source, result = run.item("model"), run.result(MAP.name)
-    saved, own = load_model(project, source), source.read(ValidatedModel) if source.recipe else None
+    saved, own = load_model(project, source), source.read(LocalModel) if source.recipe else None
     if run.optional(OWN_TERRAIN):
         write_terrain(
             project, saved.description, result.folder, progress.part(0, 0.3, tr("The model's own terrain"))
@@ -105,37 +111,44 @@ def make_map(run: Run[MapSettings]) -> None:
         stack_of(project, run.recipe, saved.description.factors, result.folder),
         spread_stride(slopes),
     )
-    ranker = ModelRanker(saved, stack, grid, stride, progress.quiet())
+    # The ready-made model learned from none of this ground, so no part of it is more familiar than another.
+    ranker = ModelRanker(
+        saved, stack, grid, stride, progress.quiet(), marks_guesses=not own or own.landslides > 0
+    )
+    expected = None
+    if not settings.zoning and saved.local_weight < 1:
+        # Natural breaks would find a high zone in the gentlest country.
+        expected = nearest_edges(saved.values_holding(expected_shares(settings.zones).tolist()))
     published = publish_map(
         result,
         grid,
         ground,
         ranker,
         progress.part(0.05, 0.8),
-        settings.zoning,
+        settings.zoning or "natural-breaks",
         settings.zones,
         surveyed,
         is_corridor=in_corridor,
+        expected=expected,
     )
-    spread = fold_spread(
-        saved, np.hstack(ranker.probes), progress.part(0.8, 0.97, tr("Comparing the folds' models"))
-    )
-    squares = np.concatenate(ranker.squares)
-    write_spread(
-        result.path(SPREAD_FILE), grid, ground.slopes, stride, squares, spread, progress.part(0.97, 1)
-    )
-    widest = max(round(float(np.percentile(spread, 99)), 2), 0.01)
-    style = Style(kind="ramp", ramp="Purples", high=widest)
-    result.layers.insert(2, Layer(file=SPREAD_FILE, title=SPREAD, style=style, opacity=0.75))
+    spread = None
+    if saved.is_validated:
+        spread = _add_spread(result, grid, ground, saved, ranker, stride, progress.part(0.8, 1))
+    basis = own.basis if own else None
 
     factors, by_model = (
         saved.description.factors,
-        {"model": source.name, "inventories": learned_from(source.recipe)},
+        {"model": source.name, "inventories": learned_from(source.recipe), "basis": basis},
     )
-    validated = {"score": source.read(Score), "zones": _with_unseen(published, saved)} if own else {}
+    validated = (
+        {"score": source.read(Score), "zones": _with_unseen(published, saved)}
+        if own and own.has_score
+        else {}
+    )
     result.record = ModelMapRecord(
         **dict(published.model_copy(update=by_model | validated)),
-        spread_median=float(np.median(spread)),
+        spread_median=spread,
+        search_squares=add_search_squares(result, grid, ground, progress.quiet()) if basis else (),
         spread_cell=stride * grid.cell,
         unseen_classes={
             factors[column].name: tuple(factors[column].text(code) for code in sorted(codes))
@@ -148,6 +161,29 @@ def make_map(run: Run[MapSettings]) -> None:
     )
     if max(grid.cell / saved.description.cell, saved.description.cell / grid.cell) > UNLIKE_CELLS:
         progress.notice(OTHER_CELLS(learned=saved.description.cell, cell=grid.cell))
+
+
+def _add_spread(
+    result: Draft,
+    grid: Grid,
+    ground: MapGround,
+    saved: SavedModel,
+    ranker: ModelRanker,
+    stride: int,
+    progress: Progress,
+) -> float:
+    """Returns the median."""
+    spread = fold_spread(
+        saved, np.hstack(ranker.probes), progress.part(0, 0.85, tr("Comparing the folds' models"))
+    )
+    squares = np.concatenate(ranker.squares)
+    write_spread(
+        result.path(SPREAD_FILE), grid, ground.slopes, stride, squares, spread, progress.part(0.85, 1)
+    )
+    widest = max(round(float(np.percentile(spread, 99)), 2), 0.01)
+    style = Style(kind="ramp", ramp="Purples", high=widest)
+    result.layers.insert(2, Layer(file=SPREAD_FILE, title=SPREAD, style=style, opacity=0.75))
+    return float(np.median(spread))
 
 
 def _with_unseen(record: MapRecord, saved: SavedModel) -> tuple[Zone, ...]:

@@ -10,11 +10,13 @@ class MapSettings(Settings):
     model: str | None = setting(
         None, msg("Model"), msg("The model to apply to every cell."), kinds=("model",)
     )
-    zoning: Zoning = setting(
-        "natural-breaks",
+    zoning: Zoning | None = setting(
+        None,
         msg("Zones by"),
         msg(
-            "How the values are cut into zones. By shares, the zones hold 50, 30, 15, 4 and 1% of the landslide area."
+            "How the values are cut into zones. Automatic is natural breaks; with few landslides or none, it is the "
+            "values that landslides had in other regions. By shares, the zones hold 50, 30, 15, 4 and 1% of the "
+            "landslide area."
         ),
         labels=ZONINGS,
     )

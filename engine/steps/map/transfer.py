@@ -10,7 +10,7 @@ from engine.steps.map.factors import factor_needs
 from engine.text import tr
 from engine.training.saved import ARRAYS_FILE, DESCRIPTION_FILE, load_model
 from engine.workflow.kinds import MAP, MODEL
-from engine.workflow.kinds.models import BorrowedModel, ValidatedModel
+from engine.workflow.kinds.models import BorrowedModel, LocalModel, ValidatedModel
 from engine.workflow.names import MAX_LENGTH, checked_name, name_taken
 from engine.workflow.opening import open_project
 from engine.workflow.runner import run_step
@@ -71,6 +71,8 @@ def bring_model(project: Project, folder: Path, model: str | None = None, name: 
 def _borrowed(source: Item) -> BorrowedModel:
     if not source.recipe:
         return source.read(BorrowedModel)
+    if not source.read(LocalModel).has_score:
+        return BorrowedModel(**dict(MODEL.read(source)), auroc_at_home=None)
     home = source.read(ValidatedModel)
     return BorrowedModel(
         **dict(MODEL.read(source)), auroc_at_home=home.auroc, guesswork_at_home=home.skill.is_guesswork

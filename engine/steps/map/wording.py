@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from engine.maps.wording import ZONINGS, describe_map, share_text
+from engine.maps.wording import describe_map, share_text, zoning_label
 from engine.project import Item, Project
 from engine.steps.map.record import ModelMapRecord
-from engine.text import number, quoted, sentences, tr
+from engine.text import number, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 
 
@@ -28,11 +28,24 @@ def describe(project: Project, item: Item) -> Description:
         )
         for factor, share in record.gap_shares.items()
     ]
-    numbers = [
-        (tr("Unfamiliar ground (a guess)"), share_text(record.outside_share)),
-        (tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"),
-    ]
+    numbers = (
+        [(tr("Unfamiliar ground (a guess)"), share_text(record.outside_share))] if _learned(record) else []
+    )
+    if record.spread_median is not None:
+        numbers.append((tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"))
+    if squares := record.search_squares:
+        notices.append(
+            trn(
+                "More landslides would help most in {count} square, which is listed with the map.",
+                "More landslides would help most in {count} squares, which are listed with the map.",
+                len(squares),
+            )
+        )
     return replace(words, numbers=[*words.numbers, *numbers], notices=[*notices, *words.notices])
+
+
+def _learned(record: ModelMapRecord) -> bool:
+    return record.basis is None or record.basis.landslides > 0
 
 
 def method(project: Project, item: Item) -> str:
@@ -42,21 +55,33 @@ def method(project: Project, item: Item) -> str:
             "The model '{model}' was applied to the DEM, and its values were cut into {zones} zones ({zoning}).",
             model=record.model,
             zones=len(record.zones),
-            zoning=ZONINGS[record.zoning],
+            zoning=zoning_label(record),
         ),
         tr(
             "Ground that falls by less than {degrees}° was set apart as level, and only surveyed slopes decided where "
             "the zones begin. Every cell that a mapped landslide touches was then put in the highest zone.",
             degrees=record.least_slope,
         )
-        if record.least_slope
+        if record.least_slope and record.zoning != "expected-share"
+        else None,
+        tr(
+            "The zones begin at values taken from the landslides of other regions, and from the local ones as far "
+            "as their number allows. So gentle country may have no high zone. Ground that falls by less than "
+            "{degrees}° was set apart as level, and every cell that a mapped landslide touches is in the highest zone.",
+            degrees=record.least_slope,
+        )
+        if record.zoning == "expected-share"
         else None,
         tr(
             "The spread is the standard deviation between the models of the folds, measured every {metres:.4g} m.",
             metres=record.spread_cell,
-        ),
+        )
+        if record.spread_median is not None
+        else None,
         tr(
             "The area of applicability follows Meyer and Pebesma (2021), with factors weighted by their permutation "
             "importance; cells with a class that training never saw, or with a gap in a factor, lie outside it."
-        ),
+        )
+        if _learned(record)
+        else None,
     )

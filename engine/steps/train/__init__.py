@@ -29,8 +29,8 @@ def _present(project: Project, item: Item) -> list[Table | Plot]:
 
 
 def _subject(recipe: Recipe) -> dict[str, Any]:
-    first, *others = sorted(learned_from(recipe))
-    return {"inventory": first, "also": others}
+    names = sorted(learned_from(recipe))
+    return {"inventory": next(iter(names), None), "also": names[1:]}
 
 
 STEP = Step(

@@ -23,8 +23,24 @@ COMPASS = (
 
 
 def content(project: Project, item: Item) -> list[Table | Plot]:
-    saved, record = load_model(project, item), item.read(TrainRecord)
+    saved = load_model(project, item)
+    if not saved.is_validated:
+        return [_responses(saved)]
+    record = item.read(TrainRecord)
     return [*_plots(saved, record), *_tables(saved, record)]
+
+
+def _responses(saved: SavedModel) -> Plot:
+    return Plot(
+        "responses",
+        tr("Response curves"),
+        lambda figure: draw_responses(figure, saved.description.responses, saved.samples.factors),
+        tr(
+            "How the model's answer changes with each leading factor while the others stay as they are. "
+            "Check that these make geological sense."
+        ),
+        (6.4, 4.0),
+    )
 
 
 def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
@@ -50,16 +66,7 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
         lambda figure: draw_importance(figure, labels, falls, tr("Fall in AUROC when shuffled")),
         tr("Measured on regions held out. Factors that resemble each other share their importance."),
     )
-    yield Plot(
-        "responses",
-        tr("Response curves"),
-        lambda figure: draw_responses(figure, saved.description.responses, samples.factors),
-        tr(
-            "How the model's answer changes with each leading factor while the others stay as they are. "
-            "Check that these make geological sense."
-        ),
-        (6.4, 4.0),
-    )
+    yield _responses(saved)
     curves = {
         tr("The model: {auroc:.2f}", auroc=record.auroc): roc_curve(slid, saved.held_out, samples.weights)
     }

@@ -28,17 +28,14 @@ def write_layers(
     progress: Progress,
 ) -> None:
     crs = data.ground.grid.crs
-    regions = gpd.GeoDataFrame(
-        map(dict, folds), geometry=data.regions.outlines(data.surveyed.outline), crs=crs
-    )
+    outlines = data.regions.outlines(data.surveyed.outline) if folds else [data.surveyed.outline]
+    regions = gpd.GeoDataFrame(list(map(dict, folds)) or {"fold": [1]}, geometry=outlines, crs=crs)
     write_vectors(result.path(FOLDS_FILE), regions)
     shown = samples.thinned(MOST_POINTS_SHOWN)
     points = samples.points.take(shown)
-    columns = {
-        "class": np.where(points.label, "landslide", "stable"),
-        "fold": points.fold + 1,
-        "held_out": assessment.held_out[shown],
-    }
+    columns = {"class": np.where(points.label, "landslide", "stable")}
+    if folds:
+        columns |= {"fold": points.fold + 1, "held_out": assessment.held_out[shown]}
     places = gpd.points_from_xy(points.x, points.y)
     write_vectors(result.path(POINTS_FILE), gpd.GeoDataFrame(columns, geometry=places, crs=crs), progress)
     by_fold = tuple(
@@ -48,13 +45,16 @@ def write_layers(
             colour=colour,
         )
         for row, colour in zip(folds, cycle(CLASS_COLOURS))
-    )
+    ) or (Category(value=1, label=words.COMPARED_GROUND, colour=BLUE),)
     by_class = (
         Category(value="landslide", label=words.LANDSLIDE_POINT, colour=VERMILION),
         Category(value="stable", label=words.STABLE_POINT, colour=BLUE),
     )
     result.layers = [
-        Layer(file=FOLDS_FILE, style=Style(kind="shapes", field="fold", classes=by_fold, fill=0.35)),
+        Layer(
+            file=FOLDS_FILE,
+            style=Style(kind="shapes", field="fold", classes=by_fold, fill=0.35 if folds else 0.1),
+        ),
         Layer(
             file=POINTS_FILE,
             title=words.SAMPLE_POINTS,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.modelling.options import LearnerName, Sampling
 from engine.project import Facts
-from engine.workflow.kinds.models import ValidatedModel
+from engine.workflow.kinds.models import LocalModel, ValidatedModel
 
 
 class Counts(Facts):
@@ -36,18 +36,23 @@ class Rival(Facts):
     """In its difference from the chosen model."""
 
 
-class TrainRecord(ValidatedModel):
+class FitRecord(LocalModel):
+    """Of every model, with or without a score."""
+
     learner: LearnerName
     options: dict[str, int | float]
     sampling: Sampling
-    protocol: Literal["spatial", "published"]
     has_outlines: bool = True
+    landslide_points: int
+    stable_points: int
+
+
+class TrainRecord(FitRecord, ValidatedModel):
+    protocol: Literal["spatial", "published"]
     accuracy: float
     kappa: float
     confusion: Counts
     folds: tuple[FoldScore, ...]
-    landslide_points: int
-    stable_points: int
     importance: dict[str, float]
     redundant_factors: tuple[Redundancy, ...]
     classes_in_one_fold: dict[str, tuple[str, ...]]

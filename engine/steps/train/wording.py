@@ -1,13 +1,14 @@
 """A model's result in plain words, from its record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from engine.maps import scores
-from engine.modelling.credibility import FEW_LANDSLIDES
+from engine.modelling.credibility import FEW_LANDSLIDES, TOO_FEW_TO_SCORE
 from engine.modelling.options import LEARNERS, SAMPLINGS
 from engine.project import Item, Project
 from engine.project.methods import made_before_1_2
-from engine.steps.train.record import TrainRecord
+from engine.steps.train.record import FitRecord, TrainRecord
 from engine.terrain.catalogue import FACTORS
 from engine.text import number, quantity, quoted, sentences, tr, trn
 from engine.training.inputs import terrain_name
@@ -17,6 +18,8 @@ from engine.workflow.kinds.scores import Suspect
 
 
 def describe(project: Project, item: Item) -> Description:
+    if not (fitted := item.read(FitRecord)).has_score:
+        return _without_score(item, fitted)
     record = item.read(TrainRecord)
     skill, warnings = record.skill, scores.suspicions(record)
     held = tr(
@@ -41,8 +44,31 @@ def describe(project: Project, item: Item) -> Description:
                 auroc=record.auroc_published,
             )
         )
+    if record.basis:
+        details += [scores.rests_on(record.basis), scores.scored_elsewhere(record.basis)]
     details += scores.disguises(record)
     return Description(headline, details, warnings, list(_numbers(item, record)), list(_notices(record)))
+
+
+def _without_score(item: Item, record: FitRecord) -> Description:
+    assert record.basis
+    if not record.landslides:
+        headline = tr("Without mapped landslides, the model cannot be scored here.")
+    elif record.landslides <= TOO_FEW_TO_SCORE:
+        headline = tr("There are too few landslides to score the model here.")
+    else:
+        headline = tr("The landslides are too few, or too close together, to score the model here.")
+    details = [
+        scores.rests_on(record.basis),
+        scores.scored_elsewhere(record.basis),
+        *scores.disguises(record),
+    ]
+    advice = tr(
+        "A score needs more than {count} landslides, in at least three separate places. The map suggests where to "
+        "look for them.",
+        count=TOO_FEW_TO_SCORE,
+    )
+    return Description(headline, [*details, advice], [], list(_make_up(item, record)))
 
 
 def _numbers(item: Item, record: TrainRecord) -> Iterator[tuple[str, str]]:
@@ -64,8 +90,17 @@ def _numbers(item: Item, record: TrainRecord) -> Iterator[tuple[str, str]]:
     yield from scores.baselines(record.skill)
     yield tr("Accuracy, cut at 0.5"), number(record.accuracy, ".0%")
     yield tr("Kappa, cut at 0.5"), number(record.kappa, ".2f")
-    yield tr("Model"), str(LEARNERS[record.learner].label)
+    yield from _make_up(item, record)
+
+
+def _make_up(item: Item, record: FitRecord) -> Iterator[tuple[str, str]]:
+    yield (
+        tr("Model"),
+        str(LEARNERS[record.learner].label) if record.landslides else tr("Ready-made terrain model"),
+    )
     yield tr("Factors"), number(len(record.factors))
+    if not record.landslides:
+        return
     yield (
         tr("Landslides"),
         tr("{count:,} of {names}", count=record.landslides, names=quoted(learned_from(item.recipe), 4)),
@@ -134,13 +169,23 @@ def _option(name: str, value: float) -> str:
 
 def method(project: Project, item: Item) -> str:
     assert item.recipe
-    record, settings = item.read(TrainRecord), item.recipe.settings
+    record, settings = item.read(FitRecord), item.recipe.settings
     labels = [
         str(FACTORS[terrain].label)
         if (found := project.get(name)) and (terrain := terrain_name(found))
         else name
         for name in record.factors
     ]
+    factors = trn(
+        "Its factor: {factors}.", "Its {count} factors: {factors}.", len(labels), factors="; ".join(labels)
+    )
+    ready_made = tr(
+        "The ready-made terrain model is a logistic regression on smooth curves, fitted to inventories from other "
+        "regions, which the manual credits. It takes slope in degrees, and the other factors by their ranks among "
+        "the slopes of the study area."
+    )
+    if not record.landslides:
+        return sentences(tr("No local landslides were used."), ready_made, factors)
     sampling = SAMPLINGS[record.sampling]
     sampled = (
         tr("The sampling in each source was: {sampling}.", sampling=sampling)
@@ -176,19 +221,30 @@ def method(project: Project, item: Item) -> str:
             learner=LEARNERS[record.learner].label,
             options=[_option(name, value) for name, value in record.options.items()],
         ),
-        trn(
-            "Its factor: {factors}.",
-            "Its {count} factors: {factors}.",
-            len(labels),
-            factors="; ".join(labels),
+        *(
+            (
+                ready_made,
+                tr("The local landslides adjust those curves, and a random forest is added in log-odds."),
+            )
+            if record.learner == "blend"
+            else ()
         ),
+        factors,
+        *scores.disguises(record),
+        _validation(item.read(TrainRecord), settings)
+        if record.has_score
+        else tr("The landslides did not allow a spatial validation."),
+    )
+
+
+def _validation(record: TrainRecord, settings: Mapping[str, Any]) -> str:
+    return sentences(
         tr(
             "The area was cut into {regions} compact regions, keeping whole landslides and those that touch in one "
             "region, and each was scored by a model fitted to the others. The AUROC pools these scores, and its "
             "interval comes from resampling the regions. Each landslide counts once.",
             regions=len(record.folds),
         ),
-        *scores.disguises(record),
         tr("Forward selection of factors was repeated inside every fold, without the region held out.")
         if settings["select"]
         else None,

@@ -1,6 +1,6 @@
 """A map is any ranking of the ground, however it was made."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
@@ -8,10 +8,11 @@ from engine.modelling.zone_rules import Zoning, first_high_zone
 from engine.project import Facts
 from engine.text import Stored, msg
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
-from engine.workflow.kinds.scores import Score
+from engine.workflow.kinds.scores import Basis, Score
 
 VALUES_FILE, ZONES_FILE = "susceptibility.tif", "zones.tif"
 OUTSIDE_FILE, SPREAD_FILE, LANDSLIDES_FILE = "outside.tif", "spread.tif", "landslides.tif"
+SEARCH_FILE = "search.gpkg"
 NEARLY_ALL = 0.9
 
 
@@ -31,7 +32,8 @@ class Zone(Facts):
 
 
 class MapRecord(Facts):
-    zoning: Zoning
+    zoning: Zoning | Literal["expected-share"]
+    """The last is by the values that should hold shares of new landslides, whatever ground that takes."""
     breaks: tuple[float, ...]
     zones: tuple[Zone, ...]
     histogram: tuple[int, ...]
@@ -55,6 +57,8 @@ class MapRecord(Facts):
     """Those that it was fitted to."""
     score: Score | None = None
     """From ground that its model had not seen. Its entries are stored and printed among the map's own."""
+    basis: Basis | None = None
+    """Where its model was made here, from few landslides or none."""
 
     @model_validator(mode="before")
     @classmethod

@@ -7,7 +7,7 @@ from engine.text import msg, quoted, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.maps import Zone
-from engine.workflow.kinds.scores import Disguises, Score
+from engine.workflow.kinds.scores import Basis, Disguises, Score
 
 FOLDS_FILE, POINTS_FILE = "folds.gpkg", "points.gpkg"
 Part = Literal["source", "whole"]
@@ -33,10 +33,11 @@ class ModelRecord(Disguises):
     factors: tuple[str, ...]
     train_on: Part
     cut: Cut | None = None
+    basis: Basis | None = None
 
 
 class BorrowedModel(ModelRecord):
-    auroc_at_home: float
+    auroc_at_home: float | None
     guesswork_at_home: bool = False
 
     @property
@@ -59,14 +60,20 @@ class BorrowedModel(ModelRecord):
         ] * bool(names)
 
 
-class ValidatedModel(ModelRecord, Score):
+class LocalModel(ModelRecord):
     """A model that was trained in this project."""
 
+    has_score: bool = True
+    """If so, it is a `ValidatedModel`."""
     landslides: int
     inventories: tuple[str, ...] = ()
     least_slope: int = 0
     corridors: tuple[SurveyCorridor, ...] = ()
     """The survey is taken to have kept to these, so that the rest of the map is a guess."""
+
+
+class ValidatedModel(LocalModel, Score):
+    """One that had landslides enough for a spatial score."""
 
 
 class TestRecord(Score):
@@ -94,6 +101,13 @@ def learned_from(recipe: Recipe | None) -> tuple[str, ...]:
 
 def _describe_borrowed(project: Project, item: Item) -> Description:
     record = item.read(BorrowedModel)
+    if record.auroc_at_home is None:
+        return Description(
+            tr(
+                "A model from {project}, which had too few landslides there for a score.", project=item.origin
+            ),
+            [tr("Test its map on local landslides.")],
+        )
     return Description(
         tr(
             "A model from {project}, which scored an AUROC of {auroc:.2f} where it was trained.",

@@ -24,6 +24,19 @@ class Disguises(Facts):
     auroc_without_suspects: float | None = None
 
 
+class Basis(Facts):
+    """Of a model that leans on the ready-made one: its own landslides, and what such models scored elsewhere."""
+
+    landslides: int
+    tried_with: int
+    """The landslides that those models had."""
+    sets: int
+    mean_auroc: float
+    lowest_auroc: float
+    highest_auroc: float
+    mean_auroc_slope: float
+
+
 class Score(Disguises):
     auroc: float
     auroc_low: float

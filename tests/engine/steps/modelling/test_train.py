@@ -110,7 +110,7 @@ def test_too_few_landslides_leave_the_project_as_it_was(project):
     add_shapes(project, "inventory", "few", outlines(project).geometry[:4])
     before = project.items
     with pytest.raises(InputError, match="4 landslides can be used"):
-        train(project, inventory="few", train_on="whole")
+        train(project, inventory="few", train_on="whole", learner="forest")
     assert project.items == before
 
 
