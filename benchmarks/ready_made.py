@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks.measure import print_table
 from benchmarks.real_sets import CREDITS, SETS, real_project, region_of, training_data
 from engine.forest import Bins
-from engine.modelling.additive import likeliest_weights, rank_shapes
 from engine.modelling.learners import blend
+from engine.modelling.learners.additive import likeliest_weights, rank_shapes
 from engine.modelling.metrics import auroc, paired_noise
 from engine.modelling.ready_made import FILE, ReadyMade, TerrainCurves, Trial
 from engine.modelling.samples import Samples

@@ -13,9 +13,9 @@ import numpy as np
 
 from engine.forest import Bins, Forest
 from engine.forest.layout import CODES
-from engine.modelling.additive import likeliest_weights, rank_shapes, summed
 from engine.modelling.credibility import local_weight
 from engine.modelling.learners import Method, forests
+from engine.modelling.learners.additive import likeliest_weights, rank_shapes, summed
 from engine.modelling.learners.encoding import MOST_CLASSES, logistic, sine_and_cosine
 from engine.modelling.ready_made import TerrainCurves, ready_made
 from engine.modelling.samples import Factor, Samples

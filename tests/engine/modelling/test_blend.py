@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from engine.modelling.additive import likeliest_weights
 from engine.modelling.learners import Method, fit
+from engine.modelling.learners.additive import likeliest_weights
 from engine.modelling.metrics import auroc
 from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.search_places import places_to_search
