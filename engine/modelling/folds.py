@@ -57,8 +57,8 @@ def make_regions(
     """Up to `wanted` regions, each with landslides and stable ground. They do not depend on the sampling."""
     if needs_score and not len(landslides):
         raise InputError(
-            tr("Without landslides, a model needs the automatic terrain factors."),
-            tr("Leave the factors automatic, or add an inventory."),
+            tr("Without landslides, a model needs all the usual terrain factors."),
+            tr("Use them all, and none cut into classes, or add an inventory."),
             field="factors",
         )
     require_stable_ground(landslides, ground)
