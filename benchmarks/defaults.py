@@ -1,6 +1,7 @@
-"""The evidence for the default model. `python -m benchmarks.defaults [all]`; `all` adds the other learners.
+"""The smooth forest against the study's. `python -m benchmarks.defaults [all]`; `all` adds the other learners.
 
 Every candidate is scored in the same regions and on the same test points: one in each source, and 4,000 stable.
+`benchmarks.ready_made` scores the default, which has this forest in it.
 """
 
 import sys
@@ -10,23 +11,20 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import print_table
-from benchmarks.real_sets import SETS, real_project
+from benchmarks.real_sets import SETS, real_project, training_data
 from engine.modelling.metrics import auroc, auroc_replicates, half_width
 from engine.modelling.options import LEARNERS
 from engine.modelling.samples import Samples
 from engine.modelling.validation import fit_without, in_folds
-from engine.progress import SILENT, Progress
+from engine.progress import Progress
 from engine.project import Project
-from engine.training.data import gather
-from engine.training.edited import FACTOR_KINDS
-from engine.training.inputs import TERRAIN_FACTORS, Inputs
+from engine.training.inputs import TERRAIN_FACTORS
 from engine.training.settings import TrainSettings
 from engine.workflow.kinds import INVENTORY
-from engine.workflow.runner import run_step
 
-DEFAULT, STUDY = "The default", "The study's forest and factors"
+SMOOTH, STUDY = "The smooth forest", "The study's forest and factors"
 CANDIDATES = {
-    DEFAULT: TrainSettings(),
+    SMOOTH: TrainSettings(learner="forest"),
     STUDY: TrainSettings(learner="classic-forest", factor_set="study"),
     "The same, with one point a landslide": TrainSettings(
         learner="classic-forest", factor_set="study", sampling="random-1"
@@ -55,13 +53,10 @@ def scored(settings: TrainSettings, samples: Samples, test: Samples, seed: int) 
 
 
 def compare(project: Project, candidates: dict[str, TrainSettings]) -> list[float]:
-    """Each candidate's AUROC, then the noise in the default's gain on the study. Small sets take three seeds."""
-    inventory = project["inventory"]
-    run_step(project, "terrain")
-    parts = run_step(project, "separate")[0] if INVENTORY.read(inventory).polygons else None
-    inputs, rows = Inputs(inventory, parts, project.of_kind("area"), project.of_kind(*FACTOR_KINDS)), []
-    for seed in range(REPEATS if INVENTORY.read(inventory).count < SMALL_SET else 1):
-        data = gather(project, inputs, TrainSettings(), seed, SILENT)
+    """Each candidate's AUROC, then the noise in the smooth forest's gain on the study. Small sets take three seeds."""
+    rows = []
+    for seed in range(REPEATS if INVENTORY.read(project["inventory"]).count < SMALL_SET else 1):
+        data = training_data(project, CANDIDATES[SMOOTH], seed)
         points = [
             data.draw(settings.sampling, stable=settings.stable_points) for settings in candidates.values()
         ]
@@ -70,7 +65,7 @@ def compare(project: Project, candidates: dict[str, TrainSettings]) -> list[floa
             name: scored(candidates[name], table, test, seed)
             for name, table in zip(candidates, tables, strict=True)
         }
-        ours, theirs = (auroc_replicates(test.label, scores[name], test.fold) for name in (DEFAULT, STUDY))
+        ours, theirs = (auroc_replicates(test.label, scores[name], test.fold) for name in (SMOOTH, STUDY))
         rows.append(
             [
                 *(auroc(test.label, found) for found in scores.values()),

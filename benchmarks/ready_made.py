@@ -19,6 +19,7 @@ from engine.modelling.metrics import auroc, paired_noise
 from engine.modelling.ready_made import FILE, ReadyMade, TerrainCurves, Trial
 from engine.modelling.samples import Samples
 from engine.modelling.validation import cross_validate
+from engine.modelling.zones import expected_shares
 from engine.progress import SILENT
 from engine.training.inputs import TERRAIN_FACTORS
 from engine.training.settings import TrainSettings
@@ -31,6 +32,7 @@ DEGREES = np.array([0, 5, 10, 15, 20, 25, 30, 35, 40, 50.0])
 RANK_PRIOR, SLOPE_STIFFNESS, REGION_WEIGHT, HALF_WEIGHT_AT = 0.25, 20, 100, 30
 MOST_POINTS = 12_000
 COUNTS, DRAWS = (0, 3, 10, 30), 12
+HIGH_SHARE = expected_shares(5)[2]
 
 Scored = tuple[Samples, np.ndarray]
 
@@ -145,6 +147,12 @@ def main(write: bool = False) -> None:
     rows["All: the forest"] = [score(s, cross_validate(FOREST.plan, s)) for s in sets.values()]
     rows["All: noise against slope"] = [
         paired_noise(s.label, values, s.terrain("slope"), s.fold, s.weights) for s, values in held_out
+    ]
+    high = np.interp(HIGH_SHARE, np.linspace(0, 1, 101), trials[0].levels)
+    bare = [next(from_few(samples, 0, without[name])) for name, samples in sets.items()]
+    rows["0: stable ground in the high zones"] = [np.mean(values[~s.label] >= high) for s, values in bare]
+    rows["0: landslides in the high zones"] = [
+        np.average(v >= high, weights=s.weights * s.label) for s, v in bare
     ]
     table = [[name, *(f"{value:.3f}" for value in (*row, np.mean(row)))] for name, row in rows.items()]
     print_table(["AUROC", *sets, "Mean"], table)

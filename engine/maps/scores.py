@@ -109,12 +109,12 @@ def in_plain_words(score: Score | None) -> list[str]:
 def rests_on(basis: Basis) -> str:
     if not basis.landslides:
         return tr(
-            "It rests on the shape of the ground alone, judged by a ready-made model from other regions. No local "
+            "The model is a ready-made one from other regions, and rests on the shape of the ground alone. No local "
             "landslide has a part in it."
         )
     return trn(
-        "It rests on a ready-made terrain model from other regions, adjusted by {count:,} local landslide.",
-        "It rests on a ready-made terrain model from other regions, adjusted by {count:,} local landslides.",
+        "The model is a ready-made one from other regions, adjusted by {count:,} local landslide.",
+        "The model is a ready-made one from other regions, adjusted by {count:,} local landslides.",
         basis.landslides,
     )
 

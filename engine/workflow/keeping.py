@@ -52,7 +52,7 @@ def keeping_displaced(
             step.settings.parse(recipe.settings),
             recipe.seed,
         )
-        if not is_refresh and (subject := step.subject(item.recipe)) != step.subject(recipe):
+        if not is_refresh and (subject := step.subject(item.recipe)) and subject != step.subject(recipe):
             pinned = {name: value for name, value in subject.items() if name in recipe.settings}
             with setting_aside(project, item, progress, pinned):
                 yield

@@ -13,6 +13,7 @@ from engine.report.content import Findings, Heading
 from engine.text import Words, msg, quoted, tr
 from engine.text.phrases.maps import LEVEL
 from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
+from engine.workflow.kinds.models import LocalModel
 from engine.workflow.registry import get_step
 
 # Millimetres: a map that shares its page, and one that fills it.
@@ -69,7 +70,8 @@ def parts(composer: Composer) -> None:
 
 def validation(composer: Composer) -> None:
     results = composer.in_section(Section.VALIDATION)
-    if models := [item for item in results if MODEL.holds(item)]:
+    models = [item for item in results if MODEL.holds(item)]
+    if any(not model.recipe or model.read(LocalModel).has_score for model in models):
         composer.say(
             tr(
                 "A model is worth only what it can tell about ground that it has not seen. So the area was cut into "

@@ -29,8 +29,9 @@ def _present(project: Project, item: Item) -> list[Table | Plot]:
 
 
 def _subject(recipe: Recipe) -> dict[str, Any]:
+    """A model without landslides is about nothing of the user's, and simply gives way."""
     names = sorted(learned_from(recipe))
-    return {"inventory": next(iter(names), None), "also": names[1:]}
+    return {"inventory": names[0], "also": names[1:]} if names else {}
 
 
 STEP = Step(

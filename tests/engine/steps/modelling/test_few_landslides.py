@@ -11,7 +11,7 @@ from engine.maps.why import Explainer
 from engine.modelling.ready_made import ready_made
 from engine.steps.map.transfer import apply_model
 from engine.training.saved import ARRAYS_FILE, load_model
-from engine.workflow.kinds import MAP, TEST
+from engine.workflow.kinds import MAP, MODEL, TEST
 from engine.workflow.registry import describe, get_step
 from engine.workflow.runner import run_step
 from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines, train
@@ -45,6 +45,7 @@ def test_a_dem_alone_gives_a_map_that_says_what_it_rests_on(project):
 
         add_shapes(bare, "inventory", "found", outlines(project).geometry)
         assert {"model", "susceptibility"} <= bare.stale().keys()
+        assert train(bare, train_on="whole").facts["auroc"] > 0.6 and len(MODEL.items(bare)) == 1
 
 
 def test_gentle_country_has_no_high_zone_but_its_one_cliff(project):
