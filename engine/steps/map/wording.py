@@ -33,6 +33,10 @@ def describe(project: Project, item: Item) -> Description:
     )
     if record.spread_median is not None:
         numbers.append((tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"))
+    if record.basis:
+        notices.append(
+            tr("The ready-made model ranks gentle slopes low. In clay or other weak ground, they can still fail.")
+        )
     if squares := record.search_squares:
         notices.append(
             trn(

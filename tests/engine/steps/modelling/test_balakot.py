@@ -30,7 +30,7 @@ def balakot(tmp_path_factory):
 def test_later_landslides_are_foreseen(balakot):
     summary = run_step(balakot, "test", {"date_field": "Year_obs", "until": "2006"})[0].facts
     assert summary["landslides"] == 982
-    assert summary["auroc"] >= 0.74
+    assert summary["auroc"] >= 0.756  # what the smooth forest scores
 
 
 def test_the_spatial_score_is_near_the_baseline(balakot):
