@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 MODEL_LAYERS = {
     FOLDS_FILE: (
-        msg("Regions, with their scores"),
-        msg("Each was scored by a model that learned from the others."),
+        msg("Regions"),
+        msg("With enough landslides, each is scored by a model that learned from the others."),
     ),
     POINTS_FILE: (msg("Sample points"), msg("What the model learned from.")),
 }

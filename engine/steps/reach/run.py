@@ -49,11 +49,9 @@ def map_reach(run: Run[ReachSettings]) -> None:
     starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
     routing = progress.part(0.1, 0.3, tr("Routing debris"))
     hillsides = Hillsides(read_whole(run.path("dem"), progress.quiet()), run.grid.cell, routing)
-    if not (starts.sources & hillsides.valid).any():
+    if settings.from_ == "parts" and not (starts.sources & hillsides.valid).any():
         raise InputError(
-            tr("No mapped source lies on the DEM.")
-            if settings.from_ == "parts"
-            else tr("The map has no high zone."),
+            tr("No mapped source lies on the DEM."),
             tr("Choose an inventory of this area, or another map."),
             field="inventory",
         )

@@ -24,6 +24,8 @@ def describe(project: Project, item: Item) -> Description:
     area = f"{number(km2, ',.1f')} km²" if km2 >= 1 else f"{number(100 * km2, '.1f')} ha"
     if record.from_ == "parts":
         headline = tr("Debris from the mapped sources could run over another {area}.", area=area)
+    elif not record.source_share:
+        headline = tr("The map has no high zone, so there is no debris to follow.")
     elif record.from_high_zones:
         headline = tr(
             "Debris from the high zones and the mapped landslides could run over another {area}.", area=area

@@ -19,7 +19,7 @@ GAPS = phrase("map.gaps", "A factor has no value (a guess)")
 GUESSED = phrase("map.guessed", "Unfamiliar ground (a guess)")
 SEARCH_NEXT = phrase("map.search", "Where to look for landslides next")
 
-COMPARED_GROUND = phrase("model.ground", "The ground that the model compares")
+COMPARED_GROUND = phrase("model.ground", "Ground used")
 REGION = phrase("model.region", "Region {number}: AUROC {auroc:.2f}")
 SAMPLE_POINTS = phrase("model.points", "Sample points")
 LANDSLIDE_POINT = phrase("model.landslide", "Landslide")

@@ -61,6 +61,15 @@ def test_gentle_country_has_no_high_zone_but_its_one_cliff(project):
         assert (zones[slope > 30] >= 4).mean() > 0.8
 
 
+def test_without_a_high_zone_no_debris_runs_and_no_house_is_exposed(project):
+    plane = np.indices(project.grid.shape)[0] * project.grid.cell * np.tan(np.radians(8))
+    with neighbour(project, plane.astype("float32")) as gentle:
+        add_shapes(gentle, "assets", "houses", outlines(project).centroid[:20])
+        (exposure,) = run_step(gentle, "exposure")
+        assert "no high zone" in describe(gentle, gentle["reach"]).headline
+        assert describe(gentle, exposure).headline.startswith("0 of 20")
+
+
 @pytest.mark.parametrize("count", [1, 10])
 def test_few_landslides_give_a_map_without_a_score_that_can_be_tested_and_applied(project, count):
     shapes = outlines(project).geometry.to_numpy()
