@@ -35,7 +35,9 @@ def describe(project: Project, item: Item) -> Description:
         numbers.append((tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"))
     if record.basis:
         notices.append(
-            tr("The ready-made model ranks gentle slopes low. In clay or other weak ground, they can still fail.")
+            tr(
+                "The ready-made model ranks gentle slopes low. In clay or other weak ground, they can still fail."
+            )
         )
     if squares := record.search_squares:
         notices.append(
