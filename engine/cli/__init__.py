@@ -20,6 +20,7 @@ COMMANDS = {
     "run": msg("Run a step, after making what it needs."),
     "apply": msg("Map with a model that was trained in another project."),
     "use": msg("Train the model of one of the study's workflows."),
+    "override": msg("Set the zone of some ground by hand, or list or remove such overrides."),
     "update": msg("Remake everything that is out of date."),
     "show": msg("List a project, or show one of its items."),
     "factor": msg("Show how a factor's classes are spread, and the landslides in each."),

@@ -21,12 +21,13 @@ MODULES = {
     "area": "places",
     "assets": "places",
     "districts": "places",
+    "parcels": "places",
     "factor": "factors",
     "category": "factors",
     "distance": "distance",
     "image": "images",
 }
-NAMED_AFTER_ROLE = ("inventory", "sources", "area", "districts")
+NAMED_AFTER_ROLE = ("inventory", "sources", "area", "districts", "parcels")
 
 
 def add_file(

@@ -47,6 +47,7 @@ ROLES = {
     "districts": Role(
         "districts", msg("Villages or districts"), msg("Polygons by which the things at risk are summed.")
     ),
+    "parcels": Role("parcels", msg("Parcels"), msg("Plots of land, each of which can take one zone.")),
 }
 
 

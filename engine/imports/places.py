@@ -1,4 +1,4 @@
-"""Import the surveyed area, the things at risk, and the districts they are summed by."""
+"""Import the surveyed area, the things at risk, the districts they are summed by, and parcels."""
 
 import geopandas as gpd
 import pandas as pd
@@ -21,6 +21,7 @@ from engine.text import tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.places import AreaRecord, AssetsRecord, DistrictsRecord
 from engine.workflow.kinds.shapes import CleaningRecord
+from engine.workflow.kinds.zoning import PARCELS_FILE, ParcelsRecord
 
 AREA_FILE = "area.gpkg"
 SMALL_SURVEY = 0.01
@@ -80,6 +81,16 @@ def import_districts(request: Request) -> None:
     write_vectors(draft.path("districts.gpkg"), districts)
     draft.layers = [Layer(file="districts.gpkg", style=Style(kind="shapes", colour=GREEN, fill=0))]
     draft.record = DistrictsRecord(count=len(districts), field=field, **dict(cleaning))
+
+
+def import_parcels(request: Request) -> None:
+    parcels, cleaning = _on_the_grid(request, (POLYGON,))
+    draft = request.draft
+    write_vectors(
+        draft.path(PARCELS_FILE), with_clear_fields(request, parcels), request.progress.part(0.6, 1)
+    )
+    draft.layers = [Layer(file=PARCELS_FILE, style=Style(kind="shapes", colour="#555555", fill=0))]
+    draft.record = ParcelsRecord(count=len(parcels), **dict(cleaning))
 
 
 def _on_the_grid(request: Request, dimensions: tuple[int, ...]) -> tuple[gpd.GeoDataFrame, CleaningRecord]:

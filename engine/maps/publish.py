@@ -33,7 +33,15 @@ from engine.rasterise import covered
 from engine.text import Phrase, tr
 from engine.text.phrases import maps as words
 from engine.workflow.kinds import INVENTORY
-from engine.workflow.kinds.maps import LANDSLIDES_FILE, OUTSIDE_FILE, VALUES_FILE, ZONES_FILE, MapRecord, Zone
+from engine.workflow.kinds.maps import (
+    LANDSLIDES_FILE,
+    OUTSIDE_FILE,
+    SURVEYED_FILE,
+    VALUES_FILE,
+    ZONES_FILE,
+    MapRecord,
+    Zone,
+)
 from engine.workflow.step import Run
 
 RAMP = "YlOrRd"
@@ -245,10 +253,12 @@ def _write_zones(
     with (
         RasterWriter(folder / ZONES_FILE, grid, "uint8", overviews=True, progress=progress) as zones_file,
         RasterWriter(folder / LANDSLIDES_FILE, grid, "uint8") as landslides_file,
+        RasterWriter(folder / SURVEYED_FILE, grid, "uint8") as surveyed_file,
     ):
         for block, (zones, counts) in zip(blocks, in_threads(cut, blocks, progress), strict=True):
             zones_file.write(zones, block)
             landslides_file.write(ground.slid[block], block)
+            surveyed_file.write(surveyed[block], block)
             total += counts
     return total
 

@@ -34,6 +34,7 @@ KERNELS = (
     "forest",
     "modelling",
     "reach",
+    "zoning",
     "detection",
     "inventory.measures",
     "io.outlines",

@@ -20,7 +20,7 @@ from engine.steps.map.factors import OWN_TERRAIN, stack_of
 from engine.steps.map.record import ModelMapRecord
 from engine.steps.map.search import add_search_squares
 from engine.steps.map.settings import MapSettings
-from engine.steps.map.spread import fold_spread, probes_in, spread_stride, write_spread
+from engine.steps.map.spread import fold_values, probes_in, spread_stride, write_spread
 from engine.steps.map.terrain import write_terrain
 from engine.text import tr
 from engine.text.phrases.maps import SPREAD
@@ -28,7 +28,7 @@ from engine.text.phrases.training import OTHER_CELLS
 from engine.training.saved import SavedModel, load_model
 from engine.training.stack import FactorStack
 from engine.workflow.kinds import MAP
-from engine.workflow.kinds.maps import SPREAD_FILE, MapRecord, Zone
+from engine.workflow.kinds.maps import RESAMPLED_FILE, SPREAD_FILE, MapRecord, Zone
 from engine.workflow.kinds.models import FOLDS_FILE, LocalModel, learned_from
 from engine.workflow.kinds.scores import Score
 from engine.workflow.step import Run
@@ -173,10 +173,12 @@ def _add_spread(
     progress: Progress,
 ) -> float:
     """Returns the median."""
-    spread = fold_spread(
+    values = fold_values(
         saved, np.hstack(ranker.probes), progress.part(0, 0.85, tr("Comparing the folds' models"))
     )
-    squares = np.concatenate(ranker.squares)
+    squares, spread = np.concatenate(ranker.squares), values.std(axis=0, ddof=1)
+    order = np.argsort(squares)  # Threads finish in any order.
+    np.savez(result.path(RESAMPLED_FILE), values=values[:, order], squares=squares[order], stride=stride)
     write_spread(
         result.path(SPREAD_FILE), grid, ground.slopes, stride, squares, spread, progress.part(0.85, 1)
     )

@@ -37,8 +37,8 @@ def probes_in(
     return rows * stride + within[0], columns * stride + within[1], numbers
 
 
-def fold_spread(saved: SavedModel, values: np.ndarray, progress: Progress) -> np.ndarray:
-    """The standard deviation between the models that each lacked one region."""
+def fold_values(saved: SavedModel, values: np.ndarray, progress: Progress) -> np.ndarray:
+    """A row for each of the models that lacked one region."""
     samples, description = saved.samples, saved.description
 
     def predict(fold: int, share: Progress) -> np.ndarray:
@@ -48,7 +48,7 @@ def fold_spread(saved: SavedModel, values: np.ndarray, progress: Progress) -> np
         )
 
     folds = sorted(set(description.methods) - {EVERYTHING})
-    return np.std(list(in_folds(predict, folds, progress)), axis=0, ddof=1)
+    return np.array(list(in_folds(predict, folds, progress)), np.float32)
 
 
 def write_spread(

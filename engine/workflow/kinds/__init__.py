@@ -14,10 +14,12 @@ from engine.workflow.kinds.separation import CORRECTIONS, PARTS, SIGNATURES
 from engine.workflow.kinds.study import STUDY
 from engine.workflow.kinds.terrain import CATEGORY, DEM, FACTOR, IMAGE, STREAMS
 from engine.workflow.kinds.units import UNITS
+from engine.workflow.kinds.zoning import OVERRIDES, PARCELS, ZONING
 
 _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
-    DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, EXPOSURE,
+    DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, PARCELS,
+    OVERRIDES, ZONING, EXPOSURE,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -38,6 +40,8 @@ __all__ = [
     "KINDS",
     "MAP",
     "MODEL",
+    "OVERRIDES",
+    "PARCELS",
     "PARTS",
     "REACH",
     "SIGNATURES",
@@ -47,6 +51,7 @@ __all__ = [
     "STUDY",
     "TEST",
     "UNITS",
+    "ZONING",
     "DrawnAs",
     "Group",
     "Kind",

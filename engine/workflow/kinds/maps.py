@@ -12,6 +12,8 @@ from engine.workflow.kinds.scores import Basis, Score
 
 VALUES_FILE, ZONES_FILE = "susceptibility.tif", "zones.tif"
 OUTSIDE_FILE, SPREAD_FILE, LANDSLIDES_FILE = "outside.tif", "spread.tif", "landslides.tif"
+SURVEYED_FILE, RESAMPLED_FILE = "surveyed.tif", "resampled.npz"
+"""The slopes that decide the zones, and the values of the folds' models at one cell in each square."""
 SEARCH_FILE = "search.gpkg"
 NEARLY_ALL = 0.9
 

@@ -1,0 +1,100 @@
+"""The zoning as polygons: smooth patches, and over them the exact landslides, parcels and overrides."""
+
+from collections.abc import Iterable
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from engine.grid import Grid
+from engine.inventory.groups import linked_groups, united
+from engine.io.outlines import polygons, traced
+from engine.modelling.study_area import touching_pairs
+from engine.progress import Progress
+from engine.reach.exposure import UNMAPPED, place_assets
+from engine.steps.zoning.cells import ZonedCells
+from engine.zoning.outlines import smooth_outlines, without
+from engine.zoning.rules import EMPTY, LOWEST, NOT_ASSESSED, WORTH_NAMING, Reason
+
+REASON_VALUES = {
+    Reason.SUSCEPTIBILITY: "susceptibility of the slope",
+    Reason.LEVEL: "level ground",
+    Reason.DEBRIS: "reach of debris",
+    Reason.LANDSLIDE: "mapped landslide",
+    Reason.OVERRIDE: "override",
+    Reason.UNFAMILIAR: "too little is known",
+    Reason.SURROUNDINGS: "surrounding ground",
+}
+"""The values of the field `reason`. Programs read them, so they are the same in every language."""
+
+
+def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
+    rings = traced(cells.zones, cells.zones != EMPTY)
+    places, ring_starts = smooth_outlines(cells.zones, rings.corners, rings.ring_starts)
+    shapes = polygons(rings._replace(corners=places, ring_starts=ring_starts), grid)
+    counts, kept = np.zeros((len(shapes), len(Reason) + 1)), np.zeros((2, len(shapes)))
+    for block in grid.blocks():
+        inside = cells.zones[block] != EMPTY
+        patch = rings.patches[block][inside]
+        counts += np.bincount(
+            patch * counts.shape[1] + cells.reasons[block][inside], minlength=counts.size
+        ).reshape(counts.shape)
+        if cells.stability is not None:
+            known = (percent := cells.stability[block][inside]) != EMPTY
+            kept += [np.bincount(patch, weights, len(shapes)) for weights in (percent * known, known)]
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    return pd.DataFrame(
+        {
+            "zone": rings.codes,
+            "reason": [
+                _named(np.argsort(-row, kind="stable")[: np.count_nonzero(row >= WORTH_NAMING)])
+                for row in shares
+            ],
+            "stability": np.divide(
+                kept[0], 100 * kept[1], out=np.full(len(shapes), np.nan), where=kept[1] > 0
+            ).round(2),
+            "geometry": shapes,
+        }
+    )
+
+
+def landslide_shapes(outlines: np.ndarray, grid: Grid, progress: Progress) -> np.ndarray:
+    """Those that touch as one. A point stands for the cell's width around it."""
+    shapes, points = outlines.copy(), shapely.area(outlines) == 0
+    shapes[points] = shapely.buffer(outlines[points], grid.cell / 2, quad_segs=3)
+    if not len(shapes):
+        return shapes
+    groups = linked_groups(len(shapes), *touching_pairs(shapes, shapes, grid.cell, progress))
+    return united(shapes, groups, progress.quiet())[0]
+
+
+def parcel_zones(
+    parcels: gpd.GeoDataFrame, zones: np.ndarray, reasons: np.ndarray, grid: Grid, progress: Progress
+) -> pd.DataFrame:
+    """The worst zone that each touches. Ground that is not assessed keeps a parcel from being called lowest."""
+    width = len(Reason) + 1
+    ranks = (
+        np.where(zones == NOT_ASSESSED, 2 * LOWEST + 1, 2 * zones.astype(np.int16)) * np.int16(width)
+        + reasons
+    )
+    ranks[zones == EMPTY] = UNMAPPED
+    placed = place_assets(
+        parcels.geometry.to_numpy(), grid, [ranks], np.empty(0, object), progress
+    ).sort_values("asset")
+    rank, reason = np.divmod(placed[0].to_numpy(), width)
+    unknown = rank % 2 == 1
+    found = {
+        "zone": np.where(unknown, NOT_ASSESSED, rank // 2),
+        "reason": [_named([code]) for code in np.where(unknown, Reason.UNFAMILIAR, reason)],
+    }
+    return pd.DataFrame(parcels.reset_index(drop=True)).assign(**found)
+
+
+def laid_over(table: pd.DataFrame, top: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+    left = without(table["geometry"].to_numpy(), top["geometry"].to_numpy(), progress)
+    return pd.concat([table.assign(geometry=left)[shapely.area(left) > 0], top], ignore_index=True)
+
+
+def _named(reasons: Iterable[int]) -> str:
+    return "; ".join(REASON_VALUES[Reason(code)] for code in reasons)

@@ -1,0 +1,136 @@
+"""A zoning in plain words, from its record."""
+
+from engine.maps.standing import warnings_of
+from engine.project import Item, Project
+from engine.text import number, quantity, sentences, tr, trn
+from engine.workflow.description import Description
+from engine.workflow.kinds import ZONING
+from engine.workflow.kinds.zoning import ZoningRecord
+from engine.zoning.rules import NOT_ASSESSED, debris_zone
+from engine.zoning.shares import whole_percentages
+
+
+def describe(project: Project, item: Item) -> Description:
+    record = ZONING.read(item)
+    percent = whole_percentages([one.area_km2 for one in record.classes])
+    shares = [
+        tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
+        if percent[one.zone]
+        else tr("under 1% is {zone}", zone=one.label)
+        for one in reversed(record.classes)
+        if one.area_km2
+    ]
+    details = [_promise(record)]
+    if record.stability is not None:
+        details.append(
+            tr(
+                "When the model is fitted again without one of its regions, a slope keeps its zone "
+                "{times:.0f} times in 100.",
+                times=100 * record.stability,
+            )
+        )
+    if record.classes[NOT_ASSESSED].area_km2:
+        details.append(
+            tr(
+                "Ground is not assessed where it is unlike any that the map was made from, or was not surveyed."
+            )
+        )
+    if record.overrides:
+        details.append(
+            trn(
+                "The geologist has set the zone by hand in {count:,} place.",
+                "The geologist has set the zone by hand in {count:,} places.",
+                len(record.overrides),
+            )
+        )
+    numbers = [
+        (tr("Susceptibility map"), record.map),
+        (tr("Scale"), f"1:{number(record.scale)}"),
+        (tr("Smallest patch"), quantity(record.smallest_patch_m2 / 1e4, "ha")),
+        (tr("Polygons, landslides aside"), number(record.polygons)),
+    ]
+    if record.level_km2:
+        numbers.append((tr("Level ground or water, in the lowest class"), quantity(record.level_km2, "km²")))
+    return Description(
+        tr("Of the area, {shares}.", shares=shares), details, warnings_of(project, item), numbers
+    )
+
+
+def _promise(record: ZoningRecord) -> str:
+    lowest, highest = record.ranked[0], record.ranked[-1]
+    if record.basis == "map-zones":
+        return tr(
+            "Too few landslides are mapped to set the classes by them. They follow the map's own zones, and "
+            "promise nothing."
+        )
+    promise = tr(
+        "The classes are drawn so that about {most:.0%} of new landslides start in {highest} or on a mapped "
+        "landslide, and about {least:.0%} in {lowest}.",
+        most=highest.promised_share,
+        highest=highest.label,
+        least=lowest.promised_share,
+        lowest=lowest.label,
+    )
+    if record.basis == "elsewhere":
+        return sentences(
+            promise, tr("That rests on landslides of other regions, and has not been checked here.")
+        )
+    return promise
+
+
+def method(project: Project, item: Item) -> str:
+    record = ZONING.read(item)
+    shares = [f"{one.label} {number(one.promised_share or 0, '.0%')}" for one in record.ranked]
+    basis = {
+        "held-out": tr(
+            "The classes of '{map}' hold these shares of the landslides that its model was not shown: {shares}.",
+            map=record.map,
+            shares=shares,
+        ),
+        "elsewhere": tr(
+            "The classes of '{map}' hold these shares of the landslides of other regions: {shares}.",
+            map=record.map,
+            shares=shares,
+        ),
+        "mapped": tr(
+            "The classes of '{map}' hold these shares of the mapped landslides, to which it was not fitted: {shares}.",
+            map=record.map,
+            shares=shares,
+        ),
+        "map-zones": tr("The classes follow the zones of '{map}'.", map=record.map),
+    }
+    units = {
+        "cells": tr(
+            "Its values were smoothed over 1 mm at 1:{scale:,}, and each class kept its area.",
+            scale=record.scale,
+        ),
+        "slope-units": tr("Each slope unit took the mean of its values, and each class kept its area."),
+        "parcels": tr(
+            "Its values were smoothed over 1 mm at 1:{scale:,}, and each class kept its area. At the end, each parcel "
+            "took the worst zone that it touches.",
+            scale=record.scale,
+        ),
+    }
+    return sentences(
+        basis[record.basis],
+        units[record.unit],
+        tr(
+            "Level ground is {lowest}. Ground that debris may reach is at least {middle}, and its high reach "
+            "is {highest}.",
+            lowest=record.ranked[0].label,
+            middle=record.classes[debris_zone(len(record.ranked))].label,
+            highest=record.ranked[-1].label,
+        ),
+        tr(
+            "Patches under {area} joined their neighbours, but no ground that debris may reach fell below that least "
+            "class, and narrow paths of the high reach were kept. Mapped landslides keep their exact outlines.",
+            area=quantity(record.smallest_patch_m2 / 1e4, "ha"),
+        ),
+        tr(
+            "Stability is the share of {count} models, each fitted without one region, under which a place has the "
+            "same zone. The reach was held fixed for it.",
+            count=record.resamples,
+        )
+        if record.resamples
+        else None,
+    )

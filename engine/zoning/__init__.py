@@ -1,0 +1,23 @@
+"""One map of few classes, from mapped landslides, the susceptibility of sources and the reach of debris."""
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from the cache."""
+    import numpy as np
+
+    from engine.zoning.generalising import merge_small_patches
+    from engine.zoning.outlines import smooth_outlines
+    from engine.zoning.stability import kept_zone
+
+    cells = np.ones((2, 2), np.uint8)
+    merge_small_patches(cells, cells, cells > 0, 2)
+    kept_zone(
+        cells.astype(np.uint16),
+        cells,
+        cells,
+        np.zeros(4, np.float32),
+        np.zeros((2, 2, 1), np.float32),
+        1,
+        np.zeros(2),
+    )
+    smooth_outlines(cells, np.array([[0, 0], [2, 0], [2, 2], [0, 2], [0, 0]]), np.array([0, 5]))

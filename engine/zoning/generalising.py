@@ -1,0 +1,111 @@
+"""Put classes, debris and doubt together, and leave no patch too small for the scale."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.kernels import kernel
+from engine.reach.rule import HIGH
+from engine.zoning.rules import EMPTY, LOWEST, MOST_CLASSES, NOT_ASSESSED, Reason, debris_zone
+
+_UNSEEN, _OPEN, _SMALL, _LARGE = 0, 1, 2, 3
+
+
+class Evidence(NamedTuple):
+    classes: np.ndarray
+    """By the susceptibility alone; `NOT_ASSESSED` where the map has no value, and `EMPTY` off the DEM."""
+    level: np.ndarray
+    guessed: np.ndarray
+    reach: np.ndarray
+    """The grade of the reach, or 0."""
+
+
+class Zones(NamedTuple):
+    zones: np.ndarray
+    reasons: np.ndarray
+    floor: np.ndarray
+    """The zone that debris alone gives."""
+
+
+def generalised(evidence: Evidence, count: int, smallest: int, *, doubts_all: bool = False) -> Zones:
+    """A guess cannot clear ground, so it is not assessed in place of the lowest of the `count` classes.
+
+    With `doubts_all`, it is so in place of all but the highest. No ground that debris reaches is ever lower than
+    `debris_zone`, and a narrow path of the high reach stays in the highest class.
+    """
+    classes, empty = evidence.classes, evidence.classes == EMPTY
+    reached, path = (_bridged(cells) & ~empty for cells in (evidence.reach > 0, evidence.reach == HIGH))
+    least = reached * np.uint8(debris_zone(count))
+    floor = np.maximum(least, path * np.uint8(count))
+    doubted = evidence.guessed & (classes < (count if doubts_all else LOWEST + 1))
+    own = np.maximum(classes * ~doubted, floor)
+    zones = merge_small_patches(own, least, path, smallest)
+    reasons = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8)
+    reasons[evidence.level] = Reason.LEVEL
+    reasons[zones != classes] = Reason.SURROUNDINGS
+    reasons[reached & (zones <= floor) & ((zones > classes) | doubted)] = Reason.DEBRIS
+    reasons[zones == NOT_ASSESSED] = Reason.UNFAMILIAR
+    reasons[empty] = EMPTY
+    return Zones(zones, reasons, np.minimum(floor, zones))
+
+
+def merge_small_patches(zones: np.ndarray, least: np.ndarray, path: np.ndarray, smallest: int) -> np.ndarray:
+    """Each patch under `smallest` cells joins the neighbour with which it shares most border.
+
+    No cell falls below `least`. A patch with cells of a `path` stays if it is as long as a full patch is wide.
+    """
+    merged = np.pad(zones, 1, constant_values=EMPTY)
+    _merge(merged.ravel(), np.pad(least, 1).ravel(), np.pad(path, 1).ravel(), merged.shape[1], smallest)
+    return merged[1:-1, 1:-1]
+
+
+def _bridged(cells: np.ndarray) -> np.ndarray:
+    """With a cell added wherever two meet only at a corner, so that a diagonal path is one patch."""
+    bridged = cells.copy()
+    north_west, north_east, south_west, south_east = (
+        cells[:-1, :-1],
+        cells[:-1, 1:],
+        cells[1:, :-1],
+        cells[1:, 1:],
+    )
+    bridged[1:, :-1] |= north_west & south_east & ~north_east
+    bridged[1:, 1:] |= north_east & south_west & ~north_west
+    return bridged
+
+
+@kernel
+def _merge(zones: np.ndarray, least: np.ndarray, path: np.ndarray, width: int, smallest: int) -> None:
+    state, members = np.zeros(zones.size, np.uint8), np.empty(smallest + 4, np.int64)
+    border = np.zeros(MOST_CLASSES + 1, np.int64)
+    for seed in range(zones.size):
+        while zones[seed] != EMPTY and state[seed] == _UNSEEN:
+            zone, members[0], state[seed], count, done, is_large = zones[seed], seed, _OPEN, 1, 0, False
+            border[:] = 0
+            # The search ends as soon as the patch is known to be large enough.
+            while done < count and not is_large:
+                for step in (-width, -1, 1, width):
+                    cell = members[done] + step
+                    if zones[cell] != zone:
+                        if zones[cell] != EMPTY:
+                            border[zones[cell]] += 1
+                    elif state[cell] == _LARGE:
+                        is_large = True
+                    elif state[cell] != _OPEN:
+                        members[count], state[cell] = cell, _OPEN
+                        count += 1
+                done += 1
+                is_large |= count >= smallest
+            best = zone
+            if not is_large:
+                patch = members[:count]
+                rows, columns = patch // width, patch % width
+                length = max(rows.max() - rows.min(), columns.max() - columns.min()) + 1
+                lowest = max(least[patch].max(), LOWEST if zone > LOWEST else NOT_ASSESSED)
+                if path[patch].any() and length * length >= smallest:
+                    lowest = zone
+                for other in range(lowest, len(border)):
+                    if border[other] and border[other] >= border[best]:
+                        best = other
+            for index in range(count):
+                zones[members[index]] = best
+                state[members[index]] = _LARGE if is_large else _SMALL if best == zone else _UNSEEN
