@@ -18,7 +18,7 @@ from engine.text import day, msg, sentences, tr
 from engine.text.phrases.exports import EARLIER_RELEASE
 
 LOGO_PIXELS = 600
-LONGEST = 200
+LONGEST, LONGEST_REFERENCE = 200, 40
 SYNTHETIC = msg("Synthetic data: this is not a real place. Do not use it for decisions.")
 
 
@@ -31,6 +31,8 @@ class Letterhead:
     """A PNG file."""
     date: str
     warning: str
+    reference: str = ""
+    """The number and revision as they are printed, or nothing."""
 
 
 def name_of(project: Project) -> str:
@@ -78,7 +80,16 @@ def letterhead(project: Project, item: Item) -> Letterhead:
             EARLIER_RELEASE if of_earlier_method(project) else None,
             *warnings_on(project, item),
         ),
+        _reference(*(one_line(details.get(key, ""), LONGEST_REFERENCE) for key in ("number", "revision"))),
     )
+
+
+def _reference(number: str, revision: str) -> str:
+    if number and revision:
+        return tr("No. {number}, revision {revision}", number=number, revision=revision)
+    if revision:
+        return tr("Revision {revision}", revision=revision)
+    return tr("No. {number}", number=number) if number else ""
 
 
 def changed_details(project: Project, given: Details) -> dict[str, str]:

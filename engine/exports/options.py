@@ -19,6 +19,12 @@ class Details(Settings):
         None, msg("Office"), msg("The office that issues them."), unset=msg("as last given")
     )
     author: str | None = setting(None, msg("Author"), msg("Who prepared them."), unset=msg("as last given"))
+    number: str | None = setting(
+        None, msg("Number"), msg("The office's own number for the documents."), unset=msg("as last given")
+    )
+    revision: str | None = setting(
+        None, msg("Revision"), msg("Such as 2, B or draft."), unset=msg("as last given")
+    )
     logo: str | None = setting(
         None, msg("Logo"), msg("A PNG or JPEG file with the office's logo."), unset=msg("as last given")
     )
