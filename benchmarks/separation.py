@@ -21,6 +21,7 @@ from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.imports.options import AddOptions, DemOptions
 from engine.inventory import ID
+from engine.inventory.movements import NO_KIND
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project import Project
@@ -72,17 +73,17 @@ def turkish_slides() -> Labelled:
 
 
 def found_sources(
-    landslides: gpd.GeoDataFrame, ground: DemReader, given: np.ndarray | None = None
+    landslides: gpd.GeoDataFrame, ground: DemReader, given: np.ndarray | None = None, kind: str = NO_KIND
 ) -> np.ndarray:
-    return separate(landslides, ground, given).parts.query("part == 'source'").geometry.to_numpy()
+    return separate(landslides, ground, given, kinds=kind).parts.query("part == 'source'").geometry.to_numpy()
 
 
-def scarpline_scores(data: Labelled, examples: int, draws: int) -> str:
+def scarpline_scores(data: Labelled, examples: int, draws: int, kind: str = NO_KIND) -> str:
     landslides, true, ground = data
     outlines, scores = landslides.geometry.to_numpy(), []
     for seed in range(draws):
         given, others = np.split(np.random.default_rng(seed).permutation(len(true)), [examples])
-        found = found_sources(landslides, ground, true[given] if examples else None)
+        found = found_sources(landslides, ground, true[given] if examples else None, kind)
         score = accuracy(outlines[others], true[others], found[others])
         scores.append((score.overall, score.median_overlap))
     return in_words(scores)
@@ -123,13 +124,16 @@ def print_accuracy(folder: Path) -> None:
     cascades, turkish = labelled(folder, "cascades-2021", "pre_runout_DEM.asc", "local"), turkish_slides()
     rows = [
         ("Swiss, no examples", scarpline_scores(swiss, 0, 1)),
+        ("Swiss, stated to be flows", scarpline_scores(swiss, 0, 1, "flow")),
         ("Swiss, half given", scarpline_scores(swiss, 35, HALVES)),
         ("Swiss, published forest", published_scores(swiss, swiss)),
         ("Swiss, 3 arc-second DEM, no examples", scarpline_scores(srtm, 0, 1)),
         ("Swiss, 3 arc-second DEM, half given", scarpline_scores(srtm, 35, HALVES)),
         ("Cascades, no examples", scarpline_scores(cascades, 0, 1)),
+        ("Cascades, stated to be a flow", scarpline_scores(cascades, 0, 1, "flow")),
         ("Cascades, published forest trained in Switzerland", published_scores(swiss, cascades)),
         ("Turkish, no examples", scarpline_scores(turkish, 0, 1)),
+        ("Turkish, stated to be slides", scarpline_scores(turkish, 0, 1, "slide")),
         ("Turkish, 10 given", scarpline_scores(turkish, 10, 5)),
     ]
     print_table(("Case", "Overall accuracy", "Median overlap"), rows)

@@ -17,6 +17,7 @@ from engine.text import msg, tr
 COMMANDS = {
     "new": msg("Start a project from a DEM."),
     "add": msg("Add landslides, a factor, an image or other data."),
+    "movement": msg("State which landslides are slides, flows or falls, or show what is proposed."),
     "run": msg("Run a step, after making what it needs."),
     "apply": msg("Map with a model that was trained in another project."),
     "use": msg("Train the model of one of the study's workflows."),

@@ -27,6 +27,7 @@ from engine.terrain.dem_reader import DemReader, batches
 from engine.workflow.dem import dem_reader
 from engine.workflow.given_sources import read_drawn, read_examples
 from engine.workflow.kinds.separation import CORRECTIONS, CorrectionsRecord
+from engine.workflow.movements import read_movements
 
 FILE = "corrections.gpkg"
 Correction = tuple[int, shapely.Geometry]
@@ -63,6 +64,7 @@ class Workbench:
     known: np.ndarray
     ground: DemReader
     model: ShareModel
+    kinds: np.ndarray
     _meshed: tuple[bytes, list[tuple[np.ndarray, LandslideMeshes]]] = field(default=(b"", []), repr=False)
 
     def __post_init__(self) -> None:
@@ -80,12 +82,15 @@ class Workbench:
         examples = read_examples(project, inventory, progress)
         outlines, ground = polygons.geometry.to_numpy(), dem_reader(project)
         known, _ = known_sources(polygons, *examples, progress)
-        model = fit_share_model(outlines, known, ground, progress).model if learn else ShareModel()
-        return cls(pd.Index(polygons[ID]), outlines, known, ground, model)
+        kinds = read_movements(project, inventory)[polygons[ID]].to_numpy()
+        model = fit_share_model(outlines, known, ground, progress, kinds).model if learn else ShareModel()
+        return cls(pd.Index(polygons[ID]), outlines, known, ground, model, kinds)
 
     def close_up(self, landslide: int, slider: float) -> Closeup:
         index = self.ids.get_loc(landslide)
-        return close_up(self.outlines[index], self.known[index], self.ground, self.model, slider)
+        return close_up(
+            self.outlines[index], self.known[index], self.ground, self.model, slider, self.kinds[index]
+        )
 
     def unknown(self, landslides: list[int]) -> list[int]:
         """Those of these ids whose source nobody has given."""
@@ -125,7 +130,7 @@ class Workbench:
             self._meshed = chosen.tobytes(), meshed
         sources, runouts = [], []
         for group, meshes in progress.each(meshed):
-            table, _ = split_meshes(meshes, self.known[group], self.model, slider)
+            table, _ = split_meshes(meshes, self.known[group], self.model, slider, self.kinds[group])
             sources += list(table[SOURCE])
             runouts += list(table[RUNOUT])
         return sources, runouts

@@ -11,6 +11,7 @@ from scipy.ndimage import median_filter
 from shapely import ops
 
 from engine.errors import InputError
+from engine.inventory.movements import NO_KIND
 from engine.separation import measures, parts
 from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.share import ShareModel
@@ -86,12 +87,13 @@ def close_up(
     ground: DemReader,
     model: ShareModel,
     slider: float = 0,
+    kind: str = NO_KIND,
 ) -> Closeup:
     meshes = build_meshes(np.array([outline]), ground)
-    facts = split_meshes(meshes, np.array([known]), model, slider)[0].iloc[0].to_dict()
+    facts = split_meshes(meshes, np.array([known]), model, slider, kind)[0].iloc[0].to_dict()
     if known is None:
         return Closeup(meshes, facts, {})
-    automatic = split_meshes(meshes, np.array([None]), model, slider)[0].iloc[0]
+    automatic = split_meshes(meshes, np.array([None]), model, slider, kind)[0].iloc[0]
     pairs = [(facts[true], automatic[found]) for true in (RUNOUT, SOURCE) for found in (RUNOUT, SOURCE)]
     shapes = parts.polygons_only(np.array([shapely.intersection(*pair) for pair in pairs]))
     return Closeup(meshes, facts, dict(zip(OUTCOMES, shapes, strict=True)))

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
+from engine.inventory.movements import NO_KIND
 from engine.inventory.pairs import shared_areas
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
@@ -15,7 +16,7 @@ from engine.separation import parts
 from engine.separation.measures import UNKNOWN, directions
 from engine.separation.meshing import build_meshes
 from engine.separation.methods import FEWEST_TO_LEARN
-from engine.separation.share import ShareModel, learn, read_cues
+from engine.separation.share import Kinds, ShareModel, learn, read_cues
 from engine.terrain.dem_reader import DemReader, batches, spatial_order
 from engine.text import tr
 from engine.text.phrases import separation as phrases
@@ -115,7 +116,11 @@ def require_both_classes(outlines: np.ndarray, known: np.ndarray) -> None:
 
 
 def fit_share_model(
-    outlines: np.ndarray, known: np.ndarray, ground: DemReader, progress: Progress = SILENT
+    outlines: np.ndarray,
+    known: np.ndarray,
+    ground: DemReader,
+    progress: Progress = SILENT,
+    kinds: Kinds = NO_KIND,
 ) -> ShareFit:
     """Learn from the landslides whose source is `known`; keep the result only if it beats the rule.
 
@@ -125,6 +130,7 @@ def fit_share_model(
     chosen = chosen[spatial_order(outlines[chosen])]
     if len(chosen) > MOST_TO_LEARN:
         chosen = chosen[np.linspace(0, len(chosen) - 1, MOST_TO_LEARN).astype(int)]
+    kinds = np.broadcast_to(kinds, len(outlines))[chosen]
     outlines, true = outlines[chosen], shapely.intersection(outlines[chosen], known[chosen])
     groups = batches(outlines, ground.grid)
 
@@ -137,7 +143,7 @@ def fit_share_model(
         return ShareFit(ShareModel())
     back = np.argsort(np.concatenate(groups))
     cues, usable = (np.concatenate(column)[back] for column in zip(*looks, strict=True))
-    outlines, true, cues = outlines[usable], true[usable], cues[usable]
+    outlines, true, cues, kinds = outlines[usable], true[usable], cues[usable], kinds[usable]
     groups = batches(outlines, ground.grid)
 
     def score(shares: np.ndarray, progress: Progress) -> Accuracy:
@@ -147,10 +153,10 @@ def fit_share_model(
         order, found = np.concatenate(groups), np.concatenate(list(in_threads(sources, groups, progress)))
         return accuracy(outlines[order], true[order], found)
 
-    rule = score(ShareModel().shares(cues), progress.part(0.3, 0.65))
+    rule = score(ShareModel().shares(cues, 0, kinds), progress.part(0.3, 0.65))
     if len(outlines) < FEWEST_TO_LEARN or not has_runout(outlines, true).any():
         return ShareFit(ShareModel(), len(outlines), rule)
-    model, left_out = learn(cues, shapely.area(true) / shapely.area(outlines))
+    model, left_out = learn(cues, shapely.area(true) / shapely.area(outlines), kinds)
     learned = score(left_out, progress.part(0.65, 1))
     if learned.mean_overlap >= rule.mean_overlap + LEAST_GAIN:
         return ShareFit(model, len(outlines), rule, learned, uses_learned=True)

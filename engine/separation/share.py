@@ -1,6 +1,7 @@
 """How much of a landslide is source: a rule that needs no examples, and what examples add to it.
 
-The rule: a source is about as long as it is wide, and tends towards a quarter of the whole.
+The rule: a source is about as long as it is wide, and tends towards a quarter of the whole. Where the kind of
+movement is known, it tends towards that kind's share instead.
 Examples correct the rule through a Bayesian linear regression on the log-odds of the share. With few of
 them it moves little but the average, and each further one lets the cues count for more.
 """
@@ -11,11 +12,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.inventory.movements import NO_KIND
 from engine.separation.meshing import Profiles, interpolate_rows
 
 HEAD_SHAPES = (0.9, 1.1, 1.3)
 """Lengths over widths at which a head is taken to end. Using several keeps one notch from deciding."""
-TYPICAL_SHARE, HEAD_WEIGHT = 0.25, 0.6
+RULES = {NO_KIND: (0.25, 0.6), "slide": (0.37, 0.2), "flow": (0.15, 0.8), "fall": (0.25, 0.6)}
+"""The typical share, and how far the head's shape counts against it. A slide has no distinct head.
+
+No mapped sources of falls were at hand, so they keep the general rule.
+"""
 LEAST_SHARE, MOST_SHARE = 0.01, 0.95
 SLIDER_RANGE = 2.0
 """The log-odds that the slider adds at 100."""
@@ -27,6 +33,9 @@ CUE_SPREAD = np.array([0.7, 1.0, 1.5, 0.4, 0.15])
 # What is believed before any example, as standard deviations in log-odds.
 PRIOR_SPREAD = np.array([0.6, 0.25, 0.12, 0.12, 0.12, 0.08])
 PRIOR_NOISE, PRIOR_EXAMPLES = 0.45, 4
+
+Kinds = np.ndarray | str
+"""The kind of movement of each landslide, or of them all."""
 
 
 def _log_odds(share: np.ndarray) -> np.ndarray:
@@ -62,8 +71,9 @@ def read_cues(profiles: Profiles, heads: np.ndarray) -> np.ndarray:
     )
 
 
-def _by_rule(cues: np.ndarray) -> np.ndarray:
-    return _log_odds(np.exp(HEAD_WEIGHT * cues[:, 0]) * TYPICAL_SHARE ** (1 - HEAD_WEIGHT))
+def _by_rule(cues: np.ndarray, kinds: Kinds) -> np.ndarray:
+    typical, weight = np.array([RULES[kind] for kind in np.atleast_1d(kinds)]).reshape(-1, 2).T
+    return _log_odds(np.exp(weight * cues[:, 0]) * typical ** (1 - weight))
 
 
 def _design(cues: np.ndarray) -> np.ndarray:
@@ -79,15 +89,15 @@ class ShareModel:
     covariance: np.ndarray = field(default_factory=lambda: np.diag(PRIOR_SPREAD**2))
     noise: float = PRIOR_NOISE
 
-    def shares(self, cues: np.ndarray, slider: float = 0) -> np.ndarray:
-        return _share(_by_rule(cues) + _design(cues) @ self.weights, slider)
+    def shares(self, cues: np.ndarray, slider: float = 0, kinds: Kinds = NO_KIND) -> np.ndarray:
+        return _share(_by_rule(cues, kinds) + _design(cues) @ self.weights, slider)
 
-    def likely_overlap(self, cues: np.ndarray) -> np.ndarray:
+    def likely_overlap(self, cues: np.ndarray, kinds: Kinds = NO_KIND) -> np.ndarray:
         """The overlap to expect between each source and the true one, were only the share in doubt."""
         design = _design(cues)
         spread = np.sqrt(self.noise**2 + ((design @ self.covariance) * design).sum(axis=1))
         # A step in log-odds changes the log of a share s by (1 - s) times as much.
-        return np.exp(-np.sqrt(2 / np.pi) * spread * (1 - self.shares(cues)))
+        return np.exp(-np.sqrt(2 / np.pi) * spread * (1 - self.shares(cues, 0, kinds)))
 
     def most_informative(self, cues: np.ndarray, count: int) -> list[int]:
         """The landslides that, checked in turn, would most reduce the doubt about all the others."""
@@ -104,9 +114,9 @@ class ShareModel:
         return chosen
 
 
-def learn(cues: np.ndarray, shares: np.ndarray) -> tuple[ShareModel, np.ndarray]:
+def learn(cues: np.ndarray, shares: np.ndarray, kinds: Kinds = NO_KIND) -> tuple[ShareModel, np.ndarray]:
     """The model of these examples, and the share it gives each one when that one is left out."""
-    design, rule = _design(cues), _by_rule(cues)
+    design, rule = _design(cues), _by_rule(cues, kinds)
     miss = _log_odds(shares) - rule
     covariance = np.linalg.inv(design.T @ design / PRIOR_NOISE**2 + np.diag(PRIOR_SPREAD**-2))
     weights = covariance @ design.T @ miss / PRIOR_NOISE**2

@@ -12,6 +12,7 @@ import shapely
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.inventory.cleaning import keep_clear_of
+from engine.inventory.movements import NO_KIND
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.separation import measures, parts
@@ -19,7 +20,7 @@ from engine.separation.examples import ShareFit, fit_share_model, match_mapped, 
 from engine.separation.measures import CLEAR, DOUBTFUL, UNKNOWN
 from engine.separation.meshing import LandslideMeshes, build_meshes
 from engine.separation.methods import DEFAULT, LEARNED
-from engine.separation.share import ShareModel, read_cues
+from engine.separation.share import Kinds, ShareModel, read_cues
 from engine.terrain.dem_reader import DemReader, batches, spatial_order
 from engine.text import listed_ids, tr
 from engine.text.phrases import separation as phrases
@@ -85,21 +86,25 @@ def separate(
     slider: float = 0,
     learn: bool = True,
     progress: Progress = SILENT,
+    kinds: Kinds = NO_KIND,
 ) -> Separation:
     """Split every polygon. A point stays as it is, as its own source."""
     polygons = polygons_of(inventory)
     outlines = polygons.geometry.to_numpy()
+    kinds = np.broadcast_to(kinds, len(inventory))[inventory[ID].isin(polygons[ID])]
     known, corrected = known_sources(polygons, mapped, corrections, progress)
     given = ~shapely.is_missing(known)
     learning = 0.9 * min(given.sum(), 1000) / (min(given.sum(), 1000) + len(outlines) / 2)
     fit = ShareFit(ShareModel())
     if learn and given.any():
         fit = fit_share_model(
-            outlines, known, ground, progress.part(0, learning, tr("Learning from examples"))
+            outlines, known, ground, progress.part(0, learning, tr("Learning from examples")), kinds
         )
 
     def work(group: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-        table, cues = split_meshes(build_meshes(outlines[group], ground), known[group], fit.model, slider)
+        table, cues = split_meshes(
+            build_meshes(outlines[group], ground), known[group], fit.model, slider, kinds[group]
+        )
         return table.set_index(group), cues
 
     splitting = progress.part(learning, 0.97, tr("Splitting landslides"))
@@ -139,7 +144,7 @@ def separate(
 
 
 def split_meshes(
-    meshes: LandslideMeshes, known: np.ndarray, model: ShareModel, slider: float = 0
+    meshes: LandslideMeshes, known: np.ndarray, model: ShareModel, slider: float = 0, kinds: Kinds = NO_KIND
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """The parts and measures of meshed landslides, and their cues."""
     cues, direction = read_cues(meshes.profiles, meshes.heads), measures.directions(meshes)
@@ -147,7 +152,7 @@ def split_meshes(
     # Where up cannot be told from down, any cut would be a guess: the landslide stays whole.
     sources, runouts = np.full(len(known), parts.EMPTY), np.full(len(known), parts.EMPTY)
     automatic = np.flatnonzero(~given & (direction != UNKNOWN))
-    sources[automatic], runouts[automatic] = parts.cut(meshes, model.shares(cues, slider), automatic)
+    sources[automatic], runouts[automatic] = parts.cut(meshes, model.shares(cues, slider, kinds), automatic)
     inside, outside = parts.tile(meshes.outlines[given], known[given])
     runouts[given], sources[given] = parts.hand_over_specks(outside, inside)
     whole = shapely.is_empty(sources) | (shapely.area(runouts) < 1e-6 * shapely.area(sources))
@@ -160,7 +165,7 @@ def split_meshes(
         SOURCE: sources,
         RUNOUT: runouts,
         "channel": measures.channel_lines(meshes, confined),
-        "confidence": np.where(given, 1.0, trust * model.likely_overlap(cues)),
+        "confidence": np.where(given, 1.0, trust * model.likely_overlap(cues, kinds)),
         "direction": direction,
         "heads": np.where(direction == UNKNOWN, 1, meshes.heads),
         **sizes,

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import shapely
 
+from engine.inventory.movements import NO_KIND
 from engine.modelling.decoys import decoy_points
 from engine.modelling.samples import Points
 from engine.modelling.study_area import Landslides, StudyArea
@@ -23,7 +24,12 @@ def cut_of_parts(splits: Iterable[Item]) -> Cut | None:
     parts = max(splits, key=lambda item: PARTS.read(item).count, default=None)
     if not (parts and parts.recipe):
         return None
-    return Cut(source_size=parts.recipe.settings["source_size"], weights=PARTS.read(parts).share_weights)
+    record = PARTS.read(parts)
+    return Cut(
+        source_size=parts.recipe.settings["source_size"],
+        weights=record.share_weights,
+        movement=record.by_movement[0].movement if record.by_movement else None,
+    )
 
 
 def cut_of_model(model: Item | None) -> Cut | None:
@@ -46,7 +52,11 @@ def targets_of(project: Project, outlines: np.ndarray, cut: Cut | None, progress
 
     def sources(group: np.ndarray) -> np.ndarray:
         table, _ = split_meshes(
-            build_meshes(outlines[group], ground), np.full(len(group), None), rule, cut.source_size
+            build_meshes(outlines[group], ground),
+            np.full(len(group), None),
+            rule,
+            cut.source_size,
+            cut.movement or NO_KIND,
         )
         return table[SOURCE].to_numpy()
 

@@ -13,7 +13,7 @@ from engine.project import Item
 from engine.separation.closeup import Closeup
 from engine.text import tr
 from engine.workflow.given_sources import corrections_in_force
-from engine.workflow.kinds import INVENTORY, PARTS, SOURCES
+from engine.workflow.kinds import INVENTORY, PARTS, SOURCES, STATED_KINDS
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from gui.jobs import Job, Latest
 
@@ -59,7 +59,12 @@ class Inspector(QObject):
     def update(self) -> None:
         project, inventory, learn = self._ws.project, self.inventory, self.learn
         corrections = corrections_in_force(project, inventory.name if inventory else None)
-        items = inventory, *(item for item, _ in corrections), *SOURCES.items(project)
+        items = (
+            inventory,
+            *(item for item, _ in corrections),
+            *SOURCES.items(project),
+            *STATED_KINDS.items(project),
+        )
         if (state := (*(item and item.identity for item in items), learn)) != self._read_from:
             same_inventory, self._read_from = state[:1] == self._read_from[:1], state
             if not same_inventory:

@@ -14,6 +14,7 @@ from engine.text import Words, msg, quoted, tr
 from engine.text.phrases.maps import LEVEL
 from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
 from engine.workflow.kinds.models import LocalModel
+from engine.workflow.kinds.separation import parts_explained
 from engine.workflow.registry import get_step
 
 # Millimetres: a map that shares its page, and one that fills it.
@@ -48,12 +49,7 @@ def inventory(composer: Composer) -> None:
 
 def parts(composer: Composer) -> None:
     if splits := composer.in_section(Section.PARTS):
-        composer.say(
-            tr(
-                "Only the upper part of a landslide, its source, gave way. The rest, its runout, was run over by the "
-                "debris. Sources show what kind of ground fails, and runouts show how far debris travels."
-            )
-        )
+        composer.say(parts_explained(splits))
     for split in splits:
         if len(splits) > 1:
             _heading(composer, split, kind_of(split).title)

@@ -1,13 +1,19 @@
 """Split every landslide of an inventory into its source and its runout."""
 
 from engine.figures.content import Plot, Table
-from engine.project import Item, Project
+from engine.project import Item, Need, Project
 from engine.separation.methods import LAI_2020
 from engine.steps.separate.settings import SeparateSettings
 from engine.steps.separate.wording import describe, method
 from engine.text import msg
 from engine.workflow.given_sources import example_needs
+from engine.workflow.movements import movement_needs
 from engine.workflow.step import Run, Step
+
+
+def _inputs(project: Project, settings: SeparateSettings) -> dict[str, Need]:
+    needs = example_needs(project, settings.inventory)
+    return needs | movement_needs(project, [item.name for item in needs["inventory"].find(project.items)])
 
 
 def _run(run: Run[SeparateSettings]) -> None:
@@ -31,7 +37,7 @@ STEP = Step(
     ),
     "parts",
     SeparateSettings,
-    lambda project, settings: example_needs(project, settings.inventory),
+    _inputs,
     _run,
     _present,
     method,

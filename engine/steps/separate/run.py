@@ -2,6 +2,10 @@
 
 from dataclasses import asdict
 
+import numpy as np
+
+from engine.inventory import ID
+from engine.inventory.movements import MOVEMENTS, NO_KIND
 from engine.io.vector import read_vectors, write_vectors
 from engine.separation.measures import DOUBTFUL, UNKNOWN
 from engine.separation.split import CORRECTED, MAPPED, RUNOUT, Separation, separate
@@ -10,12 +14,14 @@ from engine.steps.separate.settings import SeparateSettings
 from engine.text import tr
 from engine.workflow.dem import dem_reader
 from engine.workflow.given_sources import read_examples
-from engine.workflow.kinds.separation import PARTS, PartsRecord, SplitAccuracy
+from engine.workflow.kinds.separation import PARTS, KindSplit, PartsRecord, SplitAccuracy
+from engine.workflow.movements import read_movements
 from engine.workflow.step import Run
 
 
 def split_inventory(run: Run[SeparateSettings]) -> None:
     inventory = read_vectors(run.path("inventory"), progress=run.progress)
+    kinds = read_movements(run.project, run.item("inventory").name)[inventory[ID]].to_numpy()
     found = separate(
         inventory,
         dem_reader(run.project),
@@ -23,6 +29,7 @@ def split_inventory(run: Run[SeparateSettings]) -> None:
         slider=run.settings.source_size,
         learn=run.settings.learn,
         progress=run.progress.part(0, 0.9),
+        kinds=kinds,
     )
     result = run.result(PARTS.name)
     shape = "MultiPolygon" if (inventory.area > 0).all() else "Unknown"
@@ -32,10 +39,20 @@ def split_inventory(run: Run[SeparateSettings]) -> None:
     if len(found.channels):
         write_vectors(result.path(CHANNELS_LAYER.file), found.channels, saving.quiet())
         result.layers.append(CHANNELS_LAYER)
-    result.record = _record(found)
+    result.record = _record(found, _by_movement(found, inventory.area.to_numpy(), kinds))
 
 
-def _record(found: Separation) -> PartsRecord:
+def _by_movement(found: Separation, areas: np.ndarray, kinds: np.ndarray) -> tuple[KindSplit, ...]:
+    sources, splits = found.landslides["source_m2"].to_numpy(), []
+    for kind in (*MOVEMENTS, None):
+        if (own := (kinds == (kind or NO_KIND)) & (areas > 0)).any():
+            share = float(sources[own].sum() / areas[own].sum())
+            splits.append(KindSplit(movement=kind, count=int(own.sum()), source_share=share))
+    has_kinds = any(split.movement for split in splits)
+    return tuple(sorted(splits, key=lambda split: -split.count)) if has_kinds else ()
+
+
+def _record(found: Separation, by_movement: tuple[KindSplit, ...]) -> PartsRecord:
     landslides, fit = found.landslides, found.fit
     source, whole = float(landslides["source_m2"].sum()), float(found.parts.area.sum())
     return PartsRecord(
@@ -56,4 +73,5 @@ def _record(found: Separation) -> PartsRecord:
         learned_accuracy=SplitAccuracy(**asdict(fit.learned)) if fit.learned else None,
         to_check=tuple(found.to_check),
         in_channel=len(found.channels),
+        by_movement=by_movement,
     )

@@ -1,5 +1,6 @@
 """A split inventory in words."""
 
+from engine.inventory.movements import LABELS, NO_KIND
 from engine.project import Item, Project
 from engine.separation.methods import FEWEST_TO_LEARN
 from engine.steps.separate.settings import SeparateSettings
@@ -28,6 +29,13 @@ def describe(project: Project, item: Item) -> Description:
         numbers=(
             (tr("Source area"), f"{number(record.source_km2, ',.3g')} km²"),
             (tr("Runout area"), f"{number(record.runout_km2, ',.3g')} km²"),
+            *(
+                (
+                    str(LABELS[kind.movement or NO_KIND]),
+                    tr("{count:,}, {share:.0%} source", count=kind.count, share=kind.source_share),
+                )
+                for kind in record.by_movement
+            ),
             *((label, number(count)) for label, count in counts if count is not None),
         ),
     )
@@ -36,6 +44,10 @@ def describe(project: Project, item: Item) -> Description:
 def accuracy_note(item: Item) -> str:
     """How well the cuts match the examples."""
     record, size = PARTS.read(item), _source_size(item)
+    if not record.default_accuracy and record.by_movement:
+        return tr(
+            "The cuts come from terrain, shape and the kind of movement, and have not been checked against any example."
+        )
     if not record.default_accuracy:
         return tr(
             "The cuts come from terrain and shape alone, and have not been checked against any example."
@@ -90,6 +102,11 @@ def method(project: Project, item: Item) -> str:
             "wide, drawn towards a source of a quarter of the landslide's area."
         ),
     ]
+    kinds = {kind.movement for kind in record.by_movement}
+    if "slide" in kinds:
+        said.append(tr("For slides that share was 37%, and the shape of the head counted for little."))
+    if "flow" in kinds:
+        said.append(tr("For flows that share was 15%, and the shape of the head counted for most."))
     if record.uses_learned:
         said.append(
             trn(

@@ -7,6 +7,7 @@ from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.landslides import INVENTORY, SOURCES
 from engine.workflow.kinds.maps import MAP
 from engine.workflow.kinds.models import MODEL, TEST
+from engine.workflow.kinds.movements import STATED_KINDS
 from engine.workflow.kinds.places import AREA, ASSETS, DISTRICTS
 from engine.workflow.kinds.reviews import DECISIONS, DISMISSED, DOUBTS, STATISTICS
 from engine.workflow.kinds.runout import EXPOSURE, REACH
@@ -19,7 +20,7 @@ from engine.workflow.kinds.zoning import OVERRIDES, PARCELS, ZONING
 _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
     DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, PARCELS,
-    OVERRIDES, ZONING, EXPOSURE,
+    OVERRIDES, ZONING, EXPOSURE, STATED_KINDS,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -46,6 +47,7 @@ __all__ = [
     "REACH",
     "SIGNATURES",
     "SOURCES",
+    "STATED_KINDS",
     "STATISTICS",
     "STREAMS",
     "STUDY",

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from engine.inventory.movements import Movement
 from engine.project import Facts, Item, Project, Recipe
 from engine.text import msg, quoted, tr, trn
 from engine.workflow.description import Description
@@ -19,6 +20,8 @@ class Cut(Facts):
     source_size: int = 0
     weights: tuple[float, ...] = ()
     """What examples added to the default rule."""
+    movement: Movement | None = None
+    """The commonest kind, whose rule cuts other landslides."""
 
 
 class SurveyCorridor(Facts):

@@ -1,5 +1,8 @@
 """Landslides cut into source and runout."""
 
+from collections.abc import Iterable
+
+from engine.inventory.movements import Movement
 from engine.project import Facts, Item, Project
 from engine.text import msg, sentences, tr, trn
 from engine.workflow.description import Description
@@ -12,6 +15,12 @@ class SplitAccuracy(Facts):
     overall: float
     median_overlap: float
     mean_overlap: float
+
+
+class KindSplit(Facts):
+    movement: Movement | None
+    count: int
+    source_share: float
 
 
 class PartsRecord(Facts):
@@ -38,6 +47,8 @@ class PartsRecord(Facts):
     """Ids of the landslides to look at next, the most useful first."""
     in_channel: int | None = None
     """Landslides whose runout follows a channel. Releases up to 1.1.0 kept no count."""
+    by_movement: tuple[KindSplit, ...] = ()
+    """Of the outlines, the commonest kind first. Empty where none has a kind."""
 
 
 class CorrectionsRecord(Facts):
@@ -65,6 +76,29 @@ class SignaturesRecord(Facts):
     """Releases up to 1.1.0 did not say."""
     mtry: int = 2
     """Features that the forest tried at each split: 2 in releases up to 1.1.0."""
+
+
+def parts_explained(splits: Iterable[Item]) -> str:
+    """What source and runout are, for the kinds of movement in these splits."""
+    kinds = {kind.movement for item in splits for kind in PARTS.read(item).by_movement}
+    meanings = {
+        "slide": tr(
+            "In a slide the whole mass moves: the source is the upper ground, which sank or was left bare, and the "
+            "runout is where the mass came to rest."
+        ),
+        "flow": tr(
+            "In a flow a small source gives way, and its debris runs over the ground below, often taking more with it."
+        ),
+        "fall": tr(
+            "In a fall the source is the face that the blocks broke from, and the runout is the ground that they "
+            "bounced and rolled over."
+        ),
+    }
+    return sentences(
+        tr("A landslide's source is the ground that its material left, and its runout is where that went."),
+        *(meaning for kind, meaning in meanings.items() if kind in kinds),
+        tr("Sources show what kind of ground fails, and runouts show how far debris travels."),
+    )
 
 
 def _describe_corrections(project: Project, item: Item) -> Description:

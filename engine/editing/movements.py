@@ -1,0 +1,77 @@
+"""Propose an inventory's kinds of movement, and keep what a person states in an item that no rerun replaces."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.inventory import ID
+from engine.inventory.fields import tidy_labels, type_field
+from engine.inventory.movements import Movement, value_key
+from engine.project import Project
+from engine.text import quoted, tr
+from engine.workflow.kinds import STATED_KINDS
+from engine.workflow.kinds.movements import StatedKinds
+from engine.workflow.movements import statement_about
+
+MOST_VALUES = 60
+"""A field with more different values than this holds names or measures, and not types."""
+
+
+def type_values(table: pd.DataFrame, field: str) -> dict[str, int]:
+    """How many landslides have each value, the commonest first."""
+    return {str(value): int(count) for value, count in tidy_labels(table[field]).value_counts().items()}
+
+
+def possible_fields(table: pd.DataFrame) -> list[str]:
+    fields = (name for name in table if name != ID and table[name].nunique() <= 10 * MOST_VALUES)
+    return [name for name in fields if 0 < len(type_values(table, name)) <= MOST_VALUES]
+
+
+def current_or_proposed(project: Project, inventory: str, table: pd.DataFrame) -> StatedKinds:
+    if item := statement_about(project, inventory):
+        return STATED_KINDS.read(item)
+    field = type_field(table[possible_fields(table)])
+    return StatedKinds(field=field)
+
+
+def by_field(
+    table: pd.DataFrame, field: str, given: Mapping[str, Movement | None], earlier: StatedKinds
+) -> StatedKinds:
+    """A value that is not `given` keeps its `earlier` kind, or else goes by its words."""
+    fields = possible_fields(table)
+    if field not in fields:
+        raise InputError(
+            tr("The inventory has no field {field} that holds types.", field=field),
+            tr("Choose one of: {names}.", names=", ".join(fields))
+            if fields
+            else tr("State one kind for the whole inventory."),
+            field="field",
+        )
+    values = list(type_values(table, field))
+    start = earlier if earlier.field == field else StatedKinds()
+    kinds = {value_key(value): start.kind_of(value) for value in values}
+    for value, kind in given.items():
+        if value_key(value) not in kinds:
+            raise InputError(
+                tr("No landslide has '{value}' in the field {field}.", value=value, field=field),
+                tr("Its values are {values}.", values=quoted(values, 12)),
+            )
+        kinds[value_key(value)] = kind
+    return StatedKinds(field=field, values=kinds)
+
+
+def state_kinds(project: Project, inventory: str, stated: StatedKinds | None) -> None:
+    """None takes the statement back."""
+    earlier = statement_about(project, inventory)
+    if stated == (STATED_KINDS.read(earlier) if earlier else None):
+        return
+    with project.change() as change:
+        if stated is None:
+            change.removed |= {earlier.name} if earlier else set()
+            return
+        name = earlier.name if earlier else project.free_name("kinds of movement")
+        draft = change.draft(name, STATED_KINDS.name, about=inventory)
+        draft.record = stated
+        # An item's identity comes from its files.
+        draft.path("kinds.json").write_text(stated.model_dump_json(), encoding="utf-8")
