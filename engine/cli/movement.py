@@ -20,7 +20,12 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument("--inventory", metavar="NAME", help=tr("by default the first that was added"))
     how = parser.add_mutually_exclusive_group()
-    how.add_argument("--all", choices=MOVEMENTS, metavar="KIND", help=tr("the kind of every landslide in it: slide, flow or fall"))
+    how.add_argument(
+        "--all",
+        choices=MOVEMENTS,
+        metavar="KIND",
+        help=tr("the kind of every landslide in it: slide, flow or fall"),
+    )
     how.add_argument("--field", help=tr("the field that holds the types; obvious words get their kind"))
     how.add_argument("--clear", action="store_true", help=tr("take back what was stated"))
     helps = (
