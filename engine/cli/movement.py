@@ -68,7 +68,9 @@ def run(parsed: Namespace, progress: Progress) -> None:
         elif given:
             parsed.parser.error(tr("say with --field which field holds these values"))
         counts = read_movements(project, name).value_counts() if is_stated(project, name) else None
-    for value, count in type_values(table, shown.field).items() if shown.field in table else ():
+    for value, count in (
+        type_values(table, shown.field).items() if shown.field and shown.field in table else ()
+    ):
         say(f"  {value} ({number(count)}): {LABELS[shown.kind_of(value) or NO_KIND]}")
     if counts is not None:
         say(tr("Kinds of movement in '{name}':", name=name))
