@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gui import detection, exports, inputs, inventory, judgement, modelling, reach, separation, study
+from gui import detection, exports, inputs, inventory, judgement, modelling, reach, separation, study, zoning
 from gui.workspace import Workspace
 
 FEATURES: tuple[Callable[[Workspace], None], ...] = (
@@ -13,6 +13,7 @@ FEATURES: tuple[Callable[[Workspace], None], ...] = (
     judgement.install,
     modelling.install,
     study.install,
+    zoning.install,
     reach.install,
     exports.install,
 )

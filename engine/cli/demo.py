@@ -11,7 +11,7 @@ from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 
 # Each with the share of the whole that is done when it ends.
-STEPS = {"describe": 0.2, "map": 0.65, "reach": 0.72, "exposure": 0.75}
+STEPS = {"describe": 0.2, "map": 0.65, "reach": 0.7, "zoning": 0.73, "exposure": 0.75}
 SETTINGS = {"exposure": {"add_up": "residents"}}
 EXPORTS = {"report": 0.95, "sheet": 1.0}
 

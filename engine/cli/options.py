@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.cli.csv_table import read_table
+from engine.imports.csv_table import read_table
 from engine.progress import Progress
 from engine.text import quoted, sentences, tr
 from engine.workflow.settings import Setting, Settings

@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     # Slow to load, and --help does without.
-    from engine.editing.overrides import add_overrides, class_names, read_overrides, remove_override
+    from engine.editing.overrides import add_overrides, listed_overrides, remove_override
     from engine.imports.options import AddOptions
     from engine.imports.placer import Placer
     from engine.imports.shapes import read_shapes
@@ -42,11 +42,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             add_overrides(project, shapes, parsed.zone, parsed.reason, parsed.author, parsed.date)
         elif parsed.remove is not None:
             remove_override(project, parsed.remove)
-        names, overrides = class_names(project), read_overrides(project)
-    for row in overrides.itertuples():
-        zone = names[row.zone - 1] if row.classes == len(names) else row.zone
-        say(f"{row.number}. {zone}: {row.reason} ({row.author}, {row.date})")
-    if overrides.empty:
-        say(tr("No zone is set by hand."))
-    elif parsed.outline or parsed.remove is not None:
+        lines = [line for _, line, _ in listed_overrides(project)]
+    say("\n".join(lines) or tr("No zone is set by hand."))
+    if parsed.outline or parsed.remove is not None:
         say(tr("Run 'zoning' or 'update' to take this in."))

@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
+from engine.grid import Bounds
 from engine.inventory.dates import iso_text, read_date
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Layer, Project, Style
@@ -56,15 +57,24 @@ def read_overrides(project: Project, classes: int | None = None) -> gpd.GeoDataF
     return overrides
 
 
-def add_overrides(
-    project: Project,
-    shapes: Sequence[shapely.Geometry],
-    zone: str,
-    reason: str,
-    author: str,
-    when: str | None = None,
-) -> list[int]:
-    """`zone` is a class's name or number. Returns the numbers of the new overrides."""
+def listed_overrides(project: Project) -> list[tuple[int, str, Bounds]]:
+    """Each one's number, a line about it, and its bounds."""
+    names = class_names(project)
+    return [
+        (
+            row.number,
+            f"{row.number}. {names[row.zone - 1] if row.classes == len(names) else row.zone}: {row.reason} "
+            f"({row.author}, {row.date})",
+            row.geometry.bounds,
+        )
+        for row in read_overrides(project).itertuples()
+    ]
+
+
+def checked_override(
+    project: Project, zone: str, reason: str, author: str, when: str | None
+) -> tuple[int, int, str, str, str]:
+    """The values of the `FIELDS` that follow the number."""
     names = class_names(project)
     known = {key: number for number, name in enumerate(names, 1) for key in (str(number), name.casefold())}
     if (chosen := known.get(zone.strip().casefold())) is None:
@@ -81,6 +91,19 @@ def add_overrides(
         if not text.strip():
             raise InputError(cause, tr("The report lists it."), field=field)
     day = iso_text(read_date(when, field="date")) if when and when.strip() else date.today().isoformat()
+    return chosen, len(names), reason.strip(), author.strip(), day
+
+
+def add_overrides(
+    project: Project,
+    shapes: Sequence[shapely.Geometry],
+    zone: str,
+    reason: str,
+    author: str,
+    when: str | None = None,
+) -> list[int]:
+    """`zone` is a class's name or number. Returns the numbers of the new overrides."""
+    facts = checked_override(project, zone, reason, author, when)
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
     if (
         not len(shapes)
@@ -91,7 +114,7 @@ def add_overrides(
         )
     earlier = read_overrides(project)
     numbers = [int(earlier["number"].to_numpy().max(initial=0)) + n for n in range(1, len(shapes) + 1)]
-    values = numbers, chosen, len(names), reason.strip(), author.strip(), day
+    values = numbers, *facts
     new = gpd.GeoDataFrame(dict(zip(FIELDS, values, strict=True)), geometry=shapes, crs=earlier.crs)
     _write(project, pd.concat([earlier, new], ignore_index=True))
     return numbers

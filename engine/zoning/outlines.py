@@ -105,7 +105,7 @@ def _thinned(places: np.ndarray, home: np.ndarray, free: np.ndarray) -> np.ndarr
     for round_ in range(THINNINGS):
         count, stays = len(kept), np.ones(len(kept), np.bool_)
         turn = ((home[kept, 0] * 7919 + home[kept, 1] * 104_729 + round_) * 2_654_435_761) >> 7 & 0xFFFF
-        for at in range(count if count > 8 else 0):
+        for at in range(count):
             back, on = (at - 1) % count, (at + 1) % count
             if free[kept[at]] and turn[at] > turn[back] and turn[at] > turn[on]:
                 here, one, other = places[kept[at]], places[kept[back]], places[kept[on]]

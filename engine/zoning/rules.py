@@ -18,6 +18,10 @@ WORTH_NAMING = 0.1
 """A polygon names the reasons that hold on this share of it."""
 
 
+SEVERITY = (3, *range(2, 2 * MOST_CLASSES + 3, 2))
+"""For each zone, a rank by which the worst of several is the largest. Not assessed is worse than the lowest class."""
+
+
 class Reason(IntEnum):
     SUSCEPTIBILITY = 1
     LEVEL = 2

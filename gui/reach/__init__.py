@@ -1,4 +1,4 @@
-"""Runout reach and exposure, as tabs of the wizard's Map page."""
+"""Runout reach and exposure, as tabs of the wizard's Map and Zoning pages."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class ExposurePanel(StepPanel):
 
 def install(ws: Workspace) -> None:
     ws.wizard.add_tab("map", "reach", tr("Reach"), manual="reach")
-    ws.wizard.add_tab("map", "exposure", tr("Exposure"), manual="reach")
+    ws.wizard.add_tab("zoning", "exposure", tr("Exposure"), manual="reach")
     ws.wizard.add(
         "map",
         partial(StepPanel, ws, "reach", button=tr("Map the reach"), on_next=False),
@@ -35,5 +35,5 @@ def install(ws: Workspace) -> None:
     adding = partial(
         ImportPanel, ws, roles=("assets", "districts"), title=tr("What to count"), lists_items=False
     )
-    ws.wizard.add("map", adding, tab="exposure", order=70)
-    ws.wizard.add("map", partial(ExposurePanel, ws), tab="exposure", order=71)
+    ws.wizard.add("zoning", adding, tab="exposure", order=70)
+    ws.wizard.add("zoning", partial(ExposurePanel, ws), tab="exposure", order=71)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.text import Message, Words, msg
-from engine.workflow.kinds import DEM, INVENTORY, MAP, MODEL, PARTS, STREAMS, Kind
+from engine.workflow.kinds import DEM, INVENTORY, MAP, MODEL, PARTS, STREAMS, ZONING, Kind
 from gui.session_panel import SessionPanel
 from gui.widgets import TabWidget, column, framed, plain_caption
 
@@ -34,6 +34,7 @@ PAGES = (
     PageSpec("factors", msg("Factors"), msg("Factors"), "terrain", STREAMS),
     PageSpec("model", msg("Model"), msg("Train"), "models", MODEL),
     PageSpec("map", msg("Map"), msg("Map"), "maps", MAP),
+    PageSpec("zoning", msg("Zoning"), msg("Zones"), "zoning", ZONING),
     PageSpec("export", msg("Export"), msg("Export"), "exports", None),
 )
 

@@ -21,12 +21,17 @@ from engine.workflow.kinds.runout import ExposureRecord, Measure
 def content(project: Project, item: Item) -> list[Table | Plot]:
     record = EXPOSURE.read(item)
     shown = _by_district(project, item, record) if record.districts else []
-    titles = {"susceptibility": tr("Assets by susceptibility zone"), "reach": tr("Assets by reach zone")}
+    titles = {
+        "zoning": tr("Assets by zone"),
+        "susceptibility": tr("Assets by susceptibility zone"),
+        "reach": tr("Assets by reach zone"),
+    }
     caption = tr("A building counts in the worst zone that it touches; lines are cut where the zone changes.")
     for key, by_zone in record.maps.items():
         rows = [[str(zone.zone), *zone.amounts] for zone in by_zone.zones]
         frame = _rounded(rows, [tr("Zone"), *map(_heading, record.measures)], record.measures)
-        shown.append(Table(f"{key}-zones", titles[key], frame, caption))
+        decides = key == "zoning" or "zoning" not in record.maps
+        shown.append(Table(f"{key}-zones", titles[key], frame, caption, in_report=decides))
     return shown
 
 

@@ -1,7 +1,5 @@
 """Place the assets in their zones, and add them up."""
 
-from typing import Literal
-
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -21,21 +19,21 @@ from engine.steps.exposure.layers import (
     SUMS,
 )
 from engine.steps.exposure.settings import ExposureSettings
-from engine.steps.exposure.zones import GradedCells, read_zones
+from engine.steps.exposure.zones import GradedCells, read_zones, worst_with_outlines
 from engine.text import ENGLISH, speaking, tr
 from engine.text.phrases.maps import EXPOSURE_OF, HIGHLY_EXPOSED_SHARE, NO_AMOUNT
-from engine.workflow.kinds import DISTRICTS, EXPOSURE
+from engine.workflow.kinds import DISTRICTS, EXPOSURE, ZONING
 from engine.workflow.kinds.runout import (
     DistrictExposure,
     ExposureByZone,
     ExposureRecord,
+    MapKey,
     Measure,
     ZoneAmounts,
 )
 from engine.workflow.step import Run
 
-MapKey = Literal["susceptibility", "reach"]
-MAPS: tuple[MapKey, ...] = "susceptibility", "reach"
+MAPS: tuple[MapKey, ...] = "zoning", "susceptibility", "reach"
 NO_DISTRICT = -1
 
 
@@ -44,9 +42,13 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
         item.name: read_vectors(run.project.path(item), progress=run.progress) for item in run.items("assets")
     }
     field = _field_to_add(run, assets)
-    zonings = {
-        key: read_zones(run.project, item, run.progress.quiet()) for key in MAPS for item in run.items(key)
-    }
+    items, polygons = {key: item for key in MAPS for item in run.items(key)}, None
+    deciding = list(items)
+    if signed := items.get("zoning"):
+        # The maps behind the zoning say why an asset is in its class.
+        record, polygons = ZONING.read(signed), read_vectors(run.project.path(signed), columns=["zone"])
+        items["susceptibility"], items["reach"] = run.project[record.map], run.project[record.reach]
+    zonings = {key: read_zones(run.project, item, run.progress.quiet()) for key, item in items.items()}
     districts = read_vectors(run.path("districts")) if run.items("districts") else None
     outlines = np.array([], object) if districts is None else districts.geometry.to_numpy()
     result, amounts = run.result(EXPOSURE.name), []
@@ -57,7 +59,9 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
         maps = [zoning.cells for zoning in zonings.values()]
         placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.7))
         placed = placed.rename(columns=dict(enumerate(zonings)))
-        levels = np.array([zoning.level(placed[key].to_numpy()) for key, zoning in zonings.items()])
+        if polygons is not None:
+            placed["zoning"] = worst_with_outlines(placed, polygons)
+        levels = np.array([zonings[key].level(placed[key].to_numpy()) for key in deciding])
         # One map is enough to show a danger, but only all of them can rule it out.
         placed["level"] = np.where(levels.max(axis=0) > 0, levels.max(axis=0), levels.min(axis=0))
         _write_assets(result, name, features, placed, zonings, progress.part(0.7, 1))
@@ -145,7 +149,9 @@ def _write_assets(
     ours = {"exposure": placed["level"].map(LEVELS)}
     with speaking(ENGLISH):  # Programs read these values.
         for key, zoning in zonings.items():
-            ours[f"{key}_zone"] = placed[key].map({zone: str(label) for zone, label in zoning.labels.items()})
+            ours["landslide_zone" if key == "zoning" else f"{key}_zone"] = placed[key].map(
+                {zone: str(label) for zone, label in zoning.labels.items()}
+            )
     if placed["km"].notna().any():
         ours["length_m"] = (1000 * placed["km"]).round(1)
     shapes = keep_clear_of(features, ours)[0].iloc[placed["asset"]].set_axis(placed.index)

@@ -8,15 +8,19 @@ from engine.workflow.settings import Settings, setting
 
 
 class ExposureSettings(Settings):
-    against: Literal["both", "susceptibility", "reach"] = setting(
-        "both",
+    against: Literal["zoning", "both", "susceptibility", "reach"] | None = setting(
+        None,
         msg("Count against"),
-        msg("The maps whose zones the assets are counted in."),
+        msg(
+            "The maps whose zones decide. Automatic is the zoning, unless you name a susceptibility map or a reach."
+        ),
         labels={
+            "zoning": msg("Zoning"),
             "both": msg("Susceptibility and reach"),
             "susceptibility": msg("Susceptibility only"),
             "reach": msg("Reach only"),
         },
+        expert=True,
     )
     add_up: str | None = setting(
         None,
@@ -26,12 +30,21 @@ class ExposureSettings(Settings):
         ),
         unset=msg("none"),
     )
+    zoning: str | None = setting(
+        None,
+        msg("Zoning"),
+        msg("The zoning whose classes count."),
+        kinds=("zoning",),
+        applies=lambda chosen: chosen.subject == "zoning",
+        when=msg("It applies only where the zoning is counted against."),
+        expert=True,
+    )
     susceptibility: str | None = setting(
         None,
         msg("Susceptibility map"),
         msg("The map whose zones count."),
         kinds=("map",),
-        applies=lambda chosen: chosen.against != "reach",
+        applies=lambda chosen: chosen.against in (None, "both", "susceptibility"),
         when=msg("It applies only where susceptibility is counted against."),
         expert=True,
     )
@@ -40,13 +53,17 @@ class ExposureSettings(Settings):
         msg("Reach"),
         msg("The reach whose zones count."),
         kinds=("reach",),
-        applies=lambda chosen: chosen.against != "susceptibility",
+        applies=lambda chosen: chosen.against in (None, "both", "reach"),
         when=msg("It applies only where the reach is counted against."),
         expert=True,
     )
     districts: str | None = setting(
         None, msg("Districts"), msg("The villages or districts to sum by."), kinds=("districts",), expert=True
     )
+
+    @property
+    def subject(self) -> str:
+        return self.against or ("both" if self.susceptibility or self.reach else "zoning")
 
 
 def inputs(project: Project, settings: ExposureSettings) -> dict[str, Need]:
@@ -55,8 +72,10 @@ def inputs(project: Project, settings: ExposureSettings) -> dict[str, Need]:
         "assets": Need(kinds=("assets",), count="every"),
         "districts": Need(kinds=("districts",), count="optional", name=settings.districts),
     }
-    if settings.against != "reach":
+    if settings.subject == "zoning":
+        needs["zoning"] = Need(kinds=("zoning",), name=settings.zoning, made_by="zoning")
+    if settings.subject in ("both", "susceptibility"):
         needs["susceptibility"] = Need(kinds=("map",), name=settings.susceptibility, made_by="map")
-    if settings.against != "susceptibility":
+    if settings.subject in ("both", "reach"):
         needs["reach"] = Need(kinds=("reach",), name=settings.reach, made_by="reach")
     return needs

@@ -29,6 +29,8 @@ def _places(record: ExposureRecord, *, highly: bool) -> list[str]:
 
 
 def exposed_means(record: ExposureRecord) -> str:
+    if signed := record.maps.get("zoning"):
+        return tr("Exposed means in the zone {zones:or}.", zones=quoted(signed.exposed))
     if not record.counts_landslides:
         return tr("Exposed means in {zones:or}.", zones=_places(record, highly=False))
     if not (zones := record.maps.get("susceptibility")):
@@ -42,6 +44,8 @@ def exposed_means(record: ExposureRecord) -> str:
 
 
 def highly_exposed_means(record: ExposureRecord) -> str:
+    if signed := record.maps.get("zoning"):
+        return tr("Highly exposed means in the zone {zones:or}.", zones=quoted(signed.highly_exposed))
     if not record.counts_landslides:
         return tr("Highly exposed means in {zones:or}.", zones=_places(record, highly=True))
     if not (zones := record.maps.get("susceptibility")):
@@ -74,7 +78,9 @@ def describe(project: Project, item: Item) -> Description:
             tr("The most highly exposed {things} are in {places}.", things=_noun(lead), places=places)
         )
     if unmapped := [f"{_amount(m.unmapped, m)} {_noun(m)}" for m in measures if m.unmapped >= 0.05]:
-        details.append(tr("Nothing is known of {amounts}, where the map is empty.", amounts=unmapped))
+        details.append(
+            tr("Nothing is known of {amounts}, where the map is empty or not assessed.", amounts=unmapped)
+        )
     details.append(tr("These are places to inspect first, not a forecast of losses."))
     numbers = [
         row

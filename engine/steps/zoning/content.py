@@ -4,6 +4,7 @@ import pandas as pd
 
 from engine.figures.content import Plot, Table
 from engine.project import Item
+from engine.steps.zoning.classes import as_rows
 from engine.steps.zoning.settings import ZoningSettings
 from engine.text import tr
 from engine.workflow.kinds import ZONING
@@ -29,13 +30,7 @@ def content(item: Item) -> list[Table | Plot]:
         }
     ).dropna(axis="columns", how="all")
     advice = pd.DataFrame({tr("Zone"): zones[tr("Zone")], tr("Advice"): [str(one.advice) for one in shown]})
-    scheme = pd.DataFrame(
-        [
-            (str(one.label), one.share, one.colour, str(one.advice))
-            for one in ZoningSettings.parse(item.recipe.settings).scheme
-        ],
-        columns=["name", "share", "colour", "advice"],
-    )
+    scheme = pd.DataFrame(as_rows(ZoningSettings.parse(item.recipe.settings).scheme))
     tables: list[Table | Plot] = [
         Table(
             "zones", tr("Zones"), zones, tr("Debris and mapped landslides only ever raise a place's zone.")

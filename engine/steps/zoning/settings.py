@@ -27,7 +27,7 @@ class ClassRow(Settings):
         unit="%",
     )
     colour: str = setting(..., msg("Colour"), msg("As in #fdae61."))
-    advice: str = setting("", msg("Advice"), msg("What to do before building there."))
+    advice: str = setting("", msg("Advice"), msg("What to do before building there."), unset=msg("none"))
 
     @field_validator("colour")
     @classmethod

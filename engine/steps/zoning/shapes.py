@@ -15,7 +15,7 @@ from engine.progress import Progress
 from engine.reach.exposure import UNMAPPED, place_assets
 from engine.steps.zoning.cells import ZonedCells
 from engine.zoning.outlines import smooth_outlines, without
-from engine.zoning.rules import EMPTY, LOWEST, NOT_ASSESSED, WORTH_NAMING, Reason
+from engine.zoning.rules import EMPTY, NOT_ASSESSED, SEVERITY, WORTH_NAMING, Reason
 
 REASON_VALUES = {
     Reason.SUSCEPTIBILITY: "susceptibility of the slope",
@@ -74,10 +74,7 @@ def parcel_zones(
 ) -> pd.DataFrame:
     """The worst zone that each touches. Ground that is not assessed keeps a parcel from being called lowest."""
     width = len(Reason) + 1
-    ranks = (
-        np.where(zones == NOT_ASSESSED, 2 * LOWEST + 1, 2 * zones.astype(np.int16)) * np.int16(width)
-        + reasons
-    )
+    ranks = np.take(np.array(SEVERITY, np.int16) * np.int16(width), zones, mode="clip") + reasons
     ranks[zones == EMPTY] = UNMAPPED
     placed = place_assets(
         parcels.geometry.to_numpy(), grid, [ranks], np.empty(0, object), progress

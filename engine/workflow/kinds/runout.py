@@ -84,6 +84,9 @@ class ZoneAmounts(Facts):
     amounts: tuple[float, ...]
 
 
+MapKey = Literal["zoning", "susceptibility", "reach"]
+
+
 class ExposureByZone(Facts):
     zones: tuple[ZoneAmounts, ...]
     exposed: tuple[Stored, ...]
@@ -92,7 +95,8 @@ class ExposureByZone(Facts):
 
 class ExposureRecord(Facts):
     measures: tuple[Measure, ...]
-    maps: dict[Literal["susceptibility", "reach"], ExposureByZone]
+    maps: dict[MapKey, ExposureByZone]
+    """Where there is a zoning, it alone decides what is exposed."""
     districts: tuple[DistrictExposure, ...]
     """The worst, by the first measure. Those that hold other districts are left out."""
     counts_landslides: bool = False

@@ -18,7 +18,8 @@ def test_reach_and_exposure_from_the_map_page(ws):
     assert "Debris from the mapped sources" in texts(ws.results)
     assert ws.canvas.layers.is_visible("reach")
 
-    exposure = panel(ws, "map", ExposurePanel, "exposure")
+    exposure = panel(ws, "zoning", ExposurePanel, "exposure")
+    press(exposure, "Expert settings")
     QTest.keyClicks(exposure.form.editor("against"), "Reach")
     QTest.keyClicks(exposure.form.editor("add_up"), "people")
     press(exposure, "Count")

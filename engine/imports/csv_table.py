@@ -10,6 +10,8 @@ from engine.text import quoted, tr
 from engine.workflow.settings import Setting
 
 SEPARATORS = ",;\t"
+GUARD = re.compile(r"(?:^|(?<=;))'(?=[=+\-@])")
+"""What an export puts before text that a spreadsheet would take for a formula."""
 
 
 def read_table(path: Path, setting: Setting) -> list[dict[str, Any]]:
@@ -22,6 +24,9 @@ def read_table(path: Path, setting: Setting) -> list[dict[str, Any]]:
         raise _no_table(path, setting) from error
     headings, *body = [row for row in rows if any(row)] or [[]]
     columns = _columns(path, setting, headings)
+    if not body:
+        cause = tr("{path} has no rows under its first line.", path=path)
+        raise InputError(cause, tr("Check that the whole file was copied."), field=setting.name)
     table = []
     for number, row in enumerate(body, 1):
         if any(row[len(columns) :]):
@@ -70,5 +75,6 @@ def _columns(path: Path, setting: Setting, headings: list[str]) -> list[Setting]
 
 
 def _value(column: Setting, text: str, separator: str) -> Any:
+    text = GUARD.sub("", text)
     # A spreadsheet parts cells with semicolons where the comma is the decimal mark.
     return text.replace(",", ".") if column.value_type is float and separator == ";" else column.chosen(text)
