@@ -15,6 +15,7 @@ TOPICS = (
     "judgement",
     "reach",
     "units",
+    "zoning",
     "exports",
     "window",
     "features",

@@ -43,7 +43,7 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     choose(factors.choose_button, "Landcover.tif")
     factors.role_box.setCurrentText("Distance to features")
     choose(factors.choose_button, "Confirmed_faults.shp")
-    assert [go_on(ws), go_on(ws), go_on(ws)] == ["model", "map", "export"]
+    assert [go_on(ws) for _ in range(4)] == ["model", "map", "zoning", "export"]
     monkeypatch.setattr(dialogs, "choose_save_file", lambda *_: tmp_path / "map.tif")
     ws.wizard.go("export", "files")
     settle(ws)
@@ -72,7 +72,7 @@ def bare(example_folder, tmp_path):
 def test_next_leads_from_a_dem_alone_to_a_map(bare, open_project):
     bare.close()
     ws = open_project(bare.folder)
-    assert [go_on(ws) for _ in range(5)] == ["inventory", "factors", "model", "map", "export"]
+    assert [go_on(ws) for _ in range(6)] == ["inventory", "factors", "model", "map", "zoning", "export"]
     assert MAP.read(ws.project["susceptibility"]).basis.landslides == 0
 
 

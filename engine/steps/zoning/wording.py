@@ -93,7 +93,7 @@ def method(project: Project, item: Item) -> str:
             shares=shares,
         ),
         "mapped": tr(
-            "The classes of '{map}' hold these shares of the mapped landslides, to which it was not fitted: {shares}.",
+            "The classes of '{map}' hold these shares of the mapped landslides: {shares}.",
             map=record.map,
             shares=shares,
         ),

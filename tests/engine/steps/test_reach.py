@@ -75,7 +75,7 @@ def test_results_have_tables_plots_and_a_method(mapped, name):
     assert all(len(each.frame) for each in shown if each not in plots)
     with theme.themed():
         assert theme.draw(plots[0]).axes[0].has_data()
-    assert "reach" in get_step(name).method(project, item)
+    assert {"reach": "reach", "exposure": "worst zone"}[name] in get_step(name).method(project, item)
 
 
 def test_points_alone_start_debris_under_stated_defaults(folder, cli, tmp_path):
@@ -130,7 +130,7 @@ def test_exposure_without_districts_keeps_the_users_clashing_fields(folder, cli,
     assert "of 3 स्कूल" in cli("run", folder, "exposure").out
     project, exposure = result(folder, "exposure")
     assert read_vectors(project.path(exposure))["Exposure_input"].tolist() == ["south"] * 3
-    assert [table.frame["स्कूल"].sum() for table in present(project, exposure)] == [3, 3]
+    assert [table.frame["स्कूल"].sum() for table in present(project, exposure)] == [3, 3, 3]
 
 
 def test_chilean_debris_flows_left_out_are_covered(cli, tmp_path):
