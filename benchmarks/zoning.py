@@ -43,7 +43,7 @@ def zoned_without(project: Project, unseen: np.ndarray, landslides: gpd.GeoDataF
 
 
 def later(folder: Path) -> None:
-    if not (DATA / SETS["Balakot"][0]).is_dir():
+    if not (DATA / SETS["Balakot"].folder).is_dir():
         return
     with real_project("Balakot", folder / "project") as project:
         landslides = read_vectors(project.path(project["inventory"]))
@@ -59,7 +59,7 @@ def later(folder: Path) -> None:
 def held(folder: Path) -> None:
     rows = []
     for number, (name, real) in enumerate(SETS.items()):
-        if (DATA / real[0]).is_dir():
+        if (DATA / real.folder).is_dir():
             (folder / str(number)).mkdir()
             with real_project(name, folder / str(number) / "project") as project:
                 landslides = read_vectors(project.path(project["inventory"]))

@@ -17,7 +17,10 @@ from engine.workflow.registry import describe
 from engine.workflow.runner import run_step, update
 from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines, train
 
-CLASSES = "name,share,colour,advice\nGreen,10,#00ff00,- none\nYellow,20,ffff00,Ask\nBlue,30,#0000ff,\nRed,40,#FF0000,=1+1\n"
+CLASSES = (
+    "name,share,colour,advice\n"
+    "Green,10,#00ff00,- none\nYellow,20,ffff00,Ask\nBlue,30,#0000ff,\nRed,40,#FF0000,=1+1\n"
+)
 
 
 @pytest.fixture
