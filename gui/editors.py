@@ -42,6 +42,7 @@ class TextEditor(QLineEdit):
     def set_value(self, value: Any) -> None:
         values = value if isinstance(value, tuple | list) else [] if value is None else [value]
         self.setText(", ".join(f"{each:.12g}" if isinstance(each, float) else str(each) for each in values))
+        self.setCursorPosition(0)  # Long text shows its beginning.
 
     def _typed(self, text: str) -> Any:
         """What is no number stays text, for the settings to refuse in their own words."""

@@ -10,7 +10,7 @@ from gui.zoning.classes import ClassesDialog
 
 class ZoningPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "zoning", button=tr("Make the zoning"))
+        super().__init__(ws, "zoning", title="", button=tr("Make the zoning"))
         # The table needs more width than the wizard has.
         self.form.set_irrelevant({"classes"})
         self.parcels = ImportPanel(ws, "parcels")
