@@ -18,6 +18,7 @@ COMMANDS = {
     "new": msg("Start a project from a DEM."),
     "add": msg("Add landslides, a factor, an image or other data."),
     "movement": msg("State which landslides are slides, flows or falls, or show what is proposed."),
+    "merge": msg("Take in a colleague's edits to a copy of an inventory, or undo that."),
     "run": msg("Run a step, after making what it needs."),
     "apply": msg("Map with a model that was trained in another project."),
     "use": msg("Train the model of one of the study's workflows."),

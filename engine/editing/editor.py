@@ -1,19 +1,21 @@
 """One inventory or surveyed area, open for editing. Its GeoPackage stays the truth."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import geopandas as gpd
 import shapely
 
+from engine.editing.journal import Journal, default_author
 from engine.errors import InputError, ProjectError, ScarplineError
 from engine.imports.photo_store import photo_path, store_photo
 from engine.inventory import ID, edits
 from engine.inventory.edits import Edit, Feature
 from engine.inventory.fields import PHOTOS, SEPARATORS, photo_names, typed_value
+from engine.inventory.history import Entry, new_entries, new_key, steps_between
 from engine.io.geopackage import FeatureTable, open_features, settled
 from engine.project import Facts, Item, Project
 from engine.text import tr
@@ -23,7 +25,23 @@ from engine.workflow.kinds.places import AreaRecord
 
 
 @dataclass(frozen=True)
-class Reversal(Edit):
+class Transfer(Edit):
+    """An edit that may bring its own history, as a merge of two copies does, or take that back."""
+
+    entries: Sequence[Entry] = ()
+    withdrawn: Sequence[Entry] = ()
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """The SQL types of the fields that it brings."""
+    identity: str | None = None
+    """To give to the item."""
+
+    @property
+    def is_empty(self) -> bool:
+        return super().is_empty and not self.entries and not self.withdrawn
+
+
+@dataclass(frozen=True)
+class Reversal(Transfer):
     """The edit that takes another back. Applied straight after it, it also makes results current again."""
 
     follows: str = ""
@@ -59,7 +77,8 @@ class Editor:
             self._stamp = self._file_stamp()
         shapes = [feature.shape for feature in self.features.values()]
         self.areas = dict(zip(self.features, shapely.area(shapes).tolist(), strict=True))
-        self._last_id = max([self._highest_used(), *self._rows])
+        self.journal, self.author = Journal(self.path.parent), default_author()
+        self._last_id = max([self._highest_used(), *self._rows, *self.journal.latest])
         self._last_row = max(self._rows.values(), default=0)
         self._tree, self._tree_ids = shapely.STRtree(shapes), list(self.features)
         self._touched: set[int] = set()
@@ -72,7 +91,12 @@ class Editor:
             is_same = self.fields.keys() <= table.fields.keys()
             twin._stamp = twin._file_stamp()
         twin.features, twin._rows, twin._touched = self.features.copy(), self._rows.copy(), set()
+        twin.journal = Journal(twin.path.parent)
         return twin if is_same else Editor(self.project, item.name)
+
+    @property
+    def last_id(self) -> int:
+        return self._last_id
 
     @property
     def is_current(self) -> bool:
@@ -91,12 +115,19 @@ class Editor:
         for id_ in (id_ for id_, feature in changed.items() if feature is None):
             del areas[id_]
         exact = edit if isinstance(edit, Reversal) and edit.follows == before.identity else None
+        given = edit if isinstance(edit, Transfer) else Transfer(edit.title)
+        entries = given.entries if given.entries or given.withdrawn else self._entries(edit, old, changed)
+        identity = {"identity": given.identity} if given.identity else {}
         # A job that sees the new identity must not read the old file, so readers wait for both.
         with self.project.writing(), settled(self.path):
             try:
-                with open_features(self.path, write=True) as table:
-                    self._write(table, changed, old, exact.drops if exact else ())
-                    revised = self.project.revise(before.name, self._record_after(changed, areas))
+                with (
+                    self.journal.adding(entries, given.withdrawn),
+                    open_features(self.path, write=True) as table,
+                ):
+                    self._write(table, changed, old, exact.drops if exact else (), given.kinds)
+                    record = self._record_after(changed, areas) if changed else None
+                    revised = self.project.revise(before.name, record, **identity)
             except (ScarplineError, OSError):
                 with suppress(ScarplineError):
                     if self.project[before.name] != before:
@@ -117,7 +148,16 @@ class Editor:
             with suppress(ProjectError):
                 self.item = self.project.revise(before.name, identity=exact.restores)
         brought = tuple(name for name in self.fields if name not in fields)
-        return Reversal(edit.title, old, (), self.item.identity, before.identity, brought)
+        return Reversal(
+            edit.title,
+            old,
+            entries=given.withdrawn,
+            withdrawn=given.entries,
+            kinds=fields,
+            follows=self.item.identity,
+            restores=before.identity,
+            drops=brought,
+        )
 
     def touching(self, shape: shapely.Geometry) -> list[int]:
         """The ids of the features that meet a shape, the smallest feature first."""
@@ -164,6 +204,10 @@ class Editor:
                 tr("Make it again."),
             )
         changed = dict(edit.changed)
+        # A merge, or its undo in a later session, chooses its own ids.
+        for id_ in sorted(changed.keys() - self._rows.keys()):
+            self._last_id, self._last_row = max(self._last_id, id_), self._last_row + 1
+            self._rows[id_] = self._last_row
         for feature in edit.added:
             self._last_id += 1
             self._last_row = self._last_row + 1 if self._numbered else self._last_id
@@ -175,16 +219,25 @@ class Editor:
             )
         return changed
 
+    def _entries(
+        self, edit: Edit, old: dict[int, Feature | None], changed: dict[int, Feature | None]
+    ) -> list[Entry]:
+        if not self._numbered:
+            return []
+        keys = {id_: self.journal.key(id_) if id_ in edit.changed else new_key() for id_ in changed}
+        return new_entries(((keys[i], i, steps_between(old[i], changed[i])) for i in changed), self.author)
+
     def _write(
         self,
         table: FeatureTable,
         changed: dict[int, Feature | None],
         old: dict[int, Feature | None],
         drops: tuple[str, ...],
+        kinds: Mapping[str, str],
     ) -> None:
         for name in dict.fromkeys(name for feature in changed.values() if feature for name in feature.values):
             if name not in table.fields:
-                table.add_text_field(name)
+                table.add_field(name, kinds.get(name, "TEXT"))
         # A new value is set in place, which spares the spatial index; any other row is written anew.
         in_place = {
             id_: (was.values, new.values)

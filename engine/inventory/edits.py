@@ -32,6 +32,10 @@ class Edit:
     added: tuple[Feature, ...] = ()
     """They get ids that no landslide of the inventory has ever had."""
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.changed and not self.added
+
 
 def draw(shape: Geometry) -> Edit:
     return Edit(tr("Draw outline") if shape.area else tr("Draw point"), added=(Feature(shape),))

@@ -59,17 +59,18 @@ TYPE_FIELD = re.compile(r"movement|mov_?typ|(?<![a-z])(type?|tipo|tipe|jenis|Ñ‚Ð
 def merged_values(records: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     """The first value that any record has for each field. Notes and photos are all kept."""
     merged: dict[str, Any] = {}
+    texts: dict[str, list[str]] = {}
     for record in records:
         for field, value in record.items():
             if pd.isna(value) or value == "":
                 continue
-            separator = SEPARATORS.get(field.casefold())
-            if separator and isinstance(value, str) and isinstance(merged.get(field), str):
-                merged[field] = separator.join(
-                    dict.fromkeys(f"{merged[field]}{separator}{value}".split(separator))
-                )
-            else:
-                merged.setdefault(field, value)
+            first = merged.setdefault(field, value)
+            if field.casefold() in SEPARATORS and isinstance(value, str) and isinstance(first, str):
+                texts.setdefault(field, []).append(value)
+    for field, several in texts.items():
+        if len(several) > 1:
+            separator = SEPARATORS[field.casefold()]
+            merged[field] = separator.join(dict.fromkeys(separator.join(several).split(separator)))
     return merged
 
 

@@ -18,6 +18,7 @@ from engine.text import tr
 
 WAIT_SECONDS = 2.0
 ROWS_AT_ONCE = 5000
+NUMBER_KINDS = {"BOOLEAN", "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "FLOAT", "DOUBLE", "REAL"}
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
 _EMPTY = 0x10
 
@@ -79,9 +80,11 @@ class FeatureTable:
     def delete(self, numbers: Iterable[int]) -> None:
         self._database.executemany(f"DELETE FROM {self._table} WHERE {self._key} = ?", zip(numbers))
 
-    def add_text_field(self, name: str) -> None:
-        self._database.execute(f"ALTER TABLE {self._table} ADD COLUMN {_quoted(name)} TEXT")
-        self.fields[name] = "TEXT"
+    def add_field(self, name: str, kind: str) -> None:
+        """`kind` may come from a colleague's file. Any but a GeoPackage's own becomes text."""
+        kind = kind if kind in NUMBER_KINDS | {"DATE", "DATETIME", "BLOB"} else "TEXT"
+        self._database.execute(f"ALTER TABLE {self._table} ADD COLUMN {_quoted(name)} {kind}")
+        self.fields[name] = kind
 
     def rename_field(self, old: str, new: str) -> None:
         self._database.execute(f"ALTER TABLE {self._table} RENAME COLUMN {_quoted(old)} TO {_quoted(new)}")

@@ -14,6 +14,7 @@ from gui.inventory.drawing import AreaPanel, DrawPanel
 from gui.inventory.editing import Editing
 from gui.inventory.image_bar import ImageBar
 from gui.inventory.measuring import Measuring
+from gui.inventory.merging import MergePanel
 from gui.inventory.movements import MovementPanel
 from gui.inventory.photo_import import PhotoImport
 from gui.inventory.record import RecordPanel
@@ -53,6 +54,7 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("area", partial(AreaPanel, ws, editing), order=30)
     ws.wizard.add("inventory", partial(PhotoImport, ws), order=30)
     ws.wizard.add("inventory", partial(MovementPanel, ws), order=15)
+    ws.wizard.add("inventory", partial(MergePanel, ws, editing), order=19)
     ws.wizard.add("inventory", partial(CombinePanel, ws), order=20)
     ws.wizard.add_tab("inventory", "draw", tr("Draw"))
     ws.wizard.add_tab("inventory", "check", tr("Check"))

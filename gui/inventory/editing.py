@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.editing import Editor, editable_copy, stand_in
+from engine.editing.journal import default_author
 from engine.errors import InputError, ScarplineError
 from engine.inventory.edits import Edit
 from engine.project import Item
@@ -21,6 +22,8 @@ from gui.widgets import plain_caption
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
+
+AUTHOR = "editing/author"
 
 
 class Editing(QObject):
@@ -40,6 +43,14 @@ class Editing(QObject):
         self.history = QUndoStack(self)
         ws.undo.addStack(self.history)
         ws.session.changed.connect(self._drop_outdated)
+
+    @property
+    def author(self) -> str:
+        """The name that the user gave for their edits, if any."""
+        return str(QSettings().value(AUTHOR, ""))
+
+    def set_author(self, name: str) -> None:
+        QSettings().setValue(AUTHOR, name.strip())
 
     def ready(self, name: str | None) -> Editor | None:
         """The item's editor if it is open. If not, it is read in the background and `opened` follows."""
@@ -72,8 +83,9 @@ class Editing(QObject):
         problem.clear()
         try:
             editor = self._own_editor(name)
+            editor.author = self.author or default_author()
             edit = plan(editor)
-            if not edit.changed and not edit.added:
+            if edit.is_empty:
                 return True
             with self._alone():
                 reversal = self._apply(editor, edit)

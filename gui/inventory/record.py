@@ -10,6 +10,7 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.editing import Editor
+from engine.editing.merge_wording import signature
 from engine.inventory.fields import CHOICE_LABELS, CHOICES, DATE, LABELS, NOTES, PHOTOS
 from engine.text import tr, trn
 from engine.workflow.kinds import INVENTORY
@@ -51,6 +52,7 @@ class RecordPanel(Panel):
         self._ids: list[int] = []
         self._shown: dict[str, str] = {}
         self.heading, self.form = label(role="heading"), QWidget()
+        self.last_edit = label(role="muted")
         self.fields: dict[str, QLineEdit | Notes] = {}
         self.photos = PhotoStrip(self._change_photos)
         layout = QFormLayout(self.form, verticalSpacing=5)
@@ -59,7 +61,7 @@ class RecordPanel(Panel):
             widget = self.photos if field == PHOTOS else self._field(field)
             widget.setAccessibleName(str(title))
             layout.addRow(str(title), widget)
-        for widget in (self.heading, self.problem, self.form):
+        for widget in (self.heading, self.problem, self.form, self.last_edit):
             self.body.addWidget(widget)
         ws.session.selection_changed.connect(self.refresh_if_shown)
         editing.opened.connect(self.refresh_if_shown)
@@ -89,6 +91,9 @@ class RecordPanel(Panel):
                 if widget.text() != text:
                     widget.setText(text)
                 self._shown[field] = widget.text()
+        entry = editor.journal.latest.get(ids[0]) if editor and len(ids) == 1 else None
+        self.last_edit.setText(tr("Last edit: {signature}", signature=signature(entry)) if entry else "")
+        self.last_edit.setVisible(entry is not None)
         self.photos.setEnabled(len(ids) == 1)
         self.photos.show_photos(editor.photos(ids[0]) if editor and len(ids) == 1 else [])
 

@@ -1,0 +1,90 @@
+"""Merge a colleague's copy of an inventory."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit
+
+from engine.editing.journal import default_author
+from engine.editing.merge_wording import summary
+from engine.editing.merging import Merge, compare_copies, has_been_merged, undo_merge
+from engine.project import MANIFEST_NAME
+from engine.text import sentences, tr
+from engine.workflow.kinds import INVENTORY
+from gui import dialogs
+from gui.inventory.editing import Editing
+from gui.inventory.merge_review import MergeReview
+from gui.panels import Panel
+from gui.widgets import ComboBox, Expander, button, label, labelled, row
+
+if TYPE_CHECKING:
+    from gui.workspace import Workspace
+
+
+class MergePanel(Panel):
+    def __init__(self, ws: Workspace, editing: Editing) -> None:
+        super().__init__(ws)
+        self._editing, self.fold = editing, Expander(tr("Merge a colleague's copy"))
+        self.mine, self.theirs = ComboBox(), ComboBox()
+        self.author = QLineEdit(editing.author, placeholderText=default_author())
+        self.author.textEdited.connect(editing.set_author)
+        self._compare = button(tr("Compare…"), self._start)
+        self._undo = button(tr("Undo the last merge"), self._take_back)
+        for widget in (
+            label(tr("Takes in what they added, changed and deleted. You see it all first."), "muted"),
+            labelled(tr("Your inventory"), self.mine),
+            labelled(tr("Their copy"), self.theirs),
+            labelled(tr("Sign edits as"), self.author),
+            row(self._compare, self._undo, None),
+        ):
+            self.fold.body.addWidget(widget)
+        self.body.addWidget(self.fold)
+        self.mine.activated.connect(self.refresh)
+
+    def refresh(self) -> None:
+        project = self.ws.project
+        items = INVENTORY.items(project)
+        self.mine.set_choices({item.name: item.name for item in items if not item.recipe})
+        name = self.mine.currentData()
+        others = {item.name: item.name for item in items if item.name != name}
+        self.theirs.set_choices({None: tr("in another project"), **others})
+        self._compare.setEnabled(bool(name))
+        self._undo.setEnabled(bool(name) and has_been_merged(project, name))
+
+    def _start(self) -> None:
+        project, name, their_name = self.ws.project, self.mine.currentData(), self.theirs.currentData()
+        source: Path | None = None
+        if not their_name:
+            kind = tr("Scarpline projects ({file})", file=MANIFEST_NAME)
+            if not (source := next(iter(dialogs.choose_files(self, tr("Your colleague's project"), kind)), None)):
+                return
+        self.problem.clear()
+        self.ws.jobs.start(
+            tr("Comparing the copies"),
+            lambda _: compare_copies(project, name, source, their_name),
+            self._review,
+            self.problem.show_error,
+        )
+
+    def _review(self, merge: Merge) -> None:
+        comparison, name = merge.comparison, merge.mine.item.name
+        if not comparison.changes and not comparison.conflicts:
+            self.ws.session.say(summary(comparison))
+            return
+        self._editing.ready(name)
+        review = MergeReview(self, comparison)
+
+        def accept() -> None:
+            if self._editing.change(name, self.problem, lambda editor: merge.edit(editor, review.choices)):
+                self.ws.session.say(sentences(summary(comparison), tr("Ctrl+Z undoes the merge.")))
+                self.refresh()
+
+        review.accepted.connect(accept)
+        review.finished.connect(review.deleteLater)
+        review.open()
+
+    def _take_back(self) -> None:
+        if self._editing.change(self.mine.currentData(), self.problem, undo_merge):
+            self.ws.session.say(tr("The merge was undone."))
