@@ -40,9 +40,9 @@ def what_happened(each: Difference) -> str:
             return tr("They added it") if is_same else tr("They added it, as {id}", id=each.their_id)
         return tr("They changed it") if each.theirs else tr("They deleted it")
     if not each.mine:
-        return tr("Only their copy has it")
+        return tr("You deleted it") if _has_deleted(each.my_edits) else tr("Only their copy has it")
     if not each.theirs:
-        return tr("Only your copy has it")
+        return tr("They deleted it") if _has_deleted(each.their_edits) else tr("Only your copy has it")
     return tr("You both changed it") if each.my_edits and each.their_edits else tr("The copies differ")
 
 
@@ -62,6 +62,10 @@ def side_by_side(each: Difference) -> list[tuple[str, str, str, bool]]:
         for part in sorted(each.steps, key=lambda part: part != SHAPE)
     ]
     return [*rows, (tr("Last edit"), _last_edit(each.my_edits), _last_edit(each.their_edits), False)]
+
+
+def _has_deleted(entries: Sequence[Entry]) -> bool:
+    return any(SHAPE in entry.steps and not entry.steps[SHAPE][1] for entry in entries)
 
 
 def _last_edit(entries: Sequence[Entry]) -> str:

@@ -25,6 +25,9 @@ from gui.widgets import button, label, plain_tip, row
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
+MERGED_AT_ONCE = 200
+"""More landslides than this are merged off the window's thread."""
+
 
 class DrawPanel(ToolPanel):
     def __init__(self, ws: Workspace, editing: Editing) -> None:
@@ -95,8 +98,13 @@ class DrawPanel(ToolPanel):
         )
 
     def _merge(self) -> None:
-        ids = self.chosen()
-        self.change(lambda editor: edits.merge(editor.features, ids), select=True)
+        ids, name = self.chosen(), self.items.name()
+        if name and len(ids) > MERGED_AT_ONCE:
+            self.editing.change_in_job(
+                name, self.problem, tr("Merging landslides"), partial(edits.merge, ids=ids)
+            )
+        else:
+            self.change(lambda editor: edits.merge(editor.features, ids), select=True)
 
     def _delete(self) -> None:
         # In the middle of a sketch, the key is meant for its last point.

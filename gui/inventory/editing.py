@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
@@ -12,7 +13,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.editing import Editor, editable_copy, stand_in
 from engine.editing.journal import default_author
 from engine.errors import InputError, ScarplineError
-from engine.inventory.edits import Edit
+from engine.inventory.edits import Edit, Features
+from engine.progress import Progress
 from engine.project import Item
 from engine.text import tr
 from engine.workflow.kinds import INVENTORY
@@ -102,6 +104,32 @@ class Editing(QObject):
         if select and INVENTORY.holds(editor.item):
             self._ws.session.select(editor.item.name, (i for i in reversal.changed if i in editor.features))
         return True
+
+    def change_in_job(
+        self, name: str, problem: ProblemBox, title: str, plan: Callable[[Features], Edit]
+    ) -> None:
+        """As `change`, for an edit that is slow to work out. It selects what it leaves."""
+        features = self.editor(name).features.copy()
+
+        def unless_overtaken(edit: Edit, editor: Editor) -> Edit:
+            if any(editor.features.get(id_) is not features[id_] for id_ in edit.changed):
+                raise InputError(
+                    tr("Some of these landslides were edited meanwhile, so nothing was changed."),
+                    tr("Try again."),
+                )
+            return edit
+
+        def work(progress: Progress) -> Edit:
+            edit = plan(features)
+            progress.check()
+            return edit
+
+        self._ws.jobs.start(
+            title,
+            work,
+            lambda edit: self.change(name, problem, partial(unless_overtaken, edit), select=True),
+            problem.show_error,
+        )
 
     def record(self, title: str, flip: Callable[[], None]) -> None:
         """Add something that has just been done to the history. `flip` undoes and redoes it by turns."""

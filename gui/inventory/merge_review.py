@@ -45,12 +45,16 @@ class Sketch(QWidget):
             return
         left, bottom, right, top = shapely.total_bounds(self._shapes)
         scale = min(
-            (self.width() - 2 * MARGIN) / max(right - left, 1), (self.height() - 2 * MARGIN) / max(top - bottom, 1)
+            (self.width() - 2 * MARGIN) / max(right - left, 1),
+            (self.height() - 2 * MARGIN) / max(top - bottom, 1),
         )
         centre, middle = ((left + right) / 2, (bottom + top) / 2), (self.width() / 2, self.height() / 2)
         fill = QColor(self._colour)
         fill.setAlpha(70)
-        styles = (QPen(QColor(GREY), 1, Qt.PenStyle.DashLine), QColor(0, 0, 0, 0)), (QPen(self._colour, 2), fill)
+        styles = (
+            (QPen(QColor(GREY), 1, Qt.PenStyle.DashLine), QColor(0, 0, 0, 0)),
+            (QPen(self._colour, 2), fill),
+        )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for shape, (pen, brush) in zip(self._shapes, styles, strict=True):
@@ -71,7 +75,9 @@ class MergeReview(QDialog):
         self.setWindowTitle(tr("Merge a colleague's copy"))
         self.choices: dict[int, Choice] = {}
         self._conflicts, self._all = comparison.conflicts, [*comparison.conflicts, *comparison.changes]
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setAccessibleName(tr("Differences"))
         self.list.setHeaderLabels([tr("Landslide"), tr("Difference"), tr("Keep")])
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -91,8 +97,14 @@ class MergeReview(QDialog):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.verticalHeader().setFixedWidth(indent := for_font(self, 110))
-        texts: dict[Choice, str] = {"mine": tr("Keep yours"), "theirs": tr("Take theirs"), "both": tr("Keep both")}
-        self._buttons = {choice: button(text, partial(self._choose, choice)) for choice, text in texts.items()}
+        texts: dict[Choice, str] = {
+            "mine": tr("Keep yours"),
+            "theirs": tr("Take theirs"),
+            "both": tr("Keep both"),
+        }
+        self._buttons = {
+            choice: button(text, partial(self._choose, choice)) for choice, text in texts.items()
+        }
         self._hint, self._left = label(role="muted"), label(role="warning")
         self._merge = button(tr("Merge"), self.accept, primary=True)
         sketches, versions, sides = QHBoxLayout(), QWidget(), QHBoxLayout()
@@ -116,8 +128,7 @@ class MergeReview(QDialog):
         self._go_on()
 
     def _selected(self) -> dict[int, Difference]:
-        spans = self.list.selectionModel().selection()
-        rows = (n for span in spans for n in range(span.top(), span.bottom() + 1))
+        rows = (index.row() for index in self.list.selectedIndexes())
         return {n: self._all[n] for n in rows if self._all[n].disputed}
 
     def _choose(self, choice: Choice) -> None:
@@ -130,7 +141,9 @@ class MergeReview(QDialog):
     def _go_on(self) -> None:
         """To the first conflict that is still open."""
         waiting = (n for n, each in enumerate(self._conflicts) if each.id not in self.choices)
-        self.list.setCurrentIndex(self.list.model().index(next(waiting, max(0, self.list.currentIndex().row())), 0))
+        self.list.setCurrentIndex(
+            self.list.model().index(next(waiting, max(0, self.list.currentIndex().row())), 0)
+        )
         self._enable()
 
     def _enable(self) -> None:

@@ -58,7 +58,9 @@ class MergePanel(Panel):
         source: Path | None = None
         if not their_name:
             kind = tr("Scarpline projects ({file})", file=MANIFEST_NAME)
-            if not (source := next(iter(dialogs.choose_files(self, tr("Your colleague's project"), kind)), None)):
+            if not (
+                source := next(iter(dialogs.choose_files(self, tr("Your colleague's project"), kind)), None)
+            ):
                 return
         self.problem.clear()
         self.ws.jobs.start(

@@ -48,6 +48,9 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
         inventories=tuple(frames),
         id_offsets=id_offsets(frames),
         duplicates=len(duplicates),
+        same_numbers=int((duplicates["landslide_id"] == duplicates["kept_id"]).sum())
+        if len(duplicates)
+        else 0,
         counts={name: len(frame) for name, frame in frames.items()},
         filtered_out=len(whole) - matching if settings.where else None,
     )

@@ -28,7 +28,12 @@ def describe(project: Project, item: Item) -> Description:
         if used.where
         else tr("Steps now take it in their place."),
     ]
-    return Description(inventory_headline(record), details, numbers=numbers)
+    copies = tr(
+        "These look like copies of one inventory. Combining them leaves out the later copy's corrections and "
+        "deletions. To keep them, use 'Merge a colleague's copy', or the command 'merge', instead."
+    )
+    are_copies = used.join_duplicates and 2 * record.same_numbers > max(record.duplicates, 2)
+    return Description(inventory_headline(record), details, [copies] if are_copies else [], numbers)
 
 
 def method(project: Project, item: Item) -> str:

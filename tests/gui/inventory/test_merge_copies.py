@@ -7,6 +7,7 @@ from engine.editing import Editor
 from engine.inventory import edits
 from engine.project import Project
 from gui import dialogs
+from gui.inventory import drawing
 from gui.inventory.merge_review import MergeReview
 from gui.inventory.merging import MergePanel
 from gui.inventory.record import RecordPanel
@@ -53,3 +54,16 @@ def test_a_colleagues_copy_is_reviewed_merged_and_undone(slope, tmp_path, monkey
     assert "Last edit: Field team" in texts(panel(slope, "inventory", RecordPanel, "draw"))
     press(panel(slope, "inventory", MergePanel), "Undo the last merge")
     assert held() == before
+
+
+def test_many_landslides_are_merged_in_a_job_that_overwrites_no_later_edit(slope, monkeypatch):
+    monkeypatch.setattr(drawing, "MERGED_AT_ONCE", 1)
+    tools = panel(slope, "inventory", drawing.DrawPanel, "draw")
+    slope.session.select("inventory", [1, 2])
+    press(tools, "Merge")
+    tools.change(lambda editor: editor.typed([1], "notes", "meanwhile"))
+    settle(slope)
+    assert "edited meanwhile" in tools.problem.text() and len(tools.editor.features) == 3
+    press(tools, "Merge")
+    settle(slope)
+    assert sorted(tools.editor.features) == [2, 3] and tools.editor.features[2].values["notes"] == "meanwhile"

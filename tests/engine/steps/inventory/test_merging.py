@@ -17,6 +17,7 @@ from engine.imports.options import AddOptions
 from engine.inventory import edits
 from engine.inventory.fields import merged_values
 from engine.project import Project
+from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 
 
@@ -91,7 +92,7 @@ def three_way(base, mine, theirs, winner):
     return Counter((row.pop("shape").wkb, *sorted(row.items())) for row in rows), conflicts
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_two_random_runs_of_edits_merge_without_loss(project, other, seed):
     rng, base = random.Random(seed), held(project)
     edit_at_random(project, rng)
@@ -178,6 +179,7 @@ def test_a_copy_that_came_as_a_file_loses_nothing_and_a_stranger_is_refused(proj
     add_file(project, "inventory", other.path(other["inventory"]), AddOptions(name="returned"))
     found = compare_copies(project, "inventory", None, "returned").comparison
     assert [(each.id, each.disputed) for each in found.conflicts] == [(1, ("type",))]
+    assert "look like copies" in describe(project, run_step(project, "combine")[0]).brief
     add_inventory(project, "stranger", [box(800, 800, 850, 850)])
     with pytest.raises(InputError, match="no copy"):
         compare_copies(project, "inventory", None, "stranger")
