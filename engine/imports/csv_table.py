@@ -75,6 +75,6 @@ def _columns(path: Path, setting: Setting, headings: list[str]) -> list[Setting]
 
 
 def _value(column: Setting, text: str, separator: str) -> Any:
-    text = GUARD.sub("", text)
+    text = GUARD.sub("", text.removesuffix("%").strip() if column.unit == "%" else text)
     # A spreadsheet parts cells with semicolons where the comma is the decimal mark.
     return text.replace(",", ".") if column.value_type is float and separator == ";" else column.chosen(text)

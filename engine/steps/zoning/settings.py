@@ -29,6 +29,11 @@ class ClassRow(Settings):
     colour: str = setting(..., msg("Colour"), msg("As in #fdae61."))
     advice: str = setting("", msg("Advice"), msg("What to do before building there."), unset=msg("none"))
 
+    @field_validator("name", "advice")
+    @classmethod
+    def _is_one_line(cls, text: str) -> str:
+        return " ".join(re.sub(r"[\x00-\x1f]", " ", text).split())
+
     @field_validator("colour")
     @classmethod
     def _is_colour(cls, colour: str) -> str:

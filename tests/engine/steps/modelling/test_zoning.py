@@ -19,7 +19,7 @@ from tests.engine.steps.modelling.helpers import add_shapes, neighbour, outlines
 
 CLASSES = (
     "name,share,colour,advice\n"
-    "Green,10,#00ff00,- none\nYellow,20,ffff00,Ask\nBlue,30,#0000ff,\nRed,40,#FF0000,=1+1\n"
+    "Green,10,#00ff00,- none\nYellow,20 %,ffff00,Ask\nBlue,30,#0000ff,\nRed,40,#FF0000,=1+1\n"
 )
 
 
