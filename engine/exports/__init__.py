@@ -9,7 +9,7 @@ from engine.exports.contents import DOCUMENTS, PICTURES, choose, format_of, wron
 from engine.exports.delivery import Delivery, ExistsError, delivering
 from engine.exports.items import write_content
 from engine.exports.options import Details, ExportOptions
-from engine.exports.results import OutOfDateError, as_saved, main_map, require_current
+from engine.exports.results import OutOfDateError, as_saved, main_subject, require_current
 from engine.progress import SILENT, Progress
 from engine.project import Project
 from engine.text import Language, Phrase, speaking, tr
@@ -80,7 +80,7 @@ def _write(
     elif name == "sheet":
         from engine.exports.sheet import write_sheet
 
-        item = project[options.map] if options.map else main_map(project)
+        item = project[options.map] if options.map else main_subject(project)
         write_sheet(project, item, None, path, options, progress)
     else:
         item = project[name]

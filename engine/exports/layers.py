@@ -9,7 +9,8 @@ from engine.figures.map_layers import MapLayer, map_layer
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import tr
-from engine.workflow.kinds import DISTRICTS, MAP
+from engine.workflow.kinds import DISTRICTS, MAP, ZONING
+from engine.workflow.kinds.zoning import ZONING_CELLS_FILE, ZONING_FILE
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -32,8 +33,21 @@ class LayerSource:
         return self._features
 
 
+def shows_zones(item: Item, layer: Layer) -> bool:
+    return ZONING.holds(item) and layer.file in (ZONING_FILE, ZONING_CELLS_FILE)
+
+
+def opaque(layer: MapLayer) -> MapLayer:
+    """So that its colours are the legend's, whatever lies below."""
+    return replace(layer, opacity=1.0, style=layer.style.model_copy(update={"fill": 1.0}))
+
+
 def drawn_layer(project: Project, item: Item, layer: Layer | None = None) -> MapLayer:
-    """Districts carry their names."""
+    """Districts carry their names, and a zoning's classes their advice."""
+    if shows_zones(item, layer or item.layers[0]):
+        drawn = map_layer(project, item, layer)
+        advice: dict[object, str] = {one.zone: str(one.advice) for one in ZONING.read(item).classes}
+        return replace(drawn, label=tr("Landslide zones"), covers=not drawn.is_raster, remarks=advice)
     names = DISTRICTS.read(item).field if DISTRICTS.holds(item) else None
     return replace(map_layer(project, item, layer), names=names)
 

@@ -40,8 +40,8 @@ class ExportOptions(Settings):
     map: str | None = setting(
         None,
         msg("Map"),
-        msg("The item that the map sheet shows."),
-        unset=msg("the latest susceptibility map"),
+        msg("The item that the map sheet or the atlas shows."),
+        unset=msg("the latest zoning, or else the latest susceptibility map"),
     )
     paper: Literal["A4", "A3", "A2", "A1", "A0"] = setting(
         "A3", msg("Paper"), msg("The size of the map sheet.")

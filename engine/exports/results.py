@@ -8,7 +8,7 @@ from engine.maps.scope import mapped_inventories
 from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
 from engine.text import sentences, tr, trn
-from engine.workflow.kinds import MAP, PARTS, REACH
+from engine.workflow.kinds import MAP, PARTS, REACH, ZONING
 from engine.workflow.registry import STEP_NAMES
 
 
@@ -34,6 +34,11 @@ def require_current(project: Project, items: Iterable[Item]) -> None:
 def main_map(project: Project) -> Item:
     latest = [found[-1] for kind in (MAP, REACH, PARTS) if (found := kind.items(project))]
     return next(iter(latest + mapped_inventories(project)), project["dem"])
+
+
+def main_subject(project: Project) -> Item:
+    """What the sheet, the atlas and the files for phones show, unless told otherwise."""
+    return next(reversed(ZONING.items(project)), None) or main_map(project)
 
 
 def ancestors(project: Project, item: Item) -> list[Item]:

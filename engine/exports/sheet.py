@@ -6,25 +6,27 @@ from pathlib import Path
 from engine import __version__
 from engine.errors import InputError
 from engine.exports.contents import best_layer, format_of
-from engine.exports.details import letterhead
+from engine.exports.details import Letterhead, letterhead
 from engine.exports.hand_edits import hand_edits
 from engine.exports.options import ExportOptions
 from engine.exports.places import Place, chosen_place, framed
-from engine.exports.results import main_map, require_current, with_ancestors
+from engine.exports.results import main_subject, require_current, with_ancestors
 from engine.exports.views import view_of
-from engine.exports.wording import about_layer, subject_of
+from engine.exports.wording import about_layer, about_zoning, subject_of
+from engine.exports.zoning import overrides_in_words, shares_in_words
 from engine.figures.page import MM_AN_INCH
 from engine.figures.sheet import PAPERS, Sheet, SheetLayout, draw_sheet, largest_scale, plan_sheet
 from engine.figures.theme import save, themed
 from engine.grid import Bounds, Grid
 from engine.io.crs import crs_name
+from engine.io.datums import needs_shift
 from engine.io.raster import Raster
 from engine.north import compass_at
 from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project
 from engine.text import sentences, tr
 from engine.text.phrases.exports import CROPPED
-from engine.workflow.kinds import DEM, Group, kind_of
+from engine.workflow.kinds import DEM, ZONING, Group, kind_of
 
 DPI = 200
 # The longer side of a sheet saved as a picture.
@@ -55,7 +57,7 @@ def preview_sheet(
     project: Project, options: ExportOptions, pixels: int, progress: Progress = SILENT
 ) -> Preview:
     """The sheet as a picture whose longer side has `pixels`."""
-    item = project[options.map] if options.map else main_map(project)
+    item = project[options.map] if options.map else main_subject(project)
     dpi = _dpi(options, pixels)
     with themed():
         sheet, plan = compose_sheet(project, item, None, options, progress)
@@ -97,8 +99,14 @@ def compose_sheet(
         seen = view_of(
             project, item, layer, landslides=options.landslides, bounds=bounds, place=place, progress=progress
         )
+        about, overridden = about_layer(project, item, chosen, place, seen.zones), ""
+        if seen.zoning:
+            record = ZONING.read(item)
+            about = sentences(shares_in_words(record, seen.zoning, place), about_zoning(project, item))
+            overridden = overrides_in_words(record, seen.zoning)
         notes = (
-            (tr("About this map"), about_layer(project, item, chosen, place, seen.zones)),
+            (tr("About this map"), about),
+            (tr("Zones set by the geologist"), overridden),
             (tr("Changes by hand"), sentences(*hand_edits(project, seen.shown))),
             (tr("Coordinates"), coordinates_text(project.grid, bounds)),
             (tr("Sources"), _sources(project, seen.shown, cell)),
@@ -108,10 +116,11 @@ def compose_sheet(
             head.title,
             subject,
             tuple(note for note in notes if note[1]),
-            ((tr("Date"), head.date), (tr("Prepared by"), head.author), (tr("Checked by"), "")),
+            signatures(head, is_signed=ZONING.holds(item)),
             head.office,
             head.logo,
             head.warning,
+            place is not None,
         )
 
     def plan_of(sheet: Sheet) -> SheetLayout:
@@ -122,6 +131,18 @@ def compose_sheet(
         plan = plan_of(sheet_of(place := framed(plan.shown)))
     # Only the layout tells how much ground the frame holds, and so what the figures are of.
     return sheet_of(framed(plan.shown)) if place and not place.name else sheet, plan
+
+
+def signatures(head: Letterhead, *, is_signed: bool) -> tuple[tuple[str, str], ...]:
+    """A map that `is_signed` has room for a number, a revision and an approval, even if none was typed."""
+    blank = [(tr("Number"), ""), (tr("Revision"), "")] if is_signed else []
+    return (
+        *([(tr("Document"), head.reference)] if head.reference else blank),
+        (tr("Date"), head.date),
+        (tr("Prepared by"), head.author),
+        (tr("Checked by"), ""),
+        *([(tr("Approved by"), "")] if is_signed else []),
+    )
 
 
 def coordinates_text(grid: Grid, bounds: Bounds | None = None) -> str:
@@ -140,7 +161,8 @@ def coordinates_text(grid: Grid, bounds: Bounds | None = None) -> str:
             "The arrow points to true north, {turn:.1f}° anticlockwise from the top of the map.", turn=-turn
         )
     mirrored = tr("This system shows the ground as a mirror image.") if compass.mirrored else None
-    return sentences(tr("{system}, in metres.", system=crs_name(grid.crs)), arrow, mirrored)
+    degrees = None if needs_shift(grid) else tr("Latitude and longitude are on WGS 84.")
+    return sentences(tr("{system}, in metres.", system=crs_name(grid.crs)), degrees, arrow, mirrored)
 
 
 def _dpi(options: ExportOptions, pixels: int) -> int:
@@ -152,7 +174,8 @@ def _limiting_cell(project: Project, item: Item, layer: Layer) -> float | None:
     if layer.is_raster:
         with Raster(project.path(item, layer.file)) as raster:
             return raster.grid.cell
-    return project.grid.cell if item.recipe and kind_of(item).group in (Group.MODELS, Group.AT_RISK) else None
+    from_cells = ZONING.holds(item) or kind_of(item).group in (Group.MODELS, Group.AT_RISK)
+    return project.grid.cell if item.recipe and from_cells else None
 
 
 def _sources(project: Project, shown: list[Item], cell: float | None) -> str:

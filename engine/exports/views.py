@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import geopandas as gpd
 import numpy as np
 
 from engine.exports.contents import best_layer
-from engine.exports.layers import drawn_layer, guessed_ground
+from engine.exports.landmarks import crs_for_degrees, landmarks, topography
+from engine.exports.layers import drawn_layer, guessed_ground, opaque, shows_zones
 from engine.exports.places import Place
 from engine.exports.results import require_current
-from engine.figures.map_layers import MapLayer, MapView
+from engine.exports.zoning import ZoningFigures, override_marks, with_shares, zoning_figures
+from engine.figures.map_layers import MapLayer, MapView, Pen
 from engine.figures.map_shapes import features_of
-from engine.figures.palette import ON_WARM_COLOURS
 from engine.grid import Bounds
 from engine.io.vector import read_vectors
 from engine.maps.scope import learned_inventories, mapped_inventories, originals
@@ -21,13 +23,13 @@ from engine.north import compass_at
 from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project, Style
 from engine.text import tr
-from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, EXPOSURE, INVENTORY, MAP, Section, kind_of
+from engine.workflow.kinds import DEM, EXPOSURE, INVENTORY, MAP, ZONING, Section, kind_of
 from engine.workflow.kinds.maps import ZONES_FILE
 
-OPACITY = 0.85
 LANDSLIDES = Style(kind="shapes", colour="#111111", fill=0.3)
-LANDSLIDES_ON_ZONES = Style(kind="shapes", colour=ON_WARM_COLOURS, fill=0.5)
-BORDERS = Style(kind="shapes", colour="#3d3d3d", fill=0)
+LANDSLIDES_ON_ZONES = Style(kind="shapes", colour="#111111", fill=1)
+LANDSLIDE_PEN = Pen(0.2, marker="^")
+PLACE, PLACE_PEN = Style(kind="shapes", colour="#111111", fill=0), Pen(1.3, casing="#ffffff")
 # How many large landslides, side by side, fill a close view.
 CLOSE_VIEW = 30
 
@@ -38,6 +40,7 @@ class ItemView:
     shown: list[Item]
     zones: ZoneStatistics | None
     """For a map."""
+    zoning: ZoningFigures | None = None
 
 
 def view_of(
@@ -52,7 +55,7 @@ def view_of(
     together_with: Sequence[Item] = (),
     progress: Progress = SILENT,
 ) -> ItemView:
-    """The context is the surveyed area, districts, and houses and roads. The legend's figures are of the `place`.
+    """The context is what `landmarks` gives, with contours and streams. The legend's figures are of the `place`.
 
     An inventory can be drawn `together_with` others.
     """
@@ -62,8 +65,11 @@ def view_of(
     assets = [] if layer else assets
     layer = layer or next(iter(assets), None) or best_layer(item)
     main, shown = drawn_layer(project, item, layer), [item, *together_with]
-    if main.is_raster and not DEM.holds(item):
-        main = replace(main, opacity=max(main.opacity, OPACITY))
+    if main.is_surface and not DEM.holds(item):
+        main = opaque(main)
+    zoning = zoning_figures(project, item, place, progress) if shows_zones(item, layer) else None
+    if zoning:
+        main = with_shares(main, zoning, place)
     zones = (
         zone_statistics(project, item, place.outline if place else None, progress)
         if MAP.holds(item)
@@ -72,27 +78,38 @@ def view_of(
     if zones and layer.file == ZONES_FILE:
         main = _with_zone_shares(main, zones, place, of_slopes=MAP.read(item).least_slope > 0)
     layers = [main, *(drawn_layer(project, item, other) for other in assets[1:])]
-    layers += guessed_ground(project, item, layer)
+    spots: dict[object, str] = {None: tr("Spots too small for the scale are not hatched.")}
+    layers += [replace(guessed, remarks=spots) for guessed in guessed_ground(project, item, layer)]
     if INVENTORY.holds(item) and layer == item.layers[0]:
         style = main.style.model_copy(update={"fill": 0.7})
         layers = [_landslides(project, shown, style, place, progress)]
-    elif landslides and main.is_raster and (inventories := _inventories_on(project, item)):
+    elif landslides and main.is_raster and not zoning and (inventories := _inventories_on(project, item)):
         require_current(project, inventories)
         style = LANDSLIDES_ON_ZONES if MAP.holds(item) else LANDSLIDES
-        layers.append(_landslides(project, inventories, style, place, progress))
+        layers.append(replace(_landslides(project, inventories, style, place, progress), pen=LANDSLIDE_PEN))
         shown += inventories
-    kinds = (AREA, ASSETS, DISTRICTS) if kind_of(item).section is Section.MAPS else (AREA, DISTRICTS)
-    for other in project.of_kind(*(kind.name for kind in kinds)) if context else ():
-        if other.name != item.name:
-            over = drawn_layer(project, other)
-            layers.append(replace(over, style=BORDERS) if DISTRICTS.holds(other) else over)
-            shown.append(other)
+    built = kind_of(item).section is Section.MAPS or ZONING.holds(item)
+    for other, over in landmarks(project, item, progress, built=built) if context else ():
+        layers.append(over)
+        shown.append(other)
+    layers += override_marks(project) if zoning else []
+    if place and place.name:
+        outline = gpd.GeoDataFrame(geometry=[place.outline])
+        layers.append(MapLayer(outline, PLACE, tr("Edge of {place}", place=place.name), pen=PLACE_PEN))
     require_current(project, shown)
     ground = project.grid.bounds
     left, bottom, right, top = bounds = bounds or ground
     north = float(compass_at(project.grid, (left + right) / 2, (bottom + top) / 2).north_angle)
-    view = MapView(tuple(_read(layers, progress)), project.path(project["dem"]), bounds, ground, north)
-    return ItemView(view, shown, zones)
+    view = MapView(
+        tuple(_read(layers, progress)),
+        project.path(project["dem"]),
+        bounds,
+        ground,
+        north,
+        topography(project) if context else None,
+        crs_for_degrees(project),
+    )
+    return ItemView(view, shown, zones, zoning)
 
 
 def close_view(project: Project, item: Item, progress: Progress) -> Bounds:
@@ -140,12 +157,20 @@ def _landslides(
     return MapLayer(gpd.GeoDataFrame(geometry=np.concatenate(shapes)), plain, label)
 
 
+def rounded_shares(zones: ZoneStatistics) -> dict[int, float]:
+    """Whole percentages of running totals from the top, so that they add up to 100, and to the high zones' share."""
+    order = sorted(zones.shares, reverse=True)
+    totals = [round(total, 2) for total in accumulate(zones.shares[zone] for zone in order)]
+    return dict(zip(order, np.diff([0, *totals]).tolist(), strict=True))
+
+
 def _with_zone_shares(
     layer: MapLayer, zones: ZoneStatistics, place: Place | None, *, of_slopes: bool
 ) -> MapLayer:
+    shares = rounded_shares(zones)
     classes = tuple(
         zone.model_copy(
-            update={"label": tr("{zone} ({share:.0%})", zone=zone.label, share=zones.shares[int(zone.value)])}
+            update={"label": tr("{zone} ({share:.0%})", zone=zone.label, share=shares[int(zone.value)])}
         )
         if zone.value in zones.shares
         else zone

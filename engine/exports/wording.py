@@ -12,7 +12,7 @@ from engine.maps.standing import maps_behind
 from engine.maps.wording import share_text
 from engine.project import Item, Layer, Project
 from engine.text import Words, quoted, sentences, tr, trn
-from engine.workflow.kinds import MAP, kind_of
+from engine.workflow.kinds import MAP, ZONING, kind_of
 from engine.workflow.kinds.maps import VALUES_FILE, ZONES_FILE, MapRecord
 from engine.workflow.registry import describe
 
@@ -101,6 +101,16 @@ def about_layer(
         return sentences(scope, hatching, *trust, caution)
     headline = _high_zones_in(place, record, zones) if place and zones else describe(project, item).headline
     return sentences(scope, headline, hatching, *zone_rules(record), *trust, kind.caution)
+
+
+def about_zoning(project: Project, item: Item) -> str:
+    """What holds for any part of it."""
+    return sentences(
+        scope_in_words(project, item),
+        *describe(project, item).details[:1],
+        tr("The zones were drawn to be read at 1:{scale:,}.", scale=ZONING.read(item).scale),
+        ZONING.caution,
+    )
 
 
 def trust_in_words(record: MapRecord) -> list[str]:

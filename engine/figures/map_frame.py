@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from engine.figures.map_key import legend, scale_and_north
+from engine.figures.contours import contour_interval, draw_contours
+from engine.figures.graticule import draw_graticule
+from engine.figures.map_key import map_key, scale_and_north
 from engine.figures.map_layers import MapView
 from engine.figures.maps import draw_map, round_down
 from engine.figures.page import Page, Row, side_by_side
 from engine.figures.palette import INK
+from engine.figures.stream_lines import draw_streams
 from engine.grid import Bounds
 from engine.progress import SILENT, Progress
 from engine.text import number
@@ -24,11 +27,15 @@ def draw_report_map(
     """A map and its key, in millimetres. It may be resized, so it has a scale bar and states no ratio."""
     count = 3
     pitch = (width - 2 * TICK_ROOM + GUTTER) / count
-    rows = legend(view.layers, pitch - GUTTER)
 
     def key(columns: int, metres_a_unit: float = 1) -> Row:
         return side_by_side(
-            [*rows, scale_and_north(metres_a_unit, pitch - GUTTER, view.north)], columns, pitch
+            [
+                *map_key(view, pitch - GUTTER, metres_a_unit),
+                scale_and_north(metres_a_unit, pitch - GUTTER, view.north),
+            ],
+            columns,
+            pitch,
         )
 
     def fit(across: float, down: float) -> float:
@@ -58,34 +65,36 @@ def draw_frame(
     dpi: float,
     progress: Progress,
 ) -> None:
-    left, bottom, right, top = framed_ground(view, room, metres_a_unit)
+    left, bottom, right, top = shown = framed_ground(view, room, metres_a_unit)
     width, height = (right - left) / metres_a_unit, (top - bottom) / metres_a_unit
     x, y = room[0] + (room[2] - width) / 2, room[1]
     axes = page.axes(x, y, width, height)
-    draw_map(
-        axes, view.layers, (left, bottom, right, top), view.dem, dpi=dpi, weight=page.zoom, progress=progress
-    )
-    if not any(layer.is_raster for layer in view.layers):
-        for relief in axes.images:
-            pixels = np.array(relief.get_array())
-            # Paler, so that small shapes stand out.
-            pixels[..., :3] = pixels[..., :3] // 8 * 5 + 100
-            relief.set_data(pixels)
+    draw_map(axes, view.layers, shown, view.dem, dpi=dpi, weight=page.zoom, progress=progress)
+    if (topography := view.topography) and topography.gradient:
+        progress.check()
+        interval = contour_interval(topography.gradient, metres_a_unit)
+        draw_contours(axes, view.dem, shown, interval, metres_a_unit, page.zoom)
+    if topography and topography.streams:
+        progress.check()
+        draw_streams(axes, topography.streams, view.dem, shown, metres_a_unit, page.zoom)
+    if view.crs:
+        draw_graticule(page, axes, view.crs, shown, (x, y, width, height))
+    sides = 1 if view.crs else 2
     axes.set_aspect("auto")
     axes.spines[:].set(linewidth=0.7 * page.zoom, color=INK)
     step = round_down(55 * metres_a_unit)
-    grid: dict[str, Any] = {"color": INK, "alpha": 0.4, "lw": 0.3 * page.zoom, "zorder": 1}
+    grid: dict[str, Any] = {"color": INK, "alpha": 0.25, "lw": 0.3 * page.zoom, "zorder": 1}
     for east in np.arange(math.ceil(left / step), right / step) * step:
         at = x + (east - left) / metres_a_unit
         axes.axvline(east, **grid)
-        for edge, baseline in ((y - 1, y - 1.7), (y + height, y + height + 3.3)):
+        for edge, baseline in ((y + height, y + height + 3.3), (y - 1, y - 1.7))[:sides]:
             page.line((at, at), (edge, edge + 1))
             if 6 < at < page.width - 6:
                 page.text(at, baseline, number(east, ",.0f"), 6, ha="center")
     for north in np.arange(math.ceil(bottom / step), top / step) * step:
         at = y + (top - north) / metres_a_unit
         axes.axhline(north, **grid)
-        for edge, baseline in ((x - 1, x - 1.7), (x + width, x + width + 3.3)):
+        for edge, baseline in ((x - 1, x - 1.7), (x + width, x + width + 3.3))[:sides]:
             page.line((edge, edge + 1), (at, at))
             if y + 5 < at < y + height - 5:
                 page.text(

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import to_rgba
 
+from engine.figures import contours, stream_lines
 from engine.figures.colours import ramp_colours
-from engine.figures.map_layers import MapLayer
-from engine.figures.map_shapes import BORDER_DASHES, LINES, POINTS, main_dimension
-from engine.figures.maps import length_text, round_down
+from engine.figures.map_layers import MapLayer, MapView
+from engine.figures.map_shapes import BORDER_DASHES, CASING, LINES, POINTS, main_dimension
+from engine.figures.maps import HATCH, length_text, round_down
 from engine.figures.page import Page, Row, paragraph, stack
 from engine.figures.palette import INK, MUTED
 from engine.project import Style
@@ -20,15 +21,17 @@ GAP = Row(2.5)
 MOST_CLASSES = 24
 
 
-def legend(layers: Sequence[MapLayer], width: float) -> list[Row]:
+def legend(layers: Sequence[MapLayer], width: float, end: Row = GAP) -> list[Row]:
     """Rows that may be parted between columns. Shapes must have been read."""
     rows: list[Row] = []
-    for layer in layers:
+    for layer in (layer for layer in layers if layer.label or layer.style.classes or layer.is_raster):
         style, heading = layer.style, stack([paragraph(layer.label, width, 8, weight="bold", most=3), Row(1)])
         if style.kind == "ramp":
             rows.append(stack([heading, _ramp(layer, min(width, 60)), GAP]))
         elif style.classes:
-            entries = [_entry(layer, c.colour, str(c.label), width) for c in style.classes[:MOST_CLASSES]]
+            entries = [
+                _entry(layer, c.colour, str(c.label), width, c.value) for c in style.classes[:MOST_CLASSES]
+            ]
             if (more := len(style.classes) - MOST_CLASSES) > 0:
                 entries.append(
                     paragraph(
@@ -42,28 +45,58 @@ def legend(layers: Sequence[MapLayer], width: float) -> list[Row]:
             rows += [stack([*entries, GAP])] if len(entries) <= 6 else [*entries, GAP]
         elif style.kind != "image":
             rows.append(_entry(layer, style.colour, layer.label, width))
-    return [*rows[:-1], stack([rows[-1], GAP])] if rows else rows
+    return [*rows[:-1], stack([rows[-1], end])] if rows else rows
 
 
-def _entry(layer: MapLayer, colour: str, label: str, width: float) -> Row:
+def map_key(view: MapView, width: float, metres_a_unit: float) -> list[Row]:
+    """The legend, with the streams and the contours."""
+    lines = []
+    if (topography := view.topography) and topography.streams:
+        lines.append(_line(stream_lines.COLOUR, tr("Streams, traced from the DEM"), width))
+    if topography and topography.gradient:
+        interval = contours.contour_interval(topography.gradient, metres_a_unit)
+        lines.append(
+            _line(contours.COLOUR, tr("Contours every {interval:g} m", interval=interval), width, 0.35)
+        )
+    rows = legend(view.layers, width, end=Row(0) if lines else GAP)
+    return [*rows, stack([*lines, GAP])] if lines else rows
+
+
+def _line(colour: str, label: str, width: float, thick: float = 0.7) -> Row:
     words = paragraph(label, width - INDENT, 7.5, most=3)
-    dimension = None if layer.is_raster else main_dimension(layer.source)
+
+    def draw(page: Page, x: float, y: float) -> None:
+        page.line((x, x + SWATCH_WIDTH), (y + 0.1 + SWATCH_HEIGHT / 2,) * 2, thick, colour)
+        words.draw(page, x + INDENT, y)
+
+    return Row(words.height + 0.9, draw)
+
+
+def _entry(layer: MapLayer, colour: str, label: str, width: float, value: object = None) -> Row:
+    words, pen = paragraph(label, width - INDENT, 7.5, most=3), layer.pen
+    if remark := layer.remarks.get(value):
+        words = stack([words, paragraph(remark, width - INDENT, 6.5, colour=MUTED, most=12), Row(0.3)])
+    dimension = None if layer.is_surface else main_dimension(layer.source)
 
     def draw(page: Page, x: float, y: float) -> None:
         middle, box = y + 0.1 + SWATCH_HEIGHT / 2, (x, y + 0.1, SWATCH_WIDTH, SWATCH_HEIGHT)
         if dimension == POINTS:
-            page.marks.plot(x + SWATCH_WIDTH / 2, middle, "o", color=colour, ms=3 * page.zoom, mew=0)
-        elif dimension == LINES or layer.is_borders:
-            dashes = BORDER_DASHES if layer.is_borders else "solid"
             page.marks.plot(
-                (x, x + SWATCH_WIDTH), (middle, middle), color=colour, lw=0.9 * page.zoom, ls=dashes
+                x + SWATCH_WIDTH / 2, middle, marker=pen.marker, color=colour, ms=3.4 * page.zoom, mew=0
             )
+        elif dimension == LINES or layer.is_borders:
+            dashes, thick = BORDER_DASHES if layer.is_borders else pen.line_style, pen.width or 0.9
+            ends = (x, x + SWATCH_WIDTH), (middle, middle)
+            if pen.casing:
+                page.line(*ends, thick + CASING, pen.casing)
+            page.marks.plot(*ends, color=colour, lw=thick * page.zoom, ls=dashes)
         elif layer.style.kind == "hatch":
-            page.box(*box, fill=False, edgecolor=colour, hatch="//////", hatch_linewidth=0.5)
-        elif layer.is_raster:
+            page.box(*box, fill=False, edgecolor=colour, hatch=HATCH, hatch_linewidth=0.35 * page.zoom)
+        elif layer.is_surface:
             page.box(*box, 0.3, facecolor=to_rgba(colour, layer.opacity), edgecolor=MUTED)
         else:
-            page.box(*box, 0.7, facecolor=to_rgba(colour, layer.style.fill * layer.opacity), edgecolor=colour)
+            face = to_rgba(colour, layer.style.fill * layer.opacity)
+            page.box(*box, max(pen.width or 0, 0.7), facecolor=face, edgecolor=colour, ls=pen.line_style)
         words.draw(page, x + INDENT, y)
 
     return Row(words.height + 0.9, draw)

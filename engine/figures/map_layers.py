@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,21 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Pen:
+    """How outlines, lines and points are drawn, where the usual way will not do. Sizes are in points."""
+
+    width: float | None = None
+    dashes: tuple[float, ...] = ()
+    casing: str | None = None
+    """The colour of a wider line underneath, which parts it from whatever it crosses."""
+    marker: str = "o"
+
+    @property
+    def line_style(self) -> str | tuple[float, tuple[float, ...]]:
+        return (0, self.dashes) if self.dashes else "solid"
+
+
+@dataclass(frozen=True)
 class MapLayer:
     source: Path | gpd.GeoDataFrame | tuple[np.ndarray, Bounds]
     """A project's file, shapes, or cells with the bounds they cover."""
@@ -28,15 +44,33 @@ class MapLayer:
     """For shapes: the field whose values are written on the map."""
     stretch: tuple[float, float] = (0.1, 99.5)
     """For images: the percentiles shown as black and as white."""
+    pen: Pen = Pen()
+    covers: bool = False
+    """For shapes: they tile the ground, and are shaded by the relief as a raster is."""
+    remarks: Mapping[object, str] = field(default_factory=dict)
+    """What a legend says under a class, by its value; under a layer without classes, by None."""
 
     @property
     def is_raster(self) -> bool:
         return self.style.kind != "shapes"
 
     @property
+    def is_surface(self) -> bool:
+        return self.is_raster or self.covers
+
+    @property
     def is_borders(self) -> bool:
-        """Named, empty outlines are dashed, to tell them from roads."""
-        return bool(self.names) and not self.style.fill
+        """Named, empty outlines are dashed, to tell them from roads, unless they have a pen of their own."""
+        return bool(self.names) and not self.style.fill and self.pen == Pen()
+
+
+@dataclass(frozen=True)
+class Topography:
+    """What a reader finds the way by, besides the layers."""
+
+    gradient: float
+    """Of the steeper slopes, which sets the contour interval. Level ground has 0, and no contours."""
+    streams: Path | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +84,9 @@ class MapView:
     """The DEM's bounds, past which the frame need not reach."""
     north: float
     """Where true north lies, in degrees clockwise from the top."""
+    topography: Topography | None = None
+    crs: str | None = None
+    """From which latitude and longitude are worked out, if they can be."""
 
 
 def layer_label(item: Item, layer: Layer) -> str:

@@ -31,6 +31,7 @@ MOST_AS_VECTORS = 400_000
 SHAPES_A_PATH = 2000
 MOST_NAMES = 80
 POINT_PIXELS = 3
+CASING = 0.6
 BORDER_DASHES = (0, (5, 1.5, 1, 1.5))
 
 
@@ -62,6 +63,11 @@ def draw_shapes(
     """`weight` scales lines, marks and names."""
     features = features_of(layer, bounds, progress)
     features = features[shapely.intersects(shapely.envelope(features.geometry.array), shapely.box(*bounds))]
+    if layer.covers:
+        # They have been painted. Mapped landslides, the highest class, may be smaller than a pixel.
+        highest = max(category.value for category in layer.style.classes)
+        features = features[features[layer.style.field] == highest]
+    pen = layer.pen
     shapes, owners = shapely.get_parts(features.geometry.array, return_index=True)
     colours, dimensions = feature_colours(features, layer.style)[owners], shapely.get_dimensions(shapes)
     many = int(shapely.get_num_coordinates(shapes).sum()) > MOST_AS_VECTORS
@@ -85,20 +91,31 @@ def draw_shapes(
                     for n in progress.each(range(0, len(chosen), SHAPES_A_PATH))
                 ]
                 face = to_rgba(colour, fill * layer.opacity) if fill else "none"
+                width = pen.width or width
+                if pen.casing:
+                    wider = (width + CASING) * weight
+                    under: dict[str, Any] = {
+                        "facecolors": "none",
+                        "edgecolors": pen.casing,
+                        "joinstyle": "round",
+                    }
+                    axes.add_collection(
+                        PathCollection(paths, linewidths=wider, **under, **common), autolim=False
+                    )
                 look = {
                     "facecolors": face,
                     "edgecolors": ink,
                     "linewidths": width * weight,
                     "joinstyle": "round",
-                    "linestyles": [BORDER_DASHES if layer.is_borders else "solid"],
+                    "linestyles": [BORDER_DASHES if layer.is_borders else pen.line_style],
                 }
                 axes.add_collection(PathCollection(paths, **look, **common), autolim=False)
         if len(points):
             x, y = shapely.get_coordinates(points).T
             size = (1.8 if crowded else 3.4) * weight
-            axes.plot(x, y, "o", color=ink, ms=size, mec="white", mew=size / 9, **common)
+            axes.plot(x, y, ls="", marker=pen.marker, color=ink, ms=size, mec="white", mew=size / 9, **common)
     if layer.names:
-        _write_names(axes, features, layer.names, bounds, weight)
+        _write_names(axes, features, layer.names, bounds, weight, is_large=layer.is_borders)
 
 
 def shape_painter(layer: MapLayer) -> Callable[[Grid], np.ndarray]:
@@ -112,6 +129,10 @@ def shape_painter(layer: MapLayer) -> Callable[[Grid], np.ndarray]:
     def colours_of(frame: Grid) -> np.ndarray:
         seen = np.sort(tree.query(shapely.box(*frame.bounds).buffer(POINT_PIXELS * frame.cell)))
         areas, fill = shapes[seen], (2 * codes[seen] + 1).astype(np.uint16)
+        if layer.covers:
+            # One of them may stretch over the whole map.
+            near = shapely.box(*frame.bounds).buffer(2 * frame.cell).bounds
+            return palette[burn(shapely.clip_by_rect(areas, *near), frame, fill)]
         dimensions = shapely.get_dimensions(areas)
         edges = np.where(dimensions == POLYGONS, shapely.boundary(areas), areas)
         edges[dimensions == POINTS] = shapely.buffer(
@@ -134,15 +155,19 @@ def _outline(shapes: np.ndarray) -> Outline:
     return Outline(vertices, codes)
 
 
-def _write_names(axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, weight: float) -> None:
+def _write_names(
+    axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, weight: float, *, is_large: bool
+) -> None:
     """The largest first; a name that would cover another is left off."""
     seen = features.geometry.clip_by_rect(*bounds)
     seen = seen[~seen.is_empty & features[field].notna()]
-    size, taken = 7 * weight, list[shapely.Geometry]()
+    size, taken = (8.5 if is_large else 6.5) * weight, list[shapely.Geometry]()
     metres_a_point = (bounds[2] - bounds[0]) / (axes.bbox.width / axes.figure.dpi * 72)
     frame = shapely.box(*bounds)
     for index in seen.area.sort_values(ascending=False).index[:MOST_NAMES]:
         name, at = " ".join(str(features[field][index]).split())[:40], seen[index].representative_point()
+        if not seen[index].area:
+            at = shapely.Point(at.x, at.y + size * metres_a_point)
         across, up = (0.3 * len(name) * size * metres_a_point, 0.65 * size * metres_a_point)
         room = shapely.box(at.x - across, at.y - up, at.x + across, at.y + up)
         if frame.contains(room) and not shapely.intersects(taken, room).any():

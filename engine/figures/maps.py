@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from engine.figures.map_layers import MapLayer
-from engine.figures.painting import paint
+from engine.figures.page import MM_AN_INCH
+from engine.figures.painting import paint, values_on
 from engine.figures.palette import INK
 from engine.grid import Bounds, Grid
 from engine.io.raster import Raster
@@ -18,6 +20,9 @@ from engine.text import number
 
 MOST_PIXELS, PIXELS_A_PIECE = 16_000_000, 2_000_000
 MOST_PIXELS_A_CELL = 6
+HATCH, HATCH_SHARE = "//////", 0.42
+HATCH_PIXEL, HATCH_BLUR = 0.3, 0.8
+"""Millimetres on paper."""
 
 
 def draw_map(
@@ -33,24 +38,39 @@ def draw_map(
     """Draw from the bottom up, shapes above rasters. Only what the axes can show at `dpi` is read."""
     left, bottom, right, top = bounds
     pixel = max((right - left) / axes.bbox.width, (top - bottom) / axes.bbox.height) * axes.figure.dpi / dpi
-    rasters = [layer for layer in layers if layer.is_raster]
+    rasters = [layer for layer in layers if layer.is_surface and layer.style.kind != "hatch"]
     if rasters or dem:
         files = [source for source in (*(layer.source for layer in rasters), dem) if isinstance(source, Path)]
-        frame = _frame(bounds, pixel, files)
-        picture = paint(rasters, frame, dem, progress)
+        frame = _frame(bounds, pixel, [] if any(layer.covers for layer in rasters) else files)
+        picture = paint(rasters, frame, dem, progress, printed=True)
         # Pieces let a save be cancelled between them, and overlap so that no viewer shows a seam.
         for rows, columns in frame.blocks(PIXELS_A_PIECE // frame.width):
             piece = slice(max(rows.start - 2, 0), rows.stop), columns
             west, south, east, north = frame.part(piece).bounds
             axes.imshow(picture[piece], extent=(west, east, south, north), interpolation="none", zorder=0)
     for layer in layers:
-        if not layer.is_raster:
+        if layer.style.kind == "hatch":
+            _hatch(axes, layer, bounds, pixel * dpi / MM_AN_INCH * weight, weight)
+        elif not layer.is_raster:
             from engine.figures.map_shapes import draw_shapes  # loads geopandas
 
             progress.check()
             draw_shapes(axes, layer, bounds, weight, progress.quiet())
     axes.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_visible(True)
+
+
+def _hatch(axes: Axes, layer: MapLayer, bounds: Bounds, metres_a_unit: float, weight: float) -> None:
+    """Outlined patches. Spots too small to hold a few lines would look like dirt, and are left out."""
+    from scipy import ndimage
+
+    frame = _frame(bounds, HATCH_PIXEL * metres_a_unit, [])
+    marked = (values_on(layer, frame) > 0).astype(np.float32)
+    share = np.pad(ndimage.gaussian_filter(marked, HATCH_BLUR / HATCH_PIXEL), 1, "edge")
+    if share.max() > HATCH_SHARE:
+        x, y = frame.centres(np.arange(-1, frame.height + 1), np.arange(-1, frame.width + 1))
+        patches = axes.contourf(x, y, share, (HATCH_SHARE, 2), colors="none", hatches=[HATCH], zorder=1.2)
+        patches.set(edgecolor=layer.style.colour, linewidth=0.3 * weight, hatch_linewidth=0.35 * weight)
 
 
 def _frame(bounds: Bounds, pixel: float, files: Sequence[Path]) -> Grid:

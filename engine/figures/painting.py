@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageColor
 
 from engine.figures.colours import HATCH_PERIOD, colourise
 from engine.figures.map_layers import MapLayer
@@ -21,6 +21,9 @@ STRIP = 48 * HATCH_PERIOD
 # layers, or a zone in shadow would pass for the next higher one.
 GROUND_SHADOW, SHADOW = 0.66, 0.85
 FULL_LIGHT = 0.90
+# On paper, level ground has exactly the legend's colour. Slopes are darkened or lightened by at most these shares.
+LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * 0.5**0.5 / FULL_LIGHT, 0.34, 0.16
+PRINTED_GROUND = "#f1f0ec"
 # A satellite's raw values leave forest near black; a photograph in bytes has been brightened already.
 RAW_GAMMA = 0.7
 
@@ -28,7 +31,7 @@ Painter = Callable[[Grid], np.ndarray]
 """Gives RGBA bytes for the pixels of a frame."""
 
 
-def painter(layers: Sequence[MapLayer], dem: Path | None = None) -> Painter:
+def painter(layers: Sequence[MapLayer], dem: Path | None = None, *, printed: bool = False) -> Painter:
     """The first layer is lowest. Pixels are clear where there is neither ground nor layer."""
     painters = [(_layer_painter(layer), layer.opacity) for layer in layers]
     # A photograph has shadows of its own.
@@ -36,12 +39,14 @@ def painter(layers: Sequence[MapLayer], dem: Path | None = None) -> Painter:
 
     def paint_frame(frame: Grid) -> np.ndarray:
         levels = _light_levels(relief, frame) if relief else np.zeros(frame.shape, np.uint8)
-        picture = _greys(GROUND_SHADOW, levels)
+        picture = _bare_ground(levels) if printed else _greys(GROUND_SHADOW, levels)
         for colours, opacity in painters:
             over = Image.fromarray(colours(frame))
             if opacity < 1:
                 over.putalpha(over.getchannel("A").point([round(n * opacity) for n in range(256)]))
             picture = Image.alpha_composite(picture, over)
+        if printed and relief:
+            return np.asarray(_shaded(picture, levels))
         return np.asarray(
             ImageChops.multiply(picture, _greys(SHADOW, levels, off_ground=255)) if relief else picture
         )
@@ -50,9 +55,14 @@ def painter(layers: Sequence[MapLayer], dem: Path | None = None) -> Painter:
 
 
 def paint(
-    layers: Sequence[MapLayer], frame: Grid, dem: Path | None = None, progress: Progress = SILENT
+    layers: Sequence[MapLayer],
+    frame: Grid,
+    dem: Path | None = None,
+    progress: Progress = SILENT,
+    *,
+    printed: bool = False,
 ) -> np.ndarray:
-    colours = painter(layers, dem)
+    colours = painter(layers, dem, printed=printed)
     return np.concatenate(
         list(in_threads(lambda block: colours(frame.part(block)), frame.blocks(STRIP), progress))
     )
@@ -64,7 +74,7 @@ def _layer_painter(layer: MapLayer) -> Painter:
 
         return shape_painter(layer)
     if layer.style.kind != "image":
-        return lambda frame: colourise(_values(layer, frame), layer.style)
+        return lambda frame: colourise(values_on(layer, frame), layer.style)
     assert isinstance(layer.source, Path)
     bands = (layer.style.bands * 3)[:3] or (1, 1, 1)
     limits = band_limits(layer.source, bands, layer.stretch)
@@ -74,7 +84,7 @@ def _layer_painter(layer: MapLayer) -> Painter:
     def photograph(frame: Grid) -> np.ndarray:
         colours = np.empty((*frame.shape, 4), np.uint8)
         for channel, (band, (low, high)) in enumerate(zip(bands, limits, strict=True)):
-            values = _values(layer, frame, band)
+            values = values_on(layer, frame, band)
             colours[..., channel] = 255 * np.fmin(np.fmax((values - low) / (high - low or 1), 0), 1) ** gamma
         colours[..., 3] = np.where(np.isnan(values), 0, 255)
         return colours
@@ -94,7 +104,7 @@ def band_limits(
     return [(float(low), float(high)) for low, high in limits]
 
 
-def _values(layer: MapLayer, frame: Grid, band: int = 1) -> np.ndarray:
+def values_on(layer: MapLayer, frame: Grid, band: int = 1) -> np.ndarray:
     if isinstance(layer.source, tuple):
         return _placed(layer.source, frame, Image.Resampling.NEAREST)
     with Raster(layer.source) as raster:
@@ -124,6 +134,23 @@ def _light_levels(dem: Path, frame: Grid) -> np.ndarray:
 def _greys(shadow: float, levels: np.ndarray, off_ground: int = 0) -> Image.Image:
     table = np.full((256, 4), 255, np.uint8)
     table[0], table[1:, :3] = off_ground, np.linspace(255 * shadow, 255, 255).round()[:, np.newaxis]
+    return _looked_up(table, levels)
+
+
+def _bare_ground(levels: np.ndarray) -> Image.Image:
+    table = np.zeros((256, 4), np.uint8)
+    table[1:] = ImageColor.getcolor(PRINTED_GROUND, "RGBA")
+    return _looked_up(table, levels)
+
+
+def _shaded(picture: Image.Image, levels: np.ndarray) -> Image.Image:
+    table, light = np.zeros((256, 4), np.uint8), np.arange(1, 256)
+    table[1:, :3] = np.where(light > LEVEL_LIGHT, 255, 0)[:, np.newaxis]
+    table[1:, 3] = 255 * np.interp(light, (1, LEVEL_LIGHT, 255), (PRINTED_SHADOW, 0, PRINTED_GLOW))
+    return Image.alpha_composite(picture, _looked_up(table, levels))
+
+
+def _looked_up(table: np.ndarray, levels: np.ndarray) -> Image.Image:
     image = Image.fromarray(levels)
     image.putpalette(table.tobytes(), "RGBA")
     return image.convert("RGBA")

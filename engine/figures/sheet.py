@@ -7,8 +7,9 @@ from itertools import product
 
 from matplotlib.figure import Figure
 
+from engine.figures.locator import locator
 from engine.figures.map_frame import GUTTER, TICK_ROOM, draw_frame, framed_ground
-from engine.figures.map_key import GAP, legend, scale_and_north
+from engine.figures.map_key import GAP, map_key, scale_and_north
 from engine.figures.map_layers import MapView
 from engine.figures.page import (
     Page,
@@ -27,7 +28,7 @@ from engine.text import tr
 PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841), "A0": (841, 1189)}
 """Millimetres, upright."""
 ZOOMS = {"A4": 1.0, "A3": 1.2, "A2": 1.5, "A1": 1.9, "A0": 2.5}
-ROUND_SCALES = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
+ROUND_SCALES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 MARGIN, COLUMN = 10.0, 62.0
 LARGEST_CELL = 2.5
 """Millimetres on paper. Larger cells would be read as the borders of plots."""
@@ -45,6 +46,10 @@ class Sheet:
     office: str = ""
     logo: bytes | None = None
     warning: str = ""
+    is_part: bool = False
+    """It shows less than the whole area, and so gets a locator map."""
+    page: str = ""
+    """Its place in an atlas."""
 
 
 @dataclass(frozen=True)
@@ -107,11 +112,14 @@ def draw_sheet(sheet: Sheet, plan: SheetLayout, *, dpi: float = 300, progress: P
         layout.columns,
         tr("Scale 1:{scale:,} on {paper}", scale=scale, paper=plan.paper),
         metres_a_unit,
+        plan.shown,
     )
     if layout.columns == 1:
         panel.draw(page, page.width - MARGIN - COLUMN, layout.frame[1] - 1)
     else:
-        panel.draw(page, MARGIN, page.height - MARGIN - panel.height)
+        below_map = layout.frame[1] + (plan.shown[3] - plan.shown[1]) / metres_a_unit + 3 * TICK_ROOM
+        panel.draw(page, MARGIN, min(below_map, page.height - MARGIN - panel.height))
+    page.text(page.width - MARGIN, page.height - MARGIN / 2, sheet.page, 8, ha="right", weight="bold")
     return page.figure
 
 
@@ -127,7 +135,7 @@ def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
             columns = 1 if beside else max(2, int((width - 2 * MARGIN) // COLUMN))
             start = MARGIN + _header(sheet, width - 2 * MARGIN).height
             across, down = width - 2 * MARGIN, height - MARGIN - start
-            panel = _panel(sheet, width, columns, "1:1", 1).height + TICK_ROOM
+            panel = _panel(sheet, width, columns, "1:1", 1, sheet.view.bounds).height + TICK_ROOM
             if panel < (down if beside else down / 2):
                 across, down = (across - COLUMN - GUTTER, down) if beside else (across, down - panel)
                 frame = MARGIN + TICK_ROOM, start + TICK_ROOM, across - 2 * TICK_ROOM, down - 2 * TICK_ROOM
@@ -162,11 +170,13 @@ def _header(sheet: Sheet, width: float) -> Row:
     return Row(height + 4, draw)
 
 
-def _panel(sheet: Sheet, page_width: float, columns: int, scale_text: str, metres_a_unit: float) -> Row:
+def _panel(
+    sheet: Sheet, page_width: float, columns: int, scale_text: str, metres_a_unit: float, shown: Bounds
+) -> Row:
     pitch = COLUMN + GUTTER if columns == 1 else (page_width - 2 * MARGIN + GUTTER) / columns
     width = pitch - GUTTER
     rows = [
-        *legend(sheet.view.layers, width),
+        *map_key(sheet.view, width, metres_a_unit),
         stack(
             [
                 paragraph(scale_text, width, 8, weight="bold"),
@@ -174,6 +184,7 @@ def _panel(sheet: Sheet, page_width: float, columns: int, scale_text: str, metre
                 Row(1),
             ]
         ),
+        *([locator(sheet.view, shown, width)] if sheet.is_part else []),
         *(
             stack([paragraph(heading, width, 8, weight="bold"), paragraph(text, width, 6.8, most=50), GAP])
             for heading, text in sheet.notes

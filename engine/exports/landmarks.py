@@ -1,0 +1,69 @@
+"""What a reader finds the way by: contours, streams, roads, settlements and districts."""
+
+from dataclasses import replace
+from itertools import cycle
+
+from engine.exports.layers import drawn_layer
+from engine.figures.contours import steeper_gradient
+from engine.figures.map_layers import MapLayer, Pen, Topography
+from engine.figures.map_shapes import LINES, MOST_NAMES, POINTS, main_dimension
+from engine.figures.palette import INK
+from engine.io.datums import crs_on_globe, needs_shift
+from engine.io.vector import read_vectors
+from engine.progress import Progress
+from engine.project import Item, Project, Style
+from engine.workflow.kinds import AREA, ASSETS, DISTRICTS, FACTOR
+from engine.workflow.kinds.terrain import STREAMS
+
+BORDERS = Style(kind="shapes", colour="#3d3d3d", fill=0)
+ROADS, ROAD_PEN = Style(kind="shapes", colour="#ffffff", fill=0), Pen(0.7, casing=INK)
+OTHER_LINES = (("#6a1b9a", (6, 1.5)), ("#00695c", (3, 1.2)), ("#37474f", (1, 1.2)))
+"""Colours and dashes of the lines that distances were measured to. Only their names say what they are."""
+
+
+def topography(project: Project) -> Topography:
+    streams = [item for item in STREAMS.items(project) if item.name not in project.stale()]
+    return Topography(
+        steeper_gradient(project.path(project["dem"])), project.path(streams[-1]) if streams else None
+    )
+
+
+def crs_for_degrees(project: Project) -> str | None:
+    """None where latitude and longitude would be a guess."""
+    return crs_on_globe(project.grid) if project.grid.crs and not needs_shift(project.grid) else None
+
+
+def landmarks(
+    project: Project, item: Item, progress: Progress, *, built: bool
+) -> list[tuple[Item, MapLayer]]:
+    """For a map of `item`, from the bottom up. Roads and houses come only if `built`."""
+    found = [(area, drawn_layer(project, area)) for area in AREA.items(project)]
+    assets, pens = ASSETS.items(project) if built else [], cycle(OTHER_LINES)
+    for factor in FACTOR.items(project) if built else ():
+        is_repeat = any(factor.origin == other.origin for other in assets)
+        for layer in (layer for layer in factor.layers if not layer.is_raster and not is_repeat):
+            lines = read_vectors(project.path(factor, layer.file), columns=[], progress=progress)
+            if main_dimension(lines) == LINES:
+                colour, dashes = next(pens)
+                style, label = (
+                    Style(kind="shapes", colour=colour, fill=0),
+                    factor.name[:1].upper() + factor.name[1:],
+                )
+                found.append((factor, MapLayer(lines, style, label, pen=Pen(0.7, dashes))))
+    drawn = [(other, _assets(project, other, progress)) for other in assets]
+    found += sorted(drawn, key=lambda pair: pair[1].pen != ROAD_PEN)
+    found += [
+        (other, replace(drawn_layer(project, other), style=BORDERS)) for other in DISTRICTS.items(project)
+    ]
+    return [(other, layer) for other, layer in found if other.name != item.name]
+
+
+def _assets(project: Project, item: Item, progress: Progress) -> MapLayer:
+    """A short list of named points is taken for settlements or the like, whose names help."""
+    features = read_vectors(project.path(item), progress=progress)
+    layer, dimension = replace(drawn_layer(project, item), source=features), main_dimension(features)
+    if dimension == LINES:
+        return replace(layer, style=ROADS, pen=ROAD_PEN)
+    is_named = dimension == POINTS and len(features) <= MOST_NAMES
+    names = next((field for field in features.columns if is_named and field.lower() == "name"), None)
+    return replace(layer, names=names, pen=Pen(marker="s"))

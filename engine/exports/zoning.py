@@ -1,0 +1,108 @@
+"""What a sheet shows and says of a zoning, for the whole area or for one place in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from engine.editing.overrides import read_overrides
+from engine.exports.places import Place
+from engine.figures.map_layers import MapLayer, Pen
+from engine.io.vector import read_vectors
+from engine.progress import Progress
+from engine.project import Item, Project, Style
+from engine.text import number, sentences, tr, trn
+from engine.workflow.kinds import ZONING
+from engine.workflow.kinds.zoning import ZONING_FILE, ZoningRecord
+from engine.zoning.shares import whole_percentages
+
+OVERRIDE, OVERRIDE_PEN = Style(kind="shapes", colour="#000000", fill=0), Pen(1.0, (2.5, 1.2), "#ffffff")
+MOST_LISTED = 5
+
+
+@dataclass(frozen=True)
+class ZoningFigures:
+    areas_km2: Sequence[float]
+    """By zone."""
+    overrides: gpd.GeoDataFrame
+    """Those that touch the place."""
+
+    @property
+    def percentages(self) -> list[str]:
+        """By zone. They add up to 100, and no zone that is there reads as absent."""
+        return [
+            "<" + number(0.01, ".0%") if area and not percent else number(percent / 100, ".0%")
+            for area, percent in zip(self.areas_km2, whole_percentages(self.areas_km2), strict=True)
+        ]
+
+
+def zoning_figures(project: Project, item: Item, place: Place | None, progress: Progress) -> ZoningFigures:
+    record, overrides = ZONING.read(item), read_overrides(project)
+    if place is None:
+        return ZoningFigures([one.area_km2 for one in record.classes], overrides)
+    zones = read_vectors(
+        project.path(item, ZONING_FILE), bounds=place.outline.bounds, columns=["zone"], progress=progress
+    )
+    inside = shapely.area(shapely.intersection(zones.geometry.to_numpy(), place.outline))
+    areas = np.bincount(zones["zone"].to_numpy(int), inside / 1e6, len(record.classes))
+    return ZoningFigures(areas.tolist(), overrides[overrides.intersects(place.outline)])
+
+
+def with_shares(layer: MapLayer, figures: ZoningFigures, place: Place | None) -> MapLayer:
+    shares = figures.percentages
+    classes = tuple(
+        one.model_copy(update={"label": tr("{zone} ({share})", zone=one.label, share=shares[int(one.value)])})
+        for one in layer.style.classes
+    )
+    if place is None:
+        label = tr("Zones (share of the area)")
+    elif place.name:
+        label = tr("Zones (share of {place})", place=place.name)
+    else:
+        label = tr("Zones (share of this sheet)")
+    return replace(
+        layer, label=label, style=layer.style.model_copy(update={"classes": classes}), pen=Pen(0.2)
+    )
+
+
+def override_marks(project: Project) -> list[MapLayer]:
+    if not len(overrides := read_overrides(project)):
+        return []
+    return [MapLayer(overrides, OVERRIDE, tr("Zone set by the geologist"), names="number", pen=OVERRIDE_PEN)]
+
+
+def shares_in_words(record: ZoningRecord, figures: ZoningFigures, place: Place | None) -> str:
+    percent, area = whole_percentages(figures.areas_km2), sum(figures.areas_km2)
+    shares = [
+        tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
+        if percent[one.zone]
+        else tr("under 1% is {zone}", zone=one.label)
+        for one in reversed(record.classes)
+        if figures.areas_km2[one.zone]
+    ]
+    if not shares:
+        return tr("None of this ground is zoned.")
+    size = number(area, ",.0f" if area >= 100 else ".1f" if area >= 1 else ".2g")
+    if place and place.name:
+        return tr("Of the {area} km² zoned in {place}, {shares}.", area=size, place=place.name, shares=shares)
+    return tr("Of the {area} km² zoned on this sheet, {shares}.", area=size, shares=shares)
+
+
+def overrides_in_words(record: ZoningRecord, figures: ZoningFigures) -> str:
+    here = [one for one in record.overrides if one.number in set(figures.overrides["number"])]
+    listed = [
+        tr(
+            "No. {number}, {zone}: {reason} ({author}, {date}).",
+            number=one.number,
+            zone=record.classes[one.zone].label,
+            reason=one.reason.rstrip(".") if len(one.reason) <= 120 else one.reason[:119] + "…",
+            author=one.author,
+            date=one.date,
+        )
+        for one in here[:MOST_LISTED]
+    ]
+    if (more := len(here) - MOST_LISTED) > 0:
+        listed.append(trn("The report lists {count:,} more.", "The report lists the other {count:,}.", more))
+    return sentences(*listed)
