@@ -19,7 +19,7 @@ NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, bu
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, sheet or handover"))
+    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, sheet, atlas or handover"))
     parser.add_argument(
         "file",
         type=Path,

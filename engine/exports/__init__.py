@@ -28,7 +28,7 @@ def export(
     language: Language | None = None,
     progress: Progress = SILENT,
 ) -> list[Path]:
-    """`name` is an item's, or `report`, `sheet` or `handover`. Return the files written, the main one first."""
+    """`name` is an item's, or `report`, `sheet`, `atlas` or `handover`. Return the files, the main one first."""
     project.note_outside_edits()
     project = project.view()
     target, options = Path(target).expanduser().absolute(), options or ExportOptions()
@@ -40,7 +40,7 @@ def export(
     suffix = format_of(target)
     if suffix == ".shp":
         target = target.with_suffix(suffix)  # GDAL writes no other case
-    for special, formats in (("report", DOCUMENTS), ("sheet", PICTURES)):
+    for special, formats in (("report", DOCUMENTS), ("sheet", PICTURES), ("atlas", (".pdf",))):
         if name == special and suffix not in formats:
             raise wrong_format(name, target, formats)
     progress = progress.part(0, 1, tr("Exporting {file}", file=target.name))
@@ -77,6 +77,12 @@ def _write(
         from engine.exports.report import write_report
 
         write_report(as_saved(project), [path], progress)
+    elif name == "atlas":
+        from engine.exports.atlas import write_atlas
+
+        write_atlas(
+            project, project[options.map] if options.map else main_subject(project), path, options, progress
+        )
     elif name == "sheet":
         from engine.exports.sheet import write_sheet
 

@@ -15,8 +15,9 @@ from rasterio.warp import transform_bounds
 from engine.errors import InputError
 from engine.exports.details import Letterhead, letterhead
 from engine.exports.hand_edits import hand_edits
-from engine.exports.layers import LayerSource, drawn_layer, guessed_ground
+from engine.exports.layers import LayerSource, drawn_layer, guessed_ground, opaque, shows_zones
 from engine.exports.wording import about_layer, scoped
+from engine.exports.zoning import override_marks
 from engine.figures.map_key import legend_page
 from engine.figures.map_layers import MapLayer, layer_label
 from engine.figures.map_shapes import feature_colours
@@ -33,6 +34,7 @@ from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project import Project
 from engine.text import sentences, tr
+from engine.workflow.kinds import ZONING
 
 METRES_A_DEGREE = 111_320
 OVERLAY_PIXELS, COARSE_PIXELS = 1024, 256
@@ -92,14 +94,23 @@ def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
         for key, text in zip(("name", "description", "attribution"), texts, strict=True)
     }
     layers = [shown, *guessed_ground(project, item, layer)]
-    picture = _warped(painter(layers, project.path(project["dem"])), grid, "EPSG:3857")
+    if is_zoning := shows_zones(item, layer):
+        layers = [opaque(shown), *override_marks(project)]
+    picture = _warped(painter(layers, project.path(project["dem"]), printed=is_zoning), grid, "EPSG:3857")
     write_mbtiles(path, degrees, zoom, lambda frame: picture(frame, 1.0), about, progress)
 
 
 def _title_and_text(source: LayerSource, head: Letterhead) -> tuple[str, str]:
     project, item, layer = source.project, source.item, source.layer
     title = tr("{title}: {layer}", title=head.title, layer=scoped(project, item, layer_label(item, layer)))
-    return title, sentences(head.warning, about_layer(project, item, layer), *hand_edits(project, [item]))
+    advice = [
+        tr("{zone}: {advice}", zone=one.label, advice=one.advice)
+        for one in (reversed(ZONING.read(item).classes) if shows_zones(item, layer) else ())
+        if one.area_km2 and str(one.advice)
+    ]
+    return title, sentences(
+        head.warning, about_layer(project, item, layer), *advice, *hand_edits(project, [item])
+    )
 
 
 def _require_crs(project: Project) -> None:
@@ -210,5 +221,10 @@ def _placemarks(layer: MapLayer, progress: Progress) -> Iterator[str]:
             for values, present in zip(table.astype(object).to_numpy(), table.notna().to_numpy(), strict=True)
         ]
         names = [record.get(named_by or "", "") for record in records]
+        if layer.covers:
+            labels = {one.value: str(one.label) for one in style.classes}
+            names = [labels[value] for value in rows[style.field]]
+            for record, value in zip(records, rows[style.field], strict=True):
+                record["advice"] = layer.remarks[value]
         shapes = rows.geometry.to_crs(4326).to_numpy()
         yield "".join(kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), records))

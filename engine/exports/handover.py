@@ -13,10 +13,10 @@ from engine.exports.contents import Content, best_layer, layers_of, tables_and_p
 from engine.exports.details import letterhead
 from engine.exports.hand_edits import hand_edits
 from engine.exports.items import write_layer, write_plot, write_tables
-from engine.exports.layers import LayerSource
+from engine.exports.layers import LayerSource, shows_zones
 from engine.exports.options import ExportOptions
 from engine.exports.report import write_report
-from engine.exports.results import main_map, reported, require_current
+from engine.exports.results import main_map, main_subject, reported, require_current
 from engine.exports.sheet import write_sheet
 from engine.exports.wording import scope_in_words
 from engine.figures.content import Plot, Table
@@ -28,9 +28,9 @@ from engine.project import Item, Layer, Project
 from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.workflow.as_json import project_record
-from engine.workflow.kinds import STUDY, kind_of
+from engine.workflow.kinds import STUDY, ZONING, kind_of
 
-LIST = "contents.csv"
+LIST, ZONING_SHEET = "contents.csv", "zoning.pdf"
 COLUMNS = ["File", "Holds"]
 """The next hand-over reads the list, so its headings are the same in every language."""
 FOLDERS = {
@@ -64,7 +64,15 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
     else:
         progress.notice(NOTHING_FOR_THE_GLOBE)
     report = Task(("report.pdf", "report.docx"), tr("The report"), partial(write_report, project), 20)
-    tasks = [report]
+    tasks, subject = [report], main_subject(project)
+    if ZONING.holds(subject):
+        # Left out, it would leave the folder without the one map that people decide by.
+        require_current(project, [subject])
+        sheet = partial(write_sheet, project, subject, None)
+        title = tr("Map sheet of {name}", name=subject.name)
+        tasks.insert(
+            0, Task((ZONING_SHEET,), title, lambda paths, progress: sheet(paths[0], options, progress), 4)
+        )
     for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
         progress.check()
         tasks += [*_layer_tasks(project, item, stem, options), *_content_tasks(project, item, stem)]
@@ -106,7 +114,7 @@ def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions
         write_layer(source, paths[0], options, progress)
 
     kind, on_globe = kind_of(item), bool(project.grid.crs)
-    if kind.for_the_field and item.layers:
+    if kind.for_the_field and item.layers and not (ZONING.holds(item) and item == main_subject(project)):
         yield Task(
             (f"sheets/{stem}.pdf",),
             tr("Map sheet of {name}", name=item.name),
@@ -126,7 +134,7 @@ def _layer_tasks(project: Project, item: Item, stem: str, options: ExportOptions
             "shapefiles/{}.shp": is_finding,
             "geojson/{}.geojson": on_globe and is_finding,
             "google-earth/{}.kmz": on_globe and (for_the_field or is_finding),
-            "phone/{}.mbtiles": on_globe and for_the_field and layer.is_raster,
+            "phone/{}.mbtiles": on_globe and for_the_field and (layer.is_raster or shows_zones(item, layer)),
             "tables/{}.csv": kind.count is not None and is_main,
         }
         for place in filter(places.__getitem__, places):
@@ -170,6 +178,14 @@ def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: li
         f"{head.title}\n{', '.join(filter(None, (head.office, head.author, head.date)))}",
         head.warning,
         scope_in_words(project, main),
+        tr(
+            "The map to decide by is {file}, which gives the advice for each zone. Its files for GIS, Google Earth and "
+            "phones are named after '{name}'.",
+            file=ZONING_SHEET,
+            name=main_subject(project).name,
+        )
+        if folder / ZONING_SHEET in listed
+        else "",
         tr("Start with report.pdf: its first page is a summary. report.docx is the same, to edit."),
         "\n".join(f"{name:14}{holds}" for name, holds in FOLDERS.items() if (folder / name).exists()),
         tr("contents.csv lists every file. project.json records how each result was made."),
@@ -185,4 +201,5 @@ def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: li
         folder / "project.json": tr("How each result was made"),
     }
     rows = sorted((path.relative_to(folder).as_posix(), title) for path, title in listed.items())
+    rows.sort(key=lambda row: row[0] != ZONING_SHEET)
     write_csv(folder / LIST, pd.DataFrame(rows, columns=COLUMNS))

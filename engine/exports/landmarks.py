@@ -66,4 +66,4 @@ def _assets(project: Project, item: Item, progress: Progress) -> MapLayer:
         return replace(layer, style=ROADS, pen=ROAD_PEN)
     is_named = dimension == POINTS and len(features) <= MOST_NAMES
     names = next((field for field in features.columns if is_named and field.lower() == "name"), None)
-    return replace(layer, names=names, pen=Pen(marker="s"))
+    return replace(layer, names=names, pen=Pen(marker="s", name_size=6.5))

@@ -74,6 +74,14 @@ class ExportOptions(Settings):
         msg("Fit the map sheet to these left, bottom, right and top edges, in the project's coordinates."),
         unset=msg("the whole area"),
     )
+    pages: Literal["automatic", "districts", "tiles"] = setting(
+        "automatic",
+        msg("Atlas pages"),
+        msg(
+            "Automatic gives a page to each district if the project has districts, and otherwise to each tile."
+        ),
+        labels={"automatic": msg("Automatic"), "districts": msg("By district"), "tiles": msg("By tile")},
+    )
     landslides: bool = setting(True, msg("Show mapped landslides"), msg("Outline them on the map sheet."))
     datum_shift: str | None = setting(
         None,

@@ -54,6 +54,24 @@ def district_shapes(project: Project) -> dict[str, list[shapely.Geometry]]:
     return found
 
 
+def districts_on_ground(project: Project, within: Place | None) -> list[Place]:
+    """By name, the parts of the districts that lie on the DEM, and `within` the place."""
+    ground = within.outline if within else shapely.box(*project.grid.bounds)
+    places = [
+        Place(shapely.intersection(shapely.union_all(shapely.make_valid(shapes)), ground), name)
+        for name, shapes in sorted(district_shapes(project).items(), key=lambda pair: pair[0].casefold())
+    ]
+    if not (
+        places := [place for place in places if place.name and place.outline.area > project.grid.cell**2]
+    ):
+        raise InputError(
+            tr("No village or district of the project lies in this area."),
+            tr("Add districts to the project, or make the atlas by tiles."),
+            field="pages",
+        )
+    return places
+
+
 def _district(project: Project, name: str) -> Place:
     known = district_shapes(project)
     for other, shapes in known.items():

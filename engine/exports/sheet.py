@@ -73,14 +73,22 @@ def preview_sheet(
 
 
 def compose_sheet(
-    project: Project, item: Item, layer: Layer | None, options: ExportOptions, progress: Progress = SILENT
+    project: Project,
+    item: Item,
+    layer: Layer | None,
+    options: ExportOptions,
+    progress: Progress = SILENT,
+    place: Place | None = None,
 ) -> tuple[Sheet, SheetLayout]:
-    """Call within `themed`."""
+    """Of the `place`, or else of the one that the options choose. Call within `themed`."""
     require_current(project, [item])
-    chosen, head, place = layer or best_layer(item), letterhead(project, item), chosen_place(project, options)
+    chosen, head, place = (
+        layer or best_layer(item),
+        letterhead(project, item),
+        place or chosen_place(project, options),
+    )
     bounds: Bounds = place.outline.bounds if place else project.grid.bounds
-    cell = _limiting_cell(project, item, chosen)
-    limit = largest_scale(cell) if cell else 0
+    cell, limit = _limiting_cell(project, item, chosen), scale_limit(project, item, chosen)
     if options.scale and options.scale < limit:
         raise InputError(
             tr(
@@ -131,6 +139,11 @@ def compose_sheet(
         plan = plan_of(sheet_of(place := framed(plan.shown)))
     # Only the layout tells how much ground the frame holds, and so what the figures are of.
     return sheet_of(framed(plan.shown)) if place and not place.name else sheet, plan
+
+
+def scale_limit(project: Project, item: Item, layer: Layer) -> int:
+    """The largest scale at which it may be printed, or 0 for any."""
+    return largest_scale(cell) if (cell := _limiting_cell(project, item, layer)) else 0
 
 
 def signatures(head: Letterhead, *, is_signed: bool) -> tuple[tuple[str, str], ...]:

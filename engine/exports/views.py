@@ -28,7 +28,7 @@ from engine.workflow.kinds.maps import ZONES_FILE
 
 LANDSLIDES = Style(kind="shapes", colour="#111111", fill=0.3)
 LANDSLIDES_ON_ZONES = Style(kind="shapes", colour="#111111", fill=1)
-LANDSLIDE_PEN = Pen(0.2, marker="^")
+LANDSLIDE_PEN = Pen(0.2, casing="#ffffff", marker="^")
 PLACE, PLACE_PEN = Style(kind="shapes", colour="#111111", fill=0), Pen(1.3, casing="#ffffff")
 # How many large landslides, side by side, fill a close view.
 CLOSE_VIEW = 30

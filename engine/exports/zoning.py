@@ -30,6 +30,11 @@ class ZoningFigures:
     """Those that touch the place."""
 
     @property
+    def area_text(self) -> str:
+        area = sum(self.areas_km2)
+        return number(area, ",.0f" if area >= 100 else ".1f" if area >= 1 else ".2g")
+
+    @property
     def percentages(self) -> list[str]:
         """By zone. They add up to 100, and no zone that is there reads as absent."""
         return [
@@ -74,7 +79,7 @@ def override_marks(project: Project) -> list[MapLayer]:
 
 
 def shares_in_words(record: ZoningRecord, figures: ZoningFigures, place: Place | None) -> str:
-    percent, area = whole_percentages(figures.areas_km2), sum(figures.areas_km2)
+    percent, size = whole_percentages(figures.areas_km2), figures.area_text
     shares = [
         tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
         if percent[one.zone]
@@ -84,7 +89,6 @@ def shares_in_words(record: ZoningRecord, figures: ZoningFigures, place: Place |
     ]
     if not shares:
         return tr("None of this ground is zoned.")
-    size = number(area, ",.0f" if area >= 100 else ".1f" if area >= 1 else ".2g")
     if place and place.name:
         return tr("Of the {area} km² zoned in {place}, {shares}.", area=size, place=place.name, shares=shares)
     return tr("Of the {area} km² zoned on this sheet, {shares}.", area=size, shares=shares)

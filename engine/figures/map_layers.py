@@ -26,6 +26,7 @@ class Pen:
     casing: str | None = None
     """The colour of a wider line underneath, which parts it from whatever it crosses."""
     marker: str = "o"
+    name_size: float = 8.5
 
     @property
     def line_style(self) -> str | tuple[float, tuple[float, ...]]:

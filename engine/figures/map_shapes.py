@@ -93,7 +93,7 @@ def draw_shapes(
                 face = to_rgba(colour, fill * layer.opacity) if fill else "none"
                 width = pen.width or width
                 if pen.casing:
-                    wider = (width + CASING) * weight
+                    wider = (width + (CASING / 2 if fill else CASING)) * weight
                     under: dict[str, Any] = {
                         "facecolors": "none",
                         "edgecolors": pen.casing,
@@ -115,7 +115,7 @@ def draw_shapes(
             size = (1.8 if crowded else 3.4) * weight
             axes.plot(x, y, ls="", marker=pen.marker, color=ink, ms=size, mec="white", mew=size / 9, **common)
     if layer.names:
-        _write_names(axes, features, layer.names, bounds, weight, is_large=layer.is_borders)
+        _write_names(axes, features, layer.names, bounds, pen.name_size * weight)
 
 
 def shape_painter(layer: MapLayer) -> Callable[[Grid], np.ndarray]:
@@ -155,13 +155,11 @@ def _outline(shapes: np.ndarray) -> Outline:
     return Outline(vertices, codes)
 
 
-def _write_names(
-    axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, weight: float, *, is_large: bool
-) -> None:
+def _write_names(axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, size: float) -> None:
     """The largest first; a name that would cover another is left off."""
     seen = features.geometry.clip_by_rect(*bounds)
     seen = seen[~seen.is_empty & features[field].notna()]
-    size, taken = (8.5 if is_large else 6.5) * weight, list[shapely.Geometry]()
+    taken = list[shapely.Geometry]()
     metres_a_point = (bounds[2] - bounds[0]) / (axes.bbox.width / axes.figure.dpi * 72)
     frame = shapely.box(*bounds)
     for index in seen.area.sort_values(ascending=False).index[:MOST_NAMES]:

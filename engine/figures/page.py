@@ -86,13 +86,21 @@ def _fragments(word: str, width: float, size: float, weight: str) -> Iterator[tu
 
 
 def paragraph(
-    text: str, width: float, size: float = 7, *, weight: str = "normal", colour: str = INK, most: int = 20
+    text: str,
+    width: float,
+    size: float = 7,
+    *,
+    weight: str = "normal",
+    colour: str = INK,
+    most: int = 20,
+    to_right: bool = False,
 ) -> Row:
     lines, step = wrap(text, width, size, weight, most), size * MM_A_POINT * LEADING
 
     def draw(page: Page, x: float, y: float) -> None:
         for n, line in enumerate(lines):
-            page.text(x, y + (n + 0.76) * step, line, size, weight=weight, color=colour)
+            at, side = (x + width, "right") if to_right else (x, "left")
+            page.text(at, y + (n + 0.76) * step, line, size, weight=weight, color=colour, ha=side)
 
     return Row(len(lines) * step, draw)
 

@@ -22,7 +22,7 @@ STRIP = 48 * HATCH_PERIOD
 GROUND_SHADOW, SHADOW = 0.66, 0.85
 FULL_LIGHT = 0.90
 # On paper, level ground has exactly the legend's colour. Slopes are darkened or lightened by at most these shares.
-LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * 0.5**0.5 / FULL_LIGHT, 0.34, 0.16
+LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * 0.5**0.5 / FULL_LIGHT, 0.24, 0.16
 PRINTED_GROUND = "#f1f0ec"
 # A satellite's raw values leave forest near black; a photograph in bytes has been brightened already.
 RAW_GAMMA = 0.7

@@ -104,7 +104,7 @@ def plan_sheet(
 def draw_sheet(sheet: Sheet, plan: SheetLayout, *, dpi: float = 300, progress: Progress = SILENT) -> Figure:
     layout, scale = plan.layout, plan.scale
     page, metres_a_unit = Page(*layout.size, layout.zoom), scale * layout.zoom / 1000
-    _header(sheet, page.width - 2 * MARGIN).draw(page, MARGIN, MARGIN)
+    header(sheet, page.width - 2 * MARGIN).draw(page, MARGIN, MARGIN)
     draw_frame(page, sheet.view, layout.frame, metres_a_unit, dpi, progress)
     panel = _panel(
         sheet,
@@ -119,8 +119,25 @@ def draw_sheet(sheet: Sheet, plan: SheetLayout, *, dpi: float = 300, progress: P
     else:
         below_map = layout.frame[1] + (plan.shown[3] - plan.shown[1]) / metres_a_unit + 3 * TICK_ROOM
         panel.draw(page, MARGIN, min(below_map, page.height - MARGIN - panel.height))
-    page.text(page.width - MARGIN, page.height - MARGIN / 2, sheet.page, 8, ha="right", weight="bold")
+    write_page_number(page, sheet.page)
     return page.figure
+
+
+def write_page_number(page: Page, text: str) -> None:
+    page.text(page.width - MARGIN, page.height - 0.6 * MARGIN, text, 8, ha="right", weight="bold")
+
+
+def room_for_tiles(
+    sheet: Sheet, paper: str, orientation: str, scale: int, share: float
+) -> tuple[str, float, float, int]:
+    """The orientation that needs the fewest tiles, the metres in a `share` of its frame's sides, and their count."""
+    left, bottom, right, top = sheet.view.bounds
+    found = []
+    for layout in _layouts(sheet, paper, orientation):
+        width, height = (share * side * scale * layout.zoom / 1000 for side in layout.frame[2:])
+        count = math.ceil((right - left) / width) * math.ceil((top - bottom) / height)
+        found.append(("landscape" if layout.size[0] > layout.size[1] else "portrait", width, height, count))
+    return min(found, key=lambda one: one[3])
 
 
 def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
@@ -133,7 +150,7 @@ def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
         for size, beside in product(sizes, (True, False)):
             width, height = size[0] / zoom, size[1] / zoom
             columns = 1 if beside else max(2, int((width - 2 * MARGIN) // COLUMN))
-            start = MARGIN + _header(sheet, width - 2 * MARGIN).height
+            start = MARGIN + header(sheet, width - 2 * MARGIN).height
             across, down = width - 2 * MARGIN, height - MARGIN - start
             panel = _panel(sheet, width, columns, "1:1", 1, sheet.view.bounds).height + TICK_ROOM
             if panel < (down if beside else down / 2):
@@ -145,7 +162,7 @@ def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
         zoom *= 0.9
 
 
-def _header(sheet: Sheet, width: float) -> Row:
+def header(sheet: Sheet, width: float) -> Row:
     logo = logo_pixels(sheet.logo, 32, 14) if sheet.logo else None
     indent = logo[1] + 4 if logo else 0
     lines = [
@@ -197,12 +214,12 @@ def _panel(
 def _signature(label: str, name: str, width: float) -> Row:
     indent = max(17, text_width(label, 6.8) + 2)
     words = paragraph(name, width - indent, 7.5, most=3)
-    height = words.height + 1 if name else 7
+    height = words.height + 3 if name else 7
 
     def draw(page: Page, x: float, y: float) -> None:
-        page.text(x, y + (2.65 if name else 5.5), label, 6.8, color=MUTED)
+        page.text(x, y + (4.65 if name else 5.5), label, 6.8, color=MUTED)
         if name:
-            words.draw(page, x + indent, y)
+            words.draw(page, x + indent, y + 2)
         else:
             page.line((x + indent, x + width), (y + 5.8,) * 2, 0.4, RULE)
 

@@ -3,8 +3,9 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -106,3 +107,18 @@ def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT, *
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure.savefig(file, format=suffix[1:], dpi=dpi, **options)
     return file.getvalue()
+
+
+def save_pages(figures: Iterable[Figure], path: Path, dpi: float, progress: Progress = SILENT) -> None:
+    """One PDF, with a page for each figure. Call within `themed`."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    letters: set[str] = set()
+    with warnings.catch_warnings(), PdfPages(path) as pages:
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        for figure in figures:
+            progress.check()
+            letters.update(*(text.get_text() for text in figure.findobj(Text)))
+            pages.savefig(figure, dpi=dpi)
+    if missing := missing_font_notice("".join(sorted(letters))):
+        progress.notice(missing)

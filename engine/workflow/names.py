@@ -7,7 +7,7 @@ from engine.text import tr
 
 MAX_LENGTH = 100
 # What `export` takes besides the name of an item.
-RESERVED = ("report", "sheet", "handover")
+RESERVED = ("report", "sheet", "atlas", "handover")
 
 
 def checked_name(given: str) -> str:

@@ -1,11 +1,14 @@
-"""The report, the map and the hand-over folder, each one click away."""
+"""The report, the atlas, the map and the hand-over folder, each one click away."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.exports import ExportOptions
+from engine.exports.contents import GLOBE, best_layer
 from engine.exports.details import name_of
+from engine.exports.results import main_subject
 from engine.io.printable import file_stem
 from engine.text import tr
 from engine.workflow.kinds import MAP
@@ -26,6 +29,8 @@ class DocumentsPanel(ExportPanel):
         super().__init__(ws, about=about)
         self.form = SettingsForm(ExportOptions, only=("factors",))
         self._map_button = button(tr("Map as GeoTIFF…"), self.save_map, "layers")
+        self._phone_button = button(tr("For phones…"), self.save_for_phones)
+        self._phone_button.setToolTip(tr("MBTiles for offline map apps, or KMZ for Google Earth."))
         for widget in (
             row(
                 button(tr("Report as PDF…"), lambda: self.save_report(".pdf"), "report", primary=True),
@@ -34,9 +39,10 @@ class DocumentsPanel(ExportPanel):
             ),
             row(
                 button(tr("Map sheet"), lambda: ws.wizard.go("export", "sheet"), "map"),
-                self._map_button,
+                button(tr("Atlas…"), self.save_atlas),
                 None,
             ),
+            row(self._map_button, self._phone_button, None),
             label(
                 tr(
                     "A hand-over folder holds the report, the sheets, and the results for GIS, Google Earth, phones "
@@ -52,6 +58,7 @@ class DocumentsPanel(ExportPanel):
 
     def refresh(self) -> None:
         self._map_button.setEnabled(self.ws.session.latest(MAP.name) is not None)
+        self._phone_button.setEnabled(bool(self.ws.project.grid.crs))
 
     def save_report(self, suffix: str) -> None:
         self.save_as(
@@ -61,6 +68,16 @@ class DocumentsPanel(ExportPanel):
     def save_map(self) -> None:
         if item := self.ws.session.latest(MAP.name):
             self.save_as(item.name, item.name, (".tif",), ExportOptions())
+
+    def save_atlas(self) -> None:
+        self.save_as(
+            "atlas", tr("{project} atlas", project=name_of(self.ws.project)), (".pdf",), ExportOptions()
+        )
+
+    def save_for_phones(self) -> None:
+        item = main_subject(self.ws.project)
+        options = ExportOptions(content=Path(best_layer(item).file).stem)
+        self.save_as(item.name, f"{name_of(self.ws.project)} {item.name}", GLOBE[::-1], options)
 
     def hand_over(self) -> None:
         """A folder that holds other things gets a new one inside it."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.exports import ExportOptions
 from engine.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
-from engine.exports.results import main_map
+from engine.exports.results import main_subject
 from engine.project import Item, Layer
 from engine.text import tr
 from gui.exports.base import ExportPanel
@@ -41,7 +41,7 @@ class FilesPanel(ExportPanel):
     def refresh(self) -> None:
         # Results first, and the many terrain factors last.
         items = sorted(self.ws.project.items, key=lambda item: (bool(item.output), not item.recipe))
-        self.item.set_choices({item.name: item.name for item in items}, main_map(self.ws.project).name)
+        self.item.set_choices({item.name: item.name for item in items}, main_subject(self.ws.project).name)
         self._list_contents()
 
     def export_item(self, item: Item) -> None:

@@ -1,4 +1,4 @@
-"""The map sheet, with a preview that follows its settings."""
+"""The map sheet, with a preview that follows its settings, and the atlas."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from engine.errors import ScarplineError
 from engine.exports import ExportOptions, OutOfDateError
 from engine.exports.contents import PICTURES
 from engine.exports.details import name_of
-from engine.exports.results import main_map
+from engine.exports.results import main_subject
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.text import sentences, tr
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from engine.exports.sheet import Preview
     from gui.workspace import Workspace
 
-PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 228
+PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 190
 TYPING_MILLISECONDS = 250
 # A district's value is its name after a space, which neither of these can be.
 WHOLE, IN_VIEW = "whole", "view"
@@ -65,7 +65,7 @@ class SheetPanel(ExportPanel):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws)
         self.map, self.area, self.paper, self.caption = ComboBox(), ComboBox(), Paper(), label(role="muted")
-        self.form = SettingsForm(ExportOptions, only=("paper", "orientation", "scale", "landslides"))
+        self.form = SettingsForm(ExportOptions, only=("paper", "orientation", "scale", "landslides", "pages"))
         self._chosen: str | None = None
         self._drawing, self._naming = Latest(self), Latest(self)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
@@ -75,7 +75,8 @@ class SheetPanel(ExportPanel):
         save = button(tr("Save the sheet…"), self.save, "export", primary=True)
         for widget in (labelled(tr("Map"), self.map), labelled(tr("Area"), self.area), self.form, self.paper):
             self.body.addWidget(widget)
-        self.body.addWidget(row(self.caption, save))
+        self.body.addWidget(self.caption)
+        self.body.addWidget(row(save, button(tr("Save an atlas…"), self.save_atlas), None))
         self.body.addWidget(self.outcome)
         self._offer_areas([])
         self.map.activated.connect(lambda: self.choose(ws.project[self.map.currentData()]))
@@ -91,8 +92,8 @@ class SheetPanel(ExportPanel):
         project = self.ws.project
         items = sorted((item for item in project.items if item.layers), key=lambda item: bool(item.output))
         self.map.clear()
-        # Until the user picks one, the sheet follows the work from inventory to map.
-        chosen = self._chosen if project.get(self._chosen or "") else main_map(project).name
+        # Until the user picks one, the sheet follows the work from inventory to zoning.
+        chosen = self._chosen if project.get(self._chosen or "") else main_subject(project).name
         self.map.set_choices({item.name: item.name for item in items}, chosen)
         self._naming.run(lambda _: _district_names(project), self._offer_areas, self.show_error)
         self._redraw()
@@ -109,6 +110,10 @@ class SheetPanel(ExportPanel):
         if options := self._options():
             stem = f"{name_of(self.ws.project)} {options.district or ''} {options.map}"
             self.save_as("sheet", stem, PICTURES, options)
+
+    def save_atlas(self) -> None:
+        if options := self._options():
+            self.save_as("atlas", tr("{project} atlas", project=name_of(self.ws.project)), (".pdf",), options)
 
     def show_error(self, error: ScarplineError) -> None:
         typing_in = self.focusWidget()

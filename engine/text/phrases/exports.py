@@ -6,6 +6,11 @@ CROPPED = phrase(
     "export.cropped",
     "At 1:{scale:,} the sheet holds only the middle of the area. Choose larger paper for more.",
 )
+PAGES_CROPPED = phrase(
+    "export.pages_cropped",
+    "{count:,} page holds only the middle of its place. Leave the scale automatic to see all of it.",
+    "{count:,} pages hold only the middle of their places. Leave the scale automatic to see all of them.",
+)
 LEFT_OUT = phrase(
     "export.left_out",
     "Out of date, and so left out: {names}. Update the results and export again for the whole report.",
