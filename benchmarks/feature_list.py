@@ -52,6 +52,7 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
     for title, suffix in (("shapefile", "shp"), ("GeoJSON", "geojson"), ("KMZ", "kmz"), ("Excel", "xlsx")):
         yield _export(f"Landslides as {title}", "inventory", out / f"landslides.{suffix}")
     yield _export("Map sheet", "sheet", out / "sheet.pdf")
+    yield _export("Atlas at 1:200,000", "atlas", out / "atlas.pdf", pages="tiles", scale=200_000)
     yield _export("Report as PDF", "report", out / "report.pdf")
     yield _export("Report for Word", "report", out / "report.docx")
     yield _export("Hand-over folder", "handover", out / "handover")

@@ -19,7 +19,8 @@ from engine.exports.views import PLACE, rounded_shares
 from engine.exports.zoning import zoning_figures
 from engine.figures.atlas_table import draw_table_page, table_pages
 from engine.figures.map_layers import MapLayer, Pen
-from engine.figures.sheet import draw_sheet, plan_sheet, room_for_tiles, round_scale
+from engine.figures.page import MM_AN_INCH
+from engine.figures.sheet import PAPERS, draw_sheet, plan_sheet, room_for_tiles, round_scale
 from engine.figures.theme import save_pages, themed
 from engine.grid import Bounds
 from engine.io.raster import Raster
@@ -31,7 +32,8 @@ from engine.text.phrases.exports import PAGES_CROPPED
 from engine.workflow.kinds import DISTRICTS, MAP, ZONING
 from engine.zoning.rules import automatic_scale
 
-MOST_TILES = 400
+MOST_PIXELS, LEAST_DPI, MAP_SHARE = 250_000_000, 100, 0.75
+"""Every page's picture stays in memory until the PDF is closed. A map takes at most this share of its page."""
 TILE_SHARE = 0.92
 """Of the frame's sides. The rest shows the neighbouring tiles."""
 TILE_PEN = Pen(0.8, casing="#ffffff", name_size=14)
@@ -51,6 +53,23 @@ def tile_bounds(area: Bounds, width: float, height: float) -> dict[str, Bounds]:
         f"{_letters(row)}{column + 1}": (x[column], y[row + 1], x[column + 1], y[row])
         for row, column in np.ndindex(len(y) - 1, len(x) - 1)
     }
+
+
+def _dpi(options: ExportOptions, count: int) -> int:
+    """Of the pictures under the lines and the words. A long atlas has coarser ones, and too long a one is refused."""
+    square_inches = MAP_SHARE * math.prod(PAPERS[options.paper]) / MM_AN_INCH**2
+    if count > (most := int(MOST_PIXELS / square_inches / LEAST_DPI**2)):
+        raise InputError(
+            tr(
+                "The most sheets on {paper} is {most}, and this atlas would have {count:,}.",
+                count=count,
+                paper=options.paper,
+                most=most,
+            ),
+            tr("Make it by tiles at a smaller scale, or for a part of the area at a time."),
+            field="scale",
+        )
+    return min(DPI, int(math.sqrt(MOST_PIXELS / square_inches / max(count, 1))))
 
 
 def _letters(row: int) -> str:
@@ -75,6 +94,7 @@ def _pages(project: Project, item: Item, options: ExportOptions, progress: Progr
     plan = plan_sheet(
         index, options.paper, options.orientation, None, scale_limit(project, item, best_layer(item))
     )
+    dpi = _dpi(options, len(places))
     note, headings, figures = _figures(project, item, places, progress.part(0, 0.1))
 
     def listed(first: int) -> list[list[str]]:
@@ -92,14 +112,14 @@ def _pages(project: Project, item: Item, options: ExportOptions, progress: Progr
     def page_text(page: int) -> str:
         return tr("Page {page:,} of {count:,}", page=page, count=count)
 
-    yield draw_sheet(replace(index, page=page_text(1)), plan, dpi=DPI, progress=quiet)
+    yield draw_sheet(replace(index, page=page_text(1)), plan, dpi=dpi, progress=quiet)
     for page, content in enumerate(table_pages(index, plan, note, headings, listed(first)), 2):
         yield draw_table_page(content, plan, page_text(page)).figure
     cropped = 0
     for page, place in enumerate(progress.part(0.15, 1).each(places), first):
         sheet, its_plan = compose_sheet(project, item, None, paper, quiet, place)
         cropped += its_plan.cropped
-        yield draw_sheet(replace(sheet, page=page_text(page)), its_plan, dpi=DPI, progress=quiet)
+        yield draw_sheet(replace(sheet, page=page_text(page)), its_plan, dpi=dpi, progress=quiet)
     if cropped:
         progress.notice(PAGES_CROPPED(count=cropped))
 
@@ -123,18 +143,7 @@ def _tiles(
         )
         if count > 1:
             break
-    if count > MOST_TILES:
-        raise InputError(
-            tr(
-                "At 1:{scale:,} on {paper}, the atlas would have {count:,} tiles, and the most is {most}.",
-                scale=scale,
-                paper=options.paper,
-                count=count,
-                most=MOST_TILES,
-            ),
-            tr("Choose a smaller scale, larger paper or a part of the area."),
-            field="scale",
-        )
+    _dpi(options, count)  # Refuses before the tiles are read.
     tiles = {}
     with Raster(project.path(project["dem"])) as dem:
         for name, bounds in tile_bounds(area.bounds, width, height).items():

@@ -65,7 +65,7 @@ def draw_contours(
             zorder=1,
         )
         if is_index or len(steps) < 2 * INDEX_EVERY:
-            _write_heights(axes, lines.levels, lines.allsegs, bounds, metres_a_unit, weight)
+            _write_heights(axes, levels, lines.allsegs, bounds, metres_a_unit, weight)
 
 
 def _write_heights(
@@ -92,7 +92,8 @@ def _write_heights(
                     taken.append(at)
                     turn = (math.degrees(math.atan2(up, across)) + 90) % 180 - 90
                     axes.text(
-                        *at,
+                        at[0],
+                        at[1],
                         number(level, "g"),
                         size=5.5 * weight,
                         color=COLOUR,

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,7 @@ class Page:
         self.marks.imshow(pixels, extent=(x, x + width, y + height, y), aspect="auto", interpolation="none")
 
 
+@lru_cache(8192)  # Every layout that is tried, and every page of an atlas, measures the same words.
 def text_width(text: str, size: float, weight: str = "normal") -> float:
     font = FontProperties(size=size, weight=weight)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * MM_A_POINT

@@ -56,7 +56,7 @@ def draw_streams(
     axes: Axes, streams: Path, dem: Path, bounds: Bounds, metres_a_unit: float, weight: float
 ) -> None:
     ends, upstream = stream_links(streams, dem)
-    seen = ((ends >= bounds[:2]) & (ends <= bounds[2:])).all(axis=2).any(axis=1)
+    seen = shapely.intersects_xy(shapely.box(*bounds), ends[..., 0], ends[..., 1]).any(axis=1)
     for least, width in WIDTHS:
         if (chosen := seen & (upstream >= least * metres_a_unit)).any():
             courses = shapely.get_parts(

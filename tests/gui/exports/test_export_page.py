@@ -146,3 +146,16 @@ def test_a_hand_over_gets_a_folder_of_its_own(ws, monkeypatch, tmp_path):
     pressed(documents, "Hand-over folder")
     assert (tmp_path / "plain-hand-over" / "report.pdf").is_file()
     assert "files to plain-hand-over" in texts(documents)
+
+
+def test_the_atlas_and_the_file_for_phones_are_a_click_away(ws, save_to):
+    sheet = panel(ws, "export", SheetPanel, "sheet")
+    QTest.keyClicks(sheet.form.editor("scale"), "5000")
+    target = save_to("atlas.pdf")
+    pressed(sheet, "Save an atlas")
+    index, _, tile = pdf_pages(target)
+    assert "index of the atlas" in index
+    assert "Scale 1:5,000" in tile
+    target = save_to("map.mbtiles")
+    pressed(panel(ws, "export", DocumentsPanel), "For phones")
+    assert target.read_bytes().startswith(b"SQLite")
