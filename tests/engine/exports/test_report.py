@@ -121,6 +121,8 @@ def test_the_handover_lists_every_file_and_has_every_format(handover):
     wanted = "tif qml gpkg shp geojson kmz mbtiles csv xlsx png svg pdf docx json txt"
     assert {name.rsplit(".", 1)[1] for name in files} >= set(wanted.split())
     assert {"sheets/susceptibility.pdf", "gis/susceptibility.zones.gpkg", "gis/inventory.gpkg"} <= files
+    assert {"phone/zoning.mbtiles", "google-earth/zoning.kmz"} <= files
+    assert (handover / "contents.csv").read_text("utf-8-sig").splitlines()[1].startswith("zoning.pdf,")
     assert "gis/slope.tif" not in files
     for path in handover.glob("gis/*.tif"):
         with rasterio.open(path) as raster:

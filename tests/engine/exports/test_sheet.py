@@ -143,7 +143,7 @@ def test_a_logo_that_is_no_picture_is_refused(cli, plain, tmp_path):
 
 def test_the_demo_sheet_says_that_it_is_synthetic(demo):
     [text] = pdf_pages(demo / "sheet.pdf")
-    for part in ("Synthetic data", "Landslide susceptibility", "Very high", "Scale 1:", "site investigation"):
+    for part in ("Synthetic data", "Landslide zoning", "Moderate", "Scale 1:", "site investigation"):
         assert part in text
 
 
