@@ -1,4 +1,4 @@
-"""The factor editor and the weighted overlay, on the synthetic landscape.
+"""The factor editor, the weighted overlay and a comparison of maps, on the synthetic landscape.
 
 `python -m benchmarks.judgement [MILLION_CELLS]`
 """
@@ -49,6 +49,8 @@ def main(millions: float = 13.9) -> None:
                 "run", project, "classify", "--factor", "slope", "--limits", 15, 30
             ),
             "An overlay of five factors": scarpline("run", project, "overlay", "--scheme", shared),
+            "A model and its map": scarpline("run", project, "map"),
+            "Compare the two maps": scarpline("run", project, "compare-maps"),
         }
     print_table(
         [f"{millions:g} million cells", "Time", "CPU time", "Memory"],

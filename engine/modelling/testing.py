@@ -53,6 +53,12 @@ class Probes:
         """Every landslide counts once."""
         return np.concatenate([one_vote_each(self.owner), np.ones(CELLS)])
 
+    def of_landslides(self, chosen: np.ndarray) -> tuple[np.ndarray, Probes]:
+        """A mask of the points that are left with only the `chosen` landslides, and those points."""
+        kept = np.append(chosen[self.owner], np.ones(2 * CELLS, bool))
+        owner = (np.cumsum(chosen) - 1)[self.owner[chosen[self.owner]]]
+        return kept, Probes(self.x[kept], self.y[kept], owner, self.region[kept[:-CELLS]])
+
     def noise(self, values: np.ndarray, rival: np.ndarray) -> float:
         return paired_noise(self.labels, values[:-CELLS], rival[:-CELLS], self.region, self.weights)
 

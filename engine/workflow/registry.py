@@ -17,7 +17,8 @@ STEP_MODULES = {
     name: f"engine.steps.{name.replace('-', '_')}"
     for name in (
         "terrain", "classify", "detect", "combine", "check", "describe", "separate", "separation-study",
-        "train", "compare", "overlay", "map", "test", "reach", "units", "zoning", "exposure",
+        "train", "compare", "overlay", "map", "test", "compare-maps",
+        "reach", "units", "zoning", "exposure",
     )
 }  # fmt: skip
 """Each module defines `STEP`. They stand in the order in which a job takes them."""

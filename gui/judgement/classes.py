@@ -11,6 +11,7 @@ from engine.project import Item
 from engine.steps.classify.classes import EditedClasses
 from engine.steps.classify.content import profile_caption, profile_plot
 from engine.steps.classify.settings import ClassEdit, ClassifySettings
+from engine.steps.classify.wording import cost_of_cutting
 from engine.text import tr
 from engine.training.edited import edit_of, originals, title_of
 from engine.training.profile import FactorProfile
@@ -49,10 +50,11 @@ class ClassesPanel(Panel):
         self.merge.setToolTip(plain_tip(tr("Select two or more classes, with Ctrl or Shift, to merge them.")))
         self.restore.setToolTip(plain_tip(tr("Remove the edit, and go back to the original.")))
         self.caption, self.state, self.plot = label(role="muted"), label(role="muted"), PlotView()
+        self.cost = label(role="warning")
         self._editor = QWidget()
         layout = column(self._editor, spacing=6)
         buttons = row(self.merge, self.colour, None, self.restore, self.apply)
-        for widget in (self._limits_row, self.table, buttons, self.state, self.problem, self.plot):
+        for widget in (self._limits_row, self.table, self.cost, buttons, self.state, self.problem, self.plot):
             layout.addWidget(widget)
         for widget in (terrain_button(ws), labelled(tr("Factor"), self.factor), self._editor, self.caption):
             self.body.addWidget(widget)
@@ -113,6 +115,8 @@ class ClassesPanel(Panel):
         stored = self._stored() or ClassifySettings()
         self.limits.set_value((stored.limits or profile.usual_limits) if is_measure else ())
         self._limits_row.setVisible(is_measure)
+        self.cost.setText(cost_of_cutting(profile.item) or "")
+        self.cost.setVisible(bool(self.cost.text()))
         self._editor.show()
         self.edited = None
         self._cut()

@@ -6,8 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.text import tr
-from engine.workflow.kinds import MAP
+from engine.workflow.kinds import COMPARISON, MAP
 from gui.modelling.apply import ApplyPanel
+from gui.modelling.comparing import BothMapsPanel, CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
 from gui.modelling.explain import ExplainPanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
@@ -26,4 +27,11 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("map", partial(MapPanel, ws), order=10)
     ws.wizard.add("map", partial(ExplainPanel, ws), tab="why", order=20)
     ws.wizard.add("map", partial(LaterPanel, ws), tab="test", order=30)
+    ws.wizard.add("map", partial(CompareMapsPanel, ws), tab="test", order=40)
+    ws.results.add_tab("both-maps", tr("Side by side"), partial(BothMapsPanel, ws), COMPARISON.holds)
+    ws.tree.add_action(
+        tr("Compare with another map"),
+        partial(compare_with, ws),
+        when=lambda item: MAP.holds(item) and len(MAP.items(ws.project)) > 1,
+    )
     ws.tree.add_action(tr("Explain a cell"), lambda _: ws.wizard.go("map", "why"), when=MAP.holds)

@@ -1,7 +1,10 @@
 """An edited factor in words."""
 
+from engine.modelling.ready_made import ready_made
 from engine.project import Item, Project
 from engine.text import listed, number, quoted, sentences, tr, trn
+from engine.training.edited import title_of
+from engine.training.inputs import terrain_name
 from engine.workflow.description import Description
 from engine.workflow.kinds.terrain import EditedRecord
 
@@ -16,7 +19,18 @@ def describe(project: Project, item: Item) -> Description:
             name=record.original,
         ),
         [tr("Models use it in place of the original, which is kept.")],
+        notices=[cost] if (cost := cost_of_cutting(project.get(record.original))) else [],
         numbers=[(label, listed(record.members[code])) for code, label in _changed(record).items()],
+    )
+
+
+def cost_of_cutting(original: Item | None) -> str | None:
+    if not original or terrain_name(original) not in ready_made().curves.factors:
+        return None
+    return tr(
+        "The ready-made part of the default model needs '{name}' uncut, and cannot use these classes. A model then "
+        "needs enough landslides of your own for a score. An overlay needs no such edit.",
+        name=title_of(original),
     )
 
 

@@ -1,5 +1,6 @@
 """One inventory cut in two by its dates."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.inventory.dates import date_fields, read_date, read_dates
+from engine.inventory.dates import Dates, date_fields, read_date, read_dates, read_years
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
 from engine.text import abridged, tr
@@ -23,6 +24,10 @@ class Split:
     earlier: np.ndarray
     later: np.ndarray
     """Ids. A landslide whose date is unknown, or could lie on either side, is in neither."""
+    years: pd.Series
+    """By id."""
+    years_after: float
+    """From the split to the last landslide."""
 
 
 def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progress) -> Split:
@@ -61,7 +66,20 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
         progress.notice(UNDATED(count=undated, until=until))
         if dates.unread:
             progress.notice(NOT_DATES(values=abridged(dates.unread, 6)))
-    return Split(field, until, table[ID].to_numpy()[earlier], table[ID].to_numpy()[later])
+    ids, after = table[ID].to_numpy(), (ends[-1] - last) / np.timedelta64(1, "D") / 365.25
+    return Split(field, until, ids[earlier], ids[later], _years(table, dates), float(after))
+
+
+def years_of(table: pd.DataFrame) -> pd.Series:
+    """By id. Empty unless one field plainly holds the dates: a test needs none, and so asks no question."""
+    if len(likely := date_fields(table)) == 1:
+        with suppress(InputError):
+            return _years(table, read_years(table[likely[0]]))
+    return pd.Series(dtype=float)
+
+
+def _years(table: pd.DataFrame, dates: Dates) -> pd.Series:
+    return pd.Series(dates.years, table[ID].to_numpy())
 
 
 def _date_field(table: pd.DataFrame, given: str | None) -> str:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-from dataclasses import replace
 
 import geopandas as gpd
 import numpy as np
-import shapely
 
 from engine.errors import InputError
 from engine.figures.palette import BLUE
@@ -24,21 +22,21 @@ from engine.modelling.zones import zone_of
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
 from engine.rasterise import marked
+from engine.steps.test.history import by_year, reactivation
 from engine.steps.test.settings import CURVES_FILE, TestSettings, model_behind, training_settings
-from engine.steps.test.trials import Trial, by_date, by_inventory
-from engine.text import Phrase, tr
+from engine.steps.test.trials import by_date, by_inventory
+from engine.text import tr
 from engine.text.phrases.maps import FOUND, MISSED
-from engine.text.phrases.training import SURVEY_INFERRED, TOUCH_SEEN
+from engine.text.phrases.training import TOUCH_SEEN
 from engine.training.coverage import cells_with_values
 from engine.training.cutting import decoys_of
-from engine.training.surveyed import SurveyedSlopes, area_of, surveyed_slopes
+from engine.training.scoring_ground import FEWEST, scoring_ground
 from engine.workflow.kinds import MAP, TEST
 from engine.workflow.kinds.maps import MapRecord, Zone
 from engine.workflow.kinds.models import TestRecord
 from engine.workflow.step import Run
 
 TESTED_FILE = "tested.gpkg"
-FEWEST = 3
 OUTCOMES = (
     Category(value="found", label=FOUND, colour=BLUE),
     Category(value="missed", label=MISSED, colour="#000000"),
@@ -51,7 +49,17 @@ def score(run: Run[TestSettings]) -> None:
     fall = read_falls(project, progress.part(0.6, 0.63, tr("Finding the surveyed ground")))
     if tested:
         fall[~cells_with_values(project, tested, progress.quiet())] = NO_GROUND
-    surveyed = _test_ground(run, trial, fall, progress.part(0.63, 0.7, tr("Finding the surveyed ground")))
+    infers = training_settings(model_behind(project, run.settings), None).survey == "inferred"
+    surveyed = scoring_ground(
+        project,
+        fall,
+        trial.shapes,
+        trial.seen,
+        run.items("area"),
+        run.items("lines") if infers else None,
+        trial.least_slope,
+        progress.part(0.63, 0.7, tr("Finding the surveyed ground")),
+    )
     candidates = surveyed.landslides
     known, _ = touching_pairs(candidates.outlines, trial.seen, grid.cell, progress)
     landslides = candidates.take(np.setdiff1d(np.arange(len(candidates)), known))
@@ -110,40 +118,10 @@ def score(run: Run[TestSettings]) -> None:
         date_field=trial.split.field if trial.split else None,
         until=trial.split.until if trial.split else None,
         trained_on=trial.trained_on,
+        years=by_year(trial.years.reindex(landslides.ids), probes, values, slopes, outcome, progress.quiet()),
+        reactivation=reactivation(trial, surveyed, grid, progress.quiet()),
     )
     _store(result, grid.crs, landslides, outcome, slope, progress.part(0.95, 1))
-
-
-def _test_ground(
-    run: Run[TestSettings], trial: Trial, fall: np.ndarray, progress: Progress
-) -> SurveyedSlopes:
-    """An inventory that lies mostly outside the surveyed area was mapped in a survey of its own."""
-    project, areas = run.project, run.items("area")
-    if areas:
-        shapely.prepare(area := area_of(project, areas))
-        areas = areas if shapely.intersects(area, trial.shapes[1]).mean() >= 0.5 else []
-    infers = training_settings(model_behind(project, run.settings), None).survey == "inferred"
-    lines, notices = run.items("lines") if infers else None, list[Phrase]()
-    own = surveyed_slopes(
-        project,
-        fall,
-        trial.shapes,
-        areas,
-        lines,
-        replace(progress, on_notice=notices.append),
-        trial.least_slope,
-    )
-    if infers and not areas and not own.corridors and len(trial.seen):
-        # Fewer landslides leave wider gaps. Those that fill most of the known ones' ground are judged on all of it.
-        outlines = np.concatenate([trial.shapes[1], trial.seen])
-        together, unheard = (np.arange(len(outlines)), outlines, outlines), Progress(stop=progress.stop)
-        both = surveyed_slopes(project, fall, together, [], [], unheard, trial.least_slope)
-        if np.count_nonzero(own.cells) >= np.count_nonzero(both.cells) / 2:
-            own = replace(both, landslides=own.landslides)
-            notices = [notice for notice in notices if notice.key != SURVEY_INFERRED.key]
-    for notice in notices:
-        progress.notice(notice)
-    return own
 
 
 def _zones(judged: MapRecord, values: np.ndarray, owner: np.ndarray) -> tuple[Zone, ...]:

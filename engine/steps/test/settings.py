@@ -18,6 +18,7 @@ from engine.workflow.kinds import INVENTORY, MAP, MODEL
 from engine.workflow.settings import Settings, setting
 
 CURVES_FILE = "curves.json"
+FEWEST_IN_A_YEAR = 10
 ONLY_BY_DATE = msg("It applies only to a split by date.")
 
 

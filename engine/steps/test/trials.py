@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from engine.inventory import ID
 from engine.io.vector import read_fields
@@ -16,17 +14,17 @@ from engine.maps.ground import read_landslides, values_at, without_repeats
 from engine.modelling.study_area import ID_BLOCK, Shapes
 from engine.modelling.validation import EVERYTHING, fit_without
 from engine.progress import Progress
-from engine.project import Item, Project
-from engine.steps.test.dating import Split, split_by_date
+from engine.project import Project
+from engine.steps.test.dating import Split, split_by_date, years_of
 from engine.steps.test.settings import TestSettings, model_behind, training_settings
 from engine.text import tr
 from engine.training.cutting import cut_of_model, targets_of
 from engine.training.data import gather
 from engine.training.disguise import without_disguises
 from engine.training.inputs import Inputs
-from engine.training.saved import load_model
+from engine.training.scoring_ground import seen_by
 from engine.workflow.kinds import INVENTORY, MAP, MODEL
-from engine.workflow.kinds.models import Cut, learned_from
+from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.scores import Disguises
 from engine.workflow.step import Run
 
@@ -41,8 +39,12 @@ class Trial:
     least_slope: int
     values_at: Callable[[np.ndarray, np.ndarray, Progress], np.ndarray]
     doubts: Disguises
+    years: pd.Series
+    """By id, as far as they are known."""
     split: Split | None = None
     trained_on: int | None = None
+    earlier: np.ndarray = field(default_factory=lambda: np.empty(0, object))
+    """The outlines that are dated before the split."""
 
 
 def by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
@@ -55,10 +57,11 @@ def by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
         (inventory.name,),
         (ids, outlines, targets),
         cut,
-        _seen(project, model, progress) if model else np.empty(0, object),
+        seen_by(project, model, progress),
         record.least_slope,
         lambda *at: values_at(path, *at),
         Disguises(suspect_factors=MODEL.read(model).suspect_factors if model else ()),
+        years_of(read_fields(project.path(inventory))),
     )
 
 
@@ -79,7 +82,7 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     training = progress.part(0.6, 1, tr("Training on the earlier landslides"))
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
     ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
-    later = np.isin(ids, split.later)
+    earlier, later = np.isin(ids, split.earlier), np.isin(ids, split.later)
     return Trial(
         data.inventories,
         without_repeats((ids[later], outlines[later], targets[later]), progress),
@@ -88,8 +91,10 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
         data.surveyed.least_slope,
         lambda x, y, share: fitted.predict(data.stack.at(x, y, share), share),
         doubts,
+        split.years,
         split,
         samples.landslides,
+        without_repeats((ids[earlier], outlines[earlier], targets[earlier]), progress)[1],
     )
 
 
@@ -103,14 +108,3 @@ def _fields(project: Project, inputs: Inputs) -> pd.DataFrame:
         )
         tables.append(table.assign(**{ID: table[ID].astype(np.int64) + number * ID_BLOCK}))
     return pd.concat(tables, ignore_index=True)
-
-
-def _seen(project: Project, model: Item, progress: Progress) -> np.ndarray:
-    """A model from elsewhere is known by its sample points, in case elsewhere overlaps here."""
-    if names := learned_from(model.recipe):
-        return read_landslides(project, [project[name] for name in names], None, progress)[1]
-    saved = load_model(project, model)
-    points = saved.samples.points.take(saved.samples.label)
-    places = gpd.GeoSeries.from_xy(points.x, points.y, crs=saved.description.crs)
-    places = places.to_crs(project.grid.crs) if places.crs and project.grid.crs else places
-    return places[shapely.intersects_xy(shapely.box(*project.grid.bounds), places.x, places.y)].to_numpy()

@@ -6,7 +6,7 @@ from engine.project.methods import made_before_1_2
 from engine.text import number, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import TEST
-from engine.workflow.kinds.models import TestRecord
+from engine.workflow.kinds.models import Reactivation, TestRecord
 
 
 def describe(project: Project, item: Item) -> Description:
@@ -49,7 +49,60 @@ def describe(project: Project, item: Item) -> Description:
         details = [scores.guessing(skill)]
     if record.until:
         details.append(tr("This tests the method, with a model of its own. It is not the score of any map."))
-    return Description(held, [*details, *scores.disguises(record)], warnings, _numbers(record))
+    return Description(
+        held, [*details, *scores.disguises(record), *_history(record)], warnings, _numbers(record)
+    )
+
+
+def _history(record: TestRecord) -> list[str]:
+    said, again = [], record.reactivation
+    by_year = sorted((row.auroc, row.year) for row in record.years if row.auroc is not None)
+    if len(by_year) > 1:
+        (low, worst), (high, best) = by_year[0], by_year[-1]
+        said.append(
+            tr(
+                "By year, the AUROC runs from {low:.2f} in {worst} to {high:.2f} in {best}.",
+                low=low,
+                worst=str(worst),
+                high=high,
+                best=str(best),
+            )
+        )
+    if again and again.moved_again:
+        said += [
+            trn(
+                "{count:,} of the {earlier:,} earlier landslides moved again: a later one touches it.",
+                "{count:,} of the {earlier:,} earlier landslides moved again: a later one touches them.",
+                again.moved_again,
+                earlier=again.earlier,
+            ),
+            tr(
+                "The earlier landslides cover {ground:.1%} of the surveyed slopes, and {later:.1%} of the later ones "
+                "lie on them.",
+                ground=again.ground_share,
+                later=again.later_share,
+            ),
+        ]
+    if again and again.same_outline:
+        said.append(
+            trn(
+                "{count:,} that moved again kept its outline, and may only have been mapped twice.",
+                "{count:,} that moved again kept their outlines, and may only have been mapped twice.",
+                again.same_outline,
+            )
+        )
+    return said
+
+
+def _rates(again: Reactivation) -> list[tuple[str, str]]:
+    share = again.moved_again / again.earlier
+    shares = tr(
+        "{share:.1%} ({low:.1%} to {high:.1%})", share=share, low=again.share_low, high=again.share_high
+    )
+    found = [(tr("Earlier landslides that moved again"), shares)]
+    if round(again.years, 1) >= 1:
+        found.append((tr("In a year, on average"), number(share / again.years, ".2%")))
+    return found
 
 
 def _numbers(record: TestRecord) -> list[tuple[str, str]]:
@@ -65,6 +118,7 @@ def _numbers(record: TestRecord) -> list[tuple[str, str]]:
         *found,
         (tr("Landslides tested"), number(record.landslides)),
         (tr("Left out for touching a known one"), number(record.left_out)),
+        *(_rates(record.reactivation) if record.reactivation else ()),
     ]
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.project import Item
+from engine.workflow.kinds.comparison import COMPARISON
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.landslides import INVENTORY, SOURCES
 from engine.workflow.kinds.maps import MAP
@@ -21,6 +22,7 @@ _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
     DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, PARCELS,
     OVERRIDES, ZONING, EXPOSURE, STATED_KINDS,
+    COMPARISON,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -28,6 +30,7 @@ __all__ = [
     "AREA",
     "ASSETS",
     "CATEGORY",
+    "COMPARISON",
     "CORRECTIONS",
     "DECISIONS",
     "DEM",

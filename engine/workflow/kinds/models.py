@@ -79,6 +79,32 @@ class ValidatedModel(LocalModel, Score):
     """One that had landslides enough for a spatial score."""
 
 
+class YearScore(Facts):
+    year: int
+    landslides: int
+    in_top_fifth: int
+    auroc: float | None = None
+    """None for a year with too few landslides."""
+    auroc_low: float | None = None
+    auroc_high: float | None = None
+    auroc_slope: float | None = None
+
+
+class Reactivation(Facts):
+    earlier: int
+    """Those on the ground that was tested."""
+    moved_again: int
+    same_outline: int
+    """Of those that moved again: they may only have been mapped twice."""
+    share_low: float
+    share_high: float
+    years: float
+    """From the split to the last landslide."""
+    later_share: float
+    ground_share: float
+    """Of the later landslides and of the surveyed slopes, what lies on earlier landslides."""
+
+
 class TestRecord(Score):
     inventory: str
     inventories: tuple[str, ...] = ()
@@ -93,6 +119,8 @@ class TestRecord(Score):
     date_field: str | None = None
     until: str | None = None
     trained_on: int | None = None
+    years: tuple[YearScore, ...] = ()
+    reactivation: Reactivation | None = None
 
 
 def learned_from(recipe: Recipe | None) -> tuple[str, ...]:

@@ -47,7 +47,9 @@ def test_classes_are_merged_recoloured_cut_and_restored(ws, monkeypatch):
 
     press(page, "Compute the terrain")
     settle(ws)
+    assert "ready-made" not in texts(page)
     pick(page.factor, "slope")
+    assert "ready-made" in texts(page)
     fill(page.limits, "20, x")
     assert "should be a number" in page.problem.text() and not page.apply.isEnabled()
     fill(page.limits, "20, 30")

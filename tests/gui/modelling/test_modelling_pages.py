@@ -3,6 +3,7 @@ import shutil
 import geopandas as gpd
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 from engine.example.project import create_example
 from engine.io.raster import read_raster
@@ -13,6 +14,7 @@ from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.canvas import stack
 from gui.modelling.apply import ApplyPanel
+from gui.modelling.comparing import CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
 from gui.modelling.explain import ExplainPanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
@@ -84,6 +86,31 @@ def test_a_test_on_the_same_landslides_is_refused_inline_and_a_date_splits_them(
     press(page, "Test")
     settle(mapped)
     assert mapped.session.current.facts["date_field"] == "date"
+
+
+def test_two_maps_are_compared_and_follow_the_main_map(mapped):
+    page = panel(mapped, "map", CompareMapsPanel, "test")
+    press(page, "Compare")
+    settle(mapped)
+    assert "takes two maps" in texts(page)
+    run_step(mapped.project, "map", {"zones": 3}, name="coarse")
+    mapped.session.refresh()
+    compare_with(mapped, mapped.project["coarse"])
+    settle(mapped)
+    press(page, "Compare")
+    settle(mapped)
+    assert mapped.session.current.facts["first"]["map"] == "coarse"
+    assert "Neither map is clearly better" in texts(mapped.results)
+    QTest.keyClick(page.ticks.ticks["difference.tif"], " ")
+    assert mapped.canvas.layers.is_visible("comparison", "difference.tif")
+    mapped.results.open_tab("both-maps")
+    settle(mapped)
+    view = mapped.results.panel("both-maps").plot
+    whole = view.image
+    left, bottom, right, top = mapped.project.grid.bounds
+    mapped.canvas.zoom_to((left, bottom, (3 * left + right) / 4, (3 * bottom + top) / 4))
+    settle(mapped)
+    assert whole is not None and view.image != whole
 
 
 def test_coverage_is_stated_before_training(ws):

@@ -1,0 +1,49 @@
+"""Two maps against each other. Their values have scales of their own, so they are compared by rank and by zone."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.modelling.credibility import CLEAR_GAIN
+from engine.modelling.zone_rules import first_high_zone
+
+STEPS = 2**16
+
+
+def step_of(values: np.ndarray) -> np.ndarray:
+    """Values from 0 to 1, in steps fine enough to rank by."""
+    return np.minimum(values * np.float32(STEPS), STEPS - 1).astype(np.intp)
+
+
+def ranks_of(counts: np.ndarray) -> np.ndarray:
+    """For each step, the share of the ground that lies lower. Equal values take the middle of their run."""
+    return (np.cumsum(counts) - counts / 2) / counts.sum()
+
+
+def cross_table(first: np.ndarray, second: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """The cells in each pair of zones, from level ground up."""
+    pairs = first.astype(np.intp) * shape[1] + second.astype(np.intp)
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+class HighGround(NamedTuple):
+    """Shares of the ground that can fail on either map."""
+
+    both: float
+    first_only: float
+    second_only: float
+
+    @classmethod
+    def of(cls, table: np.ndarray) -> "HighGround":
+        row, column = (first_high_zone(size - 1) for size in table.shape)
+        parts = table[row:, column:], table[row:, :column], table[:row, column:]
+        return cls(*(float(part.sum() / (table.sum() - table[0, 0] or 1)) for part in parts))
+
+
+def better_of(
+    difference: float, noise: float, first_saw: bool, second_saw: bool
+) -> Literal["first", "second"] | None:
+    """By the second's AUROC less the first's. A map that saw the landslides can lose, but never win."""
+    if abs(difference) < max(noise, CLEAR_GAIN) or (second_saw if difference > 0 else first_saw):
+        return None
+    return "second" if difference > 0 else "first"

@@ -1,0 +1,67 @@
+"""The landslides that a model saw, and the ground on which a map is scored."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from engine.maps.ground import read_landslides
+from engine.modelling.study_area import Shapes
+from engine.progress import Progress
+from engine.project import Item, Project
+from engine.text import Phrase
+from engine.text.phrases.training import SURVEY_INFERRED
+from engine.training.saved import load_model
+from engine.training.surveyed import SurveyedSlopes, area_of, surveyed_slopes
+from engine.workflow.kinds.models import learned_from
+
+FEWEST = 3
+"""Landslides that give a score."""
+
+
+def seen_by(project: Project, model: Item | None, progress: Progress) -> np.ndarray:
+    """A model from elsewhere is known by its sample points, in case elsewhere overlaps here."""
+    if model is None:
+        return np.empty(0, object)
+    if names := learned_from(model.recipe):
+        return read_landslides(project, [project[name] for name in names], None, progress)[1]
+    saved = load_model(project, model)
+    points = saved.samples.points.take(saved.samples.label)
+    places = gpd.GeoSeries.from_xy(points.x, points.y, crs=saved.description.crs)
+    places = places.to_crs(project.grid.crs) if places.crs and project.grid.crs else places
+    return places[shapely.intersects_xy(shapely.box(*project.grid.bounds), places.x, places.y)].to_numpy()
+
+
+def scoring_ground(
+    project: Project,
+    fall: np.ndarray,
+    shapes: Shapes,
+    seen: np.ndarray,
+    areas: Sequence[Item],
+    lines: Sequence[Item] | None,
+    least_slope: int,
+    progress: Progress,
+) -> SurveyedSlopes:
+    """An inventory that lies mostly outside the surveyed area was mapped in a survey of its own."""
+    if areas:
+        shapely.prepare(area := area_of(project, areas))
+        areas = areas if shapely.intersects(area, shapes[1]).mean() >= 0.5 else []
+    notices = list[Phrase]()
+    own = surveyed_slopes(
+        project, fall, shapes, areas, lines, replace(progress, on_notice=notices.append), least_slope
+    )
+    if lines is not None and not areas and not own.corridors and len(seen):
+        # Fewer landslides leave wider gaps. Those that fill most of the known ones' ground are judged on all of it.
+        outlines = np.concatenate([shapes[1], seen])
+        together, unheard = (np.arange(len(outlines)), outlines, outlines), Progress(stop=progress.stop)
+        both = surveyed_slopes(project, fall, together, [], [], unheard, least_slope)
+        if np.count_nonzero(own.cells) >= np.count_nonzero(both.cells) / 2:
+            own = replace(both, landslides=own.landslides)
+            notices = [notice for notice in notices if notice.key != SURVEY_INFERRED.key]
+    for notice in notices:
+        progress.notice(notice)
+    return own
