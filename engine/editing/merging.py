@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import shapely
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -20,6 +21,9 @@ from engine.project.safe_writes import replace_file
 from engine.text import listed_ids, quoted, tr
 from engine.workflow.kinds import INVENTORY
 from engine.workflow.opening import open_project
+
+FEW_MOVED, MOVED_SHARE = 5, 0.5
+"""So many landslides of a true copy may have been moved right off their place."""
 
 
 class _Undo(BaseModel):
@@ -141,14 +145,8 @@ def compare_copies(project: Project, name: str, source: Path | None, their_name:
         Copy(each.features, list(each.journal.entries.values()), each.last_id) for each in (mine, theirs)
     )
     shares_history = found[0].id == item.id
-    if not shares_history and not any(
-        id_ in theirs.features and feature.shape.intersects(theirs.features[id_].shape.buffer(1))
-        for id_, feature in mine.features.items()
-    ):
-        raise InputError(
-            tr("The two inventories have no landslide in common, so one is no copy of the other."),
-            tr("Combine them instead."),
-        )
+    if not shares_history:
+        _require_same_numbers(mine, theirs)
     return Merge(mine, theirs, compare(*copies, shares_history=shares_history))
 
 
@@ -186,6 +184,24 @@ def undo_merge(editor: Editor) -> Reversal:
         restores=undo.restores,
         drops=undo.drops,
     )
+
+
+def _require_same_numbers(mine: Editor, theirs: Editor) -> None:
+    """Landslides are paired by number. A shapefile loses the numbers, and its import gives new ones."""
+    ids = sorted(mine.features.keys() & theirs.features.keys())
+    own, other = (np.array([each.features[id_].shape for id_ in ids], object) for each in (mine, theirs))
+    near = shapely.dwithin(own, other, 1)
+    # Both may have given one number to a new landslide.
+    astray = sum(not met and mine.journal.key(id_).isdecimal() for id_, met in zip(ids, near, strict=True))
+    if not near.any() or astray > max(FEW_MOVED, MOVED_SHARE * len(ids)):
+        raise InputError(
+            tr(
+                "The same numbers stand for other landslides in the two inventories, so one is no copy of the other."
+            ),
+            tr(
+                "Ask for your colleague's project, or a GeoPackage exported from it. Combine unrelated inventories."
+            ),
+        )
 
 
 def _last_merge(editor: Editor) -> Path | None:

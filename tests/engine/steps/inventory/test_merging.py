@@ -187,6 +187,14 @@ def test_a_copy_that_came_as_a_file_loses_nothing_and_a_stranger_is_refused(proj
         compare_copies(project, "inventory", project.folder)
 
 
+def test_a_renumbered_copy_is_refused(project, add_inventory):
+    shapes = [box(x, 0, x + 10, 10) for x in range(0, 400, 20)]
+    add_inventory(project, "whole", shapes)
+    add_inventory(project, "renumbered", shapes[:2] + shapes[3:])
+    with pytest.raises(InputError, match="same numbers"):
+        compare_copies(project, "whole", None, "renumbered")
+
+
 def test_the_command_shows_conflicts_waits_for_a_decision_and_undoes(project, other, capsys):
     put(project, 1, "notes", "by the bridge")
     put(other, 1, "notes", "still moving")
