@@ -16,6 +16,7 @@ TOPICS = (
     "reach",
     "units",
     "zoning",
+    "site",
     "exports",
     "window",
     "features",

@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from gui import detection, exports, inputs, inventory, judgement, modelling, reach, separation, study, zoning
+from gui import (
+    detection,
+    exports,
+    inputs,
+    inventory,
+    judgement,
+    modelling,
+    reach,
+    separation,
+    site,
+    study,
+    zoning,
+)
 from gui.workspace import Workspace
 
 FEATURES: tuple[Callable[[Workspace], None], ...] = (
@@ -11,6 +23,7 @@ FEATURES: tuple[Callable[[Workspace], None], ...] = (
     inventory.install,
     separation.install,
     judgement.install,
+    site.install,
     modelling.install,
     study.install,
     zoning.install,

@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.cli.console import say
 from engine.cli.options import add_project, add_settings, parse_settings
 from engine.errors import InputError, ProjectError
-from engine.exports import Details, ExportOptions, export
+from engine.exports import Details, ExportOptions, export, is_site_report
 from engine.exports.contents import FORMATS, contents
 from engine.exports.details import changed_details
 from engine.progress import Progress
@@ -19,7 +19,7 @@ NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, bu
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, sheet, atlas or handover"))
+    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, site, sheet, atlas or handover"))
     parser.add_argument(
         "file",
         type=Path,
@@ -36,10 +36,10 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     project = open_project(parsed.project, read_only=True)
-    if parsed.file is None:
-        _list_contents(project, parsed.name)
-        return
     options = parse_settings(parsed, ExportOptions, progress)
+    if parsed.file is None:
+        _list_contents(project, parsed.name, options)
+        return
     given = parse_settings(parsed, Details, progress)
     details, remembered = changed_details(project, given), project.manifest.details
     project.manifest = project.manifest.model_copy(update={"details": details})
@@ -63,8 +63,8 @@ def run(parsed: Namespace, progress: Progress) -> None:
         say(tr("Wrote {path}.", path=written[0]))
 
 
-def _list_contents(project: Project, name: str) -> None:
-    if name in RESERVED:
+def _list_contents(project: Project, name: str, options: ExportOptions) -> None:
+    if name in RESERVED or is_site_report(project, name, options):
         remedy = (
             tr("Name a new folder.")
             if name == "handover"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from engine.exports.contents import DOCUMENTS, PICTURES, choose, format_of, wrong_format
+from engine.exports.contents import DOCUMENTS, PICTURES, TABLES, choose, format_of, wrong_format
 from engine.exports.delivery import Delivery, ExistsError, delivering
 from engine.exports.items import write_content
 from engine.exports.options import Details, ExportOptions
@@ -15,7 +15,17 @@ from engine.project import Project
 from engine.text import Language, Phrase, speaking, tr
 from engine.text.language import current_language
 
-__all__ = ["Details", "ExistsError", "ExportOptions", "OutOfDateError", "export"]
+__all__ = [
+    "SITE_FORMATS",
+    "Details",
+    "ExistsError",
+    "ExportOptions",
+    "OutOfDateError",
+    "export",
+    "is_site_report",
+]
+
+SITE_FORMATS = *DOCUMENTS, *TABLES
 
 
 def export(
@@ -43,12 +53,19 @@ def export(
     for special, formats in (("report", DOCUMENTS), ("sheet", PICTURES), ("atlas", (".pdf",))):
         if name == special and suffix not in formats:
             raise wrong_format(name, target, formats)
+    if is_site_report(project, name, options) and suffix not in SITE_FORMATS:
+        raise wrong_format(name, target, SITE_FORMATS)
     progress = progress.part(0, 1, tr("Exporting {file}", file=target.name))
     delivering_to = delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress)
     with delivering_to as delivery, _written_in(language, progress) as writing:
         _write(project, name, target, delivery, options, writing)
         progress.update(1.0)
     return delivery.delivered
+
+
+def is_site_report(project: Project, name: str, options: ExportOptions) -> bool:
+    """An item may be named `site` too, and is meant unless a place is given."""
+    return name == "site" and bool(options.at or options.sites or not project.get(name))
 
 
 @contextmanager
@@ -88,6 +105,10 @@ def _write(
 
         item = project[options.map] if options.map else main_subject(project)
         write_sheet(project, item, None, path, options, progress)
+    elif is_site_report(project, name, options):
+        from engine.exports.site import write_sites
+
+        write_sites(project, path, options, progress)
     else:
         item = project[name]
         require_current(project, [item])

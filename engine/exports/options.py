@@ -40,7 +40,7 @@ class ExportOptions(Settings):
     map: str | None = setting(
         None,
         msg("Map"),
-        msg("The item that the map sheet or the atlas shows."),
+        msg("The item that the map sheet or the atlas shows, or the zoning for a site report."),
         unset=msg("the latest zoning, or else the latest susceptibility map"),
     )
     paper: Literal["A4", "A3", "A2", "A1", "A0"] = setting(
@@ -81,6 +81,25 @@ class ExportOptions(Settings):
             "Automatic gives a page to each district if the project has districts, and otherwise to each tile."
         ),
         labels={"automatic": msg("Automatic"), "districts": msg("By district"), "tiles": msg("By tile")},
+    )
+    at: str | None = setting(
+        None,
+        msg("Place"),
+        msg(
+            "For a site report: LON,LAT, or any coordinate as a GPS or a web map writes it, or a plot as WKT."
+        ),
+        unset=msg("none"),
+    )
+    site_name: str | None = setting(
+        None, msg("Name of the site"), msg("Heads the report of that one place."), unset=msg("none")
+    )
+    sites: str | None = setting(
+        None,
+        msg("List of sites"),
+        msg(
+            "For a site report: a file of points, plots or roads, or the name of such an item of the project."
+        ),
+        unset=msg("none"),
     )
     landslides: bool = setting(True, msg("Show mapped landslides"), msg("Outline them on the map sheet."))
     datum_shift: str | None = setting(

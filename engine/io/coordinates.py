@@ -54,7 +54,7 @@ def find_axes(headings: Sequence[str]) -> tuple[str, str] | None:
 
 def parse_coordinates(table: pd.DataFrame, axes: tuple[str, str], path: Path) -> tuple[pd.Series, pd.Series]:
     """A result is named after its column, unless it was joined from several."""
-    texts = without_thousands([table[axis].fillna("").map(_plain) for axis in axes])
+    texts = without_thousands([table[axis].fillna("").map(plain_coordinate) for axis in axes])
     x, y = _numbers(texts[0], path), _numbers(texts[1], path)
     if not (x.abs().le(360) & y.abs().le(90)).any():
         return x, y
@@ -88,7 +88,7 @@ def _whole_angle(
     # Between 0° and -1°, the sign stands before a zero or before the minutes.
     angle, negative = degrees.abs(), columns.negative | np.signbit(degrees)
     for power, heading in enumerate(filter(None, (columns.minutes, columns.seconds)), 1):
-        texts = table[heading].fillna("").map(_plain)
+        texts = table[heading].fillna("").map(plain_coordinate)
         part = _numbers(texts.str.replace(r"[\"′”]|\s*(min|se[cg])\w*", "", regex=True), path)
         for row in part.index[part.abs() > 60]:
             raise _no_coordinate(path, row, texts)
@@ -114,7 +114,7 @@ def without_thousands(columns: list[pd.Series]) -> list[pd.Series]:
     return columns
 
 
-def _plain(text: str) -> str:
+def plain_coordinate(text: str) -> str:
     return (
         unicodedata.normalize("NFKC", text.replace("º", "°"))
         .replace("−", "-")
@@ -125,7 +125,7 @@ def _plain(text: str) -> str:
 
 
 def _numbers(texts: pd.Series, path: Path) -> pd.Series:
-    values = texts.map(_coordinate).astype(float)
+    values = texts.map(parse_coordinate).astype(float)
     for row in values.index[values.isna() & ~texts.str.lower().isin(BLANKS)]:
         raise _no_coordinate(path, row, texts)
     return values
@@ -145,7 +145,7 @@ def _no_coordinate(path: Path, row: int, texts: pd.Series) -> InputError:
     )
 
 
-def _coordinate(text: str) -> float:
+def parse_coordinate(text: str) -> float:
     negative = text.startswith("-") or bool(re.search(r"^[SWsw]|[SWw]$", text))
     text = re.sub(r"^[-+NSEWnsew]\s*|\s*(m ?[EN]?|[NSEWnew])$", "", text)
     if angle := SEXAGESIMAL.fullmatch(text.replace(",", ".")):

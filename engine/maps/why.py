@@ -14,7 +14,7 @@ from engine.project import Item, Project
 from engine.text import Stored, sentences, tr
 from engine.text.phrases.maps import LEVEL
 from engine.workflow.kinds import MAP
-from engine.workflow.kinds.maps import LANDSLIDES_FILE, OUTSIDE_FILE, SPREAD_FILE, VALUES_FILE, ZONES_FILE
+from engine.workflow.kinds.maps import LANDSLIDES_FILE, OUTSIDE_FILE, VALUES_FILE, ZONES_FILE
 from engine.workflow.registry import get_step
 from engine.workflow.step import Drivers, Reasons
 
@@ -28,7 +28,6 @@ class CellAnswer:
     outside: bool
     is_raised: bool
     """Its value alone would put it in a lower zone, and it is on no landslide."""
-    spread: float | None
     reasons: Reasons | None
     """None on level ground, and for a map whose step cannot tell."""
     guesses_are_gaps: bool = False
@@ -44,13 +43,12 @@ class CellAnswer:
                     value=self.value,
                 ),
             ]
-        elif self.reasons and self.spread is not None:
+        elif self.reasons:
             said = [
                 tr(
-                    "{zone}: {value:.2f} ± {spread:.2f}, against {usual:.2f} for ordinary ground.",
+                    "{zone}: {value:.2f}, against {usual:.2f} for ordinary ground.",
                     zone=self.label,
                     value=self.value,
-                    spread=self.spread,
                     usual=self.reasons.usual,
                 )
             ]
@@ -92,7 +90,6 @@ class Explainer:
             return None
         zone = int(found)
         label = LEVEL if zone == LEVEL_GROUND else MAP.read(self.map).zones[zone - 1].label
-        spread = read(SPREAD_FILE) if any(layer.file == SPREAD_FILE for layer in self.map.layers) else np.nan
         value, on_landslide = read(VALUES_FILE), bool(read(LANDSLIDES_FILE))
         # A landslide's deposit may lie on level ground, which was not ranked.
         is_ranked = zone != LEVEL_GROUND and not (on_landslide and value == 0)
@@ -103,7 +100,6 @@ class Explainer:
             on_landslide,
             read(OUTSIDE_FILE) == 1,
             not on_landslide and zone > 1 and value < float(np.float32(MAP.read(self.map).breaks[zone - 2])),
-            None if np.isnan(spread) else spread,
             self.drivers(x, y) if self.drivers and is_ranked else None,
             guesses_are_gaps=MAP.read(self.map).guesses_are_gaps,
         )

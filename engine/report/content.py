@@ -92,7 +92,23 @@ class FrontMatter:
     """The list of sections and the lines to sign on, which close the first page."""
 
 
-Block = Heading | Paragraph | Alert | Bullets | Findings | Numbers | Tabulation | Picture | FrontMatter
+@dataclass(frozen=True)
+class PageBreak:
+    """What follows begins a page."""
+
+
+Block = (
+    Heading
+    | Paragraph
+    | Alert
+    | Bullets
+    | Findings
+    | Numbers
+    | Tabulation
+    | Picture
+    | FrontMatter
+    | PageBreak
+)
 
 
 @dataclass(frozen=True)

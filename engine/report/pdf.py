@@ -42,7 +42,7 @@ def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
         if isinstance(block, content.FrontMatter):
             contents_at = _front_matter(pages)
         elif isinstance(block, content.Picture) and not contents_at[0]:
-            _picture(pages, block, _front_height(report), smallest=0.4)
+            _picture(pages, block, _front_height(report) * (content.FrontMatter() in blocks), smallest=0.4)
         else:
             _write(pages, block)
     if contents_at[0]:
@@ -57,6 +57,9 @@ def _write(pages: Pages, block: Block) -> None:
             pages.start_section(one_line(text), level - 1)
             pages.words(text, 14 if level == 1 else 11, "B", colour=ACCENT if level == 1 else INK)
             pages.ln(1.5)
+            return
+        case content.PageBreak():
+            pages.need(BOTTOM)
             return
         case content.Paragraph(text, small):
             pages.need(min(pages.height(text, SMALL if small else BODY), 15))

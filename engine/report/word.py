@@ -94,6 +94,8 @@ def _write(document: Document, report: Report, block: Block) -> None:
     match block:
         case content.Heading(text, level):
             _add_text(document.add_paragraph(style=f"Heading {level}"), text)
+        case content.PageBreak():
+            document.add_page_break()
         case content.Paragraph(text, small):
             _add_text(document.add_paragraph(style="Small" if small else None), text)
         case content.Alert(text):

@@ -20,6 +20,8 @@ class Push(NamedTuple):
     factor: str
     value: str
     amount: float
+    terrain: str | None = None
+    """The factor's name in the terrain's catalogue, if it comes from the DEM."""
 
 
 class Reasons(NamedTuple):

@@ -10,7 +10,6 @@ from engine.workflow.kinds import COMPARISON, MAP
 from gui.modelling.apply import ApplyPanel
 from gui.modelling.comparing import BothMapsPanel, CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
-from gui.modelling.explain import ExplainPanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
 
 if TYPE_CHECKING:
@@ -22,10 +21,8 @@ def install(ws: Workspace) -> None:
     ws.wizard.add_tab("model", "reuse", tr("Reuse"), manual="maps")
     ws.wizard.add("model", partial(TrainPanel, ws), order=10)
     ws.wizard.add("model", partial(ApplyPanel, ws), tab="reuse", order=80)
-    ws.wizard.add_tab("map", "why", tr("Why"))
     ws.wizard.add_tab("map", "test", tr("Test"))
     ws.wizard.add("map", partial(MapPanel, ws), order=10)
-    ws.wizard.add("map", partial(ExplainPanel, ws), tab="why", order=20)
     ws.wizard.add("map", partial(LaterPanel, ws), tab="test", order=30)
     ws.wizard.add("map", partial(CompareMapsPanel, ws), tab="test", order=40)
     ws.results.add_tab("both-maps", tr("Side by side"), partial(BothMapsPanel, ws), COMPARISON.holds)
@@ -34,4 +31,3 @@ def install(ws: Workspace) -> None:
         partial(compare_with, ws),
         when=lambda item: MAP.holds(item) and len(MAP.items(ws.project)) > 1,
     )
-    ws.tree.add_action(tr("Explain a cell"), lambda _: ws.wizard.go("map", "why"), when=MAP.holds)

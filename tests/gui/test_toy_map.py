@@ -23,7 +23,7 @@ from engine.workflow.kinds import TEST
 from engine.workflow.opening import open_project as opened
 from engine.workflow.registry import describe
 from engine.workflow.runner import run_step, update
-from gui.modelling.explain import ExplainPanel
+from gui.site.panel import SitePanel
 from tests import toy_map
 from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file
@@ -102,10 +102,11 @@ def test_why_answers_in_the_engine_and_in_the_window(open_project, folder, tmp_p
     place = project.grid.centres(row, column)
     answer = Explainer.of(project, project["steep"]).at(*place)
     assert answer.value == pytest.approx(slope[row, column] / 60)
-    why = panel(ws, "map", ExplainPanel, "why")
+    why = panel(ws, "map", SitePanel, "why")
     click_map(ws, *place)
     settle(ws)
-    assert f"Moderate: the value is {answer.value:.2f}." == str(answer) in texts(why)
+    assert f"Moderate: the value is {answer.value:.2f}." == str(answer)
+    assert why.cell.value == pytest.approx(answer.value) and "Zone: " in texts(why)
 
 
 def test_a_failed_test_warns_on_it_and_its_results_and_not_on_a_models_map(project, tmp_path):

@@ -21,7 +21,8 @@ def model_drivers(project: Project, item: Item, progress: Progress) -> Drivers:
         values = stack.at(np.array([x]), np.array([y]))[:, 0]
         found = drivers(model, values, saved.ground)
         pushes = [
-            Push(factors[c].label, factors[c].text(values[c]), float(found.pushes[c])) for c in saved.columns
+            Push(factors[c].label, factors[c].text(values[c]), float(found.pushes[c]), factors[c].terrain)
+            for c in saved.columns
         ]
         return Reasons(found.usual, tuple(sorted(pushes, key=lambda push: -abs(push.amount))))
 

@@ -14,12 +14,10 @@ from engine.project import Item, Project
 from engine.steps.train.record import Counts, Rival, TrainRecord
 from engine.steps.train.wording import span_text
 from engine.text import msg, tr
+from engine.text.compass import DIRECTIONS
 from engine.training.saved import SavedModel, load_model
 
-COMPASS = (
-    msg("north"), msg("north-east"), msg("east"), msg("south-east"), msg("south"), msg("south-west"), msg("west"),
-    msg("north-west"), msg("flat"),
-)  # fmt: skip
+COMPASS = *DIRECTIONS, msg("flat")
 
 
 def content(project: Project, item: Item) -> list[Table | Plot]:

@@ -16,8 +16,8 @@ from gui.canvas import stack
 from gui.modelling.apply import ApplyPanel
 from gui.modelling.comparing import CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
-from gui.modelling.explain import ExplainPanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
+from gui.site.panel import SitePanel
 from main import main
 from tests.engine.exports.reading import pdf_pages
 from tests.engine.steps.modelling.helpers import add_cells, outlines, train
@@ -64,7 +64,7 @@ def test_zones_take_the_place_of_the_values_and_keep_the_hatching(mapped):
 
 
 def test_a_click_explains_a_cell(mapped):
-    page = panel(mapped, "map", ExplainPanel, "why")
+    page = panel(mapped, "map", SitePanel, "why")
     place = outlines(mapped.project).geometry[0].representative_point()
     click_map(mapped, place.x, place.y)
     settle(mapped)
@@ -72,7 +72,7 @@ def test_a_click_explains_a_cell(mapped):
         page.cell.value, abs=1e-5
     )
     assert "on a mapped landslide" in texts(page)
-    assert page.plot.image is not None
+    assert page.view.drivers.image is not None
     mapped.wizard.go("model")
     assert mapped.canvas.tool is None
 

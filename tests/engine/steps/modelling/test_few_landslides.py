@@ -39,9 +39,7 @@ def test_a_dem_alone_gives_a_map_that_says_what_it_rests_on(project):
         row, column = np.unravel_index(np.nanargmax(cells(bare, item)), bare.grid.shape)
         answer = Explainer.of(bare, item).at(*bare.grid.centres(row, column))
         pushes = sum(push.amount for push in answer.reasons.pushes)
-        assert answer.spread is None and answer.reasons.usual + pushes == pytest.approx(
-            answer.value, abs=1e-4
-        )
+        assert answer.reasons.usual + pushes == pytest.approx(answer.value, abs=1e-4)
 
         add_shapes(bare, "inventory", "found", outlines(project).geometry)
         assert {"model", "susceptibility"} <= bare.stale().keys()

@@ -1,0 +1,219 @@
+"""A site's answer in plain words, the same in the window and on paper."""
+
+import math
+
+from engine.io.printable import one_line
+from engine.sites.answer import NEARBY_M, NearLandslide, SiteAnswer
+from engine.sites.factors import by_theme
+from engine.sites.places import position
+from engine.text import quantity, sentences, tr
+from engine.text.compass import direction
+from engine.zoning.rules import LOWEST, Reason
+
+FIRM = 0.8
+"""A zone that fewer of the resampled models give is in doubt."""
+LEADING, WORTH_NAMING = 3, 0.15
+"""So many factors each way, of those with this share of the strongest one's effect."""
+SAME_HEIGHT_M = 5.0
+
+
+def verdict(answer: SiteAnswer) -> str:
+    if answer.site.name:
+        return tr("{site}: {zone}", site=answer.site.name, zone=answer.zone.label)
+    return tr("Zone: {zone}", zone=answer.zone.label)
+
+
+def out_of_date(reason: str | None) -> str:
+    said = tr("The zoning is out of date."), reason, tr("Bring it up to date before you rely on this answer.")
+    return sentences(*said) if reason else ""
+
+
+def findings(answer: SiteAnswer) -> list[tuple[str, str]]:
+    said = (
+        (tr("Advice"), str(answer.zone.advice)),
+        (tr("Reason"), sentences(reason(answer), _extent(answer))),
+        (tr("Stability of the zone"), _stability(answer)),
+        (tr("Nearest landslides"), _landslides(answer)),
+        (tr("Slope above"), _slope(answer)),
+        (tr("Leading factors"), _factors(answer)),
+        (tr("Place"), _place(answer)),
+    )
+    return [pair for pair in said if pair[1]]
+
+
+def reason(answer: SiteAnswer) -> str:
+    found = answer.found
+    match found.reason:
+        case Reason.LANDSLIDE if found.zone in found.shares or (
+            answer.landslides and not answer.landslides[0].distance
+        ):
+            return tr("The site is on a mapped landslide. Ground that has moved can move again.")
+        case Reason.LANDSLIDE:
+            return tr("The site is at the edge of a mapped landslide, closer than the map can tell apart.")
+        case Reason.DEBRIS:
+            return tr("Debris from the slopes above may reach the site.")
+        case Reason.LEVEL:
+            return tr("The ground is level, and no debris is expected to reach it.")
+        case Reason.OVERRIDE if one := found.override:
+            return tr(
+                "Set by hand by {author} on {date}: {reason}",
+                author=one.author,
+                date=one.date,
+                reason=one_line(one.reason, 300).rstrip(".") + ".",
+            )
+        case Reason.OVERRIDE:
+            return tr("The geologist has set this zone by hand.")
+        case Reason.UNFAMILIAR:
+            return tr(
+                "Too little is known of this ground to give it a zone. That does not mean that it is safe."
+            )
+        case Reason.SURROUNDINGS:
+            return tr("The site takes the zone of the ground around it, as the map shows no smaller patches.")
+        case Reason.PARCEL:
+            return tr("Another part of the same parcel is in this zone.")
+    if found.zone == LOWEST:
+        return tr("Few landslides start on ground like this, and no debris is expected to reach it.")
+    if found.zone == answer.record.ranked[-1].zone:
+        return tr("The slopes here are among those of the area that are most likely to fail.")
+    return tr("Landslides can start on slopes like these, though less often than on the worst of the area.")
+
+
+def _extent(answer: SiteAnswer) -> str:
+    found, classes, said = answer.found, answer.record.classes, []
+    if answer.site.shape.area and len(found.shares) > 1:
+        shares = [
+            tr("{share:.0%} is {zone}", share=min(share, 0.99), zone=classes[zone].label)
+            if share >= 0.005
+            else tr("under 1% is {zone}", zone=classes[zone].label)
+            for zone, share in found.shares.items()
+        ]
+        said.append(tr("Of the plot, {shares}. The worst part decides.", shares=shares))
+    if found.off_map_share:
+        said.append(tr("Part of the site is off the map, and was not assessed."))
+    elif found.shares and found.zone not in found.shares and found.reason != Reason.LANDSLIDE:
+        said.append(
+            tr(
+                "The map draws it in {drawn}, but within a cell of {zone}, and the worse of the two counts.",
+                drawn=classes[next(iter(found.shares))].label,
+                zone=answer.zone.label,
+            )
+        )
+    if worse := answer.worse:
+        said.append(
+            tr(
+                "Worse ground ({zone}) begins {distance} to the {direction}.",
+                zone=classes[worse.zone].label,
+                distance=length(worse.distance),
+                direction=direction(worse.bearing),
+            )
+        )
+    return sentences(*said)
+
+
+def _stability(answer: SiteAnswer) -> str:
+    if (share := answer.found.stability) is None:
+        is_modelled = answer.found.reason == Reason.SUSCEPTIBILITY
+        return tr("This was not measured for this map.") if is_modelled else ""
+    return sentences(
+        tr("The zone is in doubt.") if round(share, 2) < FIRM else None,
+        tr(
+            "The site keeps its zone in {share:.0%} of the trials that leave out some of the landslides.",
+            share=share,
+        ),
+        tr("They do not test how far debris runs.") if answer.found.reason == Reason.DEBRIS else None,
+    )
+
+
+def rounded(metres: float) -> float:
+    """No finer than a DEM and a mapped outline can bear. Only nothing is 0."""
+    return round(metres, -1) if metres >= 20 else math.ceil(metres)
+
+
+def length(metres: float) -> str:
+    return quantity(round(metres / 1000, 1), "km") if metres >= 995 else quantity(rounded(metres), "m")
+
+
+def _area(square_metres: float) -> str:
+    rounded = float(f"{square_metres:.2g}")
+    return quantity(rounded / 1e4, "ha") if rounded >= 1e4 else quantity(rounded, "m²")
+
+
+def _landslides(answer: SiteAnswer) -> str:
+    if not answer.has_inventory:
+        return tr("No landslides have been mapped in this project.")
+    if not answer.landslides:
+        return tr("None is mapped within {distance}.", distance=length(NEARBY_M))
+    return sentences(*map(_landslide, answer.landslides))
+
+
+def _landslide(one: NearLandslide) -> str:
+    what = tr("One of {area}", area=_area(one.area)) if one.area else tr("One")
+    if not one.distance:
+        return tr("{landslide} lies on the site.", landslide=what)
+    where = {"landslide": what, "distance": length(one.distance), "direction": direction(one.bearing)}
+    if math.isnan(one.above) or abs(one.above) < SAME_HEIGHT_M:
+        return tr("{landslide} lies {distance} to the {direction}.", **where)
+    if one.above > 0:
+        return tr(
+            "{landslide} lies {distance} to the {direction}, {height} higher.",
+            height=length(one.above),
+            **where,
+        )
+    return tr(
+        "{landslide} lies {distance} to the {direction}, {height} lower.", height=length(-one.above), **where
+    )
+
+
+def _slope(answer: SiteAnswer) -> str:
+    section = answer.section
+    edge = tr("The map ends nearby, and slopes beyond it are not known.") if section.meets_edge else None
+    if not section.has_slope:
+        return sentences(tr("No slope rises from the site."), edge)
+    return sentences(
+        tr(
+            "To the {direction}, the ground rises {rise} over {run}: {angle:.0f}° on average, and {steepest:.0f}° at "
+            "its steepest.",
+            direction=direction(answer.uphill),
+            rise=length(section.rise),
+            run=length(section.run),
+            angle=section.angle,
+            steepest=section.steepest,
+        ),
+        tr("It goes on rising beyond that.") if section.is_open and not edge else None,
+        edge,
+    )
+
+
+def _factors(answer: SiteAnswer) -> str:
+    """None where the ground has slid or was seen by the geologist: "less likely" would mislead there."""
+    cell, decided_by = answer.cell, answer.found.reason
+    if not (cell and cell.reasons and cell.reasons.pushes) or decided_by in (
+        Reason.LANDSLIDE,
+        Reason.OVERRIDE,
+    ):
+        return ""
+    themes = by_theme(cell.reasons.pushes)
+    least = WORTH_NAMING * abs(themes[0][1])
+    raising, lowering = (
+        [name for name, amount in themes if sign * amount > least][:LEADING] for sign in (1, -1)
+    )
+    said = [
+        tr("A landslide is more likely to start here because of {factors}.", factors=raising)
+        if raising
+        else None,
+        tr("A landslide is less likely to start here because of {factors}.", factors=lowering)
+        if lowering
+        else None,
+    ]
+    return sentences(
+        *(said if cell.value > cell.reasons.usual else reversed(said)),
+        tr("The model did not learn from such ground, so this is a guess.") if cell.outside else None,
+        tr("None of this keeps debris from above away.") if decided_by == Reason.DEBRIS else None,
+    )
+
+
+def _place(answer: SiteAnswer) -> str:
+    where = position(answer.grid, *answer.found.spot)
+    if area := answer.site.shape.area:
+        return tr("A plot of {area}, judged at {position}.", area=_area(area), position=where)
+    return where
