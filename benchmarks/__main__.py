@@ -14,6 +14,7 @@ TOPICS = (
     "inventory",
     "judgement",
     "reach",
+    "movement",
     "units",
     "zoning",
     "site",

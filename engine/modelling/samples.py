@@ -68,6 +68,8 @@ class Samples:
     points: Points
     values: np.ndarray
     factors: tuple[Factor, ...]
+    kinds: np.ndarray | None = None
+    """Where kinds of movement are modelled apart: that of each landslide, by its position."""
 
     def __len__(self) -> int:
         return len(self.points)
@@ -94,7 +96,15 @@ class Samples:
         return np.where(self.label, 1, self.landslides) * one_vote_each(self.points.landslide)
 
     def take(self, rows: np.ndarray) -> Samples:
-        return Samples(self.points.take(rows), np.ascontiguousarray(self.values[:, rows]), self.factors)
+        return Samples(
+            self.points.take(rows), np.ascontiguousarray(self.values[:, rows]), self.factors, self.kinds
+        )
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        """Marks the points of the landslides that the model of this kind learns from."""
+        if self.kinds is None:
+            return np.zeros(len(self), bool)
+        return self.label & (self.kinds[self.points.landslide] == kind)
 
     def terrain(self, name: str) -> np.ndarray | None:
         """The values of this terrain factor, if it is among the factors."""
@@ -103,7 +113,9 @@ class Samples:
         )
 
     def only(self, columns: Sequence[int]) -> Samples:
-        return Samples(self.points, self.values[list(columns)], tuple(self.factors[c] for c in columns))
+        return Samples(
+            self.points, self.values[list(columns)], tuple(self.factors[c] for c in columns), self.kinds
+        )
 
     def thinned(self, most: int) -> np.ndarray:
         """At most about `most` rows: half of them landslides where there are enough, from every fold."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
+from engine.modelling.apart import kinds_apart
 from engine.modelling.credibility import TOO_FEW_TO_SCORE
 from engine.modelling.folds import Regions, make_regions
 from engine.modelling.ready_made import has_ready_made_factors, ready_made
@@ -32,6 +33,7 @@ from engine.training.surveyed import SurveyedSlopes, slopes_without_landslides, 
 from engine.workflow.kinds import AREA, CATEGORY
 from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.terrain import FactorRecord
+from engine.workflow.movements import movements_of
 from engine.workflow.step import Run
 
 ORDERING_PLACES = 5000
@@ -51,6 +53,8 @@ class TrainingData:
     slid_share: float
     """Of the usable ground, what the landslides that are learned from touch."""
     is_steady: bool = False
+    kinds: np.ndarray | None = None
+    """As `Samples.kinds`."""
 
     def draw(
         self, sampling: str, seed: int | None = None, stable: int | None = None, progress: Progress = SILENT
@@ -87,7 +91,10 @@ class TrainingData:
         values = np.split(
             self.stack.at(every.x, every.y, progress), np.cumsum([len(s) for s in sets])[:-1], 1
         )
-        return [Samples(s, np.ascontiguousarray(v), self.factors) for s, v in zip(sets, values, strict=True)]
+        return [
+            Samples(s, np.ascontiguousarray(v), self.factors, self.kinds)
+            for s, v in zip(sets, values, strict=True)
+        ]
 
 
 def load(run: Run[Any], factor_set: FactorSet = "study", progress: Progress | None = None) -> TrainingData:
@@ -183,6 +190,7 @@ def gather(
         cut,
         slid_share,
         settings.is_steady,
+        kinds_apart(movements_of(project, names, landslides.ids)) if settings.models_apart else None,
     )
 
 

@@ -13,6 +13,7 @@ from engine.text import quoted, tr
 from engine.training.edited import FACTOR_KINDS, as_edited, edit_need, factor_need
 from engine.training.settings import FactorSet, GroundSettings
 from engine.workflow.kinds import AREA, ASSETS, FACTOR, INVENTORY, MODEL, PARTS
+from engine.workflow.movements import movement_needs
 
 STUDY_FACTORS = (
     "elevation", "slope", "aspect", "plan_curvature", "profile_curvature", "spi", "twi", "stream_distance",
@@ -133,6 +134,8 @@ def needs(project: Project, settings: GroundSettings) -> dict[str, Need]:
         wanted |= {f"factor {name}": factor_need(project, name), f"edit {name}": edit_need(name)}
     if not settings.factors:
         wanted["factors"] = Need(kinds=FACTOR_KINDS, count="every", made_by="terrain")
+    if settings.models_apart:
+        wanted |= movement_needs(project, [item.name for item in learned])
     return wanted | parts_needs(learned if settings.part == "source" else [])
 
 

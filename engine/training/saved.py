@@ -1,7 +1,7 @@
 """A model on disk: plain arrays and JSON, checked on loading.
 
-A forest is stored tree by tree, and a blend with its curves too. The other learners are refitted from the stored
-samples and seed.
+A forest is stored tree by tree, and a blend with its curves too. The other learners, and models of several kinds of
+movement, are refitted from the stored samples and seed.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from engine.modelling.learners.blend import Blend
 from engine.modelling.learners.forests import Votes
 from engine.modelling.options import LEARNERS
 from engine.modelling.rates import Curve, rate_curve
-from engine.modelling.samples import Factor, Points, Samples
+from engine.modelling.samples import STABLE, Factor, Points, Samples
 from engine.modelling.validation import EVERYTHING
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
@@ -122,6 +122,8 @@ class SavedModel:
         return fit(self.method, self.samples, self.description.seed, progress, self._stored())
 
     def _stored(self) -> Votes | Blend | None:
+        if self.samples.kinds is not None:
+            return None
         module = LEARNERS[self.method.learner].module
         if module == "forests":
             forest = Forest.from_arrays(_read(self.arrays, FOREST))
@@ -151,6 +153,8 @@ def save(
     arrays: dict[str, Any] = {"values": samples.values, "ground": ground.values}
     arrays |= {name: getattr(samples.points, name) for name in _POINTS}
     arrays |= {name: getattr(assessment, name) for name in _SCORES}
+    if samples.kinds is not None:
+        arrays["kinds"] = samples.kinds
     arrays = {f"data_{name}": array for name, array in arrays.items()}
     if isinstance(predictor := assessment.model.predictor, Blend):
         arrays |= {BLEND + name: array for name, array in predictor.to_arrays().items()}
@@ -171,9 +175,12 @@ def read_description(project: Project, item: Item) -> ModelSpec:
 def load_model(project: Project, item: Item) -> SavedModel:
     description, path = read_description(project, item), project.path(item, ARRAYS_FILE)
     arrays = _read(path, "data_")
-    if not _is_sound(description, arrays):
+    kinds = arrays.pop("kinds", None)
+    if not (_is_sound(description, arrays) and (kinds is None or _are_kinds(kinds, arrays["landslide"]))):
         raise _damaged(path)
-    samples = Samples(Points(*(arrays[name] for name in _POINTS)), arrays["values"], description.factors)
+    samples = Samples(
+        Points(*(arrays[name] for name in _POINTS)), arrays["values"], description.factors, kinds
+    )
     held_out, fitted, ground_held_out, ground_fitted, importance = (arrays[name] for name in _SCORES)
     return SavedModel(
         description,
@@ -218,6 +225,11 @@ def _is_sound(description: ModelSpec, arrays: Mapping[str, np.ndarray]) -> bool:
             for method in description.methods.values()
         )
     )
+
+
+def _are_kinds(kinds: np.ndarray, landslide: np.ndarray) -> bool:
+    is_text = kinds.ndim == 1 and kinds.dtype.kind == "U" and landslide.dtype.kind == "i"
+    return is_text and landslide.min(initial=0) >= STABLE and 0 <= landslide.max(initial=-1) < len(kinds)
 
 
 def _damaged(path: Path) -> InputError:

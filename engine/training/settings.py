@@ -89,6 +89,11 @@ class GroundSettings(Settings):
         return True
 
     @property
+    def models_apart(self) -> bool:
+        """Whether kinds of movement get models of their own, where there are enough of each."""
+        return False
+
+    @property
     def part(self) -> Part:
         return self.train_on or ("whole" if self.follows_the_study else "source")
 
@@ -134,6 +139,17 @@ class TrainSettings(GroundSettings):
         labels={"context": msg("With terrain context"), "study": msg("Those of the published study")},
         applies=lambda chosen: not chosen.factors,
         when=msg("It applies only where no factors are named."),
+        expert=True,
+    )
+    by_movement: bool = setting(
+        True,
+        msg("Model kinds apart"),
+        msg(
+            "Where two or more kinds of movement have 50 landslides each, each gets a model, and the map shows the "
+            "worst."
+        ),
+        applies=lambda chosen: chosen.learner_name != "classic-forest",
+        when=msg("It does not apply to the classic forest."),
         expert=True,
     )
     tune: bool = setting(
@@ -196,6 +212,10 @@ class TrainSettings(GroundSettings):
     def needs_score(self) -> bool:
         compares = self.tune or self.select or self.compare_learners or self.follows_the_study
         return self.learner_name != "blend" or compares
+
+    @property
+    def models_apart(self) -> bool:
+        return self.by_movement and self.learner_name != "classic-forest"
 
     def takes(self, option: str) -> bool:
         return option in LEARNERS[self.learner_name].options

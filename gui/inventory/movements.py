@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -49,6 +50,16 @@ class MovementPanel(Panel):
         self._read_from: tuple[str, ...] = ()
         self.inventory.currentIndexChanged.connect(self.refresh)
         self.source.currentIndexChanged.connect(self._show_values)
+        self.source.activated.connect(self._touch)
+        self._is_touched = False
+
+    def advance(self, proceed: Callable[[], None]) -> None:
+        """Next keeps what the user chose, but not a proposal that they left alone."""
+        if not self._is_touched or self._keep():
+            proceed()
+
+    def _touch(self) -> None:
+        self._is_touched = True
 
     def refresh(self) -> None:
         project = self.ws.project
@@ -69,7 +80,7 @@ class MovementPanel(Panel):
         self._reading.run(read, lambda found: self._show(*found), self.problem.show_error)
 
     def _show(self, table: pd.DataFrame, fields: list[str], shown: StatedKinds) -> None:
-        self._table, self._shown = table, shown
+        self._table, self._shown, self._is_touched = table, shown, False
         choices: dict[str, Words] = {
             NO_KIND: tr("Not stated"),
             "slide": tr("All are slides"),
@@ -91,6 +102,7 @@ class MovementPanel(Panel):
             box = self.boxes[value] = ComboBox()
             box.set_choices(LABELS, start.kind_of(value) or NO_KIND)
             box.currentIndexChanged.connect(self._show_state)
+            box.activated.connect(self._touch)
             self._values.addWidget(labelled(f"{value} ({number(count)})", box))
         self._show_state()
 
@@ -115,10 +127,13 @@ class MovementPanel(Panel):
         else:
             self.state.setText(tr("Not in use yet.") if differs else tr("In use.") if chosen else "")
 
-    def _keep(self) -> None:
+    def _keep(self) -> bool:
         self.problem.clear()
         try:
             state_kinds(self.ws.project, self.inventory.name() or "", self._chosen())
         except ScarplineError as error:
             self.problem.show_error(error)
+            return False
+        self._is_touched = False
         self.session.refresh()
+        return True

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Protocol
 
 import numpy as np
 
+from engine.modelling.apart import samples_by_kind
 from engine.modelling.options import LEARNERS, LearnerName
 from engine.modelling.samples import Samples
 from engine.progress import SILENT, Progress
@@ -30,6 +31,20 @@ class Method:
 class Predictor(Protocol):
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
         """From 0 to 1, for a table without gaps."""
+
+
+@dataclass(frozen=True, eq=False)
+class Worst:
+    """The highest of the models of the kinds of movement.
+
+    Each weighs its landslides as much as the stable ground, so its odds say how much more often its kind starts on such
+    ground than on the usual slope. On that common scale, a frequent kind cannot drown a rare one.
+    """
+
+    predictors: tuple[Predictor, ...]
+
+    def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
+        return np.max([one.predict(values, progress=progress) for one in self.predictors], axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +75,12 @@ def fit(
     typical = np.array([_typical(row, f.kind) for row, f in zip(used.values, used.factors, strict=True)])
     if saved is None:
         module = import_module(f"{__name__}.{LEARNERS[method.learner].module}")
-        saved = module.fit(
-            Samples(used.points, _filled(used.values, typical), used.factors), method, seed, progress
-        )
+        filled = replace(used, values=_filled(used.values, typical))
+        if samples.kinds is None:
+            saved = module.fit(filled, method, seed, progress)
+        else:
+            tables = progress.each(samples_by_kind(filled))
+            saved = Worst(tuple(module.fit(table, method, seed, progress.quiet()) for table in tables))
     return Model(saved, columns, typical)
 
 

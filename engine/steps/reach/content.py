@@ -6,6 +6,7 @@ import pandas as pd
 
 from engine.figures.content import Plot, Table
 from engine.figures.reach import draw_lengths
+from engine.inventory.movements import LABELS, NO_KIND
 from engine.project import Item, Project
 from engine.reach.rule import GRADES, LOW, Rule
 from engine.steps.reach.layers import HELD_OUT_FILE, ZONES
@@ -25,7 +26,9 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
             tr("Share of the DEM (%)"): [round(100 * area / sum(record.zone_km2), 1) for area in areas],
         }
     )
-    if record.length:
+    if record.by_movement:
+        zones = zones.drop(columns=tr("Reach angle (°)"))
+    elif record.length:
         zones.insert(
             2, tr("Longest run (m)"), pd.array([None, *(round(rule.length or 0) for rule in rules)], "Int64")
         )
@@ -41,7 +44,7 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
     ]
     halves = pd.DataFrame(
         {
-            tr("Half"): half,
+            tr("Half"): fit.half or half,
             tr("Landslides"): fit.flows,
             tr("Reach angle (°)"): fit.angle,
             tr("Spread (°)"): fit.spread,
@@ -54,6 +57,8 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
     )
     if any(limits := [fit.length for fit in record.halves]):
         halves.insert(4, tr("Longest run (m)"), limits)
+    if record.by_movement:
+        halves.insert(0, tr("Kind"), [str(LABELS[fit.movement or NO_KIND]) for fit in record.halves])
     tests = pd.read_csv(project.path(item, HELD_OUT_FILE))
     tests = tests[tests["grade"] == LOW]
     return [

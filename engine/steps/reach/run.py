@@ -9,6 +9,7 @@ import shapely
 
 from engine.errors import InputError
 from engine.inventory import ID
+from engine.inventory.movements import MOVEMENTS
 from engine.io.raster import read_raster, read_whole
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors
@@ -16,17 +17,19 @@ from engine.maps.ground import read_landslides, values_at, without_repeats
 from engine.modelling.study_area import ID_BLOCK
 from engine.modelling.zone_rules import LEVEL_GROUND, first_high_zone, first_highest_zone
 from engine.rasterise import covered
-from engine.reach.calibration import FEWEST_FLOWS, calibrate, fit_of, mapped_flows
-from engine.reach.rule import DEFAULT_RULE, GRADES, HIGH, LOW, SOURCE_ZONE, Rule
+from engine.reach.calibration import fit_of
+from engine.reach.rule import GRADES, HIGH, SOURCE_ZONE
 from engine.reach.sources import cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.layers import HELD_OUT_FILE, LAYERS
+from engine.steps.reach.rules import Group, find_rules
 from engine.steps.reach.settings import ReachSettings
 from engine.text import tr
 from engine.training.inputs import parts_by_inventory
 from engine.workflow.kinds import MAP, REACH
 from engine.workflow.kinds.maps import LANDSLIDES_FILE, ZONES_FILE
-from engine.workflow.kinds.runout import HalfFit, ReachFit, ReachRecord, RuleNumber
+from engine.workflow.kinds.runout import ReachFit, ReachRecord, RuleNumber
+from engine.workflow.movements import movements_of
 from engine.workflow.step import Run
 
 UNSET: tuple[RuleNumber, ...] = "angle", "spread"
@@ -57,24 +60,16 @@ def map_reach(run: Run[ReachSettings]) -> None:
         )
 
     fitting = progress.part(0.3, 0.55, tr("Calibrating on mapped runouts"))
-    flows = mapped_flows(_parts(run, ids), run.grid, hillsides, fitting.part(0, 0.1)) if splits else []
-    stated = settings.model_dump(include=set(Rule._fields), exclude_none=True)
-    unset: tuple[RuleNumber, ...] = tuple(name for name in UNSET if name not in stated)
-    rule, fits, halves = DEFAULT_RULE._replace(**stated), [], []
-    if len(flows) >= FEWEST_FLOWS:
-        found = calibrate(flows, hillsides, settings.coverage / 100, **stated, progress=fitting.part(0.1, 1))
-        rule, tests = found.rule, found.held_out.assign(landslide_id=lambda rows: rows[ID] % ID_BLOCK)
+    kinds = movements_of(project, [item.name for item in chosen], ids)
+    groups = find_rules(run, _parts(run, ids) if splits else None, ids, kinds, hillsides, fitting)
+    rule, fits = min((group.rule for group in groups), key=lambda rule: rule.angle), []
+    unset: tuple[RuleNumber, ...] = tuple(name for name in UNSET if getattr(settings, name) is None)
+    if tested := [group.tests for group in groups if group.tests is not None]:
+        tests = pd.concat(tested).assign(landslide_id=lambda rows: rows[ID] % ID_BLOCK)
         tests.to_csv(result.path(HELD_OUT_FILE), index=False)
         fits = [ReachFit(**fit_of(tests[tests["grade"] == grade])) for grade in GRADES]
-        halves = [
-            HalfFit(**half._asdict(), flows=len(rows), **fit_of(rows))
-            for half, (_, rows) in zip(
-                found.halves, tests[tests["grade"] == LOW].groupby("half"), strict=True
-            )
-        ]
 
-    following = progress.part(0.55, 0.9, tr("Following the debris"))
-    grades = hillsides.graded(starts.sources, rule, following, starts.worst)
+    grades = _worst_grades(run, groups, starts, mapped, hillsides)
     grades[starts.slid] = HIGH
     counts, grid = np.zeros(SOURCE_ZONE + 1, int), run.grid
     with (
@@ -94,7 +89,9 @@ def map_reach(run: Run[ReachSettings]) -> None:
             zones_file.write(np.where(valid, zones, np.uint8(255)), block)
             counts += np.bincount(zones[valid], minlength=len(counts))
     source = run.optional("susceptibility")
-    limit: tuple[RuleNumber, ...] = ("length",) if rule.length != settings.length else ()
+    limit: tuple[RuleNumber, ...] = (
+        ("length",) if any(group.rule.length != settings.length for group in groups) else ()
+    )
     result.layers = list(LAYERS)
     result.record = ReachRecord(
         from_=settings.from_,
@@ -103,10 +100,10 @@ def map_reach(run: Run[ReachSettings]) -> None:
         length=rule.length,
         calibrated=unset + limit if fits else (),
         defaults=() if fits else unset,
-        flows=len(flows),
+        flows=sum(group.flows for group in groups),
         held_out=fits[0] if fits else None,
         grades=tuple(fits),
-        halves=tuple(halves),
+        halves=tuple(half for group in groups for half in group.half_fits()),
         zone_km2=tuple((counts * grid.cell**2 / 1e6).tolist()),
         source_share=counts[SOURCE_ZONE] / counts.sum(),
         runout_share=counts[1:SOURCE_ZONE].sum() / counts.sum(),
@@ -114,7 +111,30 @@ def map_reach(run: Run[ReachSettings]) -> None:
         least_susceptibility=starts.least_value,
         mapped_sources_held=None if starts.least_value is None else _held(run, mapped, starts.least_value),
         map_was_fitted=bool(source and MAP.read(source).inventories),
+        by_movement=tuple(group.record() for group in groups) if len(groups) > 1 else (),
+        without_own_rule=tuple(
+            kind
+            for kind in MOVEMENTS
+            if fits
+            and 0 < np.count_nonzero(kinds == kind) < len(ids)
+            and all(g.movement != kind for g in groups)
+        ),
     )
+
+
+def _worst_grades(
+    run: Run[ReachSettings], groups: list[Group], starts: Starts, mapped: np.ndarray, hillsides: Hillsides
+) -> np.ndarray:
+    """A mapped source runs by its own kind's rule. Susceptible ground may fail in any way, so it runs by each."""
+    following, worst = run.progress.part(0.55, 0.9, tr("Following the debris")), None
+    for number, group in enumerate(groups):
+        share, sources = following.part(number / len(groups), (number + 1) / len(groups)), starts.sources
+        if len(groups) > 1 and run.settings.from_ == "parts":
+            sources = cells_under(mapped[group.members], run.grid, share.quiet())
+        grades = hillsides.graded(sources, group.rule, share, starts.worst)
+        worst = grades if worst is None else np.maximum(worst, grades, out=worst)
+    assert worst is not None
+    return worst
 
 
 def _from_sources(run: Run[ReachSettings], mapped: np.ndarray) -> Starts:

@@ -6,6 +6,7 @@ from engine.project import Need, Project
 from engine.text import msg
 from engine.training.inputs import every_inventory, parts_needs
 from engine.workflow.kinds import INVENTORY, MAP
+from engine.workflow.movements import movement_needs
 from engine.workflow.settings import Settings, setting
 
 CALIBRATED = msg("calibrated")
@@ -104,6 +105,7 @@ def inputs(project: Project, settings: ReachSettings) -> dict[str, Need]:
         chosen = Need(kinds=(INVENTORY.name,), name=settings.inventory)
     needs["chosen"] = chosen
     needs |= parts_needs(chosen.find(project.items))
+    needs |= movement_needs(project, [item.name for item in chosen.find(project.items)])
     if from_map:
         needs["susceptibility"] = Need(kinds=(MAP.name,), name=settings.susceptibility, made_by="map")
     return needs

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.inventory.movements import LABELS, NO_KIND
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
 from engine.reach.rule import (
@@ -15,7 +16,7 @@ from engine.reach.rule import (
 from engine.text import number, quantity, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import REACH
-from engine.workflow.kinds.runout import ReachRecord, RuleNumber
+from engine.workflow.kinds.runout import KindReach, ReachRecord, RuleNumber
 
 
 def describe(project: Project, item: Item) -> Description:
@@ -32,7 +33,12 @@ def describe(project: Project, item: Item) -> Description:
         )
     else:
         headline = tr("Debris from the most susceptible ground could run over another {area}.", area=area)
-    details = [tr("This is a screening, not a simulation."), *_fit(record), *_defaults(record)]
+    details = [
+        tr("This is a screening, not a simulation."),
+        *_fit(record),
+        *_kinds(record),
+        *_defaults(record),
+    ]
     return Description(
         headline, details, warnings_of(project, item), list(_numbers(record)), list(_cautions(record))
     )
@@ -61,6 +67,39 @@ def _fit(record: ReachRecord) -> Iterator[str]:
         yield tr("Most of them stopped well short of its edge, so it errs on the wide side.")
 
 
+def _kinds(record: ReachRecord) -> Iterator[str]:
+    if record.by_movement and record.from_ == "parts":
+        yield tr("Each kind of movement runs by its own rule, and the worst grade counts.")
+    elif record.by_movement:
+        yield tr(
+            "Debris runs from every source by the rule of each kind of movement, and the worst grade counts."
+        )
+    for kind in record.by_movement:
+        if kind.held_out and kind.held_out.coverage < SHORT_OF_COVERAGE:
+            yield tr(
+                "{kind}: the rule covered only {share:.0%} of their runout.",
+                kind=LABELS[kind.movement or NO_KIND],
+                share=kind.held_out.coverage,
+            )
+    for movement in record.without_own_rule:
+        yield tr(
+            "{kind}: too few runouts are mapped for a rule of their own. They take that of all landslides, which "
+            "may not suit them.",
+            kind=LABELS[movement],
+        )
+
+
+def _rule_of(kind: KindReach) -> str:
+    if kind.length:
+        return tr(
+            "angle {angle:g}°, spread {spread:g}°, up to {metres:,.0f} m",
+            angle=kind.angle,
+            spread=kind.spread,
+            metres=kind.length,
+        )
+    return tr("angle {angle:g}°, spread {spread:g}°", angle=kind.angle, spread=kind.spread)
+
+
 def _defaults(record: ReachRecord) -> Iterator[str]:
     if len(record.defaults) > 1:
         yield tr("It uses the default reach angle and spread, which may not suit this area.")
@@ -71,7 +110,15 @@ def _defaults(record: ReachRecord) -> Iterator[str]:
 
 
 def _cautions(record: ReachRecord) -> Iterator[str]:
-    if "length" in record.calibrated:
+    for kind in record.by_movement if "length" in record.calibrated else ():
+        if kind.length:
+            yield tr(
+                "{kind}: the mapped ones stopped on steep ground, so their reach ends {metres:,.0f} m from its "
+                "sources. A larger one will go further.",
+                kind=LABELS[kind.movement or NO_KIND],
+                metres=kind.length,
+            )
+    if "length" in record.calibrated and not record.by_movement:
         yield tr(
             "The mapped landslides stopped on steep ground, so the reach ends {metres:,.0f} m from its sources. A "
             "larger landslide, or one that turns into a flow, will go further.",
@@ -96,10 +143,13 @@ def _numbers(record: ReachRecord) -> Iterator[tuple[str, str]]:
             return tr("{value}, calibrated", value=quantity(value, unit))
         return tr("{value}, as set", value=quantity(value, unit))
 
-    yield tr("Reach angle"), with_origin("angle", record.angle, "°")
-    yield tr("Spread"), with_origin("spread", record.spread, "°")
-    if record.length:
-        yield tr("Longest run"), with_origin("length", record.length, "m")
+    for kind in record.by_movement:
+        yield str(LABELS[kind.movement or NO_KIND]), _rule_of(kind)
+    if not record.by_movement:
+        yield tr("Reach angle"), with_origin("angle", record.angle, "°")
+        yield tr("Spread"), with_origin("spread", record.spread, "°")
+        if record.length:
+            yield tr("Longest run"), with_origin("length", record.length, "m")
     if fit := record.held_out:
         yield tr("Landslides tested"), number(record.flows)
         yield tr("Runout covered"), number(fit.coverage, ".0%")
@@ -129,6 +179,41 @@ def method(project: Project, item: Item) -> str:
                 value=record.least_susceptibility,
             )
         )
+    if record.by_movement:
+        said += [
+            tr(
+                "It was routed downhill over the filled DEM until the line back to its start fell below a reach angle "
+                "(Heim 1932). The moderate and high grades use angles {step:g}° and {steps:g}° steeper.",
+                step=GRADE_STEP,
+                steps=2 * GRADE_STEP,
+            ),
+            *_kinds(record),
+            *(
+                tr("{kind}: {rule}.", kind=LABELS[kind.movement or NO_KIND], rule=_rule_of(kind))
+                for kind in record.by_movement
+            ),
+        ]
+    else:
+        said += _one_rule(record)
+    if record.calibrated:
+        said.append(
+            trn(
+                "What was not set came from {count:,} mapped landslide, as the smallest reach that comes closest to "
+                "covering {share:.0%} of its runout.",
+                "What was not set came from {count:,} mapped landslides, as the smallest reach that comes closest to "
+                "covering {share:.0%} of their runout.",
+                record.flows,
+                share=item.recipe.settings["coverage"] / 100,
+            )
+        )
+        said.append(tr("The fit was measured by calibrating on each half of them and testing on the other."))
+    return sentences(
+        *said, *_defaults(record), tr("Volume, speed, forest and protective works play no part.")
+    )
+
+
+def _one_rule(record: ReachRecord) -> list[str]:
+    said = []
     said.append(
         tr(
             "It was routed downhill over the filled DEM until the line back to its start fell below a reach angle of "
@@ -150,18 +235,4 @@ def method(project: Project, item: Item) -> str:
         )
     if "length" in record.calibrated:
         said.append(tr("That distance takes in {share:.0%} of the mapped runout.", share=WITHIN_RUN))
-    if record.calibrated:
-        said.append(
-            trn(
-                "What was not set came from {count:,} mapped landslide, as the smallest reach that comes closest to "
-                "covering {share:.0%} of its runout.",
-                "What was not set came from {count:,} mapped landslides, as the smallest reach that comes closest to "
-                "covering {share:.0%} of their runout.",
-                record.flows,
-                share=item.recipe.settings["coverage"] / 100,
-            )
-        )
-        said.append(tr("The fit was measured by calibrating on each half of them and testing on the other."))
-    return sentences(
-        *said, *_defaults(record), tr("Volume, speed, forest and protective works play no part.")
-    )
+    return said

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from engine.inventory.movements import Movement
 from engine.modelling.options import LearnerName, Sampling
 from engine.project import Facts
 from engine.workflow.kinds.models import LocalModel, ValidatedModel
@@ -36,6 +37,13 @@ class Rival(Facts):
     """In its difference from the chosen model."""
 
 
+class KindModel(Facts):
+    movement: Movement
+    landslides: int
+    auroc: float | None
+    """Of the worst over the kinds, on this kind's landslides held out."""
+
+
 class FitRecord(LocalModel):
     """Of every model, with or without a score."""
 
@@ -45,6 +53,8 @@ class FitRecord(LocalModel):
     has_outlines: bool = True
     landslide_points: int
     stable_points: int
+    by_movement: tuple[KindModel, ...] = ()
+    """The kinds that have a model of their own."""
 
 
 class TrainRecord(FitRecord, ValidatedModel):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
 import shapely
 
+from engine.inventory.movements import MOVEMENTS
 from engine.maps.ground import values_at
 from engine.modelling import checks
 from engine.modelling.assessment import Assessment, assess, without_score
@@ -25,7 +27,7 @@ from engine.modelling.validation import EVERYTHING, THRESHOLD, Plan, as_publishe
 from engine.progress import Progress
 from engine.project import Draft
 from engine.steps.train.layers import write_layers
-from engine.steps.train.record import Counts, FitRecord, FoldScore, Redundancy, Rival, TrainRecord
+from engine.steps.train.record import Counts, FitRecord, FoldScore, KindModel, Redundancy, Rival, TrainRecord
 from engine.text import tr
 from engine.text.phrases.training import WIDER_GRID
 from engine.training.data import TrainingData, load
@@ -99,7 +101,16 @@ def _fit_record(
         options=_options(method, samples) if samples.landslides else {},
         factors=tuple(factor.name for factor in used),
         disguised_factors=disguised,
+        by_movement=tuple(_kind_models(samples, found.held_out if data.regions.can_score else None)),
     )
+
+
+def _kind_models(samples: Samples, held_out: np.ndarray | None) -> Iterator[KindModel]:
+    for kind in MOVEMENTS:
+        if (own := samples.of_kind(kind)).any():
+            table = samples.take(rows := own | ~samples.label)
+            score = None if held_out is None else auroc(table.label, held_out[rows], table.weights)
+            yield KindModel(movement=kind, landslides=table.landslides, auroc=score)
 
 
 def _basis(landslides: int) -> Basis:

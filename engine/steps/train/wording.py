@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from engine.inventory.movements import LABELS
 from engine.maps import scores
 from engine.modelling.credibility import FEW_LANDSLIDES, TOO_FEW_TO_SCORE
 from engine.modelling.options import LEARNERS, SAMPLINGS
@@ -42,6 +43,12 @@ def describe(project: Project, item: Item) -> Description:
                 "The published protocol gives {auroc:.2f}. It splits by point, so the model is tested on landslides "
                 "and hillsides that it has seen; the spatial score is the one to quote.",
                 auroc=record.auroc_published,
+            )
+        )
+    if record.by_movement:
+        details.append(
+            tr(
+                "The kinds of movement are modelled apart. The map and its score are of the worst at each place."
             )
         )
     if record.basis:
@@ -105,6 +112,13 @@ def _make_up(item: Item, record: FitRecord) -> Iterator[tuple[str, str]]:
         tr("Landslides"),
         tr("{count:,} of {names}", count=record.landslides, names=quoted(learned_from(item.recipe), 4)),
     )
+    for kind in record.by_movement:
+        yield (
+            str(LABELS[kind.movement]),
+            number(kind.landslides)
+            if kind.auroc is None
+            else tr("{count:,}, AUROC {auroc:.2f}", count=kind.landslides, auroc=kind.auroc),
+        )
     yield (
         tr("Points"),
         tr(
@@ -229,11 +243,28 @@ def method(project: Project, item: Item) -> str:
             if record.learner == "blend"
             else ()
         ),
+        _apart(record),
         factors,
         *scores.disguises(record),
         _validation(item.read(TrainRecord), settings)
         if record.has_score
         else tr("The landslides did not allow a spatial validation."),
+    )
+
+
+def _apart(record: FitRecord) -> str:
+    if not record.by_movement:
+        return ""
+    left = record.landslides - sum(kind.landslides for kind in record.by_movement)
+    return sentences(
+        tr(
+            "One model was fitted to each kind of movement with {fewest} or more landslides, against the same stable "
+            "points, and each place takes the highest of their values.",
+            fewest=FEW_LANDSLIDES,
+        ),
+        tr("A further model of all the landslides speaks for those of other or unknown kinds.")
+        if left
+        else None,
     )
 
 

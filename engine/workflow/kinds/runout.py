@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from engine.inventory.movements import Movement
 from engine.project import Facts
 from engine.text import Stored, msg
 from engine.workflow.kinds.kind import Group, Kind, Section
@@ -28,6 +29,19 @@ class HalfFit(ReachFit):
     spread: float
     length: float | None = None
     flows: int
+    half: int | None = None
+    """1 or 2. Releases up to 1.1.0 told by the order."""
+    movement: Movement | None = None
+
+
+class KindReach(Facts):
+    movement: Movement | None
+    """None for all that have no rule of their own."""
+    angle: float
+    spread: float
+    length: float | None
+    flows: int
+    held_out: ReachFit | None
 
 
 class ReachRecord(Facts):
@@ -51,6 +65,10 @@ class ReachRecord(Facts):
     mapped_sources_held: float | None = None
     """The share of the mapped sources whose values alone would have made them sources."""
     map_was_fitted: bool = True
+    by_movement: tuple[KindReach, ...] = ()
+    """Where there are several rules. `angle`, `spread` and `length` are then those of the one with the least angle."""
+    without_own_rule: tuple[Movement, ...] = ()
+    """Kinds that had too few mapped runouts for one."""
 
 
 class Exposed(Facts):

@@ -9,11 +9,13 @@ from engine.editing.items import editable_copy
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory.movements import obvious_kind
+from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.project import Project
-from engine.workflow.kinds import PARTS
+from engine.workflow.kinds import PARTS, REACH
 from engine.workflow.kinds.separation import parts_explained
 from engine.workflow.movements import read_movements
+from engine.workflow.registry import get_step, present
 from engine.workflow.runner import run_step
 from tests.files import LEFT, TOP, raster_file, shapes_file, snapshot
 
@@ -105,3 +107,34 @@ def test_kinds_follow_their_landslides_into_a_combination_and_its_copy(folder, c
         copy = editable_copy(project, combined)
     wanted = ["fall", "flow", "flow", "slide", "", "", "", ""]
     assert kinds(folder, combined.name) == kinds(folder, copy.name) == wanted
+
+
+@pytest.fixture
+def two_kinds(tmp_path):
+    """On a slope of 27°, twelve slides of 100 m and twelve flows of 400 m, and one fall."""
+    heights = (1000 - 5.0 * np.indices((80, 160))[0]).astype("float32")
+    lengths = [100] * 12 + [400] * 12 + [100]
+    shapes = [strip(30 + 60 * n, 50, length, 20) for n, length in enumerate(lengths)]
+    types = ["slide"] * 12 + ["flow"] * 12 + ["fall"]
+    with create_project(tmp_path / "slope", raster_file(tmp_path / "dem.tif", heights)) as project:
+        add_file(project, "inventory", shapes_file(tmp_path / "mapped.gpkg", shapes, type=types))
+    return tmp_path / "slope"
+
+
+def test_each_kind_runs_as_far_as_its_own_landslides_did(two_kinds, cli):
+    def rows_reached():
+        said = cli("run", two_kinds, "reach", "--from", "parts").out
+        project = Project.open(two_kinds, read_only=True)
+        reached = read_raster(project.path(project["reach"])) > 0
+        return project, said, reached[:, 4].sum(), reached[:, 4 + 6 * 15].sum()
+
+    _, _, slide, flow = rows_reached()
+    assert slide > 25, "one rule for all takes the slides as far as the flows"
+    cli("movement", two_kinds, "--field", "type")
+    project, said, slide, flow = rows_reached()
+    assert 10 <= slide <= 15 and flow >= 38
+    reach = project["reach"]
+    assert [kind.movement for kind in REACH.read(reach).by_movement] == ["slide", "flow", None]
+    assert REACH.read(reach).held_out.coverage > 0.88 and "Falls: too few runouts" in said
+    assert "Flows: angle" in get_step("reach").method(project, reach)
+    assert present(project, reach)

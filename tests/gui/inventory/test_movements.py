@@ -4,7 +4,7 @@ from shapely import box
 
 from engine.workflow.movements import read_movements
 from gui.inventory.movements import MovementPanel
-from tests.gui.driving import click, panel, settle, texts
+from tests.gui.driving import click, panel, press, settle, texts
 
 
 def test_proposed_kinds_are_corrected_kept_and_replaced_by_one_for_all(open_slope):
@@ -28,3 +28,14 @@ def test_proposed_kinds_are_corrected_kept_and_replaced_by_one_for_all(open_slop
     QTest.keyClick(found.source, Qt.Key.Key_Home)
     click(found.button)
     assert set(read_movements(ws.project, "inventory")) == {""}
+
+
+def test_next_keeps_a_choice_but_takes_no_proposal_unasked(open_slope):
+    ws = open_slope([box(100, 300, 150, 500)], type=["flow"])
+    for key, wanted in ((Qt.Key.Key_Shift, ""), (Qt.Key.Key_Home, "slide")):
+        found = panel(ws, "inventory", MovementPanel)
+        settle(ws)
+        QTest.keyClick(found.boxes["flow"], key)
+        press(ws.wizard, "Next")
+        settle(ws)
+        assert read_movements(ws.project, "inventory").tolist() == [wanted]
