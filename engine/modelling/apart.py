@@ -6,6 +6,8 @@ from engine.inventory.movements import MOVEMENTS, NO_KIND
 from engine.modelling.credibility import FEW_LANDSLIDES, TOO_FEW_TO_SCORE
 from engine.modelling.samples import Samples
 
+HALF_TRUST_AT = 100
+
 
 def kinds_apart(kinds: np.ndarray) -> np.ndarray | None:
     """The landslides' kinds, where at least two have enough for a model of their own. The others lose theirs."""
@@ -14,14 +16,11 @@ def kinds_apart(kinds: np.ndarray) -> np.ndarray | None:
 
 
 def samples_by_kind(samples: Samples) -> list[Samples]:
-    """Each kind with all the stable ground, and all the samples too if any landslide is left over.
+    """Each kind with all the stable ground. A fold may hold nearly all of a kind, which is then left out."""
+    tables = (samples.take(samples.of_kind(kind) | ~samples.label) for kind in MOVEMENTS)
+    return [table for table in tables if table.landslides > TOO_FEW_TO_SCORE]
 
-    A fold may hold nearly all of a kind, and its few others are then left over.
-    """
-    tables, left = [], samples.label
-    for kind in MOVEMENTS:
-        own = samples.of_kind(kind)
-        if len(np.unique(samples.points.landslide[own])) > TOO_FEW_TO_SCORE:
-            tables.append(samples.take(own | ~samples.label))
-            left = left & ~own
-    return [*tables, samples] if left.any() else tables
+
+def trust(landslides: int) -> float:
+    """How far a kind's own model counts against that of all. The worst of several would else collect their noise."""
+    return landslides / (landslides + HALF_TRUST_AT)

@@ -8,10 +8,13 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.modelling.apart import samples_by_kind
+from engine.modelling.apart import samples_by_kind, trust
 from engine.modelling.options import LEARNERS, LearnerName
 from engine.modelling.samples import Samples
 from engine.progress import SILENT, Progress
+
+CERTAIN = 1e-4
+"""Keeps log-odds finite."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,23 @@ class Worst:
     """The highest of the models of the kinds of movement.
 
     Each weighs its landslides as much as the stable ground, so its odds say how much more often its kind starts on such
-    ground than on the usual slope. On that common scale, a frequent kind cannot drown a rare one.
+    ground than on the usual slope. That is their common scale.
     """
 
-    predictors: tuple[Predictor, ...]
+    together: Predictor
+    kinds: tuple[tuple[Predictor, float], ...]
+    """Each kind's own model, and its share of the log-odds. The model of all landslides `together` has the rest."""
+    has_others: bool
+    """Some landslides are of none of these kinds, and the model of all speaks for them."""
 
     def predict(self, values: np.ndarray, /, *, progress: Progress) -> np.ndarray:
-        return np.max([one.predict(values, progress=progress) for one in self.predictors], axis=0)
+        def odds(predictor: Predictor) -> np.ndarray:
+            found = predictor.predict(values, progress=progress).clip(CERTAIN, 1 - CERTAIN)
+            return np.log(found / (1 - found))
+
+        together = odds(self.together)
+        each = [together + share * (odds(own) - together) for own, share in self.kinds]
+        return 1 / (1 + np.exp(-np.max([*each, together] if self.has_others else each, axis=0)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +92,15 @@ def fit(
         if samples.kinds is None:
             saved = module.fit(filled, method, seed, progress)
         else:
-            tables = progress.each(samples_by_kind(filled))
-            saved = Worst(tuple(module.fit(table, method, seed, progress.quiet()) for table in tables))
+            tables = samples_by_kind(filled)
+            together, *own = (
+                module.fit(table, method, seed, progress.quiet())
+                for table in progress.each([filled, *tables])
+            )
+            counts = [table.landslides for table in tables]
+            saved = Worst(
+                together, tuple(zip(own, map(trust, counts), strict=True)), sum(counts) < filled.landslides
+            )
     return Model(saved, columns, typical)
 
 

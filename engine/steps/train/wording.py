@@ -259,10 +259,11 @@ def _apart(record: FitRecord) -> str:
     return sentences(
         tr(
             "One model was fitted to each kind of movement with {fewest} or more landslides, against the same stable "
-            "points, and each place takes the highest of their values.",
+            "points. Each was drawn towards a model of all the landslides, the more so the fewer it has, and each "
+            "place takes the highest of their values.",
             fewest=FEW_LANDSLIDES,
         ),
-        tr("A further model of all the landslides speaks for those of other or unknown kinds.")
+        tr("The model of all the landslides also speaks for those of other or unknown kinds.")
         if left
         else None,
     )

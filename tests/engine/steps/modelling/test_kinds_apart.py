@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
 
 from engine.editing.movements import state_kinds
 from engine.io.raster import sample_raster
@@ -17,7 +18,7 @@ from tests.engine.steps.modelling.helpers import add_shapes, outlines, train
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_rare_kind_on_ground_of_its_own_ranks_as_high_as_the_common_one(seed):
+def test_a_rare_kind_on_ground_of_its_own_is_not_drowned_by_the_common_one(seed):
     random, counts = np.random.default_rng(seed), (600, 60, 2000)
     values = random.normal(size=(2, sum(counts))).astype(np.float32)
     values[0, :600] += 2
@@ -29,8 +30,9 @@ def test_a_rare_kind_on_ground_of_its_own_ranks_as_high_as_the_common_one(seed):
     places = np.array([[2, 0, 0], [0, 2, 0]], np.float32)
     together, worst = (fit(Method("logistic"), table).predict(places) for table in (pooled, apart))
     # Two unit normals 2 apart have odds of e² at the centre of one, and of e⁻² at that of the other.
-    assert worst == pytest.approx([0.88, 0.88, 0.12], abs=0.09)
-    assert together[1] < 0.5
+    own, trusted = np.array([2, 2, -2]), np.array([600 / 700, 60 / 160, 60 / 160])
+    assert worst == pytest.approx(expit(trusted * own + (1 - trusted) * logit(together)), abs=0.07)
+    assert together[1] < 0.4 < worst[1]
 
 
 def test_kinds_are_apart_only_where_two_have_enough():
@@ -55,14 +57,20 @@ def test_the_map_is_the_worst_of_the_kinds_and_is_what_was_scored(project, monke
     assert "modelled apart" in describe(project, model).verdict
     assert "highest of their values" in get_step("train").method(project, model)
 
-    samples, spec = saved.samples, saved.description
-    alone = [
-        fit(
-            saved.method, replace(samples.take(samples.of_kind(kind) | ~samples.label), kinds=None), spec.seed
+    samples, each = saved.samples, []
+
+    def odds(table):
+        return logit(
+            fit(saved.method, replace(table, kinds=None), saved.description.seed).predict(samples.values)
         )
-        for kind in ("slide", "flow")
-    ]
-    worst = np.max([one.predict(samples.values) for one in alone], axis=0)
-    np.testing.assert_allclose(saved.fitted, worst, atol=1e-6)
+
+    for kind in record.by_movement:
+        own, share = (
+            samples.take(samples.of_kind(kind.movement) | ~samples.label),
+            kind.landslides / (kind.landslides + 100),
+        )
+        each.append(share * odds(own) + (1 - share) * odds(samples))
+    worst = expit(np.max(each, axis=0))
+    np.testing.assert_allclose(saved.fitted, worst, atol=1e-3)
     mapped = sample_raster(project.path(run_step(project, "map")[0]), samples.points.x, samples.points.y)
     np.testing.assert_allclose(mapped[~samples.label], worst[~samples.label], atol=1e-3)
