@@ -78,14 +78,14 @@ def _letters(row: int) -> str:
 
 def _pages(project: Project, item: Item, options: ExportOptions, progress: Progress) -> Iterator[Figure]:
     quiet, within = progress.quiet(), chosen_place(project, options)
-    index, _ = compose_sheet(project, item, None, options.model_copy(update={"scale": None}), quiet)
+    index, whole = compose_sheet(project, item, None, options.model_copy(update={"scale": None}), quiet)
     by_district = options.pages == "districts" or (
         options.pages == "automatic" and within is None and bool(DISTRICTS.items(project))
     )
     if by_district:
         places, paper = districts_on_ground(project, within), options
     else:
-        tiles, paper = _tiles(project, item, within, options, quiet)
+        tiles, paper = _tiles(project, item, within, options, whole.scale, quiet)
         places = [Place(outline, tr("tile {name}", name=name)) for name, outline in tiles.items()]
         outlines = gpd.GeoDataFrame({"name": list(tiles)}, geometry=list(tiles.values()))
         marks = MapLayer(outlines, PLACE, tr("Tiles of this atlas"), names="name", pen=TILE_PEN)
@@ -125,7 +125,12 @@ def _pages(project: Project, item: Item, options: ExportOptions, progress: Progr
 
 
 def _tiles(
-    project: Project, item: Item, within: Place | None, options: ExportOptions, progress: Progress
+    project: Project,
+    item: Item,
+    within: Place | None,
+    options: ExportOptions,
+    on_one_page: int,
+    progress: Progress,
 ) -> tuple[dict[str, shapely.Geometry], ExportOptions]:
     """Those with ground, and the options that print them all at one scale and one way up."""
     area = within.outline if within else shapely.box(*project.grid.bounds)
@@ -135,14 +140,10 @@ def _tiles(
     limit = scale_limit(project, item, best_layer(item))
     usual = ZONING.read(item).scale if ZONING.holds(item) else automatic_scale(project.grid.cell)
     # An area that fits one page at its usual scale is worth seeing closer.
-    for scale in (
-        [options.scale] if options.scale else [max(usual, limit), max(round_scale(usual / 2), limit)]
-    ):
-        orientation, width, height, count = room_for_tiles(
-            trial, options.paper, options.orientation, scale, TILE_SHARE
-        )
-        if count > 1:
-            break
+    scale = options.scale or max(usual if usual < on_one_page else round_scale(on_one_page / 2), limit)
+    orientation, width, height, count = room_for_tiles(
+        trial, options.paper, options.orientation, scale, TILE_SHARE
+    )
     _dpi(options, count)  # Refuses before the tiles are read.
     tiles = {}
     with Raster(project.path(project["dem"])) as dem:

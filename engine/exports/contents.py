@@ -10,7 +10,7 @@ from engine.figures.content import Plot, Table
 from engine.figures.map_layers import layer_label
 from engine.project import Item, Layer, Project
 from engine.text import Words, msg, tr
-from engine.workflow.kinds import kind_of
+from engine.workflow.kinds import ZONING, kind_of
 from engine.workflow.kinds.maps import ZONES_FILE
 from engine.workflow.registry import describe, get_step, present
 from engine.workflow.step import SettingsFile
@@ -52,14 +52,15 @@ def format_of(path: Path) -> str:
 
 
 def best_layer(item: Item) -> Layer:
-    """People plan by zones, not by shades."""
+    """People plan by zones, not by shades, and by a zoning's outlines, not by its cells."""
     if not item.layers:
         raise InputError(
             tr("'{name}' has nothing to show on a map.", name=item.name),
             tr("Choose another item."),
             field="map",
         )
-    return next((layer for layer in item.layers if layer.file == ZONES_FILE), item.layers[0])
+    zones = (layer for layer in item.layers if layer.file == ZONES_FILE and not ZONING.holds(item))
+    return next(zones, item.layers[0])
 
 
 def layers_of(item: Item) -> list[Content]:

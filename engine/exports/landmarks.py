@@ -1,18 +1,19 @@
 """What a reader finds the way by: contours, streams, roads, settlements and districts."""
 
+import math
 from dataclasses import replace
 from itertools import cycle
 
 from engine.exports.layers import drawn_layer
 from engine.figures.contours import steeper_gradient
 from engine.figures.map_layers import MapLayer, Pen, Topography
-from engine.figures.map_shapes import LINES, MOST_NAMES, POINTS, main_dimension
+from engine.figures.map_shapes import LINES, MOST_NAMES, POINTS, features_of, main_dimension
 from engine.figures.palette import INK
 from engine.io.datums import crs_on_globe, needs_shift
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Item, Project, Style
-from engine.workflow.kinds import AREA, ASSETS, DISTRICTS, FACTOR
+from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, FACTOR
 from engine.workflow.kinds.terrain import STREAMS
 
 BORDERS = Style(kind="shapes", colour="#3d3d3d", fill=0)
@@ -24,7 +25,9 @@ OTHER_LINES = (("#6a1b9a", (6, 1.5)), ("#00695c", (3, 1.2)), ("#37474f", (1, 1.2
 def topography(project: Project) -> Topography:
     streams = [item for item in STREAMS.items(project) if item.name not in project.stale()]
     return Topography(
-        steeper_gradient(project.path(project["dem"])), project.path(streams[-1]) if streams else None
+        steeper_gradient(project.path(project["dem"])),
+        project.path(streams[-1]) if streams else None,
+        DEM.read(project["dem"]).cells < project.grid.size,
     )
 
 
@@ -39,18 +42,22 @@ def landmarks(
     """For a map of `item`, from the bottom up. Roads and houses come only if `built`."""
     found = [(area, drawn_layer(project, area)) for area in AREA.items(project)]
     assets, pens = ASSETS.items(project) if built else [], cycle(OTHER_LINES)
+    drawn = [(other, _assets(project, other, progress)) for other in assets]
+    roads = [features_of(layer) for _, layer in drawn if layer.pen == ROAD_PEN]
     for factor in FACTOR.items(project) if built else ():
-        is_repeat = any(factor.origin == other.origin for other in assets)
-        for layer in (layer for layer in factor.layers if not layer.is_raster and not is_repeat):
+        for layer in (layer for layer in factor.layers if not layer.is_raster):
             lines = read_vectors(project.path(factor, layer.file), columns=[], progress=progress)
-            if main_dimension(lines) == LINES:
+            # Roads are often added twice, as a factor and as things at risk.
+            is_repeat = any(
+                math.isclose(lines.length.sum(), other.length.sum(), rel_tol=1e-3) for other in roads
+            )
+            if main_dimension(lines) == LINES and not is_repeat:
                 colour, dashes = next(pens)
                 style, label = (
                     Style(kind="shapes", colour=colour, fill=0),
                     factor.name[:1].upper() + factor.name[1:],
                 )
                 found.append((factor, MapLayer(lines, style, label, pen=Pen(0.7, dashes))))
-    drawn = [(other, _assets(project, other, progress)) for other in assets]
     found += sorted(drawn, key=lambda pair: pair[1].pen != ROAD_PEN)
     found += [
         (other, replace(drawn_layer(project, other), style=BORDERS)) for other in DISTRICTS.items(project)

@@ -14,7 +14,7 @@ from engine.text import tr
 
 STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 18_000, 36_000, 108_000)
 """Seconds of arc."""
-APART, SAMPLES = 32.0, 65
+APART, SAMPLES = 22.0, 65
 
 
 def angle_text(seconds: int, *, is_latitude: bool) -> str:

@@ -58,6 +58,15 @@ def map_key(view: MapView, width: float, metres_a_unit: float) -> list[Row]:
         lines.append(
             _line(contours.COLOUR, tr("Contours every {interval:g} m", interval=interval), width, 0.35)
         )
+    if topography and topography.has_voids:
+        lines.append(
+            _entry(
+                MapLayer(view.dem, Style(kind="classes")),
+                "#ffffff",
+                tr("No heights: sea, or not mapped"),
+                width,
+            )
+        )
     rows = legend(view.layers, width, end=Row(0) if lines else GAP)
     return [*rows, stack([*lines, GAP])] if lines else rows
 

@@ -72,6 +72,7 @@ class Topography:
     gradient: float
     """Of the steeper slopes, which sets the contour interval. Level ground has 0, and no contours."""
     streams: Path | None
+    has_voids: bool
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from engine.exports.sheet import Preview
     from gui.workspace import Workspace
 
-PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 190
+PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 228
 TYPING_MILLISECONDS = 250
 # A district's value is its name after a space, which neither of these can be.
 WHOLE, IN_VIEW = "whole", "view"

@@ -17,7 +17,7 @@ from PIL import Image
 from engine.editing.overrides import add_overrides
 from engine.exports import ExportOptions, export
 from engine.exports.atlas import tile_bounds
-from engine.exports.views import rounded_shares
+from engine.exports.views import rounded_shares, view_of
 from engine.imports.add import add_file
 from engine.io.raster import read_raster
 from engine.maps.statistics import ZoneStatistics
@@ -66,6 +66,10 @@ def test_the_atlas_gives_each_district_its_own_figures(zoned, tmp_path):
             assert part in text
     assert "No. 1, High: Cracks <b>seen</b> (Field unit" in paras
     assert "Cracks" not in kund
+
+
+def test_the_sheet_draws_the_zonings_outlines_and_not_its_cells(zoned):
+    assert view_of(zoned, zoned["zoning"]).view.layers[0].covers
 
 
 def test_tiles_share_one_scale_and_need_no_zoning(cli, plain, tmp_path):
