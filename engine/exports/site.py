@@ -176,7 +176,7 @@ def _picture(project: Project, zoning: Item, answer: SiteAnswer, progress: Progr
     seen = {*zones["zone"], *answer.section_zones}
 
     def paint(figure: Figure) -> None:
-        plan, profile = figure.subplots(1, 2)
+        plan, profile = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
         north = float(compass_at(project.grid, x, y).north_angle)
         dem = project.path(project["dem"])
         draw_site_map(plan, layers, bounds, dem, answer.site.shape, answer.found.spot, section, north)

@@ -23,7 +23,7 @@ HALO = [withStroke(linewidth=3, foreground="white")]
 
 
 def draw_profile(
-    axes: Axes, section: Section, zones: np.ndarray, colours: Sequence[str], towards: str, shape: float = 1.0
+    axes: Axes, section: Section, zones: np.ndarray, colours: Sequence[str], towards: str, shape: float = 0.75
 ) -> None:
     """True to scale, in a frame whose height is `shape` times its width. The ground has the colour of its zone."""
     along, heights, ink = section.distances, section.heights, rcParams["text.color"]

@@ -6,6 +6,7 @@ from engine.io.printable import one_line
 from engine.sites.answer import NEARBY_M, NearLandslide, SiteAnswer
 from engine.sites.factors import by_theme
 from engine.sites.places import position
+from engine.sites.zone import MODELLED
 from engine.text import quantity, sentences, tr
 from engine.text.compass import direction
 from engine.zoning.rules import LOWEST, Reason
@@ -142,7 +143,10 @@ def _landslides(answer: SiteAnswer) -> str:
     if not answer.has_inventory:
         return tr("No landslides have been mapped in this project.")
     if not answer.landslides:
-        return tr("None is mapped within {distance}.", distance=length(NEARBY_M))
+        return tr(
+            "None is mapped within {distance}. That does not prove that there is none.",
+            distance=length(NEARBY_M),
+        )
     return sentences(*map(_landslide, answer.landslides))
 
 
@@ -185,12 +189,9 @@ def _slope(answer: SiteAnswer) -> str:
 
 
 def _factors(answer: SiteAnswer) -> str:
-    """None where the ground has slid or was seen by the geologist: "less likely" would mislead there."""
+    """Only where the model had a say: "less likely" would mislead on a landslide, or on ground not assessed."""
     cell, decided_by = answer.cell, answer.found.reason
-    if not (cell and cell.reasons and cell.reasons.pushes) or decided_by in (
-        Reason.LANDSLIDE,
-        Reason.OVERRIDE,
-    ):
+    if not (cell and cell.reasons and cell.reasons.pushes) or decided_by not in MODELLED:
         return ""
     themes = by_theme(cell.reasons.pushes)
     least = WORTH_NAMING * abs(themes[0][1])
@@ -198,10 +199,10 @@ def _factors(answer: SiteAnswer) -> str:
         [name for name, amount in themes if sign * amount > least][:LEADING] for sign in (1, -1)
     )
     said = [
-        tr("A landslide is more likely to start here because of {factors}.", factors=raising)
+        tr("The model finds a landslide more likely here because of {factors}.", factors=raising)
         if raising
         else None,
-        tr("A landslide is less likely to start here because of {factors}.", factors=lowering)
+        tr("The model finds a landslide less likely here because of {factors}.", factors=lowering)
         if lowering
         else None,
     ]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from engine.errors import ScarplineError
 from engine.exports import SITE_FORMATS, ExportOptions
-from engine.exports.wording import warnings_on
+from engine.exports.wording import scope_in_words, warnings_on
 from engine.inventory.outlines import Place
 from engine.maps.why import CellAnswer, Explainer
 from engine.progress import Progress
@@ -265,6 +265,7 @@ class SitePanel(ExportPanel):
         item, warnings = self._subject, list(notices)
         if item and ZONING.holds(item):
             warnings += [wording.out_of_date(self._was_stale), *warnings_on(self.ws.project, item)]
+            warnings.append(scope_in_words(self.ws.project, item))
         self._warning.setText(sentences(*warnings))
         self._warning.setVisible(any(warnings))
         if item is None:

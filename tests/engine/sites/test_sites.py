@@ -102,6 +102,7 @@ def test_an_override_gives_its_author_and_a_plot_over_the_edge_is_not_low(projec
     assert inside.found.zone == 1
     assert wording.reason(inside) == "Set by hand by The surveyor on 2020-05-01: Sound rock."
     over = ask(project, shapely.box(left - 40, bottom + 10, left + 40, bottom + 50))
+    assert "Leading factors" not in dict(wording.findings(over))
     assert str(over.zone.label) == "Not assessed" and over.found.off_map_share == pytest.approx(0.5, abs=1e-3)
 
 
