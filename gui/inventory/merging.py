@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
-from engine.editing.journal import default_author
 from engine.editing.merge_wording import summary
 from engine.editing.merging import Merge, compare_copies, has_been_merged, undo_merge
 from engine.project import MANIFEST_NAME
@@ -28,7 +27,7 @@ class MergePanel(Panel):
         super().__init__(ws)
         self._editing, self.fold = editing, Expander(tr("Merge a colleague's copy"))
         self.mine, self.theirs = ComboBox(), ComboBox()
-        self.author = QLineEdit(editing.author, placeholderText=default_author())
+        self.author = QLineEdit(editing.author, placeholderText=tr("your account's name"))
         self.author.textEdited.connect(editing.set_author)
         self._compare = button(tr("Compare…"), self._start)
         self._undo = button(tr("Undo the last merge"), self._take_back)
