@@ -31,8 +31,7 @@ def saved(request, tmp_path):
 
 
 def test_only_results_of_a_changed_method_are_out_of_date(saved):
-    current = {"detected"} if saved.manifest.version == "1.1.0" else set()
-    stale = [item.name for item in saved.items if item.recipe and item.name not in current]
+    stale = [item.name for item in saved.items if item.recipe]
     assert saved.stale_only_by_method() == stale
     assert set(saved.stale()) == set(stale)
 

@@ -21,11 +21,23 @@ class Spectrum:
     """Vegetation must stand this far above `bare` for its loss to show."""
     cloud: tuple[float, float]
     """Clouds are brighter than this in the first band and in the last."""
+    haze: float
+    """The brightness of haze so thick that it hides the ground."""
+    least_haze: float
+    """Land cover alone brightens the darkest red by up to this much."""
+
+    @property
+    def bands(self) -> int:
+        return 2 if self.infrared else 3
 
 
-INFRARED = Spectrum(infrared=True, darkest=0.05, bare=0.1, least_contrast=0.25, cloud=(1.0, 1.55))
+INFRARED = Spectrum(
+    infrared=True, darkest=0.05, bare=0.1, least_contrast=0.25, cloud=(1.0, 1.55), haze=1.5, least_haze=0.1
+)
 """Red and near-infrared."""
-VISIBLE = Spectrum(infrared=False, darkest=0.35, bare=-0.08, least_contrast=0.12, cloud=(3.8, 3.4))
+VISIBLE = Spectrum(
+    infrared=False, darkest=0.35, bare=-0.08, least_contrast=0.12, cloud=(3.8, 3.4), haze=8, least_haze=0.5
+)
 """Red, green and blue."""
 
 
@@ -59,7 +71,7 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
             field="after",
         )
     images = before[:, shared], after[:, shared]
-    green = _vegetated(images[0]) & _vegetated(images[1])
+    green = vegetated(images[0]) & vegetated(images[1])
     if green.mean() < 0.02:
         green[:] = True
     found = [_alone(image, green, spectrum) for image in images]
@@ -74,23 +86,31 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
     return found[0], found[1]
 
 
-def _vegetated(bands: np.ndarray) -> np.ndarray:
-    """A rough first guess, so that sea, cloud and bare ground have no say in what is typical."""
+def vegetated(bands: np.ndarray, least: float = 0.45) -> np.ndarray:
+    """A rough first guess, so that sea, cloud and bare ground have no say in what is typical.
+
+    `least` is a share of the index of the lushest ground.
+    """
     above_dark = bands - np.quantile(bands[:2], 0.002)
     index = _index(above_dark + 0.1 * np.median(above_dark[1]), 1e-6)
     if len(bands) > 2:
         # Water too is greener than it is red, but it is bluer still.
         index[above_dark[2] > 1.15 * above_dark[1]] = 0
     lush = np.quantile(index, 0.95)
-    return index > (0.45 * lush if lush > 0.05 else np.inf)
+    return index > (least * lush if lush > 0.05 else np.inf)
+
+
+def is_stretched(bands: np.ndarray) -> bool:
+    """Whether each band was stretched to fill 0 to 1, or 8 bits."""
+    low, high = np.quantile(bands, [0.005, 0.995], axis=1)
+    full = 1 if high[0] <= 1 else 255
+    return bool(0.8 * full < high[0] <= full and max(np.ptp(low), np.ptp(high)) < 0.04 * full)
 
 
 def _alone(bands: np.ndarray, green: np.ndarray, spectrum: Spectrum) -> ImageScaling:
     """Dark-object subtraction. It removes a product's offset, such as Landsat's, together with even haze."""
-    low, high = np.quantile(bands, [0.005, 0.995], axis=1)
     dark, middle = np.quantile(bands[:, green], [0.01, 0.5], axis=1)
-    stretched = 200 < high[0] <= 255 and max(np.ptp(low), np.ptp(high)) < 10
-    if spectrum.infrared and stretched:
+    if spectrum.infrared and is_stretched(bands):
         return _matched(bands, green, _TYPICAL_VEGETATION, spectrum)
     if middle[1] <= dark[0]:
         raise InputError(

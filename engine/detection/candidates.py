@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import geopandas as gpd
 import numpy as np
 import shapely
+from scipy import ndimage
 
 from engine.detection.change import VegetationChange
 from engine.detection.masks import Mask
 from engine.detection.patches import find_patches
-from engine.detection.pixels import CLOUD, VEIL, WATER
+from engine.detection.pixels import CLOUD, EMPTY, VEIL, WATER
 from engine.grid import Block
 from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
@@ -23,7 +24,10 @@ Slopes = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _LEAST_CELLS = 3
 """Fewer cannot be told from noise, whatever their area."""
 _LEAST_CLOUD = 10_000
-"""Square metres. In plain colour only its size tells a cloud from a white scar; a long one must be larger still."""
+"""Square metres. In plain colour a smaller white patch is never a cloud; a long one must be larger still."""
+_LARGEST_WHITE_SCAR = 1_000_000
+_FINE_DETAIL = 4
+"""Metres. Cells much coarser than this cannot tell a white scar from a cloud."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,9 @@ def find_candidates(
     veil = np.mean(change.flags[cells] & VEIL > 0, axis=1)
     large_and_white = (veil > 0.25) & (veil * area > np.where(elongation < 2.5, 1, 20) * _LEAST_CLOUD)
     veiled = veil > 0.5 if change.infrared else large_and_white
+    if not change.infrared:
+        for patch in np.flatnonzero(veiled & (veil * area < _LARGEST_WHITE_SCAR)):
+            veiled[patch] = not _is_crisp(change, patches.outlines[patch])
     reasons = {
         Mask.CLOUD: masks.cloud & (veiled | (patches.beside_cloud > 0.15)),
         Mask.WATER: patches.waterside > 0.5,
@@ -83,6 +90,16 @@ def find_candidates(
 def cells_over(change: VegetationChange, block: Block, threshold: float, masks: Masks) -> np.ndarray:
     """The cells that outlines are drawn around, before the masks that judge whole outlines."""
     return (change.loss[block] >= round(100 * threshold)) & (change.flags[block] & masks.flags == 0)
+
+
+def _is_crisp(change: VegetationChange, outline: shapely.Polygon) -> bool:
+    """Whether the rim of a white patch shows fine detail, as rock and trees do. A cloud fades out smoothly."""
+    block = change.grid.block_around(outline.bounds, margin=2)
+    flags, tone = change.flags[block], change.tone[block].astype("float32")
+    white = flags & VEIL > 0
+    rim = ndimage.binary_dilation(white) & ~white & ndimage.binary_erosion(flags != EMPTY)
+    steepness, bend = np.hypot(*np.gradient(tone))[rim].sum(), np.abs(ndimage.laplace(tone))[rim].sum()
+    return bool(steepness * change.grid.cell < _FINE_DETAIL * bend)
 
 
 def _elongation(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,11 @@ from scipy import ndimage
 
 from engine.detection import pixels
 from engine.detection.alignment import shift_between
+from engine.detection.balance import restored_balance
 from engine.detection.calibration import Spectrum, calibrate
+from engine.detection.cloud_bands import CLOUDY
+from engine.detection.haze import uneven_haze
+from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
@@ -18,7 +22,10 @@ from engine.text import tr
 from engine.text.phrases import detection as phrases
 
 Image = Callable[[Grid], np.ndarray]
-"""Gives the bands of a `Spectrum` on any grid: float32, (bands, rows, columns), NaN where empty."""
+"""Gives the bands of a `Spectrum` on any grid: float32, (bands, rows, columns), NaN where empty.
+
+One more band, if there is one, is the cloud mask that came with the image.
+"""
 
 BYTES_PER_CELL = 5
 LEVELS = np.arange(-128, 128) / 100
@@ -89,20 +96,24 @@ def measure_change(
         height=max(grid.height // factor, 1),
     )
 
+    after, last = _corrected(after, coarse, spectrum, progress)
+    before, first = _corrected(before, coarse, spectrum, progress) if before else (None, last)
+
     def read(part: Grid) -> tuple[np.ndarray, np.ndarray]:
         later = after(part)
         return before(part) if before else later, later
 
-    overviews = read(coarse)
+    overviews = first, last
     scales = _scales(overviews, spectrum, progress)
     constants = np.array([spectrum.infrared, spectrum.darkest, spectrum.bare, spectrum.cloud[0]], "float32")
 
     def compare(
         images: tuple[np.ndarray, ...], background: np.ndarray, between: np.ndarray, *planes: np.ndarray
     ) -> None:
-        pixels.compare(
-            images[0], images[1], scales, constants, before is not None, background, between, *planes
-        )
+        earlier, later = (image[: spectrum.bands] for image in images)
+        pixels.compare(earlier, later, scales, constants, before is not None, background, between, *planes)
+        if any(len(image) > spectrum.bands for image in images):
+            planes[1][_cloudy(images, spectrum) & (planes[1] != pixels.EMPTY)] |= pixels.CLOUD
 
     rough, marks, tone = _planes(coarse)
     compare(overviews, np.zeros((2, coarse.width), "float32"), np.zeros(coarse.height), rough, marks, tone)
@@ -134,12 +145,53 @@ def measure_change(
     )
 
 
+def _corrected(
+    image: Image, coarse: Grid, spectrum: Spectrum, progress: Progress
+) -> tuple[Image, np.ndarray]:
+    """The image with its bands in balance and its haze even, and its overview on `coarse`."""
+    overview = image(coarse)
+    clear = np.where(_cloudy([overview], spectrum), np.nan, overview[: spectrum.bands])
+    cells = clear[:, np.isfinite(clear).all(axis=0)]
+    balance = restored_balance(cells, spectrum.infrared) if cells.size else None
+    if balance:
+        gains, offsets = np.array(balance, "float32")[..., None, None]
+        clear = clear * gains + offsets
+        progress.notice(phrases.REBALANCED)
+    if haze := uneven_haze(clear, coarse, spectrum):
+        progress.notice(phrases.UNEVEN_HAZE)
+
+    def corrected(read: np.ndarray, part: Grid) -> np.ndarray:
+        if not balance and not haze:
+            return read
+        bands = read[: spectrum.bands] * gains + offsets if balance else read[: spectrum.bands]
+        return np.concatenate([haze.remove(bands, part) if haze else bands, read[spectrum.bands :]])
+
+    return lambda part: corrected(image(part), part), corrected(overview, coarse)
+
+
+def _cloudy(images: Sequence[np.ndarray], spectrum: Spectrum) -> np.ndarray:
+    """Where the images' own cloud masks hide the ground."""
+    cloudy = np.zeros(images[0].shape[1:], bool)
+    for image in images:
+        for cover in image[spectrum.bands :]:
+            cloudy |= cover > CLOUDY / 4
+    return cloudy
+
+
 def _planes(grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.empty(grid.shape, "int8"), np.empty(grid.shape, "uint8"), np.empty(grid.shape, "uint8")
 
 
 def _scales(overviews: tuple[np.ndarray, np.ndarray], spectrum: Spectrum, progress: Progress) -> np.ndarray:
-    first, second = calibrate(*overviews, spectrum)
+    cloudy = _cloudy(overviews, spectrum)
+    earlier, later = (np.where(cloudy, np.nan, image[: spectrum.bands]) for image in overviews)
+    if cloudy.any() and np.isnan(earlier + later).all():
+        raise InputError(
+            tr("The cloud masks that came with the images hide all the ground."),
+            tr("Choose clearer images. If those masks are wrong, turn off the cloud mask."),
+            field="mask_cloud",
+        )
+    first, second = calibrate(earlier, later, spectrum)
     if first.contrast < spectrum.least_contrast:
         progress.notice(phrases.LITTLE_VEGETATION)
     least = max(spectrum.least_contrast, 0.7 * first.contrast)

@@ -9,8 +9,10 @@ import shapely
 from pyproj import CRS
 
 from engine.detection.bands import identify_bands
+from engine.detection.cloud_bands import CloudBandKind, cloud_band_kind, cloud_cover
 from engine.errors import InputError, LimitError
 from engine.grid import Bounds, Grid
+from engine.imports.image_bands import image_layer, with_band_order
 from engine.imports.request import Request
 from engine.io.crs import ground_lengths, move_bounds, same_crs
 from engine.io.datums import shifted_crs
@@ -18,7 +20,6 @@ from engine.io.raster import Raster, UserRaster
 from engine.io.raster_source import RasterSource, require_georeferencing
 from engine.io.raster_writer import RasterWriter
 from engine.limits import MAX_CELLS
-from engine.project import Layer, Style
 from engine.text import tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.terrain import ImageRecord
@@ -32,11 +33,23 @@ def import_image(request: Request) -> None:
     with ExitStack() as stack:
         bands, labels = _open_bands(request, stack)
         grid = _own_grid(min(bands, key=lambda band: _cell(band, request.grid)), request)
-        samples = _copy(request, bands, grid)
-    colours = identify_bands(labels, samples)
-    draft = request.draft
-    draft.layers = [Layer(file=FILE, style=Style(kind="image", bands=_shown(colours, len(bands))))]
-    draft.record = ImageRecord(bands=len(bands), colours=colours, cell=grid.cell)
+        masks = [cloud_band_kind(label) for label in labels]
+        if all(masks):
+            raise InputError(
+                tr("{name} is only a cloud mask.", name=request.file_name),
+                tr("Add it together with the bands of its image."),
+                field="file",
+            )
+        samples = _copy(request, bands, masks, grid)
+    image = ImageRecord(
+        bands=len(bands),
+        colours=identify_bands(labels, samples, request.paths[0].stem),
+        cell=grid.cell,
+        cloud_band=next((number for number, mask in enumerate(masks, 1) if mask), None),
+    )
+    if order := request.options.band_order:
+        image = with_band_order(image, order.lower().replace(",", " ").split())
+    request.draft.layers, request.draft.record = [image_layer(image)], image
 
 
 def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource], list[str]]:
@@ -57,9 +70,8 @@ def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource],
         for index in [request.options.band] if request.options.band else _data_bands(file):
             paths = request.paths if tiled else [file.path]
             bands.append(stack.enter_context(request.placer.raster(paths, index)))
-            labels.append(
-                file.path.stem if file.dataset.count == 1 else file.dataset.descriptions[index - 1] or ""
-            )
+            stem = file.path.stem if file.dataset.count == 1 else ""
+            labels.append(f"{stem} {file.dataset.descriptions[index - 1] or ''}".strip())
     return bands, labels
 
 
@@ -109,10 +121,13 @@ def _own_grid(band: RasterSource, request: Request) -> Grid:
     return grid
 
 
-def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.ndarray]:
+def _copy(
+    request: Request, bands: list[RasterSource], masks: list[CloudBandKind | None], grid: Grid
+) -> list[np.ndarray]:
     """Write the bands, and return an even sample of each."""
-    plain = all((band.scale, band.offset) == (1, 0) for band in bands)
-    dtype = np.result_type(*(band.dataset.dtypes[band.band - 1] for band in bands)).name
+    light = [index for index, mask in enumerate(masks) if not mask]
+    plain = all((bands[i].scale, bands[i].offset) == (1, 0) for i in light)
+    dtype = np.result_type(*(bands[i].dataset.dtypes[bands[i].band - 1] for i in light)).name
     dtype = dtype if plain and dtype in ("uint8", "uint16") else "float32"
     # Whole numbers keep their size on disk. Empty cells are 0, so that 255 stays white.
     options = {} if dtype == "float32" else {"nodata": 0, "predictor": 2}
@@ -129,12 +144,13 @@ def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.nd
         for block in request.progress.each(grid.blocks(1024, 2048)):
             part = grid.part(block)
             values = np.empty((len(bands), *part.shape), "float32")
-            for plane, band in zip(values, bands, strict=True):
-                for piece, found in band.onto(part, request.progress.quiet()):
-                    plane[piece] = found
+            for plane, band, mask in zip(values, bands, masks, strict=True):
+                way = "nearest" if mask else "bilinear"
+                for piece, found in band.onto(part, request.progress.quiet(), interpolation=way):
+                    plane[piece] = cloud_cover(found, mask) if mask else found
             # The black margin around a scene is seldom declared empty.
             if len(bands) > 1 or dtype == "uint16":
-                values[:, ~values.any(axis=0)] = np.nan
+                values[:, ~values[light].any(axis=0)] = np.nan
             samples.append(values[:, ::step, ::step].reshape(len(bands), -1).copy())
             if options:
                 np.maximum(np.rint(values, out=values), 1, out=values)
@@ -148,11 +164,3 @@ def _copy(request: Request, bands: list[RasterSource], grid: Grid) -> list[np.nd
             field="file",
         )
     return list(sample)
-
-
-def _shown(colours: dict[str, int], count: int) -> tuple[int, ...]:
-    """True colour where there is any; otherwise something in which vegetation is green."""
-    for wanted in (("red", "green", "blue"), ("red", "nir", "green"), ("red", "nir", "red")):
-        if all(name in colours for name in wanted):
-            return tuple(colours[name] for name in wanted)
-    return (1, 2, 3) if count >= 3 else (1,)

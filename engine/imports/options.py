@@ -122,6 +122,13 @@ class AddOptions(_FileOptions):
         expert=True,
         unset="UTF-8",
     )
+    band_order: str | None = setting(
+        None,
+        msg("Band order"),
+        msg("For an image: red, green, blue, nir or none for each band, such as green,red,nir."),
+        expert=True,
+        unset=msg("told from the image"),
+    )
     replace: bool = setting(
         False, msg("Replace"), msg("Take the place of the item of the same name."), expert=True
     )

@@ -6,7 +6,7 @@ from engine.project.items import Item
 
 METHOD_CHANGED_IN = {
     "terrain": "1.2.0",
-    "detect": "1.1.0",
+    "detect": "1.2.0",
     "combine": "1.2.0",
     "check": "1.2.0",
     "describe": "1.2.0",

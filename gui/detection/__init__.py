@@ -6,9 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.text import tr
+from engine.workflow.kinds import IMAGE
+from gui.detection.bands_dialog import BandsDialog
 from gui.detection.detect_panel import DetectPanel
 from gui.detection.review_panel import ReviewPanel
 from gui.panels import ImportPanel
+from gui.widgets import button
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -30,3 +33,9 @@ class ImagePanel(ImportPanel):
             "Finds ground that lost its vegetation. Add each image, before and after, with all its files at once."
         )
         super().__init__(ws, "image", "", about, lists_items=False)
+        self.bands_button = button(tr("Check bands…"), lambda: BandsDialog(ws).open())
+        self.add_beside_chooser(self.bands_button)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.bands_button.setEnabled(bool(IMAGE.items(self.ws.project)))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from engine.errors import ScarplineError
 from engine.imports.add import add_file
@@ -64,7 +64,7 @@ class ImportPanel(Panel):
         self._items = QWidget()
         self._list = column(self._items, spacing=4)
         several = len(self.roles) > 1
-        chooser = row(self.role_box, self.choose_button, *([] if several else [None]))
+        self._chooser = chooser = row(self.role_box, self.choose_button, *([] if several else [None]))
         for widget in (
             *((chooser, self._about_role) if several else (self._about_role, chooser)),
             self._pending,
@@ -80,6 +80,11 @@ class ImportPanel(Panel):
     @property
     def role(self) -> str:
         return self.role_box.currentData()
+
+    def add_beside_chooser(self, widget: QWidget) -> None:
+        buttons = self._chooser.layout()
+        assert isinstance(buttons, QHBoxLayout)
+        buttons.insertWidget(buttons.indexOf(self.choose_button) + 1, widget)
 
     def offer(self, paths: Sequence[Path], role: str | None = None) -> None:
         """Take files without importing them yet."""

@@ -20,7 +20,7 @@ from engine.steps.detect.settings import DetectSettings, chosen_images
 from engine.text import tr
 from engine.workflow.kinds import IMAGE
 
-CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell")
+CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell", "mask_cloud")
 """The settings that `measure` depends on."""
 _COLOURS = "red", "green", "blue", "nir"
 
@@ -28,6 +28,9 @@ _COLOURS = "red", "green", "blue", "nir"
 def measure(project: Project, settings: DetectSettings, progress: Progress) -> VegetationChange:
     images = [project[name] for name in chosen_images(project, settings) if name]
     spectrum, numbers = _choose_bands(images, settings)
+    for image, bands in zip(images, numbers, strict=True):
+        if settings.mask_cloud and (cloud_band := IMAGE.read(image).cloud_band):
+            bands.append(cloud_band)
     paths = [project.path(image) for image in images]
     *before, after = (partial(_read, path, bands) for path, bands in zip(paths, numbers, strict=True))
     grid = _shared_grid(paths, settings.finest_cell)

@@ -92,6 +92,16 @@ def _notices(record: DetectionRecord) -> Iterator[str]:
                 "To find flows on gentle ground, or with a flat or unrelated DEM, set the gentlest slope to 0."
             ),
         )
+    if not record.infrared and (white := record.masked.get(Mask.CLOUD)):
+        removed = trn(
+            "The cloud mask removed {count:,} outline of {area:,.3g} km².",
+            "The cloud mask removed {count:,} outlines of {area:,.3g} km².",
+            white.count,
+            area=white.area_km2,
+        )
+        yield sentences(
+            removed, tr("A white scar can look like a cloud. If the image has no clouds, turn off that mask.")
+        )
 
 
 def method(project: Project, item: Item) -> str:

@@ -18,3 +18,12 @@ SWAPPED = phrase(
     "detection.swapped",
     "Far more ground turned green than bare. Check that the images before and after are not swapped.",
 )
+REBALANCED = phrase(
+    "detection.rebalanced",
+    "The bands of an image seem to have been scaled separately, so their balance was estimated from the ground. "
+    "The original image would give better outlines.",
+)
+UNEVEN_HAZE = phrase(
+    "detection.uneven_haze",
+    "One part of an image is hazier or paler than the rest, and was corrected. Review the outlines there with care.",
+)

@@ -54,6 +54,8 @@ class ImageRecord(Facts):
     colours: dict[str, int]
     """The number of each band that could be told."""
     cell: float
+    cloud_band: int | None = None
+    """The band made from the product's own cloud mask."""
 
 
 def _describe_dem(project: Project, item: Item) -> Description:
@@ -104,6 +106,8 @@ def _describe_image(project: Project, item: Item) -> Description:
         tr("{band} as {colour}", band=band, colour=BAND_COLOURS[colour])
         for colour, band in sorted(image.colours.items(), key=lambda pair: pair[1])
     ]
+    if image.cloud_band:
+        told.append(tr("{band} as the cloud mask", band=image.cloud_band))
     if not told:
         return Description(
             trn(

@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 from benchmarks.detection_accuracy import image_project, write_image
 from engine.example import make_country
 from engine.io.vector import read_vectors
-from engine.workflow.kinds import DECISIONS
+from engine.workflow.kinds import DECISIONS, IMAGE
 from gui import dialogs
 from gui.detection import ImagePanel, preview
+from gui.detection.bands_dialog import BandsDialog
 from gui.detection.detect_panel import DetectPanel
 from gui.detection.review_panel import ReviewPanel
 from tests.gui.driving import click, click_map, panel, press, settle, texts
@@ -179,3 +180,20 @@ def test_review_clears_the_view_of_the_scars_and_its_image_gives_way_afterwards(
     ws.wizard.go("factors")
     ws.session.show("geology")
     assert not ws.canvas.layers.is_visible("after")
+
+
+def test_the_bands_are_shown_and_can_be_corrected(ws):
+    detect(ws)
+    press(panel(ws, "inventory", ImagePanel, "detect"), "Check bands")
+    dialog = ws.findChild(BandsDialog)
+    dialog.image_box.setCurrentText("after")
+    settle(ws)
+    assert [choice.currentData() for choice in dialog.choices] == ["red", "green", "blue", "nir"]
+    shown = dialog.picture.pixmap().toImage()
+    QTest.keyClick(dialog.choices[0], Qt.Key.Key_End)
+    assert [choice.currentData() for choice in dialog.choices] == ["nir", "green", "blue", "red"]
+    assert dialog.picture.pixmap().toImage() != shown
+    press(dialog, "Save")
+    settle(ws)
+    assert IMAGE.read(ws.project["after"]).colours == {"nir": 1, "green": 2, "blue": 3, "red": 4}
+    assert "detected" in ws.session.stale
