@@ -24,15 +24,21 @@ def restored_balance(bands: np.ndarray, infrared: bool) -> tuple[np.ndarray, np.
         return None
     if infrared:
         ratio = (reddest[1] - dark.min()) / (reddest[0] - dark.min())
-        unnatural = ratio < 0.8 or ratio > 4 or dark[0] - dark[1] > 0.25 * (lower[1] - dark[1])
-        # Red has the longer bright tail. If it has not, the bands are swapped, and that must not be hidden.
         tails = (np.quantile(bands, 0.995, axis=1) - lower) / np.maximum(lower - dark, 1e-12)
+        # In unbroken forest the reddest cells are leaves too, and say nothing about the balance.
+        has_bare_ground = reddest[1] < 0.9 * typical[1] or tails[0] > 8
+        unnatural = ratio < 0.8 or (ratio > 4 and has_bare_ground)
+        unnatural |= dark[0] - dark[1] > 0.25 * (lower[1] - dark[1])
+        # Red has the longer bright tail. If it has not, the bands are swapped, and that must not be hidden.
         if not unnatural or tails[0] < tails[1]:
             return None
         gains = (_VEGETATION[1] - _VEGETATION[0]) / (typical - dark)
         return gains, _VEGETATION[0] - gains * dark
     green, blue = (reddest - dark)[1:] / (reddest - dark)[0]
-    if green > 0.66 and min(green, blue) < 1.6 and dark[0] - dark[1] < 0.15 * (typical[1] - dark[1]):
+    # Tropical soil may be as red as this, but then the darkest ground is still clearly green.
+    dark_red = (dark[0] - dark[1]) / max(lower[1] - dark[1], 1e-12)
+    too_red = dark_red > 0.3 or (green < 0.66 and dark_red > -0.3)
+    if not too_red and min(green, blue) < 1.6:
         return None
     gains = _SOIL / (reddest - dark)
     return gains, np.array([0, 0.15 * gains[1] * (lower[1] - dark[1]), 0]) - gains * dark

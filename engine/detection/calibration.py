@@ -44,6 +44,8 @@ VISIBLE = Spectrum(
 _TYPICAL_VEGETATION = np.array([[0.14, 1.03], [0.05, 0.15]])
 """Means and spreads of red and near-infrared, for an image whose own balance is lost."""
 _DIMMEST_CLOUD = 1.15
+_DIMMEST_RED = 0.075
+"""Vegetation darker than this owes its high index to a red band that was scaled down."""
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,12 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
     found = [_alone(image, green, spectrum) for image in images]
     if spectrum.infrared:
         # Bands scaled one by one upset the index: the image that shows vegetation better sets the balance.
-        worse, better = np.argsort([one.contrast for one in found], kind="stable")
+        merits = [one.contrast * (one.typical_red > _DIMMEST_RED) for one in found]
+        worse, better = np.argsort(merits, kind="stable")
         own, target = (
             _moments(_scaled(images[i][:, green], found[i].gains, found[i].offsets)) for i in (worse, better)
         )
-        if found[worse].contrast < 0.7 * found[better].contrast or not 0.6 < own[1, 1] / target[1, 1] < 1.67:
+        if merits[worse] < 0.7 * merits[better] or not 0.6 < own[1, 1] / target[1, 1] < 1.67:
             found[worse] = _matched(images[worse], green, target, spectrum)
     return found[0], found[1]
 

@@ -205,7 +205,7 @@ def test_cancel_leaves_no_result(example):
         ({"red": 2, "nir": 2}, "red", "two colours"),
         ({"red": 4, "nir": 1}, "nir", "no vegetation"),
         ({"before": "after", "after": "after"}, "before", "cannot be both"),
-        ({"after": "later"}, "after", "no image named"),
+        ({"after": "later"}, "after", "named 'later'"),
     ],
 )
 def test_wrong_settings_are_named(example, settings, field, cause):

@@ -17,6 +17,7 @@ from benchmarks.detection_accuracy import (
     real_score,
     write_image,
 )
+from engine.detection.balance import restored_balance
 from engine.detection.bands import identify_bands
 from engine.detection.cloud_bands import CLOUDY, cloud_cover
 from engine.errors import InputError
@@ -211,6 +212,20 @@ def test_sound_images_are_not_corrected(project, add, country, convert):
     detected(project)
     assert "hazier" not in notices(project)
     assert "scaled separately" not in notices(project)
+
+
+def test_unbroken_forest_keeps_its_balance(country):
+    for block in country.image_grid.blocks(96, 96):
+        bands = country.before[:, *block].reshape(4, 32, 3, 32, 3).mean(axis=(2, 4)).reshape(4, -1)
+        assert restored_balance(bands[[0, 3]], infrared=True) is None
+        assert restored_balance(bands[:3], infrared=False) is None
+
+
+@pytest.mark.parametrize("gain", [0.25, 2.5])
+def test_colour_with_its_red_scaled_apart_is_partly_restored(project, add, country, gain):
+    add("after", (country.after[:3] * np.reshape([gain, 1, 1], (3, 1, 1))).astype("float32"), "RGB")
+    assert f1(detected(project), country.inventory) > 0.5
+    assert "scaled separately" in notices(project)
 
 
 def test_a_white_scar_stays_and_a_cloud_goes_with_a_notice(tmp_path, country):
