@@ -104,7 +104,13 @@ def position(grid: Grid, x: float, y: float, decimals: int = 5) -> str:
         return tr("x {x:.0f}, y {y:.0f}", x=x, y=y)
     east, north = Transformer.from_crs(crs_on_globe(grid), WGS84, always_xy=True).transform(x, y)
     latitude, longitude = (number(abs(angle), f".{decimals}f") for angle in (north, east))
-    return f"{latitude}° {'S' if north < 0 else 'N'}, {longitude}° {'W' if east < 0 else 'E'}"
+    return tr(
+        "{latitude}, {longitude}",
+        latitude=tr("{degrees}° S", degrees=latitude) if north < 0 else tr("{degrees}° N", degrees=latitude),
+        longitude=tr("{degrees}° W", degrees=longitude)
+        if east < 0
+        else tr("{degrees}° E", degrees=longitude),
+    )
 
 
 def read_sites(project: Project, source: str, progress: Progress = SILENT) -> tuple[list[Site], list[Site]]:
