@@ -26,6 +26,7 @@ COMMANDS = {
     "update": msg("Remake everything that is out of date."),
     "show": msg("List a project, or show one of its items."),
     "factor": msg("Show how a factor's classes are spread, and the landslides in each."),
+    "details": msg("Show or set the report's number, your own sections, and the source of each layer."),
     "export": msg("Write an item, the map sheet or the report to a file."),
     "remove": msg("Take an item out of a project."),
     "demo": msg("Make the synthetic example and run it through to map and report."),

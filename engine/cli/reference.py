@@ -25,6 +25,7 @@ setting that has no effect, given the others, brings a notice.
 OWN_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "new": (DemOptions,),
     "add": (AddOptions,),
+    "details": (Details,),
     "export": (ExportOptions, Details),
 }
 

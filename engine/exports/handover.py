@@ -186,7 +186,7 @@ def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: li
         )
         if folder / ZONING_SHEET in listed
         else "",
-        tr("Start with report.pdf: its first page is a summary. report.docx is the same, to edit."),
+        tr("Start with report.pdf: its first two pages give the findings. report.docx is the same, to edit."),
         "\n".join(f"{name:14}{holds}" for name, holds in FOLDERS.items() if (folder / name).exists()),
         tr("contents.csv lists every file. project.json records how each result was made."),
         sentences(*hand_edits(project, reported(project).used)),

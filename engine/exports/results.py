@@ -80,7 +80,7 @@ class Reported:
 
 
 def reported(project: Project) -> Reported:
-    main, inventories, stale = main_map(project), mapped_inventories(project), project.stale()
+    main, inventories, stale = main_subject(project), mapped_inventories(project), project.stale()
     results = [
         item for step in STEP_NAMES for item in project.items if item.recipe and item.recipe.step == step
     ]

@@ -32,6 +32,11 @@ def decimal_places(values: np.ndarray) -> int | None:
     )
 
 
+def two_digits(value: float) -> float:
+    """For sizes read from outlines and cells, which support no more, and no fraction of a metre."""
+    return round(float(f"{value:.2g}"), 0)
+
+
 @dataclass(frozen=True)
 class Plot:
     key: str

@@ -35,12 +35,24 @@ def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
     axes.legend(loc="lower right")
 
 
-def draw_importance(figure: Figure, labels: Sequence[str], values: Sequence[float], axis_label: str) -> None:
+def draw_importance(
+    figure: Figure,
+    labels: Sequence[str],
+    values: Sequence[float],
+    axis_label: str,
+    errors: Sequence[float] | None = None,
+) -> None:
     """The weightiest factors, as many as the figure has room for."""
     room = int(np.clip((figure.get_figheight() - 0.5) / 0.17, 4, MOST_BARS))
     order = np.argsort(values, kind="stable")[::-1][:room]
     axes = figure.subplots()
     axes.barh(range(len(order)), np.asarray(values)[order], color=BLUE, height=0.7)
+    if errors:
+        ends = np.asarray(values)[order]
+        axes.errorbar(
+            ends, range(len(order)), xerr=np.asarray(errors)[order], fmt="none", ecolor=VERMILION, capsize=2
+        )
+        axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_yticks(range(len(order)), [shortened(labels[index]) for index in order])
     axes.set(xlabel=axis_label, ylim=(len(order) - 0.4, -0.6))
     axes.tick_params(axis="y", length=0)

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from engine.figures.content import Plot, Table
+from engine.figures.content import Plot, Table, two_digits
 from engine.figures.palette import BLUE, GREY, RUNOUT, SOURCE, VERMILION
 from engine.text import msg, number, tr
 
@@ -28,7 +28,7 @@ MOST_DOTS = 5_000
 
 
 def measures_table(landslides: pd.DataFrame) -> Table:
-    spread = landslides[list(MEASURES)].astype(float).quantile([0.1, 0.5, 0.9]).T.round(1)
+    spread = landslides[list(MEASURES)].astype(float).quantile([0.1, 0.5, 0.9]).T.map(two_digits)
     spread.columns = [tr("Lowest tenth"), tr("Median"), tr("Highest tenth")]
     spread.insert(0, tr("Measure"), list(map(str, MEASURES.values())))
     return Table(

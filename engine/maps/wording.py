@@ -3,7 +3,7 @@
 from engine.maps import scores
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
-from engine.text import Message, msg, number, quantity, quoted, tr
+from engine.text import Message, hint, msg, number, quantity, quoted, tr
 from engine.workflow.description import Description
 from engine.workflow.kinds import MAP
 from engine.workflow.kinds.maps import MapRecord
@@ -41,13 +41,12 @@ def describe_map(project: Project, item: Item) -> Description:
     elif record.basis:
         details += scores.without_score(record.basis)
     elif record.model:
-        details.append(
-            tr(
-                "The model was trained elsewhere, so its score does not hold here: test the map on local landslides."
-            )
-        )
+        details += [
+            tr("The model was trained elsewhere, so its score does not hold here."),
+            hint(tr("Test the map on local landslides.")),
+        ]
     else:
-        details.append(tr("The map has no score of its own: test it on mapped landslides."))
+        details += [tr("The map has no score of its own."), hint(tr("Test it on mapped landslides."))]
     if record.beyond_corridor:
         details.append(
             tr("The landslides were mapped only along a corridor, so no ground beyond it is called low.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.modelling.explanation import shuffled_scores
 from engine.modelling.learners import Method, Model, fit
-from engine.modelling.metrics import auroc
+from engine.modelling.metrics import auroc, paired_noise
 from engine.modelling.samples import Samples
 from engine.modelling.validation import EVERYTHING, Plan, fit_without, in_folds
 from engine.progress import SILENT, Progress
@@ -29,6 +29,8 @@ class Assessment:
     """The same for an even sample of the ground."""
     importance: np.ndarray
     """How far the held-out AUROC falls when each factor is shuffled."""
+    importance_noise: np.ndarray
+    """Half of its 95% interval, from resampling the regions."""
 
 
 def assess(
@@ -58,7 +60,9 @@ def assess(
     methods = dict(zip(folds, in_folds(examine, folds, progress), strict=True))
     labels, (model, fitted, ground_fitted) = samples.label[probes], whole[0]
     importance = auroc(labels, held_out[probes]) - np.array([auroc(labels, row) for row in shuffled])
-    return Assessment(model, methods, held_out, fitted, ground_held_out, ground_fitted, importance)
+    regions, even = samples.fold[probes], np.ones(len(probes))
+    noise = np.array([paired_noise(labels, held_out[probes], row, regions, even) for row in shuffled])
+    return Assessment(model, methods, held_out, fitted, ground_held_out, ground_fitted, importance, noise)
 
 
 def without_score(
@@ -72,6 +76,7 @@ def without_score(
     shuffled = shuffled_scores(model, ground.values[:, probes], donors, ground_fitted[probes], progress)
     held_out, ground_held_out = (np.full_like(scores, np.nan) for scores in (fitted, ground_fitted))
     importance = np.abs(shuffled - ground_fitted[probes]).mean(axis=1)
+    unknown = np.full_like(importance, np.nan)
     return Assessment(
-        model, {EVERYTHING: method}, held_out, fitted, ground_held_out, ground_fitted, importance
+        model, {EVERYTHING: method}, held_out, fitted, ground_held_out, ground_fitted, importance, unknown
     )

@@ -274,6 +274,9 @@ class Project:
             for d in change.drafts
         }
         with self._writing:
+            for item in self.items:
+                if (heir := new.get(item.name)) and heir.origin == item.origin:
+                    new[item.name] = heir.model_copy(update={"credit": item.credit})
             store = self.folder / ITEMS
             store.mkdir(exist_ok=True)
             gone = [item.id for item in self.items if item.name in new or item.name in change.removed]

@@ -100,6 +100,13 @@ class Recipe(Record):
         return digest(self.step, self.settings, self.seed, found)
 
 
+class Credit(Record):
+    """Where a layer's data came from, in the user's words."""
+
+    source: str = ""
+    date: str = ""
+
+
 class Item(Record):
     id: ItemId
     """Names the item's folder. A rerun writes a new folder and so has a new id."""
@@ -119,6 +126,8 @@ class Item(Record):
     """An inventory that has served as a test. Models learn from it only when told to."""
     origin: Stored = ""
     """The name of the file it was imported from, or else how a person made it."""
+    credit: Credit = Credit()
+    """No part of its identity. It lasts until another file takes the item's place."""
     layers: tuple[Layer, ...] = ()
     facts: dict[str, Any] = Field(default_factory=dict)
     """Its record as it is stored. Take it typed, with `read`."""

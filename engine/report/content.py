@@ -1,5 +1,6 @@
 """What a report holds, with no word on how it is laid out. All text is plain."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from itertools import zip_longest
@@ -9,6 +10,9 @@ from engine.text import msg
 
 TEXT_WIDTH = 170.0
 """Millimetres between the margins of an A4 page."""
+# An average letter's width for each point of type size, and the space beside a cell's text; in millimetres.
+LETTER, PADDING = 0.2, 3.4
+SWATCH = 6.0
 ACCENT, TINT = "#14507a", "#eef2f6"
 
 
@@ -74,6 +78,18 @@ class Tabulation:
     """Millimetres."""
     size: float
     """Of the type, in points."""
+    colours: tuple[str, ...] = ()
+    """If any, a patch of each stands before its row."""
+
+    @property
+    def rough_height(self) -> float:
+        """In millimetres, with its caption."""
+        letters = [(width - PADDING) / (self.size * LETTER * 0.9) for width in self.widths]
+        lines = [
+            max(math.ceil(len(text) / room) for text, room in zip(row, letters, strict=True))
+            for row in (self.header, *self.rows)
+        ]
+        return 14 + sum(1.8 + 0.48 * self.size * count for count in lines)
 
 
 @dataclass(frozen=True)
@@ -89,7 +105,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class FrontMatter:
-    """The list of sections and the lines to sign on, which close the first page."""
+    """The list of sections and the lines to sign on, which close the findings."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,8 @@ class Report:
     warning: str
     """Heads every page."""
     blocks: tuple[Block, ...]
+    reference: str = ""
+    """Its number and revision."""
 
     @property
     def sections(self) -> list[str]:
@@ -129,11 +147,14 @@ class Report:
 
     @property
     def byline(self) -> str:
-        return f"{self.author}, {self.date}" if self.author else self.date
+        signed = f"{self.author}, {self.date}" if self.author else self.date
+        return f"{signed} · {self.reference}" if self.reference else signed
 
     @property
     def footer(self) -> str:
-        return one_line(self.title, 90)
+        return " · ".join(
+            filter(None, (one_line(self.title, 90 - len(self.reference) * 3 // 4), self.reference))
+        )
 
     @property
     def text(self) -> str:

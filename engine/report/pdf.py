@@ -11,7 +11,7 @@ from engine.figures.palette import ALERT, INK, MUTED
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import ACCENT, SIGNATURES, SWATCH, TEXT_WIDTH, TINT, Block, Report
 from engine.report.pages import BODY, BOTTOM, MARGIN, Pages
 from engine.text import number, tr
 from engine.text.language import current_language
@@ -42,7 +42,11 @@ def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
         if isinstance(block, content.FrontMatter):
             contents_at = _front_matter(pages)
         elif isinstance(block, content.Picture) and not contents_at[0]:
-            _picture(pages, block, _front_height(report) * (content.FrontMatter() in blocks), smallest=0.4)
+            below = blocks[n + 1] if content.FrontMatter() in blocks[n:] else None
+            spare = sum(_table_heights(pages, below)) + 5 if isinstance(below, content.Tabulation) else 0
+            # A table too long to share the page follows on the next.
+            fits = pages.room - spare > block.height * SMALLEST_PICTURE + 20
+            _picture(pages, block, spare * fits, smallest=0.4)
         else:
             _write(pages, block)
     if contents_at[0]:
@@ -93,10 +97,16 @@ def _lead(pages: Pages, blocks: Sequence[Block]) -> float:
             return 13 + _lead(pages, blocks[1:])
         case content.Picture() as picture:
             return picture.height * SMALLEST_PICTURE + _caption_height(pages, picture) + 4
+        case content.Bullets(texts):
+            return min(sum(pages.height(text, width=TEXT_WIDTH - 5) + 1.3 for text in texts), UNBROKEN_TABLE)
         case content.Tabulation():
             return UNBROKEN_TABLE
-        case content.Paragraph(text) | content.Alert(text) if _opens_with_picture(blocks):
+        case content.Paragraph(text) | content.Alert(text) if pages.page > 1 and _opens_with_picture(blocks):
             return pages.height(text) + SPACE + _lead(pages, blocks[1:])
+        case content.Paragraph(text) if blocks[1:] and isinstance(
+            blocks[1], content.Heading | content.Tabulation
+        ):
+            return min(pages.height(text) + SPACE + _lead(pages, blocks[1:]), 2 * UNBROKEN_TABLE)
     return 22
 
 
@@ -126,14 +136,14 @@ def _letterhead(pages: Pages) -> None:
 
 
 def _front_height(report: Report) -> float:
-    return 4.4 * -(-len(report.sections) // 3) + 20
+    return 4.4 * -(-len(report.sections) // 2) + 20
 
 
 def _front_matter(pages: Pages) -> tuple[int, float]:
     """Leave room for the contents, whose page numbers are not known yet, and return where."""
     height, third = _front_height(pages.report), TEXT_WIDTH / 3
     pages.need(height)
-    top = BOTTOM - height if pages.page == 1 else pages.y
+    top = BOTTOM - height if pages.page <= 2 else pages.y
     where = pages.page, top
     for n, label in enumerate(SIGNATURES):
         pages.rule(top + height - 4.5, MUTED, span=(n * third, (n + 1) * third - 6))
@@ -143,13 +153,13 @@ def _front_matter(pages: Pages) -> tuple[int, float]:
 
 
 def _contents(pages: Pages, where: tuple[int, float], starts: list[tuple[int, float]]) -> None:
-    last, third, rows = pages.page, TEXT_WIDTH / 3, -(-len(starts) // 3)
+    last, half, rows = pages.page, TEXT_WIDTH / 2, -(-len(starts) // 2)
     pages.page = where[0]
     pages.current_font_is_set_on_page = False
     pages.rule(where[1])
     for n, (title, (page, y)) in enumerate(zip(pages.report.sections, starts, strict=True)):
         pages.set_y(where[1] + 2.5 + n % rows * 4.4)
-        place: dict[str, Any] = {"x": MARGIN + n // rows * third, "width": third - 6, "new_y": "TOP"}
+        place: dict[str, Any] = {"x": MARGIN + n // rows * half, "width": half - 6, "new_y": "TOP"}
         pages.words(title, SMALL, link=pages.add_link(y, page=page), **place)
         pages.words(number(page), SMALL, colour=MUTED, align="R", **place)
     pages.page = last
@@ -163,11 +173,21 @@ def _numbers(pages: Pages, numbers: content.Numbers) -> None:
         _row(pages, row, numbers.widths, SMALL, styles=" B")
 
 
+def _table_heights(pages: Pages, table: content.Tabulation) -> list[float]:
+    """Of its caption, its header and each row."""
+    head = _row_height(pages, table.header, table.widths, table.size, "B")
+    rows = (_row_height(pages, row, table.widths, table.size) for row in table.rows)
+    return [_caption_height(pages, table) + 3, head, *rows]
+
+
 def _table(pages: Pages, table: content.Tabulation) -> None:
-    look: dict[str, Any] = {"widths": table.widths, "size": table.size}
-    heights = [_row_height(pages, row, **look) for row in table.rows]
-    head = _row_height(pages, table.header, styles="B", **look)
-    whole = _caption_height(pages, table) + head + sum(heights) + 3
+    look: dict[str, Any] = {
+        "widths": table.widths,
+        "size": table.size,
+        "indent": SWATCH * bool(table.colours),
+    }
+    caption, head, *heights = _table_heights(pages, table)
+    whole = caption + head + sum(heights)
     pages.need(whole if whole < UNBROKEN_TABLE else whole - sum(heights[4:]))
     pages.ln(1.5)
     _caption(pages, table)
@@ -178,6 +198,10 @@ def _table(pages: Pages, table: content.Tabulation) -> None:
             pages.set_fill_color(TINT)
             pages.rect(MARGIN, pages.y, TEXT_WIDTH, head, "F")
             _row(pages, table.header, styles="B", numeric=table.numeric, height=head, **look)
+        if table.colours:
+            pages.set_fill_color(table.colours[n])
+            pages.set_draw_color(MUTED)
+            pages.rect(MARGIN + CELL_PADDING, pages.y + 1.2, SWATCH - CELL_PADDING, 3.4, "DF")
         _row(pages, row, numeric=table.numeric, height=height, **look)
     pages.ln(1.5)
 
@@ -202,10 +226,11 @@ def _row(
     numeric: Sequence[bool] = (),
     ruled: bool = True,
     height: float | None = None,
+    indent: float = 0,
 ) -> None:
     height = height or _row_height(pages, cells, widths, size, styles)
     pages.need(height)
-    top, x = pages.y, MARGIN + CELL_PADDING * ruled
+    top, x = pages.y, MARGIN + indent + CELL_PADDING * ruled
     for n, (cell, width) in enumerate(zip(cells, widths, strict=True)):
         pages.set_y(top + 0.9)
         align = "R" if numeric and numeric[n] else "L"

@@ -1,6 +1,7 @@
 """A table as the text and the column widths in which it is printed."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,30 +9,30 @@ import pandas as pd
 
 from engine.figures.content import decimal_places
 from engine.io.printable import one_line
-from engine.report.content import TEXT_WIDTH, Tabulation
+from engine.report.content import LETTER, PADDING, SWATCH, TEXT_WIDTH, Tabulation
 from engine.text import number, sentences, tr
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 24, 12, 700
+MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 24, 12, 2000
 MOST_DECIMALS = 4
-# An average letter's width for each point of type size, and the space beside a cell's text; in millimetres.
-LETTER, PADDING = 0.2, 3.4
 # Smaller numbers may be years.
 GROUPED_FROM = 10_000
 NUMBER = re.compile(r"[-+−<>≥≤ ]*\d[\d,.\s]*%?|")
 
 
-def tabulate(title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOST_ROWS) -> Tabulation:
+def tabulate(
+    title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOST_ROWS, colours: Sequence[str] = ()
+) -> Tabulation:
     shown = frame.iloc[:most_rows, :MOST_COLUMNS]
     if len(shown) < len(frame):
         cut = tr(
-            "These are the first {kept} of {total:,} rows; the exported table has all.",
+            "These are the first {kept} of {total:,} rows.",
             kept=len(shown),
             total=len(frame),
         )
         caption = sentences(caption, cut)
     if frame.shape[1] > MOST_COLUMNS:
         cut = tr(
-            "These are the first {kept} of {total:,} columns; the exported table has all.",
+            "These are the first {kept} of {total:,} columns.",
             kept=MOST_COLUMNS,
             total=frame.shape[1],
         )
@@ -39,9 +40,16 @@ def tabulate(title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOS
     header = tuple(one_line(name, 80) for name in shown.columns)
     columns = [_texts(shown.iloc[:, n], names_rows=n == 0) for n in range(len(header))]
     numeric = tuple(n > 0 and all(map(NUMBER.fullmatch, column)) for n, column in enumerate(columns))
-    size, widths = _fit(header, columns)
+    size, widths = _fit(header, columns, TEXT_WIDTH - SWATCH * bool(colours))
     return Tabulation(
-        title, caption.strip(), header, tuple(zip(*columns, strict=True)), numeric, widths, size
+        title,
+        caption.strip(),
+        header,
+        tuple(zip(*columns, strict=True)),
+        numeric,
+        widths,
+        size,
+        tuple(colours),
     )
 
 
@@ -69,7 +77,7 @@ def _texts(column: pd.Series, *, names_rows: bool) -> list[str]:
     return [text(value) for value in column]
 
 
-def _fit(header: tuple[str, ...], columns: list[list[str]]) -> tuple[float, tuple[float, ...]]:
+def _fit(header: tuple[str, ...], columns: list[list[str]], width: float) -> tuple[float, tuple[float, ...]]:
     """Each column gets room for its longest word, and the rest goes to those that would wrap most."""
     words = [
         max(map(len, " ".join((name, *column)).split()), default=1)
@@ -80,7 +88,7 @@ def _fit(header: tuple[str, ...], columns: list[list[str]]) -> tuple[float, tupl
         max((len(name) // 2 + 2, *map(len, column))) for name, column in zip(header, columns, strict=True)
     ]
     wanted = np.clip(lines, least, 90)
-    room = TEXT_WIDTH - PADDING * len(header)
+    room = width - PADDING * len(header)
     size = float(np.clip(room / (least.sum() * LETTER), 6, 8.5))
     letters = room / (size * LETTER)
     if least.sum() < letters < wanted.sum():

@@ -21,7 +21,7 @@ from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, SIGNATURES, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import ACCENT, SIGNATURES, SWATCH, TEXT_WIDTH, TINT, Block, Report
 from engine.text import tr
 from engine.text.language import current_language
 
@@ -109,9 +109,12 @@ def _write(document: Document, report: Report, block: Block) -> None:
             _table(document, block.rows, block.widths, bold=(1, 3))
         case content.Tabulation():
             _caption(document, block).paragraph_format.keep_with_next = True
-            table = _table(
-                document, (block.header, *block.rows), block.widths, block.size, numeric=block.numeric
-            )
+            extra = int(bool(block.colours))
+            rows = [("",) * extra + row for row in (block.header, *block.rows)]
+            widths, numeric = (SWATCH,) * extra + block.widths, (False,) * extra + block.numeric
+            table = _table(document, rows, widths, block.size, numeric=numeric)
+            for row, colour in zip(table.rows[1:], block.colours, strict=False):
+                _child(row.cells[0]._tc.get_or_add_tcPr(), "shd", val="clear", fill=colour[1:])
             _child(table.rows[0]._tr.get_or_add_trPr(), "tblHeader")
             for cell in table.rows[0].cells:
                 _child(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill=TINT[1:])

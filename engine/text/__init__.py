@@ -11,8 +11,9 @@ from engine.text.formats import (
     sentences,
     shortened,
 )
+from engine.text.hints import hint, without_hints
 from engine.text.language import ENGLISH, Language, set_language, speaking
-from engine.text.messages import Message, Phrase, Stored, Words, msg, phrase, tr, trn
+from engine.text.messages import Message, Phrase, Stored, Words, msg, phrase, tr, trn, with_hint
 
 __all__ = [
     "ENGLISH",
@@ -23,6 +24,7 @@ __all__ = [
     "Words",
     "abridged",
     "day",
+    "hint",
     "listed",
     "listed_ids",
     "msg",
@@ -36,4 +38,6 @@ __all__ = [
     "speaking",
     "tr",
     "trn",
+    "with_hint",
+    "without_hints",
 ]

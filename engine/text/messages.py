@@ -16,6 +16,7 @@ from typing import Any
 
 from babel.lists import format_list
 
+from engine.text.hints import hint
 from engine.text.language import current_language
 
 
@@ -79,7 +80,8 @@ class Phrase:
         try:
             singular, plural = _DECLARED[self.key]
             count: Any = self.values["count"] if plural else None
-            return trn(singular, plural, count, **self.values) if plural else tr(singular, **self.values)
+            said = trn(singular, plural, count, **self.values) if plural else tr(singular, **self.values)
+            return f"{said} {todo}" if (todo := hint(_HINTS.get(self.key, ""))) else said
         except (KeyError, TypeError, ValueError):  # The project file was edited by hand.
             return self.key
 
@@ -90,12 +92,19 @@ Stored = Phrase | str
 Words = Message | Phrase | str
 
 _DECLARED: dict[str, tuple[str, str | None]] = {}
+_HINTS: dict[str, Message] = {}
 
 
 def phrase(key: str, text: str, plural: str | None = None, /) -> Phrase:
     """Declare one in `engine.text.phrases`. A released key is never renamed, nor given new arguments."""
     assert _DECLARED.setdefault(key, (text, plural)) == (text, plural), f"the key {key} is taken"
     return Phrase(key)
+
+
+def with_hint(declared: Phrase, todo: Message) -> Phrase:
+    """A phrase that is followed by what to do in the program, except in a report."""
+    _HINTS[declared.key] = todo
+    return declared
 
 
 def load_phrases() -> Mapping[str, tuple[str, str | None]]:

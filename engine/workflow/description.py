@@ -9,7 +9,7 @@ from engine.text import sentences
 @dataclass(frozen=True)
 class Description:
     headline: str
-    """The one thing to know. Lists and the report's first page show only this and the warnings."""
+    """The one thing to know. Lists and the report's findings show only this and the warnings."""
     details: Sequence[str] = ()
     warnings: Sequence[str] = ()
     """Reasons not to rely on the result. They come before all else, wherever it is shown."""

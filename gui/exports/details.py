@@ -13,6 +13,7 @@ from engine.exports import Details
 from engine.exports.details import LONGEST, changed_details, default_title, logo_of
 from engine.text import tr
 from gui import dialogs
+from gui.exports.office import edit_office_text
 from gui.forms import SettingsForm
 from gui.panels import Panel
 from gui.widgets import button, row
@@ -20,7 +21,7 @@ from gui.widgets import button, row
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-TYPED = ("title", "office", "author")
+TYPED = ("title", "office", "author", "number", "revision")
 LOGO_WIDTH, LOGO_HEIGHT = 90, 32
 
 
@@ -38,6 +39,9 @@ class DetailsPanel(Panel):
             field.editingFinished.connect(self._save)
         self._remove = button(tr("Remove"), lambda: self._save(logo=""))
         self.body.addWidget(self.form)
+        self.body.addWidget(
+            row(button(tr("Your text and sources…"), lambda: edit_office_text(ws, self)), None)
+        )
         self.body.addWidget(
             row(self.logo, button(tr("Choose a logo…"), self._choose_logo, "image"), self._remove, None)
         )

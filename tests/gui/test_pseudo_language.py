@@ -1,6 +1,7 @@
 """Under the pseudo-language all text is marked, and no outcome changes. Steps, pages and tabs are found, not listed."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -220,7 +221,8 @@ def test_tables_and_plots_have_no_unmarked_text(project, allowed):
 def test_the_report_and_the_sheets_have_no_unmarked_text(project, allowed, monkeypatch):
     seen = []
     monkeypatch.setattr(composer, "save", lambda figure, *_: seen.extend(figure_texts(figure)) or b"")
-    seen += strings(astuple(compose(project, SILENT)))
+    texts = strings(astuple(compose(project, SILENT)))
+    seen += [text for text in texts if not re.fullmatch("#[0-9a-f]{6}", text)]
     for item in one_of_each(project):
         if kind_of(item).subject:
             with themed():

@@ -87,7 +87,7 @@ def test_it_gets_a_test_a_reach_exposure_and_a_sheet_and_none_speaks_of_fitting(
         assert "steep" in inputs_behind(project.items, name)
     assert "Do not base" not in describe(project, project["steep"]).verdict
     sheet = pdf_pages(export(project, "sheet", tmp_path / "sheet.pdf")[0])[0]
-    assert "Landslide susceptibility" in sheet and "Very high" in sheet
+    assert "Landslide zoning" in sheet and "Moderate" in sheet
     said = [sheet, compose(project, SILENT).text]
     said += [str(astuple(describe(project, item))) for item in project.items]
     claims = [sentence for text in said for sentence in text.split(". ") if FITTED.search(sentence)]

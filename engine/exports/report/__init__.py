@@ -1,48 +1,69 @@
 """The report: the project's current results, in the order in which a planner would ask about them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
+from engine.exports import office
 from engine.exports.details import letterhead
-from engine.exports.report import background, findings, summary
+from engine.exports.report import background, own, sections, summary
 from engine.exports.report.composer import Composer
 from engine.exports.wording import scoped
 from engine.figures.fonts import missing_font_notice
 from engine.progress import Progress
 from engine.project import Project
 from engine.report.content import Report
-from engine.text import msg, quoted, tr
+from engine.text import Words, msg, quoted, tr, without_hints
 from engine.text.phrases.exports import LEFT_OUT
 from engine.workflow.kinds import Section
 
 # Each section's heading, and the function that fills it. One that stays empty is left out.
-SECTIONS = (
+SECTIONS: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
+    *((title, partial(own.office_section, key)) for key, title in office.SECTIONS.items()),
+    (msg("Zones set by the geologist"), own.overrides),
+    (Section.EXPOSURE.value, sections.exposure),
     (msg("Data"), background.data),
-    (Section.INVENTORY.value, findings.inventory),
-    (Section.PARTS.value, findings.parts),
-    (msg("Methods"), background.methods),
-    (Section.VALIDATION.value, findings.validation),
-    (Section.MAPS.value, findings.maps),
-    (Section.EXPOSURE.value, findings.exposure),
-    (Section.OTHER.value, findings.others),
+    (Section.INVENTORY.value, sections.inventory),
     (msg("Limits"), summary.limits),
+)
+APPENDICES: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
+    (msg("Methods"), background.methods),
+    (msg("The zoning in figures"), sections.zoning),
+    (Section.MAPS.value, sections.maps),
+    (Section.VALIDATION.value, sections.validation),
+    (msg("The inventory in detail"), sections.inventory_work),
+    (Section.PARTS.value, sections.parts),
+    (Section.OTHER.value, sections.others),
     (msg("References"), background.references),
-    (msg("Repeating this work"), background.repeating),
+    (msg("Files, settings and fingerprints"), background.provenance),
 )
 
 
+@without_hints()
 def compose(project: Project, progress: Progress) -> Report:
     composer = Composer(project, progress.quiet())
     head = letterhead(project, composer.main)
     if composer.left_out:
         progress.notice(LEFT_OUT(names=quoted(item.name for item in composer.left_out)))
-    summary.first_page(composer, head.warning)
-    for heading, fill in progress.each(SECTIONS):
-        with composer.section(heading):
+    summary.findings(composer, head)
+    for part in progress.each((*SECTIONS, *APPENDICES)):
+        heading, fill = part
+        with composer.section(heading, in_appendix=part in APPENDICES):
             fill(composer)
     subject = tr("Landslide susceptibility report") if composer.main_map else tr("Landslide report")
-    subject, blocks = scoped(project, composer.main, subject), tuple(composer.blocks)
-    return Report(head.title, subject, head.office, head.author, head.date, head.logo, head.warning, blocks)
+    subject = scoped(project, composer.main, tr("Landslide zoning report") if composer.zoning else subject)
+    blocks = tuple(composer.blocks)
+    return Report(
+        head.title,
+        subject,
+        head.office,
+        head.author,
+        head.date,
+        head.logo,
+        head.warning,
+        blocks,
+        head.reference,
+    )
 
 
 def write_report(project: Project, paths: Sequence[Path], progress: Progress) -> None:

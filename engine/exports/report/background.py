@@ -1,14 +1,12 @@
 """The sections on what went in and what was done, from the provenance of the results."""
 
-import re
-import shlex
 from collections import Counter
 from datetime import date
-from typing import Any
 
 import pandas as pd
 
 from engine import __version__
+from engine.exports.office import layers
 from engine.exports.report.composer import EVERY_ROW, Composer
 from engine.exports.results import ancestors
 from engine.exports.sheet import coordinates_text
@@ -20,7 +18,7 @@ from engine.workflow.registry import STEP_NAMES, describe, get_step
 
 
 def data(composer: Composer) -> None:
-    project, imported = composer.project, [item for item in composer.used if not item.recipe]
+    project = composer.project
     composer.say(
         tr(
             "All data were brought onto one grid of {width:,} by {height:,} cells, each {cell:.3g} m across.",
@@ -34,17 +32,15 @@ def data(composer: Composer) -> None:
         (
             item.name,
             str(kind_of(item).title),
-            str(item.origin) or tr("Entered by hand"),
-            describe(project, item).verdict,
+            describe(project, item).brief,
+            item.credit.source or tr("Not stated"),
+            item.credit.date or tr("Not stated"),
         )
-        for item in imported
+        for item in layers(project)
+        if item in composer.used
     ]
-    columns = [tr("Name"), tr("Role"), tr("File"), tr("Content")]
+    columns = [tr("Layer"), tr("Role"), tr("Content"), tr("Made by"), tr("Date")]
     composer.table(tr("Data used"), "", pd.DataFrame(rows, columns=columns), EVERY_ROW)
-    for item in imported:
-        if item.notices:
-            note = tr("Note on {name}: {notice}", name=item.name, notice=sentences(*item.notices))
-            composer.add(Paragraph(note, small=True))
 
 
 def methods(composer: Composer) -> None:
@@ -79,24 +75,23 @@ def references(composer: Composer) -> None:
         composer.add(Paragraph(reference, small=True))
 
 
-def repeating(composer: Composer) -> None:
-    recipes = _recipes(composer)
-    if not recipes:
-        return
+def provenance(composer: Composer) -> None:
+    imported, recipes = [item for item in composer.used if not item.recipe], _recipes(composer)
+    files = [
+        (item.name, str(item.origin) or tr("Entered by hand"), sentences(*item.notices)) for item in imported
+    ]
+    frame = pd.DataFrame(files, columns=[tr("Item"), tr("File"), tr("Notes")])
     composer.say(
         tr("The project's folder holds a copy of all the data."),
-        tr(
-            "From it, these commands make the results anew by today's methods, so they may differ from this report."
-        )
-        if composer.of_earlier_method
+        None
+        if composer.of_earlier_method or not recipes
         else tr(
-            "From it, these commands give the same results again with Scarpline {version}.",
+            "With these settings, Scarpline {version} gives the same results from it again.",
             version=__version__,
         ),
         tr("A fingerprint changes whenever the content of an item does."),
     )
-    for recipe in recipes:
-        composer.add(Paragraph(_command(recipe), small=True))
+    composer.table(tr("Files read"), "", frame, EVERY_ROW)
     rows = [(recipe.name, _settings_in_words(recipe), str(recipe.seed)) for recipe in recipes]
     frame = pd.DataFrame(rows, columns=[tr("Result"), tr("Settings"), tr("Seed")])
     composer.table(tr("Settings used"), "", frame, EVERY_ROW)
@@ -131,29 +126,6 @@ def _settings_in_words(recipe: Recipe) -> str:
     step = get_step(recipe.step)
     # The tables of a shared file are long, and the step's method lists them.
     words = step.settings.lenient(recipe.settings).in_words(with_tables=not step.settings_file)
-    return "; ".join(tr("{setting}: {value}", setting=label, value=value) for label, value in words)
-
-
-def _command(recipe: Recipe) -> str:
-    step = get_step(recipe.step)
-    words = ["scarpline", "run", "PROJECT", recipe.step]
-    words += ["--name", recipe.name] * (recipe.name != step.result)
-    words += ["--seed", str(recipe.seed)] * bool(recipe.seed)
-    defaults = step.settings().model_dump(mode="json")
-    if shared := step.settings_file:
-        words += [f"--{shared.key}", f"{recipe.name}{shared.suffix}"]
-    for name, declared in step.settings.lenient(recipe.settings).applied().items():
-        if not (shared and declared.columns) and (value := recipe.settings.get(name)) not in (
-            defaults[name],
-            None,
-        ):
-            value = f"{name}.csv" if declared.columns else value
-            words += [declared.option, *map(_word, value if isinstance(value, list) else [value])]
-    # Windows knows only double quotes, within which other systems would expand some signs.
-    return " ".join(
-        f'"{word}"' if re.fullmatch(r"[\w()]+( [\w()]+)+", word) else shlex.quote(word) for word in words
+    return "; ".join(
+        tr("{setting}: {value}", setting=str(label).rstrip(" :"), value=value) for label, value in words
     )
-
-
-def _word(value: Any) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

@@ -19,10 +19,10 @@ from engine.maps.standing import maps_behind
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
-from engine.report.content import TEXT_WIDTH, Alert, Block, Heading, Numbers, Paragraph, Picture
+from engine.report.content import TEXT_WIDTH, Alert, Block, Heading, Numbers, PageBreak, Paragraph, Picture
 from engine.report.tables import MOST_ROWS, tabulate
 from engine.text import Words, quoted, sentences, tr
-from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
+from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, ZONING, Section, kind_of
 from engine.workflow.kinds.landslides import inventory_headline
 from engine.workflow.registry import describe, present
 
@@ -38,10 +38,18 @@ class Composer:
         about = reported(project)
         self.main, self.inventories, self.results = about.main, about.inventories, about.results
         self.used, self.left_out = about.used, about.left_out
+        self.zoning = self.main if ZONING.holds(self.main) else None
         self.main_map = self.main if MAP.holds(self.main) else None
+        """With a zoning, the map that it was cut from."""
+        if self.zoning:
+            self.main_map = project[ZONING.read(self.zoning).map]
         self.warnings, self.of_earlier_method = warnings_on(project, self.main), of_earlier_method(project)
         self.blocks: list[Block] = []
         self.told: set[str] = set()
+        self.tabled: set[tuple[str, str]] = set()
+        """The tables not to show with their results, by item and key."""
+        self.has_concluded = False
+        """Whether the office's conclusions stand among the findings."""
         self._counts: Counter[str] = Counter()
 
     def in_section(self, section: Section) -> list[Item]:
@@ -57,13 +65,19 @@ class Composer:
         return sentences(*(tr("'{name}': {content}", name=name, content=text) for name, text in said.items()))
 
     @contextmanager
-    def section(self, title: Words) -> Iterator[None]:
+    def section(self, title: Words, *, in_appendix: bool = False) -> Iterator[None]:
         start = len(self.blocks)
         yield
-        if len(self.blocks) > start:
-            self.blocks.insert(
-                start, Heading(tr("{number}. {title}", number=self._next("section"), title=title))
-            )
+        if len(self.blocks) == start:
+            return
+        count = self._next("appendix" if in_appendix else "section")
+        if in_appendix:
+            text = tr("Appendix {number}. {title}", number=count, title=title)
+        else:
+            text = tr("{number}. {title}", number=count, title=title)
+        self.blocks.insert(start, Heading(text))
+        if count == 1 and self.main_map:
+            self.blocks.insert(start, PageBreak())
 
     def add(self, block: Block) -> None:
         self.blocks.append(block)
@@ -72,10 +86,17 @@ class Composer:
         if text := sentences(*said):
             self.add(Paragraph(text))
 
-    def table(self, title: str, caption: str, frame: pd.DataFrame, most_rows: int = MOST_ROWS) -> None:
+    def table(
+        self,
+        title: str,
+        caption: str,
+        frame: pd.DataFrame,
+        most_rows: int = MOST_ROWS,
+        colours: Sequence[str] = (),
+    ) -> None:
         if not frame.empty:
             title = tr("Table {number}. {title}", number=self._next("table"), title=title)
-            self.add(tabulate(title, caption, frame, most_rows))
+            self.add(tabulate(title, caption, frame, most_rows, colours))
 
     def map(
         self,
@@ -121,7 +142,7 @@ class Composer:
         if self.main_map and MODEL.holds(item) and item.name != MAP.read(self.main_map).model:
             return tr("The main map of this report was not made with this model.")
         strays = quoted(
-            other.name for other in maps_behind(self.project, item) if other not in (item, self.main)
+            other.name for other in maps_behind(self.project, item) if other not in (item, self.main_map)
         )
         return (
             tr("This result rests on {names}, not on the main map of this report.", names=strays)
@@ -137,6 +158,8 @@ class Composer:
             self.add(Numbers(tuple(words.numbers)))
         for part in present(self.project, item):
             self.progress.check()
+            if (item.name, part.key) in self.tabled:
+                continue
             if part.in_report and isinstance(part, Table):
                 self.table(part.title, part.caption, part.frame)
             elif part.in_report and plots and isinstance(part, Plot):
@@ -146,7 +169,7 @@ class Composer:
                         min(part.size[1] * FLATTER, TALLEST_PLOT),
                     )
                     self._picture(draw(part, size), part.title, part.caption, ".png")
-        for notice in words.notices:
+        for notice in filter(None, words.notices):
             self.add(Paragraph(tr("Note: {notice}", notice=notice), small=True))
 
     def _picture(self, figure: Figure, title: str, caption: str, suffix: str) -> None:

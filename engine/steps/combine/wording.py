@@ -3,7 +3,7 @@
 from engine.project import Item, Project
 from engine.steps.combine.record import CombinationRecord
 from engine.steps.combine.settings import CombineSettings
-from engine.text import number, quoted, sentences, tr, trn
+from engine.text import hint, number, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.landslides import inventory_headline
 
@@ -24,9 +24,9 @@ def describe(project: Project, item: Item) -> Description:
             record.count,
             names=quoted(record.inventories),
         ),
-        tr("To use them in a step, choose this as its inventory.")
+        hint(tr("To use them in a step, choose this as its inventory."))
         if used.where
-        else tr("Steps now take it in their place."),
+        else hint(tr("Steps now take it in their place.")),
     ]
     copies = tr(
         "These look like copies of one inventory. Combining them leaves out the later copy's corrections and "

@@ -8,7 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from engine.figures.content import Plot, Table
+from engine.figures.content import Plot, Table, two_digits
 from engine.figures.inventory import draw_counts, draw_sizes, draw_years
 from engine.figures.map_layers import MapLayer
 from engine.figures.maps import add_scale_bar, draw_map
@@ -77,8 +77,8 @@ def _measure_tables(item: Item, measures: pd.DataFrame) -> list[Table]:
     headings = {ID: tr("Landslide")} | {field: str(heading) for field, heading in MEASURES.items()}
     each = measures[list(headings)].round(1)
     known = each.drop(columns=[ID, "aspect_deg"]).dropna(axis="columns", how="all")
-    spread = known.quantile([0, 0.5, 0.9, 1]).round(1).T.rename(index=headings).reset_index()
-    spread.columns = [tr("Measure"), tr("Least"), tr("Median"), tr("90% are below"), tr("Greatest")]
+    spread = known.quantile([0.1, 0.5, 0.9, 1]).map(two_digits).T.rename(index=headings).reset_index()
+    spread.columns = [tr("Measure"), tr("10% are below"), tr("Median"), tr("90% are below"), tr("Greatest")]
     caution = tr("Volumes come from areas alone, and can be wrong several times over for any one landslide.")
     aspect = "" if made_before_1_2(item) else tr("Aspect runs clockwise from true north.")
     return [

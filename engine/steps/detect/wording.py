@@ -6,7 +6,7 @@ from engine.detection.masks import Mask
 from engine.project import Item, Project
 from engine.steps.detect.record import DetectionRecord
 from engine.steps.detect.settings import DetectSettings
-from engine.text import number, sentences, tr, trn
+from engine.text import hint, number, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.landslides import inventory_headline
 
@@ -88,8 +88,10 @@ def _notices(record: DetectionRecord) -> Iterator[str]:
         )
         yield sentences(
             removed,
-            tr(
-                "To find flows on gentle ground, or with a flat or unrelated DEM, set the gentlest slope to 0."
+            hint(
+                tr(
+                    "To find flows on gentle ground, or with a flat or unrelated DEM, set the gentlest slope to 0."
+                )
             ),
         )
     if not record.infrared and (white := record.masked.get(Mask.CLOUD)):

@@ -18,4 +18,4 @@ def search_tables(item: Item) -> list[Table]:
         side=quantity(squares[0].side_m, "m"),
     )
     frame = pd.DataFrame(rows, columns=[tr("Square"), tr("Easting"), tr("Northing")])
-    return [Table("search", tr("Where to look for landslides next"), frame, caption)]
+    return [Table("search", tr("Where to look for landslides next"), frame, caption, in_report=False)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.maps.wording import describe_map, share_text, zoning_label
 from engine.project import Item, Project
 from engine.steps.map.record import ModelMapRecord
-from engine.text import number, quoted, sentences, tr, trn
+from engine.text import quoted, sentences, tr, trn
 from engine.workflow.description import Description
 
 
@@ -31,8 +31,6 @@ def describe(project: Project, item: Item) -> Description:
     numbers = (
         [(tr("Unfamiliar ground (a guess)"), share_text(record.outside_share))] if _learned(record) else []
     )
-    if record.spread_median is not None:
-        numbers.append((tr("Usual uncertainty (spread)"), f"± {number(record.spread_median, '.2f')}"))
     if record.basis:
         notices.append(
             tr(
@@ -77,12 +75,6 @@ def method(project: Project, item: Item) -> str:
             degrees=record.least_slope,
         )
         if record.zoning == "expected-share"
-        else None,
-        tr(
-            "The spread is the standard deviation between the models of the folds, measured every {metres:.4g} m.",
-            metres=record.spread_cell,
-        )
-        if record.spread_median is not None
         else None,
         tr(
             "The area of applicability follows Meyer and Pebesma (2021), with factors weighted by their permutation "

@@ -10,7 +10,7 @@ from engine.judgement.rules import MOST_INCONSISTENT
 from engine.maps.wording import ZONINGS, describe_map, share_text
 from engine.project import Item, Project
 from engine.steps.overlay.record import OverlayFactor, OverlayRecord
-from engine.text import number, sentences, tr
+from engine.text import hint, number, sentences, tr
 from engine.training.edited import title_for
 from engine.workflow.description import Description
 
@@ -66,9 +66,9 @@ def describe(project: Project, item: Item) -> Description:
         if factor.gap_share
     ]
     notices += [
-        tr(
-            "All the slopes have the same rating for '{factor}'. Check that the scheme is in the factor's units.",
-            factor=factor.name,
+        sentences(
+            tr("All the slopes have the same rating for '{factor}'.", factor=factor.name),
+            hint(tr("Check that the scheme is in the factor's units.")),
         )
         for factor in record.factors
         if len({entry.rating for entry in factor.classes if entry.share}) == 1

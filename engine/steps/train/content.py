@@ -13,7 +13,7 @@ from engine.modelling.options import LEARNERS
 from engine.project import Item, Project
 from engine.steps.train.record import Counts, Rival, TrainRecord
 from engine.steps.train.wording import span_text
-from engine.text import msg, tr
+from engine.text import hint, msg, sentences, tr
 from engine.text.compass import DIRECTIONS
 from engine.training.saved import SavedModel, load_model
 
@@ -33,9 +33,9 @@ def _responses(saved: SavedModel) -> Plot:
         "responses",
         tr("Response curves"),
         lambda figure: draw_responses(figure, saved.description.responses, saved.samples.factors),
-        tr(
-            "How the model's answer changes with each leading factor while the others stay as they are. "
-            "Check that these make geological sense."
+        sentences(
+            tr("How the model's answer changes with each leading factor while the others stay as they are."),
+            hint(tr("Check that these make geological sense.")),
         ),
         (6.4, 4.0),
     )
@@ -58,11 +58,21 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
     )
     labels = [samples.factors[column].label for column in saved.columns]
     falls = saved.importance[list(saved.columns)].tolist()
+    noise = record.importance_noise
+    errors = [noise[samples.factors[column].name] for column in saved.columns] if noise else None
     yield Plot(
         "importance",
         tr("Importance of the factors"),
-        lambda figure: draw_importance(figure, labels, falls, tr("Fall in AUROC when shuffled")),
-        tr("Measured on regions held out. Factors that resemble each other share their importance."),
+        lambda figure: draw_importance(figure, labels, falls, tr("Fall in AUROC when shuffled"), errors),
+        sentences(
+            tr("Measured on regions held out. Factors that resemble each other share their importance."),
+            tr(
+                "The lines are 95% intervals, from resampling the regions. Where one reaches zero, "
+                "the factor may add nothing."
+            )
+            if errors
+            else None,
+        ),
     )
     yield _responses(saved)
     curves = {
@@ -98,6 +108,8 @@ def _tables(saved: SavedModel, record: TrainRecord) -> Iterator[Table]:
     falls = sorted(record.importance.items(), key=lambda pair: -pair[1])
     rows = [(labels[name], round(fall, 4)) for name, fall in falls]
     frame = pd.DataFrame(rows, columns=[tr("Factor"), tr("Fall in AUROC")])
+    if noise := record.importance_noise:
+        frame[tr("Half of its 95% interval")] = [round(noise[name], 4) for name, _ in falls]
     yield Table("factors", tr("Factors"), frame, in_report=False)
     if twins := record.redundant_factors:
         pairs = [(labels[pair.first], labels[pair.second], round(pair.correlation, 2)) for pair in twins]

@@ -64,6 +64,8 @@ class TrainRecord(FitRecord, ValidatedModel):
     confusion: Counts
     folds: tuple[FoldScore, ...]
     importance: dict[str, float]
+    importance_noise: dict[str, float] | None = None
+    """Half of each one's 95% interval. Releases up to 1.1.0 did not measure it."""
     redundant_factors: tuple[Redundancy, ...]
     classes_in_one_fold: dict[str, tuple[str, ...]]
     learners: tuple[Rival, ...] = ()

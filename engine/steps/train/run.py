@@ -174,6 +174,9 @@ def _scored(
         folds=folds,
         protocol=settings.protocol,
         importance={names[column]: float(found.importance[column]) for column in found.model.columns},
+        importance_noise={
+            names[column]: float(found.importance_noise[column]) for column in found.model.columns
+        },
         suspect_factors=doubts.suspect_factors,
         auroc_without_suspects=without_suspects,
         redundant_factors=tuple(

@@ -11,7 +11,7 @@ from engine.project import Item, Project
 from engine.project.methods import made_before_1_2
 from engine.steps.train.record import FitRecord, TrainRecord
 from engine.terrain.catalogue import FACTORS
-from engine.text import number, quantity, quoted, sentences, tr, trn
+from engine.text import hint, number, quantity, quoted, sentences, tr, trn
 from engine.training.inputs import terrain_name
 from engine.workflow.description import Description
 from engine.workflow.kinds.models import learned_from
@@ -75,7 +75,7 @@ def _without_score(item: Item, record: FitRecord) -> Description:
         "look for them.",
         count=TOO_FEW_TO_SCORE,
     )
-    return Description(headline, [*details, advice], [], list(_make_up(item, record)))
+    return Description(headline, [*details, hint(advice)], [], list(_make_up(item, record)))
 
 
 def _numbers(item: Item, record: TrainRecord) -> Iterator[tuple[str, str]]:
@@ -136,15 +136,17 @@ def span_text(over: float | None, up_to: float | None, unit: str = "") -> str:
 
 
 def _suspect(suspect: Suspect) -> str:
-    return tr(
+    doubt = tr(
         "The factor '{name}' may give the inventory away: {slid:.0%} of the landslide points but {stable:.1%} of the "
-        "stable ones have the value '{value}', and alone it scores {auroc:.2f}. If it was mapped after the "
-        "landslides or made from them, train without it.",
+        "stable ones have the value '{value}', and alone it scores {auroc:.2f}.",
         name=suspect.factor,
         slid=suspect.landslide_share,
         stable=suspect.stable_share,
         value=suspect.where or span_text(suspect.over, suspect.up_to),
         auroc=suspect.alone,
+    )
+    return sentences(
+        doubt, hint(tr("If it was mapped after the landslides or made from them, train without it."))
     )
 
 
@@ -158,9 +160,11 @@ def _notices(record: TrainRecord) -> Iterator[str]:
             classes=quoted(classes, 6),
         )
     if record.skill.is_weak:
-        yield tr(
-            "For a better model, add factors such as geology, land cover or roads, add the area that was surveyed, "
-            "and check the inventory for outlines that are not landslides."
+        yield hint(
+            tr(
+                "For a better model, add factors such as geology, land cover or roads, add the area that was surveyed, "
+                "and check the inventory for outlines that are not landslides."
+            )
         )
     if record.landslides < FEW_LANDSLIDES:
         yield trn(

@@ -1,11 +1,13 @@
 """What detection notices about the images."""
 
-from engine.text.messages import phrase
+from engine.text.messages import msg, phrase, with_hint
 
-LITTLE_VEGETATION = phrase(
-    "detection.little_vegetation",
-    "The images show little vegetation, so its loss says little about landslides. "
-    "Check which bands are red and near-infrared, and review every candidate.",
+LITTLE_VEGETATION = with_hint(
+    phrase(
+        "detection.little_vegetation",
+        "The images show little vegetation, so its loss says little about landslides.",
+    ),
+    msg("Check which bands are red and near-infrared, and review every candidate."),
 )
 MOVED = phrase(
     "detection.moved",
@@ -14,9 +16,9 @@ MOVED = phrase(
 CLOUDS = phrase(
     "detection.clouds", "Clouds hide {share:.0%} of the ground. Landslides under them cannot be found."
 )
-SWAPPED = phrase(
-    "detection.swapped",
-    "Far more ground turned green than bare. Check that the images before and after are not swapped.",
+SWAPPED = with_hint(
+    phrase("detection.swapped", "Far more ground turned green than bare."),
+    msg("Check that the images before and after are not swapped."),
 )
 REBALANCED = phrase(
     "detection.rebalanced",

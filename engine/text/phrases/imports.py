@@ -1,6 +1,6 @@
 """What an import did to a file."""
 
-from engine.text import phrase
+from engine.text import msg, phrase, with_hint
 
 LOCAL_COORDINATES = phrase("import.local_coordinates", "local coordinates")
 FITS_AS = phrase("import.fits_as", "{name} states no coordinate system; it fits the project as {crs}.")
@@ -56,9 +56,9 @@ IMAGE_RESAMPLED = phrase(
     "import.image_resampled",
     "{name} was resampled to square cells of {cell:g} m in the project's coordinates.",
 )
-MANY_CLASSES = phrase(
-    "import.many_classes",
-    "{name} has unusually many classes. If it holds measurements and not classes, add it as a measured factor.",
+MANY_CLASSES = with_hint(
+    phrase("import.many_classes", "{name} has unusually many classes."),
+    msg("If it holds measurements and not classes, add it as a measured factor."),
 )
 PART_COVERED = phrase("import.part_covered", "{name} covers only {share:.1%} of the DEM.")
 
@@ -86,19 +86,21 @@ HUGE_LANDSLIDES = phrase(
     "import.huge_landslides",
     "About as large as the study area, and probably its outline rather than a landslide: {ids}.",
 )
-SMALL_SURVEY = phrase(
-    "import.small_survey",
-    "This is only {share:.2%} of the DEM. If these shapes are landslides, remove them here and add them "
-    "as mapped landslides.",
+SMALL_SURVEY = with_hint(
+    phrase("import.small_survey", "This is only {share:.2%} of the DEM."),
+    msg("If these shapes are landslides, remove them here and add them as mapped landslides."),
 )
 
 PHOTO_COUNT = phrase("import.photo_count", "{count:,} photo", "{count:,} photos")
-PHOTO_POINTS = phrase(
-    "import.photo_points",
-    "{photos} made {count:,} point: those within {metres:g} m share one. "
-    "A point marks where the camera stood, so move it onto its landslide.",
-    "{photos} made {count:,} points: those within {metres:g} m share one. "
-    "A point marks where the camera stood, so move it onto its landslide.",
+PHOTO_POINTS = with_hint(
+    phrase(
+        "import.photo_points",
+        "{photos} made {count:,} point: those within {metres:g} m share one. A point marks where the camera "
+        "stood.",
+        "{photos} made {count:,} points: those within {metres:g} m share one. A point marks where the camera "
+        "stood.",
+    ),
+    msg("Move it onto its landslide."),
 )
 PHOTOS_UNPLACED = phrase("import.photos_unplaced", "Photos left out, as they hold no position: {names}.")
 PHOTOS_UNREAD = phrase("import.photos_unread", "Photos left out, as they are damaged or not JPEG: {names}.")

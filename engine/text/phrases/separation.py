@@ -2,7 +2,7 @@
 
 import math
 
-from engine.text.messages import Phrase, phrase
+from engine.text.messages import Phrase, msg, phrase, with_hint
 
 SOURCE = phrase("separation.source", "Source")
 RUNOUT = phrase("separation.runout", "Runout")
@@ -25,10 +25,13 @@ DIRECTION_UNKNOWN = phrase(
     "The DEM cannot tell up from down under {count:,} of the landslides ({ids}): it is flat there, or has no "
     "heights. They are kept whole, as sources.",
 )
-DIRECTION_DOUBTFUL = phrase(
-    "separation.direction_doubtful",
-    "The DEM barely tells up from down under {count:,} of the landslides ({ids}). Check its split.",
-    "The DEM barely tells up from down under {count:,} of the landslides ({ids}). Check their splits.",
+DIRECTION_DOUBTFUL = with_hint(
+    phrase(
+        "separation.direction_doubtful",
+        "The DEM barely tells up from down under {count:,} of the landslides ({ids}).",
+        "The DEM barely tells up from down under {count:,} of the landslides ({ids}).",
+    ),
+    msg("Check where the cut lies."),
 )
 POINTS = phrase(
     "separation.points",

@@ -1,6 +1,6 @@
 """Notices about the landslides, ground and factors that a model learns from or is tested on."""
 
-from engine.text.messages import phrase
+from engine.text.messages import msg, phrase, with_hint
 
 OFF_THE_DEM = phrase(
     "training.off-dem",
@@ -22,22 +22,29 @@ DUPLICATES = phrase(
     "{count:,} landslide is in more than one inventory, and counts once.",
     "{count:,} landslides are in more than one inventory, and count once.",
 )
-HELD_OUT = phrase(
-    "training.held-out",
-    "The model does not learn from {names}, which is held out for a test. To learn from it, choose it under "
-    "'Also learn from' (--also).",
-    "The model does not learn from {names}, which are held out for tests. To learn from them, choose them under "
-    "'Also learn from' (--also).",
+HELD_OUT = with_hint(
+    phrase(
+        "training.held-out",
+        "The model does not learn from {names}, which is held out for a test.",
+        "The model does not learn from {names}, which are held out for tests.",
+    ),
+    msg("To learn from a held-out inventory, choose it under 'Also learn from' (--also)."),
 )
-SURVEY_INFERRED = phrase(
-    "training.survey-inferred",
-    "No surveyed area was given, and the landslides spread over only {share:.0%} of the slopes. Stable ground was "
-    "taken from around them, since the rest may never have been searched. If more was searched, add the surveyed area.",
+SURVEY_INFERRED = with_hint(
+    phrase(
+        "training.survey-inferred",
+        "No surveyed area was given, and the landslides spread over only {share:.0%} of the slopes. Stable ground"
+        " was taken from around them, since the rest may never have been searched.",
+    ),
+    msg("If more was searched, add the surveyed area."),
 )
-CORRIDOR = phrase(
-    "training.corridor",
-    "The landslides keep within {metres:,.0f} m of {lines}, as if they were mapped from there. Only that corridor "
-    "counts as surveyed. If more was searched, add the surveyed area.",
+CORRIDOR = with_hint(
+    phrase(
+        "training.corridor",
+        "The landslides keep within {metres:,.0f} m of {lines}, as if they were mapped from there. Only that "
+        "corridor counts as surveyed.",
+    ),
+    msg("If more was searched, add the surveyed area."),
 )
 CORRIDOR_FACTOR = phrase(
     "training.corridor-factor",
@@ -59,18 +66,23 @@ GAPS_FREE = phrase(
     "The factor '{name}' covers {share:.1%} of the surveyed area, and no landslide lies in its gaps. Training keeps "
     "to the ground it covers.",
 )
-GAPS_TOO_LARGE = phrase(
-    "training.gaps-too-large",
-    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides lies in "
-    "its gaps. It is left out, since too much would be lost; name it among the factors to use it anyway.",
-    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides lie in "
-    "its gaps. It is left out, since too much would be lost; name it among the factors to use it anyway.",
+GAPS_TOO_LARGE = with_hint(
+    phrase(
+        "training.gaps-too-large",
+        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
+        "lies in its gaps. It is left out, since too much would be lost.",
+        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
+        "lie in its gaps. It is left out, since too much would be lost.",
+    ),
+    msg("To use it anyway, name it among the factors."),
 )
-DISGUISE = phrase(
-    "training.disguise",
-    "The factor '{name}' is the inventory in disguise, and was left out: it marks the mapped landslides and stops "
-    "at their edges, as a layer made after the event does. Use one from before the event or, to use this one "
-    "anyway, name it among the factors.",
+DISGUISE = with_hint(
+    phrase(
+        "training.disguise",
+        "The factor '{name}' is the inventory in disguise, and was left out: it marks the mapped landslides and "
+        "stops at their edges, as a layer made after the event does.",
+    ),
+    msg("Use one from before the event or, to use this one anyway, name it among the factors."),
 )
 WIDER_GRID = phrase(
     "training.wider-grid", "A {wanted:g} m grid would give too many points, so it is {used:g} m wide."

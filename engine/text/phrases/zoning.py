@@ -1,6 +1,6 @@
 """The zoning's usual classes, their advice and its layers."""
 
-from engine.text.messages import phrase
+from engine.text.messages import msg, phrase, with_hint
 
 NOT_ASSESSED = phrase("zoning.not-assessed", "Not assessed")
 LANDSLIDE = phrase("zoning.landslide", "Mapped landslide")
@@ -24,8 +24,9 @@ LANDSLIDE_ADVICE = phrase(
 )
 CELLS = phrase("zoning.cells", "Zones, cell by cell")
 STABILITY = phrase("zoning.stability", "How often the zone is kept")
-OVERRIDE_ON_LANDSLIDE = phrase(
-    "zoning.override-on-landslide",
-    "Override {number} covers a mapped landslide, which keeps its class. If it is no landslide, remove it from the "
-    "inventory.",
+OVERRIDE_ON_LANDSLIDE = with_hint(
+    phrase(
+        "zoning.override-on-landslide", "Override {number} covers a mapped landslide, which keeps its class."
+    ),
+    msg("If it is no landslide, remove it from the inventory."),
 )

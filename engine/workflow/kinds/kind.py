@@ -73,7 +73,7 @@ class Kind(Generic[F]):
     caution: Message | None = None
     """What its map sheet always adds."""
     question: Message | None = None
-    """What it answers on the report's first page, and what heads it in its section."""
+    """What it answers among the report's findings, and what heads it in its section."""
     limit: Message | None = None
     """What the report's limits say whenever it holds one."""
     bulky: bool = False

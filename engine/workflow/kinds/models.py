@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.inventory.movements import Movement
 from engine.project import Facts, Item, Project, Recipe
-from engine.text import msg, quoted, tr, trn
+from engine.text import hint, msg, quoted, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.maps import Zone
@@ -137,7 +137,7 @@ def _describe_borrowed(project: Project, item: Item) -> Description:
             tr(
                 "A model from {project}, which had too few landslides there for a score.", project=item.origin
             ),
-            [tr("Test its map on local landslides.")],
+            [hint(tr("Test its map on local landslides."))],
         )
     return Description(
         tr(
@@ -145,7 +145,7 @@ def _describe_borrowed(project: Project, item: Item) -> Description:
             project=item.origin,
             auroc=record.auroc_at_home,
         ),
-        [tr("That score does not hold here: test its map on local landslides.")],
+        [tr("That score does not hold here."), hint(tr("Test its map on local landslides."))],
         record.warnings,
     )
 

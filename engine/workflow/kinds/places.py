@@ -35,7 +35,18 @@ def _describe_area(project: Project, item: Item) -> Description:
 
 
 def _describe_assets(project: Project, item: Item) -> Description:
-    return Description(trn("{count:,} thing at risk.", "{count:,} things at risk.", ASSETS.read(item).count))
+    record = ASSETS.read(item)
+    if record.lines == record.count:
+        return Description(
+            trn("{count:,} line, such as a road.", "{count:,} lines, such as roads.", record.count)
+        )
+    if record.lines == 0:
+        return Description(
+            trn("{count:,} building or other site.", "{count:,} buildings or other sites.", record.count)
+        )
+    return Description(
+        trn("{count:,} building, road or the like.", "{count:,} buildings, roads or the like.", record.count)
+    )
 
 
 def _describe_districts(project: Project, item: Item) -> Description:

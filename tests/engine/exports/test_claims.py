@@ -46,7 +46,7 @@ from engine.report.content import Alert, Findings, Heading, Tabulation
 from engine.text import Language, speaking
 from engine.workflow import registry
 from engine.workflow.kinds import MAP
-from engine.workflow.runner import run_step
+from engine.workflow.runner import run_step, update
 from engine.workflow.settings import Settings
 from tests.engine.exports.reading import pdf_pages
 from tests.files import heights, raster_file, shapes_file, square
@@ -105,8 +105,9 @@ def test_the_first_page_gives_every_test_and_credits_none_by_date(copy, tmp_path
     add_points(copy, tmp_path, "storm", np.argwhere((values > 0) & (values < np.nanquantile(values, 0.4))))
     run_step(copy, "test", {"inventory": "storm"})
     run_step(copy, "test", {"inventory": "inventory", "date_field": "date"})
+    update(copy)
     report = compose(copy, SILENT)
-    answers = dict(next(block for block in report.blocks if isinstance(block, Findings)).pairs)
+    answers = dict([block for block in report.blocks if isinstance(block, Findings)][1].pairs)
     assert "The test failed" in answers["Test 'earlier test'"]
     assert "not the score of the map" in answers["Test 'test'"]
     [table] = [b for b in report.blocks if isinstance(b, Tabulation) and "Every test" in b.title]

@@ -1,6 +1,5 @@
 import csv
 import re
-import shlex
 import shutil
 
 import docx
@@ -28,8 +27,10 @@ from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file, square
 
 SECTIONS = [
-    "Summary", "1. Data", "2. Mapped landslides", "3. Source and runout", "4. Methods", "5. Validation", "6. Maps",
-    "7. What is at risk", "8. Limits", "9. References", "10. Repeating this work",
+    "Findings", "1. What is at risk", "2. Data", "3. Mapped landslides", "4. Limits", "Appendix 1. Methods",
+    "Appendix 2. The zoning in figures", "Appendix 3. Maps", "Appendix 4. Validation",
+    "Appendix 5. The inventory in detail", "Appendix 6. Source and runout", "Appendix 7. References",
+    "Appendix 8. Files, settings and fingerprints",
 ]  # fmt: skip
 
 
@@ -59,9 +60,9 @@ def handover(demo, tmp_path_factory):
 def test_the_demo_ends_with_a_whole_report(demo):
     pages, project = pdf_pages(demo / "report.pdf"), Project.open(demo, read_only=True)
     assert all("Synthetic data" in page for page in pages)
-    assert f"{MAP.read(project['susceptibility']).score.auroc:.2f}" in pages[0]
+    assert f"{MAP.read(project['susceptibility']).score.auroc:.2f}" in pages[1]
     for section in SECTIONS[1:]:
-        number = int(re.search(rf"{re.escape(section)} (\d+)", pages[0])[1])
+        number = int(re.search(rf"{re.escape(section)} (\d+)", pages[1])[1])
         assert section in pages[number - 1]
 
 
@@ -83,7 +84,13 @@ def test_pdf_and_word_say_the_same(demo, handover):
 
 def test_sections_without_a_result_are_left_out(cli, plain, tmp_path):
     cli("export", plain, "report", tmp_path / "report.docx")
-    assert headings(tmp_path / "report.docx") == ["Summary", "1. Data", "2. Mapped landslides", "3. Limits"]
+    assert headings(tmp_path / "report.docx") == [
+        "Findings",
+        "1. Data",
+        "2. Mapped landslides",
+        "3. Limits",
+        "Appendix 1. Files, settings and fingerprints",
+    ]
 
 
 def test_names_stay_text(cli, own, tmp_path):
@@ -100,17 +107,15 @@ def test_names_stay_text(cli, own, tmp_path):
             assert squeezed(part) in squeezed(text)
 
 
-def test_the_printed_commands_repeat_the_results(cli, own, plain, tmp_path):
-    made = run_step(own, "describe", {"radius": 250, "volume_exponent": 1.3}, name="my sizes", seed=5)[0]
+def test_the_appendix_gives_the_settings_and_seed_that_were_used(own):
+    run_step(own, "describe", {"radius": 250, "volume_exponent": 1.3}, name="my sizes", seed=5)
     composer = Composer(own, SILENT)
     background.methods(composer)
-    background.repeating(composer)
+    background.provenance(composer)
     assert "250 m" in dict(composer.blocks[1].pairs)["Describe the inventory"]
-    again = shutil.copytree(plain, tmp_path / "again")
-    for block in composer.blocks:
-        if getattr(block, "text", "").startswith("scarpline run"):
-            cli("run", again, *shlex.split(block.text)[3:])
-    assert Project.open(again, read_only=True)["my sizes"].identity == made.identity
+    [(name, settings, seed)] = composer.blocks[-2].rows
+    assert (name, seed) == ("my sizes", "5")
+    assert "250 m" in settings and "1.3" in settings
 
 
 def test_the_handover_lists_every_file_and_has_every_format(handover):
@@ -142,14 +147,16 @@ def test_a_new_handover_leaves_no_old_result_and_keeps_the_users_files(cli, loca
     assert "google-earth" not in (folder / "README.txt").read_text("utf-8-sig")
 
 
-def test_the_first_page_gives_no_other_model_s_score_for_the_map(demo, tmp_path):
+def test_the_findings_give_no_other_model_s_score_for_the_map(demo, tmp_path):
     with Project.open(shutil.copytree(demo, tmp_path / "copy")) as project:
+        run_step(project, "exposure", {"against": "both"})
+        project.remove("zoning")
         apply_model(project, demo, name="theirs")
         export(project, "sheet", tmp_path / "sheet.pdf")
         composer = Composer(project, SILENT)
-        summary.first_page(composer)
-    answers = dict(next(block for block in composer.blocks if isinstance(block, Findings)).pairs)
-    assert "its score does not hold here" in answers["How far the map can be trusted"]
+        summary.findings(composer, letterhead(project, composer.main))
+    answers = dict(pair for block in composer.blocks if isinstance(block, Findings) for pair in block.pairs)
+    assert "its score does not hold here" in answers["The ranking of slopes"]
     assert "not on the main map of this report" in answers["What is at risk"]
     assert "trained elsewhere" in pdf_pages(tmp_path / "sheet.pdf")[0]
 

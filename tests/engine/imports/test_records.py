@@ -12,7 +12,7 @@ HEADLINES = {
     "inventory": "74 landslides, covering 0.211 km².",
     "sources": "Mapped source areas: 26. They are matched to their landslides by location.",
     "geology": "5 classes, on 100% of the DEM.",
-    "houses": "135 things at risk.",
+    "houses": "135 buildings, roads or the like.",
     "districts": "4 villages or districts, named by the field 'name'.",
     "after": "An image of 4 bands in cells of 20 m, taking 1 as red, 2 as green, 3 as blue and 4 as near-infrared.",
 }

@@ -20,6 +20,10 @@ def test_importance_and_responses_find_what_was_planted():
     found = assess(Plan(Method(trees=60)), samples, table(seed=1))
     assert np.argsort(-found.importance)[:2].tolist() == [0, 1]
     assert np.abs(found.importance[2:]).max() < 0.01
+    assert (found.importance_noise[:2] > 0).all()
+    assert (found.importance > found.importance_noise).tolist() == [
+        n < 2 for n in range(len(found.importance))
+    ]
     steep, rock = responses(found.model, samples, [0, 1])
     assert steep.scores[-1] - steep.scores[0] > 0.5
     assert rock.values[np.argmax(rock.scores)] == 2

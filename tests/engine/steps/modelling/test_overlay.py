@@ -105,7 +105,7 @@ def test_inconsistent_comparisons_never_pass_silently(project, tmp_path):
     words = " ".join(report.element.xpath("//w:t/text()"))
     assert warning in report.sections[0].header.paragraphs[0].text
     assert "weight 0.333, and the ratings 1 for '< 15', 3 for '15 – 30' and 5 for '≥ 30'" in words
-    assert "--scheme overlay.toml --accept-inconsistent yes" in words
+    assert "Accept inconsistent comparisons: yes" in words
     export(project, "overlay", tmp_path / "shared.toml")
     with pytest.raises(InputError, match="contradict"):
         run_step(project, "overlay", read_scheme(tmp_path / "shared.toml"))

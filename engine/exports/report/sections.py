@@ -1,17 +1,14 @@
 """The sections that show results. Each opens with why the reader should care, then gives the step's own words."""
 
-import pandas as pd
-
 from engine.exports.report.composer import Composer
 from engine.exports.report.validation import judged_maps, list_tests, outcomes
+from engine.exports.report.zones import zone_meanings
 from engine.exports.views import close_view
-from engine.exports.wording import scoped, trust_in_words, warnings_on, zone_rules
+from engine.exports.wording import scoped, trust_in_words, zone_rules
 from engine.maps.scope import learned_inventories, lineage
-from engine.modelling.zone_rules import Care, care_by_zone
 from engine.project import Item
 from engine.report.content import Findings, Heading
-from engine.text import Words, msg, quoted, tr
-from engine.text.phrases.maps import LEVEL
+from engine.text import Words, quoted, tr
 from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, Section, kind_of
 from engine.workflow.kinds.models import LocalModel
 from engine.workflow.kinds.separation import parts_explained
@@ -19,12 +16,6 @@ from engine.workflow.registry import get_step
 
 # Millimetres: a map that shares its page, and one that fills it.
 SMALL_MAP, LARGE_MAP = 125, 185
-ADVICE = {
-    Care.AVOID: msg("Build elsewhere if there is a choice. If not, have the slope investigated first."),
-    Care.INSPECT: msg("Have a geologist inspect the site before building or cutting."),
-    Care.TAKE_CARE: msg("Take care with cuts, fills and drainage. Have large works inspected."),
-    Care.ORDINARY: msg("Ordinary care. Look at the slopes above, since debris can arrive from there."),
-}
 
 
 def inventory(composer: Composer) -> None:
@@ -41,6 +32,11 @@ def inventory(composer: Composer) -> None:
         tr("Held out for testing: {names}.", names=quoted(held_out)) if held_out else None,
     )
     composer.map(mapped[0], tr("The mapped landslides"), "", SMALL_MAP, together_with=mapped[1:])
+
+
+def inventory_work(composer: Composer) -> None:
+    project, mapped = composer.project, composer.inventories
+    learned = learned_inventories(project, composer.main_map) if composer.main_map else []
     # Detections that nobody has vouched for are not mapped landslides.
     vouched = [older for item in (*mapped, *learned) for older in lineage(project, item)]
     results = composer.in_section(Section.INVENTORY)
@@ -94,7 +90,16 @@ def validation(composer: Composer) -> None:
 
 
 def maps(composer: Composer) -> None:
-    for item in sorted(composer.in_section(Section.MAPS), key=lambda item: not MAP.holds(item)):
+    """The zoning has been told in the findings."""
+    found = [item for item in composer.in_section(Section.MAPS) if item != composer.zoning]
+    if composer.zoning:
+        composer.say(
+            tr(
+                "The zoning joins the mapped landslides with the maps below. For decisions, use the zoning: "
+                "their own zones are steps towards it."
+            )
+        )
+    for item in sorted(found, key=lambda item: not MAP.holds(item)):
         kind = kind_of(item)
         _heading(composer, item, kind.question or kind.title)
         composer.verdict(item)
@@ -105,14 +110,22 @@ def maps(composer: Composer) -> None:
             continue
         record = MAP.read(item)
         composer.say(*zone_rules(record), *(trust_in_words(record) if record.score else ()))
-        composer.map(item, title, caption, LARGE_MAP, landslides=True)
+        if item != composer.main:
+            composer.map(item, title, caption, LARGE_MAP, landslides=True)
         if tested := outcomes(composer, item):
             composer.add(Findings(tuple(tested)))
         else:
             composer.say(tr("This map has not been tested on other landslides."))
-        _zone_meanings(composer, item)
+        if not composer.zoning and item != composer.main_map:
+            zone_meanings(composer, item)
         # A map's numbers repeat those of its model.
         composer.details(item, numbers=record.model is None)
+
+
+def zoning(composer: Composer) -> None:
+    if item := composer.zoning:
+        composer.tabled |= {(item.name, "advice"), (item.name, "overrides")}
+        composer.details(item)
 
 
 def exposure(composer: Composer) -> None:
@@ -131,33 +144,6 @@ def others(composer: Composer) -> None:
     if untold and composer.main_map:
         composer.say(tr("This section is for specialists. It records other work that the project holds."))
     _each(composer, untold)
-
-
-def _zone_meanings(composer: Composer, item: Item) -> None:
-    """Only for a map whose score can be believed, and by the landslides that its model had not seen."""
-    record = MAP.read(item)
-    is_doubted = warnings_on(composer.project, item) or item.name in composer.of_earlier_method
-    if is_doubted or not (record.score and record.score.can_stand_alone):
-        return
-    ratios = {
-        str(zone.label): (zone.unseen_share or 0) / zone.surveyed_share
-        for zone in record.zones
-        if zone.surveyed_share
-    }
-    rows = [
-        (label, tr("{times:.1f} times", times=ratio), str(ADVICE[care]))
-        for (label, ratio), care in zip(ratios.items(), care_by_zone(list(ratios.values())), strict=True)
-    ][::-1]
-    if record.level_km2:
-        rows.append((str(LEVEL), "", str(ADVICE[Care.ORDINARY])))
-    composer.table(
-        tr("What the zones mean"),
-        tr(
-            "How common landslides that the model had not seen are in each zone, against the surveyed ground as a "
-            "whole. The care is a general suggestion; local rules come first."
-        ),
-        pd.DataFrame(rows, columns=[tr("Zone"), tr("Landslides, against the average"), tr("Suggested care")]),
-    )
 
 
 def _title(composer: Composer, item: Item) -> str:

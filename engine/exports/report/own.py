@@ -1,0 +1,60 @@
+"""What people put in the report: the office's sections, and the zones that the geologist set."""
+
+import pandas as pd
+
+from engine.exports.report.composer import Composer
+from engine.io.printable import one_line
+from engine.io.vector import read_vectors
+from engine.report.content import Paragraph
+from engine.text import number, tr
+from engine.workflow.kinds import OVERRIDES, ZONING
+
+
+def office_paragraphs(key: str, composer: Composer) -> list[Paragraph]:
+    lines = composer.project.manifest.details.get(key, "").splitlines()
+    return [Paragraph(text) for line in lines if (text := one_line(line))]
+
+
+def office_section(key: str, composer: Composer) -> None:
+    if not (key == "conclusions" and composer.has_concluded):
+        composer.blocks += office_paragraphs(key, composer)
+
+
+def overrides(composer: Composer) -> None:
+    if not composer.zoning or not (record := ZONING.read(composer.zoning)).overrides:
+        return
+    project = composer.project
+    outlines = read_vectors(project.path(OVERRIDES.items(project)[0]), columns=["number"])
+    places = dict(zip(outlines["number"], outlines.representative_point(), strict=True))
+    composer.say(
+        tr(
+            "In these places the zone is the geologist's judgement, and not the result of the method. Where two "
+            "overlap, the higher number holds. A mapped landslide keeps its class."
+        )
+    )
+    rows = [
+        (
+            one.number,
+            str(record.classes[one.zone].label),
+            one.reason,
+            one.author,
+            one.date,
+            number(float(f"{100 * one.area_km2:.2g}"), ",.10g"),
+            round(at.x, -1),
+            round(at.y, -1),
+        )
+        for one in record.overrides
+        for at in [places[one.number]]
+    ]
+    columns = [
+        tr("No."),
+        tr("Zone"),
+        tr("Reason"),
+        tr("Author"),
+        tr("Date"),
+        tr("Area (ha)"),
+        tr("Easting"),
+        tr("Northing"),
+    ]
+    caption = tr("Places are in the coordinates on the frames of the maps.")
+    composer.table(tr("Every override"), caption, pd.DataFrame(rows, columns=columns), len(rows))
