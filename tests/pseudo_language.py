@@ -19,7 +19,7 @@ NOT_WORDS = "|".join(
         r"\b[0-9a-f]{12,}\b",  # a fingerprint
         r"\b((Ctrl|Alt|Shift)\+)+\w*|\bF\d+\b|\((Del|[A-Z])\)",  # keys
         r"(?<![A-Za-z])(k?m[²³]?|[cm]m|ha|[kMG]B)(?![A-Za-z])|(?<=\d)e[-+]?\d",  # units and powers
-        r"\bA[0-4]\b|EPSG:\d+|Scarpline|GeoTIFF|PDF|PNG|SVG|UTF-8",  # proper names
+        r"\bA[0-4]\b|EPSG:\d+|Scarpline|GeoTIFF|GeoPackage|GeoJSON|CSV|PDF|PNG|SVG|UTF-8",  # proper names
         r"\([A-Z]\w+ et al\. \d{4}\)|\bA\^",  # a citation, and its formula
     )
 )

@@ -57,7 +57,8 @@ class _Layout:
     size: tuple[float, float]
     zoom: float
     columns: int
-    """One column is a panel beside the map; several lie below it."""
+    is_beside: bool
+    """Whether the panel's columns stand beside the map, or below it."""
     frame: tuple[float, float, float, float]
     """The room for the map: left, top, width and height."""
     fits: float
@@ -110,12 +111,15 @@ def draw_sheet(sheet: Sheet, plan: SheetLayout, *, dpi: float = 300, progress: P
         sheet,
         page.width,
         layout.columns,
+        layout.is_beside,
         tr("Scale 1:{scale:,} on {paper}", scale=scale, paper=plan.paper),
         metres_a_unit,
         plan.shown,
     )
-    if layout.columns == 1:
-        panel.draw(page, page.width - MARGIN - COLUMN, layout.frame[1] - 1)
+    if layout.is_beside:
+        panel.draw(
+            page, page.width - MARGIN + GUTTER - layout.columns * (COLUMN + GUTTER), layout.frame[1] - 1
+        )
     else:
         below_map = layout.frame[1] + (plan.shown[3] - plan.shown[1]) / metres_a_unit + 3 * TICK_ROOM
         panel.draw(page, MARGIN, min(below_map, page.height - MARGIN - panel.height))
@@ -147,18 +151,22 @@ def _layouts(sheet: Sheet, paper: str, orientation: str) -> Iterator[_Layout]:
     sizes = {"portrait": [upright], "landscape": [turned]}.get(orientation, [upright, turned])
     zoom, found = ZOOMS[paper], False
     while not found:
-        for size, beside in product(sizes, (True, False)):
+        for size, beside in product(sizes, (1, 0, 2)):
             width, height = size[0] / zoom, size[1] / zoom
-            columns = 1 if beside else max(2, int((width - 2 * MARGIN) // COLUMN))
+            columns = beside or max(2, int((width - 2 * MARGIN) // COLUMN))
             start = MARGIN + header(sheet, width - 2 * MARGIN).height
             across, down = width - 2 * MARGIN, height - MARGIN - start
-            panel = _panel(sheet, width, columns, "1:1", 1, sheet.view.bounds).height + TICK_ROOM
-            if panel < (down if beside else down / 2):
-                across, down = (across - COLUMN - GUTTER, down) if beside else (across, down - panel)
+            panel = (
+                _panel(sheet, width, columns, bool(beside), "1:1", 1, sheet.view.bounds).height + TICK_ROOM
+            )
+            if panel < (down if beside else down / 2) and (beside < 2 or width > height):
+                across, down = (
+                    (across - beside * (COLUMN + GUTTER), down) if beside else (across, down - panel)
+                )
                 frame = MARGIN + TICK_ROOM, start + TICK_ROOM, across - 2 * TICK_ROOM, down - 2 * TICK_ROOM
                 fits = max((right - left) / frame[2], (top - bottom) / frame[3]) * 1000 / zoom
                 found = True
-                yield _Layout((width, height), zoom, columns, frame, fits)
+                yield _Layout((width, height), zoom, columns, bool(beside), frame, fits)
         zoom *= 0.9
 
 
@@ -188,9 +196,15 @@ def header(sheet: Sheet, width: float) -> Row:
 
 
 def _panel(
-    sheet: Sheet, page_width: float, columns: int, scale_text: str, metres_a_unit: float, shown: Bounds
+    sheet: Sheet,
+    page_width: float,
+    columns: int,
+    is_beside: bool,
+    scale_text: str,
+    metres_a_unit: float,
+    shown: Bounds,
 ) -> Row:
-    pitch = COLUMN + GUTTER if columns == 1 else (page_width - 2 * MARGIN + GUTTER) / columns
+    pitch = COLUMN + GUTTER if is_beside else (page_width - 2 * MARGIN + GUTTER) / columns
     width = pitch - GUTTER
     rows = [
         *map_key(sheet.view, width, metres_a_unit),
