@@ -99,8 +99,8 @@ def _lead(pages: Pages, blocks: Sequence[Block]) -> float:
             return picture.height * SMALLEST_PICTURE + _caption_height(pages, picture) + 4
         case content.Bullets(texts):
             return min(sum(pages.height(text, width=TEXT_WIDTH - 5) + 1.3 for text in texts), UNBROKEN_TABLE)
-        case content.Tabulation():
-            return UNBROKEN_TABLE
+        case content.Tabulation() as table:
+            return min(table.rough_height + 5, UNBROKEN_TABLE)
         case content.Paragraph(text) | content.Alert(text) if pages.page > 1 and _opens_with_picture(blocks):
             return pages.height(text) + SPACE + _lead(pages, blocks[1:])
         case content.Paragraph(text) if blocks[1:] and isinstance(

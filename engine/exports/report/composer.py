@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -120,6 +121,8 @@ class Composer:
             together_with=together_with,
             progress=self.progress,
         ).view
+        if item == self.zoning:  # The table under its map gives the advice.
+            view = replace(view, layers=(replace(view.layers[0], remarks={}), *view.layers[1:]))
         with themed():
             figure = draw_report_map(view, TEXT_WIDTH, height, dpi=DPI, progress=self.progress)
             self._picture(figure, title, caption, ".jpg")

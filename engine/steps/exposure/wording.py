@@ -2,7 +2,7 @@
 
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
-from engine.text import number, quoted, sentences, tr
+from engine.text import number, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import EXPOSURE
 from engine.workflow.kinds.runout import ExposureRecord, Measure
@@ -59,25 +59,27 @@ def highly_exposed_means(record: ExposureRecord) -> str:
     return tr("Highly exposed means on a mapped landslide, or in the zone {zones:or}.", zones=names)
 
 
+def _part_of_all(value: float, measure: Measure) -> str:
+    """The layer's name is the user's and has no singular, so it never follows the part itself."""
+    return tr(
+        "{part} of {whole} {things}",
+        part=_amount(value, measure),
+        whole=_amount(measure.total, measure),
+        things=_noun(measure),
+    )
+
+
 def describe(project: Project, item: Item) -> Description:
     record = EXPOSURE.read(item)
     measures, lead = record.measures, record.measures[0]
-    exposed = [
-        tr(
-            "{part} of {whole} {things}",
-            part=_amount(m.exposed, m),
-            whole=_amount(m.total, m),
-            things=_noun(m),
-        )
-        for m in measures
-    ]
+    exposed = [_part_of_all(m.exposed, m) for m in measures]
     details = [exposed_means(record)]
     if worst := [district for district in record.districts[:3] if district.highly_exposed]:
         places = [f"{district.name} ({_amount(district.highly_exposed, lead)})" for district in worst]
         details.append(
             tr("The most highly exposed {things} are in {places}.", things=_noun(lead), places=places)
         )
-    if unmapped := [f"{_amount(m.unmapped, m)} {_noun(m)}" for m in measures if m.unmapped >= 0.05]:
+    if unmapped := [_part_of_all(m.unmapped, m) for m in measures if m.unmapped >= 0.05]:
         details.append(
             tr("Nothing is known of {amounts}, where the map is empty or not assessed.", amounts=unmapped)
         )
@@ -90,8 +92,12 @@ def describe(project: Project, item: Item) -> Description:
             (tr("Exposed: {things}", things=_noun(m)), _with_share(m.exposed, m)),
         )
     ]
+    count = len(measures) if digits(lead) == 0 and lead.exposed == 1 else 2
     return Description(
-        tr("{amounts} are exposed.", amounts=exposed), details, warnings_of(project, item), numbers
+        trn("{amounts} is exposed.", "{amounts} are exposed.", count, amounts=exposed),
+        details,
+        warnings_of(project, item),
+        numbers,
     )
 
 

@@ -193,7 +193,10 @@ def test_a_failed_test_warns_on_every_page_even_once_it_is_out_of_date(demo, tmp
         update(project, SILENT, "susceptibility")
         export(project, "report", tmp_path / "report.pdf")
     warning = squeezed("Do not base decisions on this map until 'test' is brought up to date")
-    assert all(warning in squeezed(page) for page in pdf_pages(tmp_path / "report.pdf"))
+    pages = [squeezed(page) for page in pdf_pages(tmp_path / "report.pdf")]
+    assert all(warning in page for page in pages)
+    assert squeezed("The test failed") in pages[1] and squeezed("the zones promise nothing") in pages[1]
+    assert squeezed("keeps its zone") not in pages[1]
 
 
 def test_without_a_title_the_report_is_headed_by_where_the_area_lies(own, local):
