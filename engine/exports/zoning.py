@@ -7,14 +7,13 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
-from engine.editing.overrides import read_overrides
 from engine.exports.places import Place
 from engine.figures.map_layers import MapLayer, Pen
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Item, Project, Style
 from engine.text import number, sentences, tr, trn
-from engine.workflow.kinds import ZONING
+from engine.workflow.kinds import OVERRIDES, ZONING
 from engine.workflow.kinds.zoning import ZONING_FILE, ZoningRecord
 from engine.zoning.shares import whole_percentages
 
@@ -44,7 +43,7 @@ class ZoningFigures:
 
 
 def zoning_figures(project: Project, item: Item, place: Place | None, progress: Progress) -> ZoningFigures:
-    record, overrides = ZONING.read(item), read_overrides(project)
+    record, overrides = ZONING.read(item), _overrides(project)
     if place is None:
         return ZoningFigures([one.area_km2 for one in record.classes], overrides)
     zones = read_vectors(
@@ -73,7 +72,7 @@ def with_shares(layer: MapLayer, figures: ZoningFigures, place: Place | None) ->
 
 
 def override_marks(project: Project) -> list[MapLayer]:
-    if not len(overrides := read_overrides(project)):
+    if not len(overrides := _overrides(project)):
         return []
     return [MapLayer(overrides, OVERRIDE, tr("Zone set by the geologist"), names="number", pen=OVERRIDE_PEN)]
 
@@ -110,3 +109,8 @@ def overrides_in_words(record: ZoningRecord, figures: ZoningFigures) -> str:
     if (more := len(here) - MOST_LISTED) > 0:
         listed.append(trn("The report lists {count:,} more.", "The report lists the other {count:,}.", more))
     return sentences(*listed)
+
+
+def _overrides(project: Project) -> gpd.GeoDataFrame:
+    items = OVERRIDES.items(project)
+    return read_vectors(project.path(items[0])) if items else gpd.GeoDataFrame({"number": []}, geometry=[])
