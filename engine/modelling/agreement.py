@@ -1,5 +1,6 @@
 """Two maps against each other. Their values have scales of their own, so they are compared by rank and by zone."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from engine.modelling.credibility import CLEAR_GAIN
 from engine.modelling.zone_rules import first_high_zone
 
 STEPS = 2**16
+LEAST_NEW = 0.5
+"""Of the landslides. Fewer would be no fair sample."""
 
 
 def step_of(values: np.ndarray) -> np.ndarray:
@@ -38,6 +41,18 @@ class HighGround(NamedTuple):
         row, column = (first_high_zone(size - 1) for size in table.shape)
         parts = table[row:, column:], table[row:, :column], table[:row, column:]
         return cls(*(float(part.sum() / (table.sum() - table[0, 0] or 1)) for part in parts))
+
+
+def fair_landslides(
+    count: int, known: Sequence[np.ndarray], can_refit: Sequence[bool], fewest: int
+) -> np.ndarray:
+    """Those that no map knows; failing that, no map whose model cannot be refitted; failing that, all."""
+    every = np.arange(count)
+    for barred in (known, [own for own, refits in zip(known, can_refit, strict=True) if not refits]):
+        new = np.setdiff1d(every, np.concatenate([every[:0], *barred]))
+        if len(new) >= max(fewest, LEAST_NEW * count):
+            return new
+    return every
 
 
 def better_of(

@@ -9,7 +9,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
-from engine.modelling.agreement import better_of
+from engine.modelling.agreement import better_of, fair_landslides
 from engine.modelling.decoys import chance
 from engine.modelling.folds import require_stable_ground
 from engine.modelling.learners import fit
@@ -29,10 +29,8 @@ from engine.training.scoring_ground import FEWEST, scoring_ground, seen_by
 from engine.training.stack import FactorStack
 from engine.workflow.kinds import INVENTORY, MAP
 from engine.workflow.kinds.comparison import Contest, ScoredBy, SideScore
+from engine.workflow.kinds.models import LocalModel
 from engine.workflow.step import Run
-
-LEAST_NEW = 0.5
-"""Of the landslides. Where fewer are new to both maps, they are no fair sample, and all are scored."""
 
 
 def score_both(
@@ -63,9 +61,9 @@ def score_both(
         progress.notice(TOO_FEW(fewest=FEWEST))
         return None, []
     known = [touching_pairs(landslides.outlines, own, grid.cell, quiet)[0] for own in seen]
-    new = np.setdiff1d(np.arange(len(landslides)), np.concatenate(known))
-    if only_new := len(new) >= max(FEWEST, LEAST_NEW * len(landslides)):
-        landslides = landslides.take(new)
+    can_refit = [bool(model and model.recipe and model.read(LocalModel).has_score) for model in models]
+    scored = fair_landslides(len(landslides), known, can_refit, FEWEST)
+    landslides = landslides.take(scored)
     others = read_landslides(project, run.items("known"), None, quiet)[1]
     stable = stable_cells(surveyed.cells, grid, np.concatenate([outlines, *seen, others]), quiet)
     ground = StudyArea(
@@ -77,11 +75,12 @@ def score_both(
     x, y = np.append(probes.x, decoys.x), np.append(probes.y, decoys.y)
 
     def read(side: int, share: Progress) -> tuple[ScoredBy, np.ndarray]:
-        model, is_new = models[side], only_new or not len(known[side])
-        saved = load_model(project, model) if model and model.recipe and not is_new else None
-        if not (saved and saved.is_validated):
+        model, is_new = models[side], not np.isin(known[side], scored).any()
+        if is_new or not (model and can_refit[side]):
             return "map" if is_new else "seen", values_at(project.path(maps[side]), x, y, share)
-        values = _without_own_region(project, saved, landslides, probes.owner, x, y, share)
+        values = _without_own_region(
+            project, load_model(project, model), landslides, probes.owner, x, y, share
+        )
         values[~marked(can_fail(fall, records[side].least_slope), grid, x, y)] = 0
         return "folds", values
 

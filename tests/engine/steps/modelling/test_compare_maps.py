@@ -14,7 +14,7 @@ from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
 from engine.maps.step import map_step
-from engine.modelling.agreement import STEPS, better_of, ranks_of, step_of
+from engine.modelling.agreement import STEPS, better_of, fair_landslides, ranks_of, step_of
 from engine.modelling.recurrence import share_interval
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
@@ -65,6 +65,20 @@ def test_no_map_wins_by_luck_or_on_its_own_landslides(difference, noise, first_s
     assert better_of(-difference, noise, second_saw, first_saw) == {"first": "second", "second": "first"}.get(
         better
     )
+
+
+@pytest.mark.parametrize(
+    ("known", "can_refit", "scored"),
+    [
+        ((10, 30), (True, True), 70),
+        ((100, 10), (True, False), 90),
+        ((100, 10), (True, True), 100),
+        ((100, 60), (True, False), 100),
+    ],
+)
+def test_known_landslides_are_left_out_while_half_remain(known, can_refit, scored):
+    found = fair_landslides(100, [np.arange(count) for count in known], can_refit, 3)
+    assert found.tolist() == list(range(100 - scored, 100))
 
 
 def test_zones_ranks_and_scores_are_those_of_the_two_rasters(project, cli):
