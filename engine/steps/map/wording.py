@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.maps.wording import describe_map, share_text, zoning_label
 from engine.project import Item, Project
 from engine.steps.map.record import ModelMapRecord
-from engine.text import quoted, sentences, tr, trn
+from engine.text import hint, quoted, sentences, tr, trn
 from engine.workflow.description import Description
 
 
@@ -39,10 +39,12 @@ def describe(project: Project, item: Item) -> Description:
         )
     if squares := record.search_squares:
         notices.append(
-            trn(
-                "More landslides would help most in {count} square, which is listed with the map.",
-                "More landslides would help most in {count} squares, which are listed with the map.",
-                len(squares),
+            hint(
+                trn(
+                    "More landslides would help most in {count} square, which is listed with the map.",
+                    "More landslides would help most in {count} squares, which are listed with the map.",
+                    len(squares),
+                )
             )
         )
     return replace(words, numbers=[*words.numbers, *numbers], notices=[*notices, *words.notices])
