@@ -145,7 +145,17 @@ def _report(
         ]
     head, title = letterhead(project, zoning), tr("Landslide site report")
     area = scoped(project, zoning, head.title)
-    return Report(title, area, head.office, head.author, head.date, head.logo, head.warning, tuple(blocks))
+    return Report(
+        title,
+        area,
+        head.office,
+        head.author,
+        head.date,
+        head.logo,
+        head.warning,
+        tuple(blocks),
+        reference=head.reference,
+    )
 
 
 def _basis(project: Project, zoning: Item) -> str:

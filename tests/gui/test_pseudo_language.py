@@ -1,5 +1,6 @@
 """Under the pseudo-language all text is marked, and no outcome changes. Steps, pages and tabs are found, not listed."""
 
+import getpass
 import json
 import re
 import shutil
@@ -32,7 +33,7 @@ from engine.io.raster import Raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.text import ENGLISH, set_language, tr
-from engine.workflow.kinds import CATEGORY, IMAGE, INVENTORY, kind_of
+from engine.workflow.kinds import CATEGORY, IMAGE, INVENTORY, ZONING, kind_of
 from engine.workflow.opening import open_project as opened
 from engine.workflow.registry import STEP_NAMES, get_step, present
 from engine.workflow.runner import run_step
@@ -84,7 +85,7 @@ def language(project):
 @pytest.fixture(scope="module")
 def allowed(project):
     """The user's own text, names that programs read, and references."""
-    texts = {project.manifest.title, project.folder.name, crs_name(project.grid.crs)}
+    texts = {project.manifest.title, project.folder.name, crs_name(project.grid.crs), getpass.getuser()}
     texts |= {reference for step in STEP_NAMES for reference in get_step(step).references}
     for item in project.items:
         name = item.recipe.name if item.recipe else item.name
@@ -98,7 +99,7 @@ def allowed(project):
             if not layer.is_raster:
                 fields = read_vectors(project.path(item, layer.file)).drop(columns="geometry")
                 texts |= set(fields.columns)
-                if INVENTORY.holds(item) or not item.recipe:
+                if INVENTORY.holds(item) or ZONING.holds(item) or not item.recipe:
                     texts |= set(strings([*fields.to_numpy().ravel()]))
     return texts
 
@@ -209,6 +210,8 @@ def test_tables_and_plots_have_no_unmarked_text(project, allowed):
     for item in one_of_each(project):
         for part in present(project, item):
             seen += [part.title, part.caption]
+            if part.key == "classes" and ZONING.holds(item):
+                continue  # The file that `--classes` reads.
             if isinstance(part, Table):
                 seen += strings([*part.frame.columns, *part.frame.to_numpy().ravel()])
             else:

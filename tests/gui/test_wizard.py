@@ -51,15 +51,15 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     settle(ws)
 
     assert 0.78 < ws.project["model"].read(ValidatedModel).auroc < 0.88
-    assert describe(ws.project, ws.project["susceptibility"]).headline in texts(ws.results)
+    assert describe(ws.project, ws.project["zoning"]).headline in texts(ws.results)
     assert not ws.project.stale()
     places = read_user_vectors(data / "landslides.shp").representative_point().get_coordinates().to_numpy()
     with rasterio.open(tmp_path / "map.tif") as exported, rasterio.open(data / "AW3D30.tif") as dem:
         assert exported.shape == dem.shape and exported.crs == dem.crs
         values = exported.read(1)
         on_landslides = np.concatenate(list(exported.sample(places)))
-    assert 0 <= values.min() < values.max() <= 1
-    assert np.nanmedian(on_landslides) > np.quantile(values, 0.75)
+    assert set(np.unique(values)) >= {1, 2, 3, 4} and (values == 4).mean() < 0.1
+    assert (on_landslides == 4).mean() > 0.99
 
 
 @pytest.fixture

@@ -61,9 +61,7 @@ def _fit(record: ReachRecord) -> Iterator[str]:
             share=fit.coverage,
             times=fit.area_ratio,
         )
-    if fit.coverage < SHORT_OF_COVERAGE:
-        yield tr("That is too little to rely on: debris has often gone beyond it.")
-    elif fit.length_bias > OVERSHOOT:
+    if fit.coverage >= SHORT_OF_COVERAGE and fit.length_bias > OVERSHOOT:
         yield tr("Most of them stopped well short of its edge, so it errs on the wide side.")
 
 
@@ -110,6 +108,12 @@ def _defaults(record: ReachRecord) -> Iterator[str]:
 
 
 def _cautions(record: ReachRecord) -> Iterator[str]:
+    if record.held_out and record.held_out.coverage < SHORT_OF_COVERAGE:
+        yield tr(
+            "The reach covered only {share:.0%} of the mapped runout, which is too little to rely on: debris has often "
+            "gone beyond it.",
+            share=record.held_out.coverage,
+        )
     for kind in record.by_movement if "length" in record.calibrated else ():
         if kind.length:
             yield tr(
