@@ -16,7 +16,7 @@ from engine.forest import Bins
 from engine.modelling.learners import blend
 from engine.modelling.learners.additive import likeliest_weights, rank_shapes
 from engine.modelling.metrics import auroc, paired_noise
-from engine.modelling.ready_made import FILE, ReadyMade, TerrainCurves, Trial
+from engine.modelling.ready_made import FILE, ReadyMade, TerrainCurves, TrialElsewhere
 from engine.modelling.samples import Samples
 from engine.modelling.validation import cross_validate
 from engine.modelling.zones import expected_shares
@@ -105,7 +105,7 @@ def score(samples: Samples, values: np.ndarray) -> float:
     return auroc(samples.label, values, samples.weights)
 
 
-def trial(count: int, sets: Mapping[str, Samples], without: Mapping[str, TerrainCurves]) -> Trial:
+def trial(count: int, sets: Mapping[str, Samples], without: Mapping[str, TerrainCurves]) -> TrialElsewhere:
     found = [list(from_few(samples, count, without[name])) for name, samples in sets.items()]
     values, weights = [], []
     for share, draws in zip(set_weights(sets), found, strict=True):
@@ -114,7 +114,7 @@ def trial(count: int, sets: Mapping[str, Samples], without: Mapping[str, Terrain
     levels = np.quantile(
         np.concatenate(values), np.linspace(1, 0, 101), weights=np.concatenate(weights), method="inverted_cdf"
     )
-    return Trial(
+    return TrialElsewhere(
         landslides=count,
         aurocs=[round(np.mean([score(*draw) for draw in draws]), 3) for draws in found],
         slope_aurocs=[round(np.mean([score(s, s.terrain("slope")) for s, _ in draws]), 3) for draws in found],

@@ -15,7 +15,7 @@ from engine.text import tr
 from engine.workflow.opening import open_project
 
 if TYPE_CHECKING:
-    from engine.inventory.copies import Choice, Comparison
+    from engine.inventory.copies import Choice, CopiesCompared
 
 WIDTHS = 14, 36, 36
 
@@ -66,7 +66,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             say(tr("Merged into '{name}'. --undo takes it back.", name=name))
 
 
-def _choices(parsed: Namespace, comparison: Comparison) -> dict[int, Choice]:
+def _choices(parsed: Namespace, comparison: CopiesCompared) -> dict[int, Choice]:
     given: dict[Choice, list[int] | None] = {
         "mine": parsed.mine,
         "theirs": parsed.theirs,
@@ -80,7 +80,7 @@ def _choices(parsed: Namespace, comparison: Comparison) -> dict[int, Choice]:
     return others | dict(named)
 
 
-def _show(comparison: Comparison) -> None:
+def _show(comparison: CopiesCompared) -> None:
     from engine.editing.merge_wording import side_by_side, summary, what_happened
 
     for each in (*comparison.changes, *comparison.conflicts):

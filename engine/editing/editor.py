@@ -15,7 +15,7 @@ from engine.imports.photo_store import photo_path, store_photo
 from engine.inventory import ID, edits
 from engine.inventory.edits import Edit, Feature
 from engine.inventory.fields import PHOTOS, SEPARATORS, photo_names, typed_value
-from engine.inventory.history import Entry, new_entries, new_key, steps_between
+from engine.inventory.history import EditEntry, new_entries, new_key, steps_between
 from engine.io.geopackage import FeatureTable, open_features, settled
 from engine.project import Facts, Item, Project
 from engine.text import tr
@@ -28,8 +28,8 @@ from engine.workflow.kinds.places import AreaRecord
 class Transfer(Edit):
     """An edit that may bring its own history, as a merge of two copies does, or take that back."""
 
-    entries: Sequence[Entry] = ()
-    withdrawn: Sequence[Entry] = ()
+    entries: Sequence[EditEntry] = ()
+    withdrawn: Sequence[EditEntry] = ()
     kinds: Mapping[str, str] = field(default_factory=dict)
     """The SQL types of the fields that it brings."""
     identity: str | None = None
@@ -221,7 +221,7 @@ class Editor:
 
     def _entries(
         self, edit: Edit, old: dict[int, Feature | None], changed: dict[int, Feature | None]
-    ) -> list[Entry]:
+    ) -> list[EditEntry]:
         if not self._numbered:
             return []
         keys = {id_: self.journal.key(id_) if id_ in edit.changed else new_key() for id_ in changed}

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from engine.inventory.history import Entry
+from engine.inventory.history import EditEntry
 
 JOURNAL_FILE = "history.jsonl"
 
 
 class _Line(BaseModel):
-    entries: Sequence[Entry] = ()
+    entries: Sequence[EditEntry] = ()
     withdrawn: Sequence[tuple[str, int]] = ()
     """The entries of a merge that was undone."""
 
@@ -33,9 +33,9 @@ def default_author() -> str:
 class Journal:
     def __init__(self, folder: Path) -> None:
         self._path = folder / JOURNAL_FILE
-        self.entries: dict[tuple[str, int], Entry] = {}
+        self.entries: dict[tuple[str, int], EditEntry] = {}
         """By their marks, in the order in which they came to this copy."""
-        self.latest: dict[int, Entry] = {}
+        self.latest: dict[int, EditEntry] = {}
         """By the landslides' ids."""
         for text in self._lines():
             with suppress(ValidationError):  # cut short by a kill
@@ -45,7 +45,7 @@ class Journal:
         return self.latest[id_].key if id_ in self.latest else str(id_)
 
     @contextmanager
-    def adding(self, entries: Sequence[Entry], withdrawn: Sequence[Entry]) -> Iterator[None]:
+    def adding(self, entries: Sequence[EditEntry], withdrawn: Sequence[EditEntry]) -> Iterator[None]:
         """Around the writing of an edit. If that fails, the history stays as it was."""
         if not entries and not withdrawn:
             yield

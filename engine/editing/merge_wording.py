@@ -5,12 +5,12 @@ from typing import Any
 
 import shapely
 
-from engine.inventory.copies import Comparison, Difference
-from engine.inventory.history import SHAPE, Entry, parts
+from engine.inventory.copies import CopiesCompared, Difference
+from engine.inventory.history import SHAPE, EditEntry, parts
 from engine.text import day, sentences, tr, trn
 
 
-def summary(comparison: Comparison) -> str:
+def summary(comparison: CopiesCompared) -> str:
     changes, conflicts = comparison.changes, len(comparison.conflicts)
     if not changes and not conflicts:
         return tr("Their copy has nothing new.")
@@ -46,7 +46,7 @@ def what_happened(each: Difference) -> str:
     return tr("You both changed it") if each.my_edits and each.their_edits else tr("The copies differ")
 
 
-def signature(entry: Entry) -> str:
+def signature(entry: EditEntry) -> str:
     time = entry.time.astimezone()
     return tr(
         "{author}, {day} {time}", author=entry.author or "?", day=day(time.date()), time=f"{time:%H:%M}"
@@ -64,11 +64,11 @@ def side_by_side(each: Difference) -> list[tuple[str, str, str, bool]]:
     return [*rows, (tr("Last edit"), _last_edit(each.my_edits), _last_edit(each.their_edits), False)]
 
 
-def _has_deleted(entries: Sequence[Entry]) -> bool:
+def _has_deleted(entries: Sequence[EditEntry]) -> bool:
     return any(SHAPE in entry.steps and not entry.steps[SHAPE][1] for entry in entries)
 
 
-def _last_edit(entries: Sequence[Entry]) -> str:
+def _last_edit(entries: Sequence[EditEntry]) -> str:
     return signature(entries[-1]) if entries else tr("none recorded")
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from engine.editing.editor import Editor, Reversal, Transfer
 from engine.errors import InputError, ProjectError
-from engine.inventory.copies import Choice, Comparison, Copy, compare
+from engine.inventory.copies import Choice, CopiesCompared, Copy, compare
 from engine.inventory.edits import Feature
 from engine.inventory.history import fingerprint, parts
 from engine.io.geopackage import NUMBER_KINDS
@@ -46,7 +46,7 @@ class Merge:
 
     mine: Editor
     theirs: Editor
-    comparison: Comparison
+    comparison: CopiesCompared
 
     def edit(self, editor: Editor, choices: Mapping[int, Choice]) -> Transfer:
         """Also copies their photos in, and saves what an undo needs."""

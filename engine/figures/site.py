@@ -16,14 +16,19 @@ from engine.figures.map_layers import MapLayer
 from engine.figures.maps import add_scale_bar, draw_map
 from engine.figures.palette import GREY, INK
 from engine.grid import Bounds
-from engine.terrain.slope_above import Section
+from engine.terrain.slope_above import SlopeSection
 from engine.text import tr
 
 HALO = [withStroke(linewidth=3, foreground="white")]
 
 
 def draw_profile(
-    axes: Axes, section: Section, zones: np.ndarray, colours: Sequence[str], towards: str, shape: float = 0.75
+    axes: Axes,
+    section: SlopeSection,
+    zones: np.ndarray,
+    colours: Sequence[str],
+    towards: str,
+    shape: float = 0.75,
 ) -> None:
     """True to scale, in a frame whose height is `shape` times its width. The ground has the colour of its zone."""
     along, heights, ink = section.distances, section.heights, rcParams["text.color"]
@@ -58,7 +63,7 @@ def draw_site_map(
     dem: Path,
     site: shapely.Geometry,
     spot: tuple[float, float],
-    section: Section,
+    section: SlopeSection,
     north: float,
 ) -> None:
     draw_map(axes, layers, bounds, dem)

@@ -15,7 +15,7 @@ from engine.inventory.edits import Feature, Features
 from engine.inventory.fields import SEPARATORS, merged_values
 from engine.inventory.history import (
     SHAPE,
-    Entry,
+    EditEntry,
     Steps,
     new_entries,
     new_key,
@@ -30,7 +30,7 @@ Choice = Literal["mine", "theirs", "both"]
 @dataclass(frozen=True)
 class Copy:
     features: Features
-    entries: Sequence[Entry]
+    entries: Sequence[EditEntry]
     last_id: int
 
     def ids(self) -> dict[str, int]:
@@ -53,8 +53,8 @@ class Difference:
     taken: tuple[str, ...]
     """The parts that only they changed."""
     disputed: tuple[str, ...]
-    my_edits: Sequence[Entry]
-    their_edits: Sequence[Entry]
+    my_edits: Sequence[EditEntry]
+    their_edits: Sequence[EditEntry]
     """Those that the other copy has not seen."""
 
     @property
@@ -84,20 +84,20 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CopiesCompared:
     changes: list[Difference]
     """What they added, changed or deleted, without a conflict."""
     conflicts: list[Difference]
     kept: int
     """The landslides that only I added, changed or deleted."""
-    news: list[Entry]
+    news: list[EditEntry]
     """Their history that my copy lacks."""
     ids: Mapping[str, int]
     last_id: int
 
     def merged(
         self, choices: Mapping[int, Choice], author: str
-    ) -> tuple[dict[int, Feature | None], list[Entry]]:
+    ) -> tuple[dict[int, Feature | None], list[EditEntry]]:
         """What each changed landslide becomes, and the entries for my history. Each conflict needs a choice."""
         changed, free = {each.id: each.outcome("mine")[0] for each in self.changes}, count(self.last_id + 1)
         overruled: list[tuple[str, int | None, Steps]] = []
@@ -114,7 +114,7 @@ class Comparison:
         return changed, news + new_entries(overruled, author, is_decision=True)
 
 
-def compare(mine: Copy, theirs: Copy, *, shares_history: bool = True) -> Comparison:
+def compare(mine: Copy, theirs: Copy, *, shares_history: bool = True) -> CopiesCompared:
     """Without `shares_history`, as after an export, their copy may hold edits of mine that its history lacks."""
     ids = mine.ids()
     theirs, their_ids = _with_my_keys(theirs, ids)
@@ -139,7 +139,7 @@ def compare(mine: Copy, theirs: Copy, *, shares_history: bool = True) -> Compari
             Difference(key, ids[key], their_ids.get(key), own, other, steps, taken, disputed, *edits)
         )
     found = sorted(_with_pieces(found), key=lambda each: each.id)
-    return Comparison(
+    return CopiesCompared(
         [each for each in found if each.taken and not each.disputed],
         [each for each in found if each.disputed],
         sum(not each.taken and not each.disputed for each in found),
@@ -153,7 +153,7 @@ class _Side:
     def __init__(self, copy: Copy, other: Copy, shares_history: bool) -> None:
         seen, self._shares_history = {entry.mark for entry in other.entries}, shares_history
         self.news = [entry for entry in copy.entries if entry.mark not in seen]
-        self.unseen: dict[str, list[Entry]] = defaultdict(list)
+        self.unseen: dict[str, list[EditEntry]] = defaultdict(list)
         for entry in self.news:
             self.unseen[entry.key].append(entry)
         self.recorded = {(e.key, part, after) for e in copy.entries for part, (_, after) in e.steps.items()}

@@ -17,7 +17,7 @@ Steps = dict[str, tuple[str, str]]
 """The fingerprint of each part before and after. That of an empty part is empty."""
 
 
-class Entry(BaseModel):
+class EditEntry(BaseModel):
     """What one edit did to one landslide."""
 
     model_config = ConfigDict(frozen=True)
@@ -46,11 +46,11 @@ def new_key() -> str:
 
 def new_entries(
     changes: Iterable[tuple[str, int | None, Steps]], author: str, *, is_decision: bool = False
-) -> list[Entry]:
+) -> list[EditEntry]:
     """Of one edit, from each landslide's key, id and steps."""
     edit, now = new_key(), datetime.now().astimezone().replace(microsecond=0)
     return [
-        Entry(
+        EditEntry(
             edit=edit,
             number=n,
             key=key,

@@ -29,7 +29,7 @@ class TerrainCurves(_Shipped):
         return "slope", *self.ranks
 
 
-class Trial(_Shipped):
+class TrialElsewhere(_Shipped):
     """Each real set, mapped from so many of its landslides and a ready-made model that was fitted without it."""
 
     landslides: int
@@ -41,10 +41,10 @@ class Trial(_Shipped):
 
 class ReadyMade(_Shipped):
     curves: TerrainCurves
-    trials: tuple[Trial, ...]
+    trials: tuple[TrialElsewhere, ...]
     credits: dict[str, str]
 
-    def trial_for(self, landslides: int) -> Trial:
+    def trial_for(self, landslides: int) -> TrialElsewhere:
         """The nearest that had no more."""
         return max((t for t in self.trials if t.landslides <= landslides), key=lambda t: t.landslides)
 

@@ -17,7 +17,7 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.sites.places import Site, usable
 from engine.sites.zone import SiteZone, zone_of
-from engine.terrain.slope_above import Section, search_radius, slope_above
+from engine.terrain.slope_above import SlopeSection, search_radius, slope_above
 from engine.workflow.kinds import MAP, ZONING
 from engine.workflow.kinds.zoning import ZONING_CELLS_FILE, ZoneClass, ZoningRecord
 from engine.zoning.rules import LOWEST, Reason
@@ -54,7 +54,7 @@ class SiteAnswer:
     landslides: tuple[NearLandslide, ...]
     """The nearest first."""
     has_inventory: bool
-    section: Section
+    section: SlopeSection
     section_zones: np.ndarray
     uphill: float
     """The bearing of the section."""

@@ -16,7 +16,7 @@ STEEPEST_OVER_M = 20.0
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class SlopeSection:
     distances: np.ndarray
     """From the place; negative below it."""
     heights: np.ndarray
@@ -44,7 +44,7 @@ def search_radius(cell: float) -> float:
     return max(SEARCH_M, SEARCH_CELLS * cell)
 
 
-def slope_above(dem: np.ndarray, grid: Grid, x: float, y: float, radius: float) -> Section:
+def slope_above(dem: np.ndarray, grid: Grid, x: float, y: float, radius: float) -> SlopeSection:
     """With no slope above, the section runs through the lowest ground nearby, which may lie below an edge."""
     step = grid.cell / 2
     along = np.arange(int(radius / step) + 1) * step
@@ -81,7 +81,7 @@ def slope_above(dem: np.ndarray, grid: Grid, x: float, y: float, radius: float) 
     distances = np.concatenate([-along[below:0:-1], along[: last + 1]])
     meets_edge = bool((reached[:, :-1] & np.isnan(heights[:, 1:]))[:, : len(along) // 3].any())
     line_of = joined(heights), joined(xs), joined(ys)
-    return Section(distances, *line_of, rise, run, steepest, is_open, meets_edge)
+    return SlopeSection(distances, *line_of, rise, run, steepest, is_open, meets_edge)
 
 
 def _heights(dem: np.ndarray, grid: Grid, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -9,14 +9,15 @@ from pydantic import TypeAdapter
 from engine.project.folder import Project
 from engine.project.items import Item
 from engine.text import Phrase
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.registry import describe
 
 
 def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[str, Any]:
     words = describe(project, item)
-    record = item.model_dump(
-        mode="json", include={"name", "kind", "identity", "version", "created", "held_out"}
-    )
+    record = item.model_dump(mode="json", include={"name", "kind", "identity", "version", "created"})
+    if INVENTORY.holds(item):
+        record["held_out"] = item.held_out
     record |= {"verdict": words.verdict, "notices": list(words.notices)}
     record |= {"out_of_date": item.name in stale, "out_of_date_reason": stale.get(item.name)}
     if recipe := item.recipe:

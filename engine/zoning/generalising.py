@@ -11,7 +11,7 @@ from engine.zoning.rules import EMPTY, LOWEST, MOST_CLASSES, NOT_ASSESSED, Reaso
 _UNSEEN, _OPEN, _SMALL, _LARGE = 0, 1, 2, 3
 
 
-class Evidence(NamedTuple):
+class ZoneEvidence(NamedTuple):
     classes: np.ndarray
     """By the susceptibility alone; `NOT_ASSESSED` where the map has no value, and `EMPTY` off the DEM."""
     level: np.ndarray
@@ -27,7 +27,7 @@ class Zones(NamedTuple):
     """The zone that debris alone gives."""
 
 
-def generalised(evidence: Evidence, count: int, smallest: int, *, doubts_all: bool = False) -> Zones:
+def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all: bool = False) -> Zones:
     """A guess cannot clear ground, so it is not assessed in place of the lowest of the `count` classes.
 
     With `doubts_all`, it is so in place of all but the highest. No ground that debris reaches is ever lower than

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from engine.figures.palette import GREEN, ON_WARM_COLOURS, SOURCE, VERMILION
 from engine.project import Item, Layer, Project, Style
-from engine.workflow.kinds import INVENTORY, MAP, PARTS, DrawnAs, kind_of
+from engine.workflow.kinds import INVENTORY, MAP, PARTS, ZONING, DrawnAs, kind_of
 
 # More landslides than this would hide the surface that they lie on.
 CROWD = 1000
@@ -84,6 +84,8 @@ class LayerStack:
             other = self._project.get(entry.name)
             if other is None or (fills_area and _is_crowd(other)):
                 return False
+            if ZONING.holds(item) and _sort(other) == "landslides":
+                return False  # They would hide its own class of mapped landslides.
             if kind_of(other).drawn_as is DrawnAs.SCORED_LANDSLIDES and sort == "surface":
                 return MAP.holds(item)
             return sort is None or _sort(other) != sort

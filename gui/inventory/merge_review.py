@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.editing.merge_wording import side_by_side, summary, what_happened
 from engine.figures.palette import BLUE, GREY, VERMILION
-from engine.inventory.copies import Choice, Comparison, Difference
+from engine.inventory.copies import Choice, CopiesCompared, Difference
 from engine.inventory.edits import Feature
 from engine.text import msg, tr, trn
 from gui.widgets import button, column, for_font, label, resize_on_screen, row
@@ -70,7 +70,7 @@ class Sketch(QWidget):
 class MergeReview(QDialog):
     """It can be accepted once every conflict has its entry in `choices`."""
 
-    def __init__(self, parent: QWidget, comparison: Comparison) -> None:
+    def __init__(self, parent: QWidget, comparison: CopiesCompared) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Merge a colleague's copy"))
         self.choices: dict[int, Choice] = {}

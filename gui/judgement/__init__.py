@@ -7,7 +7,7 @@ from engine.text import tr
 from engine.training.edited import FACTOR_KINDS
 from gui.judgement.classes import ClassesPanel
 from gui.judgement.overlay import OverlayPanel
-from gui.judgement.profiles import Profiles
+from gui.judgement.profiles import FactorProfiles
 from gui.workspace import Workspace
 
 
@@ -18,7 +18,7 @@ def install(ws: Workspace) -> None:
         assert isinstance(editor, ClassesPanel)
         editor.choose(item.supersedes[0] if item.supersedes else item.name)
 
-    profiles = Profiles(ws.project)
+    profiles = FactorProfiles(ws.project)
     ws.wizard.add_tab("factors", "classes", tr("Classes"), manual="judgement")
     ws.wizard.add("factors", partial(ClassesPanel, ws, profiles), tab="classes")
     ws.wizard.add_tab("model", "overlay", tr("Overlay"), manual="judgement", replaces_main=True)

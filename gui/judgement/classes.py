@@ -20,7 +20,7 @@ from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.editors import TextEditor
 from gui.jobs import Latest
-from gui.judgement.profiles import Profiles, terrain_button
+from gui.judgement.profiles import FactorProfiles, terrain_button
 from gui.judgement.rows import RowsTable, count_columns
 from gui.panels import Panel
 from gui.results import PlotView
@@ -31,7 +31,7 @@ PIXELS_AN_INCH = 92
 
 
 class ClassesPanel(Panel):
-    def __init__(self, ws: Workspace, profiles: Profiles) -> None:
+    def __init__(self, ws: Workspace, profiles: FactorProfiles) -> None:
         super().__init__(ws)
         self._profiles, self._task = profiles, Latest(self)
         self._shown: object = None

@@ -11,7 +11,7 @@ from engine.steps.overlay.settings import OverlaySettings
 from engine.text import tr
 from engine.training.edited import FACTOR_KINDS
 from gui import dialogs
-from gui.judgement.profiles import Profiles, terrain_button
+from gui.judgement.profiles import FactorProfiles, terrain_button
 from gui.judgement.scheme import SchemeEditor
 from gui.panels import StepPanel
 from gui.widgets import button, row
@@ -21,7 +21,7 @@ SCHEMES = dialogs.file_filter(SCHEME_FILE.title, (SCHEME_FILE.suffix,))
 
 
 class OverlayPanel(StepPanel):
-    def __init__(self, ws: Workspace, profiles: Profiles) -> None:
+    def __init__(self, ws: Workspace, profiles: FactorProfiles) -> None:
         tables = "ratings", "weights", "comparisons"
         super().__init__(ws, "overlay", title="", button=tr("Make the map"), hidden=tables)
         self.scheme = SchemeEditor(ws.project, profiles)

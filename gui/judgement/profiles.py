@@ -12,7 +12,7 @@ from gui.widgets import button
 from gui.workspace import Workspace
 
 
-class Profiles:
+class FactorProfiles:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._held: tuple[list[str], ProfilePlaces] | None = None

@@ -19,7 +19,7 @@ from engine.workflow.kinds import CATEGORY
 from engine.workflow.kinds.terrain import EditedRecord
 from gui.editors import TextEditor
 from gui.jobs import Latest
-from gui.judgement.profiles import Profiles
+from gui.judgement.profiles import FactorProfiles
 from gui.judgement.rows import RowsTable, count_columns
 from gui.widgets import column, label, labelled, plain_tip
 
@@ -48,7 +48,7 @@ def unrated(project: Project, name: str) -> Ratings:
 class RatingsEditor(QWidget):
     changed = Signal()
 
-    def __init__(self, project: Project, profiles: Profiles) -> None:
+    def __init__(self, project: Project, profiles: FactorProfiles) -> None:
         super().__init__()
         self._project, self._profiles, self._task = project, profiles, Latest(self)
         self._name, self._ratings = "", Ratings()

@@ -16,7 +16,7 @@ from engine.text import number, tr
 from engine.training.edited import originals, title_for, title_of
 from gui.editors import TextEditor
 from gui.judgement.comparisons import Comparisons
-from gui.judgement.profiles import Profiles
+from gui.judgement.profiles import FactorProfiles
 from gui.judgement.ratings import Ratings, RatingsEditor, rating_rows, unrated
 from gui.judgement.rows import RowsTable
 from gui.widgets import ComboBox, column, icon_button, labelled, row
@@ -25,7 +25,7 @@ from gui.widgets import ComboBox, column, icon_button, labelled, row
 class SchemeEditor(QWidget):
     changed = Signal()
 
-    def __init__(self, project: Project, profiles: Profiles) -> None:
+    def __init__(self, project: Project, profiles: FactorProfiles) -> None:
         super().__init__()
         self._project = project
         self._ratings: dict[str, Ratings] = {}

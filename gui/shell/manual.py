@@ -25,9 +25,9 @@ from resources import manual_folder
 
 # Other pages, such as those for programmers, follow in the order of their names.
 ORDER = (
-    "index", "tutorial", "window", "inputs", "inventory", "detection", "separation", "terrain", "models",
-    "study", "maps", "reach", "exports", "example", "installing", "reference", "performance", "project-format",
-    "architecture", "window-architecture",
+    "index", "tutorial", "window", "inputs", "inventory", "detection", "movement", "separation", "terrain", "models",
+    "judgement", "study", "maps", "reach", "zoning", "site", "exports", "example", "installing", "reference",
+    "performance", "project-format", "architecture", "window-architecture",
 )  # fmt: skip
 PAGE = Qt.ItemDataRole.UserRole
 

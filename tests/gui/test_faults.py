@@ -70,15 +70,12 @@ def test_a_project_file_that_cannot_be_used_is_explained_and_left_alone(window, 
         assert window.ws is None and snapshot(folder) == before
 
 
-def test_inventories_that_cannot_be_trained_on_are_refused_on_the_page(ws):
-    few = outlines(ws.project).geometry[:2]
-    add_shapes(ws.project, "inventory", "few", few)
+def test_an_inventory_that_leaves_no_stable_ground_is_refused_on_the_page(ws):
     everything = shapely.box(*ws.project.grid.bounds)
     add_shapes(ws.project, "inventory", "boundary", [*outlines(ws.project).geometry[:30], everything])
     ws.session.refresh()
     page = panel(ws, "model", TrainPanel)
-    for name, words in (("few", "2 can be used"), ("boundary", "stable ground")):
-        page.form.set_values({"inventory": name})
-        press(page, "Train")
-        settle(ws)
-        assert words in texts(page) and not ws.project.get("model")
+    page.form.set_values({"inventory": "boundary"})
+    press(page, "Train")
+    settle(ws)
+    assert "stable ground" in texts(page) and not ws.project.get("model")

@@ -24,7 +24,7 @@ from engine.workflow.kinds.terrain import ImportedFactorRecord
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.panels.dropped import AddDialog
-from gui.shell import new_project
+from gui.shell import folders
 from tests.gui.driving import LEFT, PLAIN, click, panel, press, settle, texts
 
 HEIGHTS = np.add.outer(np.arange(40), np.arange(50)).astype("float32") * 3 + 500
@@ -211,8 +211,8 @@ def test_the_order_of_doubtful_dates_is_asked_for(ws, add, tmp_path, order, year
 
 
 def test_without_a_documents_folder_projects_are_not_hidden(tmp_path, monkeypatch):
-    monkeypatch.setattr(new_project, "user_documents_path", lambda: tmp_path / "absent")
-    assert new_project.projects_folder() == Path.home() / "Scarpline"
+    monkeypatch.setattr(folders, "user_documents_path", lambda: tmp_path / "absent")
+    assert folders.projects_folder() == Path.home() / "Scarpline"
 
 
 def test_heights_given_as_classes_are_refused_and_then_taken_as_measured(ws, add, tmp_path):

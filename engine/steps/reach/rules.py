@@ -17,7 +17,7 @@ from engine.workflow.kinds.runout import HalfFit, KindReach, ReachFit
 from engine.workflow.step import Run
 
 
-class Group(NamedTuple):
+class RuleGroup(NamedTuple):
     """Landslides that share a rule."""
 
     movement: Movement | None
@@ -52,22 +52,24 @@ def find_rules(
     kinds: np.ndarray,
     hillsides: Hillsides,
     progress: Progress,
-) -> list[Group]:
+) -> list[RuleGroup]:
     """A kind with runouts enough has its own rule. The rest take the one that all landslides together give."""
     stated = run.settings.model_dump(include=set(Rule._fields), exclude_none=True)
     rest = np.ones(len(ids), bool)
     if parts is None:
-        return [Group(None, rest, DEFAULT_RULE._replace(**stated), 0)]
+        return [RuleGroup(None, rest, DEFAULT_RULE._replace(**stated), 0)]
 
-    def fitted(kind: Movement | None, teachers: np.ndarray, members: np.ndarray, share: Progress) -> Group:
+    def fitted(
+        kind: Movement | None, teachers: np.ndarray, members: np.ndarray, share: Progress
+    ) -> RuleGroup:
         flows = mapped_flows(parts[parts[ID].isin(ids[teachers])], run.grid, hillsides, share.part(0, 0.1))
         if len(flows) < FEWEST_FLOWS:
-            return Group(kind, members, DEFAULT_RULE._replace(**stated), len(flows))
+            return RuleGroup(kind, members, DEFAULT_RULE._replace(**stated), len(flows))
         found = calibrate(
             flows, hillsides, run.settings.coverage / 100, **stated, progress=share.part(0.1, 1)
         )
         tests = found.held_out[found.held_out[ID].isin(ids[members])]
-        return Group(
+        return RuleGroup(
             kind, members, found.rule, tests[ID].nunique(), found.halves, tests if len(tests) else None
         )
 

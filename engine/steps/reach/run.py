@@ -22,7 +22,7 @@ from engine.reach.rule import GRADES, HIGH, SOURCE_ZONE
 from engine.reach.sources import cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.layers import HELD_OUT_FILE, LAYERS
-from engine.steps.reach.rules import Group, find_rules
+from engine.steps.reach.rules import RuleGroup, find_rules
 from engine.steps.reach.settings import ReachSettings
 from engine.text import tr
 from engine.training.inputs import parts_by_inventory
@@ -123,7 +123,7 @@ def map_reach(run: Run[ReachSettings]) -> None:
 
 
 def _worst_grades(
-    run: Run[ReachSettings], groups: list[Group], starts: Starts, mapped: np.ndarray, hillsides: Hillsides
+    run: Run[ReachSettings], groups: list[RuleGroup], starts: Starts, mapped: np.ndarray, hillsides: Hillsides
 ) -> np.ndarray:
     """A mapped source runs by its own kind's rule. Susceptible ground may fail in any way, so it runs by each."""
     following, worst = run.progress.part(0.55, 0.9, tr("Following the debris")), None

@@ -15,7 +15,7 @@ from engine.workflow.kinds.maps import OUTSIDE_FILE, RESAMPLED_FILE, SURVEYED_FI
 from engine.workflow.kinds.units import UNIT_NUMBERS_FILE
 from engine.workflow.step import Run
 from engine.zoning import ranking
-from engine.zoning.generalising import Evidence, generalised
+from engine.zoning.generalising import ZoneEvidence, generalised
 from engine.zoning.rules import EMPTY, LOWEST, NOT_ASSESSED, PATCH_MM, SMOOTHING_MM
 from engine.zoning.stability import kept_zone, rank_shifts
 
@@ -67,7 +67,9 @@ def zoned_cells(
     progress.update(0.6, tr("Merging small patches"))
     reach = read_codes(project, run.item("reach"), None, progress, EMPTY)
     classes[off_dem := reach == EMPTY], reach[off_dem] = EMPTY, 0
-    evidence = Evidence(classes, level, read_codes(project, source, OUTSIDE_FILE, progress).view(bool), reach)
+    evidence = ZoneEvidence(
+        classes, level, read_codes(project, source, OUTSIDE_FILE, progress).view(bool), reach
+    )
     smallest = max(1, round((PATCH_MM * cells_a_mm) ** 2))
     zones, reasons, floor = generalised(
         evidence, count, smallest, doubts_all=MAP.read(source).beyond_corridor

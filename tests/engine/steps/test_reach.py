@@ -16,6 +16,7 @@ from engine.io.raster_writer import write_raster
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Project
 from engine.rasterise import burn
+from engine.workflow.as_json import item_record
 from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step
 from tests.real_data import data_set
@@ -88,7 +89,8 @@ def test_points_alone_start_debris_under_stated_defaults(folder, cli, tmp_path):
         in cli("run", folder, "reach", "--from", "parts", "--inventory", "points").out
     )
     project, reach = result(folder, "reach")
-    assert (reach.facts["angle"], reach.facts["held_out"]) == (25, None)
+    shown = item_record(project, reach, {})
+    assert (shown["angle"], shown["held_out"]) == (25, None)
     assert (read_raster(project.path(reach))[project.grid.cells(points.x, points.y)] == 3).all()
     assert len(present(project, reach)) == 1
     assert "exposure" in project.stale()

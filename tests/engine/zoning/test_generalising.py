@@ -9,7 +9,7 @@ from engine.grid import Grid
 from engine.io.outlines import polygons, traced
 from engine.reach.rule import HIGH
 from engine.zoning import ranking
-from engine.zoning.generalising import Evidence, generalised
+from engine.zoning.generalising import ZoneEvidence, generalised
 from engine.zoning.outlines import smooth_outlines
 from engine.zoning.rules import EMPTY, NOT_ASSESSED, Reason
 from engine.zoning.shares import whole_percentages
@@ -58,7 +58,7 @@ def test_a_disc_loses_its_stairs():
 @given(st.integers(0, 999), st.integers(2, 40))
 def test_no_small_patch_is_left_that_has_a_neighbour(seed, smallest):
     classes = patchwork(seed, 1)
-    zones = generalised(Evidence(classes, NOWHERE, NOWHERE, np.zeros(SHAPE, np.uint8)), 3, smallest).zones
+    zones = generalised(ZoneEvidence(classes, NOWHERE, NOWHERE, np.zeros(SHAPE, np.uint8)), 3, smallest).zones
     assert ((zones == EMPTY) == (classes == EMPTY)).all()
     islands = label(zones != EMPTY)[0]
     for zone in (1, 2, 3):
@@ -73,20 +73,22 @@ def test_ground_that_debris_reaches_is_never_low_or_unassessed(seed, smallest):
     classes, random = patchwork(seed, 1), np.random.default_rng(seed)
     reach = random.choice(np.arange(4, dtype=np.uint8), SHAPE, p=(0.9, 0.04, 0.03, 0.03)) * (classes != EMPTY)
     guessed = patchwork(seed + 1, 3) == 3
-    assert (generalised(Evidence(classes, NOWHERE, guessed, reach), 3, smallest).zones[reach > 0] >= 2).all()
+    assert (
+        generalised(ZoneEvidence(classes, NOWHERE, guessed, reach), 3, smallest).zones[reach > 0] >= 2
+    ).all()
 
 
 def test_a_diagonal_path_of_one_cell_stays_high_across_a_plain():
     reach, path = np.zeros(SHAPE, np.uint8), (np.arange(5, 15), np.arange(5, 15))
     reach[path] = HIGH
-    zones, reasons, _ = generalised(Evidence(np.ones(SHAPE, np.uint8), ~NOWHERE, NOWHERE, reach), 3, 49)
+    zones, reasons, _ = generalised(ZoneEvidence(np.ones(SHAPE, np.uint8), ~NOWHERE, NOWHERE, reach), 3, 49)
     assert (zones[path] == 3).all() and (reasons[path] == Reason.DEBRIS).all()
     assert reasons[30, 30] == Reason.LEVEL and (zones == 3).sum() < 20
 
 
 def test_a_guess_clears_no_ground():
     classes = np.repeat(np.arange(1, 4, dtype=np.uint8), 10)[:, None].repeat(20, axis=1)
-    evidence = Evidence(classes, classes == 0, classes > 0, 0 * classes)
+    evidence = ZoneEvidence(classes, classes == 0, classes > 0, 0 * classes)
     assert generalised(evidence, 3, 9).zones[::10, 0].tolist() == [NOT_ASSESSED, 2, 3]
     assert generalised(evidence, 3, 9, doubts_all=True).zones[::10, 0].tolist() == [
         NOT_ASSESSED,

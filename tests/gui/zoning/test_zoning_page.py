@@ -16,6 +16,7 @@ def test_zoning_by_own_classes_with_an_override(ws, tmp_path, monkeypatch):
     assert not zoning.parcels.isVisible()
     press(zoning, "Change")
     dialog = zoning.dialog
+    dialog.editor.cell(2, "name").end(False)
     QTest.keyClicks(dialog.editor.cell(2, "name"), " risk")
     press(dialog, "Save")
     saved = path.read_bytes()
@@ -27,10 +28,11 @@ def test_zoning_by_own_classes_with_an_override(ws, tmp_path, monkeypatch):
     press(dialog, "Load")
     press(dialog, "Use these")
     assert "Low, Moderate and High risk" in texts(zoning)
+    ws.session.show("inventory")
     press(zoning, "Make the zoning")
     settle(ws)
     assert "is High risk" in texts(ws.results) and "High risk" in ws.canvas.legend.texts
-    assert "Up to date" in texts(zoning)
+    assert "Up to date" in texts(zoning) and not ws.canvas.layers.stack.find("inventory")
 
     overrides = panel(ws, "zoning", OverridesPanel, "overrides")
     press(overrides, "Draw")
