@@ -88,6 +88,14 @@ def draw(plot: Plot, size: tuple[float, float] | None = None) -> Figure:
     return figure
 
 
+def lay_out(figure: Figure, dpi: float) -> None:
+    """Once and for all. Left to `savefig`, it takes a further drawing of the whole figure for each file."""
+    if engine := figure.get_layout_engine():
+        figure.set_dpi(dpi)  # Text is then measured only once.
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT, **options: Any) -> bytes:
     """The figure as a file's content. Call within `themed`. Letters that no font has are a notice."""
 

@@ -3,8 +3,7 @@
 import logging
 from typing import Any
 
-from fpdf import FPDF
-from fpdf.enums import MethodReturnValue
+from fpdf import FPDF, image_parsing
 
 from engine.figures.fonts import fonts_for, own_font
 from engine.figures.page import LEADING, MM_A_POINT
@@ -19,6 +18,8 @@ BODY = 10.0
 FIRST_SHAPED = "\u0300"
 UNSHAPED = frozenset("–—‘’“”…•−≥≤→")
 
+image_parsing.SETTINGS.compression_level = 2
+
 # Missing letters are told as a notice.
 logging.getLogger("fpdf").setLevel(logging.ERROR)
 logging.getLogger("fontTools").setLevel(logging.ERROR)
@@ -28,6 +29,7 @@ class Pages(FPDF):
     def __init__(self, report: Report) -> None:
         super().__init__()
         self.report, self.top = report, TOP
+        self._heights: dict[tuple[str, float, str, float | None], float] = {}
         self.set_margins(MARGIN, TOP)
         self.set_auto_page_break(True, self.h - BOTTOM)
         self.alias_nb_pages("")  # or {nb} in a name would become the number of pages
@@ -64,8 +66,10 @@ class Pages(FPDF):
         colour: str = INK,
         x: float = MARGIN,
         width: float | None = None,
+        dry_run: bool = False,
         **options: Any,
     ) -> Any:
+        """Returns the height."""
         text = one_line(text)
         shaped = any(letter >= FIRST_SHAPED for letter in set(text) - UNSHAPED)
         # A sentence of ours runs from the left even if it begins with a name that does not.
@@ -76,14 +80,20 @@ class Pages(FPDF):
         self.set_text_color(colour)
         self.set_x(x)
         options = {"align": "L", "new_x": "LMARGIN", "new_y": "NEXT", **options}
-        return self.multi_cell(
-            width or MARGIN + TEXT_WIDTH - x, size * MM_A_POINT * LEADING * 1.06, text, **options
-        )
+        width, leading = width or MARGIN + TEXT_WIDTH - x, size * MM_A_POINT * LEADING * 1.06
+        # fpdf's line breaking takes time with the square of a line's length.
+        if self.get_string_width(text) > width:
+            return self.multi_cell(width, leading, text, dry_run=dry_run, output="HEIGHT", **options)
+        if not dry_run:
+            self.cell(width, leading, text, **options)
+        return leading
 
     def height(self, text: str, size: float = BODY, style: str = "", width: float | None = None) -> float:
         if not text:
             return 0.0
-        return self.words(text, size, style, width=width, dry_run=True, output=MethodReturnValue.HEIGHT)
+        if (key := (text, size, style, width)) not in self._heights:
+            self._heights[key] = self.words(text, size, style, width=width, dry_run=True)
+        return self._heights[key]
 
     def rule(
         self, y: float, colour: str = RULE, width: float = 0.15, span: tuple[float, float] = (0, TEXT_WIDTH)

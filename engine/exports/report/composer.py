@@ -14,7 +14,7 @@ from engine.exports.wording import scope_in_words, warnings_on
 from engine.figures.content import Plot, Table
 from engine.figures.map_frame import draw_report_map
 from engine.figures.page import MM_AN_INCH
-from engine.figures.theme import draw, save, themed
+from engine.figures.theme import draw, lay_out, save, themed
 from engine.grid import Bounds
 from engine.maps.standing import maps_behind
 from engine.progress import Progress
@@ -176,6 +176,7 @@ class Composer:
             self.add(Paragraph(tr("Note: {notice}", notice=notice), small=True))
 
     def _picture(self, figure: Figure, title: str, caption: str, suffix: str) -> None:
+        lay_out(figure, DPI)
         file = save(figure, suffix, DPI, self.progress)
         width, height = figure.get_size_inches() * MM_AN_INCH
         title = tr("Figure {number}. {title}", number=self._next("figure"), title=title)
