@@ -50,6 +50,7 @@ def set_up() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036  This file runs before any requirement is checked.
         sys.exit("Scarpline needs Python 3.11 or later.")
     install_system_packages(QT_PACKAGES)
+    run(sys.executable, ROOT / "installer" / "weights.py", "--optional")
     stamp, wanted = ENVIRONMENT / "lock.sha256", hashlib.sha256(LOCK.read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
