@@ -27,6 +27,7 @@ from resources import manual_folder
 ORDER = (
     "index", "tutorial", "window", "inputs", "inventory", "detection", "movement", "separation", "terrain", "models",
     "judgement", "study", "maps", "reach", "zoning", "site", "exports", "example", "installing", "reference",
+    "glossary", "languages",
     "performance", "project-format", "architecture", "window-architecture",
 )  # fmt: skip
 PAGE = Qt.ItemDataRole.UserRole
