@@ -78,6 +78,14 @@ class Workspace(QWidget):
         self.put_in_menu(menu, action)
         return action
 
+    def set_large_map(self, large: bool) -> None:
+        """Hide the tree and the results, or bring them back. The wizard stays, since it holds the tools."""
+        self.large_map.setChecked(large)
+        for pane in (self._splitters["side"], self.results):
+            pane.setVisible(not large)
+        for name in ("whole", "middle"):  # At once, so that the next click meets the map as it will be.
+            self._splitters[name].refresh()
+
     def leave(self) -> None:
         """Remember the layout and let go of the project. No job may be running."""
         self.canvas.set_tool(None)
@@ -88,6 +96,7 @@ class Workspace(QWidget):
             task.cancel()
         self.jobs.worked.disconnect(self.session.refresh)
         settings, view = QSettings(), self.canvas.view
+        self.set_large_map(False)
         self._enlarge_results(False)
         for name, splitter in self._splitters.items():
             settings.setValue(f"layout/{name}", splitter.saveState())
@@ -144,6 +153,16 @@ class Workspace(QWidget):
             middle.setSizes(self._usual_sizes)
             self._usual_sizes = None
 
+    def _follow_tool(self) -> None:
+        """Only the first drawing tool enlarges the map, and a map that the user enlarged stays so."""
+        drawing = bool(self.canvas.tool and self.canvas.tool.wants_large_map)
+        if drawing and self._large_before is None:
+            self._large_before = self.large_map.isChecked()
+            self.set_large_map(True)
+        elif not drawing and self._large_before is not None:
+            self.set_large_map(self._large_before and self.large_map.isChecked())
+            self._large_before = None
+
     def _add_actions(self) -> None:
         for action, keys, icon in (
             (self.undo.createUndoAction(self, tr("&Undo")), ["Ctrl+Z"], "undo"),
@@ -155,6 +174,11 @@ class Workspace(QWidget):
         self.add_menu_action("edit", tr("Select &nothing"), lambda: self.session.select(None), "Ctrl+Shift+A")
         for action in self.canvas.view_actions:
             self.put_in_menu("view", action)
+        self.large_map = self.canvas.add_toggle("large-map", tr("Large map"), self.set_large_map, "Shift+F11")
+        self._large_before: bool | None = None
+        self.put_in_menu("view", self.large_map)
+        self.canvas.tool_changed.connect(self._follow_tool)
+        self.results.wanted.connect(lambda: self.set_large_map(False))
         self.add_menu_action("view", tr("Next &pane"), self._next_pane, "F6")
         self.add_menu_action("tools", tr("&Next step"), self.wizard.next, "Alt+Right", "right")
         self.add_menu_action("tools", tr("&Previous step"), self.wizard.back, "Alt+Left", "left")
@@ -173,7 +197,7 @@ class Workspace(QWidget):
             menu.addAction(action)
 
     def _next_pane(self) -> None:
-        panes = [self.tree, self.canvas, self.results, self.wizard]
+        panes = [pane for pane in (self.tree, self.canvas, self.results, self.wizard) if pane.isVisible()]
         focus = self.window().focusWidget()
         holding = next(
             (n for n, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1

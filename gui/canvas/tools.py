@@ -23,6 +23,8 @@ class Tool:
     hint: Words = ""
     """Shown over the map. It is read again after every event."""
     cursor = Qt.CursorShape.CrossCursor
+    wants_large_map = False
+    """While it is in hand, the tree and the results give their room to the map."""
 
     def activate(self, view: MapWidget) -> None:
         pass

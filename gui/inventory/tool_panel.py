@@ -119,7 +119,7 @@ class ToolPanel(Panel):
 
         action = self.add_command(text, icon, key, tip, toggle)
         action.setCheckable(True)
-        self._tools[action] = tool
+        self._tools[action], tool.wants_large_map = tool, True
 
     def add_shaping_tools(self) -> None:
         reshape = SketchTool(

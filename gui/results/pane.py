@@ -45,6 +45,8 @@ class _Tab(QWidget):
 
 class Results(TabWidget):
     enlarged = Signal(bool)
+    wanted = Signal()
+    """A tab was opened for the user to see."""
 
     def __init__(self, session: Session, canvas: Canvas, commands: ItemCommands) -> None:
         super().__init__()
@@ -86,6 +88,7 @@ class Results(TabWidget):
     def open_tab(self, key: str) -> None:
         self.setTabVisible(self.indexOf(self._tabs[key]), True)
         self.setCurrentWidget(self._tabs[key])
+        self.wanted.emit()
 
     def panel(self, key: str) -> SessionPanel:
         return self._tabs[key].panel
@@ -130,12 +133,12 @@ class Results(TabWidget):
 
     def _result_shown(self) -> None:
         if self.current_tab == "identify":
-            self.open_tab("summary")
+            self.setCurrentWidget(self._tabs["summary"])
 
     def _map_clicked(self) -> None:
         # Other tabs may follow the click themselves.
         if self.current_tab == "summary":
-            self.open_tab("identify")
+            self.setCurrentWidget(self._tabs["identify"])
 
     def _enlarge(self) -> None:
         self.enlarge_button.setIcon(theme.icon("down" if self.enlarge_button.isChecked() else "up"))

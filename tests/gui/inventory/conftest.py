@@ -25,6 +25,7 @@ def open_slope(open_project, tmp_path):
                     gpd.GeoDataFrame(fields, geometry=shapes).to_file(tmp_path / "mapped.gpkg")
                 add_file(project, "inventory", tmp_path / "mapped.gpkg")
         ws = open_project(tmp_path / "slope")
+        ws.canvas.view.setMaximumSize(960, 620)  # Even sides keep round coordinates on whole pixels.
         ws.canvas.view.look_at(500, 500, 2)
         settle(ws)
         return ws
