@@ -8,6 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 from pyproj import Transformer
 from rasterio.warp import transform_bounds
@@ -215,16 +216,18 @@ def _placemarks(layer: MapLayer, progress: Progress) -> Iterator[str]:
     named_by = layer.names or next((f for name in ("name", ID) for f in fields if f.lower() == name), None)
     for start in progress.each(range(0, len(features), PLACEMARKS_AT_ONCE)):
         rows = features.iloc[start : start + PLACEMARKS_AT_ONCE]
-        table = rows[fields]
-        records = [
-            {field: str(value) for field, value, there in zip(fields, values, present, strict=True) if there}
-            for values, present in zip(table.astype(object).to_numpy(), table.notna().to_numpy(), strict=True)
-        ]
-        names = [record.get(named_by or "", "") for record in records]
+        values = {field: _as_texts(rows[field]) for field in fields}
+        names = [name or "" for name in values.get(named_by or "", [None] * len(rows))]
         if layer.covers:
             labels = {one.value: str(one.label) for one in style.classes}
             names = [labels[value] for value in rows[style.field]]
-            for record, value in zip(records, rows[style.field], strict=True):
-                record["advice"] = layer.remarks[value]
+            values["advice"] = [layer.remarks[value] for value in rows[style.field]]
         shapes = rows.geometry.to_crs(4326).to_numpy()
-        yield "".join(kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), records))
+        yield "".join(kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), values))
+
+
+def _as_texts(column: pd.Series) -> list[str | None]:
+    return [
+        str(value) if there else None
+        for value, there in zip(column.tolist(), column.notna().tolist(), strict=True)
+    ]

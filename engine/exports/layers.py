@@ -47,7 +47,13 @@ def drawn_layer(project: Project, item: Item, layer: Layer | None = None) -> Map
     if shows_zones(item, layer or item.layers[0]):
         drawn = map_layer(project, item, layer)
         advice: dict[object, str] = {one.zone: str(one.advice) for one in ZONING.read(item).classes}
-        return replace(drawn, label=tr("Landslide zones"), covers=not drawn.is_raster, remarks=advice)
+        drawn = replace(drawn, label=tr("Landslide zones"), remarks=advice)
+        cells = next(one for one in item.layers if one.file == ZONING_CELLS_FILE)
+        return (
+            drawn
+            if drawn.is_raster
+            else replace(drawn, covers=True, as_cells=map_layer(project, item, cells))
+        )
     names = DISTRICTS.read(item).field if DISTRICTS.holds(item) else None
     return replace(map_layer(project, item, layer), names=names)
 

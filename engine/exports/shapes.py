@@ -1,7 +1,5 @@
 """Shapes as a GeoPackage, a shapefile or GeoJSON, and their fields as a table."""
 
-import io
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from engine.exports.rasters import as_shapes, polygons
 from engine.figures.map_layers import layer_label
 from engine.io.chunks import chunks
 from engine.io.datums import crs_on_globe
+from engine.io.geojson import write_geojson
 from engine.io.printable import distinct, one_line
 from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
 from engine.io.vector import write_vectors
@@ -78,7 +77,7 @@ def _write(
     suffix = path.suffix.lower()
     options: dict[str, Any] = {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
     if suffix == ".geojson":
-        _write_geojson(path, (piece for table in tables for piece in chunks(table, progress, cost=4)))
+        write_geojson(path, (piece for table in tables for piece in chunks(table, progress, cost=2)))
         return
     if suffix == ".gpkg":
         options["layer"] = name = _table_name(title)
@@ -92,21 +91,6 @@ def _write(
         _add_style(path, name, shapes_qml(layer, dimension))
     else:
         verify_shapefile(path, count)
-
-
-def _write_geojson(path: Path, tables: Iterable[gpd.GeoDataFrame]) -> None:
-    """GDAL rereads a GeoJSON file to add to it, so pieces are made in memory and their features joined."""
-    separator = b""
-    with path.open("wb") as file:
-        file.write(b'{"type": "FeatureCollection", "features": [\n')
-        for table in tables:
-            piece, standard = io.BytesIO(), {"RFC7946": "YES", "COORDINATE_PRECISION": 8} if table.crs else {}
-            with warnings.catch_warnings(action="ignore"):
-                table.to_file(piece, driver="GeoJSON", index=False, **standard)
-            if features := piece.getvalue().partition(b'"features": [')[2].rpartition(b"]")[0].strip():
-                file.write(separator + features)
-                separator = b",\n"
-        file.write(b"\n]}\n")
 
 
 def _table_name(title: str) -> str:

@@ -48,6 +48,8 @@ class MapLayer:
     pen: Pen = Pen()
     covers: bool = False
     """For shapes: they tile the ground, and are shaded by the relief as a raster is."""
+    as_cells: MapLayer | None = None
+    """Shapes that cover, as a raster. It is painted in their place where its cells are too small to see."""
     remarks: Mapping[object, str] = field(default_factory=dict)
     """What a legend says under a class, by its value; under a layer without classes, by None."""
 

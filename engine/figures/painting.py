@@ -1,7 +1,7 @@
 """Rasters painted over hillshade into one picture, strip by strip."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,8 @@ LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * 0.5**0.5 / FULL_LIGHT, 0.2
 PRINTED_GROUND = "#f1f0ec"
 # A satellite's raw values leave forest near black; a photograph in bytes has been brightened already.
 RAW_GAMMA = 0.7
+# Cells up to so many pixels wide look no coarser than their smooth outlines.
+SMALL_CELL_PIXELS = 2
 
 Painter = Callable[[Grid], np.ndarray]
 """Gives RGBA bytes for the pixels of a frame."""
@@ -72,7 +74,12 @@ def _layer_painter(layer: MapLayer) -> Painter:
     if not layer.is_raster:
         from engine.figures.map_shapes import shape_painter  # loads geopandas
 
-        return shape_painter(layer)
+        if not (layer.as_cells and isinstance(layer.as_cells.source, Path)):
+            return shape_painter(layer)
+        with Raster(layer.as_cells.source) as raster:
+            finest = raster.grid.cell / SMALL_CELL_PIXELS
+        of_cells, of_shapes = _layer_painter(layer.as_cells), cache(partial(shape_painter, layer))
+        return lambda frame: of_cells(frame) if frame.cell >= finest else of_shapes()(frame)
     if layer.style.kind != "image":
         return lambda frame: colourise(values_on(layer, frame), layer.style)
     assert isinstance(layer.source, Path)

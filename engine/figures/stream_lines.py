@@ -4,7 +4,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy import sparse
@@ -20,7 +19,10 @@ WIDTHS = ((5, 0.45), (60, 0.9))
 
 @lru_cache(1)  # An atlas draws them on every page.
 def stream_links(streams: Path, dem: Path) -> tuple[np.ndarray, np.ndarray]:
-    """The two ends of each link between stream cells, upper end first, and the longest course above it in metres."""
+    """The two ends of each link between stream cells, and the longest course above it in metres.
+
+    The links of a course follow one another, downstream.
+    """
     with Raster(streams) as raster:
         grid = raster.grid
         found = [
@@ -45,9 +47,16 @@ def stream_links(streams: Path, dem: Path) -> tuple[np.ndarray, np.ndarray]:
     graph += sparse.csr_array((np.ones(len(outlets)), (outlets, np.full(len(outlets), count))), graph.shape)
     distances, below = csgraph.dijkstra(graph, directed=False, indices=count, return_predecessors=True)
     farthest, next_of = distances.tolist(), below.tolist()
+    heads, above = list(range(count + 1)), list(range(count + 1))
     for cell in np.argsort(-distances)[:-1].tolist():
-        farthest[next_of[cell]] = max(farthest[next_of[cell]], farthest[cell])
+        if farthest[cell] > farthest[lower := next_of[cell]]:
+            farthest[lower], heads[lower], above[lower] = farthest[cell], heads[cell], cell
     (upper,) = np.nonzero(below[:count] != count)
+    upper = upper[np.lexsort((-distances[upper], np.array(heads)[upper]))]
+    before = np.array(above)[upper]
+    inner, before = upper[before != upper], before[before != upper]
+    for _ in range(2):  # Rounds off the cells' steps.
+        places[inner] = (places[before] + 2 * places[inner] + places[below[inner]]) / 4
     ends = np.stack([places[upper], places[below[upper]]], axis=1)
     return ends, (np.array(farthest) - distances)[upper] * grid.cell
 
@@ -56,21 +65,13 @@ def draw_streams(
     axes: Axes, streams: Path, dem: Path, bounds: Bounds, metres_a_unit: float, weight: float
 ) -> None:
     ends, upstream = stream_links(streams, dem)
-    seen = shapely.intersects_xy(shapely.box(*bounds), ends[..., 0], ends[..., 1]).any(axis=1)
+    seen = ((ends >= bounds[:2]) & (ends <= bounds[2:])).all(axis=2).any(axis=1)
     for least, width in WIDTHS:
-        if (chosen := seen & (upstream >= least * metres_a_unit)).any():
-            courses = shapely.get_parts(
-                shapely.line_merge(shapely.multilinestrings(ends[chosen]), directed=True)
-            )
-            lines = [_rounded(shapely.get_coordinates(course)) for course in courses]
+        if len(links := ends[seen & (upstream >= least * metres_a_unit)]):
+            (starts,) = np.nonzero(np.append(True, (links[1:, 0] != links[:-1, 1]).any(axis=1)))
+            vertices = np.insert(links[:, 1], starts, links[starts, 0], axis=0)
+            lines = np.split(vertices, (starts + np.arange(len(starts)))[1:])
             axes.add_collection(
                 LineCollection(lines, colors=COLOUR, linewidths=width * weight, capstyle="round", zorder=1.5),
                 autolim=False,
             )
-
-
-def _rounded(line: np.ndarray) -> np.ndarray:
-    """Without the cells' steps. The ends stay, so that streams still meet."""
-    for _ in range(2):
-        line[1:-1] = (line[:-2] + 2 * line[1:-1] + line[2:]) / 4
-    return line

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -34,16 +35,24 @@ def style(colour: str, fill: float) -> str:
 
 
 def placemarks(
-    shapes: np.ndarray, names: Sequence[str], colours: Sequence[str], records: Sequence[Mapping[str, str]]
+    shapes: np.ndarray,
+    names: Sequence[str],
+    colours: Sequence[str],
+    fields: Mapping[str, Sequence[str | None]],
 ) -> Iterator[str]:
-    """Shapes are in degrees."""
-    for shape, name, colour, record in zip(shapes, names, colours, records, strict=True):
-        texts = [(escape(one_line(field)), escape(printable(value))) for field, value in record.items()]
-        rows = "".join(f"<tr><th align='left'>{field}</th><td>{value}</td></tr>" for field, value in texts)
-        data = "".join(f'<Data name="{field}"><value>{value}</value></Data>' for field, value in texts)
+    """Shapes are in degrees. Each field has a value, or None, for each shape."""
+    rows, data = [""] * len(shapes), [""] * len(shapes)
+    for field, values in fields.items():
+        heading = escape(one_line(field))
+        safe = {value: escape(printable(value)) for value in set(values) if value is not None}
+        for n, value in enumerate(values):
+            if value is not None:
+                rows[n] += f"<tr><th align='left'>{heading}</th><td>{safe[value]}</td></tr>"
+                data[n] += f'<Data name="{heading}"><value>{safe[value]}</value></Data>'
+    for shape, name, colour, table, extended in zip(_shapes(shapes), names, colours, rows, data, strict=True):
         yield (
-            f"<Placemark>{_name(name)}<description><![CDATA[<table>{rows}</table>]]></description>"
-            f"<styleUrl>#c{colour[1:]}</styleUrl><ExtendedData>{data}</ExtendedData>{_shape(shape)}</Placemark>\n"
+            f"<Placemark>{_name(name)}<description><![CDATA[<table>{table}</table>]]></description>"
+            f"<styleUrl>#c{colour[1:]}</styleUrl><ExtendedData>{extended}</ExtendedData>{shape}</Placemark>\n"
         )
 
 
@@ -79,23 +88,37 @@ def _name(text: str) -> str:
     return f"<name>{escape(one_line(text).translate(ANGLES))}</name>"
 
 
-def _shape(shape: shapely.Geometry | None) -> str:
-    if shape is None or shape.is_empty:
-        return ""
-    kind = shape.geom_type
-    if kind == "Point":
-        return f"<Point>{_coordinates(shape)}</Point>"
-    if kind == "LineString":
-        return f"<LineString><tessellate>1</tessellate>{_coordinates(shape)}</LineString>"
-    if kind == "Polygon":
-        rings = (
-            f"<{side}BoundaryIs><LinearRing>{_coordinates(ring)}</LinearRing></{side}BoundaryIs>"
-            for side, ring in (("outer", shape.exterior), *(("inner", hole) for hole in shape.interiors))
-        )
-        return f"<Polygon><tessellate>1</tessellate>{''.join(rings)}</Polygon>"
-    return f"<MultiGeometry>{''.join(map(_shape, shape.geoms))}</MultiGeometry>"
+def _shapes(shapes: np.ndarray) -> list[str]:
+    kinds = np.where(shapely.is_empty(shapes), -1, shapely.get_type_id(shapes))
+    texts = np.full(len(shapes), "", object)
+    for kind, form in (
+        (shapely.GeometryType.POINT, "<Point>{}</Point>"),
+        (shapely.GeometryType.LINESTRING, "<LineString><tessellate>1</tessellate>{}</LineString>"),
+    ):
+        texts[kinds == kind] = [form.format(text) for text in _coordinates(shapes[kinds == kind])]
+    (polygons,) = np.nonzero(kinds == shapely.GeometryType.POLYGON)
+    rings, owners = shapely.get_rings(shapes[polygons], return_index=True)
+    sides = np.where(np.diff(owners, prepend=-1), "outer", "inner").tolist()
+    boundaries = [
+        f"<{side}BoundaryIs><LinearRing>{ring}</LinearRing></{side}BoundaryIs>"
+        for side, ring in zip(sides, _coordinates(rings), strict=True)
+    ]
+    texts[polygons] = _joined("<Polygon><tessellate>1</tessellate>{}</Polygon>", boundaries, owners)
+    if (several := kinds >= shapely.GeometryType.MULTIPOINT).any():
+        parts, owners = shapely.get_parts(shapes[several], return_index=True)
+        texts[several] = _joined("<MultiGeometry>{}</MultiGeometry>", _shapes(parts), owners)
+    return list(texts)
 
 
-def _coordinates(shape: shapely.Geometry) -> str:
-    numbers = shapely.get_coordinates(shape)
-    return f"<coordinates>{'%.8f,%.8f ' * len(numbers) % tuple(numbers.ravel().tolist())}</coordinates>"
+def _joined(form: str, texts: list[str], owners: np.ndarray) -> list[str]:
+    starts = np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()
+    return [form.format("".join(texts[start:end])) for start, end in pairwise(starts)]
+
+
+def _coordinates(lines: np.ndarray) -> list[str]:
+    """From `LINESTRING (1 2, 3 4)` to `1,2 3,4`."""
+    texts = shapely.to_wkt(lines, rounding_precision=8, output_dimension=2)
+    return [
+        f"<coordinates>{text[text.index('(') + 1 : -1].replace(' ', ',').replace(',,', ' ')}</coordinates>"
+        for text in texts
+    ]
