@@ -30,16 +30,16 @@ EXTRACT = msg("Use an extract that covers only the study area.")
 def require_features(name: str, features: int, vertices: int) -> None:
     if features > MAX_FEATURES:
         cause = trn(
-            "{name} holds {count:,} feature; the limit is {limit:,}.",
-            "{name} holds {count:,} features; the limit is {limit:,}.",
+            "{name} contains {count:,} feature; the limit is {limit:,}.",
+            "{name} contains {count:,} features; the limit is {limit:,}.",
             features,
             name=name,
             limit=MAX_FEATURES,
         )
     elif vertices > MAX_VERTICES:
         cause = trn(
-            "{name} holds {count:,} vertex; the limit is {limit:,}.",
-            "{name} holds {count:,} vertices; the limit is {limit:,}.",
+            "{name} contains {count:,} vertex; the limit is {limit:,}.",
+            "{name} contains {count:,} vertices; the limit is {limit:,}.",
             vertices,
             name=name,
             limit=MAX_VERTICES,
@@ -56,10 +56,10 @@ def require_bytes(name: str, size: int) -> None:
         return
     facts = {"name": name, "size": size / 1e6, "most": most / 1e6}
     if most == MAX_FILE_BYTES:
-        cause = tr("{name} holds {size:,.0f} MB of shapes; the limit is {most:,.0f} MB.", **facts)
+        cause = tr("{name} contains {size:,.0f} MB of shapes; the limit is {most:,.0f} MB.", **facts)
     else:
         cause = tr(
-            "{name} holds {size:,.0f} MB of shapes; this machine's memory allows {most:,.0f} MB.", **facts
+            "{name} contains {size:,.0f} MB of shapes; this computer's memory allows {most:,.0f} MB.", **facts
         )
     raise LimitError(cause, str(EXTRACT), field="file")
 
@@ -87,7 +87,7 @@ def require_room(name: str, grid: Grid, folder: Path | None = None) -> None:
         reason = tr("The limit is {limit:,}.", limit=MAX_CELLS)
     else:
         reason = tr(
-            "They need {need:.1f} GiB of memory, and this machine can spare {spare:.1f}.",
+            "They need {need:.1f} GiB of memory, and this computer has {spare:.1f} GiB available.",
             need=grid.size * MEMORY_PER_CELL / GIB,
             spare=memory / GIB,
         )
@@ -101,7 +101,7 @@ def require_room(name: str, grid: Grid, folder: Path | None = None) -> None:
     cause = sentences(size, reason)
     if lacks_disk and most < FEWEST_CELLS:
         raise LimitError(
-            cause, tr("Free some space on the drive, or choose a folder on another."), field="folder"
+            cause, tr("Free some space on the drive, or choose a folder on another drive."), field="folder"
         )
     if folder is None:
         raise LimitError(cause, str(EXTRACT), field="file")

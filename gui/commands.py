@@ -21,7 +21,7 @@ class ItemCommands:
         self._jobs.start(
             tr("Updating results"),
             lambda progress: update(project, progress, name),
-            lambda _: self._session.say(tr("Brought up to date.")),
+            lambda _: self._session.say(tr("The results were updated.")),
         )
 
     def remove(self, name: str) -> None:
@@ -32,10 +32,10 @@ class ItemCommands:
             if other.recipe and any(name in link.found for link in other.recipe.inputs.values())
         ]
         detail = (
-            tr("Its step can make it again.")
+            tr("You can run its step to make it again.")
             if project[name].recipe
             else tr(
-                "The project's copy is deleted, with any edits made here. A file that it came from is not touched."
+                "The project's copy is deleted, with any edits made here. The original file is not changed."
             )
         )
         if users:

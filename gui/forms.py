@@ -157,7 +157,7 @@ class SettingsForm(QWidget):
             caption = label(setting.label)
             if isinstance(editor, ListEditor) and not (setting.default or editor.shows_unset):
                 caption.setText(
-                    tr("{label} (none ticked: {unset})", label=setting.label, unset=setting.unset)
+                    tr("{label} (none selected: {unset})", label=setting.label, unset=setting.unset)
                 )
             both = QWidget()
             layout = column(both, spacing=4)

@@ -204,7 +204,7 @@ class TabWidget(QTabWidget):
         super().__init__()
         for scroller in self.tabBar().findChildren(QToolButton):  # Qt names them in English.
             leftward = scroller.objectName() == "ScrollLeftButton"
-            scroller.setAccessibleName(tr("Earlier tabs") if leftward else tr("Later tabs"))
+            scroller.setAccessibleName(tr("Previous tabs") if leftward else tr("Next tabs"))
 
 
 class ComboBox(QComboBox):

@@ -15,7 +15,10 @@ from engine.workflow.registry import describe
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument(
-        "role", choices=ROLES, metavar="ROLE", help=tr("what the file holds: {roles}", roles=", ".join(ROLES))
+        "role",
+        choices=ROLES,
+        metavar="ROLE",
+        help=tr("what the file contains: {roles}", roles=", ".join(ROLES)),
     )
     parser.add_argument(
         "files", type=Path, nargs="+", metavar="FILE", help=tr("the file, or its tiles or bands")

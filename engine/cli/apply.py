@@ -13,7 +13,7 @@ from engine.workflow.opening import open_project
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("source", type=Path, metavar="OTHER", help=tr("the project that holds the model"))
+    parser.add_argument("source", type=Path, metavar="OTHER", help=tr("the project that contains the model"))
     parser.add_argument("--model", help=tr("which of its models; by default the latest"))
     parser.add_argument("--name", help=tr("what to call the model here"))
 

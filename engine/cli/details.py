@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     parser.add_argument("--layer", metavar="NAME", help=tr("the layer whose source or date is given"))
     parser.add_argument("--source", metavar="TEXT", help=tr("who made the layer, and at what scale"))
     parser.add_argument(
-        "--date", metavar="TEXT", help=tr("when its data were gathered, such as 2006 to 2011")
+        "--date", metavar="TEXT", help=tr("when its data were collected, such as 2006 to 2011")
     )
 
 

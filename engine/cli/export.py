@@ -14,7 +14,7 @@ from engine.text import phrase, tr, trn
 from engine.workflow.names import RESERVED
 from engine.workflow.opening import open_project
 
-NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, but not remembered. {cause}")
+NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, but not saved. {cause}")
 
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
@@ -26,10 +26,10 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         nargs="?",
         metavar="FILE",
         help=tr(
-            "its extension picks the format: {formats}; for handover, a folder", formats=" ".join(FORMATS)
+            "its extension sets the format: {formats}; for handover, a folder", formats=" ".join(FORMATS)
         ),
     )
-    parser.add_argument("--overwrite", action="store_true", help=tr("replace what is there"))
+    parser.add_argument("--overwrite", action="store_true", help=tr("replace existing files"))
     add_settings(parser, ExportOptions)
     add_settings(parser, Details)
 
@@ -66,11 +66,11 @@ def run(parsed: Namespace, progress: Progress) -> None:
 def _list_contents(project: Project, name: str, options: ExportOptions) -> None:
     if name in RESERVED or is_site_report(project, name, options):
         remedy = (
-            tr("Name a new folder.")
+            tr("Give the name of a new folder.")
             if name == "handover"
-            else tr("Name one, such as {file}.", file=f"{name}.pdf")
+            else tr("Give a file name, such as {file}.", file=f"{name}.pdf")
         )
-        raise InputError(tr("The export '{name}' needs a place to go.", name=name), remedy)
+        raise InputError(tr("The export '{name}' needs a file or folder to write to.", name=name), remedy)
     found = list(contents(project, project[name]))
     width = max(len(content.key) for content in found)
     for content in found:

@@ -13,12 +13,12 @@ from engine.workflow.opening import open_project
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", metavar="NAME", help=tr("the factor; it is shown as edited"))
+    parser.add_argument("name", metavar="NAME", help=tr("the factor; it is shown with your edits"))
     parser.add_argument(
         "--limits",
         nargs="+",
         metavar="NUMBER",
-        help=tr("for a measure: try classes that begin at these values"),
+        help=tr("for a measured factor: try classes that begin at these values"),
     )
     parser.add_argument(
         "--to",
@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         metavar="FILE",
         help=tr("also write the histogram (.png, .svg, .pdf) or the table (.csv)"),
     )
-    parser.add_argument("--overwrite", action="store_true", help=tr("replace what is there"))
+    parser.add_argument("--overwrite", action="store_true", help=tr("replace existing files"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
@@ -45,8 +45,8 @@ def run(parsed: Namespace, progress: Progress) -> None:
     if item is None or item.kind not in FACTOR_KINDS:
         names = ", ".join(item.name for item in originals(project))
         raise InputError(
-            tr("The project holds no factor named '{name}'.", name=parsed.name),
-            tr("Add it, or run the step 'terrain'. The factors so far are: {names}.", names=names or "–"),
+            tr("The project has no factor named '{name}'.", name=parsed.name),
+            tr("Add it, or run the step 'terrain'. The factors are: {names}.", names=names or "–"),
         )
     if parsed.to and format_of(parsed.to) not in (*PICTURES, ".csv"):
         raise wrong_format(item.name, parsed.to, (*PICTURES, ".csv"))

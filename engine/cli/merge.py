@@ -25,17 +25,17 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add = parser.add_argument
     add("source", type=Path, nargs="?", metavar="OTHER", help=tr("your colleague's copy of the project"))
     add("--inventory", metavar="NAME", help=tr("your inventory, if you have several"))
-    add("--copy", metavar="NAME", help=tr("their inventory: in OTHER, or without that in PROJECT"))
+    add("--copy", metavar="NAME", help=tr("their inventory: in OTHER or, if OTHER is not given, in PROJECT"))
     for option, about in {
-        "--mine": tr("the conflicts in which to keep yours; with no number, all the rest"),
-        "--theirs": tr("the conflicts in which to take theirs; with no number, all the rest"),
-        "--both": tr("the conflicts in which to keep both; with no number, all the rest that can"),
+        "--mine": tr("the conflicts in which to keep yours; with no number, all the others"),
+        "--theirs": tr("the conflicts in which to take theirs; with no number, all the others"),
+        "--both": tr("the conflicts in which to keep both; with no number, all the others that allow it"),
     }.items():
         add(option, type=int, nargs="*", metavar="NUMBER", help=about)
     add("--author", help=tr("who decided the conflicts; by default your account's name"))
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--preview", action="store_true", help=tr("show the differences, and change nothing"))
-    action.add_argument("--undo", action="store_true", help=tr("take back the latest merge"))
+    action.add_argument("--undo", action="store_true", help=tr("undo the latest merge"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:
@@ -63,7 +63,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
         editor.author = parsed.author or editor.author
         if not (edit := merge.edit(editor, choices)).is_empty:
             editor.apply(edit)
-            say(tr("Merged into '{name}'. --undo takes it back.", name=name))
+            say(tr("Merged into '{name}'. To undo this, use --undo.", name=name))
 
 
 def _choices(parsed: Namespace, comparison: CopiesCompared) -> dict[int, Choice]:

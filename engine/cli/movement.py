@@ -26,8 +26,10 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         metavar="KIND",
         help=tr("the kind of every landslide in it: slide, flow or fall"),
     )
-    how.add_argument("--field", help=tr("the field that holds the types; obvious words get their kind"))
-    how.add_argument("--clear", action="store_true", help=tr("take back what was stated"))
+    how.add_argument(
+        "--field", help=tr("the field that contains the types; common words get their kind automatically")
+    )
+    how.add_argument("--clear", action="store_true", help=tr("remove the kinds that were stated"))
     helps = (
         tr("values of the field that are slides"),
         tr("values that are flows"),
@@ -56,7 +58,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             else Need(kinds=(INVENTORY.name,)).find(project.items)
         )
         if not found:
-            raise InputError(tr("The project holds no inventory."), str(INVENTORY.how_to_get))
+            raise InputError(tr("The project has no inventory."), str(INVENTORY.how_to_get))
         name, table = found[0].name, read_fields(project.path(found[0]))
         shown = current_or_proposed(project, name, table)
         if parsed.all or parsed.clear:
@@ -66,7 +68,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             shown = by_field(table, field, given, shown)
             state_kinds(project, name, shown)
         elif given:
-            parsed.parser.error(tr("say with --field which field holds these values"))
+            parsed.parser.error(tr("say with --field which field contains these values"))
         counts = read_movements(project, name).value_counts() if is_stated(project, name) else None
     for value, count in (
         type_values(table, shown.field).items() if shown.field and shown.field in table else ()

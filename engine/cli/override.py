@@ -13,11 +13,11 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     action = parser.add_mutually_exclusive_group()
     action.add_argument(
-        "--outline", type=Path, metavar="FILE", help=tr("polygons of the ground, such as a KML file")
+        "--outline", type=Path, metavar="FILE", help=tr("polygons of the area, such as a KML file")
     )
-    action.add_argument("--remove", type=int, metavar="NUMBER", help=tr("the override to take back"))
+    action.add_argument("--remove", type=int, metavar="NUMBER", help=tr("the override to remove"))
     parser.add_argument("--zone", default="", help=tr("the name of the class to give it"))
-    parser.add_argument("--reason", default="", help=tr("why; the report lists it"))
+    parser.add_argument("--reason", default="", help=tr("the reason; the report lists it"))
     parser.add_argument("--author", default="", help=tr("who decided it"))
     parser.add_argument("--date", help=tr("such as 2025-06-30; by default today"))
     parser.add_argument("--crs", help=tr("the coordinate system of a file that states none"))
@@ -45,4 +45,4 @@ def run(parsed: Namespace, progress: Progress) -> None:
         lines = [line for _, line, _ in listed_overrides(project)]
     say("\n".join(lines) or tr("No zone is set by hand."))
     if parsed.outline or parsed.remove is not None:
-        say(tr("Run 'zoning' or 'update' to take this in."))
+        say(tr("Run 'zoning' or 'update' to apply this change."))

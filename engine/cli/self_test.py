@@ -47,7 +47,7 @@ def run(parsed: Namespace, progress: Progress) -> int:
     except OSError as error:
         raise InputError(
             tr("{path} cannot be written ({reason}).", path=report, reason=error.strerror),
-            tr("Name a new file."),
+            tr("Give the name of a new file."),
             field="report",
         ) from error
 
@@ -90,7 +90,7 @@ def run(parsed: Namespace, progress: Progress) -> int:
         )
     say(
         tr(
-            "This report is in {path}. It holds none of your data; send it to whoever supports you.",
+            "This report is in {path}. It contains none of your data. Send it to the person who supports you.",
             path=report.absolute(),
         )
     )

@@ -15,7 +15,7 @@ from engine.workflow.registry import describe
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
     parser.add_argument("name", nargs="?", metavar="NAME", help=tr("the item to show in full"))
-    parser.add_argument("--json", action="store_true", help=tr("print for programs"))
+    parser.add_argument("--json", action="store_true", help=tr("print as JSON, for other programs"))
 
 
 def run(parsed: Namespace, progress: Progress) -> None:

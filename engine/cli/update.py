@@ -16,4 +16,4 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 def run(parsed: Namespace, progress: Progress) -> None:
     with open_project(parsed.project) as project:
         remade = update(project, progress)
-    say(tr("Brought up to date: {names}.", names=remade) if remade else tr("Everything is up to date."))
+    say(tr("Updated: {names}.", names=remade) if remade else tr("Everything is up to date."))

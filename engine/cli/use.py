@@ -30,9 +30,9 @@ def run(parsed: Namespace, progress: Progress) -> None:
         found = Need(kinds=(STUDY.name,), name=parsed.study).find(project.items)
         if not found:
             cause = (
-                tr("The project holds no study named '{name}'.", name=parsed.study)
+                tr("The project has no study named '{name}'.", name=parsed.study)
                 if parsed.study
-                else tr("The project holds no study.")
+                else tr("The project has no study.")
             )
             raise InputError(cause, tr("Run the step 'compare' first."))
         say(as_text(project, use_workflow(project, found[0], parsed.workflow, progress)))

@@ -51,10 +51,10 @@ def make_country(progress: Progress = SILENT, *, small: bool = False, seed: int 
     land = make_landscape(random, grid)
     progress.update(0.3, tr("Building villages and roads"))
     people = settle(random, land)
-    progress.update(0.5, tr("Setting off landslides"))
+    progress.update(0.5, tr("Simulating landslides"))
     inventory, sources = make_landslides(random, land, people, count, largest)
     mapped = inventory["name"].sample(frac=_MAPPED_SHARE, random_state=random)
-    progress.update(0.7, tr("Taking images"))
+    progress.update(0.7, tr("Making images"))
     before, after = photograph(random, land, people, inventory)
     return Country(
         grid=grid,

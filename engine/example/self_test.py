@@ -118,11 +118,11 @@ def _export(folder: Path, name: str, path: Path, progress: Progress) -> str:
         stored = read_raster(project.path(project[name]))
         _require(
             np.array_equal(read_raster(path), stored, equal_nan=True),
-            tr("The map does not read back as it was."),
+            tr("The map changed when it was saved and read again."),
         )
     elif path.suffix in SHAPES:
         _require(
             set(read_user_vectors(path, "*")["part"].dropna()) == {"source", "runout"},
-            tr("The parts do not read back."),
+            tr("The sources and runouts cannot be read again."),
         )
     return trn("{file}, {count:,} byte", "{file}, {count:,} bytes", path.stat().st_size, file=path.name)

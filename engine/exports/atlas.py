@@ -61,7 +61,7 @@ def _dpi(options: ExportOptions, count: int) -> int:
     if count > (most := int(MOST_PIXELS / square_inches / LEAST_DPI**2)):
         raise InputError(
             tr(
-                "The most sheets on {paper} is {most}, and this atlas would have {count:,}.",
+                "An atlas on {paper} can have at most {most} sheets, and this one would have {count:,}.",
                 count=count,
                 paper=options.paper,
                 most=most,

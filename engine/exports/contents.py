@@ -75,7 +75,7 @@ def tables_and_plots(project: Project, item: Item) -> list[Content]:
 
     shown = present(project, item)
     if (words := describe(project, item)).numbers:
-        numbers = pd.DataFrame(words.numbers, columns=[tr("Measure"), tr("Value")])
+        numbers = pd.DataFrame(words.numbers, columns=[tr("Quantity"), tr("Value")])
         shown = [*shown, Table("numbers", tr("Main numbers"), numbers, words.verdict)]
     taken, found = {content.key for content in layers_of(item)}, []
     for part in shown:
@@ -121,7 +121,7 @@ def choose(project: Project, item: Item, target: Path, key: str | None) -> Conte
 def wrong_format(name: str, target: Path, formats: tuple[str, ...]) -> InputError:
     return InputError(
         tr(
-            "'{name}' cannot be written as {file}: the extension picks the format.",
+            "'{name}' cannot be written as {file}: the extension sets the format.",
             name=name,
             file=target.name,
         ),

@@ -75,7 +75,7 @@ def _check_target(target: Path, overwrite: bool, is_folder: bool) -> None:
     real = target.resolve()
     for path in (real, *real.parents):
         if path.name.lower() in OWN_STORAGE and (path.parent / MANIFEST_NAME).exists():
-            cause = tr("{path} lies in the project's own storage.", path=target)
+            cause = tr("{path} is inside the project's own data folders.", path=target)
             raise InputError(cause, tr("Choose another place."), field="file")
     if is_folder and (real / MANIFEST_NAME).exists():
         cause = tr("{path} is a project.", path=target)
@@ -123,7 +123,7 @@ def _undo(staging: Staging, target: Path, failure: BaseException) -> None:
             reason,
             tr("Any earlier file that is no longer in its place is kept in {folder}.", folder=staging.old),
         ),
-        sentences(remedy, tr("Then export to the same folder again, which clears this up.")),
+        sentences(remedy, tr("Then export to the same folder again to repair it.")),
         field="file",
     ) from failure
 
@@ -146,7 +146,7 @@ def _in_the_way(path: Path) -> InputError:
 
 def _exists(path: Path) -> ExistsError:
     cause = (
-        tr("{path} already holds files.", path=path)
+        tr("{path} already contains files.", path=path)
         if path.is_dir()
         else tr("{path} already exists.", path=path)
     )

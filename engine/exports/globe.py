@@ -84,7 +84,7 @@ def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
     _, south, _, north = degrees = _degrees(grid)
     if max(-south, north) > HIGHEST_LATITUDE:
         raise InputError(
-            tr("MBTiles end at {degrees:g}° of latitude.", degrees=HIGHEST_LATITUDE),
+            tr("MBTiles cannot show latitudes beyond {degrees:g}°.", degrees=HIGHEST_LATITUDE),
             tr("Export a GeoTIFF instead."),
             field="file",
         )

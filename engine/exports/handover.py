@@ -179,14 +179,17 @@ def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: li
         head.warning,
         scope_in_words(project, main),
         tr(
-            "The map to decide by is {file}, which gives the advice for each zone. Its files for GIS, Google Earth and "
-            "phones are named after '{name}'.",
+            "Use the map {file} for decisions. It gives the advice for each zone. Its files for GIS, Google "
+            "Earth and phones are named after '{name}'.",
             file=ZONING_SHEET,
             name=main_subject(project).name,
         )
         if folder / ZONING_SHEET in listed
         else "",
-        tr("Start with report.pdf: its first two pages give the findings. report.docx is the same, to edit."),
+        tr(
+            "Start with report.pdf: its first two pages give the findings. report.docx is a copy that you "
+            "can edit."
+        ),
         "\n".join(f"{name:14}{holds}" for name, holds in FOLDERS.items() if (folder / name).exists()),
         tr("contents.csv lists every file. project.json records how each result was made."),
         sentences(*hand_edits(project, reported(project).used)),

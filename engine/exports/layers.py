@@ -63,7 +63,7 @@ def guessed_ground(project: Project, item: Item, layer: Layer) -> list[MapLayer]
     if not (MAP.holds(item) and MAP.read(item).outside_share):
         return []
     return [
-        replace(map_layer(project, item, other), label=tr("Unfamiliar ground: the map is a guess"))
+        replace(map_layer(project, item, other), label=tr("Unfamiliar ground: the map is unreliable"))
         for other in item.layers
         if other.style.kind == "hatch" and other != layer
     ]

@@ -8,7 +8,11 @@ from engine.project.items import Credit
 from engine.text import msg, quoted, tr
 from engine.workflow.kinds import OVERRIDES
 
-SECTIONS = {"setting": msg("Setting"), "fieldwork": msg("Fieldwork"), "conclusions": msg("Conclusions")}
+SECTIONS = {
+    "setting": msg("Regional setting"),
+    "fieldwork": msg("Fieldwork"),
+    "conclusions": msg("Conclusions"),
+}
 """By their keys in the project's details."""
 LONGEST_SECTION, LONGEST_SOURCE, LONGEST_DATE = 50_000, 500, 60
 
@@ -37,7 +41,7 @@ def save_office_text(project: Project, details: Mapping[str, str], credits: Mapp
     for field, text, most in limits:
         if len(text) > most:
             cause = tr(
-                "The text has {count:,} characters, and may have {most:,}.", count=len(text), most=most
+                "The text has {count:,} characters. The limit is {most:,}.", count=len(text), most=most
             )
             raise InputError(cause, tr("Shorten it."), field=field)
     merged = {

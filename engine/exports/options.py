@@ -12,13 +12,15 @@ class Details(Settings):
     title: str | None = setting(
         None,
         msg("Title"),
-        msg("Heads the map sheet and the report."),
-        unset=msg("as last given, or where the area lies"),
+        msg("The title of the map sheet and the report."),
+        unset=msg("as last given, or the location of the area"),
     )
     office: str | None = setting(
-        None, msg("Office"), msg("The office that issues them."), unset=msg("as last given")
+        None, msg("Office"), msg("The office that issues the documents."), unset=msg("as last given")
     )
-    author: str | None = setting(None, msg("Author"), msg("Who prepared them."), unset=msg("as last given"))
+    author: str | None = setting(
+        None, msg("Author"), msg("The person who prepared the documents."), unset=msg("as last given")
+    )
     number: str | None = setting(
         None, msg("Number"), msg("The office's own number for the documents."), unset=msg("as last given")
     )
@@ -34,7 +36,7 @@ class ExportOptions(Settings):
     content: str | None = setting(
         None,
         msg("Content"),
-        msg("Which of an item's layers, tables or plots to write. Leave out the file to list them."),
+        msg("The layer, table or plot of the item to write. To list them, give no file."),
         unset=msg("the first that suits the format"),
     )
     map: str | None = setting(
@@ -49,15 +51,15 @@ class ExportOptions(Settings):
     orientation: Literal["automatic", "portrait", "landscape"] = setting(
         "automatic",
         msg("Orientation"),
-        msg("Automatic turns the sheet the way that gives the larger map."),
+        msg("Automatic chooses the orientation that gives the larger map."),
         labels={"automatic": msg("Automatic"), "portrait": msg("Portrait"), "landscape": msg("Landscape")},
     )
     scale: int | None = setting(
         None,
         msg("Scale 1 :"),
         msg(
-            "25000 prints a kilometre as 4 cm. Automatic is the largest round scale at which the area fits and "
-            "that the cells allow."
+            "At 25000, one kilometre is printed as 4 cm. Automatic is the largest round scale that fits the "
+            "area and suits the cell size."
         ),
         low=100,
         high=10_000_000,
@@ -86,27 +88,31 @@ class ExportOptions(Settings):
         None,
         msg("Place"),
         msg(
-            "For a site report: LON,LAT, or any coordinate as a GPS or a web map writes it, or a plot as WKT."
+            "For a site report: LON,LAT, or any coordinate as a GPS or a web map writes it, or a plot of "
+            "land as WKT."
         ),
         unset=msg("none"),
     )
     site_name: str | None = setting(
-        None, msg("Name of the site"), msg("Heads the report of that one place."), unset=msg("none")
+        None, msg("Name of the site"), msg("The title of the report for that place."), unset=msg("none")
     )
     sites: str | None = setting(
         None,
         msg("List of sites"),
         msg(
-            "For a site report: a file of points, plots or roads, or the name of such an item of the project."
+            "For a site report: a file of points, plots of land or roads, or the name of such an item of "
+            "the project."
         ),
         unset=msg("none"),
     )
-    landslides: bool = setting(True, msg("Show mapped landslides"), msg("Outline them on the map sheet."))
+    landslides: bool = setting(
+        True, msg("Show mapped landslides"), msg("Draw their outlines on the map sheet.")
+    )
     datum_shift: str | None = setting(
         None,
         msg("Datum shift"),
-        msg("From the project's datum to WGS 84, as for an import. It serves this export only."),
-        unset=msg("the project's; asked for if in doubt"),
+        msg("From the project's datum to WGS 84, as for an import. It applies only to this export."),
+        unset=msg("the project's; you are asked if it is not clear"),
     )
     factors: bool = setting(
         False,

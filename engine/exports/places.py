@@ -26,7 +26,7 @@ def chosen_place(project: Project, options: ExportOptions) -> Place | None:
     """On the DEM's ground. None is the whole area."""
     if options.district is not None:
         place = _district(project, options.district)
-        cause = tr("The district holds none of the study area.")
+        cause = tr("The district is outside the study area.")
         return Place(_on_ground(project.grid, place.outline, cause, "district"), place.name)
     if not options.extent:
         return None
@@ -36,7 +36,7 @@ def chosen_place(project: Project, options: ExportOptions) -> Place | None:
         )
     left, bottom, right, top = options.extent
     wanted = shapely.box(left, bottom, right, top) if left < right and bottom < top else shapely.Polygon()
-    return Place(_on_ground(project.grid, wanted, tr("The extent holds none of the study area."), "extent"))
+    return Place(_on_ground(project.grid, wanted, tr("The extent is outside the study area."), "extent"))
 
 
 def framed(bounds: Bounds) -> Place:
@@ -80,7 +80,7 @@ def _district(project: Project, name: str) -> Place:
     likely = get_close_matches(name, known, 5, cutoff=0)
     raise InputError(
         tr("The project has no village or district '{name}'.", name=name),
-        tr("The nearest names are: {names}.", names=", ".join(likely))
+        tr("The most similar names are: {names}.", names=", ".join(likely))
         if likely
         else tr("Add districts to the project first."),
         field="district",

@@ -18,10 +18,18 @@ class OutOfDateError(InputError):
     def __init__(self, reasons: dict[str, str]) -> None:
         self.names = tuple(reasons)
         first, others = self.names[0], len(reasons) - 1
-        more = trn("So is {count} other result.", "So are {count} other results.", others) if others else None
+        more = (
+            trn(
+                "{count} other result is also out of date.",
+                "{count} other results are also out of date.",
+                others,
+            )
+            if others
+            else None
+        )
         super().__init__(
             sentences(tr("'{name}' is out of date.", name=first), reasons[first], more),
-            tr("Bring it up to date first, with 'scarpline update'."),
+            tr("Update it first, with 'scarpline update'."),
         )
 
 

@@ -117,7 +117,7 @@ def compose_sheet(
             (tr("Zones set by the geologist"), overridden),
             (tr("Changes by hand"), sentences(*hand_edits(project, seen.shown))),
             (tr("Coordinates"), coordinates_text(project.grid, bounds)),
-            (tr("Sources"), _sources(project, seen.shown, cell)),
+            (tr("Data sources"), _sources(project, seen.shown, cell)),
         )
         return Sheet(
             seen.view,
@@ -160,7 +160,9 @@ def signatures(head: Letterhead, *, is_signed: bool) -> tuple[tuple[str, str], .
 
 def coordinates_text(grid: Grid, bounds: Bounds | None = None) -> str:
     if not grid.crs:
-        return tr("Local coordinates in metres, not tied to the Earth. The arrow points along the grid.")
+        return tr(
+            "Local coordinates in metres, with no known position on the Earth. The arrow points to grid north."
+        )
     left, bottom, right, top = bounds or grid.bounds
     compass = compass_at(grid, (left + right) / 2, (bottom + top) / 2)
     if abs(turn := float(compass.north_angle)) < 0.05:
@@ -173,7 +175,7 @@ def coordinates_text(grid: Grid, bounds: Bounds | None = None) -> str:
         arrow = tr(
             "The arrow points to true north, {turn:.1f}° anticlockwise from the top of the map.", turn=-turn
         )
-    mirrored = tr("This system shows the ground as a mirror image.") if compass.mirrored else None
+    mirrored = tr("This coordinate system shows the area as a mirror image.") if compass.mirrored else None
     degrees = None if needs_shift(grid) else tr("Latitude and longitude are on WGS 84.")
     return sentences(tr("{system}, in metres.", system=crs_name(grid.crs)), degrees, arrow, mirrored)
 

@@ -51,8 +51,8 @@ MOST_PAGES, MOST_STRETCHES = 200, 500
 LEAST_VIEW_CELLS, OPACITY = 30, 0.8
 UNANSWERED = phrase(
     "sites.unanswered",
-    "{count:,} site is off the map or has no usable shape. The table says which.",
-    "{count:,} sites are off the map or have no usable shape. The table says which.",
+    "{count:,} site is outside the map or has no usable shape. The table says which.",
+    "{count:,} sites are outside the map or have no usable shape. The table says which.",
 )
 
 
@@ -77,7 +77,7 @@ def write_sites(project: Project, path: Path, options: ExportOptions, progress: 
     stretches = ranked_stretches(project, zoning, roads, progress.part(0.4, 0.5))
     if roads and not (stretches or sites):
         raise InputError(
-            tr("The roads of the list are off the map."), tr("Check that both show the same area.")
+            tr("The roads of the list are outside the map."), tr("Check that both show the same area.")
         )
     tables = sites_table(answers), roads_table(stretches, ZONING.read(zoning), project.grid)
     if not is_table:
@@ -119,20 +119,21 @@ def _report(
     basis = Paragraph(_basis(project, zoning), small=True)
     if len(answers) > 1 or any(isinstance(one, Unanswered) for one in answers):
         about = tr(
-            "A site takes the worst zone that it touches. 'Zone kept' is how often it has that zone in trials that "
-            "leave out some of the landslides."
+            "A site gets the worst zone that it touches. 'Zone kept' is how often the site gets the same "
+            "zone when the model is trained again without some of the landslides."
         )
         brief = sites.iloc[:, :BRIEF_COLUMNS]
         blocks += [Heading(tr("Sites")), tabulate(tr("The zone of each site"), about, brief, MOST_PAGES)]
     if len(roads):
         about = tr(
-            "Ranked by the length on mapped landslides and in the highest zone. Kilometres count from the first "
-            "point of each road in the list, and may differ from its posts."
+            "Ranked by the length on mapped landslides and in the highest zone. Kilometres are measured "
+            "from the first point of each road in the list. They may differ from the road's kilometre "
+            "posts."
         )
         brief = roads.iloc[:, [n for n in range(roads.shape[1]) if n != WORST_ZONE_COLUMN]]
         blocks += [
             Heading(tr("Roads")),
-            tabulate(tr("Stretches, the worst first"), about, brief, MOST_STRETCHES),
+            tabulate(tr("Road sections, the worst first"), about, brief, MOST_STRETCHES),
         ]
     blocks += [basis] if blocks else []
     for answer in progress.each([one for one in answers if isinstance(one, SiteAnswer)]):
@@ -197,7 +198,7 @@ def _picture(project: Project, zoning: Item, answer: SiteAnswer, progress: Progr
             figure, [(str(one.label), one.colour) for one in reversed(classes) if one.zone in seen]
         )
 
-    title = tr("The site among its zones, and the ground in profile")
+    title = tr("The zones around the site, and a profile of the ground")
     with themed():
         figure = draw(Plot("site", title, paint), (TEXT_WIDTH / MM_AN_INCH, FIGURE_HEIGHT / MM_AN_INCH))
         file = save(figure, ".jpg", DPI, progress)

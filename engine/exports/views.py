@@ -78,7 +78,7 @@ def view_of(
     if zones and layer.file == ZONES_FILE:
         main = _with_zone_shares(main, zones, place, of_slopes=MAP.read(item).least_slope > 0)
     layers = [main, *(drawn_layer(project, item, other) for other in assets[1:])]
-    spots: dict[object, str] = {None: tr("Spots too small for the scale are not hatched.")}
+    spots: dict[object, str] = {None: tr("Areas too small for the scale are not hatched.")}
     layers += [replace(guessed, remarks=spots) for guessed in guessed_ground(project, item, layer)]
     if INVENTORY.holds(item) and layer == item.layers[0]:
         style = main.style.model_copy(update={"fill": 0.7})

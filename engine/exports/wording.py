@@ -46,7 +46,8 @@ def scope_in_words(project: Project, item: Item) -> str:
         return ""
     return sentences(
         tr(
-            "The map was learned only from the landslides of {which}, and says nothing of where others may start.",
+            "The map was made only from the landslides of {which}. It does not show where other landslides "
+            "may start.",
             which=_selection(scope.filters),
         ),
         trn("{names} was not used.", "{names} were not used.", len(scope.unused), names=quoted(scope.unused))
@@ -89,14 +90,17 @@ def about_layer(
         trust.append(tr("These scores are for the whole study area."))
     guessed = zones.guessed_share if zones else record.outside_share
     hatching = (
-        tr("The hatched ground, {share} of the slopes, is a guess.", share=share_text(guessed))
+        tr(
+            "On {share} of the slopes the map is unreliable. These places are hatched.",
+            share=share_text(guessed),
+        )
         if guessed
         else None
     )
     if layer.file == VALUES_FILE:
         caution = tr(
-            "The values rank the ground; they are not probabilities. Mapped landslides are unsafe whatever their "
-            "value, and the map does not replace a site investigation."
+            "The values rank places. They are not probabilities. Mapped landslides are unsafe, even where "
+            "their value is low. The map does not replace a site investigation."
         )
         return sentences(scope, hatching, *trust, caution)
     headline = _high_zones_in(place, record, zones) if place and zones else describe(project, item).headline
@@ -119,7 +123,7 @@ def trust_in_words(record: MapRecord) -> list[str]:
     if record.basis:
         return without_score(record.basis)
     if record.model:
-        return [tr("The model was trained elsewhere, so its score does not hold here.")]
+        return [tr("The model was trained in another area, so its score is not valid here.")]
     return [tr("The map has no score of its own.")]
 
 

@@ -87,7 +87,7 @@ def shares_in_words(record: ZoningRecord, figures: ZoningFigures, place: Place |
         if figures.areas_km2[one.zone]
     ]
     if not shares:
-        return tr("None of this ground is zoned.")
+        return tr("No part of this area is zoned.")
     if place and place.name:
         return tr("Of the {area} km² zoned in {place}, {shares}.", area=size, place=place.name, shares=shares)
     return tr("Of the {area} km² zoned on this sheet, {shares}.", area=size, shares=shares)

@@ -27,7 +27,7 @@ def draw_losses(counts: Sequence[int], threshold: float, cell: float, figure: Fi
     )
     least = cell**2 / 1e4
     axes.set(xlim=(-0.5, 1.28), ylim=(least, 3 * max(hectares.max(), 10 * least)), yscale="log")
-    axes.set(xlabel=tr("Loss of vegetation (1 is from lush to bare)"), ylabel=tr("Area (ha)"))
+    axes.set(xlabel=tr("Loss of vegetation (1 is from dense to bare)"), ylabel=tr("Area (ha)"))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value, ",g")))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.legend(loc="upper right")

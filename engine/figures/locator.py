@@ -33,5 +33,5 @@ def locator(view: MapView, shown: Bounds, width: float) -> Row:
         )
 
     return stack(
-        [paragraph(tr("Where this sheet lies"), width, 8, weight="bold"), Row(1), Row(down + 3, draw)]
+        [paragraph(tr("Location of this sheet"), width, 8, weight="bold"), Row(1), Row(down + 3, draw)]
     )

@@ -63,7 +63,7 @@ def map_key(view: MapView, width: float, metres_a_unit: float) -> list[Row]:
             _entry(
                 MapLayer(view.dem, Style(kind="classes")),
                 "#ffffff",
-                tr("No heights: sea, or not mapped"),
+                tr("No elevation: sea, or not mapped"),
                 width,
             )
         )

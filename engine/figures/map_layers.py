@@ -95,7 +95,7 @@ class MapView:
 
 def layer_label(item: Item, layer: Layer) -> str:
     if item.kind == "dem":
-        return tr("Height")
+        return tr("Elevation")
     if item.output == "streams":
         return tr("Streams")
     if item.recipe and item.recipe.step == "terrain" and item.output in FACTORS:

@@ -18,7 +18,7 @@ MOST_BARS = 14
 
 
 def draw_roc(figure: Figure, curves: Mapping[str, Curve]) -> None:
-    _draw_curves(figure, curves, tr("Stable ground taken for landslide"), tr("Landslides found"))
+    _draw_curves(figure, curves, tr("Stable ground classed as landslide"), tr("Landslides found"))
 
 
 def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
@@ -26,7 +26,7 @@ def draw_rates(figure: Figure, curves: Mapping[str, Curve]) -> None:
     axes = _draw_curves(
         figure,
         curves,
-        tr("Share of the ranked ground, most susceptible first"),
+        tr("Share of the ranked area, most susceptible first"),
         tr("Share of the landslides"),
     )
     held = held_by_top(next(iter(curves.values())))

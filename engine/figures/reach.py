@@ -20,7 +20,7 @@ def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> Non
     short = reached < mapped
     for chosen, colour, label in (
         (~short, BLUE, tr("Stopped within the reach")),
-        (short, VERMILION, tr("Ran beyond it")),
+        (short, VERMILION, tr("Ran beyond the reach")),
     ):
         axes.scatter(mapped[chosen], reached[chosen], 14, colour, alpha=0.7, linewidths=0, label=label)
     for axis in (axes.xaxis, axes.yaxis):

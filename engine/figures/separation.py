@@ -30,12 +30,12 @@ MOST_DOTS = 5_000
 def measures_table(landslides: pd.DataFrame) -> Table:
     spread = landslides[list(MEASURES)].astype(float).quantile([0.1, 0.5, 0.9]).T.map(two_digits)
     spread.columns = [tr("Lowest tenth"), tr("Median"), tr("Highest tenth")]
-    spread.insert(0, tr("Measure"), list(map(str, MEASURES.values())))
+    spread.insert(0, tr("Quantity"), list(map(str, MEASURES.values())))
     return Table(
         "measures",
-        tr("What the landslides measure"),
+        tr("Measurements of the landslides"),
         spread,
-        tr("A tenth of the landslides lie below the first figure, and a tenth above the last."),
+        tr("10% of the landslides are below the first value, and 10% are above the last."),
     )
 
 

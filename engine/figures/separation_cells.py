@@ -54,7 +54,8 @@ def _signature_plot(cells: pd.DataFrame, number: int, name: str) -> Plot:
         _legend(figure, {tr("Source"): SOURCE, tr("Runout"): RUNOUT})
 
     caption = tr(
-        "Cells by each pair of features, scaled from 0 to 1. Where the colours mix, the pair cannot part them."
+        "Cells by each pair of features, scaled from 0 to 1. Where the colours mix, the pair cannot "
+        "separate source from runout."
     )
     return Plot(
         f"signatures-{number}",
@@ -84,7 +85,8 @@ def outcome_map(outcomes: Outcomes, style: Style) -> Plot:
         _legend(figure, {str(category.label): category.colour for category in style.classes})
 
     caption = tr(
-        "The largest landslides that the model did not learn from, each at its own scale and turned as on the map."
+        "The largest landslides that were not used for training. Each has its own scale, and the same "
+        "orientation as on the map."
     )
     return Plot("right-and-wrong", tr("Right and wrong cells"), draw, caption, (6.4, 4.0))
 

@@ -42,8 +42,9 @@ SWEEP_TITLES = {THRESHOLD: msg("By threshold"), REWEIGHTING: msg("By reweighting
 ERRORS = {MISSED: msg("missed source"), FALSE: msg("false source")}
 COST_LABELS = {MISSED: msg("Cost of a\nmissed source"), FALSE: msg("Cost of a\nfalse source")}
 KEY = msg(
-    "OA is the share of cells classed rightly. UA is the share of the cells given a class that have it, and PA "
-    "the share of a class that was found. AUC is 0.5 for a guess and 1 for a perfect ranking."
+    "OA (overall accuracy) is the share of cells classed correctly. UA (user's accuracy) is the share of "
+    "the cells given a class that really have it. PA (producer's accuracy) is the share of a class that was "
+    "found. AUC is 0.5 for guessing and 1 for a perfect ranking."
 )
 Names = Mapping[str, str]
 
@@ -78,7 +79,7 @@ def tables(scores: pd.DataFrame, tests: pd.DataFrame, names: Names) -> list[Tabl
         {
             tr("Test"): tests["test"].map(words["tested_on"]),
             tr("Landslide"): [f"{id_:.0f}" if pd.notna(id_) else "" for id_ in tests[ID]],
-            tr("Count"): tests["landslides"],
+            tr("Landslides"): tests["landslides"],
             tr("Source (m²)"): tests["source_m2"].round().astype(int),
             tr("Runout (m²)"): (tests["area_m2"] - tests["source_m2"]).round().astype(int),
             tr("Cells"): tests["cells"],
@@ -88,9 +89,9 @@ def tables(scores: pd.DataFrame, tests: pd.DataFrame, names: Names) -> list[Tabl
     counts = tr("The last four columns are the confusion matrix, in cells.")
     swept = scores[scores["sweep"] != ""][["trained_on", "sweep", "error", "cost", *details[2:]]]
     optional = [
-        ("largest", tr("Landslide by landslide"), shown(plain[among_largest][details]), counts),
+        ("largest", tr("Results for each landslide"), shown(plain[among_largest][details]), counts),
         ("bands", tr("Every model by area band"), shown(plain[~among_largest][details]), counts),
-        ("costs", tr("Cost sweep of the random forest"), shown(swept), counts),
+        ("costs", tr("The random forest at each cost"), shown(swept), counts),
         ("tests", tr("What was tested"), listed, tr("Small landslides are sampled between the DEM's cells.")),
     ]
     return [
@@ -126,7 +127,9 @@ def _comparison(scores: pd.DataFrame, names: Names) -> Plot:
             axes.set_yticks(range(len(methods)), [names[method] for method in methods])
             axes.grid(True)
 
-    caption = tr("A dot for each training landslide, scored on landslides left out. Further right is better.")
+    caption = tr(
+        "A dot for each training landslide, scored on landslides kept aside. Further right is better."
+    )
     return Plot("comparison", tr("Accuracy of each method"), draw, caption, (6.4, 3.0))
 
 
@@ -154,10 +157,10 @@ def _matrix(scores: pd.DataFrame, largest: list[str], names: Names) -> Plot:
         figure.axes[0].set_ylabel(tr("Trained on No."))
 
     caption = tr(
-        "Each row learns from one of the largest landslides and is tested on the others. Yellow is better."
+        "Each row is trained on one of the largest landslides and tested on the others. Yellow is better."
     )
     return Plot(
-        "matrix", tr("The largest landslides against each other"), draw, caption, (6.8, 2.5), in_report=False
+        "matrix", tr("Tests between the largest landslides"), draw, caption, (6.8, 2.5), in_report=False
     )
 
 
@@ -187,8 +190,8 @@ def _sweep(scores: pd.DataFrame, trained_on: int) -> Plot:
         figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
 
     caption = tr(
-        "Means over the tests. With 100 trees, every cost above 99 gives the same threshold; "
-        "reweighting grows a new forest for each cost."
+        "Means over the tests. With 100 trees, every cost above 99 gives the same threshold. Reweighting "
+        "trains a new forest for each cost."
     )
     return Plot(
         f"costs-{trained_on}",

@@ -45,7 +45,7 @@ def draw_scores(figure: Figure, results: Results, best: Workflow) -> None:
     for workflow, scores in results.items():
         axes, row = panels[workflow.validation], list(SHORT_SAMPLINGS).index(workflow.sampling)
         axes.plot(scores.interval, [row, row], color=BLUE, alpha=0.35, linewidth=4, solid_capstyle="butt")
-        (marks[tr("Unseen ground, 95% interval")],) = axes.plot(
+        (marks[tr("Regions kept aside, 95% interval")],) = axes.plot(
             scores.spatial.auroc, row, "o", color=BLUE, ms=5
         )
         (marks[tr("As published")],) = axes.plot(
@@ -72,9 +72,9 @@ def draw_all_roc(figure: Figure, results: Results) -> None:
         for axes, score in zip(panels, (scores.published, scores.spatial), strict=True):
             (line,) = axes.plot(*score.roc, color=colours[workflow.sampling], linewidth=0.8)
             lines[str(SHORT_SAMPLINGS[workflow.sampling])] = line
-    for axes, title in zip(panels, (tr("As published"), tr("On unseen ground")), strict=True):
+    for axes, title in zip(panels, (tr("As published"), tr("On regions kept aside")), strict=True):
         axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=0.8)
-        axes.set(title=title, xlim=(0, 1), ylim=(0, 1.01), xlabel=tr("Stable ground taken for landslide"))
+        axes.set(title=title, xlim=(0, 1), ylim=(0, 1.01), xlabel=tr("Stable ground classed as landslide"))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.set_box_aspect(1)
         axes.grid()
@@ -189,8 +189,8 @@ def draw_confusion_pair(figure: Figure, pair: Sequence[Scores]) -> None:
                 va="center",
                 color=ink,
             )
-        axes.set_title(tr("On unseen ground"))
-        axes.set_xticks((0, 1), (tr("Called landslide"), tr("Called stable")))
+        axes.set_title(tr("On regions kept aside"))
+        axes.set_xticks((0, 1), (tr("Classed as landslide"), tr("Classed as stable")))
         axes.set_yticks((0, 1), (tr("Landslide"), tr("Stable")))
         axes.tick_params(length=0)
 

@@ -30,7 +30,7 @@ class Bins:
         if len(stack) > MAX_FACTORS:
             raise LimitError(
                 tr(
-                    "A forest takes at most {most:,} factors, not {given:,}.",
+                    "A random forest can use at most {most:,} factors, not {given:,}.",
                     most=MAX_FACTORS,
                     given=len(stack),
                 )

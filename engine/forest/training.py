@@ -155,11 +155,11 @@ def _by_class(labels: np.ndarray, growth: Growth) -> tuple[np.ndarray, int, floa
 
 def _check_size(codes: np.ndarray) -> None:
     if not codes.size:
-        raise InputError(tr("A forest needs at least one point and one factor."))
+        raise InputError(tr("A random forest needs at least one point and one factor."))
     if codes.shape[1] > MAX_POINTS:
         raise LimitError(
             tr(
-                "A forest learns from at most {most:,} points, and there are {given:,}.",
+                "A random forest can use at most {most:,} points, and there are {given:,}.",
                 most=MAX_POINTS,
                 given=codes.shape[1],
             ),

@@ -186,7 +186,7 @@ def _ambiguity(name: object, text: str, possible: Readings, field: str) -> Input
             field=name,
             meanings=meanings,
         ),
-        tr("Say in which order its parts are written."),
+        tr("Choose the order of day, month and year."),
         field=field,
         choices=tuple(possible),
     )

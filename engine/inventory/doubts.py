@@ -66,7 +66,7 @@ def find_doubts(
     pairs = find_pairs(
         shapes, years, tolerances.likeness, progress.part(0.1, 0.5, tr("Comparing neighbours"))
     )
-    facts = measure(shapes, ground, progress.part(0.5, 1, tr("Reading the ground")), find_ridges=True)
+    facts = measure(shapes, ground, progress.part(0.5, 1, tr("Reading the terrain")), find_ridges=True)
 
     def doubts(
         kind: Doubt, rows: np.ndarray, evidence: Any, amounts: Any = np.nan, others: Any = None

@@ -73,7 +73,10 @@ def divide(features: Features, fragments: Mapping[int, list[Geometry]]) -> Edit:
 
 def split(features: Features, ids: Iterable[int], line: Geometry) -> Edit:
     """Split those of the landslides that the line cuts right across."""
-    fragments, failure = {}, InputError(tr("The line touches no outline."), tr("Draw it right across one."))
+    fragments, failure = (
+        {},
+        InputError(tr("The line touches no outline."), tr("Draw it all the way across an outline.")),
+    )
     for id_ in ids:
         try:
             fragments[id_] = outlines.split(features[id_].shape, line)
@@ -90,7 +93,10 @@ def reshape(features: Features, ids: Collection[int], line: Geometry) -> Edit:
     if len(crossed) > 1:
         raise InputError(tr("The line crosses several outlines."), tr("Select the one to reshape first."))
     if not crossed:
-        raise InputError(tr("The line does not cross an outline twice."), tr("Cross it, and cross it again."))
+        raise InputError(
+            tr("The line does not cross an outline twice."),
+            tr("Draw it so that it crosses the outline twice."),
+        )
     return set_shape(features, crossed[0], outlines.reshaped(features[crossed[0]].shape, line), tr("Reshape"))
 
 
@@ -98,7 +104,7 @@ def merge(features: Features, ids: Collection[int]) -> Edit:
     """The largest keeps its id and its values; the others fill in what it leaves empty."""
     if len(ids) < 2:
         raise InputError(
-            tr("Merging needs two or more shapes."), tr("Select them with Shift or Ctrl held down.")
+            tr("Merging needs two or more shapes."), tr("Press Shift or Ctrl while you select them.")
         )
     first, *others = ordered = sorted(ids, key=lambda id_: (-features[id_].shape.area, id_))
     shape = outlines.merged([features[id_].shape for id_ in ordered])

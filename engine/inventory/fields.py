@@ -102,17 +102,17 @@ def typed_value(field: str, kind: str, text: str) -> str | int | float | None:
     bits = {"TINYINT": 7, "SMALLINT": 15, "MEDIUMINT": 31}.get(kind, 63)
     if not abs(number) < (2**bits if whole else math.inf):
         if not whole:
-            cause = tr("{field} cannot be {text}: it holds numbers.", field=field, text=text)
+            cause = tr("{field} cannot be {text}: this field is for numbers.", field=field, text=text)
         elif bits < 63:
             cause = tr(
-                "{field} cannot be {text}: it holds whole numbers below {limit:,}.",
+                "{field} cannot be {text}: this field is for whole numbers below {limit:,}.",
                 field=field,
                 text=text,
                 limit=2**bits,
             )
         else:
-            cause = tr("{field} cannot be {text}: it holds whole numbers.", field=field, text=text)
-        raise InputError(cause, tr("Write one without separators."), field=field)
+            cause = tr("{field} cannot be {text}: this field is for whole numbers.", field=field, text=text)
+        raise InputError(cause, tr("Write the number without separators."), field=field)
     return number
 
 
@@ -153,6 +153,8 @@ def _typed_date(field: str, kind: str, text: str) -> str:
         raise InputError(error.cause, remedy, field=field) from error
     if kind.startswith("DATE") and span[0] != span[1]:
         raise InputError(
-            tr("{field} holds whole dates only.", field=field), tr("Write one as in 2008-05-12."), field=field
+            tr("{field} accepts only complete dates.", field=field),
+            tr("Write the date as in 2008-05-12."),
+            field=field,
         )
     return iso_text(span) + "T00:00:00.000" * (kind == "DATETIME")

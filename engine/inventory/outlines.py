@@ -18,7 +18,7 @@ def drawn_polygon(places: Sequence[Place]) -> Geometry:
     shape = repaired(shapely.Polygon(places)) if len(set(places)) >= 3 else shapely.Polygon()
     if shape.area <= SPECK:
         raise InputError(
-            tr("This outline encloses no ground."), tr("Click at least three corners, not in a line.")
+            tr("This outline has no area."), tr("Click at least three corners that are not in one line.")
         )
     return shape
 
@@ -73,7 +73,7 @@ def without_vertex(shape: Geometry, vertex: int) -> Geometry:
 
 def checked(shape: Geometry) -> Geometry:
     if not shape.is_valid:
-        raise InputError(tr("The outline would cross itself, so it was left as it was."))
+        raise InputError(tr("The outline would cross itself, so it was not changed."))
     return shape
 
 
@@ -83,7 +83,8 @@ def split(shape: Geometry, line: Geometry) -> list[Geometry]:
     fragments = [fragment for cut in cuts if len(cut) > 1 for fragment in cut]
     if not fragments:
         raise InputError(
-            tr("The line does not cut right across an outline."), tr("Start and end it outside.")
+            tr("The line does not go all the way across an outline."),
+            tr("Start and end it outside the outline."),
         )
     return gathered(fragments, [cut[0] for cut in cuts if len(cut) == 1])
 
@@ -102,7 +103,10 @@ def reshaped(shape: Geometry, line: Geometry) -> Geometry:
     """The line replaces the stretch of outline between its crossings: outside it adds, inside it trims."""
     cuts = [_cut(part, line) for part in _polygons(shape)]
     if not any(len(inside) > 1 or outside for inside, outside in cuts):
-        raise InputError(tr("The line does not cross an outline twice."), tr("Cross it, and cross it again."))
+        raise InputError(
+            tr("The line does not cross an outline twice."),
+            tr("Draw it so that it crosses the outline twice."),
+        )
     kept = [max(inside, key=lambda fragment: fragment.area) for inside, _ in cuts]
     return polygons_of(shapely.union_all([*kept, *(face for _, outside in cuts for face in outside)]))
 

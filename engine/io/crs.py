@@ -112,7 +112,7 @@ def metric_crs(crs: CRS, x: float, y: float) -> CRS:
     if not abs(lat) <= 90:
         raise InputError(
             tr(
-                "The coordinates {x:,.0f}, {y:,.0f} are no place on Earth in {crs}.",
+                "The coordinates {x:,.0f}, {y:,.0f} are not a place on the Earth in {crs}.",
                 x=x,
                 y=y,
                 crs=crs_name(crs),
@@ -158,9 +158,11 @@ def locate(
     if any(_overlaps(swapped, crs, grid, margin) for crs in declared or guesses):
         remedy = tr("Its x and y seem to be swapped: exchange the two columns' headings.")
     elif declared:
-        remedy = tr("Either it shows another area or its coordinate system is wrong: state the right one.")
+        remedy = tr("It shows another area, or its coordinate system is wrong. State the correct system.")
     else:
-        remedy = tr("It states no coordinate system and probably has another than the DEM: state it.")
+        remedy = tr(
+            "It states no coordinate system, and its system probably differs from the DEM's. State its system."
+        )
     raise InputError(
         tr(
             "{name} does not overlap the DEM. It spans {extent} ({crs}); the DEM spans {dem_extent} ({dem_crs}).",

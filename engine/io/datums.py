@@ -168,8 +168,8 @@ def _ask_if_unsure(name: str, crs: CRS, places: Places, cell: float) -> None:
     if math.isinf(error):
         cause = (
             tr(
-                "{name} is on the datum {datum}, whose shift to WGS 84 is not known here. It could land hundreds of "
-                "metres from its place.",
+                "{name} is on the datum {datum}, whose shift to WGS 84 is not known here. Its positions "
+                "could be hundreds of metres wrong.",
                 **facts,
             )
             if name

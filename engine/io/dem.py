@@ -92,7 +92,7 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
     heights = source.preview()
     if np.isnan(heights).all():
         raise InputError(
-            tr("{name} holds no heights: every cell is empty.", name=source.name),
+            tr("{name} has no heights: every cell is empty.", name=source.name),
             tr("Choose another file or band."),
             field="file",
         )
@@ -102,7 +102,7 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
                 "{name} looks like a hillshade or a picture, with brightness in place of heights.",
                 name=source.name,
             ),
-            tr("Choose the DEM that it was made from or, if it does hold heights, state their unit."),
+            tr("Choose the DEM that it was made from. If the file does contain heights, state their unit."),
             field="height_unit",
             choices=("metres",),
         )

@@ -54,7 +54,7 @@ def require_file(path: Path | str) -> Path:
     if any("\ud800" <= letter <= "\udfff" for letter in str(path)):
         raise InputError(
             tr(
-                "The path {path} holds letters of an unknown encoding.",
+                "The path {path} has characters in an unknown encoding.",
                 path=str(path).encode(errors="replace").decode(),
             ),
             tr("Rename the file or its folder."),

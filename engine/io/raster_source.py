@@ -197,10 +197,10 @@ def require_georeferencing(raster: Raster) -> None:
     if raster.dataset.transform.is_identity:
         raise InputError(
             tr(
-                "{path} has no georeferencing: nothing says where it lies or how large its cells are.",
+                "{path} has no georeferencing: its position and its cell size are unknown.",
                 path=raster.path,
             ),
-            tr("Put its world file (such as .tfw) beside it, or get a georeferenced copy from its source."),
+            tr("Put its world file (such as .tfw) beside it, or get a georeferenced copy from its provider."),
             field="file",
         )
 
@@ -215,7 +215,7 @@ def _choose_band(raster: Raster, band: int | None, hints: Sequence[str]) -> int:
         return candidates[0]
     listed = ", ".join(f"{index} ({text})" if text else str(index) for index, text in descriptions.items())
     raise InputError(
-        tr("{path} holds several bands.", path=raster.path)
+        tr("{path} has several bands.", path=raster.path)
         if band is None
         else tr("{path} has no band {band}.", path=raster.path, band=band),
         tr("Choose the band: {bands}.", bands=listed),

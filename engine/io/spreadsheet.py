@@ -50,8 +50,8 @@ def write_xlsx(path: Path, tables: Sequence[tuple[str, pd.DataFrame]], progress:
         if len(table) > MOST_XLSX_ROWS:
             raise LimitError(
                 trn(
-                    "'{title}' has {count:,} row, and a workbook holds {most:,}.",
-                    "'{title}' has {count:,} rows, and a workbook holds {most:,}.",
+                    "'{title}' has {count:,} row, and a workbook can have at most {most:,}.",
+                    "'{title}' has {count:,} rows, and a workbook can have at most {most:,}.",
                     len(table),
                     title=title,
                     most=MOST_XLSX_ROWS,

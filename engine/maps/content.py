@@ -21,17 +21,20 @@ def zone_content(record: MapRecord, style: Style) -> list[Table | Plot]:
     caption = sentences(
         tr("Shares leave out level ground and water.") if record.level_km2 else None,
         tr(
-            "Unseen landslides are what to expect of new ones: each was scored by a model that had not seen its region."
+            "The landslides kept aside show what to expect of new landslides. Each was scored by a model "
+            "trained without its region."
         )
         if is_validated
         else None,
         tr(
-            "The last two columns place the mapped landslides by the map's values; on the map, all are in the "
-            "highest zone."
+            "The last two columns count the mapped landslides by the map's values. On the map itself, all "
+            "of them are in the highest zone."
         )
         if record.landslides_km2
         else None,
-        tr("They flatter the model, which learned from those landslides.") if record.inventories else None,
+        tr("These columns are too optimistic, because the model was trained on those landslides.")
+        if record.inventories
+        else None,
     )
     content: list[Table | Plot] = [zone_table(zones, caption, with_surveyed=record.is_partly_surveyed)]
     if is_validated:
@@ -46,8 +49,8 @@ def zone_table(zones: Sequence[Zone], caption: str = "", *, with_surveyed: bool 
     columns: list[tuple[str, Callable[[Zone], float | None], int, int | None]] = [
         (tr("Area (km²)"), lambda zone: zone.area_km2, 1, 2),
         (tr("Area (%)"), lambda zone: zone.area_share, 100, 1),
-        (tr("Surveyed ground (%)"), lambda zone: zone.surveyed_share if with_surveyed else None, 100, 1),
-        (tr("Unseen landslides (%)"), lambda zone: zone.unseen_share, 100, 1),
+        (tr("Surveyed area (%)"), lambda zone: zone.surveyed_share if with_surveyed else None, 100, 1),
+        (tr("Landslides kept aside (%)"), lambda zone: zone.unseen_share, 100, 1),
         (tr("Landslides"), lambda zone: zone.landslides, 1, None),
         (tr("Landslide area (%)"), lambda zone: zone.landslide_area_share, 100, 1),
     ]
@@ -68,7 +71,8 @@ def zone_table(zones: Sequence[Zone], caption: str = "", *, with_surveyed: bool 
 
 def shares_plot(zones: Sequence[Zone]) -> Plot:
     caption = tr(
-        "A useful map has far more than its share of the landslides in the high zones, and few in the low."
+        "On a useful map, the share of landslides is much larger than the share of area in the high zones, "
+        "and small in the low zones."
     )
     return Plot(
         "zone-shares", tr("Area and landslides by zone"), partial(_draw_shares, zones), caption, (6.4, 2.8)
@@ -78,7 +82,7 @@ def shares_plot(zones: Sequence[Zone]) -> Plot:
 def _draw_shares(zones: Sequence[Zone], figure: Figure) -> None:
     axes, places = figure.subplots(), np.arange(len(zones))
     for shift, shares, label, colour in (
-        (-0.2, [zone.surveyed_share or 0 for zone in zones], tr("Surveyed ground"), GREY),
+        (-0.2, [zone.surveyed_share or 0 for zone in zones], tr("Surveyed area"), GREY),
         (0.2, [zone.unseen_share or 0 for zone in zones], tr("Landslides kept aside for testing"), VERMILION),
     ):
         bars = axes.bar(places + shift, shares, 0.38, color=colour, label=label)
@@ -100,5 +104,5 @@ def _draw_values(
     )
     for limit in breaks:
         axes.axvline(limit, color=GREY, linewidth=0.8)
-    axes.set(xlim=(0, 1), xlabel=tr("Susceptibility"), ylabel=tr("Share of the ranked ground"))
+    axes.set(xlim=(0, 1), xlabel=tr("Susceptibility"), ylabel=tr("Share of the ranked area"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))

@@ -126,10 +126,10 @@ def publish_map(
     )
     if not reference.any():
         raise InputError(
-            tr("There is nothing to map: no ground falls by {degrees}° or more.", degrees=ground.least_slope),
+            tr("There is nothing to map: no slope is {degrees}° or steeper.", degrees=ground.least_slope),
             tr("Check that the DEM's heights are in metres."),
         )
-    cutting = progress.part(0.85, 1, tr("Cutting zones"))
+    cutting = progress.part(0.85, 1, tr("Making zones"))
     values, areas, owner = _on_landslides(result.path(VALUES_FILE), grid, ground, cutting.quiet())
     count = len(LANDSLIDE_SHARES) if zoning == "landslide-share" else zones
     breaks = find_breaks(zoning, count, reference, histogram(values, areas)) if expected is None else expected

@@ -37,14 +37,14 @@ def with_interval(skill: Skill) -> str:
 def held_by_whole_area(score: Score) -> str:
     """For a result that ranked level ground too."""
     return tr(
-        "The most susceptible 20% of the area holds {share:.0%} of the landslides kept aside for testing.",
+        "The most susceptible 20% of the area contains {share:.0%} of the landslides kept aside for testing.",
         share=score.top_fifth_share,
     )
 
 
 def guessing(skill: Skill) -> str:
     return tr(
-        "Its AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), and landslides dropped at random score {chance:.2f}.",
+        "Its AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}). Landslides placed at random score {chance:.2f}.",
         auroc=skill.auroc,
         low=skill.low,
         high=skill.high,
@@ -63,7 +63,7 @@ def graded(skill: Skill) -> str:
             grade=GRADES[best],
         )
     return tr(
-        "The AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), which is anything from {worst} to {best}.",
+        "The AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}), which is between {worst} and {best}.",
         auroc=skill.auroc,
         low=skill.low,
         high=skill.high,
@@ -83,8 +83,8 @@ def only_regional(skill: Skill) -> list[str]:
         return []
     return [
         tr(
-            "Within a region the AUROC is only {auroc:.2f}: the model tells districts apart, but hardly one slope "
-            "from the next.",
+            "Within a region the AUROC is only {auroc:.2f}. The model finds differences between large "
+            "areas, but few between neighbouring slopes.",
             auroc=skill.within_regions,
         )
     ]
@@ -97,8 +97,9 @@ def in_plain_words(score: Score | None) -> list[str]:
     if not score.can_stand_alone:
         return [*only_regional(score.skill), *_no_gain(score.skill)]
     ranked = tr(
-        "Tested on parts of the area that it had not learned from, the model ranked a landslide above a stable place "
-        "{times:.0f} times in 100, where guessing gives {chance:.0f} (AUROC {auroc:.2f}).",
+        "The model was scored on parts of the area that were not used to train it. It ranked a landslide "
+        "above a stable place {times:.0f} times in 100 (AUROC {auroc:.2f}). Guessing gives {chance:.0f} in "
+        "100.",
         times=100 * score.auroc,
         chance=100 * score.auroc_chance,
         auroc=score.auroc,
@@ -109,12 +110,12 @@ def in_plain_words(score: Score | None) -> list[str]:
 def rests_on(basis: Basis) -> str:
     if not basis.landslides:
         return tr(
-            "The model is a ready-made one from other regions, and rests on the shape of the ground alone. No local "
-            "landslide has a part in it."
+            "This is a ready-made model from other regions. It uses only the shape of the terrain, and no "
+            "local landslides."
         )
     return trn(
-        "The model is a ready-made one from other regions, adjusted by {count:,} local landslide.",
-        "The model is a ready-made one from other regions, adjusted by {count:,} local landslides.",
+        "This is a ready-made model from other regions, adjusted with {count:,} local landslide.",
+        "This is a ready-made model from other regions, adjusted with {count:,} local landslides.",
         basis.landslides,
     )
 
@@ -129,13 +130,15 @@ def scored_elsewhere(basis: Basis) -> str:
     }
     if not basis.tried_with:
         return tr(
-            "On {sets} inventories elsewhere, maps made without local landslides scored an AUROC of {low:.2f} to "
-            "{high:.2f}: on average {mean:.2f}, where guessing gives 0.50 and slope alone {slope:.2f}.",
+            "On {sets} inventories elsewhere, maps made without local landslides scored an AUROC of "
+            "{low:.2f} to {high:.2f}. The average was {mean:.2f}. Guessing gives 0.50, and slope alone "
+            "{slope:.2f}.",
             **figures,
         )
     return tr(
-        "On {sets} inventories elsewhere, maps made from up to {given} local landslides scored an AUROC of {low:.2f} "
-        "to {high:.2f}: on average {mean:.2f}, where guessing gives 0.50 and slope alone {slope:.2f}.",
+        "On {sets} inventories elsewhere, maps made from up to {given} local landslides scored an AUROC of "
+        "{low:.2f} to {high:.2f}. The average was {mean:.2f}. Guessing gives 0.50, and slope alone "
+        "{slope:.2f}.",
         given=basis.tried_with,
         **figures,
     )
@@ -154,7 +157,7 @@ def suspicions(found: Disguises) -> list[str]:
     """What to say before any score."""
     if not (names := quoted([suspect.factor for suspect in found.suspect_factors], 6)):
         return []
-    said = [tr("Do not believe this score yet: {names} may be the inventory in disguise.", names=names)]
+    said = [tr("Do not trust this score yet: {names} may only repeat the inventory.", names=names)]
     if found.auroc_without_suspects is not None:
         said.append(
             tr("Without {names} the AUROC is {auroc:.2f}.", names=names, auroc=found.auroc_without_suspects)
@@ -164,7 +167,11 @@ def suspicions(found: Disguises) -> list[str]:
 
 def disguises(found: Disguises) -> list[str]:
     names = quoted(found.disguised_factors, 6)
-    return [tr("Left out for being the inventory in disguise: {names}.", names=names)] if names else []
+    return (
+        [tr("Factors left out because they only repeat the inventory: {names}.", names=names)]
+        if names
+        else []
+    )
 
 
 def baselines(skill: Skill) -> list[tuple[str, str]]:

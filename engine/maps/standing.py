@@ -38,7 +38,7 @@ def warnings_of(project: Project, item: Item) -> list[str]:
 def _warnings(project: Project, item: Item) -> list[str]:
     record, found = MAP.read(item), []
     if record.score and record.score.skill.is_guesswork:
-        found.append(tr("Do not base decisions on this map: its model cannot be told from guessing."))
+        found.append(tr("Do not base decisions on this map: its model is not clearly better than guessing."))
     if not is_consistent(record.consistency_ratio or 0):
         found.append(
             tr(
@@ -61,20 +61,20 @@ def _failure(test: Item, *, is_stale: bool) -> str:
     record = TEST.read(test)
     if is_stale:
         return tr(
-            "Do not base decisions on this map until '{test}' is brought up to date: when that test was last run, "
-            "the map could not be told from guessing.",
+            "Do not base decisions on this map until '{test}' is updated. When that test was last run, the "
+            "map was not clearly better than guessing.",
             test=test.name,
         )
     if record.until:
         return tr(
-            "Do not base decisions on this map: a model made in the same way from the landslides up to {until} "
-            "could not be told from guessing on the later ones (AUROC {auroc:.2f}).",
+            "Do not base decisions on this map. A model was made in the same way from the landslides up to "
+            "{until}. On the later landslides, it was not clearly better than guessing (AUROC {auroc:.2f}).",
             until=record.until,
             auroc=record.auroc,
         )
     return tr(
-        "Do not base decisions on this map: on the landslides of '{inventory}', it could not be told from guessing "
-        "(AUROC {auroc:.2f}).",
+        "Do not base decisions on this map: on the landslides of '{inventory}', it was not clearly better "
+        "than guessing (AUROC {auroc:.2f}).",
         inventory=record.inventory,
         auroc=record.auroc,
     )

@@ -37,16 +37,17 @@ class CellAnswer:
             return tr("Level ground or water: it cannot fail, but debris from the slopes above may reach it.")
         if self.on_landslide:
             said = [
-                tr("{zone}: this ground is on a mapped landslide.", zone=self.label),
+                tr("{zone}: this place is on a mapped landslide.", zone=self.label),
                 tr(
-                    "Such ground is always in the highest zone, whatever its value ({value:.2f}).",
+                    "A mapped landslide is always in the highest zone. Its value ({value:.2f}) does not "
+                    "change that.",
                     value=self.value,
                 ),
             ]
         elif self.reasons:
             said = [
                 tr(
-                    "{zone}: {value:.2f}, against {usual:.2f} for ordinary ground.",
+                    "{zone}: the value is {value:.2f}. Typical ground has {usual:.2f}.",
                     zone=self.label,
                     value=self.value,
                     usual=self.reasons.usual,
@@ -56,12 +57,12 @@ class CellAnswer:
             said = [tr("{zone}: the value is {value:.2f}.", zone=self.label, value=self.value)]
         if self.outside and not self.on_landslide:
             said.append(
-                tr("A factor has no value here, so the value is a guess.")
+                tr("A factor has no data here, so the value is unreliable.")
                 if self.guesses_are_gaps
-                else tr("The model did not learn from such ground, so the value is a guess.")
+                else tr("The model was not trained on ground like this, so the value is unreliable.")
             )
         if self.is_raised:
-            said.append(tr("It lies beyond the corridor that was surveyed, and so is not called low."))
+            said.append(tr("This place is outside the surveyed corridor, so it is not classed as low."))
         return sentences(*said)
 
 

@@ -42,33 +42,36 @@ def describe_map(project: Project, item: Item) -> Description:
         details += scores.without_score(record.basis)
     elif record.model:
         details += [
-            tr("The model was trained elsewhere, so its score does not hold here."),
+            tr("The model was trained in another area, so its score is not valid here."),
             hint(tr("Test the map on local landslides.")),
         ]
     else:
         details += [tr("The map has no score of its own."), hint(tr("Test it on mapped landslides."))]
     if record.beyond_corridor:
         details.append(
-            tr("The landslides were mapped only along a corridor, so no ground beyond it is called low.")
+            tr("The landslides were mapped only along a corridor, so no place outside it is classed as low.")
         )
     if record.outside_share and not record.least_slope:
         share = share_text(record.outside_share)
-        details.append(tr("On {share} of the area the zone is a guess.", share=share))
+        details.append(tr("On {share} of the area the zone is unreliable.", share=share))
     elif record.outside_share and record.guesses_are_gaps:
         details.append(
             tr(
-                "On {share} of the slopes the zone is a guess, since a factor has no value there.",
+                "On {share} of the slopes the zone is unreliable, because a factor has no value there.",
                 share=share_text(record.outside_share),
             )
         )
     elif record.outside_share:
         details.append(
             tr(
-                "On {share} of the slopes the zone is a guess, since the model did not learn from such ground.",
+                "On {share} of the slopes the zone is unreliable, because the model was not trained on "
+                "similar ground.",
                 share=share_text(record.outside_share),
             )
         )
-    details.append(tr("The values rank places against each other; they are not a probability of failure."))
+    details.append(
+        tr("The values rank places from less to more susceptible. They are not a probability of failure.")
+    )
     numbers.append((tr("Zones by"), str(zoning_label(record))))
     for label, km2 in (
         (tr("Mapped landslides, in the highest zone"), record.landslides_km2),
@@ -81,7 +84,7 @@ def describe_map(project: Project, item: Item) -> Description:
         details,
         [*warnings_of(project, item), *(scores.suspicions(score) if score else ())],
         numbers,
-        [tr("No cell falls in these zones: {names}.", names=quoted(empty))] if empty else [],
+        [tr("These zones have no cells: {names}.", names=quoted(empty))] if empty else [],
     )
 
 
@@ -95,16 +98,16 @@ def _high_zones(record: MapRecord) -> str:
     held = sum(zone.unseen_share or 0 for zone in high)
     if record.is_partly_surveyed:
         return tr(
-            "The high zones ({names}) cover {share:.0%} of the slopes and {surveyed:.0%} of the surveyed ones, with "
-            "{held:.0%} of the landslides that the model had not seen.",
+            "The high zones ({names}) cover {share:.0%} of the slopes and {surveyed:.0%} of the surveyed "
+            "slopes. They contain {held:.0%} of the landslides kept aside for testing.",
             names=names,
             share=share,
             surveyed=sum(zone.surveyed_share or 0 for zone in high),
             held=held,
         )
     return tr(
-        "The high zones ({names}) cover {share:.0%} of the slopes, with {held:.0%} of the landslides that the model "
-        "had not seen.",
+        "The high zones ({names}) cover {share:.0%} of the slopes. They contain {held:.0%} of the "
+        "landslides kept aside for testing.",
         names=names,
         share=share,
         held=held,

@@ -58,7 +58,7 @@ def make_regions(
     if needs_score and not len(landslides):
         raise InputError(
             tr("Without landslides, a model needs all the usual terrain factors."),
-            tr("Use them all, and none cut into classes, or add an inventory."),
+            tr("Use all of them, with none divided into classes, or add an inventory."),
             field="factors",
         )
     require_stable_ground(landslides, ground)
@@ -83,11 +83,12 @@ def make_regions(
     apart = trn("They form {count:,} group.", "They form {count:,} groups that do not touch.", len(middles))
     raise InputError(
         sentences(
-            tr("There are too few landslides, or they are too tightly clustered, for an honest score."),
+            tr("The landslides are too few, or too close together, for a reliable score."),
             counted,
             apart if len(middles) < len(landslides) else None,
             tr(
-                "It takes {regions} separate regions, each with {fewest} or more and with stable ground.",
+                "A score needs {regions} separate regions. Each must have stable ground and {fewest} or "
+                "more landslides.",
                 regions=least,
                 fewest=FEWEST_IN_A_FOLD,
             ),
@@ -173,8 +174,8 @@ def require_stable_ground(landslides: Landslides, ground: StudyArea) -> None:
         largest = landslides.ids[np.argmax(shapely.area(landslides.outlines))]
         raise InputError(
             tr(
-                "No stable ground is left to learn from: landslides touch all but {stable:,} of the {usable:,} "
-                "surveyed cells.",
+                "No stable ground is left for training: only {stable:,} of the {usable:,} surveyed cells "
+                "touch no landslide.",
                 stable=stable,
                 usable=usable,
             ),

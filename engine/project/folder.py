@@ -124,7 +124,7 @@ class Project:
             return item
         names = ", ".join(item.name for item in self.items)
         raise InputError(
-            tr("{project} holds nothing named '{name}'.", project=self.folder.name, name=name),
+            tr("{project} has no item named '{name}'.", project=self.folder.name, name=name),
             tr("Choose one of: {names}.", names=names),
         )
 
@@ -143,7 +143,7 @@ class Project:
             return path
         if not self.folder.is_dir():
             raise ProjectError(
-                tr("{folder} can no longer be reached.", folder=self.folder), tr("Connect its drive again.")
+                tr("{folder} is no longer available.", folder=self.folder), tr("Connect its drive again.")
             )
         if missing:
             cause = tr(
@@ -187,7 +187,7 @@ class Project:
                     self._commit(change, progress)
             except MemoryError as error:
                 raise LimitError(
-                    tr("This machine ran out of memory. The project is as it was."),
+                    tr("This computer does not have enough memory. The project was not changed."),
                     tr("Close other programs, or use a smaller file, coarser cells or a clipped DEM."),
                 ) from error
             finally:
@@ -344,4 +344,4 @@ def _write_errors(folder: Path) -> Iterator[None]:
     except OSError as error:
         reason, remedy = explain(error)
         failure = tr("Nothing could be saved in {folder}.", folder=folder)
-        raise ProjectError(sentences(failure, reason, tr("The project is as it was.")), remedy) from error
+        raise ProjectError(sentences(failure, reason, tr("The project was not changed.")), remedy) from error

@@ -151,7 +151,8 @@ class Item(Record):
         except ValidationError as error:
             raise ProjectError(
                 tr(
-                    "The project file is damaged at the entry '{entry}' of '{name}', as if it had been edited by hand.",
+                    "The project file is damaged at the entry '{entry}' of '{name}'. It may have been "
+                    "edited by hand.",
                     entry=".".join(map(str, error.errors()[0]["loc"])),
                     name=self.name,
                 ),

@@ -76,7 +76,7 @@ def read_manifest(folder: Path) -> Manifest:
         if (folder / PREVIOUS_NAME).exists():
             raise ProjectError(tr("{path} is missing.", path=path), _how_to_restore()) from None
         raise ProjectError(
-            tr("{folder} is not a Scarpline project: it holds no {file}.", folder=folder, file=MANIFEST_NAME),
+            tr("{folder} is not a Scarpline project: it has no {file}.", folder=folder, file=MANIFEST_NAME),
             tr("Check the path, or start a new project from a DEM."),
         ) from None
     except OSError as error:
@@ -102,7 +102,8 @@ def damage_error(folder: Path, fault: str, place: str = "") -> ProjectError:
 
 def _how_to_restore() -> str:
     return tr(
-        "Restore it from a backup, or copy {file} over it to go back by one change.", file=PREVIOUS_NAME
+        "Restore it from a backup, or replace it with a copy of {file}. That copy lacks only the last change.",
+        file=PREVIOUS_NAME,
     )
 
 

@@ -87,7 +87,8 @@ def require_own_grid(project: ProjectFiles) -> None:
         return  # Whatever needs the DEM will say so, and the rest can still be exported.
     raise ProjectError(
         tr(
-            "The grid in {path} is not that of the project's DEM: one of them was changed outside Scarpline.",
+            "The grid in {path} differs from the grid of the project's DEM. One of them was changed outside "
+            "Scarpline.",
             path=project.folder / MANIFEST_NAME,
         ),
         tr("Restore it from a backup, or start a new project from the DEM."),
@@ -124,7 +125,10 @@ def _require_own_ids(project: ProjectFiles, item: Item) -> None:
     query = "SELECT count(*) - count(DISTINCT landslide_id) FROM landslides"
     if item.kind == "inventory" and _ask(project, item, query):
         raise InputError(
-            tr("Another program left rows of '{name}' without a landslide_id of their own.", name=item.name),
+            tr(
+                "After editing in another program, some rows of '{name}' have no unique landslide_id.",
+                name=item.name,
+            ),
             tr("Import {path} as a new inventory, which numbers them.", path=project.path(item)),
         )
 

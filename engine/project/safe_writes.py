@@ -40,7 +40,7 @@ def explain(error: OSError) -> tuple[str, str]:
         return tr("Access was denied."), remedy
     remedy = tr("Check the name, and that the drive is connected and has free space.")
     if error.errno is None or error.errno == errno.EIO:
-        return tr("A write was cut short."), remedy
+        return tr("A file was only partly written."), remedy
     return tr("The system says: {reason}.", reason=os.strerror(error.errno)), remedy
 
 

@@ -74,5 +74,5 @@ def _change(link: Link, items: Sequence[Item], user: str) -> str | None:
         if added := [name for name in wanted if name not in link.found]:
             return tr("'{name}' was added.", name=added[0])
         if link.need.use == "learned" and (barred := [name for name in link.found if name not in wanted]):
-            return tr("'{name}' is now held out for a test.", name=barred[0])
+            return tr("'{name}' is now kept aside for testing.", name=barred[0])
     return None

@@ -57,7 +57,7 @@ class Style(Record):
             if ramp not in colormaps:
                 raise ValueError(
                     tr(
-                        "There is no colour ramp '{ramp}', but there are {usual}.",
+                        "There is no colour ramp '{ramp}'. The usual ramps are {usual}.",
                         ramp=ramp,
                         usual=USUAL_RAMPS,
                     )

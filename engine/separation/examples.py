@@ -107,10 +107,7 @@ def has_runout(outlines: np.ndarray, known: np.ndarray) -> np.ndarray:
 def require_both_classes(outlines: np.ndarray, known: np.ndarray) -> None:
     if not has_runout(outlines, known).any():
         raise InputError(
-            tr(
-                "The examples hold only one class: every mapped source covers its whole landslide, "
-                "so none shows any runout."
-            ),
+            tr("The examples show no runout: every mapped source covers its whole landslide."),
             tr("Import the source areas alone, without the runouts or the whole outlines."),
         )
 

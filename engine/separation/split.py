@@ -46,12 +46,17 @@ class Separation:
 
 def polygons_of(inventory: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     if inventory.empty:
-        raise InputError(tr("The inventory holds no landslides yet."), tr("Draw some."), field="inventory")
+        raise InputError(
+            tr("The inventory has no landslides yet."), tr("Draw some landslides first."), field="inventory"
+        )
     polygons = inventory[shapely.area(inventory.geometry.to_numpy()) > 0]
     if polygons.empty:
         raise InputError(
-            tr("The inventory holds only points, and a point cannot be split into source and runout."),
-            tr("Import the landslides as outlines, or go on without this step: a model can train on points."),
+            tr("The inventory has only points, and a point cannot be split into source and runout."),
+            tr(
+                "Import the landslides as outlines, or continue without this step: a model can train on "
+                "points."
+            ),
         )
     return polygons
 

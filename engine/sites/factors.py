@@ -7,14 +7,14 @@ from engine.text import msg, tr
 from engine.workflow.step import Push
 
 THEMES = (
-    (msg("the steepness of the ground"), ("slope", "mean_slope", "relief")),
-    (msg("its place on the hillside"), ("position", "relative_height", "height_above_drainage")),
-    (msg("how much water drains through it"), ("catchment_area", "twi", "spi")),
-    (msg("its hollow or rounded shape"), ("plan_curvature", "profile_curvature", "curvature")),
-    (msg("the way that it faces"), ("aspect", "northness", "eastness")),
-    (msg("how rough the ground is"), ("tri", "roughness")),
-    (msg("its altitude"), ("elevation",)),
-    (msg("its distance from a stream"), ("stream_distance",)),
+    (msg("the slope angle"), ("slope", "mean_slope", "relief")),
+    (msg("the position on the hillside"), ("position", "relative_height", "height_above_drainage")),
+    (msg("the amount of water that drains through the site"), ("catchment_area", "twi", "spi")),
+    (msg("the concave or convex shape of the ground"), ("plan_curvature", "profile_curvature", "curvature")),
+    (msg("the direction that the slope faces"), ("aspect", "northness", "eastness")),
+    (msg("the roughness of the ground"), ("tri", "roughness")),
+    (msg("the elevation"), ("elevation",)),
+    (msg("the distance from a stream"), ("stream_distance",)),
 )
 """Each with the beginnings of its factors' names."""
 WITH_VALUE = "slope", "elevation", "stream_distance"

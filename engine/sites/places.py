@@ -30,8 +30,8 @@ WGS84 = "EPSG:4326"
 NAME_FIELDS = "name", "nombre", "nama", "nom", "site", "plot", "parcel", "road", "ref", "label", "id"
 EITHER_ORDER = phrase(
     "sites.either-order",
-    "Both orders of these numbers lie on the map. The first was taken as east and the second as north: add N and E "
-    "to say otherwise.",
+    "These numbers give a place on the map in either order. The first was read as east and the second as "
+    "north. To change that, add N and E.",
 )
 
 
@@ -78,7 +78,7 @@ def usable(shape: shapely.Geometry) -> shapely.Geometry:
         shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
     if shape.is_empty or (is_plot and not shape.area):
         raise InputError(
-            tr("The plot is empty: its outline encloses no ground."),
+            tr("The outline of the plot of land has no area."),
             tr("Give it at least three corners that are not in one line."),
             field="at",
         )
@@ -88,9 +88,9 @@ def usable(shape: shapely.Geometry) -> shapely.Geometry:
 def off_the_map(grid: Grid) -> OffTheMapError:
     left, bottom, right, top = grid.bounds
     return OffTheMapError(
-        tr("This place is off the map, so nothing is known of it."),
+        tr("This place is outside the map, so there is no answer for it."),
         tr(
-            "Check the coordinate. The map runs from {corner} to {opposite}.",
+            "Check the coordinate. The map extends from {corner} to {opposite}.",
             corner=position(grid, left, bottom, 2),
             opposite=position(grid, right, top, 2),
         ),

@@ -43,7 +43,7 @@ def answer_all(
         except InputError as error:
             if error.field != "at":
                 raise
-            label = tr("Off the map") if isinstance(error, OffTheMapError) else tr("No answer")
+            label = tr("Outside the map") if isinstance(error, OffTheMapError) else tr("No answer")
             return Unanswered(site, label, error.cause)
 
     return [answer(site) for site in progress.each(sites)]

@@ -25,7 +25,7 @@ def verdict(answer: SiteAnswer) -> str:
 
 
 def out_of_date(reason: str | None) -> str:
-    said = tr("The zoning is out of date."), reason, tr("Bring it up to date before you rely on this answer.")
+    said = tr("The zoning is out of date."), reason, tr("Update it before you rely on this answer.")
     return sentences(*said) if reason else ""
 
 
@@ -36,7 +36,7 @@ def findings(answer: SiteAnswer) -> list[tuple[str, str]]:
         (tr("Stability of the zone"), _stability(answer)),
         (tr("Nearest landslides"), _landslides(answer)),
         (tr("Slope above"), _slope(answer)),
-        (tr("Leading factors"), _factors(answer)),
+        (tr("Main factors"), _factors(answer)),
         (tr("Place"), _place(answer)),
     )
     return [pair for pair in said if pair[1]]
@@ -50,7 +50,10 @@ def reason(answer: SiteAnswer) -> str:
         ):
             return tr("The site is on a mapped landslide. Ground that has moved can move again.")
         case Reason.LANDSLIDE:
-            return tr("The site is at the edge of a mapped landslide, closer than the map can tell apart.")
+            return tr(
+                "The site is at the edge of a mapped landslide. The map is not precise enough to show "
+                "whether it is inside or outside."
+            )
         case Reason.DEBRIS:
             return tr("Debris from the slopes above may reach the site.")
         case Reason.LEVEL:
@@ -66,17 +69,22 @@ def reason(answer: SiteAnswer) -> str:
             return tr("The geologist has set this zone by hand.")
         case Reason.UNFAMILIAR:
             return tr(
-                "Too little is known of this ground to give it a zone. That does not mean that it is safe."
+                "There is too little information to give this place a zone. That does not mean that it is safe."
             )
         case Reason.SURROUNDINGS:
-            return tr("The site takes the zone of the ground around it, as the map shows no smaller patches.")
+            return tr(
+                "The site gets the zone of the area around it, because the map shows no smaller patches."
+            )
         case Reason.PARCEL:
             return tr("Another part of the same parcel is in this zone.")
     if found.zone == LOWEST:
         return tr("Few landslides start on ground like this, and no debris is expected to reach it.")
     if found.zone == answer.record.ranked[-1].zone:
-        return tr("The slopes here are among those of the area that are most likely to fail.")
-    return tr("Landslides can start on slopes like these, though less often than on the worst of the area.")
+        return tr("The slopes here are among the most likely to fail in the study area.")
+    return tr(
+        "Landslides can start on slopes like these, but less often than on the most susceptible slopes of "
+        "the study area."
+    )
 
 
 def _extent(answer: SiteAnswer) -> str:
@@ -88,13 +96,14 @@ def _extent(answer: SiteAnswer) -> str:
             else tr("under 1% is {zone}", zone=classes[zone].label)
             for zone, share in found.shares.items()
         ]
-        said.append(tr("Of the plot, {shares}. The worst part decides.", shares=shares))
+        said.append(tr("Of the plot of land, {shares}. The worst part sets the zone.", shares=shares))
     if found.off_map_share:
-        said.append(tr("Part of the site is off the map, and was not assessed."))
+        said.append(tr("Part of the site is outside the map, and was not assessed."))
     elif found.shares and found.zone not in found.shares and found.reason != Reason.LANDSLIDE:
         said.append(
             tr(
-                "The map draws it in {drawn}, but within a cell of {zone}, and the worse of the two counts.",
+                "The map shows the site in {drawn}, but it is within one cell of {zone}. The worse of the "
+                "two zones applies.",
                 drawn=classes[next(iter(found.shares))].label,
                 zone=answer.zone.label,
             )
@@ -102,7 +111,7 @@ def _extent(answer: SiteAnswer) -> str:
     if worse := answer.worse:
         said.append(
             tr(
-                "Worse ground ({zone}) begins {distance} to the {direction}.",
+                "A worse zone ({zone}) begins {distance} to the {direction}.",
                 zone=classes[worse.zone].label,
                 distance=length(worse.distance),
                 direction=direction(worse.bearing),
@@ -116,12 +125,15 @@ def _stability(answer: SiteAnswer) -> str:
         is_modelled = answer.found.reason == Reason.SUSCEPTIBILITY
         return tr("This was not measured for this map.") if is_modelled else ""
     return sentences(
-        tr("The zone is in doubt.") if round(share, 2) < FIRM else None,
+        tr("The zone is uncertain.") if round(share, 2) < FIRM else None,
         tr(
-            "The site keeps its zone in {share:.0%} of the trials that leave out some of the landslides.",
+            "The model was trained again several times, each time without some of the landslides. The site "
+            "keeps its zone in {share:.0%} of these trials.",
             share=share,
         ),
-        tr("They do not test how far debris runs.") if answer.found.reason == Reason.DEBRIS else None,
+        tr("The trials do not test how far debris travels.")
+        if answer.found.reason == Reason.DEBRIS
+        else None,
     )
 
 
@@ -144,14 +156,14 @@ def _landslides(answer: SiteAnswer) -> str:
         return tr("No landslides have been mapped in this project.")
     if not answer.landslides:
         return tr(
-            "None is mapped within {distance}. That does not prove that there is none.",
+            "No landslide is mapped within {distance}. That does not prove that there is none.",
             distance=length(NEARBY_M),
         )
     return sentences(*map(_landslide, answer.landslides))
 
 
 def _landslide(one: NearLandslide) -> str:
-    what = tr("One of {area}", area=_area(one.area)) if one.area else tr("One")
+    what = tr("A landslide of {area}", area=_area(one.area)) if one.area else tr("A landslide")
     if not one.distance:
         return tr("{landslide} lies on the site.", landslide=what)
     where = {"landslide": what, "distance": length(one.distance), "direction": direction(one.bearing)}
@@ -183,7 +195,7 @@ def _slope(answer: SiteAnswer) -> str:
             angle=section.angle,
             steepest=section.steepest,
         ),
-        tr("It goes on rising beyond that.") if section.is_open and not edge else None,
+        tr("It continues to rise beyond that.") if section.is_open and not edge else None,
         edge,
     )
 
@@ -199,22 +211,26 @@ def _factors(answer: SiteAnswer) -> str:
         [name for name, amount in themes if sign * amount > least][:LEADING] for sign in (1, -1)
     )
     said = [
-        tr("The model finds a landslide more likely here because of {factors}.", factors=raising)
+        tr("The model rates a landslide as more likely here because of {factors}.", factors=raising)
         if raising
         else None,
-        tr("The model finds a landslide less likely here because of {factors}.", factors=lowering)
+        tr("The model rates a landslide as less likely here because of {factors}.", factors=lowering)
         if lowering
         else None,
     ]
     return sentences(
         *(said if cell.value > cell.reasons.usual else reversed(said)),
-        tr("The model did not learn from such ground, so this is a guess.") if cell.outside else None,
-        tr("None of this keeps debris from above away.") if decided_by == Reason.DEBRIS else None,
+        tr("The model was not trained on ground like this, so this answer is unreliable.")
+        if cell.outside
+        else None,
+        tr("These factors do not protect the site from debris that comes from above.")
+        if decided_by == Reason.DEBRIS
+        else None,
     )
 
 
 def _place(answer: SiteAnswer) -> str:
     where = position(answer.grid, *answer.found.spot)
     if area := answer.site.shape.area:
-        return tr("A plot of {area}, judged at {position}.", area=_area(area), position=where)
+        return tr("A plot of land of {area}, assessed at {position}.", area=_area(area), position=where)
     return where

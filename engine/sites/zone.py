@@ -43,7 +43,7 @@ def chosen_zoning(project: Project, name: str | None = None) -> Item:
         return project[name]
     if not (found := ZONING.items(project)):
         raise InputError(
-            tr("The project has no zoning yet, and a site's answer comes from it."),
+            tr("The project has no zoning yet. An answer for a site needs one."),
             tr("Make it first, with 'scarpline run PROJECT zoning'."),
         )
     return found[-1]
@@ -57,7 +57,7 @@ def zone_of(project: Project, zoning: Item, shape: shapely.Geometry) -> SiteZone
     part = grid.part(block := grid.block_around(shape.bounds, margin=2))
     if part.size > MOST_CELLS:
         raise InputError(
-            tr("The plot is too large for a site's answer."),
+            tr("The plot of land is too large for one site."),
             tr("Draw a smaller one, or export a map sheet of it."),
             field="at",
         )
@@ -69,7 +69,7 @@ def zone_of(project: Project, zoning: Item, shape: shapely.Geometry) -> SiteZone
     drawn, pieces = (values[~shapely.is_empty(pieces)] for values in (polygons["zone"].to_numpy(int), pieces))
     if not (met := {*drawn.tolist(), *zones[touched].astype(int).tolist()}):
         raise OffTheMapError(
-            tr("This place is off the map: the DEM has no heights there."),
+            tr("This place is outside the map: the DEM has no heights there."),
             tr("Check the coordinate, or start from a DEM that covers the place."),
             field="at",
         )

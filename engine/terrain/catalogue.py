@@ -18,16 +18,22 @@ STANDARD = {
     "elevation": TerrainFactor(msg("Elevation"), "m", msg("Height of the ground.")),
     "slope": TerrainFactor(msg("Slope"), "°", msg("Steepness of the ground.")),
     "aspect": TerrainFactor(
-        msg("Aspect"), "°", msg("The way the slope faces, clockwise from true north. Empty on flats.")
+        msg("Aspect"),
+        "°",
+        msg("The direction that the slope faces, clockwise from true north. Flat cells have no value."),
     ),
     "plan_curvature": TerrainFactor(
-        msg("Plan curvature"), "1/m", msg("Bend of the contour: positive on spurs, negative in hollows.")
+        msg("Plan curvature"),
+        "1/m",
+        msg("Curvature along the contour: positive on spurs, negative in hollows."),
     ),
     "profile_curvature": TerrainFactor(
-        msg("Profile curvature"), "1/m", msg("Bend down the slope: positive where it steepens.")
+        msg("Profile curvature"),
+        "1/m",
+        msg("Curvature down the slope: positive where the slope becomes steeper."),
     ),
     "curvature": TerrainFactor(
-        msg("Curvature"), "1/m", msg("Bend in all directions: positive where the ground is convex.")
+        msg("Curvature"), "1/m", msg("Curvature in all directions: positive where the ground is convex.")
     ),
     "tri": TerrainFactor(
         msg("Ruggedness (TRI)"), "m", msg("How much a cell differs in height from its eight neighbours.")
@@ -50,8 +56,10 @@ _RELATIVE_HEIGHT = msg("0 at the lowest point of the window, 1 at the highest.")
 _MEAN_SLOPE = msg("Mean steepness in the window.")
 
 CONTEXT = {
-    "northness": TerrainFactor(msg("Northness"), "", msg("1 facing north, -1 facing south, 0 on flats.")),
-    "eastness": TerrainFactor(msg("Eastness"), "", msg("1 facing east, -1 facing west, 0 on flats.")),
+    "northness": TerrainFactor(
+        msg("Northness"), "", msg("1 facing north, -1 facing south, 0 on flat ground.")
+    ),
+    "eastness": TerrainFactor(msg("Eastness"), "", msg("1 facing east, -1 facing west, 0 on flat ground.")),
     "height_above_drainage": TerrainFactor(
         msg("Height above drainage"), "m", msg("Height above the stream that the cell drains to.")
     ),

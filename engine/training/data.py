@@ -138,7 +138,7 @@ def gather(
     if not (len(landslides) or is_bare):
         raise InputError(
             tr("Every landslide lies on level ground or water."),
-            tr("Check the landslides' places, and that the DEM's heights are in metres."),
+            tr("Check the positions of the landslides, and that the DEM's heights are in metres."),
             field="inventory",
         )
     followed = {name for corridor in surveyed.corridors for name in corridor.lines}

@@ -82,7 +82,7 @@ def inventories_named(project: Project, names: Sequence[str], field: str = "inve
                 tr("Choose one of: {names}.", names=", ".join(held)) if held else str(INVENTORY.how_to_get)
             )
             raise InputError(
-                tr("The project holds no inventory named '{name}'.", name=name), remedy, field=field
+                tr("The project has no inventory named '{name}'.", name=name), remedy, field=field
             )
     return [held[name] for name in names]
 
@@ -123,7 +123,7 @@ def needs(project: Project, settings: GroundSettings) -> dict[str, Need]:
         wanted[f"learned {name}"] = Need(kinds=(INVENTORY.name,), name=name)
     if not learned and (held_out := [item.name for item in INVENTORY.items(project) if item.held_out]):
         raise InputError(
-            tr("Every inventory is held out for a test: {names}.", names=quoted(held_out)),
+            tr("Every inventory is kept aside for testing: {names}.", names=quoted(held_out)),
             tr("Choose the one to learn from."),
             field="inventory",
         )

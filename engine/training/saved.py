@@ -233,4 +233,4 @@ def _are_kinds(kinds: np.ndarray, landslide: np.ndarray) -> bool:
 
 
 def _damaged(path: Path) -> InputError:
-    return InputError(tr("{path} is damaged, or holds no model.", path=path), tr("Train the model again."))
+    return InputError(tr("{path} is damaged, or has no model.", path=path), tr("Train the model again."))

@@ -23,14 +23,14 @@ class GroundSettings(Settings):
     inventory: str | None = setting(
         None,
         msg("Inventory"),
-        msg("The landslides to learn from. Those of other inventories never count as stable ground."),
+        msg("The landslides to learn from. Landslides of other inventories never count as stable ground."),
         kinds=("inventory",),
-        unset=msg("all but those held out for tests"),
+        unset=msg("all except those kept aside for testing"),
     )
     also: tuple[str, ...] = setting(
         (),
         msg("Also learn from"),
-        msg("More inventories to learn from, such as one that has served as a test."),
+        msg("More inventories to learn from, such as one that was used for a test."),
         kinds=("inventory",),
         unset=msg("no others"),
         expert=True,
@@ -39,15 +39,15 @@ class GroundSettings(Settings):
         None,
         msg("Learn from"),
         msg(
-            "Sources show where slopes fail. Whole outlines also hold ground that was only run over. Automatic takes "
-            "sources, except where the published study is repeated."
+            "Sources show where slopes fail. Whole outlines also include the runout. Automatic uses "
+            "sources, except when the published study is repeated."
         ),
         labels={"source": msg("Sources only"), "whole": msg("Whole landslides")},
     )
     factors: tuple[str, ...] = setting(
         (),
         msg("Factors"),
-        msg("Use exactly these. Automatic takes the terrain factors and every factor that you added."),
+        msg("Use exactly these factors. Automatic uses the terrain factors and every factor that you added."),
         kinds=("factor", "category"),
         expert=True,
     )
@@ -55,8 +55,8 @@ class GroundSettings(Settings):
         10,
         msg("Regions"),
         msg(
-            "The area is cut into this many folds, and each is scored by a model that never saw it. "
-            "Few or clustered landslides get fewer."
+            "The area is divided into this many regions. Each is scored by a model trained on the others. "
+            "Fewer regions are used if the landslides are few or close together."
         ),
         low=2,
         high=20,
@@ -64,12 +64,12 @@ class GroundSettings(Settings):
     )
     survey: Literal["inferred", "whole-dem"] = setting(
         "inferred",
-        msg("Surveyed ground"),
+        msg("Surveyed area"),
         msg(
-            "Matters only without a surveyed area. Ground that nobody searched would pass for stable, so an "
-            "inventory is taken to speak for the ground around its landslides, or for the corridor that they keep to."
+            "Used only if the project has no surveyed area. Places that nobody searched must not count as "
+            "stable. So by default, only the area or corridor around the landslides counts as surveyed."
         ),
-        labels={"inferred": msg("Judge from the landslides"), "whole-dem": msg("The whole DEM")},
+        labels={"inferred": msg("Estimate from the landslides"), "whole-dem": msg("The whole DEM")},
         expert=True,
     )
 
@@ -111,20 +111,20 @@ class TrainSettings(GroundSettings):
     sampling: Sampling = setting(
         "random-3",
         msg("Points in each landslide"),
-        msg("Where the factors are read in each landslide. Stable points are drawn outside all of them."),
+        msg("Where the factors are read in each landslide. Stable points are chosen outside all landslides."),
         labels=SAMPLINGS,
     )
     compare_learners: bool = setting(
         False,
         msg("Score the other models too"),
-        msg("Puts every kind of model through the same folds, for a table."),
+        msg("Scores every kind of model on the same folds, and compares them in a table."),
     )
     protocol: Literal["spatial", "published"] = setting(
         "spatial",
         msg("Validation"),
         msg(
-            "The published protocol splits by point, which flatters. Its score is shown beside the spatial one, "
-            "never in its place."
+            "The published protocol splits the data by point, which gives too high a score. Its score is "
+            "shown beside the spatial score, and never replaces it."
         ),
         labels={"spatial": msg("Spatial folds"), "published": msg("Also as published")},
         expert=True,
@@ -133,8 +133,8 @@ class TrainSettings(GroundSettings):
         None,
         msg("Terrain factors"),
         msg(
-            "Context adds each cell's place on its hillside. Automatic includes it, except under the published "
-            "protocol."
+            "Context adds each cell's position on its hillside. Automatic includes it, except under the "
+            "published protocol."
         ),
         labels={"context": msg("With terrain context"), "study": msg("Those of the published study")},
         applies=lambda chosen: not chosen.factors,
@@ -143,10 +143,10 @@ class TrainSettings(GroundSettings):
     )
     by_movement: bool = setting(
         True,
-        msg("Model kinds apart"),
+        msg("One model per kind"),
         msg(
-            "Where two or more kinds of movement have 50 landslides each, each gets a model, and the map shows the "
-            "worst."
+            "If two or more kinds of movement have 50 landslides each, each kind gets its own model. The "
+            "map shows the highest value."
         ),
         applies=lambda chosen: chosen.learner_name != "classic-forest",
         when=msg("It does not apply to the classic forest."),
@@ -155,7 +155,7 @@ class TrainSettings(GroundSettings):
     tune: bool = setting(
         False,
         msg("Tune"),
-        msg("Tries a grid of the model's options, anew inside every fold. Slower."),
+        msg("Tries many combinations of the model's options, separately in every fold. Slower."),
         expert=True,
     )
     select: bool = setting(
@@ -167,7 +167,7 @@ class TrainSettings(GroundSettings):
     trees: int = setting(
         500,
         msg("Trees"),
-        msg("The size of a forest."),
+        msg("The number of trees in a forest."),
         low=10,
         high=5000,
         applies=lambda chosen: chosen.takes("trees") or chosen.compare_learners,
@@ -177,7 +177,7 @@ class TrainSettings(GroundSettings):
     mtry: int | None = setting(
         None,
         msg("Factors tried at a split"),
-        msg("A forest's mtry."),
+        msg("The number of factors that a tree tries at each split (mtry)."),
         low=1,
         high=1000,
         applies=lambda chosen: chosen.takes("mtry"),

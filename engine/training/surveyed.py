@@ -94,7 +94,7 @@ def slopes_without_landslides(
     if np.count_nonzero(slopes) < FEWEST_STABLE_CELLS:
         raise InputError(
             tr(
-                "There is nothing to map: hardly any ground falls by {degrees}° or more.",
+                "There is nothing to map: almost no slope is {degrees}° or steeper.",
                 degrees=LEAST_SLOPES[0],
             ),
             tr("Check that the DEM's heights are in metres."),
@@ -122,10 +122,8 @@ def _report_outside(kept: int, total: int, has_area: bool, progress: Progress) -
             "The only landslide lies outside the DEM.", "All {count:,} landslides lie outside the DEM.", total
         )
         raise InputError(
-            (outside_area if has_area else outside_dem)
-            if total
-            else tr("The inventory holds no landslides."),
-            tr("Map landslides on the surveyed ground, or choose another inventory."),
+            (outside_area if has_area else outside_dem) if total else tr("The inventory has no landslides."),
+            tr("Map landslides in the surveyed area, or choose another inventory."),
             field="inventory",
         )
     if kept < total:

@@ -14,8 +14,8 @@ class TerrainSettings(Settings):
         None,
         msg("Streams start at"),
         msg(
-            "The catchment that makes a stream; smaller values draw more streams. Automatic is 0.25 km², "
-            "more on coarse cells and less in small hills."
+            "The catchment area at which a stream starts. Smaller values give more streams. Automatic is "
+            "0.25 km². It is larger for coarse cells, and smaller for small hills."
         ),
         low=0.0001,
         high=10_000,

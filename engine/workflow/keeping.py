@@ -15,7 +15,7 @@ from engine.workflow.kinds import MAP, TEST
 from engine.workflow.names import MAX_LENGTH
 from engine.workflow.step import Step, made_by
 
-KEPT = phrase("workflow.kept", "What was called '{name}' is kept as '{kept}'.")
+KEPT = phrase("workflow.kept", "The earlier '{name}' is kept as '{kept}'.")
 
 
 @contextmanager

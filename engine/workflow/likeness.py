@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 class LikenessSettings(Settings):
     duplicate_share: int = setting(
         60,
-        msg("Duplicates share"),
-        msg("Two outlines are one landslide when this much of the ground under either is under both."),
+        msg("Duplicate overlap"),
+        msg("Two outlines are the same landslide when they share this much of their combined area."),
         low=10,
         high=100,
         unit="%",
@@ -28,7 +28,7 @@ class LikenessSettings(Settings):
     point_distance: float = setting(
         15.0,
         msg("Same point within"),
-        msg("A point this near another point, or an outline, is the same landslide."),
+        msg("A point within this distance of another point, or of an outline, is the same landslide."),
         low=0,
         high=500,
         unit="m",
@@ -38,7 +38,7 @@ class LikenessSettings(Settings):
         True,
         msg("Keep years apart"),
         msg(
-            "Landslides of different years are neither duplicates nor overlaps, since a slope can fail twice."
+            "Landslides of different years are neither duplicates nor overlaps, because a slope can fail twice."
         ),
         expert=True,
     )
@@ -55,5 +55,5 @@ class LikenessSettings(Settings):
         try:
             return landslide_years(landslides if self.by_year else landslides[[]])[0]
         except InputError as error:
-            remedy = tr("Write the years with four digits, or let years make no difference.")
+            remedy = tr("Write the years with four digits, or turn off 'Keep years apart'.")
             raise InputError(error.cause, remedy, field="by_year") from error

@@ -22,12 +22,16 @@ def checked_name(given: str) -> str:
         )
     if name in RESERVED:
         raise InputError(
-            tr("The name '{name}' is kept for exports.", name=name), tr("Choose another name."), field="name"
+            tr("The name '{name}' is reserved for exports.", name=name),
+            tr("Choose another name."),
+            field="name",
         )
     return name
 
 
 def name_taken(name: str) -> InputError:
     return InputError(
-        tr("The project already holds another '{name}'.", name=name), tr("Choose another name."), field="name"
+        tr("The project already contains another '{name}'.", name=name),
+        tr("Choose another name."),
+        field="name",
     )

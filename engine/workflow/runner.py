@@ -73,7 +73,7 @@ def update(project: Project, progress: Progress = SILENT, name: str | None = Non
                 failures[stale] = error
     for failed, failure in failures.items():
         raise InputError(
-            sentences(tr("'{name}' could not be brought up to date.", name=failed), failure.cause),
+            sentences(tr("'{name}' could not be updated.", name=failed), failure.cause),
             sentences(failure.remedy, tr("Or remove '{name}'.", name=failed)),
             field=failure.field,
             choices=failure.choices,
@@ -107,7 +107,7 @@ def _require_inputs(project: Project, step: Step[Any], settings: Settings) -> No
             field = key if key in type(settings).model_fields else None
             raise InputError(
                 tr(
-                    "The project holds nothing of the kind '{kind}' named '{name}'.",
+                    "The project has no item of the kind '{kind}' named '{name}'.",
                     kind=need.kinds[0],
                     name=need.name,
                 ),
@@ -120,7 +120,7 @@ def _require_inputs(project: Project, step: Step[Any], settings: Settings) -> No
         elif need.count == "one":
             raise InputError(
                 tr(
-                    "{project} holds nothing of the kind '{kind}', which the step '{step}' needs.",
+                    "{project} has no item of the kind '{kind}', which the step '{step}' needs.",
                     project=project.folder.name,
                     kind=need.kinds[0],
                     step=step.name,
@@ -167,7 +167,7 @@ def _run(
                     name=name,
                     needed=need.name or need.output or key,
                 ),
-                tr("Bring it back, or run the step '{step}' with another.", step=step.name),
+                tr("Add it again, or run the step '{step}' with another input.", step=step.name),
             )
         links[key] = Link(need=need, found={item.name: item.identity for item in found})
     settings = _with_names(settings, links)
@@ -208,7 +208,7 @@ def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progr
             if project.get(user) and user in inputs_behind(project.items, item.name):
                 raise InputError(
                     tr(
-                        "'{made}' was made from '{name}', so '{name}' cannot be made from it in turn.",
+                        "'{made}' was made from '{name}', so it cannot be an input of '{name}'.",
                         made=item.name,
                         name=user,
                     ),

@@ -163,7 +163,7 @@ def _refusal(declared: Mapping[str, Setting], error: ErrorDetails) -> InputError
     place: tuple[Any, ...] = (*error["loc"], None, None, None)
     name, row, column = place[:3]
     if name is None:
-        return InputError(tr("These settings do not go together."), remedy_for(error, ()))
+        return InputError(tr("These settings cannot be used together."), remedy_for(error, ()))
     if name not in declared:
         remedy = tr("The settings are {names}.", names=quoted(declared)) if declared else ""
         return InputError(tr("There is no setting '{name}'.", name=name), remedy, field=name)

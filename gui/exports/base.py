@@ -119,7 +119,7 @@ class ExportPanel(Panel):
             if dialogs.confirm(self, tr("Replace it?"), error.cause, tr("Replace")):
                 self.start(replace(order, overwrite=True))
         elif isinstance(error, OutOfDateError) and not order.update_first:
-            if dialogs.confirm(self, tr("Bring it up to date first?"), error.cause, tr("Update and export")):
+            if dialogs.confirm(self, tr("Update it first?"), error.cause, tr("Update and export")):
                 self.start(replace(order, update_first=error.names))
         else:
             if error.field == "datum_shift":

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class DocumentsPanel(ExportPanel):
     def __init__(self, ws: Workspace) -> None:
         about = tr(
-            "The report sums up the current results in plain words, with their maps, methods and limits."
+            "The report summarises the current results in plain words, with their maps, methods and limits."
         )
         super().__init__(ws, about=about)
         self.form = SettingsForm(ExportOptions, only=("factors",))
@@ -45,8 +45,8 @@ class DocumentsPanel(ExportPanel):
             row(self._map_button, self._phone_button, None),
             label(
                 tr(
-                    "A hand-over folder holds the report, the sheets, and the results for GIS, Google Earth, phones "
-                    "and spreadsheets."
+                    "A hand-over folder contains the report, the sheets, and the results for GIS, Google "
+                    "Earth, phones and spreadsheets."
                 ),
                 "muted",
             ),

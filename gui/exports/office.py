@@ -37,7 +37,7 @@ class OfficeDialog(QDialog):
             editor.setAccessibleName(str(title))
             editor.setTabChangesFocus(True)
             self.tabs.addTab(editor, str(title))
-        self.tabs.addTab(scrolling(self._sources()), tr("Sources of the data"))
+        self.tabs.addTab(scrolling(self._sources()), tr("Data sources"))
         self._saved = self._typed()
         self.problem.hide()
         about = tr("Each line is a paragraph, and an empty section is left out. No result goes out of date.")
@@ -59,7 +59,7 @@ class OfficeDialog(QDialog):
                 QLineEdit(item.credit.source),
                 QLineEdit(item.credit.date),
             )
-            source.setAccessibleName(tr("Source of {name}", name=item.name))
+            source.setAccessibleName(tr("Data source of {name}", name=item.name))
             date.setAccessibleName(tr("Date of {name}", name=item.name))
             grid.addWidget(label(shortened(item.name), wrap=False), n, 0)
             for place, (field, most) in enumerate(((source, LONGEST_SOURCE), (date, LONGEST_DATE)), 1):

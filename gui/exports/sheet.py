@@ -73,7 +73,12 @@ class SheetPanel(ExportPanel):
         self.paper.setFixedHeight(PREVIEW_HEIGHT)
         self.paper.clicked.connect(self._enlarge)
         save = button(tr("Save the sheet…"), self.save, "export", primary=True)
-        for widget in (labelled(tr("Map"), self.map), labelled(tr("Area"), self.area), self.form, self.paper):
+        for widget in (
+            labelled(tr("Map"), self.map),
+            labelled(tr("Extent"), self.area),
+            self.form,
+            self.paper,
+        ):
             self.body.addWidget(widget)
         self.body.addWidget(self.caption)
         self.body.addWidget(row(save, button(tr("Save an atlas…"), self.save_atlas), None))
@@ -167,7 +172,7 @@ class SheetPanel(ExportPanel):
         self.paper.hide()
         self.caption.clear()
         if isinstance(error, OutOfDateError):
-            error = ScarplineError(error.cause, tr("Saving the sheet offers to bring it up to date."))
+            error = ScarplineError(error.cause, tr("When you save the sheet, you can update it first."))
         self.show_error(error)
 
     def _enlarge(self) -> None:

@@ -33,7 +33,10 @@ class Comparisons(QWidget):
         pairs = QWidget()
         self._pairs, self._list, self.shares = column(pairs, spacing=GAP), scrolling(pairs), label()
         layout = column(self, spacing=6)
-        about = tr("Which of each pair matters more? 3 times is moderately, 5 strongly and 9 extremely more.")
+        about = tr(
+            "Which factor of each pair is more important? 3 times means moderately more, 5 strongly more "
+            "and 9 extremely more."
+        )
         # The verdict comes last, so that no box moves under the pointer as its length changes.
         for widget in (label(about, "muted"), self._list, self.shares, self.verdict, row(self.mend, None)):
             layout.addWidget(widget)

@@ -60,7 +60,11 @@ class RatingsEditor(QWidget):
         self._limits_row = labelled(declared.label, self.limits)
         self.table = RowsTable(tr("Ratings"), [(tr("Class"), 0), (tr("Rating"), 56), *count_columns()])
         about = label(
-            tr("Higher is more likely to fail. Use one scale for all factors, such as 1 to 5."), "muted"
+            tr(
+                "A higher rating means that a landslide is more likely. Use one scale for all factors, such "
+                "as 1 to 5."
+            ),
+            "muted",
         )
         layout = column(self, spacing=4)
         for widget in (self._heading, about, self._limits_row, self._note, self.table):

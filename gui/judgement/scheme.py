@@ -34,7 +34,7 @@ class SchemeEditor(QWidget):
         self.adding, self.way = ComboBox(), ComboBox()
         self.adding.setAccessibleName(tr("Add a factor"))
         self.way.set_choices({"typed": tr("Typed"), "pairs": tr("From pairs (AHP)")})
-        self.remove = icon_button("remove", tr("Take the selected factor out"), self._remove)
+        self.remove = icon_button("remove", tr("Remove the selected factor"), self._remove)
         self.table = RowsTable(tr("Factors"), [(tr("Factor"), 0), (tr("Weight"), 56), (tr("Share"), 56)])
         self.table.setSelectionMode(RowsTable.SelectionMode.SingleSelection)
         self.ratings, self.comparisons = RatingsEditor(project, profiles), Comparisons()

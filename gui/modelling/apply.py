@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class ApplyPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
         about = tr(
-            "Where few landslides are mapped, a model from similar country can stand in. Terrain factors are made "
-            "for it; add its other factors here first, under the same names."
+            "Where few landslides are mapped, you can use a model from a similar area. Its terrain factors "
+            "are made automatically. First add its other factors here, with the same names."
         )
         super().__init__(ws, tr("A model from another project"), about)
         self._folder: Path | None = None
@@ -35,7 +35,7 @@ class ApplyPanel(Panel):
         self._offer(None, [])
 
     def _choose(self) -> None:
-        if folder := dialogs.choose_folder(self, tr("The project that holds the model")):
+        if folder := dialogs.choose_folder(self, tr("The project that contains the model")):
             try:
                 self._offer(folder, models_in(folder))
             except ScarplineError as error:

@@ -43,7 +43,7 @@ class CoveragePanel(Panel):
             self._task.run(partial(coverage_before_training, project), self._show, self._fail)
         else:
             self._say(
-                [tr("Once there are landslides, this says how many of them each factor covers.")], "muted"
+                [tr("After you add landslides, this shows how many of them each factor covers.")], "muted"
             )
 
     def _show(self, gaps: Sequence[Coverage]) -> None:
@@ -51,7 +51,7 @@ class CoveragePanel(Panel):
             self._say([str(coverage.phrase) for coverage in gaps], "warning")
         else:
             self._say(
-                [tr("Every factor covers all of the surveyed ground, so no landslide is lost.")], "muted"
+                [tr("Every factor covers the whole surveyed area, so no landslide is left out.")], "muted"
             )
 
     def _fail(self, error: ScarplineError) -> None:

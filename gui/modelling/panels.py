@@ -30,15 +30,21 @@ MODEL_LAYERS = {
 }
 MAP_LAYERS = {
     VALUES_FILE: (msg("Susceptibility"), msg("A ranking from 0 to 1, not a probability of failure.")),
-    ZONES_FILE: (msg("Zones"), msg("The same, cut into classes, with mapped landslides in the highest.")),
+    ZONES_FILE: (
+        msg("Zones"),
+        msg("The same values, divided into zones. Mapped landslides are in the highest zone."),
+    ),
     SPREAD_FILE: (
         msg("Uncertainty (spread)"),
         msg("Dark where the value depends on which regions the model learned from."),
     ),
-    OUTSIDE_FILE: (msg("Hatch where the model is guessing"), msg("Ground unlike any that it learned from.")),
+    OUTSIDE_FILE: (
+        msg("Hatch where the map is unreliable"),
+        msg("Ground that differs from all the training data."),
+    ),
     SEARCH_FILE: (
         msg("Where to look for landslides next"),
-        msg("Landslides from these squares would help most."),
+        msg("Mapping landslides in these squares would help most."),
     ),
 }
 
@@ -68,8 +74,8 @@ class TrainPanel(_TickedPanel):
         self.factors, self._choice = FactorTicks(declared, ws.project), label(role="muted")
         self.form.add(declared, self.factors)
         if (holder := self.factors.parentWidget()) and (layout := holder.layout()):
-            usual = icon_button("refresh", tr("Tick the usual factors"), lambda: self.factors.set_value(()))
-            none = icon_button("close", tr("Untick all factors"), lambda: self.factors.tick(()))
+            usual = icon_button("refresh", tr("Use the usual factors"), lambda: self.factors.set_value(()))
+            none = icon_button("close", tr("Clear all factors"), lambda: self.factors.tick(()))
             layout.addWidget(row(self._choice, usual, none))
         self._follow_factors()
         self._loaded = self.form.values()
@@ -77,7 +83,7 @@ class TrainPanel(_TickedPanel):
 
     def values(self) -> dict[str, Any]:
         if not self.factors.ticked:
-            raise InputError(tr("No factor is ticked."), tr("Tick at least one."), field="factors")
+            raise InputError(tr("No factor is selected."), tr("Select at least one."), field="factors")
         return super().values()
 
     def _follow_factors(self) -> None:
@@ -85,14 +91,14 @@ class TrainPanel(_TickedPanel):
         count = len(self.factors.ticked)
         self._choice.setText(
             trn(
-                "{count} factor is used, even if it misleads.",
-                "All {count} are used, even one that misleads.",
+                "{count} factor is used, even if it is misleading.",
+                "All {count} factors are used, even if one is misleading.",
                 count,
             )
             if self.factors.value()
-            else tr("Automatic: a factor that would mislead is left out.")
+            else tr("Automatic: misleading factors are left out.")
             if count
-            else tr("No factor is ticked.")
+            else tr("No factor is selected.")
         )
 
     def refresh(self) -> None:

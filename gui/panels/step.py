@@ -26,7 +26,7 @@ class _RunOptions(Settings):
     name: str | None = setting(
         None,
         msg("Name of result"),
-        msg("Under a new name, the earlier result is kept beside this one."),
+        msg("If you give a new name, the earlier result is kept too."),
         expert=True,
     )
     seed: int = setting(
@@ -215,7 +215,9 @@ class StepPanel(Panel):
             text, role = tr("Out of date. {reason}", reason=reason), "warning"
         else:
             text, role = (
-                (tr("Up to date"), "good") if self.is_current() else (tr("Not yet run like this"), "muted")
+                (tr("Up to date"), "good")
+                if self.is_current()
+                else (tr("Not run with these settings"), "muted")
             )
         self.button.setEnabled(self.job is None)
         self.state.setText(text)

@@ -155,7 +155,7 @@ class ScenePanel(CloseView):
                 f"<font color='{one.colour}'>■</font> {html.escape(str(one.label))}" for one in style.classes
             )
             self.legend.setText(
-                "<br>".join(swatches) if has_cells else tr("The model was not tested on this one.")
+                "<br>".join(swatches) if has_cells else tr("The model was not tested on this landslide.")
             )
             self.note.setText(
                 tr(

@@ -25,14 +25,17 @@ if TYPE_CHECKING:
 
 HINT = msg("Drag or click a line across the landslide, along the lower edge of its source.")
 DIRECTION_NOTES = {
-    DOUBTFUL: msg("The DEM barely tells up from down here."),
-    UNKNOWN: msg("The DEM cannot tell up from down here."),
+    DOUBTFUL: msg("The DEM shows no clear slope direction here."),
+    UNKNOWN: msg("The DEM shows no slope direction here."),
 }
 
 
 class CorrectPanel(Panel):
     def __init__(self, ws: Workspace, inspector: Inspector) -> None:
-        about = tr("Each split that you correct or confirm is kept for good, and teaches the others.")
+        about = tr(
+            "Each split that you correct or confirm is kept permanently. It is also an example for the "
+            "other splits."
+        )
         super().__init__(ws, about=about)
         self.inspector, self.history = inspector, CorrectionHistory(ws, inspector)
         self.tool, self._cutting = SketchTool(str(HINT), self._cut), Latest(self)
@@ -41,13 +44,13 @@ class CorrectPanel(Panel):
         ]
         self._passed: set[int] = set()
         self.next_button = button(tr("Next to check"), self._go_on, "right")
-        self.draw_button = button(tr("Draw the cut"), self._toggle_tool, "line")
+        self.draw_button = button(tr("Draw a line"), self._toggle_tool, "line")
         self.draw_button.setCheckable(True)
         self.confirm_button = button(tr("Looks right"), self._confirm, "check")
         self.swap_button = button(tr("Swap"), self._swap)
         self.swap_button.setToolTip(plain_tip(tr("Make the source the runout, and the runout the source.")))
         self.reset_button = button(tr("Reset"), self._reset)
-        self.reset_button.setToolTip(plain_tip(tr("Drop your correction of this landslide.")))
+        self.reset_button.setToolTip(plain_tip(tr("Remove your correction of this landslide.")))
         self.undo_button = icon_button("undo", tr("Undo"), self.history.undo)
         self.redo_button = icon_button("redo", tr("Redo"), self.history.redo)
         self.heading, self.facts, self.accuracy = label(role="heading"), label(role="muted"), label()
@@ -122,7 +125,9 @@ class CorrectPanel(Panel):
         proposed = [*(PARTS.read(parts).to_check if parts else []), *bench.typical(20)[::-1]]
         waiting = [number for number in bench.unknown(proposed) if number not in done]
         if not waiting:
-            self.ws.session.say(tr("No landslide is left to propose. Click any on the map to check it."))
+            self.ws.session.say(
+                tr("There are no more landslides to suggest. Click any landslide on the map to check it.")
+            )
             return
         if self._passed.issuperset(waiting):
             self._passed.clear()

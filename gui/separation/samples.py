@@ -21,7 +21,7 @@ class SampleStrip(QWidget):
         super().__init__()
         self.closeups: list[Closeup] = []
         self.setFixedHeight(130)
-        self.setAccessibleName(tr("Typical landslides, split as the slider stands"))
+        self.setAccessibleName(tr("Typical landslides, split with this source size"))
 
     def show_closeups(self, closeups: list[Closeup]) -> None:
         self.closeups = closeups

@@ -46,7 +46,7 @@ class SplitPanel(StepPanel):
         for place, widget in enumerate(above_form):
             self.body.insertWidget(place, widget)
         self.body.addWidget(
-            label(tr("To correct a split, or teach your kind of landslide, open Examples."), "muted")
+            label(tr("To correct a split, or to give examples of your landslides, open Examples."), "muted")
         )
         self.body.addStretch(1)
         self.preview = SplitPreview(ws, inspector, self.samples)

@@ -72,7 +72,7 @@ class AnswerView(QWidget):
         self.drivers.set_plot(
             Plot(
                 "drivers",
-                tr("What drives this cell"),
+                tr("Factors that affect this cell"),
                 lambda f: draw_drivers(f, labels, amounts),
                 size=(3.3, 3.4),
             )

@@ -58,7 +58,7 @@ class SitePanel(ExportPanel):
             tr("Click a place to see its zone, and why."), lambda at: self._clicked(at.x, at.y)
         )
         self._sketch = SketchTool(
-            tr("Click the corners of the plot, or drag around it."), self._drawn, closed=True
+            tr("Click the corners of the plot of land, or drag around it."), self._drawn, closed=True
         )
         self._line = ShapeOverlay(ws.canvas.view, SELECTED)
         self._mark = ShapeOverlay(ws.canvas.view, SELECTED, vertices=True)

@@ -40,7 +40,7 @@ class ClassesDialog(QDialog):
         self.use_button = button(tr("Use these classes"), self._use, primary=True)
         self.use_button.setDefault(True)
         layout = column(self, margin=12, spacing=10)
-        about = tr("Mapped landslides and ground that is not assessed always have classes of their own.")
+        about = tr("Mapped landslides and places that are not assessed always have classes of their own.")
         for widget in (label(CLASSES.help), label(about, "muted"), self.editor, self.problem):
             layout.addWidget(widget)
         layout.addStretch(1)

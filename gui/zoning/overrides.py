@@ -32,15 +32,15 @@ ROLE = Qt.ItemDataRole.UserRole
 class OverridesPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
         about = tr(
-            "Where you know better than the model, say why and draw the ground. Overrides stay when the zoning is "
-            "made again, and the report lists them."
+            "To correct the zone of an area, give a reason and draw the area. Overrides stay when the "
+            "zoning is made again, and the report lists them."
         )
         super().__init__(ws, tr("Set a zone by hand"), about)
         self.zone, self.reason = ComboBox(), QLineEdit()
         self.author = QLineEdit(ws.project.manifest.details.get("author", ""))
         self.day = QLineEdit(date.today().isoformat())
-        self.tool = SketchTool(tr("Click or drag around the ground."), self._drawn, closed=True)
-        self.draw_button = button(tr("Draw the ground"), self._begin, "add", primary=True)
+        self.tool = SketchTool(tr("Click or drag around the area."), self._drawn, closed=True)
+        self.draw_button = button(tr("Draw the area"), self._begin, "add", primary=True)
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Overrides"))
         self.list.setWordWrap(True)

@@ -28,7 +28,7 @@ SECTIONS: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
 )
 APPENDICES: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
     (msg("Methods"), background.methods),
-    (msg("The zoning in figures"), sections.zoning),
+    (msg("The zoning in numbers"), sections.zoning),
     (Section.MAPS.value, sections.maps),
     (Section.VALIDATION.value, sections.validation),
     (msg("The inventory in detail"), sections.inventory_work),

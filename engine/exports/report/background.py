@@ -21,7 +21,7 @@ def data(composer: Composer) -> None:
     project = composer.project
     composer.say(
         tr(
-            "All data were brought onto one grid of {width:,} by {height:,} cells, each {cell:.3g} m across.",
+            "All data were converted to one grid of {width:,} by {height:,} cells. Each cell is {cell:.3g} m wide.",
             width=project.grid.width,
             height=project.grid.height,
             cell=project.grid.cell,
@@ -82,14 +82,14 @@ def provenance(composer: Composer) -> None:
     ]
     frame = pd.DataFrame(files, columns=[tr("Item"), tr("File"), tr("Notes")])
     composer.say(
-        tr("The project's folder holds a copy of all the data."),
+        tr("The project's folder contains a copy of all the data."),
         None
         if composer.of_earlier_method or not recipes
         else tr(
-            "With these settings, Scarpline {version} gives the same results from it again.",
+            "With these data and settings, Scarpline {version} gives the same results again.",
             version=__version__,
         ),
-        tr("A fingerprint changes whenever the content of an item does."),
+        tr("A fingerprint is a code that changes when the content of an item changes."),
     )
     composer.table(tr("Files read"), "", frame, EVERY_ROW)
     rows = [(recipe.name, _settings_in_words(recipe), str(recipe.seed)) for recipe in recipes]

@@ -148,7 +148,7 @@ class Composer:
             other.name for other in maps_behind(self.project, item) if other not in (item, self.main_map)
         )
         return (
-            tr("This result rests on {names}, not on the main map of this report.", names=strays)
+            tr("This result is based on {names}, not on the main map of this report.", names=strays)
             if strays
             else ""
         )

@@ -28,8 +28,8 @@ def overrides(composer: Composer) -> None:
     places = dict(zip(outlines["number"], outlines.representative_point(), strict=True))
     composer.say(
         tr(
-            "In these places the zone is the geologist's judgement, and not the result of the method. Where two "
-            "overlap, the higher number holds. A mapped landslide keeps its class."
+            "In these places the geologist chose the zone. It is not the result of the method. Where two "
+            "overrides overlap, the one with the higher number applies. A mapped landslide keeps its class."
         )
     )
     rows = [
@@ -56,5 +56,5 @@ def overrides(composer: Composer) -> None:
         tr("Easting"),
         tr("Northing"),
     ]
-    caption = tr("Places are in the coordinates on the frames of the maps.")
+    caption = tr("Positions use the same coordinates as the frames of the maps.")
     composer.table(tr("Every override"), caption, pd.DataFrame(rows, columns=columns), len(rows))

@@ -26,10 +26,13 @@ def inventory(composer: Composer) -> None:
     held_out = [item.name for item in mapped if item.held_out and item not in learned]
     composer.say(
         composer.mapped_so_far(),
-        tr("The main map was learned from {names}.", names=quoted(item.name for item in learned))
+        tr(
+            "The main map was made from the landslides of {names}.",
+            names=quoted(item.name for item in learned),
+        )
         if learned
         else None,
-        tr("Held out for testing: {names}.", names=quoted(held_out)) if held_out else None,
+        tr("Kept aside for testing: {names}.", names=quoted(held_out)) if held_out else None,
     )
     composer.map(mapped[0], tr("The mapped landslides"), "", SMALL_MAP, together_with=mapped[1:])
 
@@ -53,7 +56,7 @@ def parts(composer: Composer) -> None:
         composer.map(
             split,
             str(kind_of(split).title),
-            tr("A close view of one of the places where landslides lie thickest."),
+            tr("A close view of one of the places with the most landslides."),
             105,
             bounds=close_view(composer.project, split, composer.progress),
         )
@@ -66,9 +69,10 @@ def validation(composer: Composer) -> None:
     if any(not model.recipe or model.read(LocalModel).has_score for model in models):
         composer.say(
             tr(
-                "A model is worth only what it can tell about ground that it has not seen. So the area was cut into "
-                "regions, and each was predicted by a model trained on the others. The score, called AUROC, is the "
-                "chance that a landslide is ranked above a place without one: 0.5 is guessing, and 1 is perfect."
+                "A model must be scored on places that were not used to train it. So the area was divided "
+                "into regions, and each region was predicted by a model trained on the others. The score is "
+                "called AUROC. It is the chance that a landslide is ranked above a place with no "
+                "landslide: 0.5 is guessing, and 1 is perfect."
             )
         )
     for model in models:
@@ -82,9 +86,9 @@ def validation(composer: Composer) -> None:
     tests = [item for item in results if TEST.holds(item)]
     for test in sorted(tests, key=lambda test: not judged_maps(composer, test)):
         if maps := quoted(judged_maps(composer, test)):
-            composer.add(Heading(tr("Test '{name}', which counts for {maps}", name=test.name, maps=maps), 2))
+            composer.add(Heading(tr("Test '{name}', which applies to {maps}", name=test.name, maps=maps), 2))
         else:
-            composer.add(Heading(tr("Test '{name}', which counts for no map", name=test.name), 2))
+            composer.add(Heading(tr("Test '{name}', which applies to no map", name=test.name), 2))
         composer.verdict(test)
         composer.details(test)
 
@@ -95,8 +99,8 @@ def maps(composer: Composer) -> None:
     if composer.zoning:
         composer.say(
             tr(
-                "The zoning joins the mapped landslides with the maps below. For decisions, use the zoning: "
-                "their own zones are steps towards it."
+                "The zoning combines the mapped landslides with the maps below. Use the zoning for "
+                "decisions. The zones of these maps are only intermediate results."
             )
         )
     for item in sorted(found, key=lambda item: not MAP.holds(item)):
@@ -142,7 +146,7 @@ def others(composer: Composer) -> None:
     """Whatever has not been told yet, so that a new step needs no place of its own. Factors are left out."""
     untold = [item for item in composer.results if item.name not in composer.told and not item.output]
     if untold and composer.main_map:
-        composer.say(tr("This section is for specialists. It records other work that the project holds."))
+        composer.say(tr("This section is for specialists. It records other work in the project."))
     _each(composer, untold)
 
 

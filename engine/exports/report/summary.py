@@ -50,7 +50,7 @@ def findings(composer: Composer, head: Letterhead) -> None:
     dem = DEM.read(project["dem"])
     composer.add(Heading(tr("Findings")))
     covers = tr(
-        "This report covers {area} km² of ground, from {low:,.0f} to {high:,.0f} m high.",
+        "This report covers {area} km², at elevations from {low:,.0f} to {high:,.0f} m.",
         area=number(dem.area_km2, ",.1f" if dem.area_km2 < 100 else ",.0f"),
         low=dem.low,
         high=dem.high,
@@ -86,7 +86,7 @@ def _second_page(composer: Composer, main: Item, room: float) -> None:
                 composer.table(part.title, part.caption, part.frame)
                 composer.tabled.add((exposure.name, part.key))
                 break
-    _answer(composer, Heading(tr("How far to trust it"), 2), trust)
+    _answer(composer, Heading(tr("How reliable it is"), 2), trust)
     composer.add(Heading(tr("How to use it"), 2))
     composer.add(Bullets(advice))
     if composer.has_concluded:
@@ -154,7 +154,7 @@ def _trust(composer: Composer, main: Item) -> Iterator[tuple[str, str]]:
         yield (
             tr("The zones"),
             sentences(
-                tr("While the warning stands, the zones promise nothing about new landslides."),
+                tr("While the warning applies, the zones do not predict new landslides."),
                 by_hand if count else None,
             ),
         )
@@ -165,8 +165,8 @@ def _trust(composer: Composer, main: Item) -> Iterator[tuple[str, str]]:
         tr("The ranking of slopes"),
         sentences(
             tr(
-                "It compares the places where landslides have started with the rest of the area, to show where the "
-                "next are most likely."
+                "It compares the places where landslides started with the rest of the area. This shows "
+                "where new landslides are most likely."
             )
             if learned_inventories(project, main)
             else None,
@@ -200,7 +200,7 @@ def _disclosures(composer: Composer) -> Iterator[tuple[str, str]]:
         yield (
             tr("Other maps"),
             tr(
-                "These findings are about '{name}'. The appendix also holds {others}.",
+                "These findings are about '{name}'. The appendix also contains {others}.",
                 name=composer.main.name,
                 others=others,
             ),
@@ -208,34 +208,34 @@ def _disclosures(composer: Composer) -> Iterator[tuple[str, str]]:
     on_the_maps = project.of_kind(AREA.name, ASSETS.name, DISTRICTS.name)
     yield tr("Changes by hand"), sentences(*hand_edits(project, [*composer.used, *on_the_maps]))
     if names := quoted(item.name for item in composer.left_out):
-        yield tr("Not in this report"), tr("Out of date, and so left out: {names}.", names=names)
+        yield tr("Not in this report"), tr("Left out because they are out of date: {names}.", names=names)
 
 
 def _advice(composer: Composer) -> Iterator[str]:
     if composer.zoning and composer.warnings:
-        yield tr("Have a geologist inspect any site on or below a slope, whatever its zone.")
+        yield tr("Ask a geologist to inspect any site on or below a slope, in every zone.")
     elif composer.zoning:
         yield tr(
-            "Find the place on the map sheet, and follow the advice for its zone. The zoning is drawn for a scale of "
-            "1:{scale:,}, and enlarging it adds no detail: near a boundary, take the worse zone.",
+            "Find the place on the map sheet, and follow the advice for its zone. The zoning is drawn for a "
+            "scale of 1:{scale:,}. Enlarging it adds no detail. Near a boundary, use the worse zone.",
             scale=ZONING.read(composer.zoning).scale,
         )
     elif any(map(REACH.holds, composer.results)):
         yield tr(
-            "Have a geologist inspect the site before building or cutting a slope in the high zones, on a mapped "
-            "landslide, or within the reach of debris."
+            "Ask a geologist to inspect the site before building or cutting a slope in the high zones, on a "
+            "mapped landslide, or within the reach of debris."
         )
     else:
         yield tr(
-            "Have a geologist inspect the site before building or cutting a slope in the high zones or on a mapped "
-            "landslide."
+            "Ask a geologist to inspect the site before building or cutting a slope in the high zones or on "
+            "a mapped landslide."
         )
     if composer.warnings or composer.main.name in composer.of_earlier_method:
-        yield tr("Do not rely on the zones while the warning at the top of this page stands.")
+        yield tr("Do not rely on the zones while the warning at the top of this page applies.")
     else:
         yield tr(
-            "Use the map to compare places and set priorities. It does not say when a slope will fail, and it cannot "
-            "clear a single plot: low is not the same as safe."
+            "Use the map to compare places and set priorities. It does not say when a slope will fail. It "
+            "cannot prove that a plot of land is safe: low does not mean safe."
         )
 
 
@@ -247,16 +247,16 @@ def limits(composer: Composer) -> None:
     if composer.inventories:
         said.append(
             tr(
-                "An inventory holds only the landslides that were seen and mapped. Old, small and overgrown ones are "
-                "easily missed."
+                "An inventory contains only the landslides that were seen and mapped. It is easy to miss "
+                "those that are old, small or covered by vegetation."
             )
         )
     if composer.main_map:
         said += _limits_of_map(composer, composer.main_map)
     said.append(
         tr(
-            "The cells are {cell:.3g} m across. Cut slopes, gullies and walls smaller than about {size:.0f} m are "
-            "not seen.",
+            "The cells are {cell:.3g} m wide. The map does not show cut slopes, gullies and walls smaller "
+            "than about {size:.0f} m.",
             cell=cell,
             size=float(f"{3 * cell:.2g}"),
         )
@@ -273,17 +273,18 @@ def _limits_of_map(composer: Composer, item: Item) -> Iterator[str]:
         model = project[record.model]
         if lines := [name for corridor in model.read(LocalModel).corridors for name in corridor.lines]:
             yield tr(
-                "The landslides keep to a corridor along {lines}, which was taken as the surveyed ground.",
+                "The landslides lie in a corridor along {lines}. This corridor was used as the surveyed area.",
                 lines=quoted(dict.fromkeys(lines)),
             )
         elif not any(map(AREA.holds, ancestors(project, model))):
             yield tr(
-                "The area that was searched for landslides was not given. Ground that nobody searched may have been "
-                "taken for stable, and the map is then too low there."
+                "The surveyed area was not given. Places that nobody searched may have been treated as "
+                "stable. The map then shows too low a susceptibility there."
             )
         yield tr(
-            "The model knows the storms or earthquakes that caused the mapped landslides. A different event, or a "
-            "change such as a new road, a cleared forest or a leaking canal, can make other slopes fail."
+            "The model reflects only the storms or earthquakes that caused the mapped landslides. A "
+            "different event can make other slopes fail. So can a change such as a new road, a cleared "
+            "forest or a leaking canal."
         )
     if not (tests := tests_of(project, item)):
         yield tr(
@@ -291,10 +292,10 @@ def _limits_of_map(composer: Composer, item: Item) -> Iterator[str]:
         )
     elif all(TEST.read(test).until for test in tests):
         yield tr(
-            "The map itself has not been tested on other landslides. A test by date judged only its method."
+            "The map itself has not been tested on other landslides. A test by date checked only its method."
         )
     if record.outside_share >= 0.005 and not composer.zoning:
         yield tr(
-            "On {share} of the ranked ground the zones are guesses. That ground is hatched on the map.",
+            "On {share} of the ranked area the zones are unreliable. These places are hatched on the map.",
             share=share_text(record.outside_share),
         )

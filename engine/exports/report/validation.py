@@ -19,8 +19,8 @@ def outcome_in_words(composer: Composer, test: Item) -> str:
     record = TEST.read(test)
     if record.until:
         scored = tr(
-            "A model of the test's own, trained up to {until}, scored an AUROC of {auroc:.2f} on later landslides. "
-            "That is not the score of the map.",
+            "A separate model, trained on landslides up to {until}, scored an AUROC of {auroc:.2f} on later "
+            "landslides. That is not the score of the map.",
             until=record.until,
             auroc=record.auroc,
         )
@@ -49,9 +49,9 @@ def list_tests(composer: Composer) -> None:
         if not record.until:
             scored = tr("The map '{map}'", map=_scored_map(test))
         elif maps:
-            scored = tr("A model of its own, made like that of {maps}", maps=maps)
+            scored = tr("A separate model, made like the model of {maps}", maps=maps)
         else:
-            scored = tr("A model of its own, unlike that of any map")
+            scored = tr("A separate model, different from the model of every map")
         landslides = listed(quoted(record.inventories or (record.inventory,)))
         if record.until:
             landslides = tr("{inventories}, after {until}", inventories=landslides, until=record.until)
@@ -69,9 +69,9 @@ def _scored_map(test: Item) -> str:
 def _outcome(composer: Composer, test: Item) -> str:
     skill = TEST.read(test).skill
     if skill.has_failed:
-        said = tr("The test failed: the result cannot be told from guessing.")
+        said = tr("The test failed: the result is not clearly better than guessing.")
     elif skill.is_inconclusive:
-        said = tr("The test has too few landslides to settle anything.")
+        said = tr("The test has too few landslides for a conclusion.")
     else:
         said = scores.against_slope(skill)
     return sentences(said, tr("The test is out of date.") if test in composer.left_out else None)

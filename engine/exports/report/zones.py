@@ -13,9 +13,9 @@ from engine.zoning.shares import whole_percentages
 
 ADVICE = {
     Care.AVOID: msg("Build elsewhere if there is a choice. If not, have the slope investigated first."),
-    Care.INSPECT: msg("Have a geologist inspect the site before building or cutting."),
-    Care.TAKE_CARE: msg("Take care with cuts, fills and drainage. Have large works inspected."),
-    Care.ORDINARY: msg("Ordinary care. Look at the slopes above, since debris can arrive from there."),
+    Care.INSPECT: msg("Ask a geologist to inspect the site before building or cutting a slope."),
+    Care.TAKE_CARE: msg("Take care with cuts, fills and drainage. Ask for an inspection of large works."),
+    Care.ORDINARY: msg("Take normal care. Look at the slopes above, because debris can come from there."),
 }
 
 
@@ -41,9 +41,9 @@ def zoning_table(composer: Composer, item: Item) -> None:
     ]
     composer.table(
         tr("What to do in each zone"),
-        tr("This advice does not hold while the warning stands.")
+        tr("This advice is not valid while the warning applies.")
         if composer.warnings
-        else tr("Local rules come first."),
+        else tr("Local rules have priority."),
         pd.DataFrame(rows, columns=[tr("Zone"), tr("Area (km²)"), tr("Share (%)"), tr("Advice")]),
         colours=[one.colour for one in shown],
     )
@@ -69,8 +69,11 @@ def zone_meanings(composer: Composer, item: Item) -> None:
     composer.table(
         tr("What the zones mean"),
         tr(
-            "How common landslides that the model had not seen are in each zone, against the surveyed ground as a "
-            "whole. The care is a general suggestion; local rules come first."
+            "How common landslides are in each zone, compared with the whole surveyed area. Only landslides "
+            "kept aside for testing are counted. The care is a general suggestion. Local rules have "
+            "priority."
         ),
-        pd.DataFrame(rows, columns=[tr("Zone"), tr("Landslides, against the average"), tr("Suggested care")]),
+        pd.DataFrame(
+            rows, columns=[tr("Zone"), tr("Landslides, compared with the average"), tr("Suggested care")]
+        ),
     )

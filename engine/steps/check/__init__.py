@@ -24,8 +24,8 @@ STEP = Step(
     "check",
     msg("Check the inventory"),
     msg(
-        "Lists doubts: duplicates, overlaps, slivers, invalid shapes, landslides on flat ground or outside the DEM, "
-        "and outlines that cross a ridge. It changes nothing by itself."
+        "Lists possible errors: duplicates, overlaps, slivers, invalid shapes, landslides on flat ground or "
+        "outside the DEM, and outlines that cross a ridge. It does not change the inventory."
     ),
     "doubts",
     CheckSettings,

@@ -15,7 +15,7 @@ class CheckSettings(LikenessSettings):
     overlap_share: int = setting(
         10,
         msg("Overlaps from"),
-        msg("Two outlines overlap when they share this much of the smaller."),
+        msg("Two outlines overlap when they share at least this part of the smaller one."),
         low=0,
         high=100,
         unit="%",
@@ -24,7 +24,7 @@ class CheckSettings(LikenessSettings):
     sliver_width: float = setting(
         1.0,
         msg("Slivers below"),
-        msg("An outline this narrow is a sliver."),
+        msg("An outline that is narrower than this is a sliver."),
         low=0,
         high=100,
         unit="m",

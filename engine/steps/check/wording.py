@@ -26,19 +26,21 @@ DOUBT_WORDS = {
         msg("Duplicate"), msg("A landslide recorded twice counts twice."), msg("Merge the two")
     ),
     Doubt.OVERLAP: DoubtWords(
-        msg("Overlap"), msg("Ground under two outlines counts twice."), msg("Trim the larger")
+        msg("Overlap"), msg("The area inside both outlines counts twice."), msg("Trim the larger")
     ),
     Doubt.RIDGE: DoubtWords(
         msg("Crosses a ridge"), msg("It is probably several landslides."), msg("Split at the ridge")
     ),
     Doubt.SLIVER: DoubtWords(
-        msg("Sliver"), msg("It is probably left over from drawing or cutting."), msg("Delete")
+        msg("Sliver"), msg("It was probably made by accident during drawing or cutting."), msg("Delete")
     ),
     Doubt.FLAT: DoubtWords(
-        msg("On flat ground"), msg("It is misplaced, only a deposit, or no landslide."), msg("Delete")
+        msg("On flat ground"),
+        msg("It is in the wrong place, only a deposit, or not a landslide."),
+        msg("Delete"),
     ),
     Doubt.OUTSIDE: DoubtWords(
-        msg("Outside the DEM"), msg("Models cannot use ground without heights."), msg("Delete")
+        msg("Outside the DEM"), msg("Models cannot use places where the DEM has no heights."), msg("Delete")
     ),
 }
 
@@ -55,7 +57,7 @@ def finding_text(doubt: Any) -> str:
         case Evidence.BAD_RINGS:
             return tr("Its parts or holes do not fit together.")
         case Evidence.REPAIRED:
-            return tr("Repaired when it was imported; see that it looks right.")
+            return tr("Repaired when it was imported. Check its shape.")
         case Evidence.SHARED:
             return tr("{share:.0%} of it is also landslide {id}.", share=doubt.amount, id=doubt.other_id)
         case Evidence.NEAR:
@@ -84,20 +86,20 @@ def describe(project: Project, item: Item) -> Description:
     record = DOUBTS.read(item)
     numbers = [(str(DOUBT_WORDS[kind].label), number(count)) for kind, count in record.kinds.items()]
     if record.dismissed:
-        numbers.append((tr("Looked at and kept"), number(record.dismissed)))
+        numbers.append((tr("Checked and kept"), number(record.dismissed)))
     if not record.landslides:
         return Description(_all_clear(record), numbers=numbers)
     commonest = DOUBT_WORDS[max(record.kinds, key=record.kinds.__getitem__)]
-    details = [tr("The commonest doubt is '{doubt}'.", doubt=commonest.label), str(commonest.why)]
+    details = [tr("The most common doubt is '{doubt}'.", doubt=commonest.label), str(commonest.why)]
     return Description(_doubted(record), details, numbers=numbers)
 
 
 def _all_clear(record: DoubtsRecord) -> str:
     if not record.checked:
-        return tr("Nothing looks wrong in '{inventory}'.", inventory=record.inventory)
+        return tr("No problem was found in '{inventory}'.", inventory=record.inventory)
     return trn(
-        "Nothing looks wrong with the {count:,} landslide of '{inventory}'.",
-        "Nothing looks wrong among the {count:,} landslides of '{inventory}'.",
+        "No problem was found with the {count:,} landslide of '{inventory}'.",
+        "No problem was found among the {count:,} landslides of '{inventory}'.",
         record.checked,
         inventory=record.inventory,
     )
@@ -106,14 +108,14 @@ def _all_clear(record: DoubtsRecord) -> str:
 def _doubted(record: DoubtsRecord) -> str:
     if record.checked in (None, record.landslides):
         return trn(
-            "{count:,} landslide of '{inventory}' deserves a second look.",
-            "{count:,} landslides of '{inventory}' deserve a second look.",
+            "{count:,} landslide of '{inventory}' should be checked.",
+            "{count:,} landslides of '{inventory}' should be checked.",
             record.landslides,
             inventory=record.inventory,
         )
     return trn(
-        "{count:,} of the {checked:,} landslides of '{inventory}' deserves a second look.",
-        "{count:,} of the {checked:,} landslides of '{inventory}' deserve a second look.",
+        "{count:,} of the {checked:,} landslides of '{inventory}' should be checked.",
+        "{count:,} of the {checked:,} landslides of '{inventory}' should be checked.",
         record.landslides,
         checked=record.checked,
         inventory=record.inventory,
@@ -124,10 +126,10 @@ def method(project: Project, item: Item) -> str:
     assert item.recipe
     used = CheckSettings.parse(item.recipe.settings)
     return tr(
-        "The inventory was searched for invalid shapes, duplicates (outlines with {duplicate:.0%} of "
-        "their ground in common, and points within {distance:g} m), overlaps of "
-        "{overlap:.0%} or more, outlines under {width:g} m wide, landslides nowhere steeper "
-        "than {slope:g}° or mostly outside the DEM, and outlines whose parts drain away from each other.",
+        "The inventory was searched for invalid shapes, duplicates (outlines with {duplicate:.0%} of their "
+        "area in common, and points within {distance:g} m), overlaps of {overlap:.0%} or more, outlines "
+        "under {width:g} m wide, landslides nowhere steeper than {slope:g}° or mostly outside the DEM, and "
+        "outlines whose parts drain away from each other.",
         duplicate=used.duplicate_share / 100,
         distance=used.point_distance,
         overlap=used.overlap_share / 100,

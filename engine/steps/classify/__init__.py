@@ -16,8 +16,8 @@ STEP = Step(
     "classify",
     msg("Classes of a factor"),
     msg(
-        "Labels, merges and recolours a factor's classes, or cuts a measure into classes. Models then use the edited "
-        "factor in place of the original, which is kept."
+        "Labels, merges and recolours a factor's classes, or divides a measured factor into classes. Models "
+        "then use the edited factor instead of the original. The original is kept."
     ),
     "FACTOR (edited)",
     ClassifySettings,

@@ -68,7 +68,7 @@ def _unedited(item: Item, limits: tuple[float, ...]) -> tuple[Classing, tuple[st
     if CATEGORY.holds(item):
         if limits:
             raise InputError(
-                tr("'{name}' has classes already, so it cannot be cut.", name=item.name),
+                tr("'{name}' already has classes, so it cannot be divided at limits.", name=item.name),
                 tr("Leave out the limits. To merge classes, give them the same label."),
                 field="limits",
             )
@@ -81,7 +81,7 @@ def _unedited(item: Item, limits: tuple[float, ...]) -> tuple[Classing, tuple[st
         )
     if not limits:
         raise InputError(
-            tr("'{name}' is a measure, and has no classes yet.", name=item.name),
+            tr("'{name}' is a measured factor, and has no classes yet.", name=item.name),
             tr("Give the values at which a new class begins."),
             field="limits",
         )

@@ -24,8 +24,8 @@ def classify(run: Run[ClassifySettings]) -> None:
     project, original, path = run.project, run.item("factor"), run.path("factor")
     if (other := edit_of(project, original.name)) and other.name != run.recipe.name:
         raise InputError(
-            tr("'{name}' has an edit already: '{edit}'.", name=original.name, edit=other.name),
-            tr("Leave out the name to replace that edit, or remove it first."),
+            tr("'{name}' already has an edited version: '{edit}'.", name=original.name, edit=other.name),
+            tr("To replace that version, give no name. Or remove it first."),
             field="name",
         )
     edited = EditedClasses.of(original, run.settings)
@@ -45,7 +45,10 @@ def classify(run: Run[ClassifySettings]) -> None:
     rows = list(zip(edited.codes, edited.labels, edited.colours, classing.keys, cells, strict=True))
     if len(rows) > 1 and len({code for code, *_, count in rows if count}) < 2:
         raise InputError(
-            tr("All of '{name}' would fall into one class, which tells a model nothing.", name=original.name),
+            tr(
+                "All of '{name}' would be in one class, which gives a model no information.",
+                name=original.name,
+            ),
             tr("Keep at least two classes that lie within the factor's values."),
             field="limits" if classing.limits else "classes",
         )

@@ -19,7 +19,9 @@ class ClassEdit(Settings):
     class_: str = setting(
         ...,
         msg("Class"),
-        msg("Its label or code in the original; for a measure, its number from 1 for the lowest."),
+        msg(
+            "Its label or code in the original. For a measured factor, give its number: the lowest class is 1."
+        ),
     )
     label: str | None = setting(
         None, msg("Label"), msg("Classes with the same label are merged."), unset=AS_IT_IS
@@ -46,13 +48,13 @@ class ClassifySettings(Settings):
     limits: tuple[float, ...] = setting(
         (),
         msg("Class limits"),
-        msg("For a measure: the values at which a new class begins."),
+        msg("For a measured factor: the values at which a new class begins."),
         unset=msg("none"),
     )
     classes: tuple[ClassEdit, ...] = setting(
         (),
         msg("Classes"),
-        msg("New labels and colours. A class that is not listed keeps its own."),
+        msg("New labels and colours. A class that is not listed does not change."),
         unset=msg("none"),
     )
 
@@ -69,7 +71,7 @@ def inputs(project: Project, settings: ClassifySettings) -> dict[str, Need]:
         raise InputError(tr("No factor was chosen."), tr("Name the factor to edit."), field="factor")
     if (item := project.get(settings.factor)) and item.kind in FACTOR_KINDS and item.supersedes:
         raise InputError(
-            tr("'{name}' is itself an edit.", name=item.name),
+            tr("'{name}' is already an edited version.", name=item.name),
             tr("Edit its original, '{name}', again.", name=item.supersedes[0]),
             field="factor",
         )

@@ -18,7 +18,7 @@ def describe(project: Project, item: Item) -> Description:
             len(record.classes),
             name=record.original,
         ),
-        [tr("Models use it in place of the original, which is kept.")],
+        [tr("Models use it instead of the original. The original is kept.")],
         notices=[cost] if (cost := cost_of_cutting(project.get(record.original))) else [],
         numbers=[(label, listed(record.members[code])) for code, label in _changed(record).items()],
     )
@@ -28,8 +28,9 @@ def cost_of_cutting(original: Item | None) -> str | None:
     if not original or terrain_name(original) not in ready_made().curves.factors:
         return None
     return tr(
-        "The ready-made part of the default model needs '{name}' uncut, and cannot use these classes. A model then "
-        "needs enough landslides of your own for a score. An overlay needs no such edit.",
+        "The ready-made part of the default model needs the original values of '{name}', and cannot use "
+        "these classes. With them, a model needs enough local landslides for a score. A weighted overlay "
+        "does not need this edit.",
         name=title_of(original),
     )
 
@@ -38,14 +39,14 @@ def method(project: Project, item: Item) -> str:
     record = item.read(EditedRecord)
     return sentences(
         tr(
-            "'{name}' was cut into classes at {limits}. A value on a limit belongs to the class above.",
+            "'{name}' was divided into classes at {limits}. A value on a limit belongs to the class above.",
             name=record.original,
             limits=[number(limit, ".12g") for limit in record.limits],
         )
         if record.limits
         else tr("The classes of '{name}' were edited by hand.", name=record.original),
         *(
-            tr("'{label}' stands for {classes}.", label=label, classes=quoted(record.members[code]))
+            tr("'{label}' includes {classes}.", label=label, classes=quoted(record.members[code]))
             for code, label in _changed(record).items()
         ),
     )

@@ -24,8 +24,8 @@ STEP = Step(
     "combine",
     msg("Combine or filter inventories"),
     msg(
-        "Makes one inventory of several, with each landslide once, or keeps only the landslides whose fields meet "
-        "a condition. The originals stay as they are."
+        "Combines several inventories into one, with each landslide once. It can also keep only the "
+        "landslides whose fields meet a condition. The originals are not changed."
     ),
     "combined",
     CombineSettings,

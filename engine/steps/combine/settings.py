@@ -22,7 +22,7 @@ class CombineSettings(LikenessSettings):
         unset=msg("all landslides"),
     )
     join_duplicates: bool = setting(
-        True, msg("Join duplicates"), msg("A landslide that several of the inventories record is kept once.")
+        True, msg("Join duplicates"), msg("A landslide that is in several inventories is kept once.")
     )
 
 

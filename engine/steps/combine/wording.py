@@ -26,7 +26,7 @@ def describe(project: Project, item: Item) -> Description:
         ),
         hint(tr("To use them in a step, choose this as its inventory."))
         if used.where
-        else hint(tr("Steps now take it in their place.")),
+        else hint(tr("Steps now use this inventory instead of them.")),
     ]
     copies = tr(
         "These look like copies of one inventory. Combining them leaves out the later copy's corrections and "
@@ -44,7 +44,7 @@ def method(project: Project, item: Item) -> str:
     else:
         taken = tr("Landslides were taken from {names}.", names=names)
     joined = tr(
-        "Outlines with {share:.0%} of their ground in common, and points within {distance:g} m of another "
+        "Outlines with {share:.0%} of their area in common, and points within {distance:g} m of another "
         "record, were counted once.",
         share=used.duplicate_share / 100,
         distance=used.point_distance,

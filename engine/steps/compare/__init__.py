@@ -25,8 +25,8 @@ STEP = Step(
     "compare",
     msg("Study of 24 workflows"),
     msg(
-        "Tries eight ways of sampling landslides under three ways of validating, and scores them all on the same "
-        "unseen ground. It shows how much those choices matter here."
+        "Tries eight sampling methods with three validation methods, and scores them all on the same "
+        "regions kept aside. It shows how much those choices matter here."
     ),
     "study",
     CompareSettings,

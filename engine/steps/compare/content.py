@@ -45,16 +45,16 @@ def overview(study: SavedStudy) -> pd.DataFrame:
     def standing(result: WorkflowResult) -> str:
         if result is study.best:
             return tr("best")
-        return tr("within the noise") if study.ties_with_best(result) else tr("worse")
+        return tr("within the uncertainty") if study.ties_with_best(result) else tr("worse")
 
     def cells(result: WorkflowResult) -> list[tuple[str, object]]:
         scores, chosen = result.scores, result.chosen(result.labels)
         return [
             (tr("AUROC"), round(result.auroc, 3)),
-            (tr("Against the best"), standing(result)),
+            (tr("Compared with the best"), standing(result)),
             (tr("AUROC as published"), round(scores.published.auroc, 3)),
-            (tr("AUROC from"), round(scores.interval[0], 3)),
-            (tr("AUROC to"), round(scores.interval[1], 3)),
+            (tr("AUROC, lower limit"), round(scores.interval[0], 3)),
+            (tr("AUROC, upper limit"), round(scores.interval[1], 3)),
             (tr("Accuracy"), round(scores.spatial.accuracy, 2)),
             (tr("Accuracy as published"), round(scores.published.accuracy, 2)),
             (tr("Kappa"), round(scores.spatial.kappa, 2)),
@@ -90,8 +90,8 @@ def pair_plot(
 
     left, right = scores
     rated = {
-        tr("Left, unseen ground: {auroc:.2f}", auroc=left.spatial.auroc): left.spatial,
-        tr("Right, unseen ground: {auroc:.2f}", auroc=right.spatial.auroc): right.spatial,
+        tr("Left, kept aside: {auroc:.2f}", auroc=left.spatial.auroc): left.spatial,
+        tr("Right, kept aside: {auroc:.2f}", auroc=right.spatial.auroc): right.spatial,
         tr("Left, as published: {auroc:.2f}", auroc=left.published.auroc): left.published,
         tr("Right, as published: {auroc:.2f}", auroc=right.published.auroc): right.published,
     }
@@ -133,14 +133,17 @@ def _plots(study: SavedStudy, shape: float) -> Iterator[Plot]:
         "scores",
         tr("Scores of the 24 workflows"),
         lambda figure: figures.draw_scores(figure, results, study.best.workflow),
-        tr("Trust the dots. A diamond far to the right of its dot is the published protocol's flattery."),
+        tr(
+            "Trust the dots. Where a diamond is far to the right of its dot, the published method gives too "
+            "high a score."
+        ),
         (6.4, 3.2),
     )
     yield Plot(
         "maps",
         tr("The 24 maps"),
         lambda figure: figures.draw_map_sheet(figure, results, read, shape, map_style()),
-        tr("By sampling and validation, with the AUROC on unseen ground where there is room."),
+        tr("By sampling and validation. The AUROC on regions kept aside is shown where it fits."),
         (6.4, 5.0),
     )
     yield Plot(
@@ -171,21 +174,25 @@ def _tables(study: SavedStudy) -> Iterator[Table]:
         tr("The workflows, best first"),
         ranking.set_axis([*ranking.columns[:-1], tr("As published")], axis="columns"),
         tr(
-            "The first AUROC is from the same unseen ground for all; the published one from each one's own points."
+            "The first AUROC uses the same regions kept aside for all workflows. The published AUROC uses "
+            "each workflow's own points."
         ),
     )
     yield Table(
         "workflows",
-        tr("All measures"),
+        tr("All scores"),
         frame,
-        tr("On unseen ground, unless marked as published."),
+        tr("On regions kept aside, unless marked as published."),
         in_report=False,
     )
     yield Table(
         "confusion",
         tr("Confusion matrices"),
         _frame(study, _confusion),
-        tr("At half of the votes. Unseen ground counts each landslide once, and as much stable ground."),
+        tr(
+            "The threshold is half of the votes. On regions kept aside, each landslide counts once, and "
+            "stable ground has the same total weight."
+        ),
         in_report=False,
     )
     yield Table(
@@ -202,21 +209,21 @@ def _tables(study: SavedStudy) -> Iterator[Table]:
         "classes",
         tr("Area in each class"),
         _frame(study, _class_shares),
-        tr("As shares of the mapped ground."),
+        tr("As shares of the mapped area."),
         in_report=False,
     )
 
 
 def _confusion(result: WorkflowResult) -> Iterable[tuple[str, object]]:
     headings = (
-        tr("Unseen: found"),
-        tr("Unseen: missed"),
-        tr("Unseen: false alarms"),
-        tr("Unseen: rightly stable"),
+        tr("Kept aside: found"),
+        tr("Kept aside: missed"),
+        tr("Kept aside: false alarms"),
+        tr("Kept aside: correctly stable"),
         tr("Published: found"),
         tr("Published: missed"),
         tr("Published: false alarms"),
-        tr("Published: rightly stable"),
+        tr("Published: correctly stable"),
     )
     counts = *result.scores.spatial.confusion, *result.scores.published.confusion
     return zip(headings, map(round, counts), strict=True)

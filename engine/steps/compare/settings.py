@@ -9,18 +9,18 @@ class CompareSettings(GroundSettings):
         "quick",
         msg("Search"),
         msg(
-            "Quick ranks the candidates of tuning and selection with small forests, and keeps large ones for the "
-            "scores and maps. Published grows the whole grid in ten folds."
+            "Quick uses small forests for tuning and selection, and large forests for the scores and maps. "
+            "The published search tries the full grid of options in ten folds."
         ),
         labels={"quick": msg("Quick"), "published": msg("The full grid, as published")},
     )
     trees: int | None = setting(
         None,
         msg("Most trees"),
-        msg("No forest grows larger than this. A few dozen give a rough first look."),
+        msg("No forest has more trees than this. A few dozen give a quick, rough result."),
         low=10,
         high=2000,
-        unset=msg("as the search asks"),
+        unset=msg("as the search needs"),
         expert=True,
     )
 

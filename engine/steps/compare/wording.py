@@ -25,17 +25,17 @@ def describe(project: Project, item: Item) -> Description:
     warnings, details = said.suspicions(record), said.disguises(record)
     if is_luck_alone([workflow.skill for workflow in record.workflows], record.noise):
         warnings += [
-            tr("No workflow can be told from guessing on ground that it has not seen."),
+            tr("No workflow is clearly better than guessing on regions kept aside."),
             tr("Do not base decisions on these maps."),
         ]
         headline = tr(
-            "The best AUROC is {auroc:.2f}, and landslides dropped at random score {chance:.2f}.",
+            "The best AUROC is {auroc:.2f}. Landslides placed at random score {chance:.2f}.",
             auroc=best.auroc,
             chance=best.auroc_chance,
         )
     else:
         headline = tr(
-            "On ground it has not seen, '{workflow}' does best, with an AUROC of {auroc:.2f}.",
+            "On regions kept aside, '{workflow}' is the best, with an AUROC of {auroc:.2f}.",
             workflow=title_of(best.workflow),
             auroc=best.auroc,
         )
@@ -43,16 +43,17 @@ def describe(project: Project, item: Item) -> Description:
     if flatters(favoured.auroc_published, favoured.auroc):
         details.append(
             tr(
-                "The published protocol gives up to {published:.2f}, to a workflow that scores {auroc:.2f} on unseen "
-                "ground: it splits by point, and so tests on landslides and hillsides that the forest has seen.",
+                "The published protocol gives up to {published:.2f}, for a workflow that scores {auroc:.2f} "
+                "on regions kept aside. That protocol splits the data by point, so it tests on landslides "
+                "and hillsides that were also used for training.",
                 published=favoured.auroc_published,
                 auroc=favoured.auroc,
             )
         )
     numbers = [
-        (tr("Best on unseen ground"), str(title_of(best.workflow))),
+        (tr("Best on regions kept aside"), str(title_of(best.workflow))),
         (tr("Its AUROC"), said.with_interval(best.skill)),
-        (tr("Noise"), tr("± {noise:.3f} between two", noise=record.noise)),
+        (tr("Uncertainty"), tr("± {noise:.3f} between two workflows", noise=record.noise)),
         (tr("Best as published"), str(title_of(favoured.workflow))),
         (tr("AUROC of all, spatial"), _span([w.auroc for w in record.workflows])),
         (tr("AUROC of all, as published"), _span([w.auroc_published for w in record.workflows])),
@@ -74,21 +75,21 @@ def difference(left: float, right: float, noise: float) -> str:
     """Between the AUROCs of two workflows that are shown side by side."""
     gap = abs(left - right)
     if not gap:
-        return tr("These two score the same on unseen ground.")
+        return tr("These two score the same on regions kept aside.")
     if is_within_noise(left, right, noise):
         return tr(
-            "The difference of {gap:.3f} in spatial AUROC is within the noise (±{noise:.3f}).",
+            "The difference of {gap:.3f} in spatial AUROC is within the uncertainty (±{noise:.3f}).",
             gap=gap,
             noise=noise,
         )
     if left > right:
         return tr(
-            "The left one is better by {gap:.3f} in spatial AUROC, more than the noise (±{noise:.3f}).",
+            "The left workflow is better by {gap:.3f} in spatial AUROC, more than the uncertainty (±{noise:.3f}).",
             gap=gap,
             noise=noise,
         )
     return tr(
-        "The right one is better by {gap:.3f} in spatial AUROC, more than the noise (±{noise:.3f}).",
+        "The right workflow is better by {gap:.3f} in spatial AUROC, more than the uncertainty (±{noise:.3f}).",
         gap=gap,
         noise=noise,
     )
@@ -122,38 +123,40 @@ def method(project: Project, item: Item) -> str:
         ),
         tr("As in the paper, the points came from whole landslides.")
         if settings.part == "whole"
-        else tr("The points came from sources, where the paper samples whole landslides."),
+        else tr("The points came from sources, but the paper samples whole landslides."),
         *_search(settings.search, len(record.factors)),
         tr(
             "The published AUROC is from a random quarter of the points; accuracy and kappa are means over folds of "
             "the rest, which also made the map."
         ),
         tr(
-            "For the spatial AUROC, each of {regions} regions was scored, at test points that all workflows share, by "
-            "a forest fitted to the other regions. Its settings were chosen anew without that region's group, one of "
-            "{groups}. Differences were judged by resampling regions.",
+            "For the spatial AUROC, each of {regions} regions was scored by a forest trained on the other "
+            "regions. All workflows share the same test points. The regions form {groups} groups, and the "
+            "forest's settings were chosen without the group of the scored region. Differences were "
+            "assessed by resampling regions.",
             regions=record.regions,
             groups=min(GROUPS, record.regions),
         ),
         tr(
-            "Unlike in the paper, level ground and water, which fall by less than {degrees}°, gave no stable points "
-            "and were not mapped.",
+            "Level ground and water (under {degrees}°) gave no stable points and were not mapped. This "
+            "differs from the paper.",
             degrees=record.least_slope,
         )
         if record.least_slope
         else None,
-        tr("The paper has one inventory; here {names} were pooled.", names=quoted(inventories))
+        tr("The paper has one inventory. Here {names} were combined.", names=quoted(inventories))
         if len(inventories) > 1
         else None,
         tr(
-            "The paper draws stable points from its whole district; here the surveyed ground was inferred "
+            "The paper takes stable points from its whole district. Here the surveyed area was estimated "
             "from the landslides."
         )
         if settings.survey == "inferred" and not (area and area.found)
         else None,
         tr(
-            "The factors are this project's, and the forest is Scarpline's own, not R's randomForest. The paper gives "
-            "neither its tuning grid nor how it cut its regions. The manual lists every departure."
+            "The factors are this project's, and the forest is Scarpline's own, not R's randomForest. The "
+            "paper does not give its tuning grid, or how it made its regions. The manual lists every "
+            "difference."
         ),
     )
 
@@ -180,9 +183,9 @@ def _search(preset: Preset, factors: int) -> list[str]:
     if preset.trial_trees:
         found.append(
             tr(
-                "To save time, candidates were ranked with {trial} trees in {folds} folds of at most {points:,} "
-                "points, the first pair came from the {starters} best single factors, and folds were scored with "
-                "{trees} trees.",
+                "To save time, candidates were ranked with {trial} trees in {folds} folds of at most "
+                "{points:,} points. The first pair came from the {starters} best single factors. Folds were "
+                "scored with {trees} trees.",
                 trial=at_most(most, preset.trial_trees),
                 folds=preset.search_folds,
                 points=preset.search_points,
@@ -196,12 +199,12 @@ def _search(preset: Preset, factors: int) -> list[str]:
 def _lead(record: StudyRecord) -> str:
     ties, rivals = sum(w.within_noise_of_best for w in record.workflows) - 1, len(record.workflows) - 1
     if ties == rivals:
-        return tr("All the others are within the noise of it, so the choice matters little.")
+        return tr("All the others differ from it by less than the uncertainty, so the choice matters little.")
     if not ties:
-        return tr("It is clearly ahead of all the others.")
+        return tr("It is clearly better than all the others.")
     return trn(
-        "Within the noise of it is {count} of the other {rivals}.",
-        "Within the noise of it are {count} of the other {rivals}.",
+        "{count} of the other {rivals} differs from it by less than the uncertainty.",
+        "{count} of the other {rivals} differ from it by less than the uncertainty.",
         ties,
         rivals=rivals,
     )

@@ -23,7 +23,7 @@ def _present(project: Project, item: Item) -> list[Table | Plot]:
 STEP = Step(
     "compare-maps",
     msg("Compare two maps"),
-    msg("Shows where two maps disagree, and scores both on the same landslides and the same ground."),
+    msg("Shows where two maps disagree, and scores both on the same landslides and the same area."),
     "comparison",
     CompareMapsSettings,
     inputs,

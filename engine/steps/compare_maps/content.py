@@ -28,14 +28,14 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
         found.append(plot)
     if scores := record.scores:
         names = [
-            tr("'{name}', on landslides it learned from", name=shortened(side.map))
+            tr("'{name}', on its training landslides", name=shortened(side.map))
             if score.scored_by == "seen"
             else tr("'{name}'", name=side.map)
             for side, score in ((record.first, scores.first), (record.second, scores.second))
         ]
         curves = json.loads(project.path(item, CURVES_FILE).read_bytes())
         rates = dict(zip((*names, tr("Slope alone")), curves, strict=True))
-        caption = tr("The higher the curve, the more of the landslides a small share of the ground holds.")
+        caption = tr("A higher curve means that a small share of the area contains more of the landslides.")
         found.append(Plot("rates", tr("Prediction rate"), lambda figure: draw_rates(figure, rates), caption))
     return found
 
@@ -77,8 +77,8 @@ def _cross_table(record: ComparisonRecord) -> Table:
     frame = pd.DataFrame(np.vstack([km2, km2.sum(axis=0)]).round(2), columns=columns)
     frame.insert(0, tr("Zone on '{name}'", name=record.first.map), rows)
     caption = tr(
-        "Areas in km². Rows are the zones of '{first}', and columns those of '{second}'. Mapped landslides are left "
-        "out, since every map puts them in its highest zone.",
+        "Areas in km². Rows are the zones of '{first}', and columns those of '{second}'. Mapped landslides "
+        "are left out, because every map puts them in its highest zone.",
         first=record.first.map,
         second=record.second.map,
     )

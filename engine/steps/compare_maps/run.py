@@ -79,7 +79,7 @@ def compare_maps(run: Run[CompareMapsSettings]) -> None:
     if not counts.any():
         raise InputError(
             tr("'{first}' and '{second}' have no slopes in common.", first=first.map, second=second.map),
-            tr("Choose maps whose factors cover the same ground."),
+            tr("Choose maps whose factors cover the same area."),
             field="second",
         )
     result = run.result(COMPARISON.name)

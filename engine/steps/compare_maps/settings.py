@@ -12,15 +12,21 @@ CURVES_FILE = "curves.json"
 
 class CompareMapsSettings(Settings):
     first: str | None = setting(
-        None, msg("First map"), msg("Automatic takes the last but one that was made."), kinds=(MAP.name,)
+        None,
+        msg("First map"),
+        msg("Automatic uses the map that was made before the latest."),
+        kinds=(MAP.name,),
     )
     second: str | None = setting(
-        None, msg("Second map"), msg("Automatic takes the last that was made."), kinds=(MAP.name,)
+        None, msg("Second map"), msg("Automatic uses the latest map."), kinds=(MAP.name,)
     )
     inventory: str | None = setting(
         None,
         msg("Score on"),
-        msg("Automatic takes the inventories that neither map learned from or, without any, all of them."),
+        msg(
+            "Automatic uses the inventories that neither map was trained on. If there are none, it uses all "
+            "inventories."
+        ),
         kinds=(INVENTORY.name,),
         unset=msg("automatic"),
     )
@@ -32,7 +38,7 @@ def inputs(project: Project, settings: CompareMapsSettings) -> dict[str, Need]:
     first = settings.first or (others.pop() if others else None)
     if not (first and second):
         raise InputError(
-            tr("A comparison takes two maps, and the project has fewer."),
+            tr("A comparison needs two maps, and the project has fewer."),
             tr("Make another: an overlay, or a model's map under a new name."),
         )
     if first == second:

@@ -23,7 +23,7 @@ def describe(project: Project, item: Item) -> Description:
     )
     notices = [
         tr(
-            "'{name}' is a guess on {share:.0%} of its slopes, which are compared too.",
+            "'{name}' is unreliable on {share:.0%} of its slopes. These slopes are also compared.",
             name=side.map,
             share=side.guessed_share,
         )
@@ -33,15 +33,15 @@ def describe(project: Project, item: Item) -> Description:
     if record.shared_part < NEARLY_ALL:
         notices.append(
             tr(
-                "Only the ground that both maps cover is compared: {share:.0%} of it.",
+                "Only the area that both maps cover is compared: {share:.0%} of it.",
                 share=record.shared_part,
             )
         )
     if not record.mean_rank_change:
-        notices.append(tr("The two maps rank the ground in the same order."))
+        notices.append(tr("The two maps rank all places in the same order."))
     change = tr("Mean change of rank"), tr("{points:.0f} in 100", points=record.mean_rank_change)
     if not scores:
-        unscored = tr("Without landslides to score on, it cannot be said which is better.")
+        unscored = tr("There are no landslides for a score, so it is not known which map is better.")
         return Description(zones, [unscored], numbers=[change], notices=notices)
     sides = (first, scores.first), (second, scores.second)
     warnings = [warning for name, side in sides if (warning := _warning(name, side, scores))]
@@ -51,7 +51,7 @@ def describe(project: Project, item: Item) -> Description:
             for name, side in sides
         ),
         (
-            tr("Second AUROC less first"),
+            tr("Second AUROC minus first"),
             tr(
                 "{difference:+.3f} ({low:+.3f} to {high:+.3f})",
                 difference=scores.difference,
@@ -61,7 +61,7 @@ def describe(project: Project, item: Item) -> Description:
         ),
         (tr("AUROC of slope alone"), number(scores.auroc_slope, ".2f")),
         (tr("Landslides scored"), number(scores.landslides)),
-        (tr("Left out for touching a known one"), number(scores.left_out)),
+        (tr("Left out because they touch a known landslide"), number(scores.left_out)),
         change,
     ]
     return Description(_outcome(record, scores), [zones, *_how(record, scores)], warnings, numbers, notices)
@@ -69,7 +69,7 @@ def describe(project: Project, item: Item) -> Description:
 
 def _score_label(name: str, side: SideScore) -> str:
     if side.scored_by == "seen":
-        return tr("AUROC of '{name}', on landslides it learned from", name=name)
+        return tr("AUROC of '{name}', on its training landslides", name=name)
     return tr("AUROC of '{name}'", name=name)
 
 
@@ -79,9 +79,9 @@ def _between(auroc: float, low: float, high: float) -> str:
 
 def _warning(name: str, side: SideScore, scores: Contest) -> str | None:
     if side.scored_by == "seen":
-        return tr("'{name}' learned from these landslides, so its score is too high.", name=name)
+        return tr("'{name}' was trained on these landslides, so its score is too high.", name=name)
     if Skill(side.auroc, side.auroc_low, side.auroc_high, scores.auroc_chance).is_guesswork:
-        return tr("On these landslides, '{name}' cannot be told from guessing.", name=name)
+        return tr("On these landslides, '{name}' is not clearly better than guessing.", name=name)
     return None
 
 
@@ -91,15 +91,17 @@ def _outcome(record: ComparisonRecord, scores: Contest) -> str:
     said = {"name": name, "auroc": auroc, "other": other, "rival": rival, "noise": scores.noise}
     if scores.better:
         return tr(
-            "'{name}' is the better map: its AUROC is {auroc:.2f}, against {rival:.2f} for '{other}'. The difference "
-            "is larger than its uncertainty ({noise:.3f}).",
+            "'{name}' is the better map: its AUROC is {auroc:.2f}, compared with {rival:.2f} for '{other}'. "
+            "The difference is larger than its uncertainty ({noise:.3f}).",
             **said,
         )
     if "seen" in (scores.first.scored_by, scores.second.scored_by):
-        return tr("It cannot be said which map is better. Compare them on landslides that are new to both.")
+        return tr(
+            "It is not known which map is better. Compare them on landslides that neither was trained on."
+        )
     return tr(
-        "Neither map is clearly better: '{name}' has an AUROC of {auroc:.2f}, and '{other}' of {rival:.2f}. The "
-        "difference is uncertain by {noise:.3f}.",
+        "Neither map is clearly better: '{name}' has an AUROC of {auroc:.2f}, and '{other}' of {rival:.2f}. "
+        "The uncertainty of the difference is {noise:.3f}.",
         **said,
     )
 
@@ -118,14 +120,16 @@ def _how(record: ComparisonRecord, scores: Contest) -> list[str]:
     if refitted:
         said.append(
             trn(
-                "{names} learned from them, so each region was scored by its model trained without that region.",
-                "{names} learned from them, so each region was scored by their models trained without that region.",
+                "{names} used them for training, so each region was scored by its model trained without "
+                "that region.",
+                "{names} used them for training, so each region was scored by their models trained without "
+                "that region.",
                 len(refitted),
                 names=quoted(refitted),
             )
         )
     elif all(side.scored_by == "map" for _, side in sides):
-        said.append(tr("No model learned from them."))
+        said.append(tr("No model was trained on them."))
     return said
 
 
@@ -143,11 +147,13 @@ def method(project: Project, item: Item) -> str:
         start,
         *_how(record, record.scores),
         tr(
-            "Each counts once, through random points in its source, against surveyed slopes that no landslide touches."
+            "Each landslide counts once, through random points in its source. It is compared with surveyed "
+            "slopes that no landslide touches."
         )
         if record.scores.scored_on == "source"
         else tr(
-            "Each counts once, through random points in its outline, against surveyed slopes that no landslide touches."
+            "Each landslide counts once, through random points in its outline. It is compared with surveyed "
+            "slopes that no landslide touches."
         ),
         tr("The 95% interval of the difference comes from resampling the same regions for both maps."),
     )

@@ -36,8 +36,8 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
                 tr("How common each size is"),
                 partial(draw_sizes, areas=measures["area_m2"].dropna().to_numpy(), fit=fit),
                 tr(
-                    "Points below the dashed curve on the left mean that small landslides are rarer here than in "
-                    "complete inventories of single events, often because they were missed."
+                    "Points below the dashed curve on the left mean that small landslides are rarer here "
+                    "than in complete inventories of single events. Often this is because they were missed."
                 ),
             )
         )
@@ -46,7 +46,7 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
             "density",
             tr("Landslide density"),
             partial(_draw_density, project=project, item=item),
-            tr("Landslides per square kilometre of surveyed ground."),
+            tr("Landslides per square kilometre of the surveyed area."),
             (6.4, 4.6),
         )
     )
@@ -58,7 +58,7 @@ def _by_type_and_year(record: StatisticsRecord) -> list[Table | Plot]:
     if by_type := sorted(record.by_type, key=lambda group: (group.label is None, -group.count)):
         shown = by_type[:MOST_BARS]
         bars = partial(draw_counts, labels=list(map(_label, shown)), counts=[group.count for group in shown])
-        plots.append(Plot("types-chart", tr("Commonest types"), bars, size=(6.4, 2.8), in_report=False))
+        plots.append(Plot("types-chart", tr("Most common types"), bars, size=(6.4, 2.8), in_report=False))
         tables.append(
             Table(
                 "by-type", tr("By type"), _counts(by_type, tr("Type")), in_report=len(by_type) <= SHORT_TABLE
@@ -67,7 +67,7 @@ def _by_type_and_year(record: StatisticsRecord) -> list[Table | Plot]:
     if years := {int(group.label): group.count for group in record.by_year if group.label}:
         bars = partial(draw_years, counts=years)
         plots.append(
-            Plot("years-chart", tr("Landslides a year"), bars, size=(6.4, 2.8), in_report=len(years) > 1)
+            Plot("years-chart", tr("Landslides per year"), bars, size=(6.4, 2.8), in_report=len(years) > 1)
         )
         tables.append(Table("by-year", tr("By year"), _counts(record.by_year, tr("Year")), in_report=False))
     return [*plots, *tables]
@@ -78,9 +78,12 @@ def _measure_tables(item: Item, measures: pd.DataFrame) -> list[Table]:
     each = measures[list(headings)].round(1)
     known = each.drop(columns=[ID, "aspect_deg"]).dropna(axis="columns", how="all")
     spread = known.quantile([0.1, 0.5, 0.9, 1]).map(two_digits).T.rename(index=headings).reset_index()
-    spread.columns = [tr("Measure"), tr("10% are below"), tr("Median"), tr("90% are below"), tr("Greatest")]
-    caution = tr("Volumes come from areas alone, and can be wrong several times over for any one landslide.")
-    aspect = "" if made_before_1_2(item) else tr("Aspect runs clockwise from true north.")
+    spread.columns = [tr("Quantity"), tr("10% are below"), tr("Median"), tr("90% are below"), tr("Maximum")]
+    caution = tr(
+        "Volumes are estimated only from areas. For a single landslide they can be several times too large "
+        "or too small."
+    )
+    aspect = "" if made_before_1_2(item) else tr("Aspect is measured clockwise from true north.")
     return [
         Table("measures", tr("Sizes and slopes"), spread, caution),
         Table("landslides", tr("Each landslide"), each.rename(columns=headings), aspect, in_report=False),

@@ -40,8 +40,8 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
     settings, landslides = run.settings, read_vectors(run.path("inventory"), progress=run.progress)
     if landslides.empty:
         raise InputError(
-            tr("'{name}' holds no landslides yet.", name=settings.inventory),
-            tr("Draw some."),
+            tr("'{name}' has no landslides yet.", name=settings.inventory),
+            tr("Draw some landslides first."),
             field="inventory",
         )
     types, years = _types(settings, landslides), _years(run, landslides)
@@ -64,7 +64,7 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
         fit=_fitted(areas),
         peak_per_km2=peak,
     )
-    saving = run.progress.part(0.75, 1, tr("Saving the measures"))
+    saving = run.progress.part(0.75, 1, tr("Saving the measurements"))
     measured = keep_clear_of(landslides, MEASURES)[0].assign(**table[list(MEASURES)].round(1))
     write_vectors(result.path(MEASURES_FILE), measured.assign(area_m2=table["area_m2"]), saving)
     result.layers.append(Layer(file=MEASURES_FILE, title=phrases.MEASURED, style=Style(kind="shapes")))

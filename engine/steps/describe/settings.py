@@ -20,7 +20,7 @@ class DescribeSettings(Settings):
     date_field: str | None = setting(
         None,
         msg("Field of dates"),
-        msg("The field that holds each landslide's date or year."),
+        msg("The field that contains each landslide's date or year."),
         field_of="inventory",
     )
     date_order: Order | None = setting(
@@ -28,7 +28,7 @@ class DescribeSettings(Settings):
         msg("Order in dates"),
         msg("For dates such as 08/05/12."),
         labels=ORDER_LABELS,
-        unset=msg("asked if in doubt"),
+        unset=msg("you are asked if it is not clear"),
         expert=True,
     )
     radius: float = setting(
@@ -42,10 +42,8 @@ class DescribeSettings(Settings):
     )
     volume_factor: float = setting(
         GUZZETTI_LAW[0],
-        msg("Volume factor"),
-        msg(
-            "Volume is this factor times the area to a power, in metres. Put in a regional law if you have one."
-        ),
+        msg("Volume multiplier"),
+        msg("The number a in: volume = a × area^b, in metres. Use a regional value if you have one."),
         low=0.0001,
         high=1000,
         expert=True,
@@ -53,7 +51,7 @@ class DescribeSettings(Settings):
     volume_exponent: float = setting(
         GUZZETTI_LAW[1],
         msg("Volume exponent"),
-        msg("The power of the area in that law."),
+        msg("The exponent b in: volume = a × area^b."),
         low=0.5,
         high=2,
         expert=True,

@@ -31,15 +31,15 @@ def describe(project: Project, item: Item) -> Description:
     record = STATISTICS.read(item)
     if record.medians.area_m2 is None:
         headline = trn(
-            "'{inventory}' holds {count:,} landslide, mapped as a point, so its size is unknown.",
-            "'{inventory}' holds {count:,} landslides, mapped as points, so their sizes are unknown.",
+            "'{inventory}' contains {count:,} landslide, mapped as a point, so its size is unknown.",
+            "'{inventory}' contains {count:,} landslides, mapped as points, so their sizes are unknown.",
             record.count,
             inventory=record.inventory,
         )
         return Description(headline, numbers=_numbers(record))
     headline = trn(
-        "'{inventory}' holds {count:,} landslide, covering {area} km².",
-        "'{inventory}' holds {count:,} landslides, covering {area} km².",
+        "'{inventory}' contains {count:,} landslide, covering {area} km².",
+        "'{inventory}' contains {count:,} landslides, covering {area} km².",
         record.count,
         inventory=record.inventory,
         area=_rounded(record.area_km2, 3),
@@ -50,13 +50,13 @@ def describe(project: Project, item: Item) -> Description:
 
 def _sizes(record: StatisticsRecord) -> list[str]:
     if not (fit := record.fit):
-        return [tr("They are too few, or too alike, for a curve of their sizes.")]
+        return [tr("There are too few landslides, or their sizes are too similar, to fit a curve.")]
     pattern = size_pattern(fit.rollover_m2, fit.misfit, record.polygons)
     if pattern is SizePattern.IRREGULAR:
         return [
             tr(
-                "Their sizes do not follow the usual curve, as happens when specks are included, "
-                "small landslides are cut off, or neighbours are drawn as one."
+                "Their sizes do not follow the usual curve. This happens when tiny shapes are included, "
+                "small landslides are left out, or neighbouring landslides are drawn as one."
             )
         ]
     commonest = tr(
@@ -65,7 +65,7 @@ def _sizes(record: StatisticsRecord) -> list[str]:
         usual=COMPLETE_ROLLOVER,
     )
     if pattern is SizePattern.FEW_SMALL:
-        return [commonest, tr("Small landslides may be missing here, or drawn as one.")]
+        return [commonest, tr("Small landslides may be missing here, or several may be drawn as one.")]
     return [commonest]
 
 
@@ -95,8 +95,8 @@ def method(project: Project, item: Item) -> str:
     )
     return sentences(
         tr(
-            "Each landslide's length is its extent in the mean downhill direction, and its width is its area "
-            "over that length."
+            "Each landslide's length is its extent in the mean downhill direction, and its width is its "
+            "area divided by that length."
         ),
         tr("Volume was estimated from area as {law}.", law=law),
         tr("Density was smoothed with Gaussian weights over about {radius:,g} m.", radius=used.radius),

@@ -24,8 +24,8 @@ STEP = Step(
     "exposure",
     msg("What is at risk"),
     msg(
-        "Counts the buildings, roads and other assets in each zone, and lists the villages or districts with the "
-        "worst first."
+        "Counts the buildings, roads and other assets in each zone, and lists the villages or districts, "
+        "the most exposed first."
     ),
     "exposure",
     ExposureSettings,

@@ -26,7 +26,7 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
         "susceptibility": tr("Assets by susceptibility zone"),
         "reach": tr("Assets by reach zone"),
     }
-    caption = tr("A building counts in the worst zone that it touches; lines are cut where the zone changes.")
+    caption = tr("A building counts in the worst zone that it touches. Lines are cut where the zone changes.")
     for key, by_zone in record.maps.items():
         rows = [[str(zone.zone), *zone.amounts] for zone in by_zone.zones]
         frame = _rounded(rows, [tr("Zone"), *map(_heading, record.measures)], record.measures)
@@ -63,7 +63,7 @@ def _by_district(project: Project, item: Item, record: ExposureRecord) -> list[T
         unmapped = [round(row[-1], digits(lead) or None) for row in rows]
         for table in (frame, brief):
             table.insert(1 + len(SUMS), tr("Not mapped"), unmapped[: len(table)])
-    caption = sentences(tr("The worst first."), highly_exposed_means(record))
+    caption = sentences(tr("The most exposed come first."), highly_exposed_means(record))
     sums = np.array([(one.highly_exposed, one.exposed, one.total) for one in record.districts])
     draw = partial(
         draw_exposed, names=[one.name for one in record.districts], sums=sums, axis_label=_heading(lead)

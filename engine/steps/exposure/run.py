@@ -54,7 +54,7 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     result, amounts = run.result(EXPOSURE.name), []
     for done, (name, features) in enumerate(assets.items()):
         progress = run.progress.part(
-            done / len(assets), (done + 1) / len(assets), tr("Placing {name}", name=name)
+            done / len(assets), (done + 1) / len(assets), tr("Finding the zones of {name}", name=name)
         )
         maps = [zoning.cells for zoning in zonings.values()]
         placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.7))
@@ -109,12 +109,12 @@ def _field_to_add(run: Run[ExposureSettings], assets: dict[str, gpd.GeoDataFrame
         if len(wrong := given[given.notna() & ~(values >= 0)]):
             raise InputError(
                 tr(
-                    "The field '{field}' of '{name}' holds '{value}', which is no amount.",
+                    "The field '{field}' of '{name}' contains '{value}', which is not a valid amount.",
                     field=column,
                     name=name,
                     value=str(wrong.iloc[0]),
                 ),
-                tr("Choose a field of numbers from 0 up, or mend that value."),
+                tr("Choose a field with numbers of 0 or more, or correct that value."),
                 field="add_up",
             )
         if values.isna().any():

@@ -10,9 +10,10 @@ from engine.workflow.settings import Settings, setting
 class ExposureSettings(Settings):
     against: Literal["zoning", "both", "susceptibility", "reach"] | None = setting(
         None,
-        msg("Count against"),
+        msg("Use the zones of"),
         msg(
-            "The maps whose zones decide. Automatic is the zoning, unless you name a susceptibility map or a reach."
+            "The maps that give the zones. Automatic is the zoning, unless you choose a susceptibility map "
+            "or a reach."
         ),
         labels={
             "zoning": msg("Zoning"),
@@ -26,39 +27,44 @@ class ExposureSettings(Settings):
         None,
         msg("Also add up the field"),
         msg(
-            "A field of the buildings to sum as well, such as their residents or value. It then decides the order."
+            "A field of the buildings to add up, such as their residents or value. Places are then ranked "
+            "by this sum."
         ),
         unset=msg("none"),
     )
     zoning: str | None = setting(
         None,
         msg("Zoning"),
-        msg("The zoning whose classes count."),
+        msg("The zoning to use."),
         kinds=("zoning",),
         applies=lambda chosen: chosen.subject == "zoning",
-        when=msg("It applies only where the zoning is counted against."),
+        when=msg("It applies only when the zones come from the zoning."),
         expert=True,
     )
     susceptibility: str | None = setting(
         None,
         msg("Susceptibility map"),
-        msg("The map whose zones count."),
+        msg("The susceptibility map to use."),
         kinds=("map",),
         applies=lambda chosen: chosen.against in (None, "both", "susceptibility"),
-        when=msg("It applies only where susceptibility is counted against."),
+        when=msg("It applies only when the zones come from susceptibility."),
         expert=True,
     )
     reach: str | None = setting(
         None,
         msg("Reach"),
-        msg("The reach whose zones count."),
+        msg("The reach to use."),
         kinds=("reach",),
         applies=lambda chosen: chosen.against in (None, "both", "reach"),
-        when=msg("It applies only where the reach is counted against."),
+        when=msg("It applies only when the zones come from the reach."),
         expert=True,
     )
     districts: str | None = setting(
-        None, msg("Districts"), msg("The villages or districts to sum by."), kinds=("districts",), expert=True
+        None,
+        msg("Districts"),
+        msg("The villages or districts that get their own totals."),
+        kinds=("districts",),
+        expert=True,
     )
 
     @property

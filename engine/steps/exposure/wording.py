@@ -81,9 +81,12 @@ def describe(project: Project, item: Item) -> Description:
         )
     if unmapped := [_part_of_all(m.unmapped, m) for m in measures if m.unmapped >= 0.05]:
         details.append(
-            tr("Nothing is known of {amounts}, where the map is empty or not assessed.", amounts=unmapped)
+            tr(
+                "There is no result for {amounts}, because the map is empty or not assessed there.",
+                amounts=unmapped,
+            )
         )
-    details.append(tr("These are places to inspect first, not a forecast of losses."))
+    details.append(tr("These are the places to inspect first. This is not a forecast of losses."))
     numbers = [
         row
         for m in measures
@@ -117,5 +120,5 @@ def method(project: Project, item: Item) -> str:
         ),
         exposed_means(record),
         highly_exposed_means(record),
-        tr("How well the assets would withstand a landslide was not assessed."),
+        tr("The vulnerability of the assets was not assessed."),
     )

@@ -51,8 +51,8 @@ STEP = Step(
     "map",
     msg("Susceptibility map"),
     msg(
-        "Applies the model to every slope and cuts the result into zones. "
-        "Ground unlike any that the model learned from is marked as a guess."
+        "Applies the model to every slope, and divides the result into zones. Ground that differs from all "
+        "the training data is marked as unreliable."
     ),
     "susceptibility",
     MapSettings,

@@ -13,8 +13,8 @@ def search_tables(item: Item) -> list[Table]:
         return []
     rows = [(order, f"{square.x:.0f}", f"{square.y:.0f}") for order, square in enumerate(squares, 1)]
     caption = tr(
-        "The centres of squares {side} wide, the most useful first. They are likely to hold landslides, and lie far "
-        "from the known ones. Map every landslide in them, also on gentle ground, and then train again.",
+        "The centres of squares {side} wide, the most useful first. They probably contain landslides, and "
+        "are far from the known ones. Map every landslide in them, also on gentle slopes. Then train again.",
         side=quantity(squares[0].side_m, "m"),
     )
     frame = pd.DataFrame(rows, columns=[tr("Square"), tr("Easting"), tr("Northing")])

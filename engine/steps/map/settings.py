@@ -14,16 +14,16 @@ class MapSettings(Settings):
         None,
         msg("Zones by"),
         msg(
-            "How the values are cut into zones. Automatic is natural breaks; with few landslides or none, it is the "
-            "values that landslides had in other regions. By shares, the zones hold 50, 30, 15, 4 and 1% of the "
-            "landslide area."
+            "How the values are divided into zones. Automatic uses natural breaks. With few landslides or "
+            "none, it uses the values that landslides had in other regions. By shares, the zones contain "
+            "50, 30, 15, 4 and 1% of the landslide area."
         ),
         labels=ZONINGS,
     )
     zones: int = setting(
         5,
         msg("Number of zones"),
-        msg("Shares of the landslides always give five."),
+        msg("Shares of the landslides always give five zones."),
         low=2,
         high=10,
         applies=lambda chosen: chosen.zoning != "landslide-share",

@@ -22,7 +22,7 @@ def models_in(folder: Path) -> list[str]:
     if names := [item.name for item in reversed(MODEL.items(other))]:
         return names
     raise InputError(
-        tr("{project} holds no model.", project=other.folder),
+        tr("{project} has no model.", project=other.folder),
         tr("Train one there first, or choose another project."),
     )
 
@@ -47,7 +47,7 @@ def bring_model(project: Project, folder: Path, model: str | None = None, name: 
     if model and model not in names:
         remedy = tr("Choose one of: {names}.", names=", ".join(names))
         raise InputError(
-            tr("{project} holds no model named '{name}'.", project=other.folder, name=model),
+            tr("{project} has no model named '{name}'.", project=other.folder, name=model),
             remedy,
             field="model",
             choices=tuple(names),

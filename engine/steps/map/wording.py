@@ -13,7 +13,8 @@ def describe(project: Project, item: Item) -> Description:
     record, words = item.read(ModelMapRecord), describe_map(project, item)
     notices = [
         tr(
-            "Classes of '{factor}' that training never saw are mapped, but marked as guesses: {classes}.",
+            "These classes of '{factor}' were not in the training data: {classes}. They are mapped, but "
+            "marked as unreliable.",
             factor=factor,
             classes=quoted(classes, 6),
         )
@@ -21,15 +22,15 @@ def describe(project: Project, item: Item) -> Description:
     ]
     notices += [
         tr(
-            "'{factor}' has no value on {share} of the slopes. Its usual value stands in there, and those cells are "
-            "marked as guesses.",
+            "'{factor}' has no value on {share} of the slopes. Its typical value is used there, and those "
+            "cells are marked as unreliable.",
             factor=factor,
             share=share_text(share),
         )
         for factor, share in record.gap_shares.items()
     ]
     numbers = (
-        [(tr("Unfamiliar ground (a guess)"), share_text(record.outside_share))] if _learned(record) else []
+        [(tr("Unfamiliar ground (unreliable)"), share_text(record.outside_share))] if _learned(record) else []
     )
     if record.basis:
         notices.append(
@@ -41,8 +42,8 @@ def describe(project: Project, item: Item) -> Description:
         notices.append(
             hint(
                 trn(
-                    "More landslides would help most in {count} square, which is listed with the map.",
-                    "More landslides would help most in {count} squares, which are listed with the map.",
+                    "Mapping more landslides would help most in {count} square, which is listed with the map.",
+                    "Mapping more landslides would help most in {count} squares, which are listed with the map.",
                     len(squares),
                 )
             )
@@ -58,29 +59,31 @@ def method(project: Project, item: Item) -> str:
     record = item.read(ModelMapRecord)
     return sentences(
         tr(
-            "The model '{model}' was applied to the DEM, and its values were cut into {zones} zones ({zoning}).",
+            "The model '{model}' was applied to the DEM, and its values were divided into {zones} zones "
+            "({zoning}).",
             model=record.model,
             zones=len(record.zones),
             zoning=zoning_label(record),
         ),
         tr(
-            "Ground that falls by less than {degrees}° was set apart as level, and only surveyed slopes decided where "
-            "the zones begin. Every cell that a mapped landslide touches was then put in the highest zone.",
+            "Ground under {degrees}° was classed as level. Only surveyed slopes were used to set the zone "
+            "limits. Every cell that a mapped landslide touches was then put in the highest zone.",
             degrees=record.least_slope,
         )
         if record.least_slope and record.zoning != "expected-share"
         else None,
         tr(
-            "The zones begin at values taken from the landslides of other regions, and from the local ones as far "
-            "as their number allows. So gentle country may have no high zone. Ground that falls by less than "
-            "{degrees}° was set apart as level, and every cell that a mapped landslide touches is in the highest zone.",
+            "The zone limits come from the landslides of other regions, and from the local landslides as "
+            "far as their number allows. So a gentle area may have no high zone. Ground under {degrees}° "
+            "was classed as level. Every cell that a mapped landslide touches is in the highest zone.",
             degrees=record.least_slope,
         )
         if record.zoning == "expected-share"
         else None,
         tr(
-            "The area of applicability follows Meyer and Pebesma (2021), with factors weighted by their permutation "
-            "importance; cells with a class that training never saw, or with a gap in a factor, lie outside it."
+            "The area of applicability follows Meyer and Pebesma (2021), with factors weighted by their "
+            "permutation importance. A cell is outside it if its class was not in the training data, or if "
+            "a factor has no value there."
         )
         if _learned(record)
         else None,

@@ -33,8 +33,8 @@ class RatedLayer:
             raise InputError(
                 tr("The scheme rates values of '{name}', but here it is a factor of classes.", name=name)
                 if CATEGORY.holds(item)
-                else tr("The scheme rates classes of '{name}', but here it is a measure.", name=name),
-                tr("Rate it anew, or add the factor as the scheme expects it."),
+                else tr("The scheme rates classes of '{name}', but here it is a measured factor.", name=name),
+                tr("Rate it again, or add the factor as the scheme expects it."),
             )
         if CATEGORY.holds(item):
             found = class_ratings(item, {str(row.class_): row.rating for row in rows})

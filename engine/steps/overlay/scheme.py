@@ -25,7 +25,7 @@ def check_scheme(scheme: OverlaySettings) -> None:
     if not scheme.ratings:
         raise InputError(
             tr("The scheme rates no factor."),
-            tr("Rate the classes of a factor, or take a scheme from a file."),
+            tr("Rate the classes of a factor, or load a scheme from a file."),
         )
     for factor in scheme.factors:
         rows = scheme.ratings_of(factor)
@@ -44,7 +44,7 @@ def check_scheme(scheme: OverlaySettings) -> None:
         for factor, weight in zip(scheme.factors, weights, strict=True)
     ):
         raise InputError(
-            tr("The scheme gives all ground the same value."),
+            tr("The scheme gives every place the same value."),
             tr("Give different ratings to the classes of a factor whose weight is above 0."),
         )
 
@@ -59,7 +59,7 @@ def weights_of(scheme: OverlaySettings) -> tuple[tuple[float, ...], Priorities |
     if unrated := [name for name in dict.fromkeys(named) if name not in factors]:
         raise InputError(
             tr("The scheme has no ratings for {names}.", names=quoted(unrated)),
-            tr("Rate the classes of every factor, or take it out of the scheme."),
+            tr("Rate the classes of every factor, or remove the factor from the scheme."),
         )
     if scheme.comparisons:
         found = _compared(scheme, factors)
@@ -121,7 +121,7 @@ def inputs(project: Project, settings: OverlaySettings) -> dict[str, Need]:
                 len(lacking),
                 names=quoted(lacking),
             ),
-            tr("Add each under that name and in the scheme's units, or take it out of the scheme."),
+            tr("Add each factor with that name and in the scheme's units, or remove it from the scheme."),
         )
     edits = {f"edit {name}": edit_need(name) for name in settings.factors if settings.is_by_class(name)}
     return map_inputs() | wanted | edits

@@ -31,7 +31,7 @@ def read_scheme(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause = sentences(damaged, tr("It is not TOML in UTF-8 text ({reason}).", reason=str(error)))
         raise InputError(
-            cause, tr("Mend it in a text editor, or ask for another copy."), field="scheme"
+            cause, tr("Correct it in a text editor, or ask for another copy."), field="scheme"
         ) from error
     if entries.pop(MARK, None) != FORMAT:
         raise InputError(
@@ -81,7 +81,7 @@ def _written(value: str | float, name: str = "") -> str:
 SCHEME_FILE = SettingsFile(
     "scheme",
     msg("Scheme of ratings and weights"),
-    msg("A file with the ratings and weights. Other options take the place of what it holds."),
+    msg("A file with the ratings and weights. Other options replace the values in it."),
     ".toml",
     read_scheme,
     scheme_text,

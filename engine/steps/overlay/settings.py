@@ -25,14 +25,18 @@ class Rating(Settings):
     )
     from_: float | None = setting(
         None,
-        msg("From"),
-        msg("For a measure: where this class begins. The lowest class needs none."),
+        msg("From value"),
+        msg("For a measured factor: where this class begins. The lowest class needs none."),
         low=-1e30,
         high=1e30,
         unset=msg("none"),
     )
     rating: float = setting(
-        ..., msg("Rating"), msg("Higher is more likely to fail."), low=-LARGEST, high=LARGEST
+        ...,
+        msg("Rating"),
+        msg("A higher rating means that a landslide is more likely."),
+        low=-LARGEST,
+        high=LARGEST,
     )
 
     @field_validator("class_", mode="before")
@@ -54,9 +58,13 @@ class Weight(Settings):
 
 class Comparison(Settings):
     factor: str = setting(..., *FACTOR)
-    against: str = setting(..., msg("Against"), msg("The other factor."))
+    against: str = setting(..., msg("Compared with"), msg("The other factor."))
     times: float = setting(
-        ..., msg("Times"), msg("How much more the first matters, from 1/9 to 9."), low=0.11, high=STRONGEST
+        ...,
+        msg("Times"),
+        msg("How many times more important the first factor is, from 1/9 to 9."),
+        low=0.11,
+        high=STRONGEST,
     )
 
     @field_validator("times", mode="before")
@@ -70,7 +78,7 @@ class Comparison(Settings):
 
 class OverlaySettings(Settings):
     title: str | None = setting(
-        None, msg("Name of scheme"), msg("The report names the scheme by it."), unset=msg("none")
+        None, msg("Name of scheme"), msg("The report uses this name."), unset=msg("none")
     )
     ratings: tuple[Rating, ...] = setting(
         (), msg("Ratings"), msg("One for each class of each factor."), unset=msg("none")
@@ -79,14 +87,14 @@ class OverlaySettings(Settings):
         (), msg("Weights"), msg("One for each factor, unless comparisons give them."), unset=msg("none")
     )
     comparisons: tuple[Comparison, ...] = setting(
-        (), msg("Comparisons"), msg("One for each pair of factors, in place of weights."), unset=msg("none")
+        (), msg("Comparisons"), msg("One for each pair of factors, instead of weights."), unset=msg("none")
     )
     accept_inconsistent: bool = setting(
         False,
         msg("Accept inconsistent comparisons"),
         msg(
-            "Makes the map although the consistency ratio is over {most}. The map "
-            "and its documents then carry a warning.",
+            "Makes the map even if the consistency ratio is over {most}. The map and its documents then "
+            "show a warning.",
             most=MOST_INCONSISTENT,
         ),
         expert=True,
@@ -95,8 +103,8 @@ class OverlaySettings(Settings):
         "equal-interval",
         msg("Zones by"),
         msg(
-            "With equal intervals, a zone means the same wherever the scheme is used. The other ways always put some "
-            "ground in the highest zone."
+            "With equal intervals, a zone means the same wherever the scheme is used. The other methods "
+            "always put some places in the highest zone."
         ),
         labels=ZONINGS,
         expert=True,
@@ -104,7 +112,7 @@ class OverlaySettings(Settings):
     zones: int = setting(
         5,
         msg("Number of zones"),
-        msg("Shares of the landslides always give five."),
+        msg("Shares of the landslides always give five zones."),
         low=2,
         high=10,
         applies=lambda chosen: chosen.zoning != "landslide-share",

@@ -20,9 +20,14 @@ if TYPE_CHECKING:
 
 def judgement_text(first: str, second: str, times: float) -> str:
     if times == 1:
-        return tr("'{first}' and '{second}' equal", first=first, second=second)
+        return tr("'{first}' and '{second}' are equally important", first=first, second=second)
     more, less = (first, second) if times > 1 else (second, first)
-    return tr("'{more}' {times:.2g} times '{less}'", more=more, less=less, times=max(times, 1 / times))
+    return tr(
+        "'{more}' is {times:.2g} times as important as '{less}'",
+        more=more,
+        less=less,
+        times=max(times, 1 / times),
+    )
 
 
 def consistency_in_words(found: Priorities, names: Sequence[str]) -> str:
@@ -39,7 +44,8 @@ def consistency_in_words(found: Priorities, names: Sequence[str]) -> str:
             most=MOST_INCONSISTENT,
         ),
         tr(
-            "The judgement that spoils it most is {given}. With {better}, it would be {ratio:.3f}.",
+            "The most inconsistent comparison says that {given}. If instead {better}, the ratio would be "
+            "{ratio:.3f}.",
             given=judgement_text(*pair, spoiler.given),
             better=judgement_text(*pair, spoiler.better),
             ratio=spoiler.ratio,
@@ -58,7 +64,7 @@ def describe(project: Project, item: Item) -> Description:
         numbers.append((tr("Consistency ratio"), number(record.consistency_ratio, ".3f")))
     notices = [
         tr(
-            "'{factor}' has no value on {share} of the slopes. Its middle rating stands in there.",
+            "'{factor}' has no value on {share} of the slopes. Its middle rating is used there.",
             factor=factor.name,
             share=share_text(factor.gap_share),
         )
@@ -73,11 +79,14 @@ def describe(project: Project, item: Item) -> Description:
         for factor in record.factors
         if len({entry.rating for entry in factor.classes if entry.share}) == 1
     ]
-    caution = tr("If they were chosen by looking at the mapped landslides, a test on those flatters the map.")
+    caution = tr(
+        "If they were chosen by looking at the mapped landslides, a test on those landslides gives too high "
+        "a score."
+    )
     flattery = [caution] if record.landslides_km2 else []
     return replace(
         words,
-        details=[tr("It rests on ratings and weights that a person chose."), *flattery, *words.details],
+        details=[tr("It is based on ratings and weights that a person chose."), *flattery, *words.details],
         numbers=[*numbers, *words.numbers],
         notices=[*notices, *words.notices],
     )
@@ -93,26 +102,25 @@ def method(project: Project, item: Item) -> str:
     return sentences(
         tr("The scheme is called '{title}'.", title=record.scheme) if record.scheme else None,
         tr(
-            "Each class of each factor was rated by hand. A cell's value is the weighted sum of its ratings, scaled "
-            "from 0 for the lowest sum that the scheme allows to 1 for the highest."
+            "Each class of each factor was rated by hand. A cell's value is the weighted sum of its "
+            "ratings. It is scaled so that the lowest possible sum is 0 and the highest is 1."
         ),
         *(_factor_in_words(project, factor) for factor in record.factors),
         tr(
-            "The weights follow from pairwise comparisons (Saaty 1977), with a consistency ratio of {ratio:.3f}: "
-            "{judgements}.",
+            "The weights come from pairwise comparisons (Saaty 1977), with a consistency ratio of "
+            "{ratio:.3f}: {judgements}.",
             ratio=record.consistency_ratio,
             judgements=judgements,
         )
         if judgements
         else tr("The weights were set by hand."),
         tr(
-            "Where a factor has no value, the middle of its ratings stands in, and the cell is marked as a guess."
+            "Where a factor has no value, the middle of its ratings is used, and the cell is marked as unreliable."
         )
         if record.outside_share
         else None,
         tr(
-            "The values were cut into {zones} zones ({zoning}), and ground that falls by less than {degrees}° was "
-            "set apart as level.",
+            "The values were divided into {zones} zones ({zoning}). Ground under {degrees}° was classed as level.",
             zones=len(record.zones),
             zoning=ZONINGS[record.zoning],
             degrees=record.least_slope,

@@ -24,8 +24,8 @@ STEP = Step(
     "reach",
     msg("Runout reach"),
     msg(
-        "People live where debris goes, not only where slopes fail. This follows it downhill, as far and as wide "
-        "as the mapped landslides ran."
+        "Debris can reach people far below the slope that fails. This step follows debris downhill, as far "
+        "and as wide as the mapped landslides travelled."
     ),
     "reach",
     ReachSettings,

@@ -30,11 +30,16 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
         zones = zones.drop(columns=tr("Reach angle (°)"))
     elif record.length:
         zones.insert(
-            2, tr("Longest run (m)"), pd.array([None, *(round(rule.length or 0) for rule in rules)], "Int64")
+            2,
+            tr("Longest runout (m)"),
+            pd.array([None, *(round(rule.length or 0) for rule in rules)], "Int64"),
         )
     title, caption = (
         tr("Source and runout zones"),
-        tr("The higher the grade, the less mobile the debris that gets there."),
+        tr(
+            "Even debris of low mobility reaches the high grade. Only very mobile debris reaches the low "
+            "grade."
+        ),
     )
     if not record.held_out:
         return [Table("zones", title, zones, caption)]
@@ -49,27 +54,32 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
             tr("Reach angle (°)"): fit.angle,
             tr("Spread (°)"): fit.spread,
             tr("Runout covered (%)"): round(100 * fit.coverage),
-            tr("Area (times)"): round(fit.area_ratio, 1),
+            tr("Area ratio"): round(fit.area_ratio, 1),
             tr("Length error (m)"): round(fit.length_error_m),
             tr("Too short (%)"): round(100 * fit.too_short),
         }
         for half, fit in enumerate(record.halves, 1)
     )
     if any(limits := [fit.length for fit in record.halves]):
-        halves.insert(4, tr("Longest run (m)"), limits)
+        halves.insert(4, tr("Longest runout (m)"), limits)
     if record.by_movement:
         halves.insert(0, tr("Kind"), [str(LABELS[fit.movement or NO_KIND]) for fit in record.halves])
     tests = pd.read_csv(project.path(item, HELD_OUT_FILE))
     tests = tests[tests["grade"] == LOW]
     return [
-        Table("zones", title, zones, sentences(caption, tr("Coverage includes the grades above."))),
+        Table(
+            "zones",
+            title,
+            zones,
+            sentences(caption, tr("The coverage of each grade includes the higher grades.")),
+        ),
         Table(
             "held-out",
-            tr("Fit on landslides left out"),
+            tr("Fit on landslides kept aside"),
             halves,
             tr(
-                "Each half of the landslides, tested with the values that the other half gave. The error in length "
-                "is the median; too short means by more than a tenth."
+                "Each half of the landslides was tested with the values calibrated on the other half. The "
+                "error in length is the median. Too short means more than 10% too short."
             ),
             in_report=False,
         ),
@@ -78,7 +88,8 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
             tr("Reach against mapped length"),
             partial(draw_lengths, mapped=tests["mapped_m"].to_numpy(), reached=tests["reach_m"].to_numpy()),
             tr(
-                "Each dot is a landslide left out of the calibration. Below the line, it ran beyond the reach."
+                "Each dot is a landslide left out of the calibration. Below the line, it travelled beyond "
+                "the reach."
             ),
         ),
     ]

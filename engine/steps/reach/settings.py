@@ -17,14 +17,15 @@ class ReachSettings(Settings):
     from_: Literal["susceptibility", "parts"] = setting(
         "susceptibility",
         msg("Debris starts from"),
-        msg("Where slopes may fail next, or only the sources of the landslides that are already mapped."),
+        msg("The slopes that may fail in future, or only the sources of the mapped landslides."),
         labels={"susceptibility": msg("High zones and landslides"), "parts": msg("The mapped sources")},
     )
     source_share: float | None = setting(
         None,
         msg("Most susceptible ground"),
         msg(
-            "In place of the high zones, this share of the slopes is taken to fail, from the top of the map."
+            "Debris starts from this share of the slopes, the most susceptible first, instead of from the "
+            "high zones."
         ),
         low=0.1,
         high=100,
@@ -47,7 +48,8 @@ class ReachSettings(Settings):
         None,
         msg("Reach angle"),
         msg(
-            "Debris stops where the line back to its start is gentler than this: smaller angles reach further."
+            "Debris stops where the line back to its start is gentler than this angle. Smaller angles give "
+            "a longer reach."
         ),
         low=1,
         high=60,
@@ -57,8 +59,8 @@ class ReachSettings(Settings):
     )
     spread: float | None = setting(
         None,
-        msg("Spread"),
-        msg("How far the edge of a flow may open out from the steepest way down."),
+        msg("Spread angle"),
+        msg("How far a flow may spread sideways from the steepest way down."),
         low=0,
         high=45,
         unit="°",
@@ -67,10 +69,10 @@ class ReachSettings(Settings):
     )
     length: float | None = setting(
         None,
-        msg("Longest run"),
+        msg("Longest runout"),
         msg(
-            "Debris stops after this distance, however steep the ground. Calibration sets one only where the "
-            "mapped landslides stop well short of any reach angle."
+            "Debris stops after this distance, even on steep ground. Calibration sets it only where the "
+            "mapped landslides stop much earlier than any reach angle predicts."
         ),
         low=1,
         high=100_000,

@@ -34,7 +34,7 @@ def describe(project: Project, item: Item) -> Description:
     else:
         headline = tr("Debris from the most susceptible ground could run over another {area}.", area=area)
     details = [
-        tr("This is a screening, not a simulation."),
+        tr("This is a first estimate, not a simulation."),
         *_fit(record),
         *_kinds(record),
         *_defaults(record),
@@ -46,31 +46,33 @@ def describe(project: Project, item: Item) -> Description:
 
 def _fit(record: ReachRecord) -> Iterator[str]:
     if not (fit := record.held_out):
-        yield tr("Too few runouts are mapped, or larger than a cell, to check it against.")
+        yield tr("It could not be checked: too few mapped runouts are larger than a cell.")
         return
     if record.calibrated:
         yield tr(
-            "On landslides left out of the calibration, the reach covered {share:.0%} of the runout, on {times:.1f} "
-            "times their area.",
+            "On landslides left out of the calibration, the reach covered {share:.0%} of the runout. Its "
+            "area was {times:.1f} times their area.",
             share=fit.coverage,
             times=fit.area_ratio,
         )
     else:
         yield tr(
-            "On the mapped landslides, the reach covered {share:.0%} of the runout, on {times:.1f} times their area.",
+            "On the mapped landslides, the reach covered {share:.0%} of the runout. Its area was "
+            "{times:.1f} times their area.",
             share=fit.coverage,
             times=fit.area_ratio,
         )
     if fit.coverage >= SHORT_OF_COVERAGE and fit.length_bias > OVERSHOOT:
-        yield tr("Most of them stopped well short of its edge, so it errs on the wide side.")
+        yield tr("Most of them stopped long before its edge, so the reach is usually too large.")
 
 
 def _kinds(record: ReachRecord) -> Iterator[str]:
     if record.by_movement and record.from_ == "parts":
-        yield tr("Each kind of movement runs by its own rule, and the worst grade counts.")
+        yield tr("Each kind of movement has its own rule, and the worst grade applies.")
     elif record.by_movement:
         yield tr(
-            "Debris runs from every source by the rule of each kind of movement, and the worst grade counts."
+            "Debris is routed from every source with the rule of each kind of movement, and the worst grade "
+            "applies."
         )
     for kind in record.by_movement:
         if kind.held_out and kind.held_out.coverage < SHORT_OF_COVERAGE:
@@ -81,8 +83,8 @@ def _kinds(record: ReachRecord) -> Iterator[str]:
             )
     for movement in record.without_own_rule:
         yield tr(
-            "{kind}: too few runouts are mapped for a rule of their own. They take that of all landslides, which "
-            "may not suit them.",
+            "{kind}: too few runouts are mapped for a separate rule. The rule for all landslides is used, "
+            "and may not suit them.",
             kind=LABELS[movement],
         )
 
@@ -110,15 +112,15 @@ def _defaults(record: ReachRecord) -> Iterator[str]:
 def _cautions(record: ReachRecord) -> Iterator[str]:
     if record.held_out and record.held_out.coverage < SHORT_OF_COVERAGE:
         yield tr(
-            "The reach covered only {share:.0%} of the mapped runout, which is too little to rely on: debris has often "
-            "gone beyond it.",
+            "The reach covered only {share:.0%} of the mapped runout. Do not rely on it: debris has often "
+            "travelled beyond it.",
             share=record.held_out.coverage,
         )
     for kind in record.by_movement if "length" in record.calibrated else ():
         if kind.length:
             yield tr(
-                "{kind}: the mapped ones stopped on steep ground, so their reach ends {metres:,.0f} m from its "
-                "sources. A larger one will go further.",
+                "{kind}: the mapped landslides stopped on steep ground, so their reach ends {metres:,.0f} m "
+                "from its sources. A larger landslide will go further.",
                 kind=LABELS[kind.movement or NO_KIND],
                 metres=kind.length,
             )
@@ -131,11 +133,13 @@ def _cautions(record: ReachRecord) -> Iterator[str]:
     if record.mapped_sources_held is not None:
         yield sentences(
             tr(
-                "Slopes outside the reach's sources can fail too: the map's values put {share:.0%} of the mapped "
-                "landslides lower than that.",
+                "Other slopes can also fail: {share:.0%} of the mapped landslides have lower values than "
+                "the slopes where this reach starts.",
                 share=1 - record.mapped_sources_held,
             ),
-            tr("The map was fitted to them, so expect more of new ones.") if record.map_was_fitted else None,
+            tr("The map was trained on these landslides, so expect a larger share for new landslides.")
+            if record.map_was_fitted
+            else None,
         )
 
 
@@ -151,13 +155,13 @@ def _numbers(record: ReachRecord) -> Iterator[tuple[str, str]]:
         yield str(LABELS[kind.movement or NO_KIND]), _rule_of(kind)
     if not record.by_movement:
         yield tr("Reach angle"), with_origin("angle", record.angle, "°")
-        yield tr("Spread"), with_origin("spread", record.spread, "°")
+        yield tr("Spread angle"), with_origin("spread", record.spread, "°")
         if record.length:
-            yield tr("Longest run"), with_origin("length", record.length, "m")
+            yield tr("Longest runout"), with_origin("length", record.length, "m")
     if fit := record.held_out:
         yield tr("Landslides tested"), number(record.flows)
         yield tr("Runout covered"), number(fit.coverage, ".0%")
-        yield tr("Reach against mapped area"), tr("{times:.1f} times", times=fit.area_ratio)
+        yield tr("Reach area compared with mapped area"), tr("{times:.1f} times", times=fit.area_ratio)
         yield (
             tr("Median error in length"),
             f"{quantity(fit.length_error_m, 'm')} ({number(fit.length_error, '.0%')})",
@@ -202,17 +206,17 @@ def method(project: Project, item: Item) -> str:
     if record.calibrated:
         said.append(
             trn(
-                "What was not set came from {count:,} mapped landslide, as the smallest reach that comes closest to "
-                "covering {share:.0%} of its runout.",
-                "What was not set came from {count:,} mapped landslides, as the smallest reach that comes closest to "
-                "covering {share:.0%} of their runout.",
+                "The values that you did not set were calibrated on {count:,} mapped landslide. They give "
+                "the smallest reach that comes closest to covering {share:.0%} of its runout.",
+                "The values that you did not set were calibrated on {count:,} mapped landslides. They give "
+                "the smallest reach that comes closest to covering {share:.0%} of their runout.",
                 record.flows,
                 share=item.recipe.settings["coverage"] / 100,
             )
         )
         said.append(tr("The fit was measured by calibrating on each half of them and testing on the other."))
     return sentences(
-        *said, *_defaults(record), tr("Volume, speed, forest and protective works play no part.")
+        *said, *_defaults(record), tr("Volume, speed, forest and protective works are not considered.")
     )
 
 
@@ -220,9 +224,10 @@ def _one_rule(record: ReachRecord) -> list[str]:
     said = []
     said.append(
         tr(
-            "It was routed downhill over the filled DEM until the line back to its start fell below a reach angle of "
-            "{angle:g}° (Heim 1932). It could stray from the steepest way down by one cell, and by {spread:g}° more "
-            "as it travelled. The moderate and high grades use angles {step:g}° and {steps:g}° steeper.",
+            "It was routed downhill over the filled DEM until the line back to its start fell below a reach "
+            "angle of {angle:g}° (Heim 1932). It could leave the steepest way down by one cell, and by "
+            "{spread:g}° more as it travelled. The moderate and high grades use angles {step:g}° and "
+            "{steps:g}° steeper.",
             angle=record.angle,
             spread=record.spread,
             step=GRADE_STEP,
@@ -232,11 +237,12 @@ def _one_rule(record: ReachRecord) -> list[str]:
     if record.length:
         said.append(
             tr(
-                "It also stopped after {metres:,.0f} m; each higher grade runs {share:.0%} as far.",
+                "It also stopped after {metres:,.0f} m. For each higher grade, the distance is {share:.0%} "
+                "of that of the grade below.",
                 metres=record.length,
                 share=GRADE_SHORTENING,
             )
         )
     if "length" in record.calibrated:
-        said.append(tr("That distance takes in {share:.0%} of the mapped runout.", share=WITHIN_RUN))
+        said.append(tr("That distance includes {share:.0%} of the mapped runout.", share=WITHIN_RUN))
     return said

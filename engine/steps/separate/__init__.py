@@ -32,8 +32,8 @@ STEP = Step(
     "separate",
     msg("Source and runout"),
     msg(
-        "Splits each landslide into the source, which failed, and the runout, which was only run over. "
-        "A model that learns from the sources finds where landslides start."
+        "Splits each landslide into the source, where the ground failed, and the runout, where the debris "
+        "travelled. A model that is trained on the sources finds where landslides start."
     ),
     "parts",
     SeparateSettings,

@@ -30,18 +30,18 @@ def _accuracy_table(record: PartsRecord) -> Table:
     headings = [tr("Method"), tr("Overall accuracy"), tr("Median overlap"), tr("Mean overlap"), tr("Used")]
     caption = sentences(
         trn(
-            "The {count:,} example was split without its own help.",
-            "Each of the {count:,} examples was split without its own help.",
+            "The {count:,} example was not used to learn its own split.",
+            "None of the {count:,} examples was used to learn its own split.",
             record.examples,
         ),
         tr(
-            "Overall accuracy is the share of the area classed rightly. Overlap is the ground that the found "
-            "and the true source share, over the ground that either covers."
+            "Overall accuracy is the share of the area classed correctly. Overlap is the area that is in "
+            "both the found and the true source, divided by the area that is in either."
         ),
     )
     return Table(
         "accuracy",
-        tr("Accuracy on examples left out"),
+        tr("Accuracy on examples kept aside"),
         pd.DataFrame(rows, columns=headings).round(2),
         caption,
     )

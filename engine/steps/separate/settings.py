@@ -12,7 +12,10 @@ class SeparateSettings(Settings):
     source_size: int = setting(
         0,
         msg("Source size"),
-        msg("Moves every automatic cut: below 0 up the slope, for smaller sources, and above 0 down it."),
+        msg(
+            "Moves every automatic split line. Below 0 it moves up the slope, for smaller sources. Above 0 "
+            "it moves down the slope."
+        ),
         low=-100,
         high=100,
     )
@@ -20,8 +23,8 @@ class SeparateSettings(Settings):
         True,
         msg("Learn from examples"),
         msg(
-            "Let mapped and corrected sources teach the other splits, if that beats the default. "
-            "They keep their own outlines either way."
+            "Use mapped and corrected sources to improve the other splits, if the result is better than the "
+            "default. These sources always keep their own outlines."
         ),
         expert=True,
     )

@@ -20,7 +20,7 @@ def describe(project: Project, item: Item) -> Description:
     counts = (
         (tr("With several heads"), record.several_heads),
         (tr("Following a channel"), record.in_channel),
-        (tr("Up and down in doubt"), record.doubtful + record.unknown),
+        (tr("Slope direction uncertain"), record.doubtful + record.unknown),
         (tr("Mapped or corrected"), record.mapped + record.corrected),
     )
     return Description(
@@ -46,19 +46,21 @@ def accuracy_note(item: Item) -> str:
     record, size = PARTS.read(item), _source_size(item)
     if not record.default_accuracy and record.by_movement:
         return tr(
-            "The cuts come from terrain, shape and the kind of movement, and have not been checked against any example."
+            "The splits are based on terrain, shape and the kind of movement. They have not been checked "
+            "against any example."
         )
     if not record.default_accuracy:
         return tr(
-            "The cuts come from terrain and shape alone, and have not been checked against any example."
+            "The splits are based only on terrain and shape. They have not been checked against any example."
         )
     said = [_comparison(record, record.default_accuracy.mean_overlap)]
     if record.corrected:
-        said.append(tr("Splits that you only confirmed flatter these figures."))
+        said.append(tr("Splits that you confirmed without changes make these scores too high."))
     if size:
         said.append(
             tr(
-                "The figures are for a source size of 0; yours of {size:+d} moves the cuts from there.",
+                "The scores are for a source size of 0. Your source size of {size:+d} moves the split lines "
+                "from there.",
                 size=size,
             )
         )
@@ -68,26 +70,26 @@ def accuracy_note(item: Item) -> str:
 def _comparison(record: PartsRecord, default: float) -> str:
     if not record.learned_accuracy:
         return tr(
-            "The default overlaps your examples by {default:.0%}. "
-            "Learning needs {fewest} or more, some of them with a runout.",
+            "The default overlaps your examples by {default:.0%}. Learning needs {fewest} or more examples, "
+            "some of them with a runout.",
             default=default,
             fewest=FEWEST_TO_LEARN,
         )
     overlaps = {"default": default, "learned": record.learned_accuracy.mean_overlap}
     if record.uses_learned:
         return trn(
-            "The cuts are learned from {count:,} example: on examples left out they overlap the "
-            "true source by {learned:.0%} on average, against {default:.0%} for the default.",
-            "The cuts are learned from {count:,} examples: on examples left out they overlap the "
-            "true source by {learned:.0%} on average, against {default:.0%} for the default.",
+            "The splits are learned from {count:,} example. On examples kept aside, they overlap the true "
+            "source by {learned:.0%} on average, compared with {default:.0%} for the default.",
+            "The splits are learned from {count:,} examples. On examples kept aside, they overlap the true "
+            "source by {learned:.0%} on average, compared with {default:.0%} for the default.",
             record.examples,
             **overlaps,
         )
     return trn(
-        "The default is kept: it overlaps your {count:,} example by {default:.0%} on average, and the "
-        "learned model is not clearly better on examples left out ({learned:.0%}).",
-        "The default is kept: it overlaps your {count:,} examples by {default:.0%} on average, and the "
-        "learned model is not clearly better on examples left out ({learned:.0%}).",
+        "The default is kept. It overlaps your {count:,} example by {default:.0%} on average. The learned "
+        "model is not clearly better on examples kept aside ({learned:.0%}).",
+        "The default is kept. It overlaps your {count:,} examples by {default:.0%} on average. The learned "
+        "model is not clearly better on examples kept aside ({learned:.0%}).",
         record.examples,
         **overlaps,
     )
@@ -97,16 +99,17 @@ def method(project: Project, item: Item) -> str:
     record, size = PARTS.read(item), _source_size(item)
     said = [
         tr(
-            "Each outline was laid on a fine mesh of its own, with heights interpolated from the DEM, and cut "
-            "across the slope below each of its heads. The cut lies where the head becomes about as long as it is "
-            "wide, drawn towards a source of a quarter of the landslide's area."
+            "Each outline was placed on its own fine mesh, with heights interpolated from the DEM. It was "
+            "split across the slope below each of its heads. The split line lies where the head is about as "
+            "long as it is wide. The line is then adjusted so that the source is closer to a quarter of "
+            "the landslide's area."
         ),
     ]
     kinds = {kind.movement for kind in record.by_movement}
     if "slide" in kinds:
-        said.append(tr("For slides that share was 37%, and the shape of the head counted for little."))
+        said.append(tr("For slides that share was 37%, and the shape of the head had little weight."))
     if "flow" in kinds:
-        said.append(tr("For flows that share was 15%, and the shape of the head counted for most."))
+        said.append(tr("For flows that share was 15%, and the shape of the head had the most weight."))
     if record.uses_learned:
         said.append(
             trn(
@@ -118,9 +121,9 @@ def method(project: Project, item: Item) -> str:
             )
         )
     if size > 0:
-        said.append(tr("The cuts were moved down the slope (source size {size:+d}).", size=size))
+        said.append(tr("The split lines were moved down the slope (source size {size:+d}).", size=size))
     if size < 0:
-        said.append(tr("The cuts were moved up the slope (source size {size:+d}).", size=size))
+        said.append(tr("The split lines were moved up the slope (source size {size:+d}).", size=size))
     if record.mapped:
         said.append(
             trn(
@@ -138,7 +141,7 @@ def method(project: Project, item: Item) -> str:
             )
         )
     if record.unknown:
-        said.append(tr("Where the DEM could not tell up from down, no automatic cut was made."))
+        said.append(tr("Where the DEM showed no slope direction, no automatic split was made."))
     return sentences(
         *said, tr("This is Scarpline's own method, and not the classification of cells by Lai (2020).")
     )

@@ -45,10 +45,10 @@ class SeparationStudySettings(Settings):
         (1, 2, 5, 10, 30, 100, 300, 1_000, 2_000, 3_000, 4_000, 5_000, 6_000, 7_000),
         msg("Costs"),
         msg(
-            "How many times more one error costs than the other. The random forest tries each on both errors, "
-            "by moving its threshold and by reweighting its training cells."
+            "How many times more one error costs than the other. The random forest tries each cost on both "
+            "errors, by moving its threshold and by reweighting its training cells."
         ),
-        unset=msg("no sweep"),
+        unset=msg("no costs"),
         expert=True,
         applies=lambda settings: FOREST in settings.methods,
         when=msg("It applies only when the random forest is among the methods."),
@@ -62,5 +62,7 @@ def check(settings: SeparationStudySettings) -> None:
         raise InputError(tr("An area band cannot end below 1 m²."), tr("Give larger areas."), field="bands")
     if min(settings.costs, default=1) < 1:
         raise InputError(
-            tr("A cost cannot be under 1."), tr("Each is tried on both errors anyway."), field="costs"
+            tr("A cost cannot be under 1."),
+            tr("Each cost is tried on both errors, so values under 1 are not needed."),
+            field="costs",
         )

@@ -27,15 +27,15 @@ def describe(project: Project, item: Item) -> Description:
     )
     best, ours = published[name], record.methods[DEFAULT]
     headline = tr(
-        "On landslides left out, the best published model ({method}) classes {right:.0%} of the cells rightly "
-        "and finds {found:.0%} of the source.",
+        "On landslides kept aside, the best published model ({method}) classes {right:.0%} of the cells "
+        "correctly and finds {found:.0%} of the source.",
         method=CLASSIFIERS[name],
         right=_or_nan(best.oa),
         found=_or_nan(best.pa_source),
     )
     details = [
         tr(
-            "Scarpline's default classes {right:.0%} rightly and finds {found:.0%}.",
+            "Scarpline's default classes {right:.0%} of the cells correctly and finds {found:.0%} of the source.",
             right=_or_nan(ours.oa),
             found=_or_nan(ours.pa_source),
         )
@@ -44,7 +44,12 @@ def describe(project: Project, item: Item) -> Description:
         link.found for key, link in item.recipe.inputs.items() if key.startswith("corrections")
     )
     if had_corrections if record.uses_corrections is None else record.uses_corrections:
-        details.append(tr("Splits that you only confirmed are Scarpline's own, and flatter its figures."))
+        details.append(
+            tr(
+                "Splits that you confirmed without changes were made by Scarpline, so they make its scores too "
+                "high."
+            )
+        )
     mapped = tr(
         "{method}, trained on No. {number}",
         method=CLASSIFIERS[record.mapped_method],
@@ -105,10 +110,9 @@ def method(project: Project, item: Item) -> str:
             tr("The SVMs were scikit-learn's, and learned from at most {cells:,} cells.", cells=SVM_CELLS)
         )
     departures = tr(
-        "The study also departs from the paper in these ways. Landslides are ranked by their whole area, and "
-        "channels count as runout. Very small and very large landslides are resampled. Landslides of every "
-        "size are tested, where the paper stops at 50,000 m². "
-        "The scores are means over the training landslides at equal "
-        "costs, where the paper reports its best models."
+        "The study also differs from the paper in these ways. Landslides are ranked by their whole area, "
+        "and channels count as runout. Very small and very large landslides are resampled. Landslides of "
+        "every size are tested, but the paper stops at 50,000 m². The scores are means over the training "
+        "landslides at equal costs, but the paper reports its best models."
     )
     return sentences(*said, departures)

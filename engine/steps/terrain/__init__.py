@@ -18,8 +18,8 @@ STEP = Step(
     "terrain",
     msg("Terrain factors"),
     msg(
-        "Derives slope, aspect, curvature, wetness, streams and each cell's place in the landscape from the DEM. "
-        "These are the ground conditions that a model learns from."
+        "Derives slope, aspect, curvature, wetness, streams and each cell's position in the landscape from "
+        "the DEM. These are the ground conditions that a model learns from."
     ),
     "terrain",
     TerrainSettings,

@@ -12,15 +12,15 @@ from engine.workflow.kinds.terrain import STREAMS, StreamsRecord
 def describe(project: Project, item: Item) -> Description:
     if STREAMS.holds(item):
         area = STREAMS.read(item).stream_area_km2
-        return Description(tr("Streams start where {area:.3g} km² of ground drain to one cell.", area=area))
+        return Description(tr("Streams start where an area of {area:.3g} km² drains to one cell.", area=area))
     record, factor = item.read(TerrainFactorRecord), FACTORS[item.output or item.name]
     numbers = [(tr("Median"), quantity(record.median, factor.unit))]
     if record.usual_range:
         low, high = (quantity(value, factor.unit) for value in record.usual_range)
-        numbers.append((tr("96% of cells lie from"), tr("{low} to {high}", low=low, high=high)))
+        numbers.append((tr("Range of 96% of the cells"), tr("{low} to {high}", low=low, high=high)))
     if item.output == "aspect" and made_before_1_2(item):
         return Description(
-            tr("The way the slope faces, clockwise from the top of the grid."), numbers=numbers
+            tr("The direction that the slope faces, clockwise from the top of the grid."), numbers=numbers
         )
     return Description(str(factor.meaning), numbers=numbers)
 

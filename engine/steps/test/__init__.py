@@ -31,8 +31,8 @@ STEP = Step(
     "test",
     msg("Test on other landslides"),
     msg(
-        "Scores the map on landslides that came later or were mapped by someone else: the sternest check there is. "
-        "One dated inventory can be split instead."
+        "Scores the map on landslides that happened later or were mapped by someone else. This is the "
+        "strictest check. You can also split one inventory by date."
     ),
     "test",
     TestSettings,

@@ -24,7 +24,9 @@ def content(project: Project, item: Item) -> list[Table | Plot]:
     curves, record = json.loads(project.path(item, CURVES_FILE).read_bytes()), TEST.read(item)
     names = tr("The map") if record.map else tr("The model of the earlier landslides"), tr("Slope alone")
     rates, roc = (dict(zip(names, curves[kind], strict=True)) for kind in ("rates", "roc"))
-    caption = tr("The higher the curve, the more of the test's landslides a small share of the ground holds.")
+    caption = tr(
+        "A higher curve means that a small share of the area contains more of the test's landslides."
+    )
     by_zone: list[Table | Plot] = (
         [shares_plot(record.zones), zone_table(record.zones)] if record.zones else []
     )
@@ -42,12 +44,18 @@ def _by_year(years: Sequence[YearScore]) -> list[Table | Plot]:
         {
             tr("Year"): [str(row.year) for row in years],
             tr("Landslides"): [row.landslides for row in years],
-            tr("In the top fifth"): [row.in_top_fifth for row in years],
-            **dict(zip((tr("AUROC"), tr("From"), tr("To"), tr("Slope alone")), scores, strict=True)),
+            tr("In the top 20%"): [row.in_top_fifth for row in years],
+            **dict(
+                zip(
+                    (tr("AUROC"), tr("Lower limit"), tr("Upper limit"), tr("Slope alone")),
+                    scores,
+                    strict=True,
+                )
+            ),
         }
     )
     caption = tr(
-        "Each year is scored on the same ground, with a 95% interval. A year needs {fewest} landslides for a score.",
+        "Each year is scored on the same area, with a 95% interval. A year needs {fewest} landslides for a score.",
         fewest=FEWEST_IN_A_YEAR,
     )
     table, scored = (

@@ -36,9 +36,9 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
     ends = np.unique(dates.last[dates.known])
     if len(ends) < 2:
         raise InputError(
-            tr("The field {field} holds only one date to split by.", field=field)
+            tr("The field {field} has only one date to split by.", field=field)
             if len(ends)
-            else tr("The field {field} holds no dates to split by.", field=field),
+            else tr("The field {field} has no dates to split by.", field=field),
             tr("Choose a field with the date or year of each landslide."),
             field="date_field",
         )
@@ -94,7 +94,7 @@ def _date_field(table: pd.DataFrame, given: str | None) -> str:
     raise InputError(
         tr("The inventory has no field {field}.", field=given)
         if given
-        else tr("It is not clear which field holds the dates."),
+        else tr("It is not clear which field contains the dates."),
         tr("Choose one of: {names}.", names=", ".join(likely or fields))
         if fields
         else tr("Add a later inventory instead."),

@@ -46,7 +46,7 @@ OUTCOMES = (
 def score(run: Run[TestSettings]) -> None:
     project, progress, grid, tested = run.project, run.progress, run.grid, run.optional("map")
     trial = (by_date if run.settings.splits else by_inventory)(run, progress.part(0, 0.6))
-    fall = read_falls(project, progress.part(0.6, 0.63, tr("Finding the surveyed ground")))
+    fall = read_falls(project, progress.part(0.6, 0.63, tr("Finding the surveyed area")))
     if tested:
         fall[~cells_with_values(project, tested, progress.quiet())] = NO_GROUND
     infers = training_settings(model_behind(project, run.settings), None).survey == "inferred"
@@ -58,7 +58,7 @@ def score(run: Run[TestSettings]) -> None:
         run.items("area"),
         run.items("lines") if infers else None,
         trial.least_slope,
-        progress.part(0.63, 0.7, tr("Finding the surveyed ground")),
+        progress.part(0.63, 0.7, tr("Finding the surveyed area")),
     )
     candidates = surveyed.landslides
     known, _ = touching_pairs(candidates.outlines, trial.seen, grid.cell, progress)
@@ -67,8 +67,8 @@ def score(run: Run[TestSettings]) -> None:
     if len(landslides) < FEWEST:
         raise InputError(
             tr(
-                "Of the {total:,} landslides to test on, {seen:,} touch one that the model saw. That leaves {left}, "
-                "and a score takes {fewest} or more.",
+                "Of the {total:,} landslides for the test, {seen:,} touch a training landslide. That leaves "
+                "{left}, and a score needs {fewest} or more.",
                 total=len(candidates),
                 seen=left_out,
                 left=len(landslides),

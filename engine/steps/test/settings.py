@@ -27,8 +27,8 @@ class TestSettings(Settings):
         None,
         msg("Inventory"),
         msg(
-            "Later or independently mapped landslides, which models then leave alone; or, with a date field, the "
-            "inventory to split."
+            "Later or independently mapped landslides. Models are then not trained on them. With a date "
+            "field, this is the inventory to split."
         ),
         kinds=("inventory",),
     )
@@ -52,7 +52,7 @@ class TestSettings(Settings):
     date_order: Order | None = setting(
         None,
         msg("Dates are written"),
-        msg("Asked for only where it is in doubt."),
+        msg("You are asked only if the order is not clear."),
         labels=ORDER_LABELS,
         applies=lambda chosen: chosen.splits,
         when=ONLY_BY_DATE,
@@ -146,7 +146,8 @@ def _unseen_inventory(project: Project, settings: TestSettings, model: Item | No
         return name
     raise InputError(
         tr(
-            "The model learns from '{name}', so a test on the same landslides would prove nothing.", name=name
+            "The model is trained on '{name}', so a test on the same landslides would prove nothing.",
+            name=name,
         ),
         tr("Choose another inventory ({names:or}), or split this one by a date field.", names=quoted(spare))
         if spare

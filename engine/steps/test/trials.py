@@ -71,7 +71,9 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     settings = training_settings(model_behind(project, run.settings), run.settings.inventory)
     inputs = Inputs.of(project, run.recipe.inputs, settings, settings.terrain_set)
     split = split_by_date(_fields(project, inputs), run.settings, progress)
-    data = gather(project, inputs, settings, run.seed, progress.part(0, 0.2, tr("Sampling")), split.earlier)
+    data = gather(
+        project, inputs, settings, run.seed, progress.part(0, 0.2, tr("Sampling points")), split.earlier
+    )
     points = data.draw(settings.sampling, stable=settings.stable_points, progress=progress.quiet())
     reading = progress.part(0.2, 0.6, tr("Reading the factors"))
     # The earlier landslides may be too few to show up a disguise that all of them did.

@@ -16,20 +16,20 @@ def describe(project: Project, item: Item) -> Description:
         held = scores.held_by_whole_area(record)
     elif record.until:
         held = trn(
-            "For a model trained up to {until}, the most susceptible 20% of the slopes hold {share:.0%} of the "
-            "{count:,} later landslide.",
-            "For a model trained up to {until}, the most susceptible 20% of the slopes hold {share:.0%} of the "
-            "{count:,} later landslides.",
+            "For a model trained up to {until}, the most susceptible 20% of the slopes contain {share:.0%} "
+            "of the {count:,} later landslide.",
+            "For a model trained up to {until}, the most susceptible 20% of the slopes contain {share:.0%} "
+            "of the {count:,} later landslides.",
             record.landslides,
             until=record.until,
             share=record.top_fifth_share,
         )
     else:
         held = trn(
-            "The most susceptible 20% of the slopes hold {share:.0%} of the {count:,} landslide of '{inventory}', "
-            "which had no part in the map's values.",
-            "The most susceptible 20% of the slopes hold {share:.0%} of the {count:,} landslides of '{inventory}', "
-            "which had no part in the map's values.",
+            "The most susceptible 20% of the slopes contain {share:.0%} of the {count:,} landslide of "
+            "'{inventory}'. It was not used to compute the map's values.",
+            "The most susceptible 20% of the slopes contain {share:.0%} of the {count:,} landslides of "
+            "'{inventory}'. They were not used to compute the map's values.",
             record.landslides,
             inventory=record.inventory,
             share=record.top_fifth_share,
@@ -38,17 +38,21 @@ def describe(project: Project, item: Item) -> Description:
     if skill.is_inconclusive:
         warnings.append(
             tr(
-                "This test settles nothing: its landslides are too few, or too close together, to rule out luck."
+                "This test gives no conclusion: its landslides are too few, or too close together. The "
+                "result could be due to chance."
             )
         )
         details = [scores.guessing(skill)]
     elif skill.has_failed:
         warnings.append(
-            tr("The test failed: the result cannot be told from guessing. Do not base decisions on the map.")
+            tr(
+                "The test failed: the result is not clearly better than guessing. Do not base decisions on "
+                "the map."
+            )
         )
         details = [scores.guessing(skill)]
     if record.until:
-        details.append(tr("This tests the method, with a model of its own. It is not the score of any map."))
+        details.append(tr("This tests the method, with a separate model. It is not the score of any map."))
     return Description(
         held, [*details, *scores.disguises(record), *_history(record)], warnings, _numbers(record)
     )
@@ -61,7 +65,7 @@ def _history(record: TestRecord) -> list[str]:
         (low, worst), (high, best) = by_year[0], by_year[-1]
         said.append(
             tr(
-                "By year, the AUROC runs from {low:.2f} in {worst} to {high:.2f} in {best}.",
+                "By year, the AUROC ranges from {low:.2f} in {worst} to {high:.2f} in {best}.",
                 low=low,
                 worst=str(worst),
                 high=high,
@@ -86,8 +90,9 @@ def _history(record: TestRecord) -> list[str]:
     if again and again.same_outline:
         said.append(
             trn(
-                "{count:,} that moved again kept its outline, and may only have been mapped twice.",
-                "{count:,} that moved again kept their outlines, and may only have been mapped twice.",
+                "{count:,} landslide that moved again has the same outline. It may only have been mapped twice.",
+                "{count:,} landslides that moved again have the same outlines. They may only have been "
+                "mapped twice.",
                 again.same_outline,
             )
         )
@@ -101,7 +106,7 @@ def _rates(again: Reactivation) -> list[tuple[str, str]]:
     )
     found = [(tr("Earlier landslides that moved again"), shares)]
     if round(again.years, 1) >= 1:
-        found.append((tr("In a year, on average"), number(share / again.years, ".2%")))
+        found.append((tr("Average per year"), number(share / again.years, ".2%")))
     return found
 
 
@@ -117,7 +122,7 @@ def _numbers(record: TestRecord) -> list[tuple[str, str]]:
     return [
         *found,
         (tr("Landslides tested"), number(record.landslides)),
-        (tr("Left out for touching a known one"), number(record.left_out)),
+        (tr("Left out because they touch a known landslide"), number(record.left_out)),
         *(_rates(record.reactivation) if record.reactivation else ()),
     ]
 
@@ -126,7 +131,7 @@ def method(project: Project, item: Item) -> str:
     record = TEST.read(item)
     if record.until:
         start = tr(
-            "The landslides of {names} were split by the field {field}. A model of the test's own was trained on the "
+            "The landslides of {names} were split by the field {field}. A separate model was trained on the "
             "{earlier:,} up to {until}, and scored on {later:,} later ones.",
             names=quoted(record.inventories or (record.inventory,)),
             field=record.date_field,
@@ -148,11 +153,13 @@ def method(project: Project, item: Item) -> str:
             count=record.left_out,
         ),
         tr(
-            "Each counts once, through random points in its source, against surveyed slopes that no landslide touches."
+            "Each landslide counts once, through random points in its source. It is compared with surveyed "
+            "slopes that no landslide touches."
         )
         if record.scored_on == "source"
         else tr(
-            "Each counts once, through random points in its outline, against surveyed slopes that no landslide touches."
+            "Each landslide counts once, through random points in its outline. It is compared with surveyed "
+            "slopes that no landslide touches."
         ),
         tr("The interval comes from resampling regions."),
     )

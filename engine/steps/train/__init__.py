@@ -38,8 +38,8 @@ STEP = Step(
     "train",
     msg("Susceptibility model"),
     msg(
-        "Learns which ground fails, and scores itself on regions that it was not shown. "
-        "That score says what the map is worth where no landslide has been mapped yet."
+        "Learns where slopes fail, and is scored on regions kept aside for testing. That score shows how "
+        "reliable the map is where no landslide has been mapped yet."
     ),
     "model",
     TrainSettings,

@@ -34,7 +34,7 @@ def _responses(saved: SavedModel) -> Plot:
         tr("Response curves"),
         lambda figure: draw_responses(figure, saved.description.responses, saved.samples.factors),
         sentences(
-            tr("How the model's answer changes with each leading factor while the others stay as they are."),
+            tr("How susceptibility changes with each main factor, when the other factors do not change."),
             hint(tr("Check that these make geological sense.")),
         ),
         (6.4, 4.0),
@@ -44,16 +44,16 @@ def _responses(saved: SavedModel) -> Plot:
 def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
     samples, slid = saved.samples, saved.samples.label
     rates = {
-        tr("Not seen (prediction rate)"): saved.prediction_rate,
-        tr("Learned from (success rate)"): saved.success_rate,
+        tr("Kept aside (prediction rate)"): saved.prediction_rate,
+        tr("Used for training (success rate)"): saved.success_rate,
     }
     yield Plot(
         "rates",
         tr("Prediction and success rates"),
         lambda figure: draw_rates(figure, rates),
         tr(
-            "The higher a curve, the more landslides a small share of the ground holds. Trust the prediction rate: "
-            "the success rate counts landslides that the model learned from."
+            "A higher curve means that a small share of the area contains more landslides. Trust the "
+            "prediction rate. The success rate counts landslides that were used for training."
         ),
     )
     labels = [samples.factors[column].label for column in saved.columns]
@@ -63,9 +63,9 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
     yield Plot(
         "importance",
         tr("Importance of the factors"),
-        lambda figure: draw_importance(figure, labels, falls, tr("Fall in AUROC when shuffled"), errors),
+        lambda figure: draw_importance(figure, labels, falls, tr("AUROC lost when shuffled"), errors),
         sentences(
-            tr("Measured on regions held out. Factors that resemble each other share their importance."),
+            tr("Measured on regions kept aside. Factors that resemble each other share their importance."),
             tr(
                 "The lines are 95% intervals, from resampling the regions. Where one reaches zero, "
                 "the factor may add nothing."
@@ -82,7 +82,7 @@ def _plots(saved: SavedModel, record: TrainRecord) -> Iterator[Plot]:
         curves[tr("Slope alone: {auroc:.2f}", auroc=record.auroc_slope)] = roc_curve(
             slid, slope, samples.weights
         )
-    caption = tr("On regions held out. The AUROC is the area under the curve.")
+    caption = tr("On regions kept aside. The AUROC is the area under the curve.")
     yield Plot("roc", tr("ROC curve"), lambda figure: draw_roc(figure, curves), caption, in_report=False)
 
 
@@ -94,11 +94,13 @@ def _tables(saved: SavedModel, record: TrainRecord) -> Iterator[Table]:
         columns=[tr("Region"), tr("Landslides"), tr("Stable points"), tr("AUROC")],
     )
     caption = tr(
-        "Each region was scored by a model fitted to the others. One with few landslides scores erratically."
+        "Each region was scored by a model trained on the others. The score of a region with few landslides "
+        "is unreliable."
     )
     yield Table("folds", tr("Scores by region"), folds, caption)
     caption = tr(
-        "On regions held out; a point is called a landslide from 0.5. Accuracy and kappa weigh both rows equally."
+        "On regions kept aside. A point with a value of 0.5 or more is classed as a landslide. Accuracy and "
+        "kappa give both rows equal weight."
     )
     yield _confusion("confusion", tr("Confusion matrix"), record.confusion, caption)
     if published := record.confusion_published:
@@ -107,17 +109,18 @@ def _tables(saved: SavedModel, record: TrainRecord) -> Iterator[Table]:
     labels = {factor.name: factor.label for factor in saved.samples.factors}
     falls = sorted(record.importance.items(), key=lambda pair: -pair[1])
     rows = [(labels[name], round(fall, 4)) for name, fall in falls]
-    frame = pd.DataFrame(rows, columns=[tr("Factor"), tr("Fall in AUROC")])
+    frame = pd.DataFrame(rows, columns=[tr("Factor"), tr("AUROC lost")])
     if noise := record.importance_noise:
         frame[tr("Half of its 95% interval")] = [round(noise[name], 4) for name, _ in falls]
     yield Table("factors", tr("Factors"), frame, in_report=False)
     if twins := record.redundant_factors:
         pairs = [(labels[pair.first], labels[pair.second], round(pair.correlation, 2)) for pair in twins]
         caption = tr(
-            "These pairs say nearly the same (Spearman's rank correlation, or Cramér's V for classes). A forest "
-            "takes no harm, but weights of evidence and frequency ratio count such evidence twice."
+            "The factors in each pair give almost the same information (Spearman's rank correlation, or "
+            "Cramér's V for classes). This does not harm a random forest, but weights of evidence and "
+            "frequency ratio count the information twice."
         )
-        frame = pd.DataFrame(pairs, columns=[tr("Factor"), tr("Resembles"), tr("Correlation")])
+        frame = pd.DataFrame(pairs, columns=[tr("Factor"), tr("Similar to"), tr("Correlation")])
         yield Table("redundant", tr("Redundant factors"), frame, caption, in_report=False)
     if LEARNERS[record.learner].module == "bivariate":
         yield _class_weights(saved)
@@ -129,7 +132,11 @@ def _learners(record: TrainRecord) -> Table:
             return tr("this model")
         gain = rival.auroc - record.auroc
         return (
-            tr("within the noise") if abs(gain) <= rival.noise else tr("better") if gain > 0 else tr("worse")
+            tr("within the uncertainty")
+            if abs(gain) <= rival.noise
+            else tr("better")
+            if gain > 0
+            else tr("worse")
         )
 
     rows = [
@@ -143,7 +150,7 @@ def _learners(record: TrainRecord) -> Table:
     ]
     rows.append((tr("Slope alone"), round(record.auroc_slope, 3), "", tr("baseline")))
     frame = pd.DataFrame(
-        rows, columns=[tr("Model"), tr("AUROC"), tr("95% interval"), tr("Against this model")]
+        rows, columns=[tr("Model"), tr("AUROC"), tr("95% interval"), tr("Compared with this model")]
     )
     return Table(
         "learners", tr("The models compared"), frame, tr("All on the same points, factors and regions.")
@@ -155,7 +162,7 @@ def _confusion(key: str, title: str, counts: Counts, caption: str) -> Table:
         (tr("In a landslide"), int(counts.hits), int(counts.misses)),
         (tr("On stable ground"), int(counts.false_alarms), int(counts.rejections)),
     ]
-    frame = pd.DataFrame(rows, columns=[tr("Points"), tr("Called landslide"), tr("Called stable")])
+    frame = pd.DataFrame(rows, columns=[tr("Points"), tr("Classed as landslide"), tr("Classed as stable")])
     return Table(key, title, frame, caption, in_report=False)
 
 
@@ -179,13 +186,14 @@ def _class_weights(saved: SavedModel) -> Table:
                 tr("Frequency ratio"): classes.ratio[:-1],
                 "W+": classes.present[:-1],
                 "W−": classes.absent[:-1],
-                tr("Contrast"): np.subtract(classes.present, classes.absent)[:-1],
+                tr("Contrast of weights"): np.subtract(classes.present, classes.absent)[:-1],
             }
         )
         for classes in count_classes(saved.samples.only(saved.columns), saved.method.classes)
     ]
     caption = tr(
-        "A ratio above 1, or a positive weight, means more landslides than the class's share of stable ground."
+        "A ratio above 1, or a positive weight, means that the class has a larger share of the landslides "
+        "than of the stable ground."
     )
     return Table(
         "weights", tr("Weights of the classes"), pd.concat(frames, ignore_index=True).round(2), caption, False

@@ -45,9 +45,11 @@ CURVES = 6
 
 def train(run: Run[TrainSettings]) -> None:
     settings, progress, plan = run.settings, run.progress, run.settings.plan
-    data = load(run, settings.terrain_set, progress.part(0, 0.1, tr("Finding the surveyed ground")))
+    data = load(run, settings.terrain_set, progress.part(0, 0.1, tr("Finding the surveyed area")))
     points = data.draw(
-        settings.sampling, stable=settings.stable_points, progress=progress.part(0.1, 0.13, tr("Sampling"))
+        settings.sampling,
+        stable=settings.stable_points,
+        progress=progress.part(0.1, 0.13, tr("Sampling points")),
     )
     if settings.sampling == "grid" and (spacing := grid_spacing(data.landslides)) > GRID_SPACING:
         progress.notice(WIDER_GRID(wanted=GRID_SPACING, used=spacing))
@@ -134,7 +136,7 @@ def _scored(
     points = samples.points
     done = 0.55 if settings.compare_learners or settings.follows_the_study else 0.93
     found = assess(
-        plan, samples, ground, run.seed, progress.part(0.3, done, tr("Scoring on regions held out"))
+        plan, samples, ground, run.seed, progress.part(0.3, done, tr("Scoring on regions kept aside"))
     )
     without_suspects = _without_suspects(samples, doubts, plan, run.seed, progress.quiet())
     published, rivals = None, []

@@ -24,13 +24,15 @@ def describe(project: Project, item: Item) -> Description:
     record = item.read(TrainRecord)
     skill, warnings = record.skill, scores.suspicions(record)
     held = tr(
-        "The most susceptible 20% of the slopes hold {share:.0%} of the landslides that the model had not seen.",
+        "The most susceptible 20% of the slopes contain {share:.0%} of the landslides kept aside for testing.",
         share=record.top_fifth_share,
     )
     if made_before_1_2(item):
         held = scores.held_by_whole_area(record)
     if skill.is_guesswork:
-        warnings.append(tr("The model cannot be told from guessing. Do not base decisions on its map."))
+        warnings.append(
+            tr("The model is not clearly better than guessing. Do not base decisions on its map.")
+        )
         headline, details = scores.guessing(skill), [held]
     else:
         headline, details = (
@@ -40,15 +42,17 @@ def describe(project: Project, item: Item) -> Description:
     if record.auroc_published is not None:
         details.append(
             tr(
-                "The published protocol gives {auroc:.2f}. It splits by point, so the model is tested on landslides "
-                "and hillsides that it has seen; the spatial score is the one to quote.",
+                "The published protocol gives {auroc:.2f}. It splits the data by point, so it tests on "
+                "landslides and hillsides that were also used for training. Report the spatial score "
+                "instead.",
                 auroc=record.auroc_published,
             )
         )
     if record.by_movement:
         details.append(
             tr(
-                "The kinds of movement are modelled apart. The map and its score are of the worst at each place."
+                "Each kind of movement has its own model. The map and its score use the highest value at "
+                "each place."
             )
         )
     if record.basis:
@@ -95,8 +99,8 @@ def _numbers(item: Item, record: TrainRecord) -> Iterator[tuple[str, str]]:
         ),
     )
     yield from scores.baselines(record.skill)
-    yield tr("Accuracy, cut at 0.5"), number(record.accuracy, ".0%")
-    yield tr("Kappa, cut at 0.5"), number(record.kappa, ".2f")
+    yield tr("Accuracy, threshold 0.5"), number(record.accuracy, ".0%")
+    yield tr("Kappa, threshold 0.5"), number(record.kappa, ".2f")
     yield from _make_up(item, record)
 
 
@@ -137,8 +141,9 @@ def span_text(over: float | None, up_to: float | None, unit: str = "") -> str:
 
 def _suspect(suspect: Suspect) -> str:
     doubt = tr(
-        "The factor '{name}' may give the inventory away: {slid:.0%} of the landslide points but {stable:.1%} of the "
-        "stable ones have the value '{value}', and alone it scores {auroc:.2f}.",
+        "The factor '{name}' may only repeat the inventory. The value '{value}' is found at {slid:.0%} of "
+        "the landslide points, but at only {stable:.1%} of the stable points. This factor alone scores "
+        "{auroc:.2f}.",
         name=suspect.factor,
         slid=suspect.landslide_share,
         stable=suspect.stable_share,
@@ -154,22 +159,22 @@ def _notices(record: TrainRecord) -> Iterator[str]:
     yield from map(_suspect, record.suspect_factors)
     for factor, classes in record.classes_in_one_fold.items():
         yield tr(
-            "Classes of '{factor}' that were sampled in one region only, and scored there by a model that had never "
-            "seen them: {classes}.",
+            "These classes of '{factor}' were sampled in only one region, so the model that scored that "
+            "region was not trained on them: {classes}.",
             factor=factor,
             classes=quoted(classes, 6),
         )
     if record.skill.is_weak:
         yield hint(
             tr(
-                "For a better model, add factors such as geology, land cover or roads, add the area that was surveyed, "
-                "and check the inventory for outlines that are not landslides."
+                "For a better model, add factors such as geology, land cover or roads. Add the surveyed "
+                "area. Check the inventory for outlines that are not landslides."
             )
         )
     if record.landslides < FEW_LANDSLIDES:
         yield trn(
-            "With only {count} landslide, the score and the map are both rough.",
-            "With only {count} landslides, the score and the map are both rough.",
+            "With only {count} landslide, the score and the map are both uncertain.",
+            "With only {count} landslides, the score and the map are both uncertain.",
             record.landslides,
         )
 
@@ -181,7 +186,7 @@ def _option(name: str, value: float) -> str:
         "mtry": trn("{count} factor tried at a split", "{count} factors tried at a split", count),
         "min_leaf": tr("leaves of {count} or more", count=count),
         "flexibility": tr("flexibility {value:g}", value=value),
-        "classes": trn("{count} class a factor", "{count} classes a factor", count),
+        "classes": trn("{count} class per factor", "{count} classes per factor", count),
     }[name]
 
 
@@ -198,9 +203,9 @@ def method(project: Project, item: Item) -> str:
         "Its factor: {factors}.", "Its {count} factors: {factors}.", len(labels), factors="; ".join(labels)
     )
     ready_made = tr(
-        "The ready-made terrain model is a logistic regression on smooth curves, fitted to inventories from other "
-        "regions, which the manual credits. It takes slope in degrees, and the other factors by their ranks among "
-        "the slopes of the study area."
+        "The ready-made terrain model is a logistic regression on smooth curves, fitted to inventories from "
+        "other regions. The manual lists them. The model uses slope in degrees, and the other factors by "
+        "their ranks among the slopes of the study area."
     )
     if not record.landslides:
         return sentences(tr("No local landslides were used."), ready_made, factors)
@@ -212,8 +217,9 @@ def method(project: Project, item: Item) -> str:
     )
     return sentences(
         tr(
-            "The model learned from {landslides:,} landslides of {names}, which gave {points:,} points, and from "
-            "{stable:,} points drawn at random from surveyed ground that no landslide touches.",
+            "The model was trained on {points:,} points from {landslides:,} landslides of {names}, and on "
+            "{stable:,} stable points. These were chosen at random in the surveyed area, in cells that no "
+            "landslide touches.",
             landslides=record.landslides,
             names=quoted(learned_from(item.recipe)),
             points=record.landslide_points,
@@ -221,21 +227,21 @@ def method(project: Project, item: Item) -> str:
         ),
         sampled if record.has_outlines else None,
         tr(
-            "Level ground and water, which fall by less than {degrees}°, had no part.",
+            "Level ground and water (under {degrees}°) were not used.",
             degrees=record.least_slope,
         )
         if record.least_slope
         else None,
         *(
             tr(
-                "The surveyed ground was taken to be the corridor within {metres:,.0f} m of {lines}.",
+                "The corridor within {metres:,.0f} m of {lines} was used as the surveyed area.",
                 metres=corridor.half_width_m,
                 lines=quoted(corridor.lines),
             )
             for corridor in record.corridors
         ),
         tr(
-            "Its kind: {learner} ({options}), with both classes weighted equally.",
+            "The kind of model is: {learner} ({options}), with both classes weighted equally.",
             learner=LEARNERS[record.learner].label,
             options=[_option(name, value) for name, value in record.options.items()],
         ),
@@ -262,29 +268,28 @@ def _apart(record: FitRecord) -> str:
     left = record.landslides - sum(kind.landslides for kind in record.by_movement)
     return sentences(
         tr(
-            "One model was fitted to each kind of movement with {fewest} or more landslides, against the same stable "
-            "points. Each was drawn towards a model of all the landslides, the more so the fewer it has, and each "
-            "place takes the highest of their values.",
+            "One model was fitted to each kind of movement with {fewest} or more landslides, with the same "
+            "stable points. Each was adjusted towards a model of all the landslides, and more strongly if "
+            "it has few landslides. Each place gets the highest of their values.",
             fewest=FEW_LANDSLIDES,
         ),
-        tr("The model of all the landslides also speaks for those of other or unknown kinds.")
-        if left
-        else None,
+        tr("The model of all the landslides is also used for other or unknown kinds.") if left else None,
     )
 
 
 def _validation(record: TrainRecord, settings: Mapping[str, Any]) -> str:
     return sentences(
         tr(
-            "The area was cut into {regions} compact regions, keeping whole landslides and those that touch in one "
-            "region, and each was scored by a model fitted to the others. The AUROC pools these scores, and its "
-            "interval comes from resampling the regions. Each landslide counts once.",
+            "The area was divided into {regions} compact regions. Each landslide, with those that touch it, "
+            "stayed in one region. Each region was scored by a model trained on the others. The AUROC "
+            "combines these scores, and its interval comes from resampling the regions. Each landslide "
+            "counts once.",
             regions=len(record.folds),
         ),
-        tr("Forward selection of factors was repeated inside every fold, without the region held out.")
+        tr("Forward selection of factors was repeated inside every fold, without the region that was scored.")
         if settings["select"]
         else None,
-        tr("Tuning by grid search was repeated inside every fold, without the region held out.")
+        tr("Tuning by grid search was repeated inside every fold, without the region that was scored.")
         if settings["tune"]
         else None,
         tr(

@@ -16,8 +16,8 @@ STEP = Step(
     "units",
     msg("Slope units"),
     msg(
-        "Cuts the slopes into hillsides that lie between ridges and streams, and each face one way. Plains and "
-        "water are left out."
+        "Divides the slopes into hillsides between ridges and streams. Each hillside faces one direction. "
+        "Plains and water are left out."
     ),
     "units",
     UnitsSettings,

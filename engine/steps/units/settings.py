@@ -10,7 +10,7 @@ class UnitsSettings(Settings):
     smallest: float | None = setting(
         None,
         msg("Smallest unit"),
-        msg("All units grow or shrink with this. By default it is 2 ha, and it is never less than 20 cells."),
+        msg("A larger value makes all units larger. The default is 2 ha, and the minimum is 20 cells."),
         low=0.01,
         high=10_000,
         unit="ha",

@@ -20,7 +20,7 @@ def describe(project: Project, item: Item) -> Description:
         (tr("Plains, water and isolated slopes under {size:g} ha have no unit.", size=_smallest(units)),),
         numbers=(
             (tr("Median size"), f"{number(units.median_ha, spec)} ha"),
-            (tr("Nine in ten units"), tr("{low} to {high} ha", low=low, high=high)),
+            (tr("Range of 90% of the units"), tr("{low} to {high} ha", low=low, high=high)),
             (tr("Circular variance of aspect"), number(units.circular_variance, ".2f")),
         ),
     )
@@ -28,9 +28,9 @@ def describe(project: Project, item: Item) -> Description:
 
 def method(project: Project, item: Item) -> str:
     return tr(
-        "The slopes were cut along streams and ridges into small half-basins. Neighbours were merged where that "
-        "added little to the circular variance of aspect, and until none was under {size:g} ha. Level ground was "
-        "left out.",
+        "The slopes were divided along streams and ridges into small half-basins. Neighbours were merged "
+        "where that added little to the circular variance of aspect, and until none was under {size:g} ha. "
+        "Level ground was left out.",
         size=_smallest(item.read(CutUnitsRecord)),
     )
 

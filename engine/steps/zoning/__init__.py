@@ -24,8 +24,8 @@ STEP = Step(
     "zoning",
     msg("Zoning"),
     msg(
-        "Joins the mapped landslides, the slopes that may fail and the ground that debris may reach into one map "
-        "with a few classes, for planners."
+        "Makes one map for planners, with a few classes. It combines the mapped landslides, the slopes that "
+        "may fail and the places that debris may reach."
     ),
     "zoning",
     ZoningSettings,

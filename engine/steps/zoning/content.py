@@ -33,12 +33,15 @@ def content(item: Item) -> list[Table | Plot]:
     scheme = pd.DataFrame(as_rows(ZoningSettings.parse(item.recipe.settings).scheme))
     tables: list[Table | Plot] = [
         Table(
-            "zones", tr("Zones"), zones, tr("Debris and mapped landslides only ever raise a place's zone.")
+            "zones",
+            tr("Zones"),
+            zones,
+            tr("Debris and mapped landslides can raise the zone of a place, but never lower it."),
         ),
-        Table("advice", tr("What to do in each zone"), advice, tr("Local rules come first.")),
+        Table("advice", tr("What to do in each zone"), advice, tr("Local rules have priority.")),
         Table(
             "classes",
-            tr("Classes, to pass on"),
+            tr("Classes for another project"),
             scheme,
             tr("Export this as CSV for another project to load."),
             False,

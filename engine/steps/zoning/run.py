@@ -130,7 +130,7 @@ def _scale(settings: ZoningSettings, grid: Grid) -> int:
     if settings.scale and settings.scale < (largest := largest_scale(grid.cell)):
         raise InputError(
             tr(
-                "Cells of {cell:.3g} m cannot bear a scale of 1:{scale:,}.",
+                "Cells of {cell:.3g} m are too coarse for a scale of 1:{scale:,}.",
                 cell=grid.cell,
                 scale=settings.scale,
             ),

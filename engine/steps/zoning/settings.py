@@ -21,7 +21,7 @@ class ClassRow(Settings):
     share: float = setting(
         ...,
         msg("Landslides"),
-        msg("The share of new landslides that it is to hold."),
+        msg("The share of new landslides that the class should contain."),
         low=0.5,
         high=99.5,
         unit="%",
@@ -65,7 +65,8 @@ class ZoningSettings(Settings):
         "cells",
         msg("Draw zones by"),
         msg(
-            "Free outlines follow the ground. A slope unit takes the mean of its slopes, and a parcel its worst zone."
+            "Free outlines follow the terrain. A slope unit gets the mean value of its slopes. A parcel "
+            "gets its worst zone."
         ),
         labels={"cells": msg("Free outlines"), "slope-units": msg("Slope units"), "parcels": msg("Parcels")},
     )
@@ -77,7 +78,7 @@ class ZoningSettings(Settings):
         ),
         low=100,
         high=5_000_000,
-        unset=msg("to suit the cells"),
+        unset=msg("to suit the cell size"),
     )
     classes: tuple[ClassRow, ...] = setting(
         (),
@@ -105,10 +106,13 @@ class ZoningSettings(Settings):
         if rows and not 2 <= len(rows) <= MOST_CLASSES:
             raise ValueError(tr("Give from 2 to {most} classes.", most=MOST_CLASSES))
         if len({row.name.strip().casefold() for row in rows} - {""}) < len(rows):
-            raise ValueError(tr("Give each class a name of its own."))
+            raise ValueError(tr("Give each class a different name."))
         if rows and abs((total := sum(row.share for row in rows)) - 100) > 0.5:
             raise ValueError(
-                tr("The shares of the landslides add up to {total:g}%. Make that 100%.", total=total)
+                tr(
+                    "The shares of the landslides add up to {total:g}%. They must add up to 100%.",
+                    total=total,
+                )
             )
         return rows
 

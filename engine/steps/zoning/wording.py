@@ -24,7 +24,7 @@ def describe(project: Project, item: Item) -> Description:
     if record.stability is not None:
         details.append(
             tr(
-                "When the model is fitted again without one of its regions, a slope keeps its zone "
+                "When the model is trained again without one of its regions, a slope keeps its zone "
                 "{times:.0f} times in 100.",
                 times=100 * record.stability,
             )
@@ -32,7 +32,8 @@ def describe(project: Project, item: Item) -> Description:
     if record.classes[NOT_ASSESSED].area_km2:
         details.append(
             tr(
-                "Ground is not assessed where it is unlike any that the map was made from, or was not surveyed."
+                "A place is not assessed if it was not surveyed, or if it differs from all the ground that "
+                "the map was made from."
             )
         )
     if record.overrides:
@@ -47,7 +48,7 @@ def describe(project: Project, item: Item) -> Description:
         (tr("Susceptibility map"), record.map),
         (tr("Scale"), f"1:{number(record.scale)}"),
         (tr("Smallest patch"), quantity(record.smallest_patch_m2 / 1e4, "ha")),
-        (tr("Polygons, landslides aside"), number(record.polygons)),
+        (tr("Polygons, without landslides"), number(record.polygons)),
     ]
     if record.level_km2:
         numbers.append((tr("Level ground or water, in the lowest class"), quantity(record.level_km2, "km²")))
@@ -60,8 +61,8 @@ def _promise(record: ZoningRecord) -> str:
     lowest, highest = record.ranked[0], record.ranked[-1]
     if record.basis == "map-zones":
         return tr(
-            "Too few landslides are mapped to set the classes by them. They follow the map's own zones, and "
-            "promise nothing."
+            "Too few landslides are mapped to set the classes. The classes follow the zones of the "
+            "susceptibility map, and do not predict a share of new landslides."
         )
     promise = tr(
         "The classes are drawn so that about {most:.0%} of new landslides start in {highest} or on a mapped "
@@ -73,7 +74,7 @@ def _promise(record: ZoningRecord) -> str:
     )
     if record.basis == "elsewhere":
         return sentences(
-            promise, tr("That rests on landslides of other regions, and has not been checked here.")
+            promise, tr("This is based on landslides of other regions, and has not been checked here.")
         )
     return promise
 
@@ -83,17 +84,17 @@ def method(project: Project, item: Item) -> str:
     shares = [f"{one.label} {number(one.promised_share or 0, '.0%')}" for one in record.ranked]
     basis = {
         "held-out": tr(
-            "The classes of '{map}' hold these shares of the landslides that its model was not shown: {shares}.",
+            "The classes of '{map}' contain these shares of the landslides kept aside for testing: {shares}.",
             map=record.map,
             shares=shares,
         ),
         "elsewhere": tr(
-            "The classes of '{map}' hold these shares of the landslides of other regions: {shares}.",
+            "The classes of '{map}' contain these shares of the landslides of other regions: {shares}.",
             map=record.map,
             shares=shares,
         ),
         "mapped": tr(
-            "The classes of '{map}' hold these shares of the mapped landslides: {shares}.",
+            "The classes of '{map}' contain these shares of the mapped landslides: {shares}.",
             map=record.map,
             shares=shares,
         ),
@@ -104,10 +105,10 @@ def method(project: Project, item: Item) -> str:
             "Its values were smoothed over 1 mm at 1:{scale:,}, and each class kept its area.",
             scale=record.scale,
         ),
-        "slope-units": tr("Each slope unit took the mean of its values, and each class kept its area."),
+        "slope-units": tr("Each slope unit got the mean of its values, and each class kept its area."),
         "parcels": tr(
-            "Its values were smoothed over 1 mm at 1:{scale:,}, and each class kept its area. At the end, each parcel "
-            "took the worst zone that it touches.",
+            "Its values were smoothed over 1 mm at 1:{scale:,}, and each class kept its area. At the end, "
+            "each parcel got the worst zone that it touches.",
             scale=record.scale,
         ),
     }
@@ -122,13 +123,14 @@ def method(project: Project, item: Item) -> str:
             highest=record.ranked[-1].label,
         ),
         tr(
-            "Patches under {area} joined their neighbours, but no ground that debris may reach fell below that least "
-            "class, and narrow paths of the high reach were kept. Mapped landslides keep their exact outlines.",
+            "Patches under {area} were merged with their neighbours. This never lowered the minimum class "
+            "of a place that debris may reach, and narrow paths of the high reach were kept. Mapped "
+            "landslides keep their exact outlines.",
             area=quantity(record.smallest_patch_m2 / 1e4, "ha"),
         ),
         tr(
-            "Stability is the share of {count} models, each fitted without one region, under which a place has the "
-            "same zone. The reach was held fixed for it.",
+            "Stability is the share of {count} models that give a place the same zone. Each model was "
+            "trained without one region. The reach was the same for all of them.",
             count=record.resamples,
         )
         if record.resamples

@@ -9,5 +9,5 @@ LOWER = phrase("comparison.lower", "Lower")
 HIGHER = phrase("comparison.higher", "Higher")
 TOO_FEW = phrase(
     "comparison.too-few",
-    "The maps have no scores: that takes {fewest} or more landslides on the ground that both cover.",
+    "The maps have no scores. A score needs {fewest} or more landslides in the area that both maps cover.",
 )

@@ -3,7 +3,8 @@
 from engine.text import phrase
 
 BUILT_IN = phrase(
-    "datum.built_in", "The built-in datum shift from {datum} to {target} was used. It is good to {error:g} m."
+    "datum.built_in",
+    "The built-in datum shift from {datum} to {target} was used. It is accurate to {error:g} m.",
 )
 STATED = phrase("datum.stated", "The stated datum shift from {datum} to WGS 84 was used: {shift}.")
 ACCEPTED = phrase(
@@ -12,6 +13,6 @@ ACCEPTED = phrase(
 NONE = phrase("datum.none", "As stated, no datum shift was applied to {datum}.")
 UNKNOWN = phrase(
     "datum.unknown",
-    "No built-in shift from the datum {datum} to WGS 84 is good to within a cell. Files on other datums, and "
-    "exports of longitudes and latitudes, depend on the datum shift that you state.",
+    "No built-in shift from the datum {datum} to WGS 84 is accurate to within one cell. Files on other "
+    "datums, and exports of longitudes and latitudes, depend on the datum shift that you state.",
 )

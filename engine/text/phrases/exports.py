@@ -4,21 +4,21 @@ from engine.text.messages import phrase
 
 CROPPED = phrase(
     "export.cropped",
-    "At 1:{scale:,} the sheet holds only the middle of the area. Choose larger paper for more.",
+    "At 1:{scale:,} the sheet shows only the middle of the area. Choose larger paper to show more.",
 )
 PAGES_CROPPED = phrase(
     "export.pages_cropped",
-    "{count:,} page holds only the middle of its place. Leave the scale automatic to see all of it.",
-    "{count:,} pages hold only the middle of their places. Leave the scale automatic to see all of them.",
+    "{count:,} page shows only the middle of its place. Leave the scale automatic to see all of it.",
+    "{count:,} pages show only the middle of their places. Leave the scale automatic to see all of them.",
 )
 LEFT_OUT = phrase(
     "export.left_out",
-    "Out of date, and so left out: {names}. Update the results and export again for the whole report.",
+    "Left out because they are out of date: {names}. For the whole report, update the results and export again.",
 )
 EARLIER_RELEASE = phrase(
     "export.earlier_release",
-    "These results were made by an earlier release of Scarpline, whose method has since been corrected. Bring them "
-    "up to date before you base decisions on them.",
+    "These results were made by an earlier release of Scarpline. Its method has been corrected since then. "
+    "Update them before you base decisions on them.",
 )
 NOTHING_FOR_THE_GLOBE = phrase(
     "export.nothing_for_the_globe",
@@ -29,9 +29,11 @@ LOCAL_GEOJSON = phrase(
     "The project is in local coordinates, which other programs may take for degrees in GeoJSON.",
 )
 SHAPES_APART = {
-    "lines": phrase("export.lines_apart", "A shapefile holds one kind of shape, so the lines are in {file}."),
+    "lines": phrase(
+        "export.lines_apart", "A shapefile can contain only one kind of shape, so the lines are in {file}."
+    ),
     "points": phrase(
-        "export.points_apart", "A shapefile holds one kind of shape, so the points are in {file}."
+        "export.points_apart", "A shapefile can contain only one kind of shape, so the points are in {file}."
     ),
 }
 ABOUT_FILE = phrase("export.about_file", "{file}: {notice}")

@@ -29,7 +29,7 @@ DEM_RESAMPLED = phrase(
 DEM_CLIPPED = phrase("import.dem_clipped", "The DEM was clipped to {name} and {margin:g} m around it.")
 DEM_PITS = phrase(
     "import.dem_pits",
-    "Heights under {floor:,.0f} around the gaps of {name} are no ground, and were left empty.",
+    "Heights under {floor:,.0f} around the gaps of {name} are not real heights, and were left empty.",
 )
 CONVERTED_FROM = {
     "feet": phrase("import.from_feet", "The heights of {name} were converted from feet to metres."),
@@ -42,7 +42,8 @@ CONVERTED_FROM = {
 }
 
 FILL_CELLS = phrase(
-    "import.fill_cells", "{name} uses {values} for empty cells without saying so; they were left empty."
+    "import.fill_cells",
+    "{name} uses {values} for empty cells, but does not declare this. These cells were left empty.",
 )
 FILL_POLYGONS = phrase(
     "import.fill_polygons", "{name} uses {value} for no value; such polygons were left empty."
@@ -50,7 +51,7 @@ FILL_POLYGONS = phrase(
 INTERPOLATED = phrase("import.interpolated", "{name} was resampled to the project's grid, by interpolation.")
 CLASSES_RESAMPLED = phrase(
     "import.classes_resampled",
-    "{name} was resampled to the project's grid, by the nearest or commonest class.",
+    "{name} was resampled to the project's grid, by the nearest or most common class.",
 )
 IMAGE_RESAMPLED = phrase(
     "import.image_resampled",
@@ -58,7 +59,7 @@ IMAGE_RESAMPLED = phrase(
 )
 MANY_CLASSES = with_hint(
     phrase("import.many_classes", "{name} has unusually many classes."),
-    msg("If it holds measurements and not classes, add it as a measured factor."),
+    msg("If it contains measurements and not classes, add it as a measured factor."),
 )
 PART_COVERED = phrase("import.part_covered", "{name} covers only {share:.1%} of the DEM.")
 
@@ -69,13 +70,15 @@ FILTERED = phrase(
 )
 REPAIRED = phrase("import.repaired", "Invalid shapes were repaired: {ids}.")
 SET_ASIDE = {
-    "no shape": phrase("import.set_aside_empty", "Set aside (no shape): {ids}."),
-    "points": phrase("import.set_aside_points", "Set aside (points): {ids}."),
-    "lines": phrase("import.set_aside_lines", "Set aside (lines): {ids}."),
-    "polygons": phrase("import.set_aside_polygons", "Set aside (polygons): {ids}."),
-    "duplicates": phrase("import.set_aside_duplicates", "Set aside (duplicates): {ids}."),
+    "no shape": phrase("import.set_aside_empty", "Left out (no shape): {ids}."),
+    "points": phrase("import.set_aside_points", "Left out (points): {ids}."),
+    "lines": phrase("import.set_aside_lines", "Left out (lines): {ids}."),
+    "polygons": phrase("import.set_aside_polygons", "Left out (polygons): {ids}."),
+    "duplicates": phrase("import.set_aside_duplicates", "Left out (duplicates): {ids}."),
 }
-FIELD_RENAMED = phrase("import.field_renamed", "The field {old} is kept as {new}, since its name is taken.")
+FIELD_RENAMED = phrase(
+    "import.field_renamed", "The field {old} is kept as {new}, because its name is already in use."
+)
 FEATURES_OUTSIDE = phrase(
     "import.features_outside",
     "{count:,} feature lies outside the DEM and was left out.",
@@ -95,17 +98,19 @@ PHOTO_COUNT = phrase("import.photo_count", "{count:,} photo", "{count:,} photos"
 PHOTO_POINTS = with_hint(
     phrase(
         "import.photo_points",
-        "{photos} made {count:,} point: those within {metres:g} m share one. A point marks where the camera "
-        "stood.",
-        "{photos} made {count:,} points: those within {metres:g} m share one. A point marks where the camera "
-        "stood.",
+        "{photos} made {count:,} point. Photos within {metres:g} m of each other share one point. A point "
+        "marks where the camera stood.",
+        "{photos} made {count:,} points. Photos within {metres:g} m of each other share one point. A point "
+        "marks where the camera stood.",
     ),
     msg("Move it onto its landslide."),
 )
-PHOTOS_UNPLACED = phrase("import.photos_unplaced", "Photos left out, as they hold no position: {names}.")
-PHOTOS_UNREAD = phrase("import.photos_unread", "Photos left out, as they are damaged or not JPEG: {names}.")
+PHOTOS_UNPLACED = phrase("import.photos_unplaced", "Photos left out because they have no position: {names}.")
+PHOTOS_UNREAD = phrase(
+    "import.photos_unread", "Photos left out because they are damaged or not JPEG: {names}."
+)
 PHOTOS_OUTSIDE = phrase(
-    "import.photos_outside", "Photos left out, as they were taken outside the DEM: {names}."
+    "import.photos_outside", "Photos left out because they were taken outside the DEM: {names}."
 )
 
 FEATURES = phrase("import.features", "Features")

@@ -9,7 +9,7 @@ MEASURED = phrase("inventory.measured", "Measured landslides")
 DENSITY = phrase("inventory.density", "Landslide density")
 PAST_THE_DEM = phrase(
     "inventory.past_the_dem",
-    "{count:,} landslide reaches past the DEM; its relief and slope are of the part on it.",
-    "{count:,} landslides reach past the DEM; their relief and slope are of the part on it.",
+    "{count:,} landslide is partly outside the DEM. Its relief and slope describe the part inside.",
+    "{count:,} landslides are partly outside the DEM. Their relief and slope describe the parts inside.",
 )
 UNREAD_DATES = phrase("inventory.unread_dates", "Not read as dates, and counted as unknown: {texts}.")

@@ -10,28 +10,28 @@ CHANNELS = phrase("separation.channels", "Channels")
 
 STRAY_CORRECTIONS = phrase(
     "separation.stray_corrections",
-    "{count:,} correction lies in no landslide now. It is kept, but not used.",
-    "{count:,} corrections lie in no landslide now. They are kept, but not used.",
+    "{count:,} correction is no longer inside a landslide. It is kept, but not used.",
+    "{count:,} corrections are no longer inside a landslide. They are kept, but not used.",
 )
 STRAY_SOURCES = phrase(
     "separation.stray_sources",
-    "{count:,} of the {total:,} mapped sources lies in no landslide and was not used.",
-    "{count:,} of the {total:,} mapped sources lie in no landslide and were not used.",
+    "{count:,} of the {total:,} mapped sources is not inside a landslide and was not used.",
+    "{count:,} of the {total:,} mapped sources are not inside a landslide and were not used.",
 )
 DIRECTION_UNKNOWN = phrase(
     "separation.direction_unknown",
-    "The DEM cannot tell up from down under {count:,} of the landslides ({ids}): it is flat there, or has no "
-    "heights. It is kept whole, as a source.",
-    "The DEM cannot tell up from down under {count:,} of the landslides ({ids}): it is flat there, or has no "
-    "heights. They are kept whole, as sources.",
+    "The DEM shows no slope direction under {count:,} of the landslides ({ids}). It is flat there, or has "
+    "no heights. That landslide is kept whole, as a source.",
+    "The DEM shows no slope direction under {count:,} of the landslides ({ids}). It is flat there, or has "
+    "no heights. These landslides are kept whole, as sources.",
 )
 DIRECTION_DOUBTFUL = with_hint(
     phrase(
         "separation.direction_doubtful",
-        "The DEM barely tells up from down under {count:,} of the landslides ({ids}).",
-        "The DEM barely tells up from down under {count:,} of the landslides ({ids}).",
+        "The DEM shows no clear slope direction under {count:,} of the landslides ({ids}).",
+        "The DEM shows no clear slope direction under {count:,} of the landslides ({ids}).",
     ),
-    msg("Check where the cut lies."),
+    msg("Check the position of the split line."),
 )
 POINTS = phrase(
     "separation.points",
@@ -53,7 +53,7 @@ BAND_UNDER = phrase("separation.band_under", "Under {high:,.0f} m²")
 BAND_BETWEEN = phrase("separation.band_between", "{low:,.0f} to {high:,.0f} m²")
 BAND_OVER = phrase("separation.band_over", "{low:,.0f} m² or more")
 BAND_SAMPLED = phrase(
-    "separation.band_sampled", "{band}: tested on {tested:,} of the {total:,}, drawn at random."
+    "separation.band_sampled", "{band}: tested on {tested:,} of the {total:,}, chosen at random."
 )
 BANDS_EMPTY = phrase(
     "separation.bands_empty", "{bands}: no landslide with a known source is left to test on."

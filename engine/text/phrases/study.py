@@ -29,15 +29,16 @@ ONLY_POINTS = phrase(
 )
 SCORES_LOWER = phrase(
     "study.scores-lower",
-    "Your model scores {model:.2f} on unseen ground, and this workflow {workflow:.2f}. The study's forests are those "
-    "of the published paper, not the default one.",
+    "Your model scores {model:.2f} on regions kept aside, and this workflow {workflow:.2f}. The study's "
+    "forests are those of the published paper, not the default model.",
 )
 FROM_SOURCES_TO_WHOLE = phrase(
     "study.sources-to-whole",
-    "Your model learned from sources. This workflow learns from whole landslides, which also hold ground that was "
-    "only run over. Their scores cannot be compared.",
+    "Your model was trained on sources. This workflow is trained on whole landslides, which include the "
+    "runout. Their scores cannot be compared.",
 )
 FROM_WHOLE_TO_SOURCES = phrase(
     "study.whole-to-sources",
-    "Your model learned from whole landslides. This workflow learns from sources. Their scores cannot be compared.",
+    "Your model was trained on whole landslides. This workflow is trained on sources. Their scores cannot "
+    "be compared.",
 )

@@ -14,8 +14,10 @@ OFF_THE_SURVEY = phrase(
 )
 ON_LEVEL_GROUND = phrase(
     "training.on-level-ground",
-    "{count:,} landslide lies wholly on level ground and was left out. It may be misplaced, or mark a deposit.",
-    "{count:,} landslides lie wholly on level ground and were left out. They may be misplaced, or mark deposits.",
+    "{count:,} landslide lies entirely on level ground and was left out. It may be in the wrong place, or "
+    "mark a deposit.",
+    "{count:,} landslides lie entirely on level ground and were left out. They may be in the wrong place, "
+    "or mark deposits.",
 )
 DUPLICATES = phrase(
     "training.duplicates",
@@ -25,72 +27,77 @@ DUPLICATES = phrase(
 HELD_OUT = with_hint(
     phrase(
         "training.held-out",
-        "The model does not learn from {names}, which is held out for a test.",
-        "The model does not learn from {names}, which are held out for tests.",
+        "The model does not learn from {names}, which is kept aside for testing.",
+        "The model does not learn from {names}, which are kept aside for testing.",
     ),
-    msg("To learn from a held-out inventory, choose it under 'Also learn from' (--also)."),
+    msg("To learn from an inventory that is kept aside, choose it under 'Also learn from' (--also)."),
 )
 SURVEY_INFERRED = with_hint(
     phrase(
         "training.survey-inferred",
-        "No surveyed area was given, and the landslides spread over only {share:.0%} of the slopes. Stable ground"
-        " was taken from around them, since the rest may never have been searched.",
+        "No surveyed area was given, and the landslides spread over only {share:.0%} of the slopes. Stable "
+        "points were taken only near them, because the rest may not have been surveyed.",
     ),
-    msg("If more was searched, add the surveyed area."),
+    msg("If a larger area was surveyed, add it as the surveyed area."),
 )
 CORRIDOR = with_hint(
     phrase(
         "training.corridor",
-        "The landslides keep within {metres:,.0f} m of {lines}, as if they were mapped from there. Only that "
-        "corridor counts as surveyed.",
+        "The landslides lie within {metres:,.0f} m of {lines}, so they may have been mapped from there. "
+        "Only that corridor counts as surveyed.",
     ),
-    msg("If more was searched, add the surveyed area."),
+    msg("If a larger area was surveyed, add it as the surveyed area."),
 )
 CORRIDOR_FACTOR = phrase(
     "training.corridor-factor",
-    "The factor '{name}' was left out, since it shows where landslides were looked for, and not where they occur.",
+    "The factor '{name}' was left out. It shows where people searched for landslides, and not where "
+    "landslides occur.",
 )
 FEW_REGIONS = phrase(
     "training.few-regions",
-    "The {landslides:,} landslides fill only {regions} regions, not {wanted}, so the score is less certain.",
+    "The {landslides:,} landslides are enough for only {regions} regions, not {wanted}, so the score is "
+    "less certain.",
 )
 GAPS_COST = phrase(
     "training.gaps-cost",
-    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides lies in "
-    "its gaps. Training keeps to the ground it covers, so that one is lost.",
-    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides lie in "
-    "its gaps. Training keeps to the ground it covers, so they are lost.",
+    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
+    "lies in its gaps. Training uses only the covered area, so that landslide is not used.",
+    "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
+    "lie in its gaps. Training uses only the covered area, so these landslides are not used.",
 )
 GAPS_FREE = phrase(
     "training.gaps-free",
-    "The factor '{name}' covers {share:.1%} of the surveyed area, and no landslide lies in its gaps. Training keeps "
-    "to the ground it covers.",
+    "The factor '{name}' covers {share:.1%} of the surveyed area, and no landslide lies in its gaps. "
+    "Training uses only the covered area.",
 )
 GAPS_TOO_LARGE = with_hint(
     phrase(
         "training.gaps-too-large",
-        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
-        "lies in its gaps. It is left out, since too much would be lost.",
-        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} landslides "
-        "lie in its gaps. It is left out, since too much would be lost.",
+        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} "
+        "landslides lies in its gaps. The factor is left out, because too much data would be lost.",
+        "The factor '{name}' covers {share:.1%} of the surveyed area, and {count:,} of the {total:,} "
+        "landslides lie in its gaps. The factor is left out, because too much data would be lost.",
     ),
-    msg("To use it anyway, name it among the factors."),
+    msg("To use it anyway, choose the factors yourself and include it."),
 )
 DISGUISE = with_hint(
     phrase(
         "training.disguise",
-        "The factor '{name}' is the inventory in disguise, and was left out: it marks the mapped landslides and "
-        "stops at their edges, as a layer made after the event does.",
+        "The factor '{name}' was left out, because it only repeats the inventory. It marks the mapped "
+        "landslides and stops at their edges, like a layer that was made after the event.",
     ),
-    msg("Use one from before the event or, to use this one anyway, name it among the factors."),
+    msg(
+        "Use a layer from before the event. To use this one anyway, choose the factors yourself and include "
+        "it."
+    ),
 )
 WIDER_GRID = phrase(
-    "training.wider-grid", "A {wanted:g} m grid would give too many points, so it is {used:g} m wide."
+    "training.wider-grid", "A {wanted:g} m grid would give too many points, so a {used:g} m grid was used."
 )
 TOUCH_SEEN = phrase(
     "test.touch-seen",
-    "{count:,} landslide touches one that the model saw, and was left out of the test.",
-    "{count:,} landslides touch one that the model saw, and were left out of the test.",
+    "{count:,} landslide touches a training landslide, and was left out of the test.",
+    "{count:,} landslides touch a training landslide, and were left out of the test.",
 )
 UNDATED = phrase(
     "test.undated",
@@ -100,6 +107,6 @@ UNDATED = phrase(
 NOT_DATES = phrase("test.not-dates", "Not read as dates: {values}.")
 OTHER_CELLS = phrase(
     "map.other-cells",
-    "The model learned from cells of {learned:.3g} m and these are {cell:.3g} m. Slope and curvature change with "
-    "the size of a cell, so the map may be biased.",
+    "The model was trained on cells of {learned:.3g} m, but these cells are {cell:.3g} m. Slope and "
+    "curvature change with the cell size, so the map may be biased.",
 )

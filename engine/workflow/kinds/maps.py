@@ -90,13 +90,13 @@ MAP = Kind(
     Section.MAPS,
     subject=msg("Landslide susceptibility"),
     caution=msg(
-        "The zones rank the ground; they do not say when a slope will fail. Low is not the same as safe, and "
-        "the map does not replace a site investigation."
+        "The zones rank places. They do not say when a slope will fail. Low does not mean safe, and the map "
+        "does not replace a site investigation."
     ),
     question=msg("Where slopes may fail"),
     limit=msg(
-        "Susceptibility says where, not when, how large or how often. It is not a map of hazard or of risk, and "
-        "its values are not probabilities."
+        "Susceptibility shows where landslides may start. It does not show when, how large or how often. It "
+        "is not a map of hazard or of risk, and its values are not probabilities."
     ),
     for_the_field=True,
     drawn_as=DrawnAs.ZONES,

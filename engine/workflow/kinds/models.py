@@ -49,14 +49,15 @@ class BorrowedModel(ModelRecord):
         if self.guesswork_at_home:
             return [
                 tr(
-                    "Do not base decisions on this model: even where it was trained it could not be told from guessing."
+                    "Do not base decisions on this model. It was not clearly better than guessing, even in "
+                    "the area where it was trained."
                 )
             ]
         names = quoted([suspect.factor for suspect in self.suspect_factors], 6)
         return [
             trn(
-                "Do not rely on this model yet: {names} may have been its inventory in disguise.",
-                "Do not rely on this model yet: {names} may have been its inventory in disguise.",
+                "Do not rely on this model yet: {names} may only repeat its inventory.",
+                "Do not rely on this model yet: {names} may only repeat its inventory.",
                 len(names),
                 names=names,
             )
@@ -145,7 +146,7 @@ def _describe_borrowed(project: Project, item: Item) -> Description:
             project=item.origin,
             auroc=record.auroc_at_home,
         ),
-        [tr("That score does not hold here."), hint(tr("Test its map on local landslides."))],
+        [tr("That score is not valid here."), hint(tr("Test its map on local landslides."))],
         record.warnings,
     )
 

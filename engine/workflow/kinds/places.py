@@ -28,7 +28,7 @@ class DistrictsRecord(CleaningRecord):
 def _describe_area(project: Project, item: Item) -> Description:
     return Description(
         tr(
-            "{area:,.1f} km² were surveyed. Models learn from this ground only; maps cover the whole DEM.",
+            "{area:,.1f} km² were surveyed. Models learn from this area only. Maps cover the whole DEM.",
             area=AREA.read(item).area_km2,
         )
     )
@@ -45,7 +45,11 @@ def _describe_assets(project: Project, item: Item) -> Description:
             trn("{count:,} building or other site.", "{count:,} buildings or other sites.", record.count)
         )
     return Description(
-        trn("{count:,} building, road or the like.", "{count:,} buildings, roads or the like.", record.count)
+        trn(
+            "{count:,} building, road or other asset.",
+            "{count:,} buildings, roads or other assets.",
+            record.count,
+        )
     )
 
 

@@ -94,7 +94,7 @@ def decisions_on(image: str | None) -> Need:
 def _describe_dismissals(project: Project, item: Item) -> Description:
     return Description(
         tr(
-            "Doubts about '{inventory}' that you looked at and found groundless: {count:,}.",
+            "Doubts about '{inventory}' that you checked and dismissed: {count:,}.",
             inventory=item.about,
             count=len(DISMISSED.read(item).marks),
         )

@@ -132,8 +132,8 @@ REACH = Kind(
     caution=msg("Other slopes can fail too, and the map does not replace a site investigation."),
     question=msg("Where debris may go"),
     limit=msg(
-        "The reach is a screening. It gives no depth or speed, and leaves out debris that dams a river or "
-        "travels on as a flood."
+        "The reach is a first estimate. It gives no depth or speed. It does not include debris that blocks "
+        "a river or continues as a flood."
     ),
     for_the_field=True,
 )
@@ -145,11 +145,11 @@ EXPOSURE = Kind(
     Group.AT_RISK,
     Section.EXPOSURE,
     subject=msg("What is at risk"),
-    caution=msg("These are places to inspect first, not a forecast of losses."),
+    caution=msg("These are the places to inspect first. This is not a forecast of losses."),
     question=msg("What is at risk"),
     limit=msg(
-        "Only the buildings, roads and other things in the data were counted. How well they would withstand a "
-        "landslide was not assessed."
+        "Only the buildings, roads and other assets in the data were counted. Their vulnerability was not "
+        "assessed."
     ),
     for_the_field=True,
     for_any_gis=True,

@@ -83,19 +83,22 @@ def parts_explained(splits: Iterable[Item]) -> str:
     kinds = {kind.movement for item in splits for kind in PARTS.read(item).by_movement}
     meanings = {
         "slide": tr(
-            "In a slide the whole mass moves: the source is the upper ground, which sank or was left bare, and the "
-            "runout is where the mass came to rest."
+            "In a slide the whole mass moves. The source is the upper part, which sank or was left bare. "
+            "The runout is where the mass stopped."
         ),
         "flow": tr(
-            "In a flow a small source gives way, and its debris runs over the ground below, often taking more with it."
+            "In a flow a small source fails. Its debris runs over the ground below, and often collects more "
+            "material."
         ),
         "fall": tr(
-            "In a fall the source is the face that the blocks broke from, and the runout is the ground that they "
-            "bounced and rolled over."
+            "In a fall the source is the rock face where the blocks broke off. The runout is the area where "
+            "they bounced and rolled."
         ),
     }
     return sentences(
-        tr("A landslide's source is the ground that its material left, and its runout is where that went."),
+        tr(
+            "The source of a landslide is where its material came from. The runout is where the material went."
+        ),
         *(meaning for kind, meaning in meanings.items() if kind in kinds),
         tr("Sources show what kind of ground fails, and runouts show how far debris travels."),
     )
@@ -107,7 +110,7 @@ def _describe_corrections(project: Project, item: Item) -> Description:
         "You have corrected or confirmed the source of {count:,} landslides.",
         CORRECTIONS.read(item).count,
     )
-    return Description(sentences(counted, tr("Every split keeps them as they are.")))
+    return Description(sentences(counted, tr("They do not change when the landslides are split again.")))
 
 
 PARTS = Kind(

@@ -62,7 +62,8 @@ def _describe_dem(project: Project, item: Item) -> Description:
     dem, grid = DEM.read(item), project.grid
     return Description(
         tr(
-            "The DEM covers {area:,.1f} km² in cells of {cell:.4g} m, from {low:,.0f} to {high:,.0f} m high.",
+            "The DEM covers {area:,.1f} km² in cells of {cell:.4g} m, at elevations from {low:,.0f} to "
+            "{high:,.0f} m.",
             area=dem.area_km2,
             cell=grid.cell,
             low=dem.low,
@@ -119,8 +120,8 @@ def _describe_image(project: Project, item: Item) -> Description:
         )
     return Description(
         trn(
-            "An image of {count} band in cells of {cell:.3g} m, taking {bands}.",
-            "An image of {count} bands in cells of {cell:.3g} m, taking {bands}.",
+            "An image of {count} band in cells of {cell:.3g} m, using {bands}.",
+            "An image of {count} bands in cells of {cell:.3g} m, using {bands}.",
             image.bands,
             cell=image.cell,
             bands=told,

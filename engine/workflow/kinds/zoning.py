@@ -80,8 +80,8 @@ class ParcelsRecord(CleaningRecord):
 def _describe_overrides(project: Project, item: Item) -> Description:
     return Description(
         trn(
-            "You have overridden the zone in {count:,} place. Every zoning takes it in.",
-            "You have overridden the zone in {count:,} places. Every zoning takes them in.",
+            "You have set the zone by hand in {count:,} place. Every zoning includes this override.",
+            "You have set the zone by hand in {count:,} places. Every zoning includes these overrides.",
             OVERRIDES.read(item).count,
         )
     )
@@ -100,8 +100,8 @@ ZONING = Kind(
     Section.MAPS,
     subject=msg("Landslide zoning"),
     caution=msg(
-        "The zones say where landslides and their debris are likely, not when. Low is not the same as safe, and the "
-        "map does not replace a site investigation."
+        "The zones say where landslides and their debris are likely, not when. Low does not mean safe, and "
+        "the map does not replace a site investigation."
     ),
     question=msg("Where to take care"),
     for_the_field=True,
