@@ -112,4 +112,4 @@ def test_old_results_are_not_credited_with_todays_methods(saved, monkeypatch):
         r"(?:of the|surveyed) slopes|highest zone|means on a mapped landslide|from true north|level ground"
     )
     assert not re.findall(rf".{{0,80}}(?:{claims}).{{0,30}}", "\n".join(said), re.IGNORECASE)
-    assert "of the area holds" in describe(saved, saved["model"]).verdict
+    assert "of the area contains" in describe(saved, saved["model"]).verdict

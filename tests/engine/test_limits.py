@@ -70,7 +70,7 @@ def test_a_file_too_large_for_memory_is_refused_unread(hills, tmp_path, machine,
     if name == "a.zip":
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("a.shp", bytes(3_000_000))
-    with pytest.raises(LimitError, match="3 MB of shapes; this machine's memory allows 2 MB"):
+    with pytest.raises(LimitError, match="3 MB of shapes; this computer's memory allows 2 MB"):
         add_file(hills, "inventory", path)
 
 

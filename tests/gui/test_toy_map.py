@@ -30,7 +30,7 @@ from tests.files import shapes_file
 from tests.gui.driving import click_map, panel, settle, texts
 
 FITTED = re.compile(
-    r"(?<!elevation )\bmodel|fitted|trained|(map|it) (was )?learned|had not seen", re.IGNORECASE
+    r"(?<!elevation )\bmodel|fitted|trained|(map|it) (was )?learned|kept aside", re.IGNORECASE
 )
 FAILED = "Do not base decisions on this map"
 

@@ -58,7 +58,7 @@ def test_the_atlas_gives_each_district_its_own_figures(zoned, tmp_path):
         assert re.search(rf"{name} {page} \S+ {' '.join(f'{share}%' for share in shares.values())}", table)
         for part in (
             f"Page {page} of 4",
-            "Where this sheet lies",
+            "Location of this sheet",
             "Approved by",
             "Revision",
             str(record.ranked[0].advice),

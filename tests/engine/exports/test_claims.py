@@ -113,7 +113,7 @@ def test_the_first_page_gives_every_test_and_credits_none_by_date(copy, tmp_path
     [table] = [b for b in report.blocks if isinstance(b, Tabulation) and "Every test" in b.title]
     assert {row[0]: row[1] for row in table.rows} == {
         "earlier test": "The map 'susceptibility'",
-        "test": "A model of its own, made like that of 'susceptibility'",
+        "test": "A separate model, made like the model of 'susceptibility'",
     }
     assert "Do not base decisions" in report.warning
     assert "has not been tested" not in report.text
@@ -131,7 +131,7 @@ def test_every_map_has_its_own_section_tests_and_warnings(own, toy, tmp_path):
     assert "on the landslides of 'west'" in report.blocks[second + 1].text
     assert not report.warning
     assert "The map has not been tested" in report.text
-    assert not re.search("learned from|The model knows|It compares the places", report.text)
+    assert not re.search("made from the landslides|The model reflects|It compares the places", report.text)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_replacing_drops_what_a_gis_kept_about_the_old_file(cli, plain, out):
 @pytest.mark.parametrize("place", ["items/a.json", ".work/a.json", "items/new/deeper/a.json"])
 def test_nothing_is_written_into_the_projects_storage(cli, plain, place):
     before = snapshot(plain)
-    assert "own storage" in cli("export", plain, "dem", plain / place, "--overwrite", status=2).err
+    assert "own data folders" in cli("export", plain, "dem", plain / place, "--overwrite", status=2).err
     assert "is a project" in cli("export", plain, "handover", plain, "--overwrite", status=2).err
     assert snapshot(plain) == before
 
@@ -56,7 +56,7 @@ def test_nothing_is_written_into_the_projects_storage(cli, plain, place):
 def test_a_project_that_is_open_elsewhere_can_be_exported(cli, own, out):
     told = cli("export", own.folder, "dem", out / "new" / "folder" / "a.tif", "--office", "Survey").err
     assert (out / "new" / "folder" / "a.tif").is_file()
-    assert "not remembered" in told
+    assert "not saved" in told
 
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".shp", ".geojson"])

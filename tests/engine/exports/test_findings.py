@@ -64,7 +64,7 @@ def test_two_pages_of_findings_are_about_the_zoning(zoned, tmp_path):
     pages = [
         " ".join(page.split()) for page in pdf_pages(export(zoned, "report", tmp_path / "report.pdf")[0])
     ]
-    for said in ("Landslide zoning report", "Figure 1. Landslide zoning", "Build with ordinary care"):
+    for said in ("Landslide zoning report", "Figure 1. Landslide zoning", "Build with normal care"):
         assert said in pages[0]
     for said in ("are exposed", "keeps its zone", "by hand in 1 place", "Inspect first.", "Approved by"):
         assert said in pages[1]
@@ -96,7 +96,7 @@ def test_it_holds_no_instructions_and_no_false_precision(report):
     assert not re.search(
         r"scarpline run|--[a-z]|±|things? at risk\.|Check |train (again|without)", report.text
     )
-    for title in ("Sizes and slopes", "What the landslides measure"):
+    for title in ("Sizes and slopes", "Measurements of the landslides"):
         assert not any("." in cell for row in rows(report, title) for cell in row)
     assert "The lines are 95% intervals" in report.text
 
@@ -155,8 +155,8 @@ def test_bad_details_change_nothing(cli, plain, tmp_path):
     for said, *words in (
         ("cannot be read as text", "--setting-file", file),
         ("belongs to a layer", "--source", "The survey"),
-        ("holds nothing named", "--layer", "nowhere", "--date", "2011"),
-        ("may have 500", "--layer", "dem", "--source", "x" * 501),
+        ("has no item named", "--layer", "nowhere", "--date", "2011"),
+        ("limit is 500", "--layer", "dem", "--source", "x" * 501),
     ):
         assert said in cli("details", folder, "--number", "7", *words, status=2).err
     assert (folder / "project.scarpline").read_bytes() == before

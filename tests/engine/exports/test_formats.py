@@ -248,7 +248,7 @@ def test_an_image_keeps_its_bands(cli, demo, tmp_path):
     ("arguments", "told"),
     [
         (("dem", "dem.shp"), ".tif, .kmz"),
-        (("dem", "dem"), "the extension picks the format"),
+        (("dem", "dem"), "the extension sets the format"),
         (("report", "report.tif"), ".pdf, .docx"),
         (("nothing", "x.tif"), "dem, inventory, rocks"),
         (("rocks", "x.tif", "--content", "zones"), "factor, record"),

@@ -28,7 +28,7 @@ from tests.files import shapes_file, square
 
 SECTIONS = [
     "Findings", "1. What is at risk", "2. Data", "3. Mapped landslides", "4. Limits", "Appendix 1. Methods",
-    "Appendix 2. The zoning in figures", "Appendix 3. Maps", "Appendix 4. Validation",
+    "Appendix 2. The zoning in numbers", "Appendix 3. Maps", "Appendix 4. Validation",
     "Appendix 5. The inventory in detail", "Appendix 6. Source and runout", "Appendix 7. References",
     "Appendix 8. Files, settings and fingerprints",
 ]  # fmt: skip
@@ -141,7 +141,7 @@ def test_a_new_handover_leaves_no_old_result_and_keeps_the_users_files(cli, loca
     assert "local coordinates" in cli("export", local, "handover", folder, "--factors").err
     assert (folder / "gis" / "dem.tif").is_file()
     (folder / "gis" / "mine.txt").write_text("notes")
-    assert "already holds files" in cli("export", local, "handover", folder, status=2).err
+    assert "already contains files" in cli("export", local, "handover", folder, status=2).err
     cli("export", local, "handover", folder, "--overwrite")
     assert sorted(path.name for path in (folder / "gis").iterdir()) == ["inventory.gpkg", "mine.txt"]
     assert "google-earth" not in (folder / "README.txt").read_text("utf-8-sig")
@@ -156,9 +156,9 @@ def test_the_findings_give_no_other_model_s_score_for_the_map(demo, tmp_path):
         composer = Composer(project, SILENT)
         summary.findings(composer, letterhead(project, composer.main))
     answers = dict(pair for block in composer.blocks if isinstance(block, Findings) for pair in block.pairs)
-    assert "its score does not hold here" in answers["The ranking of slopes"]
+    assert "its score is not valid here" in answers["The ranking of slopes"]
     assert "not on the main map of this report" in answers["What is at risk"]
-    assert "trained elsewhere" in pdf_pages(tmp_path / "sheet.pdf")[0]
+    assert "trained in another area" in pdf_pages(tmp_path / "sheet.pdf")[0]
 
 
 def test_a_side_result_that_is_out_of_date_is_left_out_and_named(cli, own, tmp_path):
@@ -192,10 +192,10 @@ def test_a_failed_test_warns_on_every_page_even_once_it_is_out_of_date(demo, tmp
         project.remove("later")
         update(project, SILENT, "susceptibility")
         export(project, "report", tmp_path / "report.pdf")
-    warning = squeezed("Do not base decisions on this map until 'test' is brought up to date")
+    warning = squeezed("Do not base decisions on this map until 'test' is updated")
     pages = [squeezed(page) for page in pdf_pages(tmp_path / "report.pdf")]
     assert all(warning in page for page in pages)
-    assert squeezed("The test failed") in pages[1] and squeezed("the zones promise nothing") in pages[1]
+    assert squeezed("The test failed") in pages[1] and squeezed("the zones do not predict") in pages[1]
     assert squeezed("keeps its zone") not in pages[1]
 
 

@@ -162,7 +162,7 @@ def test_a_sheet_of_one_district_is_at_a_larger_scale(cli, own, tmp_path):
         in cli("export", own.folder, "sheet", tmp_path / "b.pdf", "--district", "Parus", status=2).err
     )
     assert (
-        "none of the study area"
+        "outside the study area"
         in cli("export", own.folder, "sheet", tmp_path / "b.pdf", "--extent", "0,0,5,5", status=2).err
     )
 

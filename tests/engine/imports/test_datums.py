@@ -115,7 +115,7 @@ def test_a_rough_shift_is_asked_about_only_for_smaller_cells(tmp_path, on_wgs84)
     assert added_at(on_wgs84, path, datum_shift="built-in") == pytest.approx(where(UTM), abs=0.1)
     with create_project(tmp_path / "q", hill(tmp_path / "coarse.tif", UTM, where(UTM), 30)) as coarse:
         assert added_at(coarse, path) == pytest.approx(where(UTM), abs=0.1)
-        assert "good to 26 m" in notices(coarse["inventory"])
+        assert "accurate to 26 m" in notices(coarse["inventory"])
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ from engine.workflow.registry import describe
 
 SAVED = Path(__file__).parents[2] / "saved"
 HEADLINES = {
-    "dem": "The DEM covers 4.6 km² in cells of 40 m, from 344 to 850 m high.",
+    "dem": "The DEM covers 4.6 km² in cells of 40 m, at elevations from 344 to 850 m.",
     "inventory": "74 landslides, covering 0.211 km².",
     "sources": "Mapped source areas: 26. They are matched to their landslides by location.",
     "geology": "5 classes, on 100% of the DEM.",
-    "houses": "135 buildings, roads or the like.",
+    "houses": "135 buildings, roads or other assets.",
     "districts": "4 villages or districts, named by the field 'name'.",
-    "after": "An image of 4 bands in cells of 20 m, taking 1 as red, 2 as green, 3 as blue and 4 as near-infrared.",
+    "after": "An image of 4 bands in cells of 20 m, using 1 as red, 2 as green, 3 as blue and 4 as near-infrared.",
 }
 
 

@@ -187,7 +187,7 @@ def test_running_out_of_room_never_stores_a_short_file(hills, tmp_path, role, ro
         text=True,
     )
     assert done.returncode == 2, done.stderr
-    assert "The project is as it was" in done.stderr
+    assert "The project was not changed" in done.stderr
     assert snapshot(hills.folder) == before
 
 

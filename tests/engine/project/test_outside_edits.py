@@ -141,7 +141,7 @@ def test_a_grid_that_was_edited_by_hand_misplaces_nothing(hills, edit):
     file.write_text(file.read_text("utf-8").replace(*edit), "utf-8")
     with (
         Project.open(hills.folder) as edited,
-        pytest.raises(ProjectError, match="not that of the project's DEM"),
+        pytest.raises(ProjectError, match="differs from the grid of the project's DEM"),
     ):
         run_step(edited, "terrain")
 

@@ -78,11 +78,11 @@ def test_the_latest_correction_wins_and_follows_a_renumbered_landslide():
 
 def test_examples_of_one_class_are_refused_and_strays_are_reported():
     outlines, _ = strips(4, 0.5)
-    with pytest.raises(InputError, match="only one class"):
+    with pytest.raises(InputError, match="show no runout"):
         separate(inventory(*outlines), SLOPE, outlines[:3])
     notices = []
     separate(inventory(*outlines), SLOPE, np.array([STRIP]), progress=Progress(on_notice=notices.append))
-    assert "lies in no landslide" in str(notices[0])
+    assert "is not inside a landslide" in str(notices[0])
 
 
 @pytest.mark.parametrize(

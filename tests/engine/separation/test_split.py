@@ -125,7 +125,7 @@ def test_without_an_up_and_down_the_landslide_stays_whole_and_says_so(outline, h
     (row,) = found.parts.itertuples()
     assert (row.part, row.direction, row.confidence, row.split_by) == ("source", "unknown", 0, "not split")
     assert row.geometry.equals(outline)
-    assert "cannot tell up from down" in str(notices[0]) and "id 1" in str(notices[0])
+    assert "shows no slope direction" in str(notices[0]) and "id 1" in str(notices[0])
 
 
 def test_a_slight_fall_is_split_but_doubted():

@@ -75,7 +75,7 @@ def test_the_answer_agrees_with_the_files_and_reads_only_windows(project, monkey
     themes = by_theme(reasons.pushes)
     assert reasons.usual + sum(amount for _, amount in themes) == pytest.approx(answer.cell.value, abs=1e-5)
     said = dict(wording.findings(answer))
-    assert said["Advice"].startswith("Build elsewhere") and "window" not in said["Leading factors"]
+    assert said["Advice"].startswith("Build elsewhere") and "window" not in said["Main factors"]
 
 
 def test_every_terrain_factor_has_one_plain_name():
@@ -102,7 +102,7 @@ def test_an_override_gives_its_author_and_a_plot_over_the_edge_is_not_low(projec
     assert inside.found.zone == 1
     assert wording.reason(inside) == "Set by hand by The surveyor on 2020-05-01: Sound rock."
     over = ask(project, shapely.box(left - 40, bottom + 10, left + 40, bottom + 50))
-    assert "Leading factors" not in dict(wording.findings(over))
+    assert "Main factors" not in dict(wording.findings(over))
     assert str(over.zone.label) == "Not assessed" and over.found.off_map_share == pytest.approx(0.5, abs=1e-3)
 
 
@@ -150,17 +150,17 @@ def test_a_list_gives_a_table_and_a_page_for_each_site_and_drops_none(project, c
     for name in ("a.pdf", "a.xlsx", "a.csv", "a.docx"):
         cli("export", project.folder, "site", tmp_path / name, "--sites", source)
     first, *pages = pdf_pages(tmp_path / "a.pdf")
-    assert "Off the map" in first and "A1" in first and len(pages) == 2 and "Clinic: Low" in pages[0]
+    assert "Outside the map" in first and "A1" in first and len(pages) == 2 and "Clinic: Low" in pages[0]
     tables = pd.read_excel(tmp_path / "a.xlsx", None)
-    assert tables["Sites"]["Zone"].tolist() == ["Low", "Mapped landslide", "Off the map", "No answer"]
+    assert tables["Sites"]["Zone"].tolist() == ["Low", "Mapped landslide", "Outside the map", "No answer"]
     assert len(pd.read_csv(tmp_path / "a-roads.csv")) == len(tables["Roads"]) > 0
 
 
 def test_bad_questions_get_a_clear_message_and_no_file(project, cli, tmp_path):
     x, y = deep_in(project, 1).coords[0]
     for options, words in (
-        (("--at", "-12.5,-40.1"), "off the map"),
-        (("--at", f"POLYGON (({x} {y}, {x + 8} {y}, {x + 16} {y}, {x} {y}))"), "The plot is empty"),
+        (("--at", "-12.5,-40.1"), "outside the map"),
+        (("--at", f"POLYGON (({x} {y}, {x + 8} {y}, {x + 16} {y}, {x} {y}))"), "plot of land has no area"),
         (("--at", f"{x} {y}", "--map", "dem"), "not a zoning"),
         (("--sites", tmp_path / "none.csv"), "none.csv"),
         ((), "either one place or a list"),

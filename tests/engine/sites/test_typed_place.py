@@ -81,4 +81,4 @@ def test_degrees_minutes_and_seconds_in_any_quarter():
 def test_where_both_orders_fit_longitude_comes_first_and_that_is_said():
     notices = []
     shape = typed_shape("100, 700", Grid(0, 1000, 10, 100, 100), Progress(on_notice=notices.append))
-    assert shape.coords[0] == (100, 700) and "Both orders" in str(notices[0])
+    assert shape.coords[0] == (100, 700) and "in either order" in str(notices[0])

@@ -55,7 +55,7 @@ def test_reach_starts_from_the_high_zones_and_runs_only_downhill_of_them(mapped)
     assert set(grades[ranked == 4]) == {2, 3}
     assert (grades[ranked == 0] > 0).any(), "debris reaches level ground"
     assert reach.facts["runout_share"] == pytest.approx(runout.mean())
-    assert "screening" in describe(project, reach).verdict
+    assert "first estimate" in describe(project, reach).verdict
 
 
 def test_a_chosen_share_counts_only_the_slopes(folder, cli):
@@ -117,7 +117,7 @@ def test_exposure_counts_every_house_once_and_lists_the_worst_first(folder, cli)
 
 def test_a_field_that_is_no_amount_is_refused(folder, cli):
     assert "residents" in cli("run", folder, "exposure", "--add-up", "people", status=2).err
-    assert "no amount" in cli("run", folder, "exposure", "--add-up", "village", status=2).err
+    assert "not a valid amount" in cli("run", folder, "exposure", "--add-up", "village", status=2).err
 
 
 def test_exposure_without_districts_keeps_the_users_clashing_fields(folder, cli, tmp_path):
@@ -152,7 +152,7 @@ def test_balakots_small_slides_stop_on_the_slope(cli, tmp_path):
     assert "will go further" in cli("run", folder, "reach", "--from", "parts").err
     project, reach = result(folder, "reach")
     assert all(half["coverage"] >= 0.8 and half["area_ratio"] <= 5 for half in reach.facts["halves"])
-    assert all("Longest run (m)" in table.frame for table in present(project, reach)[:2])
+    assert all("Longest runout (m)" in table.frame for table in present(project, reach)[:2])
     assert "99% of the mapped runout" in get_step("reach").method(project, reach)
 
 

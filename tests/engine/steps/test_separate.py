@@ -98,12 +98,13 @@ def test_results_of_earlier_releases_are_worded_from_their_records(archive, tmp_
         study = project["separation-study"]
         assert describe(project, project["parts"]).verdict == (
             "74 of 74 landslides are split into source and runout. Sources make up 44% of their area. "
-            "The cuts are learned from 22 examples: on examples left out they overlap the true source by 79% on "
-            "average, against 58% for the default. Splits that you only confirmed flatter these figures."
+            "The splits are learned from 22 examples. On examples kept aside, they overlap the true source "
+            "by 79% on average, compared with 58% for the default. "
+            "Splits that you confirmed without changes make these scores too high."
         )
         assert "the source of 1 landslide." in describe(project, project["corrections"]).headline
         said = describe(project, study).verdict
-        assert "(Random forest) classes 59%" in said and "flatter" in said
+        assert "(Random forest) classes 59%" in said and "scores too high" in said
         assert "tried 2 features" in get_step("separation-study").method(project, study)
         assert set(present(project, study)[0].frame["Tested on"]) == {"Under 50,000 m²"}
 

@@ -188,7 +188,7 @@ def test_a_result_that_cannot_be_remade_holds_up_no_other(hills, tmp_path, calls
     hills.remove("houses")
     add_rain(hills, tmp_path, 2)
     with pytest.raises(
-        InputError, match=r"'blocked' could not be brought up to date.*holds nothing of the kind 'assets'"
+        InputError, match=r"'blocked' could not be updated.*has no item of the kind 'assets'"
     ):
         update(hills)
     assert list(hills.stale()) == ["blocked"]
@@ -233,7 +233,7 @@ def test_running_out_of_memory_is_explained(hills, monkeypatch):
     for name in ("scaled", "total"):
         monkeypatch.setitem(KINDS, name, Kind(name, name, Facts))
     monkeypatch.setattr(runner, "get_step", lambda name: step)
-    with pytest.raises(LimitError, match="out of memory"):
+    with pytest.raises(LimitError, match="not have enough memory"):
         run_step(hills, "huge")
 
 

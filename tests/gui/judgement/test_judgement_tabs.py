@@ -75,7 +75,7 @@ def test_an_overlay_from_pairs_is_checked_made_and_shared(ws, monkeypatch, tmp_p
 
     pick(scheme.way, "pairs")
     pick(pairs.boxes["geology", "land cover"], 9.0)
-    assert "spoils it most" in pairs.verdict.text()
+    assert "most inconsistent comparison" in pairs.verdict.text()
     click(page.button)
     settle(ws)
     assert page.form.error.field == "accept_inconsistent" and not ws.project.get("overlay")
@@ -92,7 +92,7 @@ def test_an_overlay_from_pairs_is_checked_made_and_shared(ws, monkeypatch, tmp_p
     press(page, "Save")
     settle(ws)
     click(scheme.remove)
-    assert page.state.text() == "Not yet run like this"
+    assert page.state.text() == "Not run with these settings"
     press(page, "Load")
     assert page.state.text() == "Up to date"
     (tmp_path / "office.toml").write_text("ratings = [")
@@ -117,10 +117,10 @@ def test_factors_are_ticked_by_title_and_the_usual_ones_mean_automatic(ws):
     assert page.values()["factors"] == ()
     page.form.set_values({"factor_set": "study"})
     assert "northness" not in ticks.ticked and page.values()["factors"] == ()
-    press(page, "Untick all")
+    press(page, "Clear all")
     click(page.button)
-    assert "No factor is ticked" in str(page.form.error)
+    assert "No factor is selected" in str(page.form.error)
     toggle("Slope")
     assert page.values()["factors"] == ("slope",)
-    press(page, "Tick the usual")
+    press(page, "Use the usual")
     assert page.values()["factors"] == ()

@@ -92,7 +92,7 @@ def test_two_maps_are_compared_and_follow_the_main_map(mapped):
     page = panel(mapped, "map", CompareMapsPanel, "test")
     press(page, "Compare")
     settle(mapped)
-    assert "takes two maps" in texts(page)
+    assert "needs two maps" in texts(page)
     run_step(mapped.project, "map", {"zones": 3}, name="coarse")
     mapped.session.refresh()
     compare_with(mapped, mapped.project["coarse"])
@@ -115,7 +115,7 @@ def test_two_maps_are_compared_and_follow_the_main_map(mapped):
 
 def test_coverage_is_stated_before_training(ws):
     page = panel(ws, "factors", CoveragePanel)
-    assert "no landslide is lost" in texts(page)
+    assert "no landslide is left out" in texts(page)
     values = np.ones(ws.project.grid.shape)
     values[:, :60] = np.nan
     add_cells(ws.project, "factor", "<b>rain", values)
@@ -134,7 +134,7 @@ def test_a_model_from_another_project_makes_the_map_and_next_keeps_it(
         assert page.problem.isVisible() == (folder == tmp_path)
     press(page, "Map with this model")
     settle(ws)
-    assert "trained elsewhere" in describe(ws.project, ws.session.current).verdict
+    assert "trained in another area" in describe(ws.project, ws.session.current).verdict
     press(ws.wizard, "Next")
     settle(ws)
     assert [model.recipe for model in ws.project.of_kind("model")] == [None]
@@ -180,5 +180,5 @@ def test_an_automatic_choice_names_its_item(mapped):
         panel(mapped, "model", TrainPanel)
         .form.editor("inventory")
         .itemText(0)
-        .startswith("all but those held out")
+        .startswith("all except those kept aside")
     )

@@ -73,7 +73,7 @@ def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain
     pair = ws.results.panel(PAIR)
     assert pair.right.currentText() == str(title_of(worst.workflow))
     assert pair.left.currentText() == str(ws.project["study"].layers[0].title)
-    assert "noise" in pair.verdict.text()
+    assert "uncertainty" in pair.verdict.text()
     pictures = []
     for view in PAIR_VIEWS.values():
         pair.view.setCurrentText(str(view))

@@ -225,7 +225,7 @@ def test_scattered_landslides_fool_only_the_published_protocol(cli, folder):
     # Two selected factors recognise a landslide less well than all three.
     for workflow in (w for w in workflows if w.sampling == "random-10"):
         assert workflow.auroc_published >= (0.85 if len(workflow.factors) == 3 else 0.75)
-    assert warnings[0].startswith("No workflow can be told from guessing")
+    assert warnings[0].startswith("No workflow is clearly better than guessing")
 
 
 def test_an_inventory_of_points_is_sampled_once(cli, folder):

@@ -90,10 +90,10 @@ def test_saved_results_are_worded_and_their_review_goes_on(archive, tmp_path):
     headlines = {
         "detected": "48 possible landslides, covering 0.219 km².",
         "combined": "69 landslides, covering 0.194 km².",
-        "doubts": "Nothing looks wrong in 'inventory'.",
-        "description": "'inventory' holds 74 landslides, covering 0.211 km².",
+        "doubts": "No problem was found in 'inventory'.",
+        "description": "'inventory' contains 74 landslides, covering 0.211 km².",
         "review of candidates": "Of the candidates in 'after', you accepted 1 and rejected 1.",
-        "kept doubts": "Doubts about 'inventory' that you looked at and found groundless: 1.",
+        "kept doubts": "Doubts about 'inventory' that you checked and dismissed: 1.",
     }
     with Project.open(tmp_path / "saved") as project:
         assert {name: describe(project, project[name]).headline for name in headlines} == headlines

@@ -52,4 +52,4 @@ def test_scattered_outlines_score_as_chance_but_fool_the_published_protocol(bala
     ).facts
     assert 0.44 <= trap["auroc"] <= 0.56
     assert trap["auroc_published"] >= 0.85
-    assert "cannot be told from guessing" in describe(balakot, plain).verdict
+    assert "is not clearly better than guessing" in describe(balakot, plain).verdict

@@ -37,7 +37,7 @@ def test_merging_keeps_the_import_and_can_be_changed_back(project):
     merged = edit(project, classes=rows)
     np.testing.assert_array_equal(cells(project, merged.name), np.where(before == 2, 1, before))
     assert tuple(dict(merged.layers[0].style.classes[0]).values()) == (1, "Weak", "#abcdef")
-    assert f"'Weak' stands for '{first}' and '{second}'." in get_step("classify").method(project, merged)
+    assert f"'Weak' includes '{first}' and '{second}'." in get_step("classify").method(project, merged)
     assert edit(project, classes=rows[:1]).name == merged.name == "geology (edited)"
     np.testing.assert_array_equal(cells(project, merged.name), before)
     assert project["geology"] == original
@@ -85,7 +85,7 @@ def test_bad_edits_are_refused_and_lose_nothing(project):
         ({"factor": None}, "No factor was chosen"),
         ({"factor": "rainfall"}, "named 'rainfall'"),
         ({"factor": "geology (edited)"}, "Edit its original"),
-        ({"limits": [2]}, "has classes already"),
+        ({"limits": [2]}, "already has classes"),
         ({"factor": "slope"}, "has no classes yet"),
         ({"factor": "slope", "limits": [200]}, "one class"),
         ({"classes": [{"class_": "Cheese"}]}, "no class 'Cheese'"),
@@ -94,7 +94,7 @@ def test_bad_edits_are_refused_and_lose_nothing(project):
     ):
         with pytest.raises(InputError, match=said):
             edit(project, **settings)
-    with pytest.raises(InputError, match="has an edit already"):
+    with pytest.raises(InputError, match="already has an edited version"):
         run_step(project, "classify", {"factor": "geology"}, name="second")
     assert project.items == before
 

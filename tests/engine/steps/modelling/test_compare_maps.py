@@ -110,7 +110,7 @@ def test_zones_ranks_and_scores_are_those_of_the_two_rasters(project, cli):
         at = np.append(found[project.grid.cells(*shapely.get_coordinates(new).T)], found[stable])
         assert (side.auroc, side.scored_by) == (pytest.approx(roc_auc_score(labels, at), abs=0.006), "map")
     assert (scores.landslides, scores.left_out) == (len(new), 3) and scores.noise > 0
-    assert "No model learned" in words.verdict
+    assert "No model was trained" in words.verdict
     with themed():
         plots = [part for part in present(project, project["comparison"]) if isinstance(part, Plot)]
         assert len(plots) == 2 and all(draw(plot).axes for plot in plots)
@@ -150,7 +150,7 @@ def test_a_model_that_only_memorised_its_landslides_gets_no_credit_for_them(proj
 def test_without_landslides_maps_are_compared_on_their_shared_ground_and_not_scored(project, monkeypatch):
     with neighbour(project) as bare:
         overlay(bare)
-        for settings, cause in (({}, "takes two maps"), ({"first": "overlay", "second": "overlay"}, "twice")):
+        for settings, cause in (({}, "needs two maps"), ({"first": "overlay", "second": "overlay"}, "twice")):
             with pytest.raises(InputError, match=cause):
                 compared(bare, **settings)
         slope = cells(bare, "slope")
@@ -158,13 +158,13 @@ def test_without_landslides_maps_are_compared_on_their_shared_ground_and_not_sco
         add_cells(bare, "factor", "half", slope)
         overlay(bare, "partial", "half")
         record, words = compared(bare)
-        assert record.scores is None and "'partial' is a guess" in words.notices[0]
+        assert record.scores is None and "'partial' is unreliable" in words.notices[0]
         step = map_step("half", "", "", Settings, lambda *_: {}, lambda run, block: slope[block] / 90)
         with monkeypatch.context() as patched:
             patched.setattr(runner, "get_step", lambda name: step)
             run_step(bare, "half", name="cut off")
         record, words = compared(bare, first="overlay")
-        assert record.shared_part == pytest.approx(0.5, abs=0.02) and "Only the ground" in words.notices[0]
+        assert record.shared_part == pytest.approx(0.5, abs=0.02) and "Only the area" in words.notices[0]
         assert np.isnan(cells(bare, "comparison", "difference.tif")[np.isnan(slope)]).all()
         bare.remove("cut off")
         assert [part.key for part in present(bare, bare["comparison"])] == ["zones"]

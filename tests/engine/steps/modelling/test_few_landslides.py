@@ -30,7 +30,7 @@ def test_a_dem_alone_gives_a_map_that_says_what_it_rests_on(project):
         (item,) = run_step(bare, "map")
         record, words = MAP.read(item), describe(bare, item).verdict
         assert record.score is None and record.basis.landslides == 0 and 0.1 < high_share(item) < 0.9
-        assert "No local landslide" in words and "trained elsewhere" not in words
+        assert "no local landslides" in words and "trained in another area" not in words
         assert f"on average {np.mean(ready_made().trial_for(0).aurocs):.2f}" in words
         for made in (item, bare["model"]):
             step = get_step(made.recipe.step)

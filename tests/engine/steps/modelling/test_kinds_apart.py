@@ -54,7 +54,7 @@ def test_the_map_is_the_worst_of_the_kinds_and_is_what_was_scored(project, monke
     record, saved = model.read(TrainRecord), load_model(project, model)
     assert [kind.movement for kind in record.by_movement] == ["slide", "flow"]
     assert record.auroc == pytest.approx(plain.auroc, abs=0.05)
-    assert "modelled apart" in describe(project, model).verdict
+    assert "has its own model" in describe(project, model).verdict
     assert "highest of their values" in get_step("train").method(project, model)
 
     samples, each = saved.samples, []

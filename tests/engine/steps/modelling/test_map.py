@@ -127,11 +127,11 @@ def test_a_model_maps_another_project_whose_classes_are_numbered_differently(pro
     printed = cli("apply", other.folder, project.folder)
     with Project.open(other.folder) as other:
         assert np.array_equal(rasters(other, other["susceptibility"])[0][:-10], at_home[:-10])
-        assert "does not hold here" in printed.out
+        assert "is not valid here" in printed.out
         assert "auroc" not in other["susceptibility"].facts
         assert other["susceptibility"].facts["unseen_classes"] == {"rock": ["another class"]}
         add_file(other, "inventory", project.path(project["inventory"]), AddOptions(name="same"))
-        with pytest.raises(InputError, match="touch one that the model saw"):
+        with pytest.raises(InputError, match="touch a training landslide"):
             run_step(other, "test")
 
 
@@ -146,7 +146,7 @@ def test_landslides_are_set_against_the_ground_that_was_surveyed(project):
         assert row["surveyed_share"] == pytest.approx(
             (zones[steep & (zones > 0)] == row["zone"]).mean(), abs=0.02
         )
-    assert "of the surveyed ones" in describe(project, item).verdict
+    assert "of the surveyed slopes" in describe(project, item).verdict
 
 
 def test_a_model_with_other_terrain_settings_leaves_the_projects_results_alone(project):

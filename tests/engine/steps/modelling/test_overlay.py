@@ -95,7 +95,7 @@ def test_relabelled_classes_keep_their_ratings_and_merged_ones_need_one(project)
 
 def test_inconsistent_comparisons_never_pass_silently(project, tmp_path):
     values = scheme(project, weights=[], comparisons=CIRCULAR, ratings=scheme(project)["ratings"] + ASPECT)
-    with pytest.raises(InputError, match=r"ratio is 1\.282.*spoils it most"):
+    with pytest.raises(InputError, match=r"ratio is 1\.282.*most inconsistent comparison"):
         run_step(project, "overlay", values)
     item = run_step(project, "overlay", values | {"accept_inconsistent": True})[0]
     (warning,) = warnings_of(project, item)

@@ -64,7 +64,7 @@ def test_why_puts_a_mapped_landslide_in_the_highest_zone_and_explains_level_grou
         return str(explainer.at(*project.grid.centres(*np.argwhere(cells)[0])))
 
     assert answer((zones == 5) & (values < MAP.read(made).breaks[1])).startswith(
-        "Very high: this ground is on a mapped"
+        "Very high: this place is on a mapped"
     )
     assert answer(zones == 0).startswith("Level ground or water")
 
@@ -118,7 +118,7 @@ def test_a_test_judges_the_model_as_it_stood(project):
 def test_a_test_that_cannot_be_made_holds_nothing_out(project):
     train(project, inventory="inventory")
     add_shapes(project, "inventory", "pair", at_random(project, 2))
-    with pytest.raises(InputError, match="a score takes 3"):
+    with pytest.raises(InputError, match="a score needs 3"):
         run_step(project, "test", {"inventory": "pair"})
     assert not project["pair"].held_out
 

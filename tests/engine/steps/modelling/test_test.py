@@ -60,7 +60,7 @@ def test_a_models_own_landslides_are_refused_at_once_and_a_copy_of_them_too(proj
     assert not project.of_kind("model")
     add_shapes(project, "inventory", "copy", outlines(project).geometry)
     train(project)
-    with pytest.raises(InputError, match="touch one that the model saw"):
+    with pytest.raises(InputError, match="touch a training landslide"):
         run_step(project, "test", {"inventory": "copy"})
 
 

@@ -31,7 +31,7 @@ def test_commands_train_with_the_spatial_score_as_headline(project, cli):
     assert model["auroc_low"] < model["auroc"] < model["auroc_published"]
     assert model["landslide_points"] == model["stable_points"] == 10 * model["landslides"]
     assert model["learner"] == "classic-forest"
-    assert "splits by point" in printed
+    assert "splits the data by point" in printed
 
 
 def test_samples_come_from_sources_and_from_outside_every_outline(project):
@@ -101,7 +101,7 @@ def test_gaps_that_follow_the_landslides_give_nothing_away(project, gaps_on_land
     add_cells(project, "factor", "masked", np.where(scars == gaps_on_landslides, np.nan, 1.0))
     model = train(project, notices := [])
     assert "masked" not in model.facts["factors"]
-    assert "It is left out" in " ".join(notices)
+    assert "The factor is left out" in " ".join(notices)
     with pytest.raises(InputError, match=r"No landslide is left|No stable ground"):
         train(project, factors=["slope", "masked"])
 

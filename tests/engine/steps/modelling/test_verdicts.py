@@ -40,7 +40,7 @@ def test_the_tops_of_outlines_dropped_at_random_are_no_skill(project):
     assert model.facts["auroc"] > 0.56
     for item in (model, run_step(project, "map")[0], run_step(project, "test", {"inventory": "more"})[0]):
         assert item.facts["auroc_chance"] > 0.55
-        assert "cannot be told from guessing" in describe(project, item).verdict
+        assert "is not clearly better than guessing" in describe(project, item).verdict
     with neighbour(project) as other:
         assert describe(other, apply_model(other, project.folder)).verdict.startswith("Do not base decisions")
 
@@ -55,7 +55,7 @@ def test_a_score_that_only_knows_the_busy_district_says_so(project):
     model = train(project, inventory="shaken", factors=["slope", "side"], folds=20, survey="whole-dem")
     assert model.facts["auroc"] > 0.7
     for item in (model, run_step(project, "map")[0]):
-        assert "hardly one slope from the next" in describe(project, item).verdict
+        assert "few between neighbouring slopes" in describe(project, item).verdict
         assert "times in 100" not in " ".join(scores.in_plain_words(item.read(Score)))
 
 
@@ -64,7 +64,7 @@ def test_a_score_that_only_knows_the_busy_district_says_so(project):
     [
         (0.78, 0.86, 0.03, "which is good. It is better than slope alone"),
         (0.78, 0.86, 0.09, "which is good. It is not clearly better"),
-        (0.65, 0.99, 0.03, "which is anything from weak to very good"),
+        (0.65, 0.99, 0.03, "which is between weak and very good"),
     ],
 )
 def test_a_verdict_claims_only_what_is_beyond_the_noise(low, high, slope_noise, words):
@@ -86,11 +86,11 @@ def test_a_land_cover_mapped_after_the_event_is_left_out_of_every_step(project):
     add_cover_after_the_event(project)
     model = train(project, notices := [])
     assert (model.facts["auroc"], model.facts["factors"]) == (clean["auroc"], clean["factors"])
-    assert "'cover 2020' is the inventory in disguise" in notices[0]
+    assert "'cover 2020' was left out, because it only repeats the inventory" in notices[0]
     by_date = run_step(project, "test", {"date_field": "date"})[0]
     for item in (model, by_date, run_step(project, "compare", BRIEF_STUDY)[0]):
         assert (
-            "Left out for being the inventory in disguise: 'cover 2020'." in describe(project, item).verdict
+            "Factors left out because they only repeat the inventory: 'cover 2020'." in describe(project, item).verdict
         )
 
 
@@ -100,7 +100,7 @@ def test_a_disguise_that_is_named_is_used_and_pointed_out_before_every_score(pro
     model = train(project, **named)
     assert model.facts["auroc_without_suspects"] < model.facts["auroc"]
     for item in (model, run_step(project, "map")[0], run_step(project, "compare", BRIEF_STUDY | named)[0]):
-        assert describe(project, item).verdict.startswith("Do not believe this score yet: 'cover 2020'")
+        assert describe(project, item).verdict.startswith("Do not trust this score yet: 'cover 2020'")
 
 
 @pytest.mark.parametrize(("width", "count"), [(5, 100), (1, 40)], ids=["weak rock", "road"])
@@ -134,4 +134,4 @@ def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
     (test,) = run_step(project, "test", {"inventory": "four"})
     assert test.facts["auroc_low"] < 0.5 < 0.7 < test.facts["auroc"]
     assert not describe(project, made).warnings
-    assert describe(project, test).verdict.startswith("This test settles nothing")
+    assert describe(project, test).verdict.startswith("This test gives no conclusion")

@@ -84,7 +84,7 @@ def test_it_tiles_the_area_with_exact_landslides_and_reasons(zoned):
 def test_a_smaller_scale_has_fewer_polygons_and_too_large_a_one_is_refused(zoned):
     before = ZONING.read(zoned["zoning"])
     assert ZONING.read(run_step(zoned, "zoning", {"scale": 4 * before.scale})[0]).polygons < before.polygons
-    with pytest.raises(InputError, match="cannot bear a scale"):
+    with pytest.raises(InputError, match="too coarse for a scale"):
         run_step(zoned, "zoning", {"scale": 500})
 
 
@@ -156,7 +156,7 @@ def test_an_offices_classes_pass_on_as_a_file(made, tmp_path, said):
     for damage, cause in (
         (CLASSES.replace("40", "30").encode(), "add up to 90%"),
         (CLASSES.replace("#0000ff", "sky").encode(), "six digits"),
-        (CLASSES.replace("Blue", "red").encode(), "a name of its own"),
+        (CLASSES.replace("Blue", "red").encode(), "a different name"),
         (CLASSES[:25].encode(), "no rows"),
         (b"\x89PNG\r\n\xff", "not a table"),
     ):
