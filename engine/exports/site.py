@@ -119,8 +119,8 @@ def _report(
     basis = Paragraph(_basis(project, zoning), small=True)
     if len(answers) > 1 or any(isinstance(one, Unanswered) for one in answers):
         about = tr(
-            "A site gets the worst zone that it touches. 'Zone kept' is how often the site gets the same "
-            "zone when the model is trained again without some of the landslides."
+            "A site gets the worst zone that it touches. 'Zone kept' is how often the site keeps its zone "
+            "in trials that leave out some of the landslides."
         )
         brief = sites.iloc[:, :BRIEF_COLUMNS]
         blocks += [Heading(tr("Sites")), tabulate(tr("The zone of each site"), about, brief, MOST_PAGES)]

@@ -187,9 +187,7 @@ def test_a_result_that_cannot_be_remade_holds_up_no_other(hills, tmp_path, calls
     run_step(hills, "total")
     hills.remove("houses")
     add_rain(hills, tmp_path, 2)
-    with pytest.raises(
-        InputError, match=r"'blocked' could not be updated.*has no item of the kind 'assets'"
-    ):
+    with pytest.raises(InputError, match=r"'blocked' could not be updated.*has no item of the kind 'assets'"):
         update(hills)
     assert list(hills.stale()) == ["blocked"]
 

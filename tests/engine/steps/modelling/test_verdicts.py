@@ -90,7 +90,8 @@ def test_a_land_cover_mapped_after_the_event_is_left_out_of_every_step(project):
     by_date = run_step(project, "test", {"date_field": "date"})[0]
     for item in (model, by_date, run_step(project, "compare", BRIEF_STUDY)[0]):
         assert (
-            "Factors left out because they only repeat the inventory: 'cover 2020'." in describe(project, item).verdict
+            "Factors left out because they only repeat the inventory: 'cover 2020'."
+            in describe(project, item).verdict
         )
 
 
