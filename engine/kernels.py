@@ -1,19 +1,55 @@
-"""The two ways in which loops are compiled."""
+"""The two ways in which loops are compiled, the processors that they are compiled for, and where they are kept."""
 
-import hashlib
-import re
+import gzip
+import os
+import pickle
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any
 
+import llvmlite.binding
 import numba
-from numba.core.caching import FunctionCache
+import numpy as np
+from numba.core import caching, compiler, serialize, sigutils
+from platformdirs import user_cache_path
 
-ROOT = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"^from (engine[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+from engine.fingerprint import fingerprint
+
+SHIPPED = Path(__file__).parents[1] / "resources" / "kernels"
+"""The installers fill it. It is only read."""
+CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("Scarpline", appauthor=False) / "kernels")
+
+# What each level of x86-64 adds to the one before. NumPy itself needs the first.
+LEVELS = {
+    "x86-64-v2": ("cx16", "popcnt", "sahf", "sse3", "sse4.1", "sse4.2", "ssse3"),
+    "x86-64-v3": ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"),
+    "x86-64-v4": ("avx512bw", "avx512cd", "avx512dq", "avx512f", "avx512vl"),
+}
+
+
+def best_level(features: dict[str, bool]) -> str | None:
+    best = None
+    for level, needed in LEVELS.items():
+        if not all(features.get(feature) for feature in needed):
+            break
+        best = level
+    return best
+
+
+def level_variables(level: str) -> dict[str, str]:
+    """Spelled out, since LLVM's own name for the last level also tunes it: a forest then takes 30% longer."""
+    features = [f"+{feature}" for name, added in LEVELS.items() if name <= level for feature in added]
+    return {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": ",".join(features)}
+
+
+# Code for a level, unlike code for one model of processor, can be compiled before it is shipped.
+if "NUMBA_CPU_NAME" not in os.environ and (_level := best_level(llvmlite.binding.get_host_cpu_features())):
+    os.environ |= level_variables(_level)
+    numba.core.config.reload_config()
 
 _njit: Any = numba.njit
 
@@ -26,49 +62,45 @@ inner = _njit(
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use and keep the result on disk. It releases the GIL and checks no bounds."""
     compiled = _njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _Cache(function)
+    compiled._cache = KernelFiles(compiled)
     return compiled
 
 
-class _Cache(FunctionCache):
-    """Numba watches a kernel's own file only, though it compiles in the kernels and constants of others."""
+class KernelFiles(caching.NullCache):
+    """One file a signature, named after all that went into it, so that it holds at any path.
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._imported = _imported_digest(function.__module__)
+    Numba's own cache must be writable, is tied to a folder, and watches only the kernel's own source file.
+    """
+
+    def __init__(self, compiled: Any) -> None:
+        self._kernel = compiled
+
+    @cached_property
+    def _code(self) -> str:
+        versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+        return fingerprint((self._kernel, versions, os.environ.get("NUMBA_BOUNDSCHECK")))
+
+    def name(self, signature: Any) -> str:
+        arguments = tuple(map(str, sigutils.normalize_signature(signature)[0]))
+        processor = self._kernel.targetctx.codegen().magic_tuple()
+        return f"{self._kernel.__name__}-{fingerprint((self._code, arguments, processor))[:24]}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except (EOFError, UnpicklingError):  # A power cut left the file empty or short.
-            with suppress(OSError):
-                self.flush()
-            return None
+        context.refresh()
+        for folder in (SHIPPED, CACHE):
+            try:
+                content = pickle.loads(gzip.decompress((folder / self.name(signature)).read_bytes()))
+            except (OSError, EOFError, zlib.error):  # Missing, half written, or damaged by a power cut.
+                continue
+            return compiler.CompileResult._rebuild(context, *content)
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         """A full disk costs another compilation, and not the job."""
-        with suppress(OSError, EOFError, UnpicklingError):
-            super().save_overload(signature, compiled)
-
-    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        return *super()._index_key(signature, codegen), self._imported
-
-
-@cache
-def _imported_digest(module: str) -> str:
-    """Of the engine's modules that `module` imports from, however indirectly."""
-    modules, digest = [module], hashlib.sha256()
-    for name in modules:
-        digest.update(source := _source(name))
-        for package, members in _IMPORT.findall(source):
-            names = [package, *(package + b"." + member for member in re.findall(rb"\w+", members))]
-            modules += [found for found in map(bytes.decode, dict.fromkeys(names)) if found not in modules]
-    return digest.hexdigest()
-
-
-@cache
-def _source(module: str) -> bytes:
-    """Empty for what is no module, and for one frozen into the program, which numba watches itself."""
-    path = ROOT.joinpath(*module.split("."))
-    files = path.with_suffix(".py"), path / "__init__.py"
-    return next((file.read_bytes() for file in files if file.is_file()), b"")
+        if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
+            return
+        # Only for its checksum: the installers pack tighter.
+        content = gzip.compress(serialize.dumps(compiled._reduce()), compresslevel=0, mtime=0)
+        with suppress(OSError):
+            CACHE.mkdir(parents=True, exist_ok=True)
+            (CACHE / self.name(signature)).write_bytes(content)

@@ -5,5 +5,4 @@ import os
 from platformdirs import user_cache_path
 
 cache = user_cache_path("Scarpline", appauthor=False)
-os.environ["NUMBA_CACHE_DIR"] = str(cache / "kernels")
 os.environ["MPLCONFIGDIR"] = str(cache / "fonts")
