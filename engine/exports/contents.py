@@ -95,6 +95,10 @@ def contents(project: Project, item: Item, suffix: str = "") -> Iterator[Content
         yield from tables_and_plots(project, item)
         yield from layers_of(item) if numbers_first else ()
     yield Content("record", tr("Verdict, settings and inputs"), item, (".json",))
+    yield from settings_files(item)
+
+
+def settings_files(item: Item) -> Iterator[Content]:
     if item.recipe and (shared := get_step(item.recipe.step).settings_file):
         yield Content(shared.key, str(shared.title), shared, (shared.suffix,))
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.exports.contents import Content, best_layer, layers_of, tables_and_plots
+from engine.exports.contents import Content, best_layer, layers_of, settings_files, tables_and_plots
 from engine.exports.details import letterhead
 from engine.exports.hand_edits import hand_edits
-from engine.exports.items import write_layer, write_plot, write_tables
+from engine.exports.items import write_content, write_layer, write_plot, write_tables
 from engine.exports.layers import LayerSource, shows_zones
 from engine.exports.options import ExportOptions
 from engine.exports.report import write_report
@@ -41,6 +41,7 @@ FOLDERS = {
     "google-earth": msg("KMZ files"),
     "phone": msg("MBTiles, for offline map apps"),
     "tables": msg("tables for spreadsheets"),
+    "settings": msg("ratings and weights that another project can load"),
     "plots": msg("PNG, SVG and PDF files"),
 }
 
@@ -169,6 +170,19 @@ def _content_tasks(project: Project, item: Item, stem: str) -> Iterator[Task]:
             yield Task(files, title, partial(write_plot, project, content.what), 1.5)
         else:
             yield tables_task(f"tables/{name}.csv", title, [content])
+    for shared in settings_files(item):
+        yield Task(
+            (f"settings/{stem}.{shared.key}{shared.formats[0]}",),
+            tr("{name}: {content}", name=item.name, content=shared.title),
+            partial(_write_settings, project, item, shared),
+            0.1,
+        )
+
+
+def _write_settings(
+    project: Project, item: Item, shared: Content, paths: list[Path], progress: Progress
+) -> None:
+    write_content(project, item, shared, paths[0], ExportOptions(), progress)
 
 
 def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: list[Phrase]) -> None:

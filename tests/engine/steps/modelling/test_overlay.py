@@ -107,6 +107,10 @@ def test_inconsistent_comparisons_never_pass_silently(project, tmp_path):
     assert "weight 0.333, and the ratings 1 for '< 15', 3 for '15 – 30' and 5 for '≥ 30'" in words
     assert "Accept inconsistent comparisons: yes" in words
     export(project, "overlay", tmp_path / "shared.toml")
+    export(project, "handover", tmp_path / "all")
+    assert [path.read_text() for path in tmp_path.glob("all/settings/*")] == [
+        (tmp_path / "shared.toml").read_text()
+    ]
     with pytest.raises(InputError, match="contradict"):
         run_step(project, "overlay", read_scheme(tmp_path / "shared.toml"))
 
