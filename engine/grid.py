@@ -69,6 +69,21 @@ class Grid:
             for column in range(0, self.width, width)
         ]
 
+    def blocks_holding(
+        self, rows: np.ndarray, columns: np.ndarray, side: int
+    ) -> list[tuple[np.ndarray, Block]]:
+        """For each square of this `side` that holds any of the cells: which of them, and the block that they span."""
+        import numpy as np
+
+        inside = np.flatnonzero(self.holds(rows, columns))
+        squares = rows[inside] // side * self.width + columns[inside] // side
+        order = np.argsort(squares)
+        return [
+            (own, np.s_[rows[own].min() : rows[own].max() + 1, columns[own].min() : columns[own].max() + 1])
+            for own in np.split(inside[order], np.flatnonzero(np.diff(squares[order])) + 1)
+            if len(own)
+        ]
+
     def block_around(self, bounds: Bounds, margin: int = 0) -> Block:
         """The cells that `bounds` touches and `margin` more on each side, kept inside the grid."""
         left, bottom, right, top = bounds
@@ -81,6 +96,17 @@ class Grid:
             span(self.top - top, self.top - bottom, self.height),
             span(left - self.left, right - self.left, self.width),
         )
+
+    def widened(self, block: Block, margin: int) -> tuple[Block, list[tuple[int, int]]]:
+        """The block with as much of a margin as lies on the grid, and the rest as `numpy.pad` takes it."""
+        rows, columns = (
+            slice(max(span.start - margin, 0), min(span.stop + margin, size))
+            for span, size in zip(block, self.shape, strict=True)
+        )
+        return (rows, columns), [
+            (wide.start - span.start + margin, span.stop + margin - wide.stop)
+            for span, wide in zip(block, (rows, columns), strict=True)
+        ]
 
     def part(self, block: Block) -> Grid:
         rows, columns = block

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,8 +78,18 @@ def compass_of(grid: Grid) -> Compass:
     return compass_at(grid, (left + right) / 2, (bottom + top) / 2)
 
 
-def compass_over(grid: Grid) -> Compass:
-    """At every cell, as float32. The lattice is tied to the coordinates, so a cell's values suit any extent."""
+class CompassLines(NamedTuple):
+    """The compass along a few lines across a block, between which each of its rows is interpolated."""
+
+    lines: np.ndarray
+    """As (the four parts of a `Compass`, lines from the bottom up, columns)."""
+    below: np.ndarray
+    share: np.ndarray
+    """For each row: the line below it, and how far it lies towards the next."""
+
+
+def compass_over(grid: Grid, rows: np.ndarray, columns: np.ndarray) -> CompassLines:
+    """The lattice is tied to the coordinates, so a cell's values suit any extent."""
     spacing = LATTICE_CELLS * grid.cell
 
     def between_nodes(places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -87,15 +97,9 @@ def compass_over(grid: Grid) -> Compass:
         nodes = np.arange(node.min(), node.max() + 2) * spacing
         return nodes, (node - node.min()).astype(int), share.astype(np.float32)
 
-    x, y = grid.centres(np.arange(grid.height), np.arange(grid.width))
-    (nodes_x, columns, across), (nodes_y, rows, up) = between_nodes(x), between_nodes(y)
-
-    def interpolated(nodes: np.ndarray) -> np.ndarray:
-        nodes = nodes.astype(np.float32)
-        lines = nodes[:, columns] + np.diff(nodes, axis=1)[:, columns] * across
-        return lines[rows] + np.diff(lines, axis=0)[rows] * up[:, None]
-
-    return Compass(*map(interpolated, vars(compass_at(grid, nodes_x, nodes_y[:, None])).values()))
+    (nodes_x, left, across), (nodes_y, below, up) = map(between_nodes, grid.centres(rows, columns))
+    nodes = np.array([*vars(compass_at(grid, nodes_x, nodes_y[:, None])).values()], np.float32)
+    return CompassLines(nodes.take(left, axis=2) + np.diff(nodes).take(left, axis=2) * across, below, up)
 
 
 @lru_cache(8)

@@ -38,6 +38,8 @@ RASTER_SUFFIXES = (
     ".jpg",
     ".png",
 )
+ITEMS = "items"
+"""The folder of a project that holds one folder for each item."""
 NEVER_EDITED = "2000-01-01T00:00:00.000Z"
 """The time of the last change in every GeoPackage that we write."""
 

@@ -14,8 +14,10 @@ from rasterio.windows import Window
 
 from engine.errors import InputError
 from engine.grid import Block, Bounds, Grid
+from engine.io.derived import TAG, Derivation
 from engine.io.drivers import restrict_rasterio
 from engine.io.files import require_file
+from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.text import tr
 
@@ -25,7 +27,12 @@ restrict_rasterio()
 
 
 class Raster:
-    """An open GeoTIFF of a project's own. Give each thread its own."""
+    """An open GeoTIFF of a project's own. Give each thread its own.
+
+    A terrain factor's file may hold no values, but say how to derive them. It is read like any other.
+    """
+
+    derivation: Derivation | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
@@ -39,6 +46,12 @@ class Raster:
         if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS"):
             dataset.close()
             raise RasterioError("it names another file")
+        if tag := dataset.get_tag_item(TAG):
+            try:
+                self.derivation = Derivation.parse(tag, self.path, _grid_of(dataset), read_source)
+            except ValueError as error:
+                dataset.close()
+                raise RasterioError("it is not derived as any factor is") from error
         return dataset
 
     def _remedy(self) -> str:
@@ -56,9 +69,7 @@ class Raster:
     @property
     def grid(self) -> Grid:
         """The grid of a raster that belongs to a project, and so is north-up with square cells."""
-        transform, crs = self.dataset.transform, self.dataset.crs
-        height, width = self.dataset.shape
-        return Grid(transform.c, transform.f, transform.a, width, height, crs.to_wkt() if crs else None)
+        return _grid_of(self.dataset)
 
     def read(
         self,
@@ -70,6 +81,10 @@ class Raster:
         out: np.ndarray | None = None,
     ) -> np.ndarray:
         """Read float32 values, into `out` if given; `shape` thins them out to that size."""
+        if self.derivation:
+            return self.derivation.terrain.read(
+                [self.derivation.factor], block, shape, None if out is None else [out]
+            )[0]
         dataset = self.dataset
         window = Window.from_slices(*block, *dataset.shape) if block else None
         resampling = Resampling.bilinear if smooth else Resampling.nearest
@@ -113,15 +128,13 @@ class Raster:
         """The value under each point, NaN outside. Reads only the blocks that hold a point."""
         grid = self.grid
         rows, columns = grid.cells(np.asarray(x), np.asarray(y))
+        if self.derivation:
+            return self.derivation.terrain.at([self.derivation.factor], rows, columns)[0]
         values = np.full(len(rows), np.nan, np.float32)
-        inside = np.flatnonzero(grid.holds(rows, columns))
-        blocks = rows[inside] // SAMPLE_BLOCK * grid.width + columns[inside] // SAMPLE_BLOCK
-        order = np.argsort(blocks)
-        for points in np.split(inside[order], np.flatnonzero(np.diff(blocks[order])) + 1):
-            if len(points):
-                r, c = rows[points], columns[points]
-                block = self.read((slice(r.min(), r.max() + 1), slice(c.min(), c.max() + 1)), band)
-                values[points] = block[r - r.min(), c - c.min()]
+        for points, block in grid.blocks_holding(rows, columns, SAMPLE_BLOCK):
+            values[points] = self.read(block, band)[
+                rows[points] - block[0].start, columns[points] - block[1].start
+            ]
         return values
 
     @contextmanager
@@ -150,6 +163,18 @@ class UserRaster(Raster):
         return tr("Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file.")
 
 
+def _grid_of(dataset: rasterio.DatasetReader) -> Grid:
+    transform, crs, (height, width) = dataset.transform, dataset.crs, dataset.shape
+    return Grid(transform.c, transform.f, transform.a, width, height, crs.to_wkt() if crs else None)
+
+
+def read_source(path: Path, shape: tuple[int, int], block: Block) -> np.ndarray:
+    with Raster(path) as raster, raster.read_errors():
+        if raster.derivation or raster.dataset.shape != shape:
+            raise RasterioError("no factor is derived from such a file")
+        return raster.read(block)
+
+
 def read_raster(path: Path, block: Block | None = None, band: int = 1) -> np.ndarray:
     with Raster(path) as raster:
         return raster.read(block, band)
@@ -158,9 +183,14 @@ def read_raster(path: Path, block: Block | None = None, band: int = 1) -> np.nda
 def read_whole(path: Path, progress: Progress) -> np.ndarray:
     """For a raster that may take seconds to read."""
     with Raster(path) as raster:
-        values = np.empty(raster.grid.shape, np.float32)
-        for block in progress.each(raster.grid.blocks()):
-            raster.read(block, out=values[block])
+        grid = raster.grid
+    values = np.empty(grid.shape, np.float32)
+
+    def read(block: Block) -> None:
+        with Raster(path) as own:
+            own.read(block, out=values[block])
+
+    list(in_threads(read, grid.blocks(), progress))
     return values
 
 

@@ -10,9 +10,11 @@ import rasterio
 from rasterio._err import CPLE_BaseError
 from rasterio.enums import Resampling
 from rasterio.errors import RasterioError
+from rasterio.io import MemoryFile
 from rasterio.windows import Window
 
 from engine.grid import Block, Grid
+from engine.io.derived import TAG
 from engine.progress import SILENT, Progress
 
 TILE = 256
@@ -135,6 +137,20 @@ def _add_overviews(path: Path, factors: list[int], resampling: Resampling, progr
             progress.check()  # GDAL has no Cancel here, but gives up on a tile that it cannot read
     if failures:
         raise failures[0]
+
+
+def write_derived(path: Path, grid: Grid, tag: str) -> None:
+    """A raster without values, whose `tag` says how they are derived."""
+    layout = {"nodata": np.nan, "sparse_ok": True, "compress": "zstd", "blockysize": TILE}
+    with MemoryFile() as memory:  # GDAL would only log a full disk
+        with memory.open(
+            "GTiff", grid.width, grid.height, 1, grid.crs, grid.transform, "float32", **layout
+        ) as raster:
+            raster.update_tags(**{TAG: tag})
+            raster.descriptions = (
+                "Empty: Scarpline derives this factor when it is read. Export it for a GIS.",
+            )
+        path.write_bytes(memory.read())
 
 
 def write_raster(path: Path, grid: Grid, values: np.ndarray, dtype: str = "float32", **options: Any) -> None:

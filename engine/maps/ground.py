@@ -28,16 +28,8 @@ def read_falls(project: Project, progress: Progress = SILENT) -> np.ndarray:
     margin, found = margin_for(grid.cell), np.empty(grid.shape, np.uint8)
 
     def measure(block: Block) -> None:
-        wanted = [(span.start - margin, span.stop + margin) for span in block]
-        rows, columns = (
-            slice(max(a, 0), min(b, size)) for (a, b), size in zip(wanted, grid.shape, strict=True)
-        )
-        beyond = [
-            (span.start - a, b - span.stop) for span, (a, b) in zip((rows, columns), wanted, strict=True)
-        ]
-        found[block] = falls(
-            np.pad(read_raster(dem, (rows, columns)), beyond, constant_values=np.nan), grid.cell
-        )
+        wider, beyond = grid.widened(block, margin)
+        found[block] = falls(np.pad(read_raster(dem, wider), beyond, constant_values=np.nan), grid.cell)
 
     list(in_threads(measure, grid.blocks(*BLOCK), progress))
     return found

@@ -28,6 +28,7 @@ class Draft:
     supersedes: tuple[str, ...] = ()
     origin: Stored = ""
     layers: list[Layer] = field(default_factory=list)
+    reads: tuple[str, ...] = ()
     record: Facts | None = None
     notices: list[Phrase] = field(default_factory=list)
 

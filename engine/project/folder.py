@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, Self
 from engine import __version__
 from engine.errors import Cancelled, InputError, LimitError, ProjectError
 from engine.grid import Grid
+from engine.io.files import ITEMS
 from engine.progress import SILENT, Progress
 from engine.project.change import Change
 from engine.project.items import Facts, Item
 from engine.project.manifest import (
-    ITEMS,
     MANIFEST_NAME,
     PREVIOUS_NAME,
     Manifest,
@@ -292,7 +292,7 @@ class Project:
                     if item not in self.items:
                         shutil.rmtree(store / item.id, ignore_errors=True)
                 raise
-            for old in (*retired, *gone):
+            for old in {*retired, *gone}.difference(*(item.reads for item in self.items)):
                 shutil.rmtree(store / old, ignore_errors=True)
 
     def _keep_edited_results(self, change: Change, progress: Progress) -> None:
@@ -308,7 +308,12 @@ class Project:
 
     def _is_whole(self, item: Item) -> bool:
         folder = self.item_folder(item)
-        return folder.is_dir() and all((folder / layer.file).is_file() for layer in item.layers)
+        spoilt = {other.id for other in self.items if other.spoilt} if item.reads else set()
+        return (
+            folder.is_dir()
+            and all((folder / layer.file).is_file() for layer in item.layers)
+            and all(folder.with_name(other).is_dir() and other not in spoilt for other in item.reads)
+        )
 
     def _refuse_links(self) -> None:
         own = [self.folder / name for name in (ITEMS, WORK, RESUME, LOCK, EDITED)]

@@ -129,6 +129,8 @@ class Item(Record):
     credit: Credit = Credit()
     """No part of its identity. It lasts until another file takes the item's place."""
     layers: tuple[Layer, ...] = ()
+    reads: tuple[ItemId, ...] = ()
+    """The folders of other results from whose files its values are derived. They last as long as it does."""
     facts: dict[str, Any] = Field(default_factory=dict)
     """Its record as it is stored. Take it typed, with `read`."""
     notices: tuple[Stored, ...] = ()

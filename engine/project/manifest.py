@@ -20,7 +20,6 @@ MANIFEST_NAME = "project.scarpline"
 PREVIOUS_NAME = "project.previous"
 BACKUP_NAME = "project.format-1"
 FORMAT = 2
-ITEMS = "items"
 
 
 class Manifest(Record):

@@ -9,9 +9,18 @@ def warm_up() -> None:
     import numpy as np
 
     from engine.grid import Grid
-    from engine.terrain.factors import terrain_factors
+    from engine.terrain.catalogue import FACTORS, ROUTED
+    from engine.terrain.factors import derive
+    from engine.terrain.routing import route
 
     ground = np.ones((6, 6), np.float32)
     ground[2, 2] = 0
-    for _ in terrain_factors(ground, Grid(0, 0, 10.0, 6, 6)):
-        pass
+    grid = Grid(0, 0, 10.0, 6, 6)
+    route(lambda: ground, grid, lambda name, rows: None)
+    derive(
+        FACTORS.keys() - ROUTED,
+        grid,
+        (1, 2, 3),
+        dict.fromkeys(("dem", "catchment_area", "drainage_level"), ground.__getitem__),
+        grid.blocks()[0],
+    )

@@ -1,7 +1,7 @@
 """The names, labels and units of the terrain factors, and the sizes of their windows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.text import Message, msg
 
@@ -81,6 +81,26 @@ CONTEXT = {
 }
 
 FACTORS = STANDARD | CONTEXT
+
+ROUTED = ("catchment_area", "stream_distance", "streams")
+"""These depend on ground at any distance, and are kept. All others are derived, a tile at a time, from sources."""
+
+Source = Literal["dem", "catchment_area", "drainage_level", "landmasses"]
+
+
+def sources_of(factor: str) -> tuple[Source, ...]:
+    """A DEM in one piece has no `landmasses`."""
+    if factor == "height_above_drainage":
+        return "dem", "drainage_level"
+    if factor in ("twi", "spi"):
+        return "dem", "catchment_area", "landmasses"
+    return ("dem", "landmasses") if scale_of(factor) else ("dem",)
+
+
+def scale_of(factor: str) -> str | None:
+    """The window in which it is measured."""
+    return SCALES[0] if factor == "roughness" else next(filter(factor.endswith, SCALES), None)
+
 
 WINDOWS = (90.0, 270.0, 810.0)
 """Widths in metres: about a landslide's source, a hillside, and a valley."""

@@ -42,6 +42,7 @@ class Drainage:
 
 def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
     grid = filled_frame(without_terraces(dem, progress.part(0, 0.05)), progress.part(0.05, 0.3))
+    del dem  # the caller may have let go of it, to make room
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
     # Bit k of a cell's receivers is set where it sheds water to neighbour k.
     receivers = np.zeros(grid.size, np.uint8)
@@ -76,18 +77,17 @@ def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
     )
 
 
-def height_above(
-    streams: np.ndarray, dem: np.ndarray, drainage: Drainage, progress: Progress = SILENT
+def drainage_level(
+    streams: np.ndarray, dem: np.ndarray, steepest: np.ndarray, progress: Progress = SILENT
 ) -> np.ndarray:
-    """Height above the first stream cell on the steepest way down, or above where that leaves the DEM."""
-    direction = drainage.steepest.copy()
-    direction[1:-1, 1:-1][streams] = END
-    base = whole_framed(dem, 0, progress)
-    copy_from_ends(direction, base, progress)
-    height = base[1:-1, 1:-1]
-    np.subtract(dem, height, out=height)
-    # The floor of a filled pit lies below its outlet.
-    return np.maximum(height, 0, out=height)
+    """The height of the first stream cell on the steepest way down, or of where that leaves the DEM.
+
+    Uses up `steepest`.
+    """
+    steepest[1:-1, 1:-1][streams] = END
+    level = whole_framed(dem, 0, progress)
+    copy_from_ends(steepest, level, progress)
+    return level[1:-1, 1:-1]
 
 
 @kernel

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.grid import Block
 from engine.progress import Progress
 from engine.terrain.frame import spans
 from engine.terrain.voids import group_runs
 
-NO_LAND = -1
+SMALLEST_LANDMASS = 100
+"""In cells. Specks of ground are too many to measure one by one, and are measured with what lies around them."""
+SPECK = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +36,20 @@ class Landmasses:
         rows, firsts = np.divmod(runs[:, 0], width)
         return cls(rows, firsts, runs[:, 1] - rows * width, group_runs(runs, width))
 
-    def around(self, block: Block, margin: int = 0) -> np.ndarray | None:
-        """The landmass of each cell of a block and its margin, or None where there is only one."""
-        (top, bottom), (left, right) = ((span.start - margin, span.stop + margin) for span in block)
-        own = np.arange(*np.searchsorted(self.rows, (top, bottom)))
-        own = own[(self.lasts[own] > left) & (self.firsts[own] < right)]
-        if len(np.unique(self.numbers[own])) < 2:
-            return None
-        steps = np.zeros((bottom - top, right - left + 1), np.int32)
+    @property
+    def are_several(self) -> bool:
+        return bool(self.numbers.any())
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        is_large = np.bincount(self.numbers, self.lasts - self.firsts) >= SMALLEST_LANDMASS
+        return np.where(is_large, is_large.cumsum(), SPECK)[self.numbers]
+
+    def labels(self, rows: slice, width: int) -> np.ndarray:
+        """For each cell of these rows: its landmass, counted from 1, or `SPECK`, or NaN if it is empty."""
+        own = slice(*np.searchsorted(self.rows, (rows.start, rows.stop)))
+        steps = np.zeros((rows.stop - rows.start, width + 1), np.int32)
         for columns, sign in ((self.firsts, 1), (self.lasts, -1)):
-            steps[self.rows[own] - top, columns[own].clip(left, right) - left] = sign * (
-                self.numbers[own] - NO_LAND
-            )
-        return steps.cumsum(axis=1, dtype=np.int32)[:, :-1] + NO_LAND
+            steps[self.rows[own] - rows.start, columns[own]] = sign * (self._labels[own] + 1)
+        labels = steps.cumsum(axis=1, dtype=np.int32)[:, :-1]
+        return np.where(labels > 0, labels - 1, np.nan).astype(np.float32)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from engine.grid import Block
+from engine.io.derived import DerivedTerrain
 from engine.io.raster import Raster
 from engine.maps.ground import values_at
 from engine.modelling.samples import Factor
@@ -47,22 +50,50 @@ class FactorStack:
             self.dem, tuple(self.paths[r] for r in rows), tuple(self.recodings[r] for r in rows)
         )
 
+    @cached_property
+    def _groups(self) -> list[tuple[DerivedTerrain | Path, list[int], list[str]]]:
+        """Each stored raster or terrain, with its rows and their factors. Those of a terrain share their work."""
+        groups: dict[DerivedTerrain | Path, dict[int, str]] = defaultdict(dict)
+        for row, path in enumerate(self.paths):
+            with Raster(path) as raster:
+                derived = raster.derivation
+            if derived:
+                alike = (
+                    other
+                    for other in groups
+                    if isinstance(other, DerivedTerrain) and other.suits(derived.terrain)
+                )
+                known = next(alike, derived.terrain)
+                groups[known.joined(derived.terrain)] = groups.pop(known, {}) | {row: derived.factor}
+            else:
+                groups[path][row] = ""
+        return [(source, list(rows), list(rows.values())) for source, rows in groups.items()]
+
     def read(self, block: Block) -> np.ndarray:
         """As (factors, rows, columns)."""
-        rows, columns = block
-        values = np.empty((len(self.paths), rows.stop - rows.start, columns.stop - columns.start), np.float32)
-        for path, recoding, layer in zip(self.paths, self.recodings, values, strict=True):
-            with Raster(path) as raster:
-                _recode(raster.read(block, out=layer), recoding)
+        values = np.empty((len(self.paths), *(span.stop - span.start for span in block)), np.float32)
+        for source, rows, names in self._groups:
+            if isinstance(source, DerivedTerrain):
+                source.read(names, block, out=[values[row] for row in rows])
+                continue
+            with Raster(source) as raster:
+                for row in rows:
+                    _recode(raster.read(block, out=values[row]), self.recodings[row])
         return values
 
     def at(self, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
         """As (factors, points)."""
+        values = np.empty((len(self.paths), len(x)), np.float32)
+        stored = [row for source, rows, _ in self._groups if isinstance(source, Path) for row in rows]
 
-        def sample(row: int) -> np.ndarray:
-            return _recode(values_at(self.paths[row], x, y, progress), self.recodings[row])
+        def sample(row: int) -> None:
+            values[row] = _recode(values_at(self.paths[row], x, y, progress), self.recodings[row])
 
-        return np.stack(list(in_threads(sample, range(len(self.paths)), progress)))
+        list(in_threads(sample, stored, progress.part(0, 0.3)))
+        for source, rows, names in self._groups:
+            if isinstance(source, DerivedTerrain):
+                values[rows] = source.at(names, *source.grid.cells(x, y), progress.part(0.3, 1))
+        return values
 
 
 def in_fixed_order(

@@ -1,30 +1,59 @@
-"""Terrain factors from their settings, and their files: the same for a project and for a model from elsewhere."""
+"""The files of terrain factors: the same for a project and for a model from elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import get_args
 
-import numpy as np
-
-from engine.grid import Grid
-from engine.io.raster_writer import RasterWriter
+from engine.io.derived import Derivation, DerivedTerrain
+from engine.io.raster import read_source, read_whole
+from engine.io.raster_writer import TILE, RasterWriter, write_derived
+from engine.parallel import thread_count
 from engine.progress import Progress
-from engine.terrain.catalogue import CONTEXT
-from engine.terrain.factors import TerrainBlock, terrain_factors
+from engine.project import Project
+from engine.terrain.catalogue import ROUTED, Source, window_radii
+from engine.terrain.routing import Rows, route
 from engine.training.terrain_settings import TerrainSettings
 
-EXACT = ("elevation", "slope", "aspect")
 
+def write_terrain(
+    project: Project, settings: TerrainSettings, paths: Mapping[str, Path], progress: Progress
+) -> tuple[float, DerivedTerrain]:
+    """Write each layer to its path. Returns the catchment in m² at which a stream starts, and the terrain.
 
-def terrain_blocks(
-    dem: np.ndarray, grid: Grid, settings: TerrainSettings, progress: Progress
-) -> Iterator[TerrainBlock]:
-    stream_area = settings.stream_area and settings.stream_area * 1e6
-    return terrain_factors(dem, grid, settings.windows, stream_area, progress)
+    The catchment area and the height above drainage must be among them, as the other sources lie beside those.
+    """
+    grid, dem = project.grid, project.path(project["dem"])
+    files = {
+        **paths,
+        "drainage_level": paths["height_above_drainage"].with_name("drainage-level.tif"),
+        "landmasses": paths["catchment_area"].with_name("landmasses.tif"),
+    }
+    writes: dict[str, Future[None]] = {}
 
+    def write(name: str, rows: Rows) -> None:
+        with RasterWriter(files[name], grid, "uint8" if name == "streams" else "float32") as writer:
+            for block in progress.quiet().each(grid.blocks(TILE)):
+                writer.write(rows(block[0]), block)
 
-def factor_writer(path: Path, grid: Grid, name: str) -> RasterWriter:
-    if name == "streams":
-        return RasterWriter(path, grid, "uint8")
-    # Digits that no DEM can vouch for would double the size of a project.
-    bits = None if name in EXACT else 7 if name in CONTEXT else 10
-    return RasterWriter(path, grid, bits=bits)
+    # Much of the routing runs on one thread, so each layer is written while the next is worked out.
+    with ThreadPoolExecutor(1) as pool:
+
+        def keep(name: str, rows: Rows) -> None:
+            wait(writes.values())  # or layers would pile up in memory
+            if name in files:
+                writes[name] = pool.submit(write, name, rows)
+            if thread_count() == 1:
+                wait(writes.values())
+
+        wanted = settings.stream_area and settings.stream_area * 1e6
+        stream_area = route(lambda: read_whole(dem, progress.quiet()), grid, keep, wanted, progress)
+    for written in writes.values():
+        written.result()
+    sources = {("dem", dem), *((name, files[name]) for name in get_args(Source) if name in writes)}
+    terrain = DerivedTerrain(
+        grid, tuple(window_radii(settings.windows, grid.cell)), frozenset(sources), read_source
+    )
+    for name in paths.keys() - ROUTED:
+        write_derived(paths[name], grid, Derivation(name, terrain).tag(paths[name]))
+    return stream_area, terrain

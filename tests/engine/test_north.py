@@ -3,7 +3,7 @@ import pytest
 from pyproj import CRS, Geod, Transformer
 
 from engine.grid import Grid
-from engine.north import compass_at, compass_of, compass_over
+from engine.north import Compass, compass_at, compass_of, compass_over
 
 
 def grid_at(code, longitude, latitude, cell=30.0, side=100):
@@ -60,4 +60,6 @@ def test_north_turns_over_a_grid_near_the_pole():
     rows, columns = np.mgrid[:300, :300]
     exact = compass_at(grid, *grid.centres(rows, columns)).north_angle
     assert np.ptp(exact) > 30
-    np.testing.assert_allclose(compass_over(grid).north_angle, exact, atol=0.1)
+    lines, below, share = compass_over(grid, np.arange(grid.height), np.arange(grid.width))
+    between = lines[:, below] + np.diff(lines, axis=1)[:, below] * share[:, None]
+    np.testing.assert_allclose(Compass(*between).north_angle, exact, atol=0.1)

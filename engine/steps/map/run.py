@@ -21,7 +21,7 @@ from engine.steps.map.record import ModelMapRecord
 from engine.steps.map.search import add_search_squares
 from engine.steps.map.settings import MapSettings
 from engine.steps.map.spread import fold_values, probes_in, spread_stride, write_spread
-from engine.steps.map.terrain import write_terrain
+from engine.steps.map.terrain import write_own_terrain
 from engine.text import tr
 from engine.text.phrases.maps import SPREAD
 from engine.text.phrases.training import OTHER_CELLS
@@ -95,7 +95,7 @@ def make_map(run: Run[MapSettings]) -> None:
     source, result = run.item("model"), run.result(MAP.name)
     saved, own = load_model(project, source), source.read(LocalModel) if source.recipe else None
     if run.optional(OWN_TERRAIN):
-        write_terrain(
+        write_own_terrain(
             project, saved.description, result.folder, progress.part(0, 0.3, tr("The model's own terrain"))
         )
         progress = progress.part(0.3, 1)

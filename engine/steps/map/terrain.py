@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.io.raster import read_whole
 from engine.progress import Progress
 from engine.project import Project
 from engine.training.terrain_settings import TerrainSettings
@@ -25,15 +23,11 @@ def terrain_file(name: str) -> str:
     return f"terrain-{name}.tif"
 
 
-def write_terrain(project: Project, description: ModelSpec, folder: Path, progress: Progress) -> None:
-    from engine.training.terrain import factor_writer, terrain_blocks  # loads numba
+def write_own_terrain(project: Project, description: ModelSpec, folder: Path, progress: Progress) -> None:
+    from engine.training.terrain import write_terrain  # loads numba
 
-    grid, dem = project.grid, read_whole(project.path(project["dem"]), progress.quiet())
-    with ExitStack() as files:
-        writers = {
-            name: files.enter_context(factor_writer(folder / terrain_file(name), grid, name))
-            for name in {factor.terrain for factor in description.factors if factor.terrain}
-        }
-        for found in terrain_blocks(dem, grid, TerrainSettings.parse(description.terrain), progress):
-            for name, writer in writers.items():
-                writer.write(found.layers[name], found.block)
+    names = {factor.terrain for factor in description.factors if factor.terrain}
+    paths = {
+        name: folder / terrain_file(name) for name in (*names, "catchment_area", "height_above_drainage")
+    }
+    write_terrain(project, TerrainSettings.parse(description.terrain), paths, progress)

@@ -1,19 +1,22 @@
-"""Derive the factors block by block, and write each as an item of its own."""
+"""Route the water, and make each factor an item of its own."""
 
-import operator
-from contextlib import ExitStack
-from functools import partial
+import math
+from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
-from engine.io.raster import read_whole
+from engine.io.derived import DerivedTerrain
+from engine.io.raster import Raster
 from engine.parallel import in_threads
+from engine.progress import Progress
 from engine.project import Layer
 from engine.steps.terrain.record import TerrainFactorRecord
 from engine.steps.terrain.styles import STREAMS_STYLE, factor_style
-from engine.terrain.catalogue import FACTORS, window_radii
+from engine.terrain.catalogue import FACTORS, ROUTED, sources_of, window_radii
+from engine.text import tr
 from engine.text.phrases.terrain import WINDOWS_FITTED
-from engine.training.terrain import factor_writer, terrain_blocks
+from engine.training.terrain import write_terrain
 from engine.training.terrain_settings import TerrainSettings
 from engine.workflow.kinds.terrain import DEM, FACTOR, STREAMS, StreamsRecord
 from engine.workflow.step import Run
@@ -27,30 +30,20 @@ def measure_terrain(run: Run[TerrainSettings]) -> None:
     widths = small, medium, large = tuple((2 * r + 1) * grid.cell for r in window_radii(windows, grid.cell))
     if any(abs(used - wanted) > grid.cell for used, wanted in zip(widths, windows, strict=True)):
         run.progress.notice(WINDOWS_FITTED(cell=grid.cell, small=small, medium=medium, large=large))
-    dem = read_whole(run.path("dem"), run.progress.quiet())
     drafts = {name: run.result(FACTOR.name, name) for name in FACTORS}
     drafts["streams"] = run.result(STREAMS.name, "streams")
-    samples: dict[str, list[np.ndarray]] = {name: [] for name in FACTORS}
-    stride = DEM.read(run.item("dem")).cells // SAMPLE_CELLS + 1
+    paths = {name: draft.path(FILE) for name, draft in drafts.items()}
+    stream_area, terrain = write_terrain(run.project, settings, paths, run.progress.part(0, 0.85))
 
-    with ExitStack() as files:
-        writers = {
-            name: files.enter_context(factor_writer(draft.path(FILE), grid, name))
-            for name, draft in drafts.items()
+    stream_area_km2, measuring = stream_area / 1e6, run.progress.part(0.85, 1, tr("Measuring the terrain"))
+    for name, sample in _samples(terrain, paths, DEM.read(run.item("dem")).cells, measuring).items():
+        low, median, high = _percentiles(sample)
+        read = {
+            path.parent.name
+            for source, path in terrain.sources
+            if source != "dem" and source in sources_of(name)
         }
-        for found in terrain_blocks(dem, grid, settings, run.progress):
-            heights = dem[found.block]
-            sampled = np.divmod(np.flatnonzero(~np.isnan(heights))[::stride], heights.shape[1])
-            for name, sample in samples.items():
-                sample.append(found.layers[name][sampled])
-            writes = [
-                partial(writers[name].write, values, found.block) for name, values in found.layers.items()
-            ]
-            list(in_threads(operator.call, writes))
-
-    stream_area_km2 = found.stream_area / 1e6
-    for name, sample in samples.items():
-        low, median, high = _percentiles(np.concatenate(sample))
+        drafts[name].reads = tuple(read - {drafts[name].folder.name})
         drafts[name].layers = [Layer(file=FILE, style=factor_style(name, low, high), opacity=0.7)]
         drafts[name].record = TerrainFactorRecord(
             unit=FACTORS[name].unit,
@@ -61,6 +54,23 @@ def measure_terrain(run: Run[TerrainSettings]) -> None:
         )
     drafts["streams"].layers = [Layer(file=FILE, style=STREAMS_STYLE)]
     drafts["streams"].record = StreamsRecord(stream_area_km2=stream_area_km2, windows_m=widths)
+
+
+def _samples(
+    terrain: DerivedTerrain, paths: Mapping[str, Path], cells: int, progress: Progress
+) -> dict[str, np.ndarray]:
+    """Each factor at an even lattice of cells."""
+    step, grid = math.isqrt(cells // SAMPLE_CELLS) or 1, terrain.grid
+    shape = math.ceil(grid.height / step), math.ceil(grid.width / step)
+    derived = [name for name in FACTORS if name not in ROUTED]
+    samples = dict(zip(derived, terrain.read(derived, shape=shape, progress=progress), strict=True))
+
+    def thinned(name: str) -> np.ndarray:
+        with Raster(paths[name]) as raster:
+            return raster.read(shape=shape)
+
+    kept = [name for name in FACTORS if name in ROUTED]
+    return samples | dict(zip(kept, in_threads(thinned, kept, progress.quiet()), strict=True))
 
 
 def _percentiles(sample: np.ndarray) -> list[float]:

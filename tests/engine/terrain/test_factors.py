@@ -10,18 +10,24 @@ from scipy import ndimage
 from engine.errors import Cancelled
 from engine.grid import Grid
 from engine.progress import Progress
-from engine.terrain import factors
-from engine.terrain.catalogue import FACTORS, LARGEST_RADIUS, SCALES, WINDOWS, window_radii
+from engine.terrain.catalogue import FACTORS, LARGEST_RADIUS, ROUTED, SCALES, WINDOWS, window_radii
+from engine.terrain.factors import derive
+from engine.terrain.routing import route
 from tests.engine.test_north import PLACES, grid_at
 
 
-def whole(dem, cell=30.0, grid=None, **options):
-    layers = {}
-    for found in factors.terrain_factors(dem, grid or Grid(0, 0, cell, *dem.shape[::-1]), **options):
-        for name, values in found.layers.items():
-            assert values.dtype == np.float32
-            layers.setdefault(name, np.empty(dem.shape, np.float32))[found.block] = values
-    return layers
+def whole(dem, cell=30.0, grid=None, side=512, **options):
+    dem, grid = np.asarray(dem, np.float32), grid or Grid(0, 0, cell, *dem.shape[::-1])
+    kept = {"dem": dem}
+    route(lambda: dem, grid, lambda name, rows: kept.update({name: rows(slice(0, len(dem)))}), **options)
+    sources = {name: values.__getitem__ for name, values in kept.items()}
+    layers = {name: np.empty_like(dem) for name in FACTORS.keys() - ROUTED}
+    for block in grid.blocks(side, side):
+        found = derive(layers, grid, window_radii(WINDOWS, grid.cell), sources, block)
+        for name, values in layers.items():
+            assert found[name].dtype == np.float32
+            values[block] = found[name]
+    return layers | {name: kept[name] for name in ROUTED}
 
 
 @pytest.fixture(scope="module")
@@ -46,11 +52,13 @@ def test_the_set_of_valid_cells_does_not_change(ground, shape):
 
 def test_blocks_and_threads_change_nothing(ground, monkeypatch):
     monkeypatch.setenv("SCARPLINE_THREADS", "1")
-    expected = whole(ground)
+    ground = ground + np.random.default_rng(0).random(ground.shape)
+    ground[:, 60] = np.nan
+    grid = Grid(700_000.3, 7e6, 28.7, 90, 70, "EPSG:32633")
+    expected = whole(ground, grid=grid)
     monkeypatch.setenv("SCARPLINE_THREADS", "3")
-    monkeypatch.setattr(factors, "BLOCK", 16)
-    for name, values in whole(ground).items():
-        np.testing.assert_allclose(values, expected[name], rtol=1e-6, atol=1e-3, err_msg=name)
+    for name, values in whole(ground, grid=grid, side=17).items():
+        np.testing.assert_array_equal(values, expected[name], name)
 
 
 @pytest.mark.filterwarnings("ignore:All-NaN", "ignore:Mean of empty", "ignore:Degrees of freedom")

@@ -9,7 +9,7 @@ from scipy import ndimage
 from engine.progress import SILENT, Progress
 from engine.terrain.distance import distance_to
 from engine.terrain.fill import filled_frame
-from engine.terrain.flow import drain, height_above
+from engine.terrain.flow import drain, drainage_level
 from engine.terrain.frame import framed
 from engine.terrain.paths import END
 from engine.terrain.voids import bridge_voids
@@ -109,7 +109,7 @@ def test_height_above_drainage_in_a_straight_valley():
     rows, columns = np.mgrid[:30, :21]
     dem = (0.1 * rows + 4 * np.abs(columns - 10)).astype(np.float32)
     np.testing.assert_allclose(
-        height_above(columns == 10, dem, drain(dem)), 4 * np.abs(columns - 10), atol=1e-4
+        dem - drainage_level(columns == 10, dem, drain(dem).steepest), 4 * np.abs(columns - 10), atol=1e-4
     )
 
 
