@@ -86,6 +86,22 @@ class Workspace(QWidget):
         for name in ("whole", "middle"):  # At once, so that the next click meets the map as it will be.
             self._splitters[name].refresh()
 
+    def show_beside_map(self, pane: QWidget | None) -> None:
+        """Give half of a large map's room to a second view. None takes it away again."""
+        whole = self._splitters["whole"]
+        if self._beside_map:
+            self._beside_map.setParent(self)
+            whole.setSizes(self._widths)
+        self._beside_map = pane
+        self.set_large_map(False)
+        self._widths = whole.sizes()
+        if pane:
+            side, middle, wizard = self._widths
+            whole.insertWidget(1, pane)
+            pane.show()
+            self.set_large_map(True)
+            whole.setSizes([side, (side + middle) // 2, (side + middle) // 2, wizard])
+
     def leave(self) -> None:
         """Remember the layout and let go of the project. No job may be running."""
         self.canvas.set_tool(None)
@@ -96,7 +112,7 @@ class Workspace(QWidget):
             task.cancel()
         self.jobs.worked.disconnect(self.session.refresh)
         settings, view = QSettings(), self.canvas.view
-        self.set_large_map(False)
+        self.show_beside_map(None)
         self._enlarge_results(False)
         for name, splitter in self._splitters.items():
             settings.setValue(f"layout/{name}", splitter.saveState())
@@ -140,6 +156,8 @@ class Workspace(QWidget):
         widths = {side: for_font(self, 220), middle: 600, self.wizard: for_font(self, 372)}
         whole = _splitter(Qt.Orientation.Horizontal, widths, middle)
         self._splitters = {"side": side, "middle": middle, "whole": whole}
+        self._beside_map: QWidget | None = None
+        self._widths: list[int] = []
         self._usual_sizes: list[int] | None = None
         column(self).addWidget(whole)
         self.results.enlarged.connect(self._enlarge_results)

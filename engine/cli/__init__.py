@@ -17,6 +17,7 @@ from engine.text import msg, tr
 COMMANDS = {
     "new": msg("Start a project from a DEM."),
     "add": msg("Add landslides, a factor, an image or other data."),
+    "place": msg("Add a scanned map, placed by control points."),
     "movement": msg("State which landslides are slides, flows or falls, or show what is proposed."),
     "merge": msg("Merge a colleague's edits from a copy of an inventory, or undo that merge."),
     "run": msg("Run a step, and first make the results that it needs."),

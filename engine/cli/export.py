@@ -19,7 +19,9 @@ NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, bu
 
 def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     add_project(parser)
-    parser.add_argument("name", metavar="NAME", help=tr("an item, or report, site, sheet, atlas or handover"))
+    parser.add_argument(
+        "name", metavar="NAME", help=tr("an item, or report, site, sheet, atlas, hillshade or handover")
+    )
     parser.add_argument(
         "file",
         type=Path,
@@ -64,11 +66,12 @@ def run(parsed: Namespace, progress: Progress) -> None:
 
 
 def _list_contents(project: Project, name: str, options: ExportOptions) -> None:
-    if name in RESERVED or is_site_report(project, name, options):
+    is_hillshade = name == "hillshade" and not project.get(name)
+    if name in RESERVED or is_hillshade or is_site_report(project, name, options):
         remedy = (
             tr("Give the name of a new folder.")
             if name == "handover"
-            else tr("Give a file name, such as {file}.", file=f"{name}.pdf")
+            else tr("Give a file name, such as {file}.", file=name + (".tif" if is_hillshade else ".pdf"))
         )
         raise InputError(tr("The export '{name}' needs a file or folder to write to.", name=name), remedy)
     found = list(contents(project, project[name]))

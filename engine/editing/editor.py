@@ -1,4 +1,4 @@
-"""One inventory or surveyed area, open for editing. Its GeoPackage stays the truth."""
+"""One inventory, surveyed area or drawing, open for editing. Its GeoPackage stays the truth."""
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,6 +20,7 @@ from engine.io.geopackage import FeatureTable, open_features, settled
 from engine.project import Facts, Item, Project
 from engine.text import tr
 from engine.workflow.kinds import AREA, INVENTORY
+from engine.workflow.kinds.drawings import DrawingRecord
 from engine.workflow.kinds.landslides import OwnInventoryRecord
 from engine.workflow.kinds.places import AreaRecord
 
@@ -212,7 +213,7 @@ class Editor:
             self._last_id += 1
             self._last_row = self._last_row + 1 if self._numbered else self._last_id
             self._rows[self._last_id], changed[self._last_id] = self._last_row, feature
-        if not self._numbered and not any({**self.features, **changed}.values()):
+        if AREA.holds(self.item) and not any({**self.features, **changed}.values()):
             raise InputError(
                 tr("A surveyed area cannot be left empty."),
                 tr("Remove '{name}' from the project instead.", name=self.item.name),
@@ -264,10 +265,13 @@ class Editor:
             return 0
         record = self._own_record()
         # The rows that an import set aside have used up their numbers too.
-        return max([record.last_id, *(id_ for ids in record.set_aside.values() for id_ in ids)])
+        set_aside = () if isinstance(record, DrawingRecord) else record.set_aside.values()
+        return max([record.last_id, *(id_ for ids in set_aside for id_ in ids)])
 
-    def _own_record(self) -> OwnInventoryRecord | AreaRecord:
-        return self.item.read(OwnInventoryRecord) if self._numbered else AREA.read(self.item)
+    def _own_record(self) -> OwnInventoryRecord | AreaRecord | DrawingRecord:
+        if self._numbered:
+            return self.item.read(OwnInventoryRecord)
+        return AREA.read(self.item) if AREA.holds(self.item) else self.item.read(DrawingRecord)
 
     def _record_after(self, changed: dict[int, Feature | None], areas: dict[int, float]) -> Facts:
         if self._numbered:
@@ -281,7 +285,10 @@ class Editor:
             }
         else:
             shapes = [feature.shape for feature in {**self.features, **changed}.values() if feature]
-            facts = {"area_km2": float(shapely.union_all(shapes).area) / 1e6}
+            if AREA.holds(self.item):
+                facts = {"area_km2": float(shapely.union_all(shapes).area) / 1e6}
+            else:
+                facts = {"count": len(shapes), "length_m": float(sum(shape.length for shape in shapes))}
         return self._own_record().model_copy(update=facts | {"last_id": self._last_id})
 
     def _photo_names(self, id_: int) -> list[str]:

@@ -105,6 +105,12 @@ def _write(
 
         item = project[options.map] if options.map else main_subject(project)
         write_sheet(project, item, None, path, options, progress)
+    elif name == "hillshade" and not project.get(name):
+        from engine.exports.hillshade import write_hillshade
+
+        if format_of(target) != ".tif":
+            raise wrong_format(name, target, (".tif",))
+        write_hillshade(project, path, options, progress)
     elif is_site_report(project, name, options):
         from engine.exports.site import write_sites
 

@@ -7,7 +7,7 @@ from engine.maps.scope import lineage
 from engine.project import Item, Project
 from engine.text import tr, trn
 from engine.text.phrases.inventory import DRAWN
-from engine.workflow.kinds import AREA, DECISIONS, INVENTORY, PARTS
+from engine.workflow.kinds import AREA, DECISIONS, INVENTORY, PARTS, TRACING
 from engine.workflow.kinds.landslides import OwnInventoryRecord
 
 # Releases up to 1.1.0 stored the words.
@@ -33,6 +33,8 @@ def _edits(item: Item) -> Iterator[str]:
             yield tr("The surveyed area '{name}' was drawn by hand in Scarpline.", name=name)
         elif AREA.read(item).last_id:
             yield tr("The surveyed area '{name}' was edited by hand in Scarpline.", name=name)
+    elif TRACING.holds(item):
+        yield tr("The shapes of '{name}' were traced by hand in Scarpline.", name=name)
     elif PARTS.holds(item) and (corrected := PARTS.read(item).corrected):
         yield trn(
             "In '{name}', the source of {count:,} landslide was corrected or confirmed by hand.",

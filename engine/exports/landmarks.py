@@ -13,6 +13,7 @@ from engine.io.datums import crs_on_globe, needs_shift
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Item, Project, Style
+from engine.workflow import kinds
 from engine.workflow.kinds import AREA, ASSETS, DEM, DISTRICTS, FACTOR
 from engine.workflow.kinds.terrain import STREAMS
 
@@ -58,6 +59,8 @@ def landmarks(
                     factor.name[:1].upper() + factor.name[1:],
                 )
                 found.append((factor, MapLayer(lines, style, label, pen=Pen(0.7, dashes))))
+    scarps = kinds.LINES.items(project) if kinds.INVENTORY.holds(item) else []
+    found += [(one, drawn_layer(project, one)) for one in scarps if kinds.LINES.read(one).count]
     found += sorted(drawn, key=lambda pair: pair[1].pen != ROAD_PEN)
     found += [
         (other, replace(drawn_layer(project, other), style=BORDERS)) for other in DISTRICTS.items(project)

@@ -108,6 +108,27 @@ class ExportOptions(Settings):
     landslides: bool = setting(
         True, msg("Show mapped landslides"), msg("Draw their outlines on the map sheet.")
     )
+    azimuth: float | None = setting(
+        None,
+        msg("Azimuth"),
+        msg("Where the hillshade's light comes from, in degrees clockwise from true north."),
+        low=0,
+        high=360,
+        unit="°",
+        unset=msg("the upper left of the map"),
+    )
+    exaggeration: float = setting(
+        1.0,
+        msg("Exaggeration"),
+        msg("The hillshade multiplies heights by this. Use more on gentle ground, and less on steep ground."),
+        low=0.1,
+        high=20,
+    )
+    several_directions: bool = setting(
+        False,
+        msg("Several directions"),
+        msg("The hillshade mixes four lights, so that scarps show whichever way they run."),
+    )
     datum_shift: str | None = setting(
         None,
         msg("Datum shift"),

@@ -13,16 +13,17 @@ from engine.grid import Bounds, Grid
 from engine.io.raster import Raster
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
-from engine.terrain.shading import hillshade
+from engine.terrain.shading import LEVEL_BRIGHTNESS, USUAL_LIGHTING, Lighting, hillshade
 
 # Whole periods, so that hatching runs on from one strip to the next.
 STRIP = 48 * HATCH_PERIOD
 # What the deepest shadow leaves of the ground below the layers, and then of the whole. It is faint over the
 # layers, or a zone in shadow would pass for the next higher one.
 GROUND_SHADOW, SHADOW = 0.66, 0.85
-FULL_LIGHT = 0.90
+BARE_SHADOW = 0.15
+"""With no raster over it, the relief has nearly all the greys, so that small scarps show."""
 # On paper, level ground has exactly the legend's colour. Slopes are darkened or lightened by at most these shares.
-LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * 0.5**0.5 / FULL_LIGHT, 0.24, 0.16
+LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * LEVEL_BRIGHTNESS, 0.36, 0.2
 PRINTED_GROUND = "#f1f0ec"
 # A satellite's raw values leave forest near black; a photograph in bytes has been brightened already.
 RAW_GAMMA = 0.7
@@ -33,15 +34,22 @@ Painter = Callable[[Grid], np.ndarray]
 """Gives RGBA bytes for the pixels of a frame."""
 
 
-def painter(layers: Sequence[MapLayer], dem: Path | None = None, *, printed: bool = False) -> Painter:
+def painter(
+    layers: Sequence[MapLayer],
+    dem: Path | None = None,
+    *,
+    printed: bool = False,
+    lighting: Lighting = USUAL_LIGHTING,
+) -> Painter:
     """The first layer is lowest. Pixels are clear where there is neither ground nor layer."""
     painters = [(_layer_painter(layer), layer.opacity) for layer in layers]
     # A photograph has shadows of its own.
-    relief = None if any(layer.style.kind == "image" for layer in layers) else dem
+    relief = None if any(layer.style.is_photograph for layer in layers) else dem
+    shadow = GROUND_SHADOW if any(layer.is_surface for layer in layers) else BARE_SHADOW
 
     def paint_frame(frame: Grid) -> np.ndarray:
-        levels = _light_levels(relief, frame) if relief else np.zeros(frame.shape, np.uint8)
-        picture = _bare_ground(levels) if printed else _greys(GROUND_SHADOW, levels)
+        levels = light_levels(relief, frame, lighting) if relief else np.zeros(frame.shape, np.uint8)
+        picture = _bare_ground(levels) if printed else _greys(shadow, levels)
         for colours, opacity in painters:
             over = Image.fromarray(colours(frame))
             if opacity < 1:
@@ -63,8 +71,9 @@ def paint(
     progress: Progress = SILENT,
     *,
     printed: bool = False,
+    lighting: Lighting = USUAL_LIGHTING,
 ) -> np.ndarray:
-    colours = painter(layers, dem, printed=printed)
+    colours = painter(layers, dem, printed=printed, lighting=lighting)
     return np.concatenate(
         list(in_threads(lambda block: colours(frame.part(block)), frame.blocks(STRIP), progress))
     )
@@ -84,7 +93,8 @@ def _layer_painter(layer: MapLayer) -> Painter:
         return lambda frame: colourise(values_on(layer, frame), layer.style)
     assert isinstance(layer.source, Path)
     bands = (layer.style.bands * 3)[:3] or (1, 1, 1)
-    limits = band_limits(layer.source, bands, layer.stretch)
+    as_given = [(layer.style.low, layer.style.high)] * 3
+    limits = band_limits(layer.source, bands, layer.stretch) if layer.style.is_photograph else as_given
     with Raster(layer.source) as raster:
         gamma = 1.0 if raster.dataset.dtypes[0] == "uint8" else RAW_GAMMA
 
@@ -118,20 +128,22 @@ def values_on(layer: MapLayer, frame: Grid, band: int = 1) -> np.ndarray:
         return _placed(raster.view(frame.bounds, frame.cell, band), frame, Image.Resampling.NEAREST)
 
 
-def _light_levels(dem: Path, frame: Grid) -> np.ndarray:
+def light_levels(dem: Path, frame: Grid, lighting: Lighting) -> np.ndarray:
     """From 1 in deep shadow to 255 in full light, and 0 where there is no ground."""
     left, bottom, right, top = frame.bounds
     with Raster(dem) as raster:
-        margin = 2 * max(frame.cell, raster.grid.cell)
+        margin, direction = 2 * max(frame.cell, raster.grid.cell), lighting.on_grid(raster.grid)
         seen = raster.view(
             (left - margin, bottom - margin, right + margin, top + margin), frame.cell, smooth=True
         )
     if seen is None:
         return np.zeros(frame.shape, np.uint8)
     heights, bounds = seen
-    light = hillshade(heights, (bounds[2] - bounds[0]) / heights.shape[1])
-    light = np.minimum(1 + light * np.float32(254 / FULL_LIGHT), 255)
-    enlarged = (bounds[2] - bounds[0]) / heights.shape[1] > 1.2 * frame.cell
+    cell = (bounds[2] - bounds[0]) / heights.shape[1]
+    light = 1.5 + 254 * hillshade(
+        heights, cell, direction, lighting.exaggeration, lighting.several_directions
+    )
+    enlarged = cell > 1.2 * frame.cell
     placed = _placed(
         (light, bounds), frame, Image.Resampling.BILINEAR if enlarged else Image.Resampling.NEAREST
     )

@@ -37,8 +37,9 @@ class Edit:
         return not self.changed and not self.added
 
 
-def draw(shape: Geometry) -> Edit:
-    return Edit(tr("Draw outline") if shape.area else tr("Draw point"), added=(Feature(shape),))
+def draw(shape: Geometry, **values: Any) -> Edit:
+    title = tr("Draw outline") if shape.area else tr("Draw line") if shape.length else tr("Draw point")
+    return Edit(title, added=(Feature(shape, values),))
 
 
 def delete(ids: Iterable[int]) -> Edit:

@@ -41,7 +41,8 @@ def nearest_vertex(shape: Geometry, place: Place) -> tuple[int, float]:
 
 def nearest_edge(shape: Geometry, place: Place) -> tuple[int, float]:
     """The number of the vertex at which the edge starts, and the edge's distance."""
-    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shape)), return_index=True)
+    lines = [shape] if _is_line(shape) else shapely.get_rings(shapely.get_parts(shape))
+    corners, ring = shapely.get_coordinates(lines, return_index=True)
     if not len(corners):
         return 0, np.inf
     along, offset = np.diff(corners, axis=0), place - corners[:-1]
@@ -58,6 +59,8 @@ def with_vertex_moved(shape: Geometry, vertex: int, place: Place) -> Geometry:
 
 
 def with_vertex_added(shape: Geometry, after: int, place: Place) -> Geometry:
+    if _is_line(shape):
+        return shapely.LineString(np.insert(shapely.get_coordinates(shape), after + 1, place, axis=0))
     return _with_ring(shape, after, lambda ring, at: np.insert(ring, at + 1, place, axis=0))
 
 
@@ -65,6 +68,11 @@ def without_vertex(shape: Geometry, vertex: int) -> Geometry:
     def thinned(ring: np.ndarray, at: int) -> np.ndarray:
         return ring[(ring != ring[at % len(ring)]).any(axis=1)]
 
+    if _is_line(shape):
+        rest = thinned(shapely.get_coordinates(shape), vertex)
+        if len(np.unique(rest, axis=0)) < 2:
+            raise InputError(tr("A line needs two vertices."), tr("Delete the whole shape instead."))
+        return shapely.LineString(rest)
     smaller = _with_ring(shape, vertex, thinned)
     if smaller.is_empty:
         raise InputError(tr("An outline needs three corners."), tr("Delete the whole shape instead."))
@@ -115,6 +123,10 @@ def merged(shapes: Sequence[Geometry]) -> Geometry:
     """Outlines are joined. Points give way to outlines, and to the first point."""
     outlines = [repaired(shape) for shape in shapes if shapely.get_dimensions(shape) == 2]
     return polygons_of(shapely.union_all(outlines)) if outlines else shapes[0]
+
+
+def _is_line(shape: Geometry) -> bool:
+    return isinstance(shape, shapely.LineString)
 
 
 def _cut(polygon: Geometry, line: Geometry) -> tuple[list[Geometry], list[Geometry]]:

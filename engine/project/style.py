@@ -48,6 +48,11 @@ class Style(Record):
     bands: tuple[int, ...] = ()
     """For images: the bands shown as red, green and blue, or the one shown as grey."""
 
+    @property
+    def is_photograph(self) -> bool:
+        """It is stretched to its own values. A scanned map states its white in `high`, and keeps its colours."""
+        return self.kind == "image" and self.high == 1
+
     @field_validator("ramp")
     @classmethod
     def _known(cls, ramp: str) -> str:

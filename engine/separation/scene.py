@@ -79,7 +79,7 @@ def drape(
     facing = math.degrees(math.atan2(-east, south)) % 360
     # Shading the DEM's own cells, and not the facets between them, keeps a coarse DEM from looking tiled.
     shade = hillshade(patch.heights, patch.grid.cell, facing - 50) if patch.grid.size else patch.heights
-    light = 0.5 + 0.55 * np.nan_to_num(DemWindow(patch.grid, shade).at(*texels), nan=0.7)
+    light = 0.35 + 0.75 * np.nan_to_num(DemWindow(patch.grid, shade).at(*texels), nan=0.7)
     band = np.nan_to_num(heights // interval)
     light[1:-1, 1:-1][(band[2:, 1:-1] != band[:-2, 1:-1]) | (band[1:-1, 2:] != band[1:-1, :-2])] *= 0.82
     texture = np.clip(palette[marks] * light[..., None], 0, 255).astype(np.uint8)

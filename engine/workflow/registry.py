@@ -23,15 +23,17 @@ STEP_MODULES = {
 }  # fmt: skip
 """Each module defines `STEP`. They stand in the order in which a job takes them."""
 STEP_NAMES = STEP_MODULES.keys()
+DRAWING_STEPS = {"trace": "engine.steps.trace"}
+"""They start from what is drawn in the window, and are no part of a job. `update` runs them like any other."""
 
 
 def get_step(name: str) -> Step[Any]:
-    if name not in STEP_MODULES:
+    if name not in (modules := STEP_MODULES | DRAWING_STEPS):
         raise InputError(
             tr("There is no step '{name}'.", name=name),
             tr("Choose one of: {names}.", names=", ".join(STEP_NAMES)),
         )
-    return import_module(STEP_MODULES[name]).STEP
+    return import_module(modules[name]).STEP
 
 
 def describe(project: Project, item: Item) -> Description:

@@ -16,6 +16,7 @@ from engine.figures.painting import paint
 from engine.grid import Bounds, Grid
 from engine.progress import Progress
 from engine.project import Item, Layer
+from engine.terrain.shading import USUAL_LIGHTING, Lighting
 from gui.canvas.overlays import GROUND, SELECTION, SHAPES
 from gui.canvas.painting import as_image
 from gui.canvas.shape_layer import ShapeLayer
@@ -37,7 +38,7 @@ class Layers(QObject):
         super().__init__(view)
         self._session, self._view = session, view
         self.stack = LayerStack(session.project)
-        self.shaded = True
+        self.shaded, self.lighting = True, USUAL_LIGHTING
         self._suppressed: set[str] = set()
         self._clips: dict[str, Bounds] = {}
         self._stretches: dict[str, tuple[float, float]] = {}
@@ -75,6 +76,12 @@ class Layers(QObject):
     def set_shaded(self, shaded: bool) -> None:
         self.shaded = shaded
         self.sync()
+
+    def set_lighting(self, lighting: Lighting) -> None:
+        if lighting != self.lighting:
+            self.lighting = lighting
+            if self._painted:
+                self._sync_rasters()
 
     def suppress(self, name: str, suppressed: bool) -> None:
         """Keep an item off the map while a preview stands in for it."""
@@ -177,9 +184,9 @@ class Layers(QObject):
         )
 
     def _set_picture(self, tiles: Tiles, layers: list[MapLayer] | None, dem: Path | None) -> None:
-        if self._painted.get(tiles) != (layers, dem):
-            self._painted[tiles] = layers, dem
-            tiles.set_source(None if layers is None else partial(_paint_ground, layers, dem))
+        if self._painted.get(tiles) != (layers, dem, self.lighting):
+            self._painted[tiles] = layers, dem, self.lighting
+            tiles.set_source(None if layers is None else partial(_paint_ground, layers, dem, self.lighting))
 
     def _show_selection(self) -> None:
         selection = self._session.selection
@@ -200,5 +207,7 @@ class Layers(QObject):
         )
 
 
-def _paint_ground(layers: list[MapLayer], dem: Path | None, frame: Grid, progress: Progress) -> QImage:
-    return as_image(paint(layers, frame, dem, progress))
+def _paint_ground(
+    layers: list[MapLayer], dem: Path | None, lighting: Lighting, frame: Grid, progress: Progress
+) -> QImage:
+    return as_image(paint(layers, frame, dem, progress, lighting=lighting))

@@ -5,19 +5,23 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.project import Item
 from engine.text import tr
-from engine.workflow.kinds import INVENTORY
+from engine.workflow.kinds import INVENTORY, LINES, SCAN, TRACING
 from gui.inventory.attributes import ATTRIBUTES_TAB, AttributePanel
 from gui.inventory.contours import Contours
 from gui.inventory.doubts import CheckPanel, DoubtsPanel
 from gui.inventory.drawing import AreaPanel, DrawPanel
 from gui.inventory.editing import Editing
 from gui.inventory.image_bar import ImageBar
+from gui.inventory.light_bar import LightBar
 from gui.inventory.measuring import Measuring
 from gui.inventory.merging import MergePanel
 from gui.inventory.movements import MovementPanel
 from gui.inventory.photo_import import PhotoImport
 from gui.inventory.record import RecordPanel
+from gui.inventory.scan_panel import ScanPanel
+from gui.inventory.tracing import LinesPanel, TracePanel
 from gui.panels import StepPanel
 from gui.widgets import Expander, label
 
@@ -64,6 +68,10 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("inventory", partial(CheckPanel, ws), "check", order=10)
     ws.wizard.add("inventory", partial(DoubtsPanel, ws, editing), "check", order=20)
     ws.wizard.add("inventory", partial(DescribePanel, ws), "describe")
+    ws.wizard.add("inventory", partial(LinesPanel, ws, editing), "draw", order=15)
+    ws.wizard.add_tab("factors", "trace", tr("Trace"), manual="map-by-eye")
+    ws.wizard.add("factors", partial(ScanPanel, ws), "trace", order=10)
+    ws.wizard.add("factors", partial(TracePanel, ws, editing), "trace", order=20)
     ws.results.add_tab(
         ATTRIBUTES_TAB,
         tr("Attributes"),
@@ -77,5 +85,16 @@ def install(ws: Workspace) -> None:
         ws.results.open_tab(ATTRIBUTES_TAB)
 
     ws.tree.add_action(tr("Edit"), lambda item: open_for_editing(item.name), INVENTORY.holds, "edit")
-    for aid in (Contours, ImageBar, Measuring):
+
+    def open_drawing(page: str, tab: str, item: Item) -> None:
+        ws.session.show(item.name)
+        ws.wizard.go(page, tab)
+
+    for kind, page, tab in (
+        (LINES, "inventory", "draw"),
+        (TRACING, "factors", "trace"),
+        (SCAN, "factors", "trace"),
+    ):
+        ws.tree.add_action(tr("Edit"), partial(open_drawing, page, tab), kind.holds, "edit")
+    for aid in (LightBar, Contours, ImageBar, Measuring):
         ws.put_in_menu("view", aid(ws).action)

@@ -81,7 +81,7 @@ class VertexTool(Tool):
         shape = self._shape()
         if event.button == LEFT:
             self._panel.choose_at(event)
-        elif event.button == RIGHT and shape is not None and shape.area:
+        elif event.button == RIGHT and shape is not None and shape.length:
             vertex, distance = outlines.nearest_vertex(shape, unsnapped(event))
             if distance <= GRAB_PIXELS * event.pixel:
                 self._save(lambda: outlines.without_vertex(shape, vertex), tr("Remove vertex"))

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.project import Item
 from engine.workflow.kinds.comparison import COMPARISON
+from engine.workflow.kinds.drawings import LINES, SCAN, TRACING
 from engine.workflow.kinds.kind import DrawnAs, Group, Kind, Section
 from engine.workflow.kinds.landslides import INVENTORY, SOURCES
 from engine.workflow.kinds.maps import MAP
@@ -22,7 +23,7 @@ _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
     DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, PARCELS,
     OVERRIDES, ZONING, EXPOSURE, STATED_KINDS,
-    COMPARISON,
+    COMPARISON, SCAN, LINES, TRACING,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -42,12 +43,14 @@ __all__ = [
     "IMAGE",
     "INVENTORY",
     "KINDS",
+    "LINES",
     "MAP",
     "MODEL",
     "OVERRIDES",
     "PARCELS",
     "PARTS",
     "REACH",
+    "SCAN",
     "SIGNATURES",
     "SOURCES",
     "STATED_KINDS",
@@ -55,6 +58,7 @@ __all__ = [
     "STREAMS",
     "STUDY",
     "TEST",
+    "TRACING",
     "UNITS",
     "ZONING",
     "DrawnAs",

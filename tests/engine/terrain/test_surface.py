@@ -30,8 +30,17 @@ def gdaldem(hills, tmp_path):
         pytest.skip("GDAL's programs are not installed")
     write_raster(tmp_path / "dem.tif", Grid(0, 0, CELL, 300, 80, "EPSG:32643"), hills)
 
-    def run(mode, algorithm="ZevenbergenThorne"):
-        command = ["gdaldem", mode, "-q", "-alg", algorithm, tmp_path / "dem.tif", tmp_path / "out.tif"]
+    def run(mode, algorithm="ZevenbergenThorne", options=()):
+        command = [
+            "gdaldem",
+            mode,
+            "-q",
+            "-alg",
+            algorithm,
+            *options,
+            tmp_path / "dem.tif",
+            tmp_path / "out.tif",
+        ]
         subprocess.run(command, check=True)
         return read_raster(tmp_path / "out.tif")[INNER]
 
@@ -45,8 +54,19 @@ def test_slope_aspect_and_ruggedness_agree_with_gdal(hills, gdaldem):
     np.testing.assert_allclose(found.tri[INNER], gdaldem("TRI", "Riley"), rtol=1e-4)
 
 
-def test_hillshade_agrees_with_gdal(hills, gdaldem):
-    np.testing.assert_allclose(1 + 254 * hillshade(hills, CELL)[INNER], gdaldem("hillshade"), atol=0.6)
+@pytest.mark.parametrize(
+    ("options", "light"),
+    [("", ()), ("-az 70 -z 2.5", (70, 2.5)), ("-multidirectional -z 0.3", (315, 0.3, True))],
+)
+def test_hillshade_has_gdals_angle_of_light(hills, gdaldem, options, light):
+    cosine = np.cos(np.radians(135 * (1 - hillshade(hills, CELL, *light)[INNER]))).clip(0)
+    np.testing.assert_allclose(1 + 254 * cosine, gdaldem("hillshade", options=options.split()), atol=0.6)
+
+
+def test_a_degree_of_slope_shows_as_clearly_in_full_light_as_in_shadow():
+    slopes = np.radians(np.arange(-80, 45))
+    greys = [hillshade(np.tan(slope) * EAST[:3, :3], CELL, 270)[1, 1] for slope in slopes]
+    np.testing.assert_allclose(np.diff(greys), 1 / 135, rtol=0.01)
 
 
 def test_curvature_of_a_dome():
