@@ -25,7 +25,8 @@ from resources import manual_folder
 
 # Other pages, such as those for programmers, follow in the order of their names.
 ORDER = (
-    "index", "tutorial", "window", "inputs", "inventory", "detection", "movement", "separation", "terrain", "models",
+    "index", "tutorial", "window", "inputs", "inventory", "map-by-eye",
+    "detection", "movement", "separation", "terrain", "models",
     "judgement", "study", "maps", "reach", "zoning", "site", "exports", "example", "installing", "reference",
     "glossary", "languages",
     "performance", "project-format", "architecture", "window-architecture",
