@@ -173,6 +173,5 @@ def test_unseen_landslides_are_counted_on_as_much_ground_as_the_zone_covers(proj
     )
     top = run_step(project, "map", {"zoning": "quantile", "zones": 2})[0].facts["zones"][1]
     limit = np.quantile(saved.ground_held_out, np.mean(saved.ground_fitted < top["from"]))
-    assert top["unseen_share"] == pytest.approx(
-        np.mean(saved.held_out[saved.samples.label] > limit), abs=0.01
-    )
+    unseen = saved.held_out[saved.samples.label]  # votes, of which many tie
+    assert np.mean(unseen > limit) - 0.01 <= top["unseen_share"] <= np.mean(unseen >= limit) + 0.01
