@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["SCARPLINE_DEBUG"] = "1"
+os.environ["SCARPLINE_LANGUAGE"] = "en"
 
 settings.register_profile(
     "quick",

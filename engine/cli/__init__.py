@@ -5,6 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from engine import __version__
 from engine.cli.console import console_progress
 from engine.errors import Cancelled, ScarplineError
 from engine.log import log_failure
-from engine.text import msg, tr
+from engine.text import msg, set_language, tr
+from engine.text.languages import load_language, wanted_choice
+from engine.cli.parser_texts import translate_argparse
 
 COMMANDS = {
     "new": msg("Start a project from a DEM."),
@@ -30,6 +33,8 @@ COMMANDS = {
     "details": msg("Show or set the report's number, your own sections, and the source of each layer."),
     "export": msg("Write an item, the map sheet or the report to a file."),
     "remove": msg("Remove an item from a project."),
+    "language": msg("List the languages, or choose the one that the window and the commands use."),
+    "translate": msg("Write a .po file, in which you can correct a translation or add a language."),
     "demo": msg("Make the synthetic example, with its map and report."),
     "self-test": msg("Check this installation: run a small analysis, and open the window once."),
 }
@@ -76,6 +81,8 @@ def run_command(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    set_language(load_language(wanted_choice(), partial(print, "scarpline:", file=sys.stderr)))
+    translate_argparse()
     parsed = build_parser(arguments).parse_args(arguments)
     try:
         with console_progress() as progress:

@@ -11,6 +11,7 @@ from engine.exports.details import changed_details
 from engine.progress import Progress
 from engine.project import Project
 from engine.text import phrase, tr, trn
+from engine.text.languages import code_for, load_language
 from engine.workflow.names import RESERVED
 from engine.workflow.opening import open_project
 
@@ -32,6 +33,11 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
         ),
     )
     parser.add_argument("--overwrite", action="store_true", help=tr("replace existing files"))
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help=tr("the language of the document: en, es, id or one that you added; by default, that of the commands"),
+    )
     add_settings(parser, ExportOptions)
     add_settings(parser, Details)
 
@@ -45,8 +51,9 @@ def run(parsed: Namespace, progress: Progress) -> None:
     given = parse_settings(parsed, Details, progress)
     details, remembered = changed_details(project, given), project.manifest.details
     project.manifest = project.manifest.model_copy(update={"details": details})
+    language = load_language(code_for(parsed.language), progress.on_notice) if parsed.language else None
     written = export(
-        project, parsed.name, parsed.file, options, overwrite=parsed.overwrite, progress=progress
+        project, parsed.name, parsed.file, options, overwrite=parsed.overwrite, language=language, progress=progress
     )
     if details != remembered:
         _remember(project.folder, given, progress)

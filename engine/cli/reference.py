@@ -17,7 +17,7 @@ INTRODUCTION = """\
 `scarpline [PROJECT]` opens the window, and `scarpline --example` opens it with the example. Commands print results to
 standard output, and progress and notices to standard error. Bad input exits with status 2 and one message, and leaves
 the project as it was. Ctrl+C stops a command and keeps what was finished. The variable `SCARPLINE_THREADS` limits the
-threads; results do not depend on it.
+threads; results do not depend on it. `SCARPLINE_LANGUAGE` sets the [language](languages.md).
 
 A step first makes what it lacks and remakes what is out of date. Settings that you leave out take their defaults. A
 setting that has no effect, given the others, brings a notice.

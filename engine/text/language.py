@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from gettext import NullTranslations
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,11 @@ class Language:
 
     @cached_property
     def locale(self) -> Locale:
-        return Locale.parse(self.code)
+        """English, for a language whose formats are not known."""
+        try:
+            return Locale.parse(self.code)
+        except UnknownLocaleError:
+            return ENGLISH.locale
 
     @cached_property
     def number_marks(self) -> dict[int, str]:

@@ -1,14 +1,15 @@
-"""The template that translators start from: `python -m engine.text.template scarpline.pot`."""
+"""Every marked text of the source. `python -m engine.text.template` brings our catalogues into line with it."""
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
-from engine import __version__
+from engine.text.catalogue import catalogue_text, forms, read_catalogue
+from engine.text.languages import SHIPPED
 
 ROOT = Path(__file__).parents[2]
 TEXT_ARGUMENTS = {"tr": slice(0, 1), "msg": slice(0, 1), "trn": slice(0, 2), "phrase": slice(1, 3)}
@@ -31,20 +32,26 @@ def literal_texts(function: str, call: ast.Call) -> tuple[str, ...]:
     return tuple(arg.value for arg in given if isinstance(arg, ast.Constant) and isinstance(arg.value, str))
 
 
-def template() -> Catalog:
-    catalogue = Catalog(project="Scarpline", version=__version__, header_comment="# Scarpline's messages.")
-    for path in source_files():
-        calls = marking_calls(ast.parse(path.read_text("utf-8")))
-        for function, call in sorted(calls, key=lambda found: found[1].lineno):
-            if texts := literal_texts(function, call):
-                place = path.relative_to(ROOT).as_posix(), call.lineno
-                catalogue.add(texts if len(texts) > 1 else texts[0], locations=[place])
-    for message in catalogue:
-        # Babel takes "96% of" for a placeholder.
-        message.flags.discard("python-format")
+def template(trees: Iterable[ast.AST]) -> Catalog:
+    catalogue = Catalog()
+    for function, call in (found for tree in trees for found in marking_calls(tree)):
+        if texts := literal_texts(function, call):
+            catalogue.add(texts if len(texts) > 1 else texts[0])
     return catalogue
 
 
+def update_catalogue(path: Path, texts: Catalog) -> None:
+    """A text whose English changed a little keeps its translation, marked fuzzy until someone has checked it."""
+    catalogue = read_catalogue(path)
+    plurals = {message.id[0]: message.id for message in catalogue if message.pluralizable}
+    catalogue.update(texts)
+    for message in catalogue:
+        if message.pluralizable and any(forms(message.string)) and plurals.get(message.id[0]) != message.id:
+            message.flags.add("fuzzy")  # Babel compares only the singular.
+    path.write_bytes(catalogue_text(catalogue, path.stem))
+
+
 if __name__ == "__main__":
-    with Path(sys.argv[1]).open("wb") as file:
-        write_po(file, template())
+    marked = template(ast.parse(path.read_text("utf-8")) for path in source_files())
+    for shipped in sorted(SHIPPED.glob("*.po")):
+        update_catalogue(shipped, marked)
