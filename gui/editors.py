@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy
 
 from engine.text import tr
+from engine.text.typed import as_typed, list_separator, read_number, read_numbers
 from engine.workflow.settings import Setting
 from gui.widgets import ComboBox
 
-# 0,5 has a decimal comma; 1,500 could be read two ways, and is left for the user to say.
-DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 MOST_ROWS = 7
 
 
@@ -34,24 +31,16 @@ class TextEditor(QLineEdit):
         text, setting = self.text().strip(), self._setting
         if not text:
             return None if setting.optional else setting.default
-        if not setting.many:
-            return self._typed(text)
-        words = text.split(",") if setting.value_type is str else re.split(r"[,;]?\s+|;", text)
-        return tuple(self._typed(word.strip()) for word in words if word.strip())
+        if setting.value_type is str:
+            return tuple(filter(None, map(str.strip, text.split(",")))) if setting.many else text
+        # What is no clear number is left for the settings to refuse in their own words.
+        return (read_numbers if setting.many else read_number)(text, whole=setting.value_type is int)
 
     def set_value(self, value: Any) -> None:
         values = value if isinstance(value, tuple | list) else [] if value is None else [value]
-        self.setText(", ".join(f"{each:.12g}" if isinstance(each, float) else str(each) for each in values))
+        words = (as_typed(f"{each:.12g}") if isinstance(each, float) else str(each) for each in values)
+        self.setText((", " if self._setting.value_type is str else list_separator()).join(words))
         self.setCursorPosition(0)  # Long text shows its beginning.
-
-    def _typed(self, text: str) -> Any:
-        """What is no number stays text, for the settings to refuse in their own words."""
-        with suppress(ValueError):
-            if self._setting.value_type is not str:
-                return self._setting.value_type(
-                    text.replace(",", ".") if DECIMAL_COMMA.fullmatch(text) else text
-                )
-        return text
 
 
 class TickEditor(QCheckBox):

@@ -3,8 +3,11 @@
 import re
 
 PACKAGES_WITH_DATA = ("resources", "rasterio", "pyogrio", "docx")
-# Of Babel's thousand locales. An added language needs its own here and its parents, as en_GB needs en_001 and en.
-LOCALES = ("root", "en", "en_001", "en_GB", "es", "es_419", "id")
+# Of Babel's thousand locales: ours, and those that an office is most likely to add. Each needs its parents too.
+LOCALES = (
+    "root", "en", "en_001", "en_GB", "es", r"es_\w+", "id",
+    "bn", "de", "dz", "fil", "fr", "hi", "it", "ms", "ne", "pt", r"pt_\w+", "ru", "si", "th", "tr", "ur", "vi", "zh",
+)  # fmt: skip
 
 UNUSED_MODULES = [
     *("tkinter", "readline", "curses", "pydoc_data", "lib2to3", "distutils", "setuptools", "pkg_resources"),
@@ -37,7 +40,7 @@ UNUSED_FILES = re.compile(
             rf"^babel/locale-data/(?!({'|'.join(LOCALES)})\.dat$|LICENSE)",
             r"^pymupdf_fonts/(?!__init__|FiraGO_(Regular|Bold)\.)",
             r"\.(pyx|pxd|pxi|pyi|h|c|cpp|lib|a|tp)$",
-            r"PySide6/(Qt/)?translations/",
+            r"PySide6/(Qt/)?translations/(?!qtbase_es\.qm)",
             r"PySide6/(Qt/)?plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations)/",
             r"PySide6/(Qt/)?plugins/wayland",
             r"plugins/platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhr|vnc|wayland|direct2d)",

@@ -5,17 +5,16 @@ import io
 import re
 import sys
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from engine import __version__
-from engine.cli.console import console_progress
+from engine.cli.console import console_progress, warn
+from engine.cli.parser_texts import translate_argparse
 from engine.errors import Cancelled, ScarplineError
 from engine.log import log_failure
 from engine.text import msg, set_language, tr
 from engine.text.languages import load_language, wanted_choice
-from engine.cli.parser_texts import translate_argparse
 
 COMMANDS = {
     "new": msg("Start a project from a DEM."),
@@ -81,7 +80,7 @@ def run_command(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    set_language(load_language(wanted_choice(), partial(print, "scarpline:", file=sys.stderr)))
+    set_language(load_language(wanted_choice(), warn))
     translate_argparse()
     parsed = build_parser(arguments).parse_args(arguments)
     try:

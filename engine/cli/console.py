@@ -45,6 +45,10 @@ def say(text: str) -> None:
     print(text)
 
 
+def warn(text: str) -> None:
+    print("scarpline:", text, file=sys.stderr)
+
+
 @contextmanager
 def console_progress() -> Iterator[Progress]:
     global _console

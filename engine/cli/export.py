@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.cli.console import say
+from engine.cli.console import say, warn
 from engine.cli.options import add_project, add_settings, parse_settings
 from engine.errors import InputError, ProjectError
 from engine.exports import Details, ExportOptions, export, is_site_report
@@ -10,7 +10,7 @@ from engine.exports.contents import FORMATS, contents
 from engine.exports.details import changed_details
 from engine.progress import Progress
 from engine.project import Project
-from engine.text import phrase, tr, trn
+from engine.text import ENGLISH, Language, phrase, tr, trn
 from engine.text.languages import code_for, load_language
 from engine.workflow.names import RESERVED
 from engine.workflow.opening import open_project
@@ -36,7 +36,9 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     parser.add_argument(
         "--language",
         metavar="CODE",
-        help=tr("the language of the document: en, es, id or one that you added; by default, that of the commands"),
+        help=tr(
+            "the language of the document: en, es, id or one that you added; by default, that of the commands"
+        ),
     )
     add_settings(parser, ExportOptions)
     add_settings(parser, Details)
@@ -51,9 +53,15 @@ def run(parsed: Namespace, progress: Progress) -> None:
     given = parse_settings(parsed, Details, progress)
     details, remembered = changed_details(project, given), project.manifest.details
     project.manifest = project.manifest.model_copy(update={"details": details})
-    language = load_language(code_for(parsed.language), progress.on_notice) if parsed.language else None
+    language = _language(parsed.language, parsed.file)
     written = export(
-        project, parsed.name, parsed.file, options, overwrite=parsed.overwrite, language=language, progress=progress
+        project,
+        parsed.name,
+        parsed.file,
+        options,
+        overwrite=parsed.overwrite,
+        language=language,
+        progress=progress,
     )
     if details != remembered:
         _remember(project.folder, given, progress)
@@ -70,6 +78,12 @@ def run(parsed: Namespace, progress: Progress) -> None:
         say(tr("Wrote {path}, with {others}.", path=written[0], others=beside))
     else:
         say(tr("Wrote {path}.", path=written[0]))
+
+
+def _language(asked: str | None, file: Path) -> Language | None:
+    if asked:
+        return load_language(code_for(asked), warn)
+    return ENGLISH if file.suffix.lower() == ".csv" else None  # Scripts find its columns by their headings.
 
 
 def _list_contents(project: Project, name: str, options: ExportOptions) -> None:

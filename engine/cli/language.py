@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from engine.cli.console import say
+from engine.cli.console import say, warn
 from engine.progress import Progress
 from engine.text import speaking, tr
 from engine.text.languages import (
@@ -32,5 +32,5 @@ def run(parsed: Namespace, progress: Progress) -> None:
         return
     code = code_for(parsed.code)
     remember_choice(SYSTEM if parsed.code == SYSTEM else code)
-    with speaking(load_language(code, progress.on_notice)):
+    with speaking(load_language(code, warn)):
         say(tr("The window and the commands now use this language: {name}.", name=language_name(code)))

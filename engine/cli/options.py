@@ -1,9 +1,11 @@
 """Command-line options from a declaration of settings."""
 
+import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from engine.errors import InputError
 from engine.imports.csv_table import read_table
 from engine.progress import Progress
 from engine.text import quoted, sentences, tr
@@ -30,7 +32,7 @@ def add_settings(parser: ArgumentParser, settings: type[Settings]) -> None:
             else None
         )
         about = sentences(
-            setting.help, columns, setting.when, tr("Default: {value}.", value=setting.default_text)
+            setting.help, columns, setting.when, tr("Default: {value}.", value=_default_text(setting))
         )
         parser.add_argument(
             setting.option, dest=SETTING + name, default=SUPPRESS, help=about.replace("%", "%%"), **shape
@@ -55,10 +57,30 @@ def _value(setting: Setting, typed: Any) -> Any:
         return read_table(Path(typed), setting)
     if not setting.many:
         return setting.chosen(typed)
+    if setting.value_type is float:
+        _refuse_decimal_commas(setting, typed)
     # A list may be written with commas too, unless it lists names, which can hold commas themselves.
     if setting.choices or setting.value_type is not str:
         return [setting.chosen(part) for word in typed for part in word.split(",") if part]
     return typed
+
+
+def _refuse_decimal_commas(setting: Setting, words: list[str]) -> None:
+    """In `0,5 1,5` the spaces separate the numbers, so the commas cannot."""
+    if len(words) > 1 and (doubtful := [word for word in words if re.fullmatch(r"-?\d+,\d+;?", word)]):
+        raise InputError(
+            tr("{label} cannot be {value}.", label=setting.label, value=doubtful[0]),
+            tr("In a command, write numbers with a decimal point, and put spaces between them."),
+            field=setting.name,
+        )
+
+
+def _default_text(setting: Setting) -> str:
+    """An option's numbers have a decimal point in every language."""
+    values = setting.default if isinstance(setting.default, tuple) else (setting.default,)
+    if not values or any(type(value) not in (int, float) for value in values):
+        return setting.default_text
+    return f"{' '.join(f'{value:.10g}' for value in values)} {setting.unit}".strip().replace(" °", "°")
 
 
 def _placeholder(setting: Setting) -> str:

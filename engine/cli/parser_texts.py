@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from engine.text import ENGLISH, msg, tr
+from engine.text import ENGLISH, msg
 from engine.text.language import current_language
 
 # argparse fills in the values, so each placeholder stands for one of its own.
@@ -12,7 +12,9 @@ TEXTS = {
     "positional arguments": msg("arguments"),
     "options": msg("options"),
     "show this help message and exit": msg("show this help, and exit"),
-    "%(prog)s: error: %(message)s\n": msg("{command}: error: {problem}", command="%(prog)s", problem="%(message)s\n"),
+    "%(prog)s: error: %(message)s\n": msg(
+        "{command}: error: {problem}", command="%(prog)s", problem="%(message)s\n"
+    ),
     "argument %(argument_name)s: %(message)s": msg(
         "argument {name}: {problem}", name="%(argument_name)s", problem="%(message)s"
     ),

@@ -6,7 +6,7 @@ from engine.cli.console import say
 from engine.cli.options import add_project
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.text import Words, tr
+from engine.text import ENGLISH, Words, speaking, tr
 from engine.workflow.as_json import item_record, project_record
 from engine.workflow.opening import open_project
 from engine.workflow.registry import describe
@@ -20,11 +20,14 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     project = open_project(parsed.project, read_only=True)
-    stale = project.stale()
     if parsed.json:
-        record = item_record(project, project[parsed.name], stale) if parsed.name else project_record(project)
+        one = project[parsed.name] if parsed.name else None
+        with speaking(ENGLISH):  # Programs read these values.
+            record = item_record(project, one, project.stale()) if one else project_record(project)
         say(json.dumps(record, indent=2, ensure_ascii=False))
-    elif parsed.name:
+        return
+    stale = project.stale()
+    if parsed.name:
         item = project[parsed.name]
         say(as_text(project, item, stale.get(item.name)))
         for notice in describe(project, item).notices:

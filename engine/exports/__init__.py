@@ -1,19 +1,18 @@
 """Items, the map sheet, the report and the hand-over folder as files. The extension picks the format."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from engine.exports.contents import DOCUMENTS, PICTURES, TABLES, choose, format_of, wrong_format
 from engine.exports.delivery import Delivery, ExistsError, delivering
 from engine.exports.items import write_content
+from engine.exports.language import written_in
 from engine.exports.options import Details, ExportOptions
 from engine.exports.results import OutOfDateError, as_saved, main_subject, require_current
 from engine.progress import SILENT, Progress
 from engine.project import Project
-from engine.text import Language, Phrase, speaking, tr
-from engine.text.language import current_language
+from engine.text import Language, tr
 
 __all__ = [
     "SITE_FORMATS",
@@ -57,8 +56,8 @@ def export(
         raise wrong_format(name, target, SITE_FORMATS)
     progress = progress.part(0, 1, tr("Exporting {file}", file=target.name))
     delivering_to = delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress)
-    with delivering_to as delivery, _written_in(language, progress) as writing:
-        _write(project, name, target, delivery, options, writing)
+    with delivering_to as delivery:
+        written_in(language, partial(_write, project, name, target, delivery, options), progress)
         progress.update(1.0)
     return delivery.delivered
 
@@ -66,19 +65,6 @@ def export(
 def is_site_report(project: Project, name: str, options: ExportOptions) -> bool:
     """An item may be named `site` too, and is meant unless a place is given."""
     return name == "site" and bool(options.at or options.sites or not project.get(name))
-
-
-@contextmanager
-def _written_in(language: Language | None, progress: Progress) -> Iterator[Progress]:
-    """Notices are for the one who exports, and keep that person's language."""
-    own = current_language()
-
-    def tell(notice: Phrase) -> None:
-        with speaking(own):
-            progress.on_notice(notice)
-
-    with speaking(language or own):
-        yield replace(progress, on_notice=tell)
 
 
 def _write(

@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.exports.contents import best_layer, format_of
 from engine.exports.details import Letterhead, letterhead
 from engine.exports.hand_edits import hand_edits
+from engine.exports.language import written_in
 from engine.exports.options import ExportOptions
 from engine.exports.places import Place, chosen_place, framed
 from engine.exports.results import main_subject, require_current, with_ancestors
@@ -24,7 +25,7 @@ from engine.io.raster import Raster
 from engine.north import compass_at
 from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project
-from engine.text import sentences, tr
+from engine.text import Language, sentences, tr
 from engine.text.phrases.exports import CROPPED
 from engine.workflow.kinds import DEM, ZONING, Group, kind_of
 
@@ -54,14 +55,22 @@ def write_sheet(
 
 
 def preview_sheet(
-    project: Project, options: ExportOptions, pixels: int, progress: Progress = SILENT
+    project: Project,
+    options: ExportOptions,
+    pixels: int,
+    progress: Progress = SILENT,
+    language: Language | None = None,
 ) -> Preview:
     """The sheet as a picture whose longer side has `pixels`."""
     item = project[options.map] if options.map else main_subject(project)
     dpi = _dpi(options, pixels)
-    with themed():
-        sheet, plan = compose_sheet(project, item, None, options, progress)
-        picture = save(draw_sheet(sheet, plan, dpi=dpi, progress=progress), ".png", dpi, progress)
+
+    def draw(progress: Progress) -> tuple[bytes, SheetLayout]:
+        with themed():
+            sheet, plan = compose_sheet(project, item, None, options, progress)
+            return save(draw_sheet(sheet, plan, dpi=dpi, progress=progress), ".png", dpi, progress), plan
+
+    picture, plan = written_in(language, draw, progress)
     caption = (
         tr("{paper} landscape, 1:{scale:,}.", paper=options.paper, scale=plan.scale)
         if plan.landscape

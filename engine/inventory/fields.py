@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.inventory.dates import Order, date_fields, iso_text, read_date, read_years
 from engine.inventory.months import folded
 from engine.text import msg, tr
+from engine.text.typed import UnclearNumber, read_number
 
 DATE, NOTES, PHOTOS = "date", "notes", "photos"
 LABELS = {
@@ -87,18 +88,17 @@ def typed_value(field: str, kind: str, text: str) -> str | int | float | None:
     if kind.startswith("TEXT"):
         return text
     if kind == "BOOLEAN":
-        if text.lower() not in ("yes", "no", "true", "false", "1", "0"):
+        yes, no = (tr("yes").lower(), "yes", "true", "1"), (tr("no").lower(), "no", "false", "0")
+        if text.lower() not in yes + no:
             raise InputError(
                 tr("{field} cannot be {text}.", field=field, text=text), tr("Write yes or no."), field=field
             )
-        return int(text.lower() in ("yes", "true", "1"))
+        return int(text.lower() in yes)
     whole = "INT" in kind
-    try:
-        # 1,234 is a thousand to some and one to others.
-        plain = text if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text) else text.replace(",", ".")
-        number = int(plain) if whole else float(plain)
-    except ValueError:
-        number = math.nan
+    number = read_number(text, whole=whole)
+    if isinstance(number, UnclearNumber):
+        raise InputError(tr("{field} cannot be {text}.", field=field, text=text), number.remedy, field=field)
+    number = math.nan if isinstance(number, str) else number
     bits = {"TINYINT": 7, "SMALLINT": 15, "MEDIUMINT": 31}.get(kind, 63)
     if not abs(number) < (2**bits if whole else math.inf):
         if not whole:

@@ -64,7 +64,10 @@ def compile_catalogue(path: Path) -> tuple[bytes, list[str]]:
     """As a `.mo` file, less the unfinished entries. Also the English of each entry that cannot be filled in."""
     catalogue, faulty = read_catalogue(path), []
     for message in [message for message in catalogue if message.id]:
-        finished = all(forms(message.string)) and not message.fuzzy
+        # A third form, such as Spanish has for millions, may be left out.
+        finished = all(forms(message.string)[:2]) and not message.fuzzy
+        if finished and message.pluralizable:
+            message.string = [form or forms(message.string)[1] for form in forms(message.string)]
         if finished and not can_be_filled(message):
             faulty.append(shortened(forms(message.id)[0], 60))
         if not (finished and can_be_filled(message)):
@@ -88,7 +91,9 @@ def can_be_filled(message: Message) -> bool:
     english = [*forms(message.id), "{count} {count:,}" if message.pluralizable else ""]
     allowed = set().union(*map(placeholders, english))
     try:
-        return not any(re.search(r"\{\w*!", text) or placeholders(text) - allowed for text in forms(message.string))
+        return not any(
+            re.search(r"\{\w*!", text) or placeholders(text) - allowed for text in forms(message.string)
+        )
     except ValueError:  # An unmatched brace.
         return False
 
@@ -98,6 +103,8 @@ def keeps_placeholders(message: Message) -> bool:
     if not can_be_filled(message):
         return False
     english, translated = forms(message.id), forms(message.string)
-    if len(translated) > 1 and placeholders(english[0]) - placeholders(translated[0]) - placeholders("{count}{count:,}"):
+    if len(translated) > 1 and placeholders(english[0]) - placeholders(translated[0]) - placeholders(
+        "{count}{count:,}"
+    ):
         return False
     return placeholders(english[-1]) <= placeholders(translated[-1])

@@ -57,7 +57,9 @@ def remember_choice(choice: str) -> None:
         own_folder().mkdir(parents=True, exist_ok=True)
         (own_folder() / "chosen.txt").write_text(choice, "utf-8")
     except OSError as error:
-        raise InputError(tr("The choice of language cannot be saved in {path}.", path=own_folder())) from error
+        raise InputError(
+            tr("The choice of language cannot be saved in {path}.", path=own_folder())
+        ) from error
 
 
 def wanted_choice() -> str:
@@ -86,7 +88,9 @@ def load_language(choice: str, tell: Callable[[str], object]) -> Language:
         if code == "en":
             return ENGLISH
         names = dict.fromkeys((f"{code}.po", f"{code.partition('_')[0]}.po"))
-        paths = [path for name in names for folder in (own_folder(), SHIPPED) if (path := folder / name).exists()]
+        paths = [
+            path for name in names for folder in (own_folder(), SHIPPED) if (path := folder / name).exists()
+        ]
         catalogue = NullTranslations()
         for path in paths:
             catalogue.add_fallback(_translations(path, tell))

@@ -1,12 +1,10 @@
 """Every marked text of the source. `python -m engine.text.template` brings our catalogues into line with it."""
 
 import ast
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.pofile import write_po
 
 from engine.text.catalogue import catalogue_text, forms, read_catalogue
 from engine.text.languages import SHIPPED

@@ -22,7 +22,11 @@ class UnclearNumber:
 
     @property
     def remedy(self) -> str:
-        return tr("It can mean '{first}' or '{second}'. Write one of these.", first=self.meanings[0], second=self.meanings[1])
+        return tr(
+            "It can mean '{first}' or '{second}'. Write one of these.",
+            first=self.meanings[0],
+            second=self.meanings[1],
+        )
 
 
 def decimal_mark() -> str:

@@ -6,9 +6,12 @@ from typing import Any
 from pydantic_core import ErrorDetails
 
 from engine.text import tr
+from engine.text.typed import UnclearNumber
 
 
 def remedy_for(error: ErrorDetails, choices: Sequence[Any]) -> str:
+    if isinstance(error["input"], UnclearNumber):
+        return error["input"].remedy
     context = error.get("ctx", {})
     match error["type"]:
         case "value_error":  # One of our own validators, which has worded it.

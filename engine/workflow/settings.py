@@ -14,6 +14,7 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.text import Words, msg, number, quoted, tr
 from engine.text.phrases.settings import NO_EFFECT
+from engine.text.typed import list_separator
 from engine.workflow.setting_remedies import remedy_for
 
 AUTOMATIC = msg("automatic")
@@ -79,7 +80,7 @@ class Setting:
         if self.columns:
             return ", ".join(f"({self._row_text(dict(row))})" for row in value)
         if isinstance(value, tuple | list):
-            return ", ".join(map(self.text, value))
+            return (list_separator() if self.value_type is float else ", ").join(map(self.text, value))
         if isinstance(value, bool):
             return tr("yes") if value else tr("no")
         if isinstance(value, int | float):

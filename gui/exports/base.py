@@ -17,9 +17,10 @@ from engine.exports.contents import DOCUMENTS, FORMATS, PICTURES, TABLES, format
 from engine.io.printable import file_stem
 from engine.offline import users_network_settings
 from engine.progress import Progress
-from engine.text import tr, trn
+from engine.text import Words, speaking, tr, trn
 from engine.workflow.runner import update
 from gui import dialogs
+from gui.exports.language import documents_language
 from gui.forms import SettingsForm
 from gui.panels import Panel
 from gui.widgets import button, column, framed, label, reveal, row
@@ -55,7 +56,9 @@ class ExportPanel(Panel):
         self.datum_form: SettingsForm | None = None
         self._asking: Order
 
-    def save_as(self, name: str, stem: str, formats: Sequence[str], options: ExportOptions) -> None:
+    def save_as(self, name: str, stem: Words, formats: Sequence[str], options: ExportOptions) -> None:
+        with speaking(documents_language()):
+            stem = str(stem)
         filters = ";;".join(f"{FORMATS[suffix]} (*{suffix})" for suffix in formats)
         if chosen := dialogs.choose_save_file(self, tr("Export"), file_stem(stem) + formats[0], filters):
             target = chosen if format_of(chosen) in FORMATS else chosen.with_name(chosen.name + formats[0])
@@ -64,6 +67,7 @@ class ExportPanel(Panel):
 
     def start(self, order: Order) -> None:
         project, notices = self.ws.project, list[str]()
+        language = documents_language(notices.append)
         if self.datum_form:
             self.datum_form.clear_error()
             order = replace(order, options=order.options.model_copy(update=self.datum_form.values()))
@@ -81,6 +85,7 @@ class ExportPanel(Panel):
                 order.target,
                 order.options,
                 overwrite=order.overwrite,
+                language=language,
                 progress=exporting,
             )
 

@@ -13,10 +13,11 @@ from engine.exports import Details
 from engine.exports.details import LONGEST, changed_details, default_title, logo_of
 from engine.text import tr
 from gui import dialogs
+from gui.exports.language import DocumentsLanguageBox
 from gui.exports.office import edit_office_text
 from gui.forms import SettingsForm
 from gui.panels import Panel
-from gui.widgets import button, row
+from gui.widgets import button, labelled, row
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -38,6 +39,8 @@ class DetailsPanel(Panel):
             field.setCursorPosition(0)
             field.editingFinished.connect(self._save)
         self._remove = button(tr("Remove"), lambda: self._save(logo=""))
+        self.language = DocumentsLanguageBox()
+        self.body.addWidget(labelled(tr("Language"), self.language))
         self.body.addWidget(self.form)
         self.body.addWidget(
             row(button(tr("Your text and sources…"), lambda: edit_office_text(ws, self)), None)

@@ -10,7 +10,7 @@ from engine.exports.contents import GLOBE, best_layer
 from engine.exports.details import name_of
 from engine.exports.results import main_subject
 from engine.io.printable import file_stem
-from engine.text import tr
+from engine.text import msg, tr
 from engine.workflow.kinds import MAP
 from gui import dialogs
 from gui.exports.base import ExportPanel, Order
@@ -62,7 +62,7 @@ class DocumentsPanel(ExportPanel):
 
     def save_report(self, suffix: str) -> None:
         self.save_as(
-            "report", tr("{project} report", project=name_of(self.ws.project)), (suffix,), ExportOptions()
+            "report", msg("{project} report", project=name_of(self.ws.project)), (suffix,), ExportOptions()
         )
 
     def save_map(self) -> None:
@@ -71,7 +71,7 @@ class DocumentsPanel(ExportPanel):
 
     def save_atlas(self) -> None:
         self.save_as(
-            "atlas", tr("{project} atlas", project=name_of(self.ws.project)), (".pdf",), ExportOptions()
+            "atlas", msg("{project} atlas", project=name_of(self.ws.project)), (".pdf",), ExportOptions()
         )
 
     def save_for_phones(self) -> None:

@@ -15,9 +15,10 @@ from engine.exports.details import name_of
 from engine.exports.results import main_subject
 from engine.progress import Progress
 from engine.project import Item, Project
-from engine.text import sentences, tr
+from engine.text import Language, msg, sentences, tr
 from gui import theme
 from gui.exports.base import ExportPanel
+from gui.exports.language import documents_language
 from gui.forms import SettingsForm
 from gui.jobs import Latest
 from gui.widgets import ComboBox, button, column, label, labelled, row
@@ -118,7 +119,9 @@ class SheetPanel(ExportPanel):
 
     def save_atlas(self) -> None:
         if options := self._options():
-            self.save_as("atlas", tr("{project} atlas", project=name_of(self.ws.project)), (".pdf",), options)
+            self.save_as(
+                "atlas", msg("{project} atlas", project=name_of(self.ws.project)), (".pdf",), options
+            )
 
     def show_error(self, error: ScarplineError) -> None:
         typing_in = self.focusWidget()
@@ -154,10 +157,10 @@ class SheetPanel(ExportPanel):
         self._pause.start()
 
     def _draw(self) -> None:
-        project = self.ws.project
+        project, language = self.ws.project, documents_language()
         if options := self._options():
             self._drawing.run(
-                lambda progress: _preview(project, options, progress), self._drawn, self._no_preview
+                lambda progress: _preview(project, options, language, progress), self._drawn, self._no_preview
             )
 
     def _drawn(self, preview: Preview) -> None:
@@ -187,10 +190,10 @@ class SheetPanel(ExportPanel):
             dialog.open()
 
 
-def _preview(project: Project, options: ExportOptions, progress: Progress) -> Preview:
+def _preview(project: Project, options: ExportOptions, language: Language, progress: Progress) -> Preview:
     from engine.exports.sheet import preview_sheet  # loads matplotlib, off the GUI thread
 
-    return preview_sheet(project, options, PREVIEW_PIXELS, progress)
+    return preview_sheet(project, options, PREVIEW_PIXELS, progress, language)
 
 
 def _district_names(project: Project) -> list[str]:

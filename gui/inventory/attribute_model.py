@@ -10,7 +10,7 @@ from engine.editing import Editor
 from engine.editing.search import find_landslides, in_order
 from engine.inventory.edits import Features
 from engine.text import msg
-from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, typed_text
+from gui.results.tables import LEFT, RIGHT, TOP, Index, Role, cell_text
 from gui.widgets import plain_tip
 
 OWN_COLUMNS = (msg("Landslide"), msg("Area (m²)"))
@@ -21,10 +21,10 @@ EDITABLE = FIXED | Qt.ItemFlag.ItemIsEditable
 def value_text(value: Any, kind: str) -> str:
     """A value of a field of the SQL type `kind`, as it would be typed."""
     if value is not None and kind == "BOOLEAN":
-        return typed_text(bool(value))
+        return cell_text(bool(value))
     if isinstance(value, str) and kind == "DATETIME":
         return value.removesuffix(".000").removesuffix("T00:00:00")
-    return typed_text(value)
+    return cell_text(value)
 
 
 class AttributeModel(QAbstractTableModel):

@@ -13,6 +13,7 @@ from engine.steps.classify.settings import ClassifySettings
 from engine.steps.overlay.layers import class_ratings, require_rated
 from engine.steps.overlay.settings import Rating
 from engine.text import tr
+from engine.text.typed import as_typed
 from engine.training.edited import FACTOR_KINDS, edit_of, title_for
 from engine.training.profile import FactorProfile
 from engine.workflow.kinds import CATEGORY
@@ -156,7 +157,10 @@ def _listed(item: Item | None, ratings: Ratings) -> list[tuple[str, Any, Any]]:
     """The text, key and rating of each row."""
     if not _is_by_class(ratings):
         ends = [*ratings, None][1:]
-        return [(span_text(low, high), low, ratings[low]) for low, high in zip(ratings, ends, strict=True)]
+        return [
+            (as_typed(span_text(low, high)), low, ratings[low])
+            for low, high in zip(ratings, ends, strict=True)
+        ]
     if item and CATEGORY.holds(item):
         found = class_ratings(item, ratings)
         return [(key, key, found[key]) for key in _labels(item)]

@@ -24,12 +24,9 @@ WIDEST_COLUMN = 340
 MEASURED_ROWS = 40
 
 
-def typed_text(value: Any) -> str:
-    """As it is typed into a field, which is the same in every language."""
+def _plain_text(value: Any) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, float | np.floating):
@@ -40,10 +37,10 @@ def typed_text(value: Any) -> str:
 
 
 def cell_text(value: Any) -> str:
-    """As it is read."""
+    """As the reader would write it."""
     if isinstance(value, bool | np.bool_):
         return tr("yes") if value else tr("no")
-    text = typed_text(value)
+    text = _plain_text(value)
     if text and isinstance(value, float | np.floating):
         return number(float(text), f".{len(text.partition('.')[2])}f")
     return text

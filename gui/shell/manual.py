@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSplitter, QTextBrowser, QWidget
 
 from engine.text import tr
+from engine.text.language import current_language
 from gui import theme
 from gui.widgets import column, for_font, icon_button, resize_on_screen, row
 from resources import manual_folder
@@ -42,7 +43,7 @@ class Manual(QWidget):
         paths = sorted(
             manual_folder().glob("*.md"), key=lambda path: ((*ORDER, path.stem).index(path.stem), path.stem)
         )
-        self._texts = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+        self._texts = {path.stem: _in_readers_language(path) for path in paths}
         self.page = ""
         self._visited: list[str] = []
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
@@ -140,6 +141,12 @@ class Manual(QWidget):
                 _rule(frame)
         editing.endEditBlock()
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+def _in_readers_language(page: Path) -> str:
+    """A translated page lies one folder down, and its links lead back up."""
+    translated = page.parent / current_language().code.partition("_")[0] / page.name
+    return (translated if translated.is_file() else page).read_text("utf-8").replace("](../", "](")
 
 
 def _space(block: QTextBlock) -> None:

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from engine.text import msg, tr
 from gui import dialogs, theme
+from gui.shell.language import language_choices
 from gui.shell.notices import AboutDialog
 from gui.shell.start import recent_projects
+from gui.shell.translation import TranslationDialog
 from gui.widgets import plain_caption
 
 MENUS = {
@@ -21,7 +23,7 @@ MENUS = {
     "help": msg("&Help"),
 }
 THEME = "theme"
-THEMES = {"system": msg("As the &system"), "light": msg("&Light"), "dark": msg("&Dark")}
+THEMES = {"system": msg("Same as the &system"), "light": msg("&Light"), "dark": msg("&Dark")}
 
 
 def chosen_theme() -> str:
@@ -32,10 +34,11 @@ def chosen_theme() -> str:
 class MenuBar(QMenuBar):
     new_wanted, open_wanted, example_wanted, close_wanted = Signal(), Signal(), Signal(), Signal()
     project_chosen, files_chosen, theme_chosen = Signal(object), Signal(object), Signal(str)
+    language_chosen = Signal(str)
     manual_wanted = Signal(object)
     """A page, or None for the one that suits what is on show."""
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, language: str) -> None:
         super().__init__(window)
         self.menus = {key: self.addMenu(str(title)) for key, title in MENUS.items()}
         file, edit, view, tools, help_menu = self.menus.values()
@@ -56,6 +59,13 @@ class MenuBar(QMenuBar):
             action = group.addAction(_add(themes, str(text), partial(self.theme_chosen.emit, choice)))
             action.setCheckable(True)
             action.setChecked(choice == chosen_theme())
+        self.languages = view.addMenu(tr("&Language"))
+        for choice, name in language_choices().items():
+            action = _add(self.languages, name, partial(self.language_chosen.emit, choice))
+            action.setCheckable(choice == language)
+            action.setChecked(choice == language)
+        self.languages.addSeparator()
+        _add(self.languages, tr("Correct or add a translation…"), lambda: TranslationDialog(window).open())
         _add(help_menu, tr("Help on this &step"), partial(self.manual_wanted.emit, None), "F1", "help")
         _add(help_menu, tr("&Tutorial"), partial(self.manual_wanted.emit, "tutorial"))
         _add(help_menu, tr("The window and its &keys"), partial(self.manual_wanted.emit, "window"))

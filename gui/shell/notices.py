@@ -11,6 +11,9 @@ from gui import theme
 from gui.widgets import Expander, button, column, label, resize_on_screen, row
 from resources import FOLDER
 
+MACHINE_MADE = msg(
+    "The Spanish and Indonesian translations are machine-made. They have not been reviewed by a geologist."
+)
 UNPACKAGED = msg(
     "This copy runs from Python. The licence of each library that it uses is installed with that library.\n\n"
     "Qt and PySide6 are used under the GNU Lesser General Public License, version 3."
@@ -32,8 +35,8 @@ class FailureDialog(QDialog):
         layout.addWidget(
             label(
                 tr(
-                    "Finished work is saved, and you can carry on. If it happens again, "
-                    "send the log to whoever supports Scarpline in your office."
+                    "Finished work is saved, and you can continue. If it happens again, "
+                    "send the log to the person who supports Scarpline in your office."
                 )
             )
         )
@@ -85,6 +88,7 @@ class AboutDialog(QDialog):
                 )
             )
         )
+        layout.addWidget(label(MACHINE_MADE))
         layout.addWidget(label(tr("Licences of the libraries"), "heading"))
         layout.addWidget(self.licences, 1)
         layout.addWidget(row(None, button(tr("Close"), self.accept, primary=True)))

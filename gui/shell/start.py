@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 from engine import __version__
 from engine.text import tr
 from gui import theme
-from gui.widgets import column, for_font, icon_button, label, plain_tip, row
+from gui.shell.language import language_choices
+from gui.widgets import ComboBox, column, for_font, icon_button, label, plain_tip, row
 
 RECENT, MOST_RECENT = "files/recent", 8
 PAGE_WIDTH = 780
@@ -57,9 +58,9 @@ class CentredPage(QScrollArea):
 
 class StartPage(CentredPage):
     example_wanted, new_wanted, open_wanted = Signal(), Signal(), Signal()
-    project_chosen = Signal(object)
+    project_chosen, language_chosen = Signal(object), Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
         super().__init__(PAGE_WIDTH)
         layout = self.body
         logo = QLabel()
@@ -69,18 +70,17 @@ class StartPage(CentredPage):
         heading = column(names, spacing=0)
         heading.addWidget(label("Scarpline", "display", wrap=False))
         heading.addWidget(
-            label(
-                tr("From a DEM and mapped landslides to a susceptibility map that you can defend."),
-                "muted",
-                wrap=False,
-            )
+            label(tr("Map landslides, test a susceptibility model, and zone your area."), "muted")
         )
-        layout.addWidget(row(logo, names, None))
+        heads = QHBoxLayout()
+        heads.addWidget(logo)
+        heads.addWidget(names, 1)
+        layout.addLayout(heads)
         layout.addSpacing(18)
         self.example_button = _card(
             "map",
             tr("Open the example"),
-            tr("A synthetic valley with everything in place. Press Next to reach a map."),
+            tr("A synthetic valley with all its data. Press Next on each page to make a map."),
             self.example_wanted.emit,
         )
         self.new_button = _card(
@@ -92,7 +92,7 @@ class StartPage(CentredPage):
         self.open_button = _card(
             "open",
             tr("Open a project"),
-            tr("A project is one folder, which may come on a USB stick."),
+            tr("Continue your work, or a colleague's. A project is one folder."),
             self.open_wanted.emit,
         )
         layout.addWidget(row(self.example_button, self.new_button, self.open_button))
@@ -105,21 +105,23 @@ class StartPage(CentredPage):
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.itemActivated.connect(self._choose)
         self.recent.itemClicked.connect(self._choose)
-        self.recent.addAction(tr("Take off this list"), self._forget)
+        self.recent.addAction(tr("Remove from this list"), self._forget)
         self.recent.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._none = label(tr("None yet. Projects that you open will be listed here."), "muted")
         for widget in (self.recent, self._none):
             layout.addWidget(widget)
         layout.addSpacing(10)
-        layout.addWidget(
-            label(
-                tr(
-                    "Version {version}. Press F1 for the manual. Scarpline never uses the network.",
-                    version=__version__,
-                ),
-                "muted",
-            )
+        self.language = ComboBox()
+        self.language.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.language.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.language.setAccessibleName(tr("Language"))
+        self.language.set_choices(language_choices(), language)
+        self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
+        version = tr(
+            "Version {version}. Press F1 for the manual. Scarpline never uses the network.",
+            version=__version__,
         )
+        layout.addWidget(row(label(version, "muted"), self.language))
 
     def showEvent(self, event: object) -> None:
         self._list_recent()

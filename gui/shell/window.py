@@ -16,9 +16,11 @@ from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
 from engine.text import tr
+from engine.text.languages import remember_choice, wanted_choice
 from gui import dialogs, theme
 from gui.jobs import Jobs
 from gui.shell.folders import projects_folder, unused_folder
+from gui.shell.language import use_language
 from gui.shell.loading import Loader
 from gui.shell.manual import Manual
 from gui.shell.menus import THEME, MenuBar, chosen_theme
@@ -56,32 +58,10 @@ class MainWindow(QMainWindow):
         self.jobs, self.loader, self._collector = Jobs(self), Loader(self), Collector(self)
         self._after_jobs: Callable[[], object] | None = None
         self.opening = False
-        self.banner, self.status, self._pages = Banner(), StatusBar(self.jobs), QStackedWidget()
-        self.start_page = StartPage()
         self.new_page: NewProjectPage | None = None
-        self._pages.addWidget(self.start_page)
-        centre = QWidget()
-        layout = column(centre, spacing=0)
-        layout.addWidget(self.banner)
-        layout.addWidget(self._pages, 1)
-        self.setCentralWidget(centre)
-        self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self._bar = MenuBar(self)
-        self.menus = self._bar.menus
-        self.setMenuBar(self._bar)
-        self.jobs.failed.connect(self.banner.show_error)
         self.jobs.changed.connect(self._jobs_changed)
-        for source in (self.start_page, self._bar):
-            source.example_wanted.connect(self.open_example)
-            source.new_wanted.connect(self.new_project)
-            source.open_wanted.connect(self.choose_project)
-            source.project_chosen.connect(self.open_project)
-        self._bar.close_wanted.connect(self.leave_project)
-        self._bar.files_chosen.connect(self.take_files)
-        self._bar.theme_chosen.connect(self.choose_theme)
-        self._bar.manual_wanted.connect(self.show_manual)
-        self._show(self.start_page)
+        self._furnish(wanted_choice())
         saved = settings.value(GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             resize_on_screen(self, USUAL_SIZE)
@@ -150,6 +130,8 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.ws)
         self._show(self.ws)
         self.ws.wizard.setFocus()
+        while self._language_problems:  # Opening the project has hidden them.
+            self.banner.show_error(self._language_problems.pop())
 
     def close_project(self) -> None:
         """No job may be running."""
@@ -175,6 +157,23 @@ class MainWindow(QMainWindow):
     def choose_theme(self, choice: str) -> None:
         QSettings().setValue(THEME, choice)
         theme.set_theme(choice)
+
+    def choose_language(self, choice: str) -> None:
+        """The window is built again, and its project opens where it was."""
+
+        def switch() -> None:
+            folder = self.ws and self.ws.project.folder
+            remember_choice(choice)
+            self.close_project()
+            for old in filter(None, (self.manual, self.failure)):
+                old.deleteLater()
+            self.manual = self.failure = None
+            self._furnish(choice)
+            if folder:
+                self.open_project(folder)
+
+        if not self.opening:
+            self._when_idle(partial(post, switch))
 
     def take_files(self, paths: Sequence[Path]) -> None:
         """Open a project, begin one from a DEM, or add to the open one."""
@@ -227,6 +226,37 @@ class MainWindow(QMainWindow):
         QSettings().sync()
         self._collector.stop()
 
+    def _furnish(self, choice: str) -> None:
+        """Build all that has text, in this language. Qt deletes what is replaced."""
+        self._language_problems: list[ScarplineError] = []
+        use_language(choice, self, self._language_problems.append)
+        self.banner, self.status, self._pages = Banner(), StatusBar(self.jobs), QStackedWidget()
+        self.start_page = StartPage(choice)
+        self._pages.addWidget(self.start_page)
+        centre = QWidget()
+        layout = column(centre, spacing=0)
+        layout.addWidget(self.banner)
+        layout.addWidget(self._pages, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self._bar = MenuBar(self, choice)
+        self.menus = self._bar.menus
+        self.setMenuBar(self._bar)
+        self.jobs.failed.connect(self.banner.show_error)
+        for source in (self.start_page, self._bar):
+            source.example_wanted.connect(self.open_example)
+            source.new_wanted.connect(self.new_project)
+            source.open_wanted.connect(self.choose_project)
+            source.project_chosen.connect(self.open_project)
+            source.language_chosen.connect(self.choose_language)
+        self._bar.close_wanted.connect(self.leave_project)
+        self._bar.files_chosen.connect(self.take_files)
+        self._bar.theme_chosen.connect(self.choose_theme)
+        self._bar.manual_wanted.connect(self.show_manual)
+        self._show(self.start_page)
+        for problem in self._language_problems:
+            self.banner.show_error(problem)
+
     def _open(self, title: str, work: Callable[[Progress], Project]) -> None:
         def start() -> None:
             self.status.text.clear()
@@ -249,7 +279,7 @@ class MainWindow(QMainWindow):
     def _when_idle(self, act: Callable[[], object]) -> None:
         """Act at once or, if the user agrees to stop the running job, once it has stopped."""
         job = self.jobs.running
-        detail = tr("Finished results are kept. What is under way will be lost.")
+        detail = tr("Finished results are kept. Unfinished work will be lost.")
         if (
             job
             and not job.cancelled
