@@ -11,7 +11,9 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine import __version__
+from engine.text.languages import wanted_choice
 from gui import theme
+from gui.shell.language import use_language
 
 EXAMPLE = "--example"
 
@@ -47,7 +49,7 @@ def run_window(arguments: Sequence[str]) -> int:
     application.processEvents()
     from gui.shell.window import MainWindow  # takes seconds from a cold disk
 
-    window = MainWindow()
+    window = MainWindow(use_language(wanted_choice()))
     sys.excepthook = window.report_failure
     window.show()
     splash.close()

@@ -10,7 +10,9 @@ from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.text import tr, trn
+from engine.text.languages import wanted_choice
 from gui.app import make_application
+from gui.shell.language import use_language
 from gui.shell.window import MainWindow
 from gui.threads import Latest
 from gui.wizard.page import PAGES
@@ -51,7 +53,7 @@ def inspect_window(folder: Path) -> int:
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder.parent))
     sys.excepthook = note
-    window = MainWindow()
+    window = MainWindow(use_language(wanted_choice()))
     window.jobs.failed.connect(lambda error: note(type(error), error, None))
     window.show()
     if not window.fontMetrics().inFont("a"):

@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -41,3 +42,27 @@ def hills(tmp_path):
 
     with create_project(tmp_path / "hills", raster_file(tmp_path / "hills.tif", heights())) as project:
         yield project
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_files_of_the_user(tmp_path_factory):
+    """No choice or translation on this machine changes a test, and no test changes them."""
+    folder = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("user_config_path", "user_cache_path"):
+            patch.setattr(f"engine.text.languages.{name}", lambda *_, name=name, **__: folder / name)
+        yield
+
+
+@pytest.fixture
+def translations(tmp_path, monkeypatch):
+    """Empty folders in place of the catalogues that ship and of the office's own."""
+    from engine.text import ENGLISH, languages, set_language
+
+    monkeypatch.setattr(languages, "SHIPPED", tmp_path / "shipped")
+    monkeypatch.setattr(languages, "user_config_path", lambda *_, **__: tmp_path)
+    folders = SimpleNamespace(shipped=languages.SHIPPED, own=languages.own_folder())
+    for folder in vars(folders).values():
+        folder.mkdir()
+    yield folders
+    set_language(ENGLISH)

@@ -1,5 +1,6 @@
 """Projects saved by earlier releases open whole. Their archives are never remade."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -17,9 +18,12 @@ from engine.exports.results import as_saved
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
+from engine.project.earlier_english import as_phrase
 from engine.workflow.opening import open_project
 from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step, update
+from resources import FOLDER
+from tests.pseudo_language import pseudo_language, unmarked
 from tests.saved_project import ARCHIVES, unpacked
 
 
@@ -113,3 +117,21 @@ def test_old_results_are_not_credited_with_todays_methods(saved, monkeypatch):
     )
     assert not re.findall(rf".{{0,80}}(?:{claims}).{{0,30}}", "\n".join(said), re.IGNORECASE)
     assert "of the area contains" in describe(saved, saved["model"]).verdict
+
+
+def test_no_stored_english_is_left(saved):
+    for item in saved.items:
+        texts = [*item.notices, *(layer.title for layer in item.layers)]
+        for style in (layer.style for layer in item.layers if item.kind != "category"):
+            texts += [*(style.ends or ()), *(category.label for category in style.classes)]
+        with pseudo_language():
+            said = [str(text) for text in texts]
+        assert not unmarked(said, {one.name for one in saved.items}), item.name
+
+
+def test_each_earlier_sentence_gives_a_phrase_that_can_be_said():
+    for english, (key, *_) in json.loads((FOLDER / "format-1-english.json").read_bytes()).items():
+        found = as_phrase(re.sub(r"\{[^}]*\}", lambda hole: "12%" if "%" in hole[0] else "12", english))
+        assert found.key == key and str(found) != key, english
+    assert str(as_phrase("Set aside (lines): ids 1, 2 and 1,500 more.")).endswith("ids 1, 2 and 1,500 more.")
+    assert as_phrase("dem.tif") == "dem.tif"

@@ -1,11 +1,7 @@
 """The window's language: the choices, and Qt's own texts."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
-from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
 from engine.text import ENGLISH, msg, set_language, tr
 from engine.text.languages import SYSTEM, language_codes, language_name, load_language
 
@@ -52,15 +48,17 @@ def language_choices() -> dict[str, str]:
     return {SYSTEM: tr("Language of the system")} | {code: language_name(code) for code in language_codes()}
 
 
-def use_language(choice: str, window: QWidget, failed: Callable[[InputError], object]) -> None:
-    """For all that is built from now on."""
-    language = load_language(choice, lambda problem: failed(InputError(problem)))
-    set_language(language)
-    for translator in window.findChildren(QTranslator):
-        QCoreApplication.removeTranslator(translator)
+def use_language(choice: str) -> list[str]:
+    """For all that is built from now on. Return the problems with its files."""
+    application, problems = QCoreApplication.instance(), list[str]()
+    assert application
+    set_language(language := load_language(choice, problems.append))
+    for translator in application.findChildren(QTranslator):
+        application.removeTranslator(translator)
         translator.deleteLater()
     if language != ENGLISH:
-        QCoreApplication.installTranslator(_qt_texts(language.code, window))
+        application.installTranslator(_qt_texts(language.code, application))
+    return problems
 
 
 def _qt_texts(code: str, owner: QObject) -> QTranslator:

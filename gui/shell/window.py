@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.project import MANIFEST_NAME, Project
-from engine.text import tr
+from engine.text import sentences, tr
 from engine.text.languages import remember_choice, wanted_choice
 from gui import dialogs, theme
 from gui.jobs import Jobs
@@ -47,7 +47,7 @@ SWITCH_SECONDS = 0.0015 if sys.platform == "win32" else 0.0002
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, language_problems: Sequence[str] = ()) -> None:
         super().__init__()
         settings = QSettings()
         theme.set_theme(chosen_theme())
@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         self.new_page: NewProjectPage | None = None
         self.setAcceptDrops(True)
         self.jobs.changed.connect(self._jobs_changed)
-        self._furnish(wanted_choice())
+        self._furnish(wanted_choice(), language_problems)
         saved = settings.value(GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             resize_on_screen(self, USUAL_SIZE)
@@ -130,8 +130,8 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.ws)
         self._show(self.ws)
         self.ws.wizard.setFocus()
-        while self._language_problems:  # Opening the project has hidden them.
-            self.banner.show_error(self._language_problems.pop())
+        self._tell_language_problem()  # Once more, since opening the project has hidden it.
+        self._language_problem = ""
 
     def close_project(self) -> None:
         """No job may be running."""
@@ -168,7 +168,7 @@ class MainWindow(QMainWindow):
             for old in filter(None, (self.manual, self.failure)):
                 old.deleteLater()
             self.manual = self.failure = None
-            self._furnish(choice)
+            self._furnish(choice, use_language(choice))
             if folder:
                 self.open_project(folder)
 
@@ -226,10 +226,9 @@ class MainWindow(QMainWindow):
         QSettings().sync()
         self._collector.stop()
 
-    def _furnish(self, choice: str) -> None:
-        """Build all that has text, in this language. Qt deletes what is replaced."""
-        self._language_problems: list[ScarplineError] = []
-        use_language(choice, self, self._language_problems.append)
+    def _furnish(self, choice: str, language_problems: Sequence[str]) -> None:
+        """Build all that has text, in the current language. Qt deletes what is replaced."""
+        self._language_problem = sentences(*language_problems)
         self.banner, self.status, self._pages = Banner(), StatusBar(self.jobs), QStackedWidget()
         self.start_page = StartPage(choice)
         self._pages.addWidget(self.start_page)
@@ -254,8 +253,11 @@ class MainWindow(QMainWindow):
         self._bar.theme_chosen.connect(self.choose_theme)
         self._bar.manual_wanted.connect(self.show_manual)
         self._show(self.start_page)
-        for problem in self._language_problems:
-            self.banner.show_error(problem)
+        self._tell_language_problem()
+
+    def _tell_language_problem(self) -> None:
+        if self._language_problem:
+            self.banner.show_error(ScarplineError(self._language_problem))
 
     def _open(self, title: str, work: Callable[[Progress], Project]) -> None:
         def start() -> None:

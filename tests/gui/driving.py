@@ -1,10 +1,20 @@
 """Use the window as a person would."""
 
+import re
 import time
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QLabel,
+    QPushButton,
+    QRadioButton,
+    QScrollArea,
+    QTabBar,
+)
 
 from gui import inspection
 from gui.wizard import MAIN_TAB
@@ -43,6 +53,36 @@ def press(parent, text):
 def texts(parent):
     """All that the visible labels say."""
     return "\n".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
+
+
+def cut_off(parent):
+    """The visible texts that have less room than they need."""
+
+    def shown(*kinds):
+        return [one for kind in kinds for one in parent.findChildren(kind) if one.isVisible()]
+
+    def too_small(line):
+        if not line.wordWrap():
+            return type(line) is QLabel and line.sizeHint().width() > line.width()
+        # A path may be cut, and a word may not.
+        words = re.findall(r"(?<!\S)[^\W\d_]+(?=[.,:]?(?:\s|$))", line.text())
+        widest = max(map(line.fontMetrics().horizontalAdvance, words), default=0)
+        return line.heightForWidth(line.width()) > line.height() or widest > line.width()
+
+    found = [line.text() for line in shown(QLabel) if line.text() and too_small(line)]
+    buttons = shown(QPushButton, QCheckBox, QRadioButton)
+    found += [one.text() for one in buttons if one.text() and one.sizeHint().width() > one.width()]
+    bars = (bar for bar in shown(QTabBar) if bar.sizeHint().width() > bar.width())
+    found += [" | ".join(map(bar.tabText, range(bar.count()))) for bar in bars]
+    for area in shown(QScrollArea):
+        if area.horizontalScrollBar().maximum():
+            widest = max(
+                filter(area.isAncestorOf, buttons),
+                key=lambda one: one.parent().minimumSizeHint().width(),
+                default=None,
+            )
+            found.append(f"a panel is too wide, near {widest and widest.text()!r}")
+    return found
 
 
 def click_map(ws, x, y, button=LEFT, modifiers=PLAIN):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QScrollArea, QTabBar
+from PySide6.QtWidgets import QApplication
 
 from engine.example import project as example
 from engine.project import Project
@@ -16,7 +16,7 @@ from gui import dialogs
 from gui.shell import notices
 from gui.wizard.page import PAGES
 from resources import manual_folder
-from tests.gui.driving import click, press, settle, texts, wait_until
+from tests.gui.driving import click, cut_off, press, settle, texts, wait_until
 from tests.gui.test_jobs import until_stopped
 
 START = """
@@ -141,17 +141,6 @@ def font(request, qapp):
     qapp.setFont(usual)
 
 
-def cut_off(parent):
-    """The visible labels and buttons that have less room than their text needs."""
-    labels = [
-        line.text()
-        for line in parent.findChildren(QLabel)
-        if line.isVisible() and line.wordWrap() and line.heightForWidth(line.width()) > line.height()
-    ]
-    buttons = [b for b in parent.findChildren(QPushButton) if b.isVisible() and b.text()]
-    return labels + [b.text() for b in buttons if b.sizeHint().width() > b.width()]
-
-
 def test_the_first_pages_and_the_manual_fit_a_narrow_screen(font, window):
     window.resize(700, 500)
     for show in (window.close_project, window.new_project):
@@ -169,12 +158,7 @@ def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(font, ws,
         for tab in ws.wizard.tabs(spec.key):
             ws.wizard.go(spec.key, tab)
             settle(ws)
-            areas = [area for area in ws.wizard.findChildren(QScrollArea) if area.isVisible()]
-            assert areas and not any(area.horizontalScrollBar().maximum() for area in areas), tab
             assert not cut_off(ws), tab
-            assert all(
-                bar.sizeHint().width() <= bar.width() for bar in ws.findChildren(QTabBar) if bar.isVisible()
-            )
             pages.add(ws.wizard.manual)
     assert window.minimumSizeHint().width() <= 1024 and window.minimumSizeHint().height() <= 600
     assert pages <= {path.stem for path in manual_folder().glob("*.md")}

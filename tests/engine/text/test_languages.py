@@ -6,7 +6,7 @@ import pytest
 from engine.parallel import in_threads
 from engine.project import Project
 from engine.text import ENGLISH, day, msg, quoted, set_language, speaking, tr, trn
-from engine.text.catalogue import load_language
+from engine.text.languages import load_language
 from engine.text.phrases.terrain import WINDOWS_FITTED
 
 HEADER = r"""
@@ -50,11 +50,11 @@ msgstr[0] ""
 
 
 @pytest.fixture
-def languages(tmp_path):
+def languages(translations):
     files = {"es": ("nplurals=2; plural=(n != 1)", SPANISH), "id": ("nplurals=1; plural=0", INDONESIAN)}
     for code, (rule, entries) in files.items():
-        (tmp_path / f"{code}.po").write_text(HEADER % (code, rule) + entries, "utf-8")
-    yield {"en": ENGLISH} | {code: load_language(tmp_path / f"{code}.po") for code in files}
+        (translations.shipped / f"{code}.po").write_text(HEADER % (code, rule) + entries, "utf-8")
+    yield {"en": ENGLISH} | {code: load_language(code, print) for code in files}
     set_language(ENGLISH)
 
 

@@ -1,15 +1,21 @@
 """What the source must keep to, so that every marked text can be extracted, translated and filled in."""
 
 import ast
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
-from babel.messages.pofile import read_po
 
-from engine.text.catalogue import placeholders
-from engine.text.template import ROOT, TEXT_ARGUMENTS, literal_texts, marking_calls, source_files
+from engine.text.catalogue import forms, keeps_placeholders, placeholders, read_catalogue
+from engine.text.languages import SHIPPED
+from engine.text.template import (
+    ROOT,
+    TEXT_ARGUMENTS,
+    literal_texts,
+    marking_calls,
+    source_files,
+    template,
+    update_catalogue,
+)
 
 TRANSLATING = {"tr", "trn", "listed", "quantity", "day"}
 
@@ -122,10 +128,54 @@ def test_each_phrase_has_a_literal_key_of_its_own(trees):
     assert keys and not [key for key, count in keys.items() if count > 1]
 
 
-def test_one_command_writes_the_template(tmp_path):
-    subprocess.run([sys.executable, "-m", "engine.text.template", tmp_path / "all.pot"], check=True, cwd=ROOT)
-    with (tmp_path / "all.pot").open("rb") as file:
-        template = read_po(file)
-    assert all(text in template for text in ("Routing water", "Wetness index (TWI)", "Stream", "Add a row"))
-    assert template["id {ids}"].id == ("id {ids}", "ids {ids}")
-    assert template["{count} thread"].id == ("{count} thread", "{count} threads")
+@pytest.fixture(scope="module")
+def marked(trees):
+    return template(trees.values())
+
+
+def test_the_template_holds_every_sort_of_marked_text(marked):
+    assert all(text in marked for text in ("Routing water", "Wetness index (TWI)", "Stream", "Add a row"))
+    assert marked["id {ids}"].id == ("id {ids}", "ids {ids}")
+    assert marked["{count} thread"].id == ("{count} thread", "{count} threads")
+
+
+def catalogue_faults(path, marked):
+    catalogue = read_catalogue(path)
+    wanted, held = (
+        {forms(message.id): message for message in one if message.id} for one in (marked, catalogue)
+    )
+    done = {english: message for english, message in held.items() if all(forms(message.string))}
+    found = {
+        "missing": wanted.keys() - done.keys(),
+        "stale": held.keys() - wanted.keys() | {english for english in held if held[english].fuzzy},
+        "placeholders": {english for english in done if not keeps_placeholders(done[english])},
+    }
+    return {fault: sorted(english[0] for english in texts) for fault, texts in found.items() if texts}
+
+
+@pytest.mark.parametrize("code", ["es", "id"])
+def test_each_text_has_a_current_translation_with_its_placeholders(marked, code):
+    found = catalogue_faults(SHIPPED / f"{code}.po", marked)
+    assert not found, (
+        f"See python -m engine.text.template: { {k: (len(v), v[:5]) for k, v in found.items()} }"
+    )
+
+
+def test_each_fault_of_a_catalogue_is_found_and_an_update_keeps_near_translations(tmp_path):
+    marked = template(
+        [ast.parse("tr('New'), tr('Choose the map.'), tr('{a:,} m'), tr('{b} of {c}'), tr('Good')")]
+    )
+    entries = {"Choose a map.": "Elija un mapa.", "{a:,} m": "{a} m", "{b} of {c}": "{b}", "Good": "Bien"}
+    path = tmp_path / "es.po"
+    path.write_text("".join(f'msgid "{a}"\nmsgstr "{b}"\n\n' for a, b in entries.items()), "utf-8")
+    wrong = {"placeholders": ["{a:,} m", "{b} of {c}"]}
+    assert catalogue_faults(path, marked) == wrong | {
+        "missing": ["Choose the map.", "New"],
+        "stale": ["Choose a map."],
+    }
+    update_catalogue(path, marked)
+    assert catalogue_faults(path, marked) == wrong | {"missing": ["New"], "stale": ["Choose the map."]}
+    assert read_catalogue(path)["Choose the map."].string == "Elija un mapa."
+    once = path.read_bytes()
+    update_catalogue(path, marked)
+    assert path.read_bytes() == once
