@@ -20,8 +20,8 @@ STRIP = 48 * HATCH_PERIOD
 # What the deepest shadow leaves of the ground below the layers, and then of the whole. It is faint over the
 # layers, or a zone in shadow would pass for the next higher one.
 GROUND_SHADOW, SHADOW = 0.66, 0.85
-BARE_SHADOW = 0.15
-"""With no raster over it, the relief has nearly all the greys, so that small scarps show."""
+BARE_SHADOW = 0.38
+"""With no raster over it, the relief is stronger, so that small scarps show. Any darker, and it would hide outlines."""
 # On paper, level ground has exactly the legend's colour. Slopes are darkened or lightened by at most these shares.
 LEVEL_LIGHT, PRINTED_SHADOW, PRINTED_GLOW = 1 + 254 * LEVEL_BRIGHTNESS, 0.36, 0.2
 PRINTED_GROUND = "#f1f0ec"

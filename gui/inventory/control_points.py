@@ -58,6 +58,7 @@ class ControlPoints(Panel):
         self.table.setHeaderLabels([tr("Point"), "X", "Y", tr("Error")])
         self.table.setAccessibleName(tr("Control points"))
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.header().setStretchLastSection(False)
         self.table.setFixedHeight(round((LISTED_POINTS + 1) * 1.4 * self.fontMetrics().height()))
         self.table.itemSelectionChanged.connect(
             lambda: self._remove.setEnabled(bool(self.table.selectedItems()))
@@ -175,12 +176,17 @@ class ControlPoints(Panel):
             list(self.points),
             self._item and self._item.name,
         )
-        self.ws.jobs.start(
+        self.setEnabled(False)
+        job = self.ws.jobs.start(
             tr("Placing the scanned map"),
             lambda progress: place_scan(project, path, points, name, overwrite=bool(name), progress=progress),
             self.ended.emit,
             self.problem.show_error,
         )
+        job.ended.connect(self._enable)
+
+    def _enable(self) -> None:
+        self.setEnabled(True)
 
     def _cancel(self) -> None:
         if self.points == self._saved or dialogs.confirm(

@@ -18,7 +18,7 @@ from gui.canvas.overlays import GROUND
 from gui.canvas.painting import as_image
 from gui.canvas.tiles import Tiles
 from gui.inventory.captions import Captions
-from gui.widgets import ElidedLabel, column, framed
+from gui.widgets import ElidedLabel, column, framed, row
 
 SMALLEST_LEVEL = 512
 
@@ -46,9 +46,10 @@ class ScanView(QWidget):
         self.marks = Captions(self.view, crosses=True)
         title = ElidedLabel("heading")
         title.setText(name)
-        title.setContentsMargins(8, 8, 8, 8)
+        head = row(title)
+        head.setContentsMargins(8, 9, 8, 9)
         layout = column(self, spacing=0)
-        for widget in (title, framed("rule"), self.view):
+        for widget in (head, framed("rule"), self.view):
             layout.addWidget(widget)
 
     def remove(self) -> None:

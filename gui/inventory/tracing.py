@@ -120,6 +120,7 @@ class TracePanel(DrawingPanel):
         self.body.addLayout(self.grid)
         self.body.addWidget(self._state)
         self.body.addWidget(row(self.use_button, None))
+        ws.canvas.tool_changed.connect(self._uncover)
 
     def refresh(self) -> None:
         current = self.ws.session.current
@@ -169,6 +170,13 @@ class TracePanel(DrawingPanel):
         self.unit.set_choices({name: name for name in sorted(set(names))})
         if typed != self.unit.currentText():
             self.unit.setEditText(typed)
+
+    def _uncover(self) -> None:
+        """A factor that was made from the tracing would hide the map that is being traced."""
+        if self.ws.canvas.tool in self._tools.values():
+            for tracing in TRACING.items(self.ws.project):
+                if made := made_from(self.ws.project, tracing.name):
+                    self.ws.canvas.layers.set_visible(made.name, False)
 
     def _theme_chosen(self) -> None:
         self.ws.canvas.set_tool(None)
