@@ -34,7 +34,7 @@ def _edits(item: Item) -> Iterator[str]:
         elif AREA.read(item).last_id:
             yield tr("The surveyed area '{name}' was edited by hand in Scarpline.", name=name)
     elif TRACING.holds(item):
-        yield tr("The shapes of '{name}' were traced by hand in Scarpline.", name=name)
+        yield tr("'{name}' was traced by hand.", name=name)
     elif PARTS.holds(item) and (corrected := PARTS.read(item).corrected):
         yield trn(
             "In '{name}', the source of {count:,} landslide was corrected or confirmed by hand.",

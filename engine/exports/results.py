@@ -9,7 +9,7 @@ from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
 from engine.text import sentences, tr, trn
 from engine.workflow.kinds import MAP, PARTS, REACH, ZONING
-from engine.workflow.registry import STEP_NAMES
+from engine.workflow.registry import step_order
 
 
 class OutOfDateError(InputError):
@@ -90,7 +90,7 @@ class Reported:
 def reported(project: Project) -> Reported:
     main, inventories, stale = main_subject(project), mapped_inventories(project), project.stale()
     results = [
-        item for step in STEP_NAMES for item in project.items if item.recipe and item.recipe.step == step
+        item for step in step_order() for item in project.items if item.recipe and item.recipe.step == step
     ]
     core = [main, project["dem"], *inventories]
     if any(item.name in stale for item in core):

@@ -27,6 +27,11 @@ DRAWING_STEPS = {"trace": "engine.steps.trace"}
 """They start from what is drawn in the window, and are no part of a job. `update` runs them like any other."""
 
 
+def step_order() -> list[str]:
+    """Every step that can have made an item."""
+    return [*DRAWING_STEPS, *STEP_MODULES]
+
+
 def get_step(name: str) -> Step[Any]:
     if name not in (modules := STEP_MODULES | DRAWING_STEPS):
         raise InputError(

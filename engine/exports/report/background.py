@@ -14,7 +14,7 @@ from engine.project import Item, Recipe
 from engine.report.content import Findings, Paragraph
 from engine.text import day, sentences, tr
 from engine.workflow.kinds import kind_of
-from engine.workflow.registry import STEP_NAMES, describe, get_step
+from engine.workflow.registry import describe, get_step, step_order
 
 
 def data(composer: Composer) -> None:
@@ -116,7 +116,7 @@ def _recipes(composer: Composer) -> list[Recipe]:
 
     def order(item: Item) -> tuple[int, int]:
         depth = len(ancestors(composer.project, item))
-        return depth, list(STEP_NAMES).index(item.recipe.step) if item.recipe else 0
+        return depth, step_order().index(item.recipe.step) if item.recipe else 0
 
     made = sorted((item for item in composer.used if item.recipe), key=order)
     return list({(item.recipe.step, item.recipe.name): item.recipe for item in made if item.recipe}.values())

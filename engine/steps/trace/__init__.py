@@ -6,7 +6,7 @@ from engine.workflow.kinds import TRACING
 from engine.workflow.settings import Settings, setting
 from engine.workflow.step import Run, Step
 
-RESULT_NAMES = {"units": "geological units", "faults": "distance to faults", "houses": "houses"}
+RESULT_NAMES = {"units": "geological units", "faults": "faults", "houses": "houses"}
 
 
 class TraceSettings(Settings):

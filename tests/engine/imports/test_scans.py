@@ -82,7 +82,9 @@ def test_a_table_in_degrees_places_the_scan_in_its_own_colours(folder, capsys):
     to_degrees = Transformer.from_crs(CRS, 4326, always_xy=True).transform
     rows = ["{};{};{:.8f};{:.8f}".format(*point[:2], *to_degrees(*point[2:])) for point in POINTS]
     (table := folder.parent / "points.csv").write_text("\n".join(["Column;Row;Longitude;Latitude", *rows]))
-    assert run_command(["place", str(folder), str(folder.parent / "geology.png"), "--points", str(table)]) == 0
+    assert (
+        run_command(["place", str(folder), str(folder.parent / "geology.png"), "--points", str(table)]) == 0
+    )
     assert "Error of point 8: 0.0 m" in capsys.readouterr().out
     project = open_project(folder, read_only=True)
     assert not IMAGE.items(project)

@@ -149,13 +149,13 @@ def test_traced_shapes_become_factors_and_assets_that_follow_corrections(open_sl
     press(tools, "Line")
     sketch(ws, (300, 200), (300, 800))
     use()
-    assert value_at(ws, "distance to faults", 505, 505) == pytest.approx(205, abs=1)
-    run_step(ws.project, "classify", {"factor": "distance to faults", "limits": [100]})
+    assert value_at(ws, "faults", 505, 505) == pytest.approx(205, abs=1)
+    run_step(ws.project, "classify", {"factor": "faults", "limits": [100]})
     press(tools, "Line")
     sketch(ws, (600, 200), (600, 800))
-    assert set(ws.project.stale()) == {"distance to faults", "distance to faults (edited)"}
+    assert set(ws.project.stale()) == {"faults", "faults (edited)"}
     ws.undo.undo()
     assert not ws.project.stale()
     ws.undo.redo()
     update(ws.project)
-    assert value_at(ws, "distance to faults", 505, 505) == pytest.approx(95, abs=1)
+    assert value_at(ws, "faults", 505, 505) == pytest.approx(95, abs=1)
