@@ -44,7 +44,9 @@ def update_catalogue(path: Path, texts: Catalog) -> None:
     plurals = {message.id[0]: message.id for message in catalogue if message.pluralizable}
     catalogue.update(texts)
     for message in catalogue:
-        if message.pluralizable and any(forms(message.string)) and plurals.get(message.id[0]) != message.id:
+        if not any(forms(message.string)):
+            message.flags.discard("fuzzy")
+        elif message.pluralizable and plurals.get(message.id[0]) != message.id:
             message.flags.add("fuzzy")  # Babel compares only the singular.
     path.write_bytes(catalogue_text(catalogue, path.stem))
 

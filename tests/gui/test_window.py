@@ -152,6 +152,7 @@ def test_the_first_pages_and_the_manual_fit_a_narrow_screen(font, window):
     assert window.manual.size().boundedTo(screen) == window.manual.size()
 
 
+@pytest.mark.parametrize("font", [1.2], indirect=True)
 def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(font, ws, window):
     pages = set()
     for spec in PAGES:
