@@ -68,7 +68,7 @@ def test_two_pages_of_findings_are_about_the_zoning(zoned, tmp_path):
         assert said in pages[0]
     for said in ("are exposed", "keeps its zone", "by hand in 1 place", "Inspect first.", "Approved by"):
         assert said in pages[1]
-    assert "1. Setting Steep. Wet." in pages[2]
+    assert "1. Regional setting Steep. Wet." in pages[2]
     assert all("No. LZ-4, revision B" in page for page in pages)
     appendix = next(n for n, page in enumerate(pages) if "This section is for specialists" in page)
     assert zoned["zoning"].identity not in " ".join(pages[:appendix])
@@ -114,7 +114,7 @@ def test_long_conclusions_get_a_section_and_word_has_the_same_pages(zoned, tmp_p
     project.manifest = project.manifest.model_copy(update={"details": details})
     document = docx.Document(export(project, "report", tmp_path / "report.docx")[0])
     breaks = [one.text for before, one in pairwise(document.paragraphs) if 'w:type="page"' in before._p.xml]
-    assert breaks == ["Who and what is exposed", "1. Setting", "Appendix 1. Methods"]
+    assert breaks == ["Who and what is exposed", "1. Regional setting", "Appendix 1. Methods"]
     assert [one.text for one in document.paragraphs if "Conclusions" in one.text][1:] == ["2. Conclusions"]
 
 

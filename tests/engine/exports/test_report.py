@@ -165,7 +165,7 @@ def test_a_side_result_that_is_out_of_date_is_left_out_and_named(cli, own, tmp_p
     old = run_step(own, "describe")[0]
     add_file(own, "inventory", shapes_file(tmp_path / "b.gpkg", [square(50, 50)]), AddOptions(replace=True))
     told = cli("export", own.folder, "handover", folder := tmp_path / "all").err
-    text, named = docx_text(folder / "report.docx"), "left out: 'description'"
+    text, named = docx_text(folder / "report.docx"), "out of date: 'description'"
     assert named in told and named in text and old.identity not in text
     assert not list(folder.rglob("description*"))
 

@@ -16,7 +16,7 @@ places = st.tuples(st.floats(-5, 15), st.floats(-5, 15))
 
 def test_a_figure_of_eight_keeps_both_loops_and_a_line_is_refused():
     assert outlines.drawn_polygon([(0, 0), (10, 10), (10, 0), (0, 10)]).area == 50
-    with pytest.raises(InputError, match="encloses no ground"):
+    with pytest.raises(InputError, match="has no area"):
         outlines.drawn_polygon([(0, 0), (1, 1), (2, 2)])
 
 

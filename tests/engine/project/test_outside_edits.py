@@ -69,7 +69,7 @@ def test_our_own_edits_and_looking_and_copying_are_no_outside_edits(project, tmp
 @pytest.mark.parametrize("landslide_id", [None, 2])
 def test_rows_without_an_id_of_their_own_are_refused(project, landslide_id):
     draw_in_a_gis(project, landslide_id)
-    with pytest.raises(InputError, match="without a landslide_id of their own"):
+    with pytest.raises(InputError, match="no unique landslide_id"):
         run_step(project, "combine", {"where": "TRUE"})
 
 

@@ -124,7 +124,7 @@ def test_the_latest_result_is_the_default_and_earlier_users_keep_theirs(hills, c
 def test_no_result_replaces_an_import(hills, tmp_path, calls):
     add_rain(hills, tmp_path, 1, "scaled")
     assert run_step(hills, "scale")[0].name == "scaled (scale)"
-    with pytest.raises(InputError, match="already holds"):
+    with pytest.raises(InputError, match="already contains"):
         run_step(hills, "scale", name="scaled")
     assert hills["scaled"].kind == "factor"
 

@@ -158,7 +158,7 @@ def test_importing_sources_learns_at_once_and_whole_outlines_are_refused(ws, tmp
     ws.project.remove("sources")
     ws.session.refresh()
     page = panel(ws, "separation", ImportPanel, "examples")
-    for name, expected in (("true", "examples left out"), ("whole", "show no runout")):
+    for name, expected in (("true", "examples kept aside"), ("whole", "show no runout")):
         monkeypatch.setattr(dialogs, "choose_files", lambda *_, name=name: [tmp_path / f"{name}.gpkg"])
         click(page.choose_button)
         settle(ws)

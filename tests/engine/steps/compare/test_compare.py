@@ -173,7 +173,7 @@ def test_every_table_and_plot_can_be_shown(studied):
             else:
                 assert len(draw(content).axes) >= (24 if content.key == "maps" else 2)
         method = STEP.method(project, project["study"])
-    assert "10 trees" in method and "came from whole landslides" in method and "level ground" in method
+    assert "10 trees" in method and "came from whole landslides" in method and "Level ground" in method
 
 
 def test_a_stopped_study_resumes_on_other_threads_to_the_same_result(folder, monkeypatch):

@@ -31,7 +31,7 @@ def test_a_dem_alone_gives_a_map_that_says_what_it_rests_on(project):
         record, words = MAP.read(item), describe(bare, item).verdict
         assert record.score is None and record.basis.landslides == 0 and 0.1 < high_share(item) < 0.9
         assert "no local landslides" in words and "trained in another area" not in words
-        assert f"on average {np.mean(ready_made().trial_for(0).aurocs):.2f}" in words
+        assert f"The average was {np.mean(ready_made().trial_for(0).aurocs):.2f}" in words
         for made in (item, bare["model"]):
             step = get_step(made.recipe.step)
             assert step.present(bare, made) and "folds" not in step.method(bare, made)
