@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from engine.errors import ScarplineError
 from engine.text import abridged, sentences, tr, trn
 from engine.workflow.runner import update
 from gui import dialogs
@@ -23,6 +24,18 @@ class ItemCommands:
             lambda progress: update(project, progress, name),
             lambda _: self._session.say(tr("The results were updated.")),
         )
+
+    def rename(self, old: str, new: str) -> None:
+        """It waits for its turn among the jobs, since those before it know the old name."""
+
+        def act(_: None) -> None:
+            try:
+                self._session.rename(old, new)
+            except ScarplineError as error:
+                self._jobs.failed.emit(error)
+
+        if new != old:
+            self._jobs.start(tr("Renaming {name}", name=old), lambda _: None, act)
 
     def remove(self, name: str) -> None:
         project = self._session.project

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
@@ -105,6 +105,14 @@ class SettingsForm(QWidget):
             if name in values:
                 editor.set_value(values[name])
         self._show_what_applies()
+
+    def follow_rename(self, old: str, new: str) -> None:
+        from engine.workflow.renaming import settings_following  # not needed for the start page
+
+        with QSignalBlocker(self):
+            before = self.values()
+            after = settings_following(self.declared, before, {old: new})
+            self.set_values({name: value for name, value in after.items() if value != before[name]})
 
     def reset(self) -> None:
         self.set_values({name: setting.default for name, setting in self.declared.items()})

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.project import Item, Need, Project
+from engine.project import Item, Layer, Need, Project
 from engine.text import Words
+from engine.workflow.renaming import rename
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Selection:
 class Session(QObject):
     changed = Signal()
     """Items were added, replaced, revised or removed."""
+    renamed = Signal(str, str)
+    """The old name and the new, before `changed`."""
+    restyled = Signal(str, object)
     current_changed = Signal()
     selection_changed = Signal()
     shown = Signal(str)
@@ -50,6 +54,22 @@ class Session(QObject):
             self.current_changed.emit()
         if self.selection.item and not self.project.get(self.selection.item):
             self.select(None)
+
+    def rename(self, old: str, wanted: str) -> None:
+        """No job may be running."""
+        selection, current = self.selection, self.current
+        self.select(None)  # A form saves what was typed, under the name that it knows.
+        new = rename(self.project, old, wanted).name
+        if current and current.name == old:
+            self.current = current.model_copy(update={"name": new, "identity": ""})
+        self.renamed.emit(old, new)
+        self.refresh()
+        self.select(new if selection.item == old else selection.item, selection.ids)
+
+    def restyle(self, name: str, layer: Layer) -> None:
+        self.project.replace_layer(name, layer)
+        self.restyled.emit(name, layer)
+        self.refresh()
 
     def latest(self, *kinds: str) -> Item | None:
         """The item of these kinds that steps take by default."""

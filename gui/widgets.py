@@ -252,6 +252,11 @@ class ItemBox(ComboBox):
         if self.name() != before:
             self.currentIndexChanged.emit(self.currentIndex())
 
+    def follow_rename(self, old: str, new: str) -> None:
+        if (index := self.findData(old)) >= 0:
+            self.setItemData(index, new)
+            self.setItemText(index, new)
+
     def name(self) -> str | None:
         return self.currentData()
 

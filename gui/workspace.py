@@ -15,13 +15,13 @@ from engine.text import Words, tr, trn
 from engine.workflow.kinds import INVENTORY, MAP
 from gui import theme
 from gui.canvas import Canvas
-from gui.canvas.stack import Entry
 from gui.commands import ItemCommands
+from gui.forms import SettingsForm
 from gui.jobs import Jobs, Latest
 from gui.results import Results
 from gui.session import Session
 from gui.tree import LayerOrder, ProjectTree
-from gui.widgets import button, column, for_font, row
+from gui.widgets import ItemBox, button, column, for_font, row
 from gui.wizard import Wizard
 
 
@@ -42,7 +42,7 @@ class Workspace(QWidget):
         self.commands = ItemCommands(self.session, jobs, self)
         self.canvas = Canvas(self.session)
         self.tree = ProjectTree(self.session, self.canvas, self.commands)
-        self.order = LayerOrder(self.canvas.layers)
+        self.order = LayerOrder(self.session, self.canvas.layers, self.tree.restyle)
         self.results = Results(self.session, self.canvas, self.commands)
         self.wizard = Wizard(self.session)
         self.update_button = button("", self.commands.update, "refresh")
@@ -52,6 +52,7 @@ class Workspace(QWidget):
         self._add_actions()
         jobs.worked.connect(self.session.refresh)
         self.session.changed.connect(self._show_staleness)
+        self.session.renamed.connect(self._follow_rename)
         self.canvas.layers.failed.connect(self._layer_failed)
         self._watch = QTimer(self, interval=500)
         self._watch.timeout.connect(self._follow_job)
@@ -138,6 +139,16 @@ class Workspace(QWidget):
         """A job may make several results, and each shows as it is finished."""
         if self.jobs.busy and self.session.is_behind:
             self.session.refresh()
+
+    def _follow_rename(self, old: str, new: str) -> None:
+        holders: list[SettingsForm | ItemBox] = [
+            *self.findChildren(SettingsForm),
+            *self.findChildren(ItemBox),
+        ]
+        for holder in holders:
+            holder.follow_rename(old, new)
+        for history in self.undo.stacks():  # Their steps know items by name.
+            history.clear()
 
     def _layer_failed(self, error: ScarplineError) -> None:
         if self.session.is_behind:  # The file was that of a result that has just been replaced.
@@ -235,7 +246,8 @@ class Workspace(QWidget):
                 splitter.restoreState(saved)
         with suppress(ValueError, TypeError, KeyError):
             state = json.loads(str(settings.value(self._memory)))
-            layers.stack.arrange([Entry(**entry) for entry in state["layers"]])
+            for entry in state["layers"]:
+                layers.stack.add(entry["name"], entry["file"], pinned=entry["pinned"])
             layers.sync()
             if state["view"]:
                 self.canvas.view.look_at(*state["view"])

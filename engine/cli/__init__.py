@@ -31,6 +31,8 @@ COMMANDS = {
     "factor": msg("Show the area of each class of a factor, and the landslides in it."),
     "details": msg("Show or set the report's number, your own sections, and the source of each layer."),
     "export": msg("Write an item, the map sheet or the report to a file."),
+    "rename": msg("Give an item another name."),
+    "style": msg("Change how a layer is drawn, in the window and in exports."),
     "remove": msg("Remove an item from a project."),
     "language": msg("List the languages, or choose the one that the window and the commands use."),
     "translate": msg("Write a .po file, in which you can correct a translation or add a language."),

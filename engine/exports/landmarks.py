@@ -63,9 +63,14 @@ def landmarks(
     found += [(one, drawn_layer(project, one)) for one in scarps if kinds.LINES.read(one).count]
     found += sorted(drawn, key=lambda pair: pair[1].pen != ROAD_PEN)
     found += [
-        (other, replace(drawn_layer(project, other), style=BORDERS)) for other in DISTRICTS.items(project)
+        (other, _styled(drawn_layer(project, other), other, BORDERS)) for other in DISTRICTS.items(project)
     ]
     return [(other, layer) for other, layer in found if other.name != item.name]
+
+
+def _styled(layer: MapLayer, item: Item, usual: Style) -> MapLayer:
+    """A person's own style comes first."""
+    return layer if item.layers[0].as_made.style != layer.style else replace(layer, style=usual)
 
 
 def _assets(project: Project, item: Item, progress: Progress) -> MapLayer:
@@ -73,7 +78,8 @@ def _assets(project: Project, item: Item, progress: Progress) -> MapLayer:
     features = read_vectors(project.path(item), progress=progress)
     layer, dimension = replace(drawn_layer(project, item), source=features), main_dimension(features)
     if dimension == LINES:
-        return replace(layer, style=ROADS, pen=ROAD_PEN)
+        return replace(_styled(layer, item, ROADS), pen=ROAD_PEN)
     is_named = dimension == POINTS and len(features) <= MOST_NAMES
     names = next((field for field in features.columns if is_named and field.lower() == "name"), None)
+    names = names if layer.style.names is None else layer.names
     return replace(layer, names=names, pen=Pen(marker="s", name_size=6.5))

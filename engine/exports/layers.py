@@ -9,7 +9,7 @@ from engine.figures.map_layers import MapLayer, map_layer
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import tr
-from engine.workflow.kinds import DISTRICTS, MAP, ZONING
+from engine.workflow.kinds import MAP, ZONING
 from engine.workflow.kinds.zoning import ZONING_CELLS_FILE, ZONING_FILE
 
 if TYPE_CHECKING:
@@ -54,8 +54,7 @@ def drawn_layer(project: Project, item: Item, layer: Layer | None = None) -> Map
             if drawn.is_raster
             else replace(drawn, covers=True, as_cells=map_layer(project, item, cells))
         )
-    names = DISTRICTS.read(item).field if DISTRICTS.holds(item) else None
-    return replace(map_layer(project, item, layer), names=names)
+    return map_layer(project, item, layer)
 
 
 def guessed_ground(project: Project, item: Item, layer: Layer) -> list[MapLayer]:

@@ -10,6 +10,7 @@ from engine.project import Layer, Style
 from engine.text import Words, number
 
 STOPS = 17
+MILLIMETRES_A_PIXEL = 0.26
 SYMBOLS = (("marker", "SimpleMarker"), ("line", "SimpleLine"), ("fill", "SimpleFill"))
 
 
@@ -56,7 +57,7 @@ def shapes_qml(layer: Layer, dimension: int) -> str:
     root, style = _root(), layer.style
     renderer = _add(root, "renderer-v2", type="categorizedSymbol" if style.field else "singleSymbol")
     if style.field:
-        renderer.set("attr", style.field)
+        renderer.set("attr", _class_expression(style, style.field) if style.grouping else style.field)
         categories = _add(renderer, "categories")
         for n, entry in enumerate(style.classes):
             _add(
@@ -65,14 +66,16 @@ def shapes_qml(layer: Layer, dimension: int) -> str:
     symbols, (kind, drawer) = _add(renderer, "symbols"), SYMBOLS[dimension]
     for n, colour in enumerate([entry.colour for entry in style.classes] if style.field else [style.colour]):
         ink = ",".join(str(byte) for byte in bytes.fromhex(colour[1:]))
+        edge = ",".join(str(byte) for byte in bytes.fromhex((style.outline or colour)[1:]))
+        width = style.width and style.width * MILLIMETRES_A_PIXEL
         look = (
             {"name": "circle", "color": f"{ink},255", "outline_color": "255,255,255,255", "size": 2},
-            {"line_color": f"{ink},255", "line_width": 0.4},
+            {"line_color": f"{edge},255", "line_width": width or 0.4},
             {
                 "color": f"{ink},{round(255 * style.fill)}",
-                "outline_color": f"{ink},255",
-                "outline_width": 0.26,
-                "outline_style": "solid" if style.fill < 1 else "no",
+                "outline_color": f"{edge},255",
+                "outline_width": width or 0.26,
+                "outline_style": "solid" if style.fill < 1 or style.outline else "no",
             },
         )[dimension]
         part = _add(
@@ -84,6 +87,17 @@ def shapes_qml(layer: Layer, dimension: int) -> str:
     _add(root, "layerOpacity").text = str(layer.opacity)
     _add(root, "layerGeometryType").text = str(dimension)
     return _text(root)
+
+
+def _class_expression(style: Style, field: str) -> str:
+    """QGIS puts what matches no category into the one whose value is empty."""
+    text = 'to_string("' + field.replace('"', '""') + '")'
+    if style.grouping == "type":
+        return f"lower(trim(regexp_replace({text}, '\\\\s+', ' ')))"
+    year = f"to_int(regexp_substr({text}, '((?:1[5-9]|20)[0-9][0-9])'))"
+    periods = (map(int, str(one.value).split("/")) for one in style.classes if one.value)
+    cases = (f"WHEN {year} >= {first} AND {year} <= {last} THEN '{first}/{last}'" for first, last in periods)
+    return f"CASE {' '.join(cases)} ELSE '' END"
 
 
 def _add_ramp(shader: Element, style: Style) -> None:

@@ -94,7 +94,7 @@ class MapView:
 
 
 def layer_label(item: Item, layer: Layer) -> str:
-    if item.kind == "dem":
+    if item.name == "dem":
         return tr("Elevation")
     if item.output == "streams":
         return tr("Streams")
@@ -105,4 +105,11 @@ def layer_label(item: Item, layer: Layer) -> str:
 
 def map_layer(project: Project, item: Item, layer: Layer | None = None) -> MapLayer:
     layer = layer or item.layers[0]
-    return MapLayer(project.path(item, layer.file), layer.style, layer_label(item, layer), layer.opacity)
+    path, label = project.path(item, layer.file), layer_label(item, layer)
+    return MapLayer(path, layer.style, label, layer.opacity, label_field(item, layer))
+
+
+def label_field(item: Item, layer: Layer) -> str | None:
+    if layer.style.names is None and item.kind == "districts":
+        return str(item.facts["field"])
+    return layer.style.names or None

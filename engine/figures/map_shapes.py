@@ -14,6 +14,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
 
+from engine.figures.groups import class_values
 from engine.figures.map_layers import MapLayer
 from engine.figures.palette import GREY, INK
 from engine.grid import Bounds, Grid
@@ -31,6 +32,7 @@ MOST_AS_VECTORS = 400_000
 SHAPES_A_PATH = 2000
 MOST_NAMES = 80
 POINT_PIXELS = 3
+POINTS_A_PIXEL = 0.5
 CASING = 0.6
 BORDER_DASHES = (0, (5, 1.5, 1, 1.5))
 
@@ -53,8 +55,11 @@ def main_dimension(features: gpd.GeoDataFrame) -> int:
 def feature_colours(features: gpd.GeoDataFrame, style: Style) -> np.ndarray:
     if not style.field:
         return np.full(len(features), style.colour, object)
+    if style.field not in features:
+        return np.full(len(features), GREY, object)
     colours = {category.value: category.colour for category in style.classes}
-    return np.array([colours.get(value, GREY) for value in features[style.field]], object)
+    values = class_values(features[style.field], style) if style.grouping else features[style.field]
+    return np.array([colours.get(value, GREY) for value in values], object)
 
 
 def draw_shapes(
@@ -91,7 +96,7 @@ def draw_shapes(
                     for n in progress.each(range(0, len(chosen), SHAPES_A_PATH))
                 ]
                 face = to_rgba(colour, fill * layer.opacity) if fill else "none"
-                width = pen.width or width
+                width = layer.style.width * POINTS_A_PIXEL if layer.style.width else pen.width or width
                 if pen.casing:
                     wider = (width + (CASING / 2 if fill else CASING)) * weight
                     under: dict[str, Any] = {
@@ -104,7 +109,7 @@ def draw_shapes(
                     )
                 look = {
                     "facecolors": face,
-                    "edgecolors": ink,
+                    "edgecolors": layer.style.outline or ink,
                     "linewidths": width * weight,
                     "joinstyle": "round",
                     "linestyles": [BORDER_DASHES if layer.is_borders else pen.line_style],
@@ -114,7 +119,7 @@ def draw_shapes(
             x, y = shapely.get_coordinates(points).T
             size = (1.8 if crowded else 3.4) * weight
             axes.plot(x, y, ls="", marker=pen.marker, color=ink, ms=size, mec="white", mew=size / 9, **common)
-    if layer.names:
+    if layer.names and layer.names in features:
         _write_names(axes, features, layer.names, bounds, pen.name_size * weight)
 
 
@@ -123,7 +128,8 @@ def shape_painter(layer: MapLayer) -> Callable[[Grid], np.ndarray]:
     features = features_of(layer)
     shapes = np.asarray(features.geometry.array)
     colours, codes = np.unique(feature_colours(features, layer.style).astype(str), return_inverse=True)
-    table = [(0, 0, 0, 0), *(to_rgba(colour, alpha) for colour in colours for alpha in (layer.style.fill, 1))]
+    inks = ((to_rgba(colour, layer.style.fill), to_rgba(layer.style.outline or colour)) for colour in colours)
+    table = [(0, 0, 0, 0), *(ink for pair in inks for ink in pair)]
     palette, tree = np.round(np.array(table) * 255).astype(np.uint8), shapely.STRtree(shapes)
 
     def colours_of(frame: Grid) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Plots of a model's skill and of what it has learned."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from engine.modelling.samples import Factor
 from engine.text import number, shortened, tr
 
 MOST_BARS = 14
+
+LABEL_LETTERS = 26
 
 
 def draw_roc(figure: Figure, curves: Mapping[str, Curve]) -> None:
@@ -76,13 +79,16 @@ def draw_responses(figure: Figure, responses: Sequence[Response], factors: Seque
 def draw_drivers(figure: Figure, labels: Sequence[str], pushes: Sequence[float]) -> None:
     axes = figure.subplots()
     axes.barh(
-        range(len(labels)), pushes, color=[VERMILION if push > 0 else BLUE for push in pushes], height=0.45
+        range(len(labels)), pushes, color=[VERMILION if push > 0 else BLUE for push in pushes], height=0.6
     )
+    lines = (textwrap.fill(label, LABEL_LETTERS, max_lines=2, placeholder="…") for label in labels)
+    axes.set_yticks(range(len(labels)), list(lines))
+    axes.axvline(0, color=GREY, linewidth=0.8)
     reach = max(max(map(abs, pushes), default=0), 0.01) * 1.1
-    for row, label in enumerate(labels):
-        axes.text(0, row - 0.27, label, va="bottom", transform=axes.get_yaxis_transform(), clip_on=True)
-    axes.set(xlim=(-reach, reach), ylim=(len(labels) - 0.5, -0.9), yticks=[], xlabel=tr("Lowers  |  Raises"))
-    axes.xaxis.set_major_locator(MaxNLocator(5, symmetric=True))
+    axes.set(xlim=(-reach, reach), ylim=(len(labels) - 0.5, -0.5), xlabel=tr("Lowers  |  Raises"))
+    axes.xaxis.set_major_locator(MaxNLocator(3, symmetric=True))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="y")
     axes.spines["left"].set_visible(False)
 
 

@@ -11,7 +11,13 @@ ON_WARM_COLOURS = "#00a2ff"
 INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"
 """Of text and lines on paper."""
 
+TYPE_COLOURS = (VERMILION, BLUE, YELLOW, "#000000", GREEN, PURPLE, SKY, ORANGE)
+"""For types of landslide, from the commonest on."""
+
 SOURCE, RUNOUT = VERMILION, SKY
+RUNOUT_ON_REACH = YELLOW
+"""A reach is in blues."""
+HOUSES, ROADS = "#c0399f", "#111111"
 EXPOSURE_COLOURS = "#ae017e", "#fa9fb5", GREY
 """Highly exposed, exposed and less exposed."""
 

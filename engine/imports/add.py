@@ -12,7 +12,7 @@ from engine.imports.request import Request
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.text import tr
-from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_taken
+from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_for_files, name_taken
 
 # Each role has a function `import_ROLE`. Its module loads only when needed, to keep commands quick.
 MODULES = {
@@ -41,7 +41,7 @@ def add_file(
     paths = [files] if isinstance(files, Path) else list(files)
     options = options or AddOptions()
     project.note_outside_edits()
-    name = _name(project, role, paths[0], options)
+    name = _name(project, role, paths, options)
     with project.change(progress) as change:
         draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))
         reading = replace(
@@ -59,13 +59,15 @@ def add_file(
     return project[name]
 
 
-def _name(project: Project, role: str, path: Path, options: AddOptions) -> str:
+def _name(project: Project, role: str, paths: Sequence[Path], options: AddOptions) -> str:
     if options.name is not None:
         name = checked_name(options.name)
     elif role in NAMED_AFTER_ROLE and (options.replace or not project.get(role)):
         name = role
     else:
-        name = checked_name(path.stem[: MAX_LENGTH - 4] + " file" * (path.stem in RESERVED))
+        is_joined = role in (*NAMED_AFTER_ROLE, "assets", "distance")
+        stem = name_for_files(role, [path.stem for path in paths]) if is_joined else paths[0].stem
+        name = checked_name(stem[: MAX_LENGTH - 6] + " file" * (stem in RESERVED))
         name = name if options.replace else project.free_name(name)
     taken = project.get(name)
     if taken and (taken.kind != ROLES[role].kind or taken.recipe):

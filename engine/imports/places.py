@@ -5,7 +5,7 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
-from engine.figures.palette import BLUE, GREEN
+from engine.figures.palette import BLUE, GREEN, HOUSES, ROADS
 from engine.imports.request import Request
 from engine.imports.shapes import (
     ANY_SHAPE,
@@ -52,10 +52,12 @@ def import_assets(request: Request) -> None:
     write_vectors(
         draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
     )
-    draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour="#332288", fill=0.8))]
+    lines = int((shapely.get_dimensions(assets.geometry.array) == 1).sum())
+    colour = ROADS if 2 * lines > len(assets) else HOUSES
+    draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour=colour, fill=0.8))]
     draft.record = AssetsRecord(
         count=len(assets),
-        lines=int((shapely.get_dimensions(assets.geometry.array) == 1).sum()),
+        lines=lines,
         **dict(cleaning),
     )
 

@@ -29,6 +29,7 @@ from engine.project.manifest import (
 from engine.project.outside_edits import as_edited, require_own_grid
 from engine.project.safe_writes import copy_folder, explain, flush, move_or_copy, scratch_folder
 from engine.project.staleness import stale_reasons
+from engine.project.style import Layer
 from engine.text import sentences, tr
 from engine.text.phrases.project import EDITED_RESULT_KEPT
 
@@ -117,7 +118,8 @@ class Project:
         return [item for item in self.items if item.kind in kinds]
 
     def get(self, name: str) -> Item | None:
-        return next((item for item in self.items if item.name == name), None)
+        """The DEM answers to `dem` too, whatever it was renamed to."""
+        return next((item for item in self.items if item.name == name or item.kind == name == "dem"), None)
 
     def __getitem__(self, name: str) -> Item:
         if item := self.get(name):
@@ -129,7 +131,10 @@ class Project:
         )
 
     def free_name(self, wanted: str) -> str:
-        return next(name for n in count(1) if not self.get(name := wanted if n == 1 else f"{wanted} {n}"))
+        pattern = "{} ({})" if wanted[-1:].isdigit() else "{} {}"
+        return next(
+            name for n in count(1) if not self.get(name := pattern.format(wanted, n) if n > 1 else wanted)
+        )
 
     def item_folder(self, item: Item) -> Path:
         return self.folder / ITEMS / item.id
@@ -222,6 +227,14 @@ class Project:
             self.amend(items=tuple(revised if item.name == name else item for item in self.items))
         return revised
 
+    def replace_layer(self, name: str, layer: Layer) -> None:
+        """Save a new style. The item keeps its identity."""
+        with self._writing:
+            item = self[name]
+            layers = tuple(layer if old.file == layer.file else old for old in item.layers)
+            restyled = item.model_copy(update={"layers": layers})
+            self.amend(items=tuple(restyled if other is item else other for other in self.items))
+
     def note_outside_edits(self, *, thorough: bool = True) -> None:
         """Find what was changed outside Scarpline. Only `thorough` may read imported rasters in full."""
         if thorough:
@@ -276,7 +289,9 @@ class Project:
         with self._writing:
             for item in self.items:
                 if (heir := new.get(item.name)) and heir.origin == item.origin:
-                    new[item.name] = heir.model_copy(update={"credit": item.credit})
+                    styled = {layer.file: layer for layer in item.layers}
+                    layers = tuple(layer.styled_like(styled.get(layer.file, layer)) for layer in heir.layers)
+                    new[item.name] = heir.model_copy(update={"credit": item.credit, "layers": layers})
             store = self.folder / ITEMS
             store.mkdir(exist_ok=True)
             gone = [item.id for item in self.items if item.name in new or item.name in change.removed]

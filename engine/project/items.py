@@ -134,6 +134,8 @@ class Item(Record):
     facts: dict[str, Any] = Field(default_factory=dict)
     """Its record as it is stored. Take it typed, with `read`."""
     notices: tuple[Stored, ...] = ()
+    renamed: dict[str, str] = Field(default_factory=dict)
+    """What the items that its files name have been renamed to since."""
     checksums: dict[str, str] = Field(default_factory=dict)
     """Of each file that is watched for changes."""
     spoilt: tuple[str, ...] = ()

@@ -39,7 +39,7 @@ class Manifest(Record):
         ids = [item.id for item in self.items] + list(self.retired)
         if len(set(ids)) < len(ids) or len({item.name for item in self.items}) < len(self.items):
             raise ValueError(tr("Two items share a name or an id."))
-        if not any(item.name == item.kind == "dem" and item.layers for item in self.items):
+        if not any(item.kind == "dem" and item.layers for item in self.items):
             raise ValueError(tr("The DEM is not listed."))
         if not (self.grid.cell > 0 and self.grid.width > 0 and self.grid.height > 0):
             raise ValueError(tr("The grid is empty."))

@@ -1,5 +1,7 @@
 """How a layer looks, stated once for the canvas, the map sheet and every export."""
 
+from __future__ import annotations
+
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
@@ -42,7 +44,14 @@ class Style(Record):
     classes: tuple[Category, ...] = ()
     field: str | None = None
     """For shapes: the field whose values `classes` colours. Without one, all take `colour`."""
+    grouping: Literal["type", "year"] | None = None
+    """The classes are groups of the field's values, as `engine.figures.groups` makes them."""
     colour: Colour = "#d55e00"
+    outline: Colour | None = None
+    width: float | None = None
+    """Of outlines and lines, in pixels of a screen. Without one, it suits the number and size of the shapes."""
+    names: str | None = None
+    """The field that is written on the map. Districts have their own unless this is empty text."""
     fill: float = 0.35
     """For shapes: the opacity inside an outline."""
     bands: tuple[int, ...] = ()
@@ -55,7 +64,7 @@ class Style(Record):
 
     @field_validator("ramp")
     @classmethod
-    def _known(cls, ramp: str) -> str:
+    def known_ramp(cls, ramp: str) -> str:
         if ramp not in USUAL_RAMPS:
             from matplotlib import colormaps
 
@@ -76,6 +85,39 @@ class Layer(Record):
     title: Stored = ""
     """Tells an item's layers apart; empty for its main one."""
     opacity: float = 1.0
+    default: tuple[Style, float] | None = None
+    """The style and opacity that it was made with, once a person has changed them."""
+
+    @property
+    def as_made(self) -> Layer:
+        return self.restyled(*self.default) if self.default else self
+
+    def restyled(self, style: Style, opacity: float) -> Layer:
+        default = self.default or (self.style, self.opacity)
+        changes = {
+            "style": style,
+            "opacity": opacity,
+            "default": None if default == (style, opacity) else default,
+        }
+        return self.model_copy(update=changes)
+
+    def styled_like(self, earlier: Layer) -> Layer:
+        """With what a person changed in the layer that this one replaces, and nothing else of it."""
+        if not earlier.default or earlier.style.kind != self.style.kind:
+            return self
+        made, opacity = earlier.default
+        changes = {name: value for name, value in earlier.style if value != getattr(made, name)}
+        if not earlier.style.grouping:
+            own = {
+                (one.value, str(one.label)): one for one in earlier.style.classes if one not in made.classes
+            }
+            changes["classes"] = tuple(
+                own.get((one.value, str(one.label)), one) for one in self.style.classes
+            )
+        style = self.style.model_copy(update=changes)
+        if style.low >= style.high:
+            style = style.model_copy(update={"low": self.style.low, "high": self.style.high})
+        return self.restyled(style, self.opacity if earlier.opacity == opacity else earlier.opacity)
 
     @property
     def is_raster(self) -> bool:

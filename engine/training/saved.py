@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -167,9 +167,11 @@ def save(
 def read_description(project: Project, item: Item) -> ModelSpec:
     path = project.path(item, DESCRIPTION_FILE)
     try:
-        return ModelSpec.model_validate_json(path.read_bytes())
+        saved = ModelSpec.model_validate_json(path.read_bytes())
     except ValueError as error:
         raise _damaged(path) from error
+    factors = tuple(replace(one, name=item.renamed.get(one.name, one.name)) for one in saved.factors)
+    return saved.model_copy(update={"factors": factors})
 
 
 def load_model(project: Project, item: Item) -> SavedModel:

@@ -13,6 +13,7 @@ from engine.project.safe_writes import flush
 from engine.text import phrase
 from engine.workflow.kinds import MAP, TEST
 from engine.workflow.names import MAX_LENGTH
+from engine.workflow.renaming import following
 from engine.workflow.step import Step, made_by
 
 KEPT = phrase("workflow.kept", "The earlier '{name}' is kept as '{kept}'.")
@@ -82,7 +83,7 @@ def setting_aside(
     settled = item.recipe.model_copy(update={"settings": item.recipe.settings | dict(pinned or {})})
     originals = [item.model_copy(update={"recipe": settled}), *maps]
     copies = [
-        _relinked(other, names).model_copy(update={"id": f"{other.kind}-{secrets.token_hex(4)}"})
+        following(other, names).model_copy(update={"id": f"{other.kind}-{secrets.token_hex(4)}"})
         for other in originals
     ]
     before = project.items
@@ -94,7 +95,7 @@ def setting_aside(
                     flush(path)
         # First in the list, so that no step takes them for the latest.
         project.amend(
-            items=(*copies, *(_relinked(other, names) if other in tests else other for other in before))
+            items=(*copies, *(following(other, names) if other in tests else other for other in before))
         )
         yield names[item.name]
     except BaseException:
@@ -110,29 +111,3 @@ def setting_aside(
 
 def _uses(item: Item, other: Item) -> bool:
     return item.recipe is not None and any(other.name in link.found for link in item.recipe.inputs.values())
-
-
-def _relinked(item: Item, names: Mapping[str, str]) -> Item:
-    """With its own name, and those of the model and map that it refers to, changed as `names` says."""
-    assert item.recipe
-
-    def renamed(entries: Mapping[str, Any]) -> dict[str, Any]:
-        return {
-            key: names.get(value, value) if key in ("model", "map") else value
-            for key, value in entries.items()
-        }
-
-    links = {
-        key: link.model_copy(
-            update={
-                "need": link.need.model_copy(update={"name": names.get(str(link.need.name), link.need.name)}),
-                "found": {names.get(name, name): identity for name, identity in link.found.items()},
-            }
-        )
-        for key, link in item.recipe.inputs.items()
-    }
-    name = names.get(item.name, item.name)
-    recipe = item.recipe.model_copy(
-        update={"name": name, "settings": renamed(item.recipe.settings), "inputs": links}
-    )
-    return item.model_copy(update={"name": name, "recipe": recipe, "facts": renamed(item.facts)})

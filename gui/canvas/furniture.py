@@ -211,7 +211,7 @@ def _swatch(text: str, colour: str, style: Style, painter: QPainter, box: QRectF
     patch = QRectF(box.left() + 0.5, box.center().y() - 5, SWATCH, 10)
     if style.kind in ("shapes", "hatch"):
         painter.fillRect(patch, QColor("#e8e8e8"))  # the map's ground, which is light in either theme
-    painter.setPen(QColor(colour))
+    painter.setPen(QColor(style.outline or colour))
     painter.setBrush(QBrush(wash, Qt.BrushStyle.BDiagPattern) if style.kind == "hatch" else wash)
     painter.drawRect(patch)
 

@@ -17,6 +17,7 @@ from engine.grid import Bounds, Grid
 from engine.progress import Progress
 from engine.project import Item, Layer
 from engine.terrain.shading import USUAL_LIGHTING, Lighting
+from gui.canvas.labels import Labels
 from gui.canvas.overlays import GROUND, SELECTION, SHAPES
 from gui.canvas.painting import as_image
 from gui.canvas.shape_layer import ShapeLayer
@@ -47,7 +48,10 @@ class Layers(QObject):
         self._painted: dict[Tiles, object] = {}
         self._vectors: dict[tuple[str, str], ShapeLayer] = {}
         self._selected = ShapeLayer(view, SELECTION)
+        self.labels = Labels(view)
         self._ground.failed.connect(self.failed)
+        session.renamed.connect(self._follow_rename)
+        session.restyled.connect(lambda name, layer: self.stack.set_opacity(name, layer.file, layer.opacity))
         session.changed.connect(self.sync)
         session.shown.connect(self.present)
         session.selection_changed.connect(self._show_selection)
@@ -133,6 +137,7 @@ class Layers(QObject):
             layer = self._vectors[name, declared.file] = ShapeLayer(self._view)
             layer.hide()
             layer.changed.connect(self._show_selection)
+            layer.changed.connect(self._show_labels)
             layer.failed.connect(self.failed)
         style = self.stack.style(item, declared)
         if layer.read_from != (item.id, style):
@@ -152,7 +157,24 @@ class Layers(QObject):
             layer.setVisible(key in shown)
             if not self.stack.resolve(*key):
                 self._vectors.pop(key).remove()
+        self._show_labels()
         self.changed.emit()
+
+    def _follow_rename(self, old: str, new: str) -> None:
+        self.stack.follow_rename(old, new)
+        self._vectors = {
+            (new if name == old else name, file): one for (name, file), one in self._vectors.items()
+        }
+        self._suppressed = {new if name == old else name for name in self._suppressed}
+        for by_name in (self._clips, self._stretches):
+            if old in by_name:
+                by_name[new] = by_name.pop(old)  # type: ignore[assignment]
+
+    def _show_labels(self) -> None:
+        layers = (self._vectors.get(entry.key) for entry, _, _ in reversed(self.shown()))
+        self.labels.set_layers(
+            [one.shapes for one in layers if one and one.shapes and one.shapes.style.names]
+        )
 
     def _stands_on_map(self, name: str) -> bool:
         """Itself, or as the shapes made from it, such as an inventory's parts."""
@@ -196,7 +218,7 @@ class Layers(QObject):
             chosen = layer.shapes.only(selection.ids)
             chosen = replace(
                 chosen,
-                style=chosen.style.model_copy(update={"fill": 0.12}),
+                style=chosen.style.model_copy(update={"fill": 0.12, "outline": None, "width": None}),
                 inks=(SELECTED,) * len(chosen.inks),
                 usual_size=np.inf if len(chosen.ids) <= MOST_WIDE_SELECTED else chosen.usual_size,
                 width=2.2,

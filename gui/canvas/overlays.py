@@ -12,7 +12,7 @@ from engine.grid import Bounds, Grid
 from gui.canvas.painting import as_image, outlines
 from gui.canvas.view import MapWidget
 
-GROUND, RASTER_OVERLAYS, SHAPES, SELECTION, OVERLAYS = 0, 50, 100, 900, 1000
+GROUND, RASTER_OVERLAYS, SHAPES, SELECTION, LABELS, OVERLAYS = 0, 50, 100, 900, 950, 1000
 # A wide pen is many times slower than a hairline, and a handle on each of these would hide the shape.
 MOST_WIDE_VERTICES = 3000
 EVERYWHERE = QRectF(-1e8, -1e8, 2e8, 2e8)

@@ -32,6 +32,7 @@ class Symbology:
     """Thousands of shapes, mostly specks, whose dots and outlines at full size would blot out the ground."""
     ratio: float = 1.0
     """Pixels of the picture to a pixel of an ordinary screen."""
+    outline: str | None = None
 
 
 def as_image(rgba: np.ndarray) -> QImage:
@@ -93,7 +94,7 @@ def paint_shapes(
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for ink, paths, centres, points in reversed(sorted_out):  # So a speck shows its source.
             pen = QPen(
-                ink.darker(125) if symbols.width == 1 else ink,
+                QColor(symbols.outline or (ink.darker(125) if symbols.width == 1 else ink)),
                 symbols.width,
                 j=Qt.PenJoinStyle.RoundJoin,
             )
@@ -107,7 +108,7 @@ def paint_shapes(
             if len(points) > MOST_MARKERS:
                 _dots(pixels, _pixels(points, frame), ink, round(1.5 * symbols.marker))
                 continue
-            painter.setPen(QPen(QColor("white"), symbols.marker / 4))
+            painter.setPen(QPen(QColor(symbols.outline or "white"), symbols.marker / 4))
             painter.setBrush(ink)
             for x, y in zip(*_pixels(points, frame), strict=True):
                 painter.drawEllipse(QPointF(x, y), symbols.marker, symbols.marker)

@@ -20,11 +20,12 @@ from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Style
 from gui.canvas.painting import SPECK_PIXELS, Symbology, paint_shapes
-from gui.canvas.stack import CROWD
 from gui.canvas.tiles import REACH_PIXELS, overlapping
 
 # A wide pen is slow, so it waits until the usual shape is this large, when few can be in view.
 WIDE_FROM_PIXELS = 14
+# More shapes than this are drawn finer while they are small, so that the map under them shows.
+CROWD = 1000
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ class Shapes:
         ]
         width = self.width * ratio if self.usual_size > WIDE_FROM_PIXELS * ratio * frame.cell else 1.0
         crowded = len(self.ids) > CROWD and self.usual_size < SPECK_PIXELS * frame.cell
-        return paint_shapes(
-            groups, frame, Symbology(self.style.fill, width, self.marker * ratio, crowded, ratio), progress
-        )
+        if self.style.width and not crowded:
+            width = self.style.width * ratio
+        symbols = Symbology(self.style.fill, width, self.marker * ratio, crowded, ratio, self.style.outline)
+        return paint_shapes(groups, frame, symbols, progress)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from engine.figures.palette import GREEN, ON_WARM_COLOURS, SOURCE, VERMILION
+from engine.figures.map_layers import label_field
+from engine.figures.palette import GREEN, ON_WARM_COLOURS, RUNOUT, RUNOUT_ON_REACH, SOURCE, VERMILION
+from engine.maps.scope import mapped_inventories
 from engine.project import Item, Layer, Project, Style
-from engine.workflow.kinds import INVENTORY, MAP, PARTS, ZONING, DrawnAs, kind_of
+from engine.workflow.kinds import INVENTORY, MAP, PARTS, REACH, ZONING, DrawnAs, kind_of
 
-# More landslides than this would hide the surface that they lie on.
-CROWD = 1000
 # For the inventories on the map in turn: over relief or images, and over a ramp from yellow to red.
 INKS = (VERMILION, "#6a3d9a", GREEN, "#111111")
 INKS_ON_WARM = (ON_WARM_COLOURS, "#111111", "#ffffff", GREEN)
@@ -38,6 +38,8 @@ class LayerStack:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.entries: list[Entry] = []
+        self._put_away: set[str] = set()
+        """What the user took off the map does not come back by itself."""
 
     def find(self, name: str, file: str | None = None) -> Entry | None:
         return next(
@@ -53,6 +55,7 @@ class LayerStack:
     def add(self, name: str, file: str | None = None, *, pinned: bool) -> None:
         if found := self.resolve(name, file):
             layer = found[1]
+            self._put_away.discard(name)
             before = self.find(name, layer.file)
             entry = Entry(
                 name,
@@ -62,7 +65,12 @@ class LayerStack:
             )
             self.arrange([other for other in self.entries if other is not before] + [entry])
 
+    def follow_rename(self, old: str, new: str) -> None:
+        self.entries = [replace(entry, name=new) if entry.name == old else entry for entry in self.entries]
+        self._put_away = {new if name == old else name for name in self._put_away}
+
     def remove(self, name: str, file: str | None = None) -> None:
+        self._put_away.add(name)
         self.entries = [
             entry for entry in self.entries if entry.name != name or file not in (None, entry.file)
         ]
@@ -76,13 +84,12 @@ class LayerStack:
         files = [file] if file else [item.layers[0].file, *hatches]
         drawn_as = kind_of(item).drawn_as
         sort = None if drawn_as is DrawnAs.MARKS else _sort(item)
-        fills_area = item.recipe is not None and (item.layers[0].is_raster or drawn_as is DrawnAs.REGIONS)
 
         def stays(entry: Entry) -> bool:
             if entry.name == name:
                 return entry.file in files or entry.file in hatches or not entry.is_raster
             other = self._project.get(entry.name)
-            if other is None or (fills_area and _is_crowd(other)):
+            if other is None:
                 return False
             if ZONING.holds(item) and _sort(other) == "landslides":
                 return False  # They would hide its own class of mapped landslides.
@@ -93,16 +100,30 @@ class LayerStack:
         self.entries = [entry for entry in self.entries if entry.pinned or stays(entry)]
         for wanted in files:
             self.add(name, wanted, pinned=False)
+        if MAP.holds(item) or REACH.holds(item):
+            self._add_landslides()
         if drawn_as is DrawnAs.REGIONS:  # Under them, landslides would be out of reach of a click.
             self.arrange(sorted(self.entries, key=lambda entry: not entry.is_raster and entry.name != name))
 
     def style(self, item: Item, layer: Layer) -> Style:
-        """Landslides are all saved in orange, and here get a colour that stands out from the rest of the map."""
+        """Landslides that were not given a colour get one that stands out from the rest of the map."""
+        return self._coloured(item, layer).model_copy(update={"names": label_field(item, layer)})
+
+    def _add_landslides(self) -> None:
+        shown = (found for entry in self.entries if (found := self.resolve(*entry.key)))
+        if not any(_sort(item) == "landslides" for item, _ in shown):
+            for inventory in mapped_inventories(self._project):
+                if inventory.name not in self._put_away:
+                    self.add(inventory.name, pinned=False)
+
+    def _coloured(self, item: Item, layer: Layer) -> Style:
         shown = [found for entry in self.entries if (found := self.resolve(*entry.key))]
         on_warm = any(_is_warm(*found) for found in shown)
-        if PARTS.holds(item) and on_warm:
+        if PARTS.holds(item):
+            on_reach = any(REACH.holds(other) for other, _ in shown)
+            swaps = {RUNOUT: RUNOUT_ON_REACH} if on_reach else {SOURCE: SOURCE_ON_WARM} if on_warm else {}
             classes = tuple(
-                part.model_copy(update={"colour": SOURCE_ON_WARM}) if part.colour == SOURCE else part
+                part.model_copy(update={"colour": swaps.get(part.colour, part.colour)})
                 for part in layer.style.classes
             )
             return layer.style.model_copy(update={"classes": classes})
@@ -122,7 +143,7 @@ class LayerStack:
         self.entries = sorted(kept, key=lambda entry: not entry.is_raster)
 
     def state(self) -> list[dict[str, Any]]:
-        return [vars(entry) for entry in self.entries]
+        return [{"name": entry.name, "file": entry.file, "pinned": entry.pinned} for entry in self.entries]
 
 
 def _sort(item: Item) -> Literal["landslides", "surface"] | None:
@@ -139,8 +160,3 @@ def _is_plain_inventory(item: Item, layer: Layer) -> bool:
 def _is_warm(item: Item, layer: Layer) -> bool:
     is_zones = kind_of(item).drawn_as is DrawnAs.ZONES and layer.style.kind == "classes"
     return is_zones or (layer.style.kind == "ramp" and layer.style.ramp.startswith("YlOr"))
-
-
-def _is_crowd(item: Item) -> bool:
-    kind = kind_of(item)
-    return kind.count is not None and kind.count(kind.read(item)) > CROWD

@@ -10,6 +10,7 @@ from engine.steps.overlay.scheme_file import SCHEME_FILE
 from engine.steps.overlay.settings import OverlaySettings
 from engine.text import tr
 from engine.training.edited import FACTOR_KINDS
+from engine.workflow.renaming import settings_following
 from gui import dialogs
 from gui.judgement.profiles import FactorProfiles, terrain_button
 from gui.judgement.scheme import SchemeEditor
@@ -44,6 +45,13 @@ class OverlayPanel(StepPanel):
             self._basis = basis
             self.scheme.refresh()
         super().refresh()
+
+    def follow_rename(self, old: str, new: str) -> None:
+        before = self.scheme.values()
+        if (after := settings_following(OverlaySettings.declared(), before, {old: new})) != before:
+            self.scheme.set_scheme(OverlaySettings.lenient(after))
+        self._basis = None
+        super().follow_rename(old, new)
 
     def _scheme_changed(self) -> None:
         self.problem.clear()

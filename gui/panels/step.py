@@ -10,6 +10,7 @@ from engine.errors import ScarplineError
 from engine.project import Item
 from engine.text import Words, listed, msg, tr
 from engine.workflow.registry import get_step
+from engine.workflow.renaming import settings_following
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from engine.workflow.settings import Settings, setting
 from gui import widgets
@@ -72,6 +73,7 @@ class StepPanel(Panel):
         self._loaded_from: str | None = None
         self._loaded = self.form.values()
         self.form.changed.connect(self._show_state)
+        ws.session.renamed.connect(self.follow_rename)
 
     def values(self) -> dict[str, Any]:
         """The step's settings."""
@@ -91,6 +93,14 @@ class StepPanel(Panel):
     def refresh(self) -> None:
         self.form.refresh()
         self._load_settings()
+
+    def follow_rename(self, old: str, new: str) -> None:
+        """The form has followed already, apart from the result's own name."""
+        self._loaded = settings_following(self.form.declared, self._loaded, {old: new})
+        if self._loaded["name"] == old:
+            self._loaded["name"] = new
+        if self.form.editor("name").value() == old:
+            self.form.editor("name").set_value(new)
 
     def _load_settings(self) -> None:
         result = self.result()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.project import Item
 from engine.text import tr
 from engine.workflow.kinds import CORRECTIONS, PARTS, SIGNATURES, SOURCES
-from gui.panels import ImportPanel, Panel, StepPanel
+from gui.panels import ImportPanel, Panel
 from gui.separation.close_views import LongProfilePanel, ScenePanel
 from gui.separation.correct_panel import CorrectPanel
 from gui.separation.inspector import Inspector
@@ -28,26 +28,13 @@ def install(ws: Workspace) -> None:
         panel.imported.connect(inspector.split_again)
         return panel
 
-    def study(ws: Workspace) -> Panel:
-        def show_outcome(items: list[Item]) -> None:
-            ws.results.open_tab("summary")
-            ws.canvas.zoom_to_item(items[0].name)
-
-        panel = StepPanel(
-            ws, "separation-study", tr("The published study"), button=tr("Run study"), on_next=False
-        )
-        panel.finished.connect(show_outcome)
-        return panel
-
     def shows_parts(item: Item | None) -> bool:
         return any(kind.holds(item) for kind in (PARTS, SOURCES, CORRECTIONS, SIGNATURES))
 
     ws.wizard.add_tab("separation", "examples", tr("Examples"))
-    ws.wizard.add_tab("separation", "study", tr("Study"))
     ws.wizard.add("separation", lambda: SplitPanel(ws, inspector))
     ws.wizard.add("separation", lambda: CorrectPanel(ws, inspector), "examples", order=10)
     ws.wizard.add("separation", partial(mapped_sources, ws), "examples", order=20)
-    ws.wizard.add("separation", partial(study, ws), "study")
     ws.results.add_tab(
         "long-profile", tr("Long profile"), lambda: LongProfilePanel(ws, inspector), shows_parts
     )

@@ -1,13 +1,17 @@
-"""The study of 24 workflows: a tab of the wizard's Model page, and two tabs of results."""
+"""The two published studies, in the Tools menu, and the tabs of their results."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
 
 from engine.text import tr
 from gui.study.results import PAIR, WORKFLOWS, PairPanel, WorkflowsPanel
-from gui.study.running import ComparePanel
+from gui.study.running import ComparePanel, separation_study
 from gui.study.shown import ShownStudy
+from gui.wizard.page import STUDIES
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -15,7 +19,11 @@ if TYPE_CHECKING:
 
 def install(ws: Workspace) -> None:
     shown = ShownStudy(ws)
-    ws.wizard.add_tab("model", "compare", tr("Compare"), manual="study")
-    ws.wizard.add("model", lambda: ComparePanel(ws, shown), tab="compare", order=40)
+    ws.wizard.add("workflow-study", lambda: ComparePanel(ws, shown))
+    ws.wizard.add("separation-study", partial(separation_study, ws))
+    menu = QMenu(tr("Published &studies"), ws)
+    for spec in STUDIES:
+        menu.addAction(str(spec.title), partial(ws.wizard.go, spec.key))
+    ws.put_in_menu("tools", menu.menuAction())
     ws.results.add_tab(WORKFLOWS, tr("Workflows"), lambda: WorkflowsPanel(ws, shown), shown.applies)
     ws.results.add_tab(PAIR, tr("Side by side"), lambda: PairPanel(ws, shown), shown.applies)

@@ -1,4 +1,4 @@
-"""The wizard's tab that runs the study."""
+"""The panels that run the studies."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
 from engine.modelling.study.design import WORKFLOWS
+from engine.project import Item
 from engine.steps.compare.estimate import expected_seconds
 from engine.steps.compare.saved import SavedStudy
 from engine.steps.compare.settings import CompareSettings
@@ -22,9 +23,19 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 
+def separation_study(ws: Workspace) -> StepPanel:
+    def show_outcome(items: list[Item]) -> None:
+        ws.results.open_tab("summary")
+        ws.canvas.zoom_to_item(items[0].name)
+
+    panel = StepPanel(ws, "separation-study", title="", button=tr("Run study"), on_next=False)
+    panel.finished.connect(show_outcome)
+    return panel
+
+
 class ComparePanel(StepPanel):
     def __init__(self, ws: Workspace, shown: ShownStudy) -> None:
-        super().__init__(ws, "compare", button=tr("Compare"), on_next=False)
+        super().__init__(ws, "compare", title="", button=tr("Compare"), on_next=False)
         self._shown, self._timing = shown, Latest(self)
         self.estimate, self.so_far = label(), label(role="muted")
         self.extra.addWidget(self.estimate)
@@ -58,13 +69,13 @@ class ComparePanel(StepPanel):
             self.ws.results.open_tab(results.WORKFLOWS)
 
     def _count(self) -> None:
-        study, text = self._shown.study, tr("You can stop it at any time, and go on later from where it was.")
+        study, text = self._shown.study, tr("You can stop the study at any time and continue later.")
         if study and self._shown.unfinished:
             text = trn(
-                "{count} of {total} workflows is done, and kept. If it stops, Compare with the same settings goes on "
-                "from there.",
-                "{count} of {total} workflows are done, and kept. If it stops, Compare with the same settings goes on "
-                "from there.",
+                "{count} of {total} workflows is done and saved. To continue after a stop, press Compare with the "
+                "same settings.",
+                "{count} of {total} workflows are done and saved. To continue after a stop, press Compare with the "
+                "same settings.",
                 len(study.results),
                 total=len(WORKFLOWS),
             )

@@ -16,6 +16,8 @@ from gui import theme
 from gui.canvas import Canvas
 from gui.commands import ItemCommands
 from gui.session import Session
+from gui.tree.rename import RenameDialog
+from gui.tree.style import StyleDialog
 from gui.widgets import plain_tip
 
 KEY = Qt.ItemDataRole.UserRole
@@ -70,7 +72,22 @@ class ProjectTree(QTreeWidget):
     def node(self, name: str, file: str | None = None) -> QTreeWidgetItem:
         return self._nodes[name, file]
 
-    def menu_for(self, item: Item) -> QMenu:
+    def rename(self, item: Item) -> None:
+        RenameDialog(self, self._session, self._commands, item.name).open()
+
+    def restyle(self, name: str, file: str | None = None) -> None:
+        if not self._canvas.layers.is_visible(name, file):
+            self._canvas.layers.present(name, file)
+        for earlier in self.findChildren(StyleDialog):
+            earlier.close()
+        dialog = StyleDialog(self, self._session, self._canvas.layers, name, file)
+        dialog.adjustSize()
+        # Over the wizard, so that the map stays in view.
+        corner = self.window().geometry().topRight()
+        dialog.move(corner + QPoint(-dialog.width() - 12, 90))
+        dialog.show()
+
+    def menu_for(self, item: Item, file: str | None = None) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         actions = (
@@ -86,6 +103,10 @@ class ProjectTree(QTreeWidget):
                 lambda item: item.name in self._session.stale,
                 "refresh",
             ),
+            _Action(
+                tr("Style…"), lambda item: self.restyle(item.name, file), lambda item: item.layers, "legend"
+            ),
+            _Action(tr("Rename…"), self.rename, lambda item: True, "edit"),
             *self._actions,
             _Action(
                 tr("Remove…"),
@@ -132,6 +153,9 @@ class ProjectTree(QTreeWidget):
         before = self.currentItem()
         if event.key() == Qt.Key.Key_Delete and (item := self._item(before)) and not DEM.holds(item):
             self._commands.remove(item.name)
+            return
+        if event.key() == Qt.Key.Key_F2 and (item := self._item(before)):
+            self.rename(item)
             return
         super().keyPressEvent(event)
         self._just_ticked = False
@@ -213,8 +237,9 @@ class ProjectTree(QTreeWidget):
         self._opened[node.data(0, BRANCH)] = node.isExpanded()
 
     def _pop_up(self, position: QPoint) -> None:
-        if item := self._item(self.itemAt(position) or self.currentItem()):
-            self.menu_for(item).popup(self.viewport().mapToGlobal(position))
+        node = self.itemAt(position) or self.currentItem()
+        if item := self._item(node):
+            self.menu_for(item, node.data(0, KEY)[1]).popup(self.viewport().mapToGlobal(position))
 
 
 def _heading(group: Group) -> QTreeWidgetItem:

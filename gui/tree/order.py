@@ -1,23 +1,29 @@
 """The layers on the map, top first: their order and opacity."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QWidget
 
+from engine.errors import ScarplineError
 from engine.figures.map_layers import layer_label
 from engine.text import tr
 from gui.canvas.layers import Layers
 from gui.canvas.stack import Entry
+from gui.session import Session
 from gui.widgets import column, icon_button, label, row
 
 KEY = Qt.ItemDataRole.UserRole
+SAVE_AFTER_MS = 400
 
 
 class LayerOrder(QWidget):
-    def __init__(self, layers: Layers) -> None:
+    def __init__(self, session: Session, layers: Layers, restyle: Callable[[str, str], None]) -> None:
         super().__init__()
-        self._layers = layers
+        self._session, self._layers, self._restyle = session, layers, restyle
+        self._pause = QTimer(self, singleShot=True, interval=SAVE_AFTER_MS)
+        self._pause.timeout.connect(self._save_opacities)
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Layers on the map"))
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -30,18 +36,20 @@ class LayerOrder(QWidget):
         self.opacity.setSingleStep(5)
         self.opacity.setAccessibleName(tr("Opacity"))
         self.opacity.valueChanged.connect(self._set_opacity)
-        self.raise_button = icon_button("up", tr("Raise the layer"), partial(self._shift, 1))
-        self.lower_button = icon_button("down", tr("Lower the layer"), partial(self._shift, -1))
-        self.hide_button = icon_button("close", tr("Take the layer off the map"), self._hide)
+        self.raise_button = icon_button("up", tr("Move the layer up"), partial(self._shift, 1))
+        self.lower_button = icon_button("down", tr("Move the layer down"), partial(self._shift, -1))
+        self.hide_button = icon_button("close", tr("Hide the layer"), self._hide)
+        self.style_button = icon_button("legend", tr("Change the layer's style"), self._style)
+        self.list.itemDoubleClicked.connect(self._style)
         layout = column(self, margin=8, spacing=4)
         layout.addWidget(
             row(label(tr("On the map"), "heading"), self.raise_button, self.lower_button, self.hide_button)
         )
-        self._empty = label(tr("Only the relief. Tick an item above to add it."), "muted")
+        self._empty = label(tr("No layers. Tick an item above to show it."), "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         column(self.list.viewport(), margin=6).addWidget(self._empty)
         layout.addWidget(self.list)
-        layout.addWidget(row(label(tr("Opacity"), "muted", wrap=False), self.opacity))
+        layout.addWidget(row(label(tr("Opacity"), "muted", wrap=False), self.opacity, self.style_button))
         layers.changed.connect(self._fill)
 
     def _keys(self) -> list[tuple[str, str]]:
@@ -70,6 +78,7 @@ class LayerOrder(QWidget):
         self.raise_button.setEnabled(bool(peers) and peers[-1] != entry)
         self.lower_button.setEnabled(bool(peers) and peers[0] != entry)
         self.hide_button.setEnabled(entry is not None)
+        self.style_button.setEnabled(entry is not None)
         self.opacity.setEnabled(entry is not None)
         self.opacity.blockSignals(True)
         self.opacity.setValue(round(100 * entry.opacity) if entry else 0)
@@ -78,6 +87,19 @@ class LayerOrder(QWidget):
     def _set_opacity(self, percent: int) -> None:
         if entry := self._chosen():
             self._layers.set_opacity(*entry.key, percent / 100)
+            self._pause.start()
+
+    def _save_opacities(self) -> None:
+        try:
+            for entry, _, layer in self._layers.shown():
+                if entry.opacity != layer.opacity:
+                    self._session.restyle(entry.name, layer.restyled(layer.style, entry.opacity))
+        except ScarplineError as error:
+            self._layers.failed.emit(error)
+
+    def _style(self) -> None:
+        if entry := self._chosen():
+            self._restyle(*entry.key)
 
     def _shift(self, steps: int) -> None:
         if entry := self._chosen():

@@ -1,4 +1,4 @@
-"""Seven pages from a DEM to an exported map."""
+"""The pages from a DEM to an exported map."""
 
 from gui.wizard.page import MAIN_TAB
 from gui.wizard.wizard import Wizard

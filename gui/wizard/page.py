@@ -27,7 +27,7 @@ class PageSpec:
     """The kind of item that shows this page to be done."""
 
 
-PAGES = (
+PATH = (
     PageSpec("area", msg("Study area"), msg("Area"), "inputs", DEM),
     PageSpec("inventory", msg("Inventory"), msg("Import"), "inventory", INVENTORY),
     PageSpec("separation", msg("Source and runout"), msg("Split"), "separation", PARTS),
@@ -37,6 +37,12 @@ PAGES = (
     PageSpec("zoning", msg("Zoning"), msg("Zones"), "zoning", ZONING),
     PageSpec("export", msg("Export"), msg("Export"), "exports", None),
 )
+STUDIES = (
+    PageSpec("separation-study", msg("Study of source and runout"), msg("Study"), "separation", None),
+    PageSpec("workflow-study", msg("Study of 24 workflows"), msg("Study"), "study", None),
+)
+"""Opened from a menu. Next and Back pass them by."""
+PAGES = PATH + STUDIES
 
 
 class WizardTab(QScrollArea):

@@ -1,16 +1,15 @@
-from functools import partial
-
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.text import Words, tr
 from engine.workflow.kinds import INVENTORY
 from gui.session import Session
 from gui.session_panel import SessionPanel
-from gui.widgets import button, column, for_font, framed, icon_button, label, restyle, row
-from gui.wizard.page import MAIN_TAB, PAGES, Factory, WizardPage, WizardTab
+from gui.widgets import button, column, for_font, framed, icon_button, label, row
+from gui.wizard.page import MAIN_TAB, PAGES, PATH, Factory, WizardPage, WizardTab
+from gui.wizard.steps import StepGrid
 
-KEYS = [spec.key for spec in PAGES]
+KEYS = [spec.key for spec in PATH]
 
 
 class Wizard(QWidget):
@@ -24,17 +23,18 @@ class Wizard(QWidget):
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
-        self._steps = QButtonGroup(self)
-        self._title = label(role="title")
+        self.steps, self._title = StepGrid(), label(role="title")
+        self.steps.chosen.connect(self.go)
+        self._step = KEYS[0]
+        """The last page of the path that was shown."""
         self.back_button = button(tr("Back"), self.back, "left")
         self.next_button = button(tr("Next"), self.next, primary=True)
-        head, foot = QWidget(), row(self.back_button, None, self.next_button)
+        read = icon_button("help", tr("Read about this step (F1)"), self.help_wanted.emit)
+        head, foot = QWidget(), row(self.back_button, read, None, self.next_button)
         heading = column(head, spacing=10)
-        heading.setContentsMargins(12, 12, 12, 6)
-        heading.addLayout(self._stepper())
-        heading.addWidget(
-            row(self._title, icon_button("help", tr("Read about this step (F1)"), self.help_wanted.emit))
-        )
+        heading.setContentsMargins(10, 8, 10, 4)
+        heading.addWidget(self.steps)
+        heading.addWidget(self._title)
         foot.setContentsMargins(12, 8, 12, 8)
         layout = column(self, spacing=0)
         for widget in (head, self._stack, framed("rule"), foot):
@@ -47,7 +47,7 @@ class Wizard(QWidget):
 
     @property
     def page(self) -> str:
-        return KEYS[self._stack.currentIndex()]
+        return PAGES[self._stack.currentIndex()].key
 
     @property
     def manual(self) -> str:
@@ -104,6 +104,8 @@ class Wizard(QWidget):
         proceed()
 
     def _neighbour(self, direction: int) -> str | None:
+        if self.page not in KEYS:
+            return self._step if direction < 0 else None
         index = KEYS.index(self.page) + direction
         inventory = self._session.latest(INVENTORY.name)
         record = INVENTORY.read(inventory) if inventory else None
@@ -111,38 +113,14 @@ class Wizard(QWidget):
             index += direction
         return KEYS[index] if 0 <= index < len(KEYS) else None
 
-    def _stepper(self) -> QHBoxLayout:
-        layout = QHBoxLayout()
-        layout.setSpacing(2)
-        for index, spec in enumerate(PAGES):
-            step = QToolButton()
-            step.setText(str(index + 1))
-            step.setToolTip(tr("{page} (Ctrl+{number})", page=spec.title, number=index + 1))
-            step.setAccessibleName(str(spec.title))
-            step.setShortcut(f"Ctrl+{index + 1}")
-            step.setProperty("role", "step")
-            step.setCheckable(True)
-            step.setFixedSize(28, 28)
-            step.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            step.clicked.connect(partial(self._jump, spec.key))
-            self._steps.addButton(step, index)
-            if index:
-                layout.addWidget(framed("rule"), 1)
-            layout.addWidget(step)
-        return layout
-
-    def _jump(self, page: str, *_: object) -> None:
-        self.go(page)
-
     def _show_position(self) -> None:
-        index, session = self._stack.currentIndex(), self._session
-        self._steps.button(index).setChecked(True)
-        self._title.setText(str(PAGES[index].title))
-        for number, spec in enumerate(PAGES):
-            made = spec.kind.items(session.project) if spec.kind else []
-            done = any(item.name not in session.stale for item in made)
-            restyle(self._steps.button(number), "done", done)
+        page, session = self.page, self._session
+        self._step = page if page in KEYS else self._step
+        current = {item.kind for item in session.project.items if item.name not in session.stale}
+        self.steps.show_position(page, {spec.key for spec in PATH if spec.kind and spec.kind.name in current})
+        self._title.setText(str(self._pages[page].spec.title))
+        self._title.setVisible(page not in KEYS)
         after = self._neighbour(1)
-        self.back_button.setEnabled(index > 0)
+        self.back_button.setEnabled(page != KEYS[0])
         self.next_button.setVisible(after is not None)
         self.next_button.setText(tr("Next: {page}", page=self._pages[after].spec.title) if after else "")

@@ -19,6 +19,8 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
         dtype={"inventory": str, "kept_inventory": str},
         keep_default_na=False,
     )
+    for column in ("inventory", "kept_inventory"):
+        frame[column] = frame[column].replace(item.renamed)
     frame.columns = [tr("Inventory"), tr("Landslide"), tr("Also in"), tr("As landslide")]
     caption = tr("Each row is one landslide, with its number in two of the inventories.")
     return [Table("duplicates", tr("Duplicates"), frame, caption, in_report=False)]

@@ -89,7 +89,11 @@ class SavedStudy:
                 tr("Some files of '{name}' are missing or damaged.", name=item.name),
                 tr("Run the study again."),
             )
-        return study
+        factors = ([item.renamed.get(name, name) for name in result.factors] for result in study.results)
+        pairs = zip(study.results, factors, strict=True)
+        return cls(
+            study.folder, tuple(one.model_copy(update={"factors": tuple(names)}) for one, names in pairs)
+        )
 
     @property
     def best(self) -> WorkflowResult:

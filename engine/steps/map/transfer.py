@@ -61,8 +61,8 @@ def bring_model(project: Project, folder: Path, model: str | None = None, name: 
         raise name_taken(name)
     with project.change() as change:
         draft = change.draft(name, MODEL.name, origin=other.folder.name)
-        for file in (ARRAYS_FILE, DESCRIPTION_FILE):
-            shutil.copyfile(other.path(source, file), draft.path(file))
+        shutil.copyfile(other.path(source, ARRAYS_FILE), draft.path(ARRAYS_FILE))
+        draft.path(DESCRIPTION_FILE).write_text(saved.description.model_dump_json(indent=1), "utf-8")
         draft.record = _borrowed(source)
     project.make_latest([name])
     return project[name]

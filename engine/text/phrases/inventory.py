@@ -4,6 +4,7 @@ from engine.text.messages import phrase
 
 DRAWN = phrase("inventory.drawn", "drawn in Scarpline")
 SCARP, CRACK = phrase("inventory.scarp", "Scarp"), phrase("inventory.crack", "Crack")
+OTHER_OR_UNKNOWN = phrase("inventory.other_or_unknown", "Other or unknown")
 COPY_OF = phrase("inventory.copy_of", "a copy of '{name}'")
 
 MEASURED = phrase("inventory.measured", "Measured landslides")

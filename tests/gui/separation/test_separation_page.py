@@ -193,7 +193,7 @@ def test_a_click_on_the_map_shows_the_profile_and_a_view_that_turns(ws, checking
 
 
 def test_the_published_study_runs_from_its_tab(ws):
-    page = panel(ws, "separation", StepPanel, "study")
+    page = panel(ws, "separation-study", StepPanel)
     page.form.set_values({"methods": ["forest"], "costs": [10]})
     click(page.button)
     settle(ws)

@@ -30,7 +30,7 @@ def with_terrain(example_folder, tmp_path_factory):
 
 def test_a_study_is_run_stopped_resumed_read_and_used(open_project, with_terrain, monkeypatch):
     ws = open_project(with_terrain)
-    compare = panel(ws, "model", ComparePanel, "compare")
+    compare = panel(ws, "workflow-study", ComparePanel)
     compare.form.set_values(BRIEF)
     settle(ws)
     assert "under a minute" in compare.estimate.text()
