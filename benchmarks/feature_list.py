@@ -56,7 +56,7 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
     yield _export("Report as PDF", "report", out / "report.pdf")
     yield _export("Report for Word", "report", out / "report.docx")
     yield _export("Hand-over folder", "handover", out / "handover")
-    yield _run("compare", "model", "compare", trees=10, folds=3)
+    yield _run("compare", "workflow-study", trees=10, folds=3)
     yield TimedFeature(
         "`apply` a saved model",
         "apply",
@@ -65,7 +65,7 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
         ("model", "reuse"),
     )
     yield _add("Add mapped sources", "separation", "sources", office / "sources.gpkg")
-    yield _run("separation-study", "separation", "study")
+    yield _run("separation-study", "separation-study")
     yield _add("Add an image", "inventory", "image", office / "before.tif")
     yield _add("Add a second image", "inventory", "image", office / "after.tif")
     yield _run("detect", "inventory", "detect")

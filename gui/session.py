@@ -20,6 +20,8 @@ class Selection:
 class Session(QObject):
     changed = Signal()
     """Items were added, replaced, revised or removed."""
+    renaming = Signal()
+    """The last moment to save under an item's old name."""
     renamed = Signal(str, str)
     """The old name and the new, before `changed`."""
     restyled = Signal(str, object)
@@ -59,6 +61,7 @@ class Session(QObject):
         """No job may be running."""
         selection, current = self.selection, self.current
         self.select(None)  # A form saves what was typed, under the name that it knows.
+        self.renaming.emit()
         new = rename(self.project, old, wanted).name
         if current and current.name == old:
             self.current = current.model_copy(update={"name": new, "identity": ""})

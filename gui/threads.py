@@ -53,6 +53,10 @@ class BackgroundTask:
         self.error: Exception | None = None
 
     def perform(self, then: Callable[[], object]) -> None:
+        self.attempt()
+        post(then)
+
+    def attempt(self) -> None:
         assert self.work
         try:
             self.progress.check()
@@ -60,7 +64,6 @@ class BackgroundTask:
         except Exception as error:  # noqa: BLE001  `deliver` hands it on.
             self.error = error
             traceback.clear_frames(error.__traceback__)  # they may hold gigabytes, in a cycle
-        post(then)
 
     def deliver(self) -> None:
         """An unexpected error is raised here, on the GUI thread, where the window reports it."""

@@ -51,8 +51,19 @@ class Reversal(Transfer):
     """The fields that the other edit brought."""
 
 
+@dataclass(frozen=True)
+class SavedEdit:
+    """An edit that is on the disk, and what its editor holds after it."""
+
+    reversal: Reversal
+    item: Item
+    features: dict[int, Feature]
+    areas: dict[int, float]
+    fields: dict[str, str]
+
+
 class Editor:
-    """Reading may be done in any thread; then keep to one. A step's result can be read, but not changed."""
+    """Any thread may open it or `save`, one edit at a time, while another reads it. A step's result can be read, but not changed."""
 
     def __init__(self, project: Project, name: str) -> None:
         self.project, self.item = project, project[name]
@@ -107,7 +118,16 @@ class Editor:
         return same and self._stamp == self._file_stamp()
 
     def apply(self, edit: Edit) -> Reversal:
-        """Save an edit, or raise and leave everything as it was."""
+        return self.take_in(self.save(edit))
+
+    def take_in(self, saved: SavedEdit) -> Reversal:
+        """It must follow each `save`, in the thread that reads the editor."""
+        self.item, self.features, self.areas, self.fields = saved.item, saved.features, saved.areas, saved.fields
+        self._touched.update(saved.reversal.changed)
+        return saved.reversal
+
+    def save(self, edit: Edit) -> SavedEdit:
+        """Write an edit, or raise and leave everything as it was."""
         changed = self._with_ids(edit)
         before, fields = self.item, self.fields
         old = {id_: self.features.get(id_) for id_ in changed}
@@ -136,29 +156,28 @@ class Editor:
                 self._stamp = self._file_stamp()
                 raise
             self._stamp = self._file_stamp()
-        self.item, self.areas = revised, areas
-        self.fields = {name: kind for name, kind in table.fields.items() if not self._is_id(name)}
-        self._touched |= changed.keys()
+        features = self.features.copy()
         for id_, feature in changed.items():
             if feature:
-                self.features[id_] = feature
+                features[id_] = feature
             else:
-                del self.features[id_]
+                del features[id_]
         if exact:
             # Only now that the file is as it was then. Should this fail, results just stay out of date.
             with suppress(ProjectError):
-                self.item = self.project.revise(before.name, identity=exact.restores)
-        brought = tuple(name for name in self.fields if name not in fields)
-        return Reversal(
+                revised = self.project.revise(before.name, identity=exact.restores)
+        now = {name: kind for name, kind in table.fields.items() if not self._is_id(name)}
+        reversal = Reversal(
             edit.title,
             old,
             entries=given.withdrawn,
             withdrawn=given.entries,
             kinds=fields,
-            follows=self.item.identity,
+            follows=revised.identity,
             restores=before.identity,
-            drops=brought,
+            drops=tuple(name for name in now if name not in fields),
         )
+        return SavedEdit(reversal, revised, features, areas, now)
 
     def touching(self, shape: shapely.Geometry) -> list[int]:
         """The ids of the features that meet a shape, the smallest feature first."""

@@ -14,6 +14,8 @@ from pydantic import BaseModel, ValidationError
 from engine.inventory.history import EditEntry
 
 JOURNAL_FILE = "history.jsonl"
+# The window waits for as long as one line takes to write or read.
+ENTRIES_A_LINE = 1000
 
 
 class _Line(BaseModel):
@@ -50,11 +52,13 @@ class Journal:
         if not entries and not withdrawn:
             yield
             return
-        line = _Line(entries=entries, withdrawn=[entry.mark for entry in withdrawn])
+        lines = [_Line(withdrawn=[entry.mark for entry in withdrawn])] * bool(withdrawn)
+        lines += [_Line(entries=entries[n : n + ENTRIES_A_LINE]) for n in range(0, len(entries), ENTRIES_A_LINE)]
         size = self._path.stat().st_size if self._path.exists() else 0
         try:
             with self._path.open("ab") as file:
-                file.write(b"\n" + line.model_dump_json(exclude_defaults=True).encode())
+                for line in lines:
+                    file.write(b"\n" + line.model_dump_json(exclude_defaults=True).encode())
                 file.flush()
                 os.fsync(file.fileno())
             yield
@@ -65,7 +69,8 @@ class Journal:
                 else:
                     self._path.unlink()
             raise
-        self._take(line)
+        for line in lines:
+            self._take(line)
 
     def _lines(self) -> list[bytes]:
         return self._path.read_bytes().splitlines() if self._path.is_file() else []

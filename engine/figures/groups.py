@@ -30,12 +30,13 @@ def grouped(style: Style, by: Literal["type", "year"], values: pd.Series) -> Sty
             tr("Choose another field."),
             field="field",
         )
-    style = style.model_copy(
-        update={"grouping": by, "field": values.name, "classes": tuple(classes), "fill": max(style.fill, 0.7)}
-    )
-    if (class_values(values, style) == OTHER).any():
-        classes.append(Category(value=OTHER, label=OTHER_OR_UNKNOWN, colour=GREY))
-    return style.model_copy(update={"classes": tuple(classes)})
+    fill = style.fill if style.grouping else max(style.fill, 0.7)
+    if (style.grouping, style.field) == (by, values.name):
+        classes = _in_earlier_colours(classes, style)
+    others = [one for one in style.classes if one.value == OTHER]
+    classes += others or [Category(value=OTHER, label=OTHER_OR_UNKNOWN, colour=GREY)]
+    changes = {"grouping": by, "field": values.name, "classes": tuple(classes), "fill": fill}
+    return style.model_copy(update=changes)
 
 
 def class_values(values: pd.Series, style: Style) -> np.ndarray:
@@ -51,6 +52,16 @@ def class_values(values: pd.Series, style: Style) -> np.ndarray:
             first, last = map(int, period.split("/"))
             found[(years >= first) & (years <= last)] = period
     return found
+
+
+def _in_earlier_colours(classes: list[Category], style: Style) -> list[Category]:
+    """A type keeps its colour as others come and go. Periods keep theirs while all of them stay."""
+    earlier = {one.value: one for one in style.classes if one.value != OTHER}
+    if style.grouping == "year":
+        return list(earlier.values()) if list(earlier) == [one.value for one in classes] else classes
+    taken = {earlier[one.value].colour for one in classes if one.value in earlier}
+    free = (colour for colour in TYPE_COLOURS if colour not in taken)
+    return [earlier.get(one.value) or one.model_copy(update={"colour": next(free)}) for one in classes]
 
 
 def _types(values: pd.Series) -> list[Category]:
@@ -69,7 +80,7 @@ def _periods(values: pd.Series) -> list[Category]:
     if not len(distinct):
         return []
     periods = np.array_split(distinct, min(len(distinct), MOST_PERIODS))
-    colours = ramp_colours("plasma")[np.linspace(0, 225, len(periods)).astype(int)]
+    colours = ramp_colours("viridis")[np.linspace(0, 235, len(periods)).astype(int)]
     return [
         Category(
             value=f"{period[0]}/{period[-1]}",

@@ -81,7 +81,7 @@ def draw_drivers(figure: Figure, labels: Sequence[str], pushes: Sequence[float])
     axes.barh(
         range(len(labels)), pushes, color=[VERMILION if push > 0 else BLUE for push in pushes], height=0.6
     )
-    lines = (textwrap.fill(label, LABEL_LETTERS, max_lines=2, placeholder="…") for label in labels)
+    lines = (textwrap.fill(label, LABEL_LETTERS, max_lines=3, placeholder="…") for label in labels)
     axes.set_yticks(range(len(labels)), list(lines))
     axes.axvline(0, color=GREY, linewidth=0.8)
     reach = max(max(map(abs, pushes), default=0), 0.01) * 1.1

@@ -161,4 +161,6 @@ def _blob(shape: shapely.Geometry | None, system: int) -> bytes | None:
 
 
 def _edge(side: int, blob: bytes) -> float:
+    if blob[3] >> 1 & 7:  # Its header holds left, right, bottom and top.
+        return struct.unpack_from("<4d" if blob[3] & 1 else ">4d", blob, 8)[(0, 2, 1, 3)[side]]
     return shapely.from_wkb(_wkb(blob)).bounds[side]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 import shutil
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -229,11 +229,17 @@ class Project:
 
     def replace_layer(self, name: str, layer: Layer) -> None:
         """Save a new style. The item keeps its identity."""
-        with self._writing:
-            item = self[name]
+
+        def restyled(item: Item) -> Item:
             layers = tuple(layer if old.file == layer.file else old for old in item.layers)
-            restyled = item.model_copy(update={"layers": layers})
-            self.amend(items=tuple(restyled if other is item else other for other in self.items))
+            return item.model_copy(update={"layers": layers}) if item.name == name else item
+
+        self.amend_items(restyled)
+
+    def amend_items(self, change: Callable[[Item], Item]) -> None:
+        """No other thread's change comes between the reading and the saving."""
+        with self._writing:
+            self.amend(items=tuple(map(change, self.items)))
 
     def note_outside_edits(self, *, thorough: bool = True) -> None:
         """Find what was changed outside Scarpline. Only `thorough` may read imported rasters in full."""

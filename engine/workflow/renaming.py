@@ -31,14 +31,12 @@ NEED_KEY = re.compile(r"(corrections of|edit|factor|learned|movements|parts) (.+
 def rename(project: Project, old: str, wanted: str) -> Item:
     item, new = project[old], checked_new_name(project, old, wanted)
     names = {item.name: new}
-    project.amend(
-        items=tuple(
-            _borrowed_following(project, other, names)
-            if MODEL.holds(other) and not other.recipe and other is not item
-            else following(other, names)
-            for other in project.items
-        )
-    )
+
+    def followed(other: Item) -> Item:
+        is_borrowed = MODEL.holds(other) and not other.recipe and other.name != item.name
+        return _borrowed_following(project, other, names) if is_borrowed else following(other, names)
+
+    project.amend_items(followed)
     return project[new]
 
 

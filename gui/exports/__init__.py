@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 P = TypeVar("P", bound=Panel)
 TABS: dict[type[Panel], str] = {
-    DetailsPanel: MAIN_TAB,
     DocumentsPanel: MAIN_TAB,
+    DetailsPanel: MAIN_TAB,
     SheetPanel: "sheet",
     FilesPanel: "files",
 }

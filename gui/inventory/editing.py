@@ -11,13 +11,17 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.editing import Editor, editable_copy, stand_in
+from engine.editing.editor import SavedEdit, Transfer
+from engine.editing.styles import StyleOptions, restyled
 from engine.editing.journal import default_author
 from engine.errors import InputError, ScarplineError
 from engine.inventory.edits import Edit, Features
 from engine.progress import Progress
-from engine.project import Item
+from engine.project import Item, Layer
 from engine.text import tr
 from engine.workflow.kinds import INVENTORY
+from gui.inventory.turns import Turns
+from gui.threads import Failed
 from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.widgets import plain_caption
@@ -26,6 +30,8 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 AUTHOR = "editing/author"
+# An edit of more landslides than this is saved in another thread.
+MANY = 50
 
 
 class Editing(QObject):
@@ -41,10 +47,15 @@ class Editing(QObject):
         self._opening = Latest(self)
         self._awaited: Item | None = None
         self._remembered: set[Editor] = set()
-        self._under_way = False
+        self._turns, self._grouping, self._is_locked = Turns(self), Latest(self), False
         self.history = QUndoStack(self)
         ws.undo.addStack(self.history)
+        ws.undo.activeStackChanged.connect(self._lock_history)
         ws.session.changed.connect(self._drop_outdated)
+        ws.session.renaming.connect(self._turns.finish)
+        ws.closing.connect(self._turns.close)
+        self._turns.slow_work_began.connect(self._slow_work_began)
+        self._turns.came_to_rest.connect(self._came_to_rest)
 
     @property
     def author(self) -> str:
@@ -75,35 +86,53 @@ class Editing(QObject):
         return sorted(editor.features.keys() & selection.ids) if editor and selection.item == name else []
 
     def change(
-        self, name: str, problem: ProblemBox, plan: Callable[[Editor], Edit], *, select: bool = False
-    ) -> bool:
-        """Save the edit that `plan` makes, or say why not. `select` selects what it leaves."""
-        if self._under_way:
-            # One edit can set off another, as when a form saves what was typed. It must come second.
-            QTimer.singleShot(0, self, lambda: self.change(name, problem, plan, select=select))
-            return False
-        problem.clear()
-        try:
-            editor = self._own_editor(name)
-            editor.author = self.author or default_author()
-            edit = plan(editor)
+        self,
+        name: str,
+        problem: ProblemBox,
+        plan: Callable[[Editor], Edit],
+        *,
+        select: bool = False,
+        slow: bool = False,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Save the edit that `plan` makes and call `then`, or say why not. `select` selects what it leaves.
+
+        A `slow` plan runs in another thread, and so must not touch a widget.
+        """
+
+        def saved(editor: Editor, reversal: Edit) -> None:
+            def flip(command: _Done) -> None:
+                def flipped(opposite: Edit) -> None:
+                    nonlocal reversal
+                    reversal, command.in_effect = opposite, not command.in_effect
+
+                self._save(editor, reversal, flipped, partial(self._stall, command))
+
+            self._remembered.add(editor)
+            self._push(reversal.title, flip)
+            if select and INVENTORY.holds(editor.item):
+                self._ws.session.select(editor.item.name, reversal.changed.keys() & editor.features.keys())
+            then()
+
+        def planned(editor: Editor, edit: Edit) -> None:
             if edit.is_empty:
-                return True
-            with self._alone():
-                reversal = self._apply(editor, edit)
-        except ScarplineError as error:
-            problem.show_error(error)
-            return False
+                then()
+            else:
+                self._save(editor, edit, partial(saved, editor), problem.show_error)
 
-        def flip() -> None:
-            nonlocal reversal
-            reversal = self._apply(editor, reversal)
+        def begin() -> None:
+            problem.clear()
+            try:
+                editor = self._own_editor(name)
+            except ScarplineError as error:
+                problem.show_error(error)
+                return
+            editor.author = self.author or default_author()
+            work = partial(_planned, plan, editor, overtaken)
+            self._turns.do(work, partial(planned, editor), problem.show_error, slow=slow)
 
-        self._remembered.add(editor)
-        self.record(edit.title, flip)
-        if select and INVENTORY.holds(editor.item):
-            self._ws.session.select(editor.item.name, (i for i in reversal.changed if i in editor.features))
-        return True
+        overtaken = self._turns.busy
+        self._turns.take(begin)
 
     def change_in_job(
         self, name: str, problem: ProblemBox, title: str, plan: Callable[[Features], Edit]
@@ -113,10 +142,7 @@ class Editing(QObject):
 
         def unless_overtaken(edit: Edit, editor: Editor) -> Edit:
             if any(editor.features.get(id_) is not features[id_] for id_ in edit.changed):
-                raise InputError(
-                    tr("Some of these landslides were edited meanwhile, so nothing was changed."),
-                    tr("Try again."),
-                )
+                raise _overtaken()
             return edit
 
         def work(progress: Progress) -> Edit:
@@ -133,18 +159,35 @@ class Editing(QObject):
 
     def record(self, title: str, flip: Callable[[], None]) -> None:
         """Add something that has just been done to the history. `flip` undoes and redoes it by turns."""
-        self.history.push(_Done(plain_caption(title), self._alone()(flip), self._stall))
+
+        def attempt(command: _Done) -> None:
+            try:
+                flip()
+                command.in_effect = not command.in_effect
+            except ScarplineError as error:
+                self._stall(command, error)
+
+        self._push(title, attempt)
+
+    def _push(self, title: str, flip: Callable[[_Done], None]) -> None:
+        self.history.push(_Done(plain_caption(title), lambda done: self._turns.take(partial(flip, done))))
         self.history.setActive()
 
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        """While this is held, nothing else may change the history."""
-        self._under_way = True
-        try:
-            yield
-        finally:
-            self._under_way = False
-            QTimer.singleShot(0, self, self._drop_outdated)
+    def _lock_history(self) -> None:
+        """Undo waits for an edit that is being saved, or it would take back the one before."""
+        if self._turns.is_slow and self.history.isActive():
+            self._is_locked = True
+            self._ws.undo.setActiveStack(None)  # type: ignore[arg-type]
+
+    def _slow_work_began(self) -> None:
+        self._ws.session.say(tr("Saving the edit…"))
+        self._lock_history()
+
+    def _came_to_rest(self) -> None:
+        if self._is_locked and self._ws.undo.activeStack() is None:
+            self.history.setActive()
+        self._is_locked = False
+        QTimer.singleShot(0, self, self._drop_outdated)
 
     def _own_editor(self, name: str) -> Editor:
         project, session, selection = self._ws.project, self._ws.session, self._ws.session.selection
@@ -165,27 +208,53 @@ class Editing(QObject):
         session.say(tr("Your edits go to the copy '{name}', which no rerun replaces.", name=own))
         return self.editor(own)
 
-    def _apply(self, editor: Editor, edit: Edit) -> Edit:
-        reversal = editor.apply(edit)
+    def _save(self, editor: Editor, edit: Edit, done: Callable[[Edit], object], failed: Failed) -> None:
+        size = len(edit.changed) + len(edit.added)
+        size += len(edit.entries) + len(edit.withdrawn) if isinstance(edit, Transfer) else 0
+        is_many = size > MANY
+
+        def show(saved: SavedEdit) -> None:
+            reversal = editor.take_in(saved)
+            self._show(editor, set(reversal.changed), anew=is_many)
+            if is_many:
+                self._ws.session.say(tr("The edit is saved."))
+            done(reversal)
+
+        self._turns.do(partial(editor.save, edit), show, failed, slow=is_many)
+
+    def _show(self, editor: Editor, changed: set[int], *, anew: bool) -> None:
         name, layers, session = editor.item.name, self._ws.canvas.layers, self._ws.session
-        gone = {id_ for id_ in reversal.changed if id_ not in editor.features}
-        if INVENTORY.holds(editor.item):
-            layers.patch(name, editor.table(id_ for id_ in reversal.changed if id_ not in gone), gone)
+        gone = changed - editor.features.keys()
+        if INVENTORY.holds(editor.item) and not anew:
+            layers.patch(name, editor.table(sorted(changed - gone)), gone)
         else:
             layers.reload(name)
         if not layers.is_visible(name):
             layers.present(name)
-        self.edited.emit(name, set(reversal.changed))
-        if session.selection.item == name:
+        self.edited.emit(name, changed)
+        if session.selection.item == name and (gone or not INVENTORY.holds(editor.item)):
             session.select(name, session.selection.ids - gone if INVENTORY.holds(editor.item) else ())
         session.refresh()
-        return reversal
+        if editor.item.layers[0].style.grouping:
+            self._regroup(editor.item)
 
-    def _stall(self, error: ScarplineError, command: _Done) -> None:
+    def _regroup(self, item: Item) -> None:
+        """A new type or year gets its own colour."""
+        project, layer = self._ws.project, item.layers[0]
+        options = StyleOptions(field=layer.style.field)
+
+        def save(new: Layer) -> None:
+            if (now := project.get(item.name)) and now.layers[0] == layer != new:
+                self._ws.session.restyle(item.name, new)
+
+        self._grouping.run(lambda _: restyled(project, item, layer, options), save, lambda _: None)
+
+    def _stall(self, command: _Done, error: ScarplineError) -> None:
         """Qt moves on in the history even when an undo fails, so move it back."""
         self._ws.jobs.failed.emit(error)
-        index = next(n for n in range(self.history.count()) if self.history.command(n) is command)
-        QTimer.singleShot(0, self, lambda: self.history.setIndex(index + command.in_effect))
+        for index in range(self.history.count()):
+            if self.history.command(index) is command:
+                QTimer.singleShot(0, self, partial(self.history.setIndex, index + command.in_effect))
 
     def _adopt(self, editor: Editor) -> None:
         self._awaited = None
@@ -196,7 +265,7 @@ class Editing(QObject):
 
     def _drop_outdated(self) -> None:
         for name, editor in list(self._editors.items()):
-            if self._under_way or editor.is_current:
+            if self._turns.busy or editor.is_current:
                 continue
             del self._editors[name]
             if editor in self._remembered:
@@ -210,22 +279,30 @@ class Editing(QObject):
 
 
 class _Done(QUndoCommand):
-    def __init__(
-        self, title: str, flip: Callable[[], None], failed: Callable[[ScarplineError, _Done], None]
-    ) -> None:
+    def __init__(self, title: str, flip: Callable[[_Done], None]) -> None:
+        """`flip` turns `in_effect` once it has succeeded."""
         super().__init__(title)
-        self._flip, self._failed, self.in_effect = flip, failed, True
+        self._flip, self.in_effect = flip, True
 
     def undo(self) -> None:
-        self._set(False)
+        if self.in_effect:
+            self._flip(self)
 
     def redo(self) -> None:
-        self._set(True)
+        if not self.in_effect:
+            self._flip(self)
 
-    def _set(self, in_effect: bool) -> None:
-        if in_effect != self.in_effect:
-            try:
-                self._flip()
-                self.in_effect = in_effect
-            except ScarplineError as error:
-                self._failed(error, self)
+
+def _planned(plan: Callable[[Editor], Edit], editor: Editor, overtaken: bool) -> Edit:
+    try:
+        return plan(editor)
+    except KeyError as error:
+        if overtaken:  # The edit that it waited for has deleted its landslide.
+            raise _overtaken() from error
+        raise
+
+
+def _overtaken() -> InputError:
+    return InputError(
+        tr("Another edit changed some of these landslides first, so this edit was not saved."), tr("Try again.")
+    )

@@ -15,7 +15,7 @@ from engine.inventory.fields import CHOICE_LABELS, CHOICES, DATE, LABELS, NOTES,
 from engine.text import tr, trn
 from engine.workflow.kinds import INVENTORY
 from gui.inventory.attribute_model import value_text
-from gui.inventory.editing import Editing
+from gui.inventory.editing import MANY, Editing
 from gui.inventory.photo_strip import PhotoStrip
 from gui.panels import Panel
 from gui.widgets import ComboBox, label
@@ -129,6 +129,7 @@ class RecordPanel(Panel):
             name,
             self.problem,
             lambda editor: editor.typed([i for i in ids if i in editor.features], field, text),
+            slow=len(ids) > MANY,
         )
 
     def _change_photos(self, **changes: list) -> None:

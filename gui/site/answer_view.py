@@ -14,7 +14,7 @@ from gui.results import PlotView
 from gui.widgets import clear_layout, column, label
 
 SHOWN = 7
-PROFILE_HEIGHT, DRIVERS_HEIGHT = 190, 300
+PROFILE_HEIGHT, DRIVERS_HEIGHT = 190, 340
 
 
 class AnswerView(QWidget):
@@ -74,6 +74,6 @@ class AnswerView(QWidget):
                 "drivers",
                 tr("Factors that affect this cell"),
                 lambda f: draw_drivers(f, labels, amounts),
-                size=(3.3, 3.0),
+                size=(3.3, 3.4),
             )
         )

@@ -48,6 +48,8 @@ class StepGrid(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
+        for line in range(len(PATH) // COLUMNS):
+            grid.setRowMinimumHeight(line, 2 * self.fontMetrics().lineSpacing() + 2)
         for index, (key, step) in enumerate(self.buttons.items()):
             step.clicked.connect(partial(self._choose, key))
             grid.addWidget(step, *divmod(index, COLUMNS))

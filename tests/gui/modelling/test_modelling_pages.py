@@ -140,12 +140,17 @@ def test_a_model_from_another_project_makes_the_map_and_next_keeps_it(
     assert [model.recipe for model in ws.project.of_kind("model")] == [None]
 
 
-@pytest.mark.parametrize(("crowd", "stay"), [(10, False), (10_000, True)])
-def test_a_crowd_of_landslides_gives_way_to_the_map(mapped, monkeypatch, crowd, stay):
-    monkeypatch.setattr(stack, "CROWD", crowd)
+def test_landslides_stay_over_a_map_unless_they_were_unticked(mapped):
+    layers = mapped.canvas.layers
     for name in ("parts", "susceptibility"):
         mapped.session.show(name)
-    assert mapped.canvas.layers.is_visible("parts") == stay
+    assert layers.is_visible("parts") and not layers.is_visible("inventory")
+    layers.set_visible("parts", False)
+    mapped.session.show("susceptibility")
+    assert layers.is_visible("inventory")
+    layers.set_visible("inventory", False)
+    mapped.session.show("susceptibility")
+    assert not layers.is_visible("inventory")
 
 
 def test_landslides_added_in_the_test_tab_can_fail_the_map_in_every_document(mapped, monkeypatch, tmp_path):
