@@ -1,6 +1,6 @@
 """Editing 50,000 polygons in the window, and checking and describing inventories.
 
-`python -m benchmarks.inventory [editing] [steps]`, on a display or with QT_QPA_PLATFORM=offscreen.
+`python -m benchmarks.inventory [editing] [many] [steps]`, on a display or with QT_QPA_PLATFORM=offscreen.
 """
 
 import shutil
@@ -13,7 +13,7 @@ from statistics import median
 
 import shapely
 
-from benchmarks.driving import open_window, run_until, until_drawn
+from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
 from benchmarks.landscape import landscape
 from benchmarks.measure import DATA, best_seconds, print_table, run_command, scarpline
 from engine.imports.add import add_file
@@ -25,6 +25,7 @@ from engine.io.vector import read_vectors, write_vectors
 from engine.workflow.runner import run_step
 
 MILLION_CELLS = 13.9
+MANY = (5_000, 20_000)
 
 
 def time_editing(scratch: Path) -> None:
@@ -81,6 +82,51 @@ def time_editing(scratch: Path) -> None:
     window.close()
 
 
+def time_many(scratch: Path) -> None:
+    """Edits of many of 50,000 landslides, with the form and the attribute table open."""
+    from gui.inventory.attributes import ATTRIBUTES_TAB
+    from gui.inventory.record import RecordPanel
+
+    files = landscape(MILLION_CELLS, 50_000)
+    with create_project(scratch / "many", files.dem) as project:
+        add_file(project, "inventory", files.inventory)
+    window = open_window(scratch)
+    run_until(lambda: window.loader.ready and not window.loader.busy)
+    until_drawn(window, partial(window.open_project, project.folder))
+    ws = window.ws
+    ws.session.show("inventory")
+    ws.results.open_tab(ATTRIBUTES_TAB)
+    until_drawn(window, partial(ws.wizard.go, "inventory", "draw"))
+    panels = ws.wizard.panels("inventory", "draw")
+    tools, form = panels[0], next(panel for panel in panels if isinstance(panel, RecordPanel))
+
+    def write_notes() -> None:
+        form.fields["notes"].setText(f"Seen from the road, with {count:,} others.")
+        form.leave()
+
+    rows = defaultdict(list)
+    acts = {
+        "Set a field": write_notes,
+        "Join": tools.commands["merge"].trigger,
+        "Delete": tools.commands["remove"].trigger,
+    }
+    for count in MANY:
+        ids = sorted(tools.editor.features)[:count]
+        for title, act in acts.items():
+            until_drawn(window, partial(ws.session.select, "inventory", ids))
+            turns = {title: act, f"{title}, undo": ws.undo.undo}
+            for turn, doing in (
+                turns | ({f"{title}, redo": ws.undo.redo} if act is write_notes else {})
+            ).items():
+                before = ws.project["inventory"].identity
+                seconds, stall = until_drawn(window, doing)
+                assert ws.project["inventory"].identity != before, turn
+                rows[turn] += [f"{seconds:.1f} s", milliseconds(stall)]
+    headings = (heading for count in MANY for heading in (f"{count:,} landslides", "Stall"))
+    print_table(("", *headings), ((title, *cells) for title, cells in rows.items()))
+    window.close()
+
+
 def time_steps(scratch: Path, title: str, dem: Path, inventory: Path) -> None:
     with create_project(scratch / title, dem) as project:
         landslides = read_vectors(project.path(add_file(project, "inventory", inventory)))
@@ -126,13 +172,15 @@ def time_steps(scratch: Path, title: str, dem: Path, inventory: Path) -> None:
 
 
 def main() -> None:
-    wanted, wenchuan = sys.argv[1:] or ["editing", "steps"], DATA / "china-wenchuan"
+    wanted, wenchuan = sys.argv[1:] or ["editing", "many", "steps"], DATA / "china-wenchuan"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         if "steps" in wanted and wenchuan.is_dir():
             time_steps(scratch, "Wenchuan", wenchuan / "DEM_wenchuan_lat_lon.tif", wenchuan / "2009.shp")
         if "editing" in wanted:
             time_editing(scratch)
+        if "many" in wanted:
+            time_many(scratch)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ class SavedEdit:
 
 
 class Editor:
-    """Any thread may open it or `save`, one edit at a time, while another reads it. A step's result can be read, but not changed."""
+    """Any thread may open it or `save`, one edit at a time. A step's result can be read, but not changed."""
 
     def __init__(self, project: Project, name: str) -> None:
         self.project, self.item = project, project[name]
@@ -122,7 +122,12 @@ class Editor:
 
     def take_in(self, saved: SavedEdit) -> Reversal:
         """It must follow each `save`, in the thread that reads the editor."""
-        self.item, self.features, self.areas, self.fields = saved.item, saved.features, saved.areas, saved.fields
+        self.item, self.features, self.areas, self.fields = (
+            saved.item,
+            saved.features,
+            saved.areas,
+            saved.fields,
+        )
         self._touched.update(saved.reversal.changed)
         return saved.reversal
 

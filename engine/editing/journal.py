@@ -53,7 +53,9 @@ class Journal:
             yield
             return
         lines = [_Line(withdrawn=[entry.mark for entry in withdrawn])] * bool(withdrawn)
-        lines += [_Line(entries=entries[n : n + ENTRIES_A_LINE]) for n in range(0, len(entries), ENTRIES_A_LINE)]
+        lines += [
+            _Line(entries=entries[n : n + ENTRIES_A_LINE]) for n in range(0, len(entries), ENTRIES_A_LINE)
+        ]
         size = self._path.stat().st_size if self._path.exists() else 0
         try:
             with self._path.open("ab") as file:

@@ -78,12 +78,12 @@ class SheetPanel(ExportPanel):
             labelled(tr("Map"), self.map),
             labelled(tr("Extent"), self.area),
             self.form,
+            row(save, button(tr("Save an atlas…"), self.save_atlas), None),
+            self.outcome,
             self.paper,
+            self.caption,
         ):
             self.body.addWidget(widget)
-        self.body.addWidget(self.caption)
-        self.body.addWidget(row(save, button(tr("Save an atlas…"), self.save_atlas), None))
-        self.body.addWidget(self.outcome)
         self._offer_areas([])
         self.map.activated.connect(lambda: self.choose(ws.project[self.map.currentData()]))
         self.area.currentIndexChanged.connect(self._redraw)

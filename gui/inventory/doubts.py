@@ -143,10 +143,13 @@ class DoubtsPanel(Panel):
     def _fix(self) -> None:
         doubt, ground = self.doubt, dem_reader(self.ws.project)
         subject = doubt.doubt, doubt.landslide_id, doubt.other_id
-        if self._editing.change(self._inventory, self.problem, lambda e: mend(*subject, e.features, ground)):
-            self.ws.session.say(
-                sentences(mended_text(doubt.doubt, doubt.landslide_id), tr("Ctrl+Z undoes it."))
-            )
+        said = sentences(mended_text(doubt.doubt, doubt.landslide_id), tr("Ctrl+Z undoes it."))
+        self._editing.change(
+            self._inventory,
+            self.problem,
+            lambda editor: mend(*subject, editor.features, ground),
+            then=lambda: self.ws.session.say(said),
+        )
 
     def _keep(self) -> None:
         flip = partial(self._toggle_kept, self._inventory, self.doubt.mark)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.editing import Editor, editable_copy, stand_in
 from engine.editing.editor import SavedEdit, Transfer
-from engine.editing.styles import StyleOptions, restyled
 from engine.editing.journal import default_author
+from engine.editing.styles import StyleOptions, restyled
 from engine.errors import InputError, ScarplineError
 from engine.inventory.edits import Edit, Features
 from engine.progress import Progress
@@ -21,9 +20,9 @@ from engine.project import Item, Layer
 from engine.text import tr
 from engine.workflow.kinds import INVENTORY
 from gui.inventory.turns import Turns
-from gui.threads import Failed
 from gui.jobs import Latest
 from gui.problems import ProblemBox
+from gui.threads import Failed
 from gui.widgets import plain_caption
 
 if TYPE_CHECKING:
@@ -123,6 +122,7 @@ class Editing(QObject):
         def begin() -> None:
             problem.clear()
             try:
+                self._drop_outdated(in_turn=True)
                 editor = self._own_editor(name)
             except ScarplineError as error:
                 problem.show_error(error)
@@ -263,9 +263,9 @@ class Editing(QObject):
                 self._editors[editor.item.name] = editor
             self.opened.emit()
 
-    def _drop_outdated(self) -> None:
+    def _drop_outdated(self, *, in_turn: bool = False) -> None:
         for name, editor in list(self._editors.items()):
-            if self._turns.busy or editor.is_current:
+            if (self._turns.busy and not in_turn) or editor.is_current:
                 continue
             del self._editors[name]
             if editor in self._remembered:
@@ -304,5 +304,6 @@ def _planned(plan: Callable[[Editor], Edit], editor: Editor, overtaken: bool) ->
 
 def _overtaken() -> InputError:
     return InputError(
-        tr("Another edit changed some of these landslides first, so this edit was not saved."), tr("Try again.")
+        tr("Another edit changed some of these landslides first, so this edit was not saved."),
+        tr("Try again."),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,15 +78,18 @@ class MergePanel(Panel):
         self._editing.ready(name)
         review = MergeReview(self, comparison)
 
+        def merged() -> None:
+            self.ws.session.say(sentences(summary(comparison), tr("Ctrl+Z undoes the merge.")))
+            self.refresh()
+
         def accept() -> None:
-            if self._editing.change(name, self.problem, lambda editor: merge.edit(editor, review.choices)):
-                self.ws.session.say(sentences(summary(comparison), tr("Ctrl+Z undoes the merge.")))
-                self.refresh()
+            choices = review.choices
+            self._editing.change(name, self.problem, lambda e: merge.edit(e, choices), slow=True, then=merged)
 
         review.accepted.connect(accept)
         review.finished.connect(review.deleteLater)
         review.open()
 
     def _take_back(self) -> None:
-        if self._editing.change(self.mine.currentData(), self.problem, undo_merge):
-            self.ws.session.say(tr("The merge was undone."))
+        say = partial(self.ws.session.say, tr("The merge was undone."))
+        self._editing.change(self.mine.currentData(), self.problem, undo_merge, slow=True, then=say)

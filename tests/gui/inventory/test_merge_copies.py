@@ -53,6 +53,7 @@ def test_a_colleagues_copy_is_reviewed_merged_and_undone(slope, tmp_path, monkey
     slope.session.select("inventory", [2])
     assert "Last edit: Field team" in texts(panel(slope, "inventory", RecordPanel, "draw"))
     press(panel(slope, "inventory", MergePanel), "Undo the last merge")
+    settle(slope)
     assert held() == before
 
 
@@ -63,7 +64,7 @@ def test_many_landslides_are_merged_in_a_job_that_overwrites_no_later_edit(slope
     press(tools, "Merge")
     tools.change(lambda editor: editor.typed([1], "notes", "meanwhile"))
     settle(slope)
-    assert "edited meanwhile" in tools.problem.text() and len(tools.editor.features) == 3
+    assert "Another edit" in tools.problem.text() and len(tools.editor.features) == 3
     press(tools, "Merge")
     settle(slope)
     assert sorted(tools.editor.features) == [2, 3] and tools.editor.features[2].values["notes"] == "meanwhile"

@@ -12,7 +12,6 @@ from engine.workflow.kinds.models import FOLDS_FILE
 from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from gui import dialogs
-from gui.canvas import stack
 from gui.modelling.apply import ApplyPanel
 from gui.modelling.comparing import CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
