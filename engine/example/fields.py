@@ -10,8 +10,12 @@ def noise(
     """Fractal noise of unit variance whose largest features are about `size` cells across."""
     padded = [fft.next_fast_len(length, real=True) for length in shape]
     rows, columns = fft.fftfreq(padded[0]).astype("float32"), fft.rfftfreq(padded[1]).astype("float32")
-    amplitude = (1 + (rows[:, None] ** 2 + columns**2) * (2 * size) ** 2) ** (-roughness / 2)
-    phase = random.standard_normal((*amplitude.shape, 2), dtype="float32").view("complex64")[..., 0]
+    squares = 1 + (rows[:, None] ** 2 + columns**2) * (2 * size) ** 2
+    # In single precision the last bit depends on the system, and erosion turns that into other valleys.
+    amplitude = np.power(squares, -roughness / 2, dtype=float).astype("float32")
+    draws = random.standard_normal((*amplitude.shape, 2), dtype="float32")
+    # The rarest draws go through the system's logarithm.
+    phase = np.where(abs(draws) > 3.6, draws.round(4), draws).view("complex64")[..., 0]
     field = fft.irfft2(phase * amplitude, padded)[: shape[0], : shape[1]]
     return (field - field.mean()) / field.std()
 

@@ -38,7 +38,7 @@ def make_landscape(random: np.random.Generator, grid: Grid) -> Landscape:
     shape = ((grid.height // step + 1) * step + 1, (grid.width // step + 1) * step + 1)
     rock = _bedrock(random, shape)
     steepness = ndimage.gaussian_filter(_STEEPNESS[rock], 6) * np.exp(
-        0.13 * noise(random, shape, 120, 2.5) + 0.12 * noise(random, shape, 12)
+        0.13 * noise(random, shape, 120, 2.5) + 0.12 * noise(random, shape, 12), dtype=float
     )
     height, receiver, catchment = _erode(random, steepness, grid.cell)
 
@@ -84,7 +84,7 @@ def _erode(
         local, spacing = steepness[:: 2**halvings, :: 2**halvings], cell * 2**halvings
         if halvings > 2:
             # Chance obstacles make the main rivers wind.
-            local = local * np.exp(0.35 * (halvings - 2) * noise(random, local.shape, 4))
+            local = local * np.exp(0.35 * (halvings - 2) * noise(random, local.shape, 4), dtype=float)
         for _ in range((2, 5, 8, 12, 30)[halvings]):
             receiver, run = _drain(random, height)
             catchment = _accumulate(receiver).reshape(height.shape) * spacing**2
