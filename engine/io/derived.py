@@ -112,7 +112,7 @@ class DerivedTerrain:
         return TILE if 4 * max(self.radii) < TILE else 2 * TILE
 
 
-class Derivation(NamedTuple):
+class DerivedFactor(NamedTuple):
     factor: str
     terrain: DerivedTerrain
 
@@ -127,7 +127,7 @@ class Derivation(NamedTuple):
         )
 
     @classmethod
-    def parse(cls, tag: str, path: Path, grid: Grid, read_source: SourceReader) -> Derivation:
+    def parse(cls, tag: str, path: Path, grid: Grid, read_source: SourceReader) -> DerivedFactor:
         """Raises `ValueError` unless the tag is sound, and leads to nothing outside the project."""
         match json.loads(tag):
             case {"factor": str(factor), "radii": [*radii], "sources": {**files}} if (

@@ -14,7 +14,7 @@ from rasterio.windows import Window
 
 from engine.errors import InputError
 from engine.grid import Block, Bounds, Grid
-from engine.io.derived import TAG, Derivation
+from engine.io.derived import TAG, DerivedFactor
 from engine.io.drivers import restrict_rasterio
 from engine.io.files import require_file
 from engine.parallel import in_threads
@@ -32,7 +32,7 @@ class Raster:
     A terrain factor's file may hold no values, but say how to derive them. It is read like any other.
     """
 
-    derivation: Derivation | None = None
+    derivation: DerivedFactor | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
@@ -48,7 +48,7 @@ class Raster:
             raise RasterioError("it names another file")
         if tag := dataset.get_tag_item(TAG):
             try:
-                self.derivation = Derivation.parse(tag, self.path, _grid_of(dataset), read_source)
+                self.derivation = DerivedFactor.parse(tag, self.path, _grid_of(dataset), read_source)
             except ValueError as error:
                 dataset.close()
                 raise RasterioError("it is not derived as any factor is") from error

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import get_args
 
-from engine.io.derived import Derivation, DerivedTerrain
+from engine.io.derived import DerivedFactor, DerivedTerrain
 from engine.io.raster import read_source, read_whole
 from engine.io.raster_writer import TILE, RasterWriter, write_derived
 from engine.parallel import thread_count
@@ -55,5 +55,5 @@ def write_terrain(
         grid, tuple(window_radii(settings.windows, grid.cell)), frozenset(sources), read_source
     )
     for name in paths.keys() - ROUTED:
-        write_derived(paths[name], grid, Derivation(name, terrain).tag(paths[name]))
+        write_derived(paths[name], grid, DerivedFactor(name, terrain).tag(paths[name]))
     return stream_area, terrain
