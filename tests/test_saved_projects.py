@@ -129,6 +129,14 @@ def test_no_stored_english_is_left(saved):
         assert not unmarked(said, {one.name for one in saved.items}), item.name
 
 
+@pytest.mark.parametrize("saved", ["release-1.1.0"], indirect=True)
+def test_the_report_has_no_stored_english(saved, monkeypatch):
+    monkeypatch.setattr(composer, "save", lambda *_: b"")
+    with pseudo_language():
+        text = compose(as_saved(saved), SILENT).text
+    assert not re.findall(r"High|Moderate|Runout|Source\b|Under \d|Region \d|resampled", text)
+
+
 def test_each_earlier_sentence_gives_a_phrase_that_can_be_said():
     for english, (key, *_) in json.loads((FOLDER / "format-1-english.json").read_bytes()).items():
         found = as_phrase(re.sub(r"\{[^}]*\}", lambda hole: "12%" if "%" in hole[0] else "12", english))

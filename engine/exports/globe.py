@@ -14,6 +14,7 @@ from pyproj import Transformer
 from rasterio.warp import transform_bounds
 
 from engine.errors import InputError
+from engine.exports.balloons import balloon_words
 from engine.exports.details import Letterhead, letterhead
 from engine.exports.hand_edits import hand_edits
 from engine.exports.layers import LayerSource, drawn_layer, guessed_ground, opaque, shows_zones
@@ -60,7 +61,7 @@ def write_kmz(source: LayerSource, path: Path, progress: Progress) -> None:
         else:
             features = source.features(progress)
             shown = replace(shown, source=features.set_crs(crs_on_globe(project.grid), allow_override=True))
-            body = _placemarks(shown, progress)
+            body = _placemarks(shown, balloon_words(item, layer), progress)
         has_legend = layer.style.kind != "image"
         with archive.open("doc.kml", "w") as document:
             document.write(kml.opening(*_title_and_text(source, head)).encode())
@@ -207,7 +208,7 @@ def _overlays(
             yield kml.ground_overlay(name, bounds, pixels if len(files) > 1 else None)
 
 
-def _placemarks(layer: MapLayer, progress: Progress) -> Iterator[str]:
+def _placemarks(layer: MapLayer, words: dict[str, Callable[[str], str]], progress: Progress) -> Iterator[str]:
     features, style = layer.source, layer.style
     assert not isinstance(features, Path | tuple)
     colours = feature_colours(features, style)
@@ -223,7 +224,9 @@ def _placemarks(layer: MapLayer, progress: Progress) -> Iterator[str]:
             names = [labels[value] for value in rows[style.field]]
             values["advice"] = [layer.remarks[value] for value in rows[style.field]]
         shapes = rows.geometry.to_crs(4326).to_numpy()
-        yield "".join(kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), values))
+        yield "".join(
+            kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), values, words)
+        )
 
 
 def _as_texts(column: pd.Series) -> list[str | None]:

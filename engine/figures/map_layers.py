@@ -10,11 +10,31 @@ from typing import TYPE_CHECKING
 from engine.grid import Bounds
 from engine.project import Item, Layer, Project, Style
 from engine.terrain.catalogue import FACTORS
-from engine.text import tr
+from engine.text import msg, tr
 
 if TYPE_CHECKING:
     import geopandas as gpd
     import numpy as np
+
+# An item keeps its name in every language, but a legend is for readers.
+DEFAULT_NAMES = {
+    "inventory": msg("Inventory"),
+    "sources": msg("Sources"),
+    "districts": msg("Districts"),
+    "detected": msg("Detected"),
+    "combined": msg("Combined"),
+    "doubts": msg("Doubts"),
+    "description": msg("Description"),
+    "parts": msg("Parts"),
+    "model": msg("Model"),
+    "overlay": msg("Overlay"),
+    "susceptibility": msg("Susceptibility"),
+    "comparison": msg("Comparison"),
+    "reach": msg("Reach"),
+    "units": msg("Units"),
+    "zoning": msg("Zoning"),
+    "exposure": msg("Exposure"),
+}
 
 
 @dataclass(frozen=True)
@@ -100,7 +120,7 @@ def layer_label(item: Item, layer: Layer) -> str:
         return tr("Streams")
     if item.recipe and item.recipe.step == "terrain" and item.output in FACTORS:
         return str(FACTORS[item.output].label)
-    return str(layer.title or item.name[:1].upper() + item.name[1:])
+    return str(layer.title or DEFAULT_NAMES.get(item.name) or item.name[:1].upper() + item.name[1:])
 
 
 def map_layer(project: Project, item: Item, layer: Layer | None = None) -> MapLayer:

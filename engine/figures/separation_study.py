@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from engine.figures.content import Plot, Table
 from engine.figures.palette import BLUE, GREY, RUNOUT, SOURCE
 from engine.inventory import ID
+from engine.project.earlier_english import as_phrase
 from engine.separation.methods import DEFAULT, FALSE, LEARNED, MISSED, REWEIGHTING, THRESHOLD
 from engine.separation.scores import at_equal_costs, by_band, largest_tests
 from engine.text import msg, number, sentences, tr
@@ -53,7 +54,9 @@ def names_of_tests(tests: pd.DataFrame) -> dict[str, str]:
     names = {test: tr("No. {number}", number=n) for n, test in enumerate(largest_tests(tests), 1)}
     for band in tests[tests[ID].isna()].itertuples():
         # Releases up to 1.1.0 kept a band's English name in place of its edges.
-        names[band.test] = str(area_band(band.low_m2, band.high_m2)) if "low_m2" in tests else band.test
+        names[band.test] = str(
+            area_band(band.low_m2, band.high_m2) if "low_m2" in tests else as_phrase(band.test)
+        )
     return names
 
 

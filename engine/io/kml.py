@@ -1,6 +1,6 @@
 """KML for Google Earth, which shows names and descriptions as HTML."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import pairwise
 
@@ -39,15 +39,17 @@ def placemarks(
     names: Sequence[str],
     colours: Sequence[str],
     fields: Mapping[str, Sequence[str | None]],
+    words: Mapping[str, Callable[[str], str]],
 ) -> Iterator[str]:
-    """Shapes are in degrees. Each field has a value, or None, for each shape."""
+    """Shapes are in degrees. Each field has a value, or None, for each shape. `words` reword a field for its balloon."""
     rows, data = [""] * len(shapes), [""] * len(shapes)
     for field, values in fields.items():
         heading = escape(one_line(field))
         safe = {value: escape(printable(value)) for value in set(values) if value is not None}
+        shown = {value: escape(printable(words[field](value))) for value in safe} if field in words else safe
         for n, value in enumerate(values):
             if value is not None:
-                rows[n] += f"<tr><th align='left'>{heading}</th><td>{safe[value]}</td></tr>"
+                rows[n] += f"<tr><th align='left'>{heading}</th><td>{shown[value]}</td></tr>"
                 data[n] += f'<Data name="{heading}"><value>{safe[value]}</value></Data>'
     for shape, name, colour, table, extended in zip(_shapes(shapes), names, colours, rows, data, strict=True):
         yield (

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from engine.project.earlier_english import as_phrase
 from engine.project.items import Item
+from engine.text import Stored
 
 BOOKKEEPING = ("checksums", "spoilt", "edited_elsewhere")
 
@@ -28,6 +31,12 @@ def _migrated(item: Item) -> dict[str, Any]:
 
     fields = item.model_dump()
     fields |= {key: fields["facts"].pop(key) for key in BOOKKEEPING if key in item.facts}
+    for zone in fields["facts"].get("zones", ()) if item.kind == "map" else ():
+        zone["label"] = _stored(zone["label"])
+    for by_zone in fields["facts"].get("maps", {}).values() if item.kind == "exposure" else ():
+        by_zone |= {key: [*map(_stored, by_zone[key])] for key in ("exposed", "highly_exposed")}
+        for zone in by_zone["zones"]:
+            zone["zone"] = _stored(zone["zone"])
     fields["origin"] = worded(fields["origin"])
     fields["notices"] = [*map(worded, fields["notices"])]
     for layer in fields["layers"]:
@@ -37,3 +46,8 @@ def _migrated(item: Item) -> dict[str, Any]:
             for category in style["classes"]:
                 category["label"] = worded(category["label"])
     return fields
+
+
+def _stored(text: str) -> Any:
+    """As facts hold it."""
+    return TypeAdapter(Stored).dump_python(as_phrase(text), mode="json")

@@ -69,7 +69,7 @@ def text_of(path):
             return " ".join(value for (value,) in tiles.execute("SELECT value FROM metadata"))
     with zipfile.ZipFile(path) as archive:
         part = next(name for name in archive.namelist() if name.endswith((".kml", "word/document.xml")))
-        return re.sub("<[^>]*>", " ", archive.read(part).decode())
+        return re.sub("<ExtendedData>.*?</ExtendedData>|<[^>]*>", " ", archive.read(part).decode())
 
 
 def english_in(text, code, project):

@@ -15,18 +15,8 @@ from engine.progress import Progress
 from engine.reach.exposure import UNMAPPED, place_assets
 from engine.steps.zoning.cells import ZonedCells
 from engine.zoning.outlines import smooth_outlines, without
+from engine.zoning.reasons import REASON_VALUES
 from engine.zoning.rules import EMPTY, NOT_ASSESSED, SEVERITY, WORTH_NAMING, Reason
-
-REASON_VALUES = {
-    Reason.SUSCEPTIBILITY: "susceptibility of the slope",
-    Reason.LEVEL: "level ground",
-    Reason.DEBRIS: "reach of debris",
-    Reason.LANDSLIDE: "mapped landslide",
-    Reason.OVERRIDE: "override",
-    Reason.UNFAMILIAR: "too little is known",
-    Reason.SURROUNDINGS: "surrounding ground",
-}
-"""The values of the field `reason`. Programs read them, so they are the same in every language."""
 
 
 def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:

@@ -54,4 +54,4 @@ SLOPE_MASK = phrase(
     "slope to 0.",
 )
 REGION = phrase("earlier.region", "Region {number}: {auroc:.2f}")
-RUNOUT = phrase("earlier.runout", "Runout: {level}")
+RUNOUT = phrase("earlier.runout", "Runout, {level}")
