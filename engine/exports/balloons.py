@@ -1,5 +1,6 @@
 """What Google Earth shows when a shape is clicked: Scarpline's own values in the reader's language."""
 
+import re
 from collections.abc import Callable
 
 from engine.project import Item, Layer
@@ -28,4 +29,5 @@ def _by_english(labels: list[Stored]) -> dict[str, Words]:
 
 
 def _shown(words: dict[str, Words]) -> Callable[[str], str]:
-    return lambda value: "; ".join(str(words.get(part, part)) for part in value.split("; "))
+    """A value may list several, or be as in 'override 2: open cracks'."""
+    return lambda value: "".join(str(words.get(part, part)) for part in re.split(r"(; | \d+: .*)", value))

@@ -41,7 +41,7 @@ def placemarks(
     fields: Mapping[str, Sequence[str | None]],
     words: Mapping[str, Callable[[str], str]],
 ) -> Iterator[str]:
-    """Shapes are in degrees. Each field has a value, or None, for each shape. `words` reword a field for its balloon."""
+    """Shapes are in degrees. Each field has a value, or None, for each shape. `words` are for balloons."""
     rows, data = [""] * len(shapes), [""] * len(shapes)
     for field, values in fields.items():
         heading = escape(one_line(field))

@@ -12,6 +12,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.exports import ExportOptions, export
+from engine.io.crs import crs_name
 from engine.text import tr
 from engine.text.catalogue import forms, read_catalogue
 from engine.text.languages import SHIPPED, SYSTEM, load_language, remember_choice, remembered_choice
@@ -77,7 +78,11 @@ def english_in(text, code, project):
     messages = [message for message in read_catalogue(SHIPPED / f"{code}.po") if message.id]
     english = triples(form for message in messages for form in forms(message.id))
     english -= triples(form for message in messages for form in forms(message.string))
-    own = [project.manifest.title, *(cited for step in STEP_NAMES for cited in get_step(step).references)]
+    own = [
+        project.manifest.title,
+        crs_name(project.grid.crs),
+        *(cited for step in STEP_NAMES for cited in get_step(step).references),
+    ]
     found, quoted = words(text), triples(own)
     around = list(zip(found, found[1:], found[2:], strict=False))
     excused = {at + n for at, three in enumerate(around) if three in quoted for n in range(3)}

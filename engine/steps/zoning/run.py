@@ -19,7 +19,7 @@ from engine.rasterise import burn
 from engine.steps.zoning.breaks import first_values
 from engine.steps.zoning.cells import ZonedCells, read_codes, zoned_cells
 from engine.steps.zoning.settings import SchemeClass, ZoningSettings
-from engine.steps.zoning.shapes import REASON_VALUES, laid_over, landslide_shapes, parcel_zones, patches
+from engine.steps.zoning.shapes import laid_over, landslide_shapes, parcel_zones, patches
 from engine.text import ENGLISH, speaking, tr
 from engine.text.phrases import zoning as words
 from engine.training.inputs import linked
@@ -36,6 +36,7 @@ from engine.workflow.kinds.zoning import (
 )
 from engine.workflow.step import Run
 from engine.zoning.outlines import without
+from engine.zoning.reasons import REASON_VALUES
 from engine.zoning.rules import EMPTY, LOWEST, PATCH_MM, Reason, automatic_scale, largest_scale
 
 NOT_ASSESSED = SchemeClass(words.NOT_ASSESSED, 0, "#c9c9cf", words.NOT_ASSESSED_ADVICE)

@@ -46,6 +46,6 @@ def test_a_shape_is_cut_at_the_antimeridian_and_runs_anticlockwise(tmp_path):
 
 def test_gdal_reads_back_every_kind_of_placemark(tmp_path):
     shapes = np.array([shape for shape in SHAPES if shape])
-    marks = kml.placemarks(shapes, ["name"] * len(shapes), ["#000000"] * len(shapes), {})
+    marks = kml.placemarks(shapes, ["name"] * len(shapes), ["#000000"] * len(shapes), {}, {})
     (tmp_path / "all.kml").write_text(kml.opening("", "") + "".join(marks) + kml.CLOSING)
     assert shapely.equals(pyogrio.read_dataframe(tmp_path / "all.kml").geometry.array, shapes).all()
