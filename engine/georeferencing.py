@@ -24,7 +24,7 @@ class ControlPoint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Placement:
+class ControlFit:
     transform: Affine
     """From column and row to x and y."""
     errors: tuple[float | None, ...]
@@ -40,7 +40,7 @@ class Placement:
         return float(np.sqrt(np.mean(np.square(known)))) if known else None
 
 
-def fit_placement(points: Sequence[ControlPoint], *, mirrored_grid: bool = False) -> Placement:
+def fit_placement(points: Sequence[ControlPoint], *, mirrored_grid: bool = False) -> ControlFit:
     """A point that was entered twice counts once, since it cannot check itself."""
     given = np.array(points, float).reshape(-1, 4)
     table, which = np.unique(given, axis=0, return_inverse=True)
@@ -75,8 +75,8 @@ def fit_placement(points: Sequence[ControlPoint], *, mirrored_grid: bool = False
         others = np.delete(table, index, axis=0)
         can_place = len(others) >= FEWEST_POINTS and not _in_line(others)
         errors.append(_miss(_affine(others), point) if can_place else None)
-    longest, shortest = np.linalg.svd(np.reshape(transform, (3, 3))[:2, :2], compute_uv=False)
-    return Placement(
+    longest, shortest = np.linalg.svd(np.array(transform.column_vectors[:2]), compute_uv=False)
+    return ControlFit(
         transform,
         tuple(errors[index] for index in which.ravel()),
         float(np.sqrt(np.mean([_miss(transform, point) ** 2 for point in table]))),

@@ -48,6 +48,9 @@ class Workspace(QWidget):
         self.update_button = button("", self.commands.update, "refresh")
         self._update_row = row(self.update_button)
         self._update_row.setContentsMargins(8, 6, 8, 6)
+        self._beside_map: QWidget | None = None
+        self._widths: list[int] = []
+        self._large_before: bool | None = None
         self._lay_out()
         self._add_actions()
         jobs.worked.connect(self.session.refresh)
@@ -167,8 +170,6 @@ class Workspace(QWidget):
         widths = {side: for_font(self, 220), middle: 600, self.wizard: for_font(self, 372)}
         whole = _splitter(Qt.Orientation.Horizontal, widths, middle)
         self._splitters = {"side": side, "middle": middle, "whole": whole}
-        self._beside_map: QWidget | None = None
-        self._widths: list[int] = []
         self._usual_sizes: list[int] | None = None
         column(self).addWidget(whole)
         self.results.enlarged.connect(self._enlarge_results)
@@ -204,7 +205,6 @@ class Workspace(QWidget):
         for action in self.canvas.view_actions:
             self.put_in_menu("view", action)
         self.large_map = self.canvas.add_toggle("large-map", tr("Large map"), self.set_large_map, "Shift+F11")
-        self._large_before: bool | None = None
         self.put_in_menu("view", self.large_map)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.results.wanted.connect(lambda: self.set_large_map(False))

@@ -28,7 +28,7 @@ from engine.project import Item, Layer, Project
 from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.workflow.as_json import project_record
-from engine.workflow.kinds import STUDY, ZONING, kind_of
+from engine.workflow.kinds import LINES, STUDY, ZONING, kind_of
 
 LIST, ZONING_SHEET = "contents.csv", "zoning.pdf"
 COLUMNS = ["File", "Holds"]
@@ -56,6 +56,7 @@ class Task:
 
 def write_handover(project: Project, folder: Path, options: ExportOptions, progress: Progress) -> None:
     used = {item.name for item in reported(project).used}
+    used |= {item.name for item in LINES.items(project) if LINES.read(item).count}
     items = [
         item for item in project.items if (options.factors if kind_of(item).bulky else item.name in used)
     ]

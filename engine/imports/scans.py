@@ -12,7 +12,7 @@ import shapely
 from affine import Affine
 
 from engine.errors import InputError
-from engine.georeferencing import ControlPoint, Placement, fit_placement
+from engine.georeferencing import ControlFit, ControlPoint, fit_placement
 from engine.grid import Grid
 from engine.imports.placer import Placer
 from engine.imports.shapes import read_shapes
@@ -55,11 +55,11 @@ def read_control_points(path: Path, placer: Placer) -> list[ControlPoint]:
     return [ControlPoint(*point) for point in values.tolist()]
 
 
-def placement_on(grid: Grid, points: Sequence[ControlPoint]) -> Placement:
+def placement_on(grid: Grid, points: Sequence[ControlPoint]) -> ControlFit:
     return fit_placement(points, mirrored_grid=bool(compass_of(grid).mirrored))
 
 
-def scan_record(placement: Placement, points: Sequence[ControlPoint], original: str = "") -> ScanRecord:
+def scan_record(placement: ControlFit, points: Sequence[ControlPoint], original: str = "") -> ScanRecord:
     return ScanRecord(
         original=original,
         points=tuple(points),

@@ -54,7 +54,9 @@ class ControlPoints(Panel):
         self.typed.setAccessibleName(tr("Coordinate"))
         self.typed.setToolTip(plain_tip(tr("Degrees of WGS 84, or the project's own coordinates.")))
         self.typed.returnPressed.connect(self._take_typed)
-        self.table = QTreeWidget(rootIsDecorated=False)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self._remove = button(tr("Remove point"), self._remove_point, "remove")
         self.table.setHeaderLabels([tr("Point"), "X", "Y", tr("Error")])
         self.table.setAccessibleName(tr("Control points"))
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -64,7 +66,6 @@ class ControlPoints(Panel):
             lambda: self._remove.setEnabled(bool(self.table.selectedItems()))
         )
         self.table.itemDoubleClicked.connect(self._look_at_point)
-        self._remove = button(tr("Remove point"), self._remove_point, "remove")
         self._save = button(tr("Save"), self._place, primary=True)
         buttons = row(self._remove, None, button(tr("Cancel"), self._cancel), self._save)
         for widget in (self._step, self.typed, self.table, self._verdict, self._warning, buttons):
@@ -170,12 +171,8 @@ class ControlPoints(Panel):
         return placement.errors
 
     def _place(self) -> None:
-        project, path, points, name = (
-            self.ws.project,
-            self._path,
-            list(self.points),
-            self._item and self._item.name,
-        )
+        project, path, points = self.ws.project, self._path, list(self.points)
+        name = self._item.name if self._item else None
         self.setEnabled(False)
         job = self.ws.jobs.start(
             tr("Placing the scanned map"),

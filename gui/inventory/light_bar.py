@@ -22,13 +22,22 @@ EXAGGERATIONS = (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
 REPAINT_MS = 150
 
 
+def _slider(most: int, step: int, page: int) -> QSlider:
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setMaximum(most)
+    slider.setSingleStep(step)
+    slider.setPageStep(page)
+    slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A sketch under way keeps its keys.
+    return slider
+
+
 class LightBar(QWidget):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws.canvas)
         self._ws, self._key = ws, f"lighting/{ws.project['dem'].id}"
         self._upper_left = round(float(compass_of(ws.project.grid).bearing(-1, 1)))
-        self.azimuth = QSlider(Qt.Orientation.Horizontal, maximum=360, singleStep=5, pageStep=45)
-        self.exaggeration = QSlider(Qt.Orientation.Horizontal, maximum=len(EXAGGERATIONS) - 1, pageStep=1)
+        self.azimuth = _slider(360, 5, 45)
+        self.exaggeration = _slider(len(EXAGGERATIONS) - 1, 1, 1)
         self.several = QCheckBox(tr("Several directions"))
         # Each change starts the painting anew, so a moving slider must leave it time to finish.
         self._soon = QTimer(self, singleShot=True, interval=REPAINT_MS)
@@ -42,7 +51,6 @@ class LightBar(QWidget):
         ):
             slider.setAccessibleName(str(declared[name].label))
             slider.setToolTip(plain_tip(declared[name].help))
-            slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A sketch under way keeps its keys.
             slider.valueChanged.connect(self._changed)
             value.setMinimumWidth(value.fontMetrics().horizontalAdvance("0.75×"))
             layout.addWidget(label(declared[name].label, "muted", wrap=False))
