@@ -20,6 +20,7 @@ COMMANDS = {
     "new": msg("Start a project from a DEM."),
     "add": msg("Add landslides, a factor, an image or other data."),
     "place": msg("Add a scanned map, placed by control points."),
+    "columns": msg("Show or change which columns of an inventory hold the event date and the type."),
     "movement": msg("State which landslides are slides, flows or falls, or show what is proposed."),
     "merge": msg("Merge a colleague's edits from a copy of an inventory, or undo that merge."),
     "run": msg("Run a step, and first make the results that it needs."),

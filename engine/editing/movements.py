@@ -6,16 +6,14 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.inventory.fields import tidy_labels, type_field
+from engine.inventory.fields import MOST_TYPES, tidy_labels
 from engine.inventory.movements import Movement, value_key
 from engine.project import Project
 from engine.text import quoted, tr
+from engine.workflow.field_roles import field_roles
 from engine.workflow.kinds import STATED_KINDS
 from engine.workflow.kinds.movements import StatedKinds
 from engine.workflow.movements import statement_about
-
-MOST_VALUES = 60
-"""A field with more different values than this holds names or measures, and not types."""
 
 
 def type_values(table: pd.DataFrame, field: str) -> dict[str, int]:
@@ -24,15 +22,15 @@ def type_values(table: pd.DataFrame, field: str) -> dict[str, int]:
 
 
 def possible_fields(table: pd.DataFrame) -> list[str]:
-    fields = (name for name in table if name != ID and table[name].nunique() <= 10 * MOST_VALUES)
-    return [name for name in fields if 0 < len(type_values(table, name)) <= MOST_VALUES]
+    fields = (name for name in table if name != ID and table[name].nunique() <= 10 * MOST_TYPES)
+    return [name for name in fields if 0 < len(type_values(table, name)) <= MOST_TYPES]
 
 
 def current_or_proposed(project: Project, inventory: str, table: pd.DataFrame) -> StatedKinds:
     if item := statement_about(project, inventory):
         return STATED_KINDS.read(item)
-    field = type_field(table[possible_fields(table)])
-    return StatedKinds(field=field)
+    types, possible = field_roles(project, [project[inventory]], table).types, possible_fields(table)
+    return StatedKinds(field=next((field for field in types if field in possible), None))
 
 
 def by_field(

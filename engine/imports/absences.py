@@ -8,14 +8,16 @@ import shapely
 
 from engine.errors import InputError
 from engine.imports.request import Request
-from engine.io.files import TABLE_SUFFIXES
-from engine.io.row_filter import FALSE_WORDS, filter_rows, is_flag, quoted
+from engine.io.blanks import BLANKS
+from engine.io.row_filter import FALSE_WORDS, TRUE_WORDS, filter_rows, is_flag, quoted
+from engine.progress import Progress
 from engine.text import tr
+from engine.text.phrases import imports as words
 
 # ArcGIS keeps a raster's values under `gridcode`, QGIS under `DN`, and we under `value`.
 RASTER_FIELD = re.compile(r"grid_?code|dn|value", re.IGNORECASE)
 PRESENCE_FIELD = re.compile(
-    r"slid|lsl|(^|_)n?ls($|_)|presen|occur|label|class|target|desliz|longsor|heyelan|滑坡",
+    r"slid|lsl|(^|_)n?ls($|_)|presen|occur|label|class|target|desliz|rutsch|fran[ae]|gliss|escorreg|оползен|longsor|heyelan|滑坡",
     re.IGNORECASE,
 )
 OUTCOME_FIELD = re.compile(r".{1,2}|event|flag|outcome|response|status|type|failure|failed", re.IGNORECASE)
@@ -28,32 +30,68 @@ ABSENCE_VALUE = re.compile(
     re.IGNORECASE,
 )
 MINUS_ONE = frozenset({"-1", "-1.0"})
+TYPED_NO = frozenset({"no", "n", "não", "non", "nein", "tidak", "hayır", "нет", "否"})
+FEWEST_STABLE_ROWS = 10
 MOST_VALUES = 200
 STRAY_SHARE = 0.1
 BACKGROUND_SHARE, FEWEST_ON_BACKGROUND = 0.5, 5
 
 
-def refuse_absences(request: Request, features: gpd.GeoDataFrame) -> None:
-    is_table = request.paths[0].suffix.lower() in TABLE_SUFFIXES
+def refuse_absences(name: str, features: gpd.GeoDataFrame, is_table: bool, progress: Progress) -> None:
+    """Ask about a field that may mark stable ground."""
     areas = pd.Series(shapely.area(features.geometry.array), features.index)
     for field in features.columns.drop("geometry"):
-        if condition := _keeping_landslides(features[field], areas, is_table):
-            counts = features[field].value_counts().head(8)
-            values = ", ".join(
-                tr("{value} ({rows:,} of them)", value=str(value), rows=rows)
-                for value, rows in counts.items()
-            )
-            raise InputError(
-                tr(
-                    "{name} seems also to list places without a landslide: its field {field} holds {values}.",
-                    name=request.file_name,
-                    field=field,
-                    values=values,
-                ),
-                _keep_with(condition),
-                field="where",
-                choices=(condition, "TRUE"),
-            )
+        column = features[field]
+        if not (condition := _keeping_landslides(column, areas, is_table)):
+            continue
+        # A few answers of yes or no under another heading tell of damage or the like. Samples are many, or coded.
+        is_named = (
+            PRESENCE_FIELD.search(field) or OUTCOME_FIELD.fullmatch(field) or RASTER_FIELD.fullmatch(field)
+        )
+        typed_no = column.astype(str).str.lower().isin(TYPED_NO).sum()
+        if not is_named and 0 < typed_no < FEWEST_STABLE_ROWS:
+            progress.notice(words.ALL_ARE_LANDSLIDES(field=field))
+            continue
+        values = ", ".join(
+            tr("{value} ({rows:,} of them)", value=str(value), rows=rows)
+            for value, rows in column.value_counts().head(8).items()
+        )
+        raise InputError(
+            tr(
+                "{name} may also list places without a landslide: its field {field} holds {values}.",
+                name=name,
+                field=field,
+                values=values,
+            ),
+            _keep_with(condition),
+            field="where",
+            choices=(condition, "TRUE"),
+        )
+
+
+def presence_filter(name: str, column: pd.Series) -> str:
+    """The row filter that keeps the rows which this column marks as landslides."""
+    if condition := _condition(column, is_suspect=True):
+        return condition
+    marks = {str(value).lower() for value in column.dropna().unique()} - BLANKS
+    if marks and marks <= TRUE_WORDS:
+        return f"{quoted(str(column.name))} IS NOT NULL"
+    raise InputError(
+        tr(
+            "The column {field} of {name} does not hold yes and no, or 1 and 0.", field=column.name, name=name
+        ),
+        tr("Choose another column, or write a row filter."),
+        field="presence_field",
+    )
+
+
+def field_of_presence(where: str, features: gpd.GeoDataFrame) -> str | None:
+    """The field, if `where` is a filter that `refuse_absences` offers."""
+    offered = r"(IFNULL\()?{}(, ''\))? (= TRUE|= -1|NOT IN \('.*'\))"
+    named = (field for field in features if re.fullmatch(offered.format(re.escape(quoted(field))), where))
+    return next(
+        (field for field in named if PRESENCE_FIELD.search(field) or OUTCOME_FIELD.fullmatch(field)), None
+    )
 
 
 def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
@@ -124,15 +162,21 @@ def _keeping_landslides(column: pd.Series, areas: pd.Series, is_table: bool) -> 
     if DESCRIPTIVE_FIELD.search(field):
         return None
     traced = RASTER_FIELD.fullmatch(field)
-    suspect = is_table or traced or PRESENCE_FIELD.search(field)
-    # Access writes yes as -1, and tables made for a support vector machine write no so.
-    if suspect and set(column.dropna().unique()[:3]) == {0, -1}:
-        return f"{quoted(field)} = -1"
-    if suspect and is_flag(column, also_no=MINUS_ONE):
+    if traced and is_flag(column, also_no=MINUS_ONE):
         no = column.astype(str).str.lower().isin(FALSE_WORDS | MINUS_ONE)
         # ArcGIS puts 0 under `gridcode` for an outline that is drawn in by hand among the traced ones.
-        stray = traced and no.mean() < STRAY_SHARE and areas[no].sum() < STRAY_SHARE * areas.sum()
-        return None if stray else f"{quoted(field)} = TRUE"
+        if no.mean() < STRAY_SHARE and areas[no].sum() < STRAY_SHARE * areas.sum():
+            return None
+    return _condition(column, is_suspect=bool(is_table or traced or PRESENCE_FIELD.search(field)))
+
+
+def _condition(column: pd.Series, *, is_suspect: bool) -> str | None:
+    field = str(column.name)
+    # Access writes yes as -1, and tables made for a support vector machine write no so.
+    if is_suspect and set(column.dropna().unique()[:3]) == {0, -1}:
+        return f"{quoted(field)} = -1"
+    if is_suspect and is_flag(column, also_no=MINUS_ONE):
+        return f"{quoted(field)} = TRUE"
     values = column.dropna().unique()[:MOST_VALUES]
     absent = [f"'{value}'" for value in values if ABSENCE_VALUE.fullmatch(str(value).strip())]
     if not absent or len(absent) == len(values):

@@ -54,7 +54,7 @@ def import_image(request: Request) -> None:
 
 def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource], list[str]]:
     """Every band but transparency, with what its file calls it. Files side by side are tiles."""
-    files = [stack.enter_context(UserRaster(path)) for path in request.paths]
+    files = [stack.enter_context(UserRaster(path, request.options.layer)) for path in request.paths]
     for file in files:
         require_georeferencing(file)
     first, *others = (shapely.box(*move_bounds(*_place(file), _place(files[0])[1])) for file in files)

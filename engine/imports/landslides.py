@@ -5,7 +5,8 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
-from engine.imports.absences import drops_landslides, refuse_absences, refuse_background
+from engine.imports.absences import drops_landslides, refuse_background
+from engine.imports.columns import landslide_columns
 from engine.imports.photos import are_photos, photo_points
 from engine.imports.request import Request
 from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
@@ -22,6 +23,7 @@ from engine.workflow.kinds.landslides import (
     OwnInventoryRecord,
     SourcesRecord,
 )
+from engine.workflow.kinds.shapes import ColumnRecord
 
 INVENTORY_FILE = "landslides.gpkg"
 HUGE_SHARE = 0.5
@@ -36,9 +38,12 @@ def import_inventory(request: Request) -> None:
     features = (
         photo_points(request, note) if are_photos(request.paths) else requested_shapes(request, 0, note)
     )
-    if not request.options.where:
+    columns = request.columns or ColumnRecord()
+    if not request.options.where and columns.presence_field is None:
         refuse_background(request, features)
-        refuse_absences(request, features)
+    request.columns = landslide_columns(
+        request.file_name, features, columns, request.options.where, request.progress
+    )
     landslides, cleaning = usable_shapes(request, features, (POLYGON, POINT), duplicates="shape and facts")
     landslides = _numbered(request, landslides)
     _check_places(request, landslides)
@@ -90,7 +95,7 @@ def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
     if len(outside) == len(landslides):
         raise InputError(
             tr(
-                "None of the landslides in {name} overlaps ground for which the DEM has heights.",
+                "None of the landslides in {name} overlaps the DEM where it has heights.",
                 name=request.file_name,
             ),
             tr("Check that both show the same area, and that the coordinate system is right."),

@@ -40,7 +40,7 @@ def create_project(
     options = options or DemOptions()
     notices: list[Phrase] = []
     reading = replace(progress.part(0, 1, tr("Importing the DEM")), on_notice=notices.append)
-    with open_source(paths, options.band, BAND_NAMES) as source:
+    with open_source(paths, options.band, BAND_NAMES, options.layer) as source:
         settle_crs(source, options.crs, reading.notice)
         grid = choose_grid(source, options.cell_size, parse_shift(options.datum_shift), reading.notice)
         if options.clip:

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.inventory.date_orders import ORDER_LABELS, Order
 from engine.text import Message, msg
 from engine.text.units import UNIT_WORDS
 from engine.workflow.settings import Settings, setting
+
+NO_COLUMN = "none"
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,9 @@ class DemOptions(_FileOptions):
     height_unit: Literal["metres", "feet", "decimetres", "centimetres"] | None = setting(
         None, msg("Unit of heights"), msg("For a DEM that does not state it."), labels=UNIT_WORDS, expert=True
     )
+    layer: str | None = setting(
+        None, msg("Variable"), msg("For a NetCDF file with several variables: the one to read."), expert=True
+    )
     clip: str | None = setting(
         None,
         msg("Clip to"),
@@ -101,10 +107,54 @@ class DemOptions(_FileOptions):
     )
 
 
-class AddOptions(_FileOptions):
+class FieldOptions(Settings):
+    """What the fields of an inventory mean. This can be changed after the import."""
+
+    date_field: str | None = setting(
+        None, msg("Event date"), msg("The column with the date or year of each landslide, or none.")
+    )
+    date_order: Order | None = setting(
+        None, msg("Order in dates"), msg("For dates such as 08/05/12."), labels=ORDER_LABELS
+    )
+    type_field: str | None = setting(
+        None, msg("Landslide type"), msg("The column with the type of each landslide, or none.")
+    )
+
+
+class ColumnOptions(FieldOptions):
+    """What the columns of a table or a layer mean."""
+
+    x: str | None = setting(
+        None, msg("X or longitude"), msg("The column of a table that holds x or the longitude.")
+    )
+    y: str | None = setting(
+        None, msg("Y or latitude"), msg("The column of a table that holds y or the latitude.")
+    )
+    shape: str | None = setting(
+        None,
+        msg("Shape in one column"),
+        msg("The column of a table that holds WKT, an ODK outline, or both coordinates."),
+    )
+    zone: str | None = setting(
+        None, msg("UTM zone"), msg("The column with the UTM zone of each row, or none.")
+    )
+    presence_field: str | None = setting(
+        None,
+        msg("Landslide or not"),
+        msg("The column that marks which rows are landslides; none if all of them are."),
+    )
+    encoding: str | None = setting(
+        None,
+        msg("Text encoding"),
+        msg("For text that is not UTF-8, such as cp1252 or gbk."),
+        unset=msg("as the file states, or UTF-8"),
+    )
+
+
+class AddOptions(ColumnOptions, _FileOptions):
     name: str | None = setting(None, msg("Name"), msg("What to call it in the project."))
     layer: str | None = setting(
-        None, msg("Layer"), msg("Which layer or sheet of the file to read; * for all layers.")
+        None, msg("Layer"), msg("The layer, sheet or NetCDF variable to read; * for all layers.")
     )
     where: str | None = setting(
         None,
@@ -114,13 +164,6 @@ class AddOptions(_FileOptions):
     )
     field: str | None = setting(
         None, msg("Field"), msg("The field of the polygons that holds the value, class or name.")
-    )
-    encoding: str | None = setting(
-        None,
-        msg("Text encoding"),
-        msg("For attributes that are not UTF-8, such as cp1252 or gbk."),
-        expert=True,
-        unset="UTF-8",
     )
     band_order: str | None = setting(
         None,

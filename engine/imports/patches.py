@@ -21,8 +21,10 @@ SIDE = 1024
 FEWEST_DIFFERING = 1000
 
 
-def read_patches(path: Path, band: int | None, progress: Progress) -> gpd.GeoDataFrame:
-    with open_source([path], band) as source:
+def read_patches(
+    path: Path, band: int | None, progress: Progress, variable: str | None = None
+) -> gpd.GeoDataFrame:
+    with open_source([path], band, variable=variable) as source:
         height, width = source.dataset.shape
         require_room(source.name, Grid(0, 0, source.dataset.res[0], width, height))
         # Traced on whole numbers, the edges of neighbouring blocks meet exactly.

@@ -34,7 +34,7 @@ class Placer:
 
     @contextmanager
     def raster(self, paths: list[Path], band: int | None) -> Iterator[RasterSource]:
-        with open_source(paths, band) as source:
+        with open_source(paths, band, variable=self.options.layer) as source:
             require_local_metres(source.name, source.stated_crs, stated := parse_crs(self.options.crs))
             source.crs = self.locate(source.name, source.bounds, source.crs, stated)
             yield source

@@ -58,7 +58,14 @@ def class_blocks(request: Request) -> tuple[dict[int, str], Blocks, CleaningReco
     if pd.api.types.is_numeric_dtype(column) and ((known % 1 == 0) & (known.abs() < 2**24)).all():
         return {}, _burnt(request, polygons, column.astype(float)), cleaning
     # Stray spaces would split one rock unit into two. Case is kept: map symbols such as Pz and PZ differ.
-    labels = known.astype(str).str.split().str.join(" ").replace("", None).reindex(column.index)
+    labels = (
+        known.astype(str)
+        .str.normalize("NFC")
+        .str.split()
+        .str.join(" ")
+        .replace("", None)
+        .reindex(column.index)
+    )
     codes, names = pd.factorize(labels, sort=True)
     return (
         dict(enumerate(names, 1)),

@@ -10,13 +10,14 @@ from engine.imports.options import AddOptions
 from engine.imports.placer import Placer
 from engine.progress import Progress
 from engine.project import Draft, Project
+from engine.workflow.kinds.shapes import ColumnRecord
 from engine.workflow.kinds.terrain import DEM, DemRecord
 
 OnFilter = Callable[[Any, Any], None]
 """Is told a file's rows, and those that the row filter kept."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Request:
     project: Project
     paths: list[Path]
@@ -24,6 +25,8 @@ class Request:
     draft: Draft
     progress: Progress
     placer: Placer
+    columns: ColumnRecord | None = None
+    """What the columns were taken for, once a table or a layer is read."""
 
     @property
     def grid(self) -> Grid:

@@ -1,6 +1,7 @@
 """Shapes from a user's file, of whatever format, in the project's coordinates."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import geopandas as gpd
@@ -10,54 +11,108 @@ from pyproj import CRS
 
 from engine.errors import InputError
 from engine.grid import Grid
+from engine.imports.absences import presence_filter
+from engine.imports.columns import chosen_columns, same_form
 from engine.imports.placer import Placer
 from engine.imports.request import OnFilter, Request
 from engine.imports.utm_zones import in_their_zones
 from engine.inventory.cleaning import LINE, POINT, SHAPE_NAMES, Duplicates, clean, keep_clear_of
 from engine.io.crs import could_be_degrees, earthly, parse_crs, require_local_metres, same_crs
 from engine.io.datums import shifted_crs
-from engine.io.files import TABLE_SUFFIXES, is_vector
+from engine.io.files import is_vector
+from engine.io.place_columns import DemExtent, PlaceColumns, find_places, with_places
 from engine.io.row_filter import filter_rows
-from engine.io.user_vectors import read_user_vectors
+from engine.io.user_vectors import joined, read_user_file
 from engine.io.vector import ROW_FIELD, write_vectors
-from engine.text import listed_ids, tr
+from engine.project import Item
+from engine.text import listed_ids, sentences, tr
 from engine.text.phrases import imports as words
-from engine.workflow.kinds.shapes import CleaningRecord
+from engine.workflow.kinds.shapes import CleaningRecord, ColumnRecord
 
 ANY_SHAPE = tuple(SHAPE_NAMES)
+NO_COLUMNS = ColumnRecord()
 
 
-def read_shapes(
-    path: Path, placer: Placer, margin: float = 0, on_filter: OnFilter | None = None
-) -> gpd.GeoDataFrame:
-    options, progress = placer.options, placer.progress
-    if is_vector(path):
-        features = read_user_vectors(path, options.layer, options.encoding, progress)
-    else:
+def read_shapes(path: Path, placer: Placer) -> gpd.GeoDataFrame:
+    return Reading(placer).shapes(path)
+
+
+@dataclass
+class Reading:
+    """One import's way from files to shapes on the grid. It notes what it takes each column for."""
+
+    placer: Placer
+    earlier: Sequence[Item] = ()
+    """The items whose choices of columns may be used again."""
+    margin: float = 0
+    on_filter: OnFilter | None = None
+    columns: ColumnRecord = NO_COLUMNS
+
+    def shapes(self, path: Path) -> gpd.GeoDataFrame:
+        options, progress = self.placer.options, self.placer.progress
+        if is_vector(path):
+            return self.placed(path, read_user_file(path, options.layer, options.encoding, progress))
         from engine.imports.patches import read_patches  # loads numba
 
-        features = read_patches(path, options.band, progress.part(0, 0.2))
-    progress.update(0.2)
-    if options.where:
-        whole, features = features, filter_rows(features, options.where, path.name)
-        if on_filter:
-            on_filter(whole, features)
-        progress.notice(words.FILTERED(where=options.where, kept=len(features), count=len(whole)))
-    if not len(features) or not np.isfinite(features.total_bounds).all():
-        raise InputError(
-            tr("{path} holds no points, lines or polygons.", path=path),
-            tr("Choose another file."),
-            field="file",
-        )
-    require_local_metres(path.name, features.crs, stated := parse_crs(options.crs))
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        features = in_their_zones(path.name, features, stated, placer.grid, progress)
-        stated = None if features.crs else stated
-    own = earthly(features.crs)
-    bounds = _bulk_bounds(features)
-    # GeoJSON claims degrees whatever its coordinates are.
-    own = None if own and own.is_geographic and not could_be_degrees(bounds) else own
-    return on_grid(features, placer.locate(path.name, bounds, own, stated, margin), placer.grid)
+        return self.placed(path, read_patches(path, options.band, progress.part(0, 0.2), options.layer))
+
+    def placed(self, path: Path, rows: pd.DataFrame) -> gpd.GeoDataFrame:
+        """`rows` are what `read_user_file` gave, and are left as they are."""
+        options, progress = self.placer.options, self.placer.progress
+        self.columns = chosen_columns(path.name, rows, options, self.earlier, progress)
+        stated, is_table = parse_crs(options.crs), not isinstance(rows, gpd.GeoDataFrame)
+        features = self._from_table(path, rows, stated) if is_table else rows
+        progress.update(0.2)
+        features = self._filtered(path.name, features)
+        if not len(features) or not np.isfinite(features.total_bounds).all():
+            raise InputError(
+                tr("{path} holds no points, lines or polygons.", path=path),
+                tr("Choose another file."),
+                field="file",
+            )
+        require_local_metres(path.name, features.crs, stated)
+        if is_table and (zone := self.columns.zone) != "":
+            features, zone = in_their_zones(path.name, features, zone, stated, self.placer.grid, progress)
+            self.note(zone=zone)
+            stated = None if features.crs else stated
+        return on_grid(features, self._system(path.name, features, stated), self.placer.grid)
+
+    def note(self, **taken: str | None) -> None:
+        self.columns = self.columns.model_copy(update=taken)
+
+    def _from_table(self, path: Path, table: pd.DataFrame, stated: CRS | None) -> gpd.GeoDataFrame:
+        given = PlaceColumns(self.columns.x or None, self.columns.y or None, self.columns.shape or None)
+        found = find_places(table, path, DemExtent(self.placer.grid, stated), given)
+        self.note(x=found.x, y=found.y, shape=found.shape)
+        self.placer.progress.notice(words.COORDINATE_COLUMNS(columns=found.name))
+        return with_places(table, found, path, self.placer.progress)
+
+    def _filtered(self, name: str, features: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+        marked = self.columns.presence_field
+        present = presence_filter(name, features[marked]) if marked else None
+        for where in filter(None, (present, self.placer.options.where)):
+            whole, features = features, filter_rows(features, where, name)
+            if self.on_filter and where is not present:
+                self.on_filter(whole, features)
+            self.placer.progress.notice(words.FILTERED(where=where, kept=len(features), count=len(whole)))
+        return features
+
+    def _system(self, name: str, features: gpd.GeoDataFrame, stated: CRS | None) -> CRS | None:
+        own, bounds = earthly(features.crs), _bulk_bounds(features)
+        # GeoJSON claims degrees whatever its coordinates are.
+        own = None if own and own.is_geographic and not could_be_degrees(bounds) else own
+        try:
+            return self.placer.locate(name, bounds, own, stated, self.margin)
+        except InputError as error:
+            if error.field != "crs":
+                raise
+            columns = self.columns.shape or ", ".join(filter(None, (self.columns.x, self.columns.y)))
+            taken = str(words.COORDINATE_COLUMNS(columns=columns)) if columns else None
+            before = same_form(self.earlier, self.columns.headings)
+            choices = (before[1].crs,) if before and before[1].crs and not stated else ()
+            raise InputError(
+                sentences(error.cause, taken), error.remedy, field="crs", choices=choices
+            ) from error
 
 
 def on_grid(features: gpd.GeoDataFrame, crs: CRS | None, grid: Grid) -> gpd.GeoDataFrame:
@@ -69,11 +124,13 @@ def on_grid(features: gpd.GeoDataFrame, crs: CRS | None, grid: Grid) -> gpd.GeoD
 def requested_shapes(
     request: Request, margin: float = 0, on_filter: OnFilter | None = None
 ) -> gpd.GeoDataFrame:
-    frames = [read_shapes(path, request.placer, margin, on_filter) for path in request.paths]
-    if len(frames) == 1:
-        return frames[0]
-    joined = pd.concat(frames, ignore_index=True)
-    return joined.set_axis(joined.index + 1)
+    """It also fills in `request.columns`, from the first file."""
+    frames = []
+    for path in request.paths:
+        reading = Reading(request.placer, request.project.items, margin, on_filter)
+        frames.append(reading.shapes(path))
+        request.columns = request.columns or reading.columns
+    return frames[0] if len(frames) == 1 else joined(frames)
 
 
 def usable_shapes(
@@ -84,7 +141,7 @@ def usable_shapes(
     duplicates: Duplicates | None = None,
 ) -> tuple[gpd.GeoDataFrame, CleaningRecord]:
     """Repair what can be repaired, keep the rest beside the item, and say which is which."""
-    cleaned = clean(features, dimensions, duplicates)
+    cleaned = clean(features, dimensions, duplicates, request.columns.date_field if request.columns else None)
     notice, set_aside = request.progress.notice, {}
     if cleaned.kept.empty:
         if POINT not in dimensions:
@@ -103,7 +160,9 @@ def usable_shapes(
         aside, _ = keep_clear_of(features.loc[cleaned.set_aside.index], ["reason", ROW_FIELD])
         write_vectors(request.draft.path("set-aside.gpkg"), aside.assign(reason=cleaned.set_aside))
     request.progress.update(0.4)
-    return cleaned.kept, CleaningRecord(repaired=cleaned.repaired.tolist(), set_aside=set_aside)
+    return cleaned.kept, CleaningRecord(
+        columns=request.columns, repaired=cleaned.repaired.tolist(), set_aside=set_aside
+    )
 
 
 def with_clear_fields(

@@ -29,21 +29,21 @@ SOUTHERN_ORIGIN, METRES_A_DEGREE = 10_000_000, 111_000
 
 
 def in_their_zones(
-    name: str, points: gpd.GeoDataFrame, stated: CRS | None, grid: Grid, progress: Progress
-) -> gpd.GeoDataFrame:
-    """The points with a CRS if a field gives their zones, and otherwise as they came."""
+    name: str, points: gpd.GeoDataFrame, field: str | None, stated: CRS | None, grid: Grid, progress: Progress
+) -> tuple[gpd.GeoDataFrame, str | None]:
+    """The points with a CRS, and the field that gives their zones. Without one, they stay as they came."""
     placed = points[points.geometry.notna()]
-    x, y = placed.geometry.x, placed.geometry.y
+    x, y = placed.bounds["minx"], placed.bounds["miny"]
     system = stated or (CRS(grid.crs) if grid.crs else None)
     in_utm = x.between(100_000, 900_000) & y.between(0, SOUTHERN_ORIGIN)
     if not grid.crs or not in_utm.mean() > 0.5 or (stated and stated.is_projected and not stated.utm_zone):
-        return points
+        return points, None
     left, bottom, right, top = grid.bounds
     to_degrees = Transformer.from_crs(grid.crs, WGS84, always_xy=True)
     longitude, latitude = to_degrees.transform((left + right) / 2, (bottom + top) / 2)
-    field = _zone_field(placed, int((longitude + 180) % 360 // 6) + 1)
+    field = field or _zone_field(placed, int((longitude + 180) % 360 // 6) + 1)
     if field is None:
-        return points
+        return points, None
     zones = _zones(name, placed[field], y, latitude)
     # A zone says nothing of the datum. Eastings without a system have always been read on the project's.
     datum = (system.geodetic_crs if system and (stated or system.utm_zone) else None) or WGS84
@@ -54,7 +54,7 @@ def in_their_zones(
         shapes[points.index.get_indexer(rows.index)] = moved.to_numpy()
     named = sorted(set(zones["number"].astype(str) + zones["half"]))
     progress.notice(words.UTM_ZONES(field=field, zones=named))
-    return points.set_geometry(gpd.GeoSeries(shapes, points.index, datum))
+    return points.set_geometry(gpd.GeoSeries(shapes, points.index, datum)), field
 
 
 def _parsed(column: pd.Series) -> pd.DataFrame:

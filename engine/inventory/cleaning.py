@@ -33,7 +33,12 @@ class Cleaned:
     """The reason for each feature that was not kept."""
 
 
-def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], duplicates: Duplicates | None) -> Cleaned:
+def clean(
+    features: gpd.GeoDataFrame,
+    dimensions: Collection[int],
+    duplicates: Duplicates | None,
+    date_field: str | None = None,
+) -> Cleaned:
     shapes = shapely.force_2d(features.geometry.to_numpy())
     shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
     invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
@@ -48,7 +53,7 @@ def clean(features: gpd.GeoDataFrame, dimensions: Collection[int], duplicates: D
     if duplicates:
         runs = in_batches(shapes)  # to_wkb holds the GIL
         texts = np.concatenate([shapely.to_wkb(shapely.normalize(run)) for run in runs])
-        facts = _facts(features) if duplicates == "shape and facts" else []
+        facts = _facts(features, date_field) if duplicates == "shape and facts" else []
         repeats = pd.DataFrame(dict(enumerate([texts, *facts])), features.index).duplicated()
         reasons[repeats & reasons.isna()] = "duplicates"
     usable = reasons.isna().to_numpy()
@@ -71,9 +76,9 @@ def keep_clear_of(features: gpd.GeoDataFrame, ours: Iterable[str]) -> tuple[gpd.
     return features.rename(columns=renamed), renamed
 
 
-def _facts(features: gpd.GeoDataFrame) -> list[pd.Series]:
+def _facts(features: gpd.GeoDataFrame, date_field: str | None) -> list[pd.Series]:
     """The fields that tell of the landslide, and not of the row that records it."""
-    fields = features.columns.drop(["geometry", *record_date_fields(features)])
+    fields = features.columns.drop(["geometry", *(set(record_date_fields(features)) - {date_field})])
     return [features[field] for field in fields if not ROW_NUMBER.fullmatch(str(field))]
 
 

@@ -3,8 +3,9 @@
 import re
 from calendar import monthrange
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import get_args
 
 import numpy as np
@@ -13,6 +14,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory.date_orders import Order
 from engine.inventory.months import folded, month_named
+from engine.io.blanks import BLANKS
 from engine.text import listed, tr
 
 ORDERS: tuple[Order, ...] = get_args(Order)
@@ -39,7 +41,8 @@ _OF_LATER_WORK = re.compile(
 # An inventory mapped from a series of images has no better date than that of the first to show a landslide.
 _OF_SIGHTING = re.compile(r"\bobs")
 _TIME_OF_DAY = re.compile(
-    r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[a-z]{1,3}t|wib|wita)?\s*([+-]\d{1,2}(:?\d{2})?)?$"
+    r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]\.? ?m\.?)?"
+    r"\s*(z|utc|gmt|[a-z]{1,3}t|wib|wita)?\s*([+-]\d{1,2}(:?\d{2})?)?$"
 )
 _FILLERS = frozenset(
     {
@@ -64,9 +67,8 @@ _FILLERS = frozenset(
         "일",
     }
 )
-_BLANKS = frozenset(
-    {"", "0", "0.0", "-", "?", "na", "n/a", "none", "null", "nan", "unknown", "-9999", "9999"}
-)
+_NO_DATE = BLANKS | {"0", "0.0", "unknown", "-9999", "9999"}
+_WHOLE_DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4})(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -125,10 +127,10 @@ def date_fields(table: pd.DataFrame) -> list[str]:
     filled, of_records = {}, record_date_fields(table)
     for name in _dated_fields(table):
         column = table[name].dropna()
-        texts = [text for text in map(_text, column.unique()[:50]) if folded(text) not in _BLANKS]
+        texts = [text for text in map(_text, column.unique()[:50]) if folded(text) not in _NO_DATE]
         if name not in of_records and 2 * sum(bool(_readings(text)) for text in texts) > len(texts):
             filled[name] = len(column)
-    return sorted(filled, key=lambda name: (not _OF_EVENT.search(_heading(name)), -filled[name]))
+    return sorted(filled, key=lambda name: (not names_the_event(name), -filled[name]))
 
 
 def record_date_fields(table: pd.DataFrame) -> list[str]:
@@ -146,11 +148,27 @@ def record_date_fields(table: pd.DataFrame) -> list[str]:
 
 
 def _dated_fields(table: pd.DataFrame) -> list[str]:
-    return [
+    """Those that are named or typed as dates; and failing any of the event, those that hold whole dates."""
+    fields = table.columns.drop("geometry", errors="ignore")
+    named = [
         name
-        for name in table.columns.drop("geometry", errors="ignore")
+        for name in fields
         if DATE_FIELD.search(folded(str(name))) or pd.api.types.is_datetime64_any_dtype(table[name])
     ]
+    if any(
+        not (_OF_DATABASE.search(_heading(name)) or _OF_LATER_WORK.search(_heading(name))) for name in named
+    ):
+        return named
+    return [name for name in fields if name in named or _holds_whole_dates(table[name])]
+
+
+def _holds_whole_dates(column: pd.Series) -> bool:
+    texts = column.dropna()[:50] if column.dtype.kind == "O" else ()
+    return 2 * sum(bool(_WHOLE_DATE.match(str(text))) for text in texts) > len(texts)
+
+
+def names_the_event(field: str) -> bool:
+    return bool(_OF_EVENT.search(_heading(field)))
 
 
 def _heading(name: object) -> str:
@@ -172,7 +190,7 @@ def _read(values: pd.Series, order: Order | None, field: str, rounded: Callable[
         elif possible and not order:
             raise _ambiguity(values.name, texts[index], possible, field)
     unread = (text for text, span in zip(texts, spans, strict=False) if np.isnat(span[0]))
-    return Dates(spans[codes, 0], spans[codes, 1], tuple(t for t in unread if folded(t) not in _BLANKS))
+    return Dates(spans[codes, 0], spans[codes, 1], tuple(t for t in unread if folded(t) not in _NO_DATE))
 
 
 def _ambiguity(name: object, text: str, possible: Readings, field: str) -> InputError:
@@ -199,6 +217,8 @@ def _text(value: object) -> str:
 def _readings(text: str) -> Readings:
     """What the text means under each order that makes it a date."""
     text = _TIME_OF_DAY.sub("", folded(text))
+    if stamp := re.fullmatch(r"(-?\d{11,14})(\.0+)?", text):
+        return _valid((key, _time_stamp(stamp[1])) for key in ORDERS)
     if number := re.fullmatch(r"(\d{4,8})([.,]0+)?|(\d{5})[.,]\d+", text):
         return _valid((key, _number(number[1] or number[3])) for key in ORDERS)
     numbers = re.findall(r"\d+", text)
@@ -217,6 +237,18 @@ def _number(digits: str) -> tuple[int, ...]:
         return (SPREADSHEET_EPOCH + timedelta(int(digits))).timetuple()[:3]
     parts = (digits[:4], digits[4:6], digits[6:]) if len(digits) != 7 else ()
     return tuple(int(part) for part in parts if part)
+
+
+def _time_stamp(digits: str) -> tuple[int, ...]:
+    """Year, month, day and time run together; or else milliseconds since 1970, as ArcGIS writes dates."""
+    if re.fullmatch(r"(19|20)\d{10}(\d\d)?", digits):
+        with suppress(ValueError):
+            return datetime.strptime(digits[:12], "%Y%m%d%H%M").timetuple()[:3]
+    return (
+        (date(1970, 1, 1) + timedelta(milliseconds=int(digits))).timetuple()[:3]
+        if len(digits) < 14 or digits[0] == "-"
+        else ()
+    )
 
 
 def _arranged(numbers: list[str], month: int | None, order: Order) -> tuple[int, ...]:

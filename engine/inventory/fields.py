@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory.dates import Order, date_fields, iso_text, read_date, read_years
 from engine.inventory.months import folded
+from engine.inventory.movements import obvious_kind
+from engine.io.blanks import BLANKS
 from engine.text import msg, tr
 from engine.text.typed import UnclearNumber, read_number
 
@@ -55,6 +58,9 @@ CHOICE_LABELS = {
 """The form shows these, and stores the key, so that a file means the same in every language."""
 SEPARATORS = {NOTES: "\n", PHOTOS: "; "}
 TYPE_FIELD = re.compile(r"movement|mov_?typ|(?<![a-z])(type?|tipo|tipe|jenis|тип)(?![a-z])|slide_?type|类型")
+FREE_TEXT = re.compile(r"name|nom|note|comment|remark|descr|obs|title|inventory|layer")
+MOST_TYPES = 60
+"""A field with more different values than this holds names or measures, and not types."""
 
 
 def merged_values(records: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
@@ -117,28 +123,61 @@ def typed_value(field: str, kind: str, text: str) -> str | int | float | None:
 
 
 def type_field(table: pd.DataFrame) -> str | None:
-    """The fullest field that is named as a kind of movement."""
-    named = [name for name in table.columns if TYPE_FIELD.search(folded(name)) and table[name].notna().any()]
-    return max(named, key=lambda name: table[name].count(), default=None)
+    """The field whose values name kinds of movement, or else the fullest that is named as a type."""
+
+    def names_movements(name: str) -> bool:
+        counts = table[name].value_counts() if table[name].dtype.kind == "O" else pd.Series()
+        if len(counts) > MOST_TYPES or FREE_TEXT.search(folded(name)):
+            return False
+        known = [
+            n
+            for text, n in counts.items()
+            if re.fullmatch(r"\D{1,40}", str(text)) and obvious_kind(str(text))
+        ]
+        return 2 * sum(known) > counts.sum()
+
+    fields = [name for name in table.columns if name != "geometry" and table[name].notna().any()]
+    ranks = {name: (names_movements(name), bool(TYPE_FIELD.search(folded(name)))) for name in fields}
+    likely = [name for name in fields if any(ranks[name])]
+    return max(likely, key=lambda name: (ranks[name], table[name].count()), default=None)
 
 
 def tidy_labels(values: pd.Series) -> pd.Series:
-    """Spellings that differ only in case or spaces, as the commonest of them. Blanks are empty."""
-    texts = values.convert_dtypes().astype("string").str.split().str.join(" ").replace("", None)
+    """Spellings that differ only in case, spaces or how accents are stored, as the commonest. Blanks are empty."""
+    texts = values.convert_dtypes().astype("string").str.normalize("NFC").str.split().str.join(" ")
+    texts = texts.mask(texts.str.lower().isin(BLANKS))
     commonest = {text.casefold(): text for text in reversed(texts.value_counts().index)}
     return texts.map(lambda text: commonest[text.casefold()], na_action="ignore")
 
 
-def landslide_years(
-    table: pd.DataFrame, field: str | None = None, order: Order | None = None
-) -> tuple[np.ndarray, list[str]]:
-    """Each row's year, or NaN, and the texts that were no date. A row takes the first date field it fills."""
-    years, unread = np.full(len(table), np.nan), list[str]()
-    for name in [field] if field else sorted(date_fields(table), key=lambda name: name.casefold() != DATE):
-        dates = read_years(table[name], order)
-        years = np.where(np.isnan(years), dates.years, years)
-        unread += dates.unread
-    return years, unread
+@dataclass(frozen=True)
+class FieldRoles:
+    """Where an inventory keeps its event dates and its types. A row takes the first of them that it fills."""
+
+    dates: tuple[str, ...] = ()
+    date_order: Order | None = None
+    types: tuple[str, ...] = ()
+
+    def years(self, table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
+        """Each row's year, or NaN, and the texts that were no date."""
+        years, unread = np.full(len(table), np.nan), list[str]()
+        for name in self.dates:
+            dates = read_years(table[name], self.date_order)
+            years = np.where(np.isnan(years), dates.years, years)
+            unread += dates.unread
+        return years, unread
+
+    def labels(self, table: pd.DataFrame) -> pd.Series:
+        """Each row's type."""
+        labels = pd.Series(None, table.index, "string")
+        for name in self.types:
+            labels = labels.fillna(table[name].convert_dtypes().astype("string"))
+        return tidy_labels(labels)
+
+
+def guessed_roles(table: pd.DataFrame) -> FieldRoles:
+    dates = sorted(date_fields(table), key=lambda name: name.casefold() != DATE)
+    return FieldRoles(tuple(dates), None, tuple(filter(None, [type_field(table)])))
 
 
 def _typed_date(field: str, kind: str, text: str) -> str:

@@ -55,7 +55,7 @@ def read_in_chunks(address: str | Path, progress: Progress = SILENT, **options: 
         skip = int(chunk.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
         wanted = max(1, int(CHUNK_VERTICES / _sizes(chunk).mean()))
     if len(found) == 1:
-        return chunk.reset_index(drop=True)
+        return _with_own_types(chunk.reset_index(drop=True), address, options)
     found = [chunk for chunk in found if len(chunk)]
     features = pd.concat(found, ignore_index=True)
     if isinstance(features, gpd.GeoDataFrame):
@@ -67,6 +67,16 @@ def read_in_chunks(address: str | Path, progress: Progress = SILENT, **options: 
             if features[name].dtype == "object":
                 alone = options | {"columns": [name], "read_geometry": False}
                 features[name] = pyogrio.read_dataframe(address, **alone)[name]
+    return _with_own_types(features, address, options)
+
+
+def _with_own_types(features: pd.DataFrame, address: str | Path, options: dict[str, Any]) -> Any:
+    """pyogrio gives whole numbers, and yes or no, as decimals once a row is empty."""
+    if gapped := {name for name in features.select_dtypes("floating") if features[name].hasnans}:
+        info = pyogrio.read_info(address, options.get("layer"), options.get("encoding"))
+        for name, kind in zip(info["fields"], info["dtypes"], strict=True):
+            if name in gapped and kind.startswith(("int", "bool")):
+                features[name] = features[name].astype("boolean" if kind == "bool" else kind.capitalize())
     return features
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.io.angle_columns import EAST_WEST, NORTH_SOUTH, angle_columns, heading_words
+from engine.io.blanks import BLANKS
 from engine.text import tr
 
 # Degrees come first: they place a point without a stated coordinate system.
@@ -29,27 +31,56 @@ QUALIFIERS = re.compile(
     r"|m|meters?|metres?|cent\w+|[ensw]|pos\w*"
     r"|d|gr|grad\w*|graus?|derajat|derece|度|град\w*|south|west|sur|sul|oeste"
 )
-BLANKS = {"", "-", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none"}
+LONGEST_HEADING = 200
+# Hemispheres in Spanish, Portuguese, French, Italian, Indonesian, Russian and Chinese.
+SIDES = {
+    "W": r"O|oeste|ouest|ovest|west|BB|з\.? ?д\.?|西经?",
+    "E": r"l?este?|east|ost|BT|в\.? ?д\.?|东经?",
+    "S": r"su[rld]|south|LS|ю\.? ?ш\.?|南纬?",
+    "N": r"nor[dt]e?|north|LU|с\.? ?ш\.?|北纬?",
+}
+SIDE = re.compile(
+    "(?<![^\\W\\d])(?:"
+    + "|".join(f"(?P<{side}>{words})" for side, words in SIDES.items())
+    + ")(?![^\\W\\d])",
+    re.IGNORECASE,
+)
 SEXAGESIMAL = re.compile(
     r"(?P<degrees>\d{1,3})\s*[°ºd: ]\s*(?P<minutes>[0-5]?\d(?:\.\d+)?)\s*"
     r"(?:['′’m: ]\s*(?P<seconds>[0-5]?\d(?:\.\d+)?)?)?[\"″”'′’ ]*"
 )
 
 
-def find_axes(headings: Sequence[str]) -> tuple[str, str] | None:
-    """The headings of the x and the y column."""
+@dataclass(frozen=True)
+class HeadedPair:
+    x: str
+    y: str
+    is_plain: bool
+    """The headings name the axes and nothing else, unlike crown_lat."""
+
+
+def headed_pairs(headings: Sequence[str]) -> list[HeadedPair]:
+    """The columns whose headings suggest an x and its y, the likeliest first."""
 
     def words(heading: str) -> list[str]:
-        bare = re.sub(r"\(.*\)|\[.*\]", " ", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[经纬]度)", " ", heading))
-        found = re.findall(r"[^\W_]+", bare.casefold())
+        found = heading_words(re.sub(r"\(.*\)|\[.*\]", " ", heading))
+        found = [word for word in found if word.isalnum()]
         return [word for word in found if not QUALIFIERS.fullmatch(word)] or [w for w in found if w in "en"]
 
-    named = {found[0]: heading for heading in reversed(headings) if len(found := words(heading)) == 1}
-    for pair in AXIS_WORDS:
-        x, y = (next((named[word] for word in axis.split() if word in named), None) for axis in pair)
-        if x and y:
-            return x, y
-    return None
+    split = {heading: words(heading) for heading in headings if len(heading) < LONGEST_HEADING}
+    pairs = []
+    for family in AXIS_WORDS:
+        xs, ys = (
+            {
+                h: [w for w in found if w not in axis]
+                for word in axis
+                for h, found in split.items()
+                if word in found
+            }
+            for axis in map(str.split, family)
+        )
+        pairs += [HeadedPair(x, y, not xs[x]) for x in xs for y in ys if x != y and xs[x] == ys[y]]
+    return sorted(pairs, key=lambda pair: not pair.is_plain)
 
 
 def parse_coordinates(table: pd.DataFrame, axes: tuple[str, str], path: Path) -> tuple[pd.Series, pd.Series]:
@@ -68,14 +99,12 @@ def parse_coordinates(table: pd.DataFrame, axes: tuple[str, str], path: Path) ->
     if as_degrees and x.name and y.name and _are_whole(x) and _are_whole(y):
         raise InputError(
             tr(
-                "The columns {x} and {y} of {path} hold whole degrees only, which can be 100 km out.",
+                "The columns {x} and {y} of {path} hold whole degrees only, which can be wrong by 100 km.",
                 x=axes[0],
                 y=axes[1],
                 path=path,
             ),
-            tr(
-                "Head the minutes and seconds lat_min, lat_sec, lon_min and lon_sec, or give decimal degrees."
-            ),
+            tr("Name the other columns lat_min, lat_sec, lon_min and lon_sec, or give decimal degrees."),
             field="file",
         )
     return x, y
@@ -115,13 +144,8 @@ def without_thousands(columns: list[pd.Series]) -> list[pd.Series]:
 
 
 def plain_coordinate(text: str) -> str:
-    return (
-        unicodedata.normalize("NFKC", text.replace("º", "°"))
-        .replace("−", "-")
-        .replace("–", "-")
-        .strip()
-        .lstrip("'")
-    )
+    text = unicodedata.normalize("NFKC", text.replace("º", "°")).replace("−", "-").replace("–", "-")
+    return SIDE.sub(lambda side: str(side.lastgroup), text).strip().lstrip("'")
 
 
 def _numbers(texts: pd.Series, path: Path) -> pd.Series:

@@ -21,6 +21,7 @@ VECTOR_SUFFIXES = (
     ".fgb",
     ".gml",
     ".tab",
+    ".mif",
     ".dxf",
 )
 RASTER_SUFFIXES = (
@@ -35,6 +36,7 @@ RASTER_SUFFIXES = (
     ".jp2",
     ".bil",
     ".adf",
+    ".nc",
     ".jpg",
     ".png",
 )
@@ -68,9 +70,16 @@ def require_file(path: Path | str) -> Path:
 
 
 def is_vector(path: Path) -> bool:
+    """Whether it holds shapes or a table. GDAL decides for a name that is not a usual one."""
     name = path.name.lower()
     if name.endswith(".txt"):
         # ArcGIS saves an ASCII grid under this name.
         with suppress(OSError), path.open("rb") as file:
             return file.read(5).lower() != b"ncols"
-    return name.endswith(TABLE_SUFFIXES + VECTOR_SUFFIXES) and not name.endswith(".hgt.zip")
+    if name.endswith((*RASTER_SUFFIXES, ".hgt.zip")):
+        return False
+    if name.endswith(TABLE_SUFFIXES + VECTOR_SUFFIXES):
+        return True
+    from engine.io.gdal_file import holds_shapes  # loads geopandas, which a raster does not need
+
+    return holds_shapes(require_file(path))

@@ -152,10 +152,32 @@ class Raster:
 class UserRaster(Raster):
     """A file as a user brought it: in any of the allowed formats, with its sidecars."""
 
+    def __init__(self, path: Path, variable: str | None = None) -> None:
+        """`variable` names one of the several grids that a NetCDF or HDF file can hold."""
+        self._variable = variable
+        super().__init__(path)
+
     def _open(self) -> rasterio.DatasetReader:
         # What the main thread sets while it opens a project's file holds for every thread that sets nothing.
         with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="NO"):
-            return rasterio.open(self.path)
+            dataset = rasterio.open(self.path)
+            if dataset.count or not dataset.subdatasets:
+                return dataset
+            with dataset:
+                addresses = [
+                    text for key, text in dataset.tags(ns="SUBDATASETS").items() if key.endswith("NAME")
+                ]
+            variables = {address.rpartition(":")[2].lstrip("/"): address for address in addresses}
+            if self._variable in variables:
+                return rasterio.open(variables[self._variable])
+        raise InputError(
+            tr("{path} holds several variables.", path=self.path)
+            if self._variable is None
+            else tr("{path} has no variable '{name}'.", path=self.path, name=self._variable),
+            tr("Choose one of: {choices}.", choices=", ".join(variables)),
+            field="layer",
+            choices=tuple(variables),
+        )
 
     def _remedy(self) -> str:
         if self.path.suffix.lower() == ".zip":

@@ -175,10 +175,12 @@ class RasterSource:
 
 
 @contextmanager
-def open_source(paths: Sequence[Path], band: int | None, hints: Sequence[str] = ()) -> Iterator[RasterSource]:
+def open_source(
+    paths: Sequence[Path], band: int | None, hints: Sequence[str] = (), variable: str | None = None
+) -> Iterator[RasterSource]:
     """Open a file, or several tiles as one. Of several bands, one described by a word of `hints` is taken."""
     with ExitStack() as stack:
-        tiles = [stack.enter_context(UserRaster(path)) for path in paths]
+        tiles = [stack.enter_context(UserRaster(path, variable)) for path in paths]
         for tile in tiles:
             require_georeferencing(tile)
         band = _choose_band(tiles[0], band, hints)

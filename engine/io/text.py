@@ -7,7 +7,11 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.text import tr
 
-COMMON_ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp1254", "cp1256", "gbk", "shift_jis", "utf-16")
+COMMON_ENCODINGS = (
+    "cp1252", "latin-1", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp850",
+    "cp874", "gbk", "cp950", "cp949", "shift_jis", "utf-16",
+)  # fmt: skip
+SAMPLE_BYTES = 24
 
 
 @contextmanager
@@ -15,12 +19,15 @@ def encoding_errors(path: Path, encoding: str | None) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        start = error.object.rfind(b"\n", 0, error.start) + 1
-        sample = error.object[max(start, error.start - 12) : error.start + 20].split(b"\n")[0].strip()
-        readings = "; ".join(f"{name}: {sample.decode(name, 'replace')!r}" for name in COMMON_ENCODINGS)
+        start = max(error.object.rfind(b"\n", 0, error.start) + 1, error.start - SAMPLE_BYTES // 2)
+        sample = error.object[start : start + SAMPLE_BYTES].split(b"\n")[0].strip()
+        readings: dict[str, str] = {}
+        for name in COMMON_ENCODINGS:
+            readings.setdefault(sample.decode(name, "replace"), name)
+        shown = "; ".join(f"{name}: {text!r}" for text, name in readings.items())
         raise InputError(
             tr("The text in {path} is not {encoding}.", path=path, encoding=encoding or "UTF-8"),
-            tr("State the encoding in which this reads right. {readings}.", readings=readings),
+            tr("Choose the encoding that shows the text correctly. {readings}.", readings=shown),
             field="encoding",
             choices=COMMON_ENCODINGS,
         ) from error

@@ -10,8 +10,6 @@ LONGEST = 500
 IN_LINK = re.compile(r"(?:@|geo:|[?&](?:q|ll|query)=)(-?\d+\.\d+)(?:,|%2C)[ +]?(-?\d+\.\d+)")
 UTM_ZONE = re.compile(r"(?:UTM\s*)?(?:ZON[EA]\s*)?(\d{1,2}) ?[C-X][\s,;]+(?=E?\s*\d{5})")
 LABEL = re.compile(r"\b(?:(LAT|LINTANG|NORTHING|Y)|LON|LNG|BUJUR|EASTING|X)[A-Z]*\.?\s*[:=]?")
-# Indonesian and Spanish.
-SIDES = {"LU": "N", "LS": "S", "BT": "E", "BB": "W", "O": "W"}
 BETWEEN = re.compile(r"[\s,;/]+|(?<=[NSEW])(?=\d)")
 
 
@@ -28,7 +26,6 @@ def parse_place(text: str) -> TypedPlace | None:
     if link := IN_LINK.search(text):
         return TypedPlace(float(link[2]), float(link[1]), True)
     text = plain_coordinate(text[:LONGEST]).upper().strip("()[] ")
-    text = re.sub(r"(?<![A-Z])(LU|LS|BT|BB|O)(?![A-Z])", lambda side: SIDES[side[1]], text)
     if zone := UTM_ZONE.match(text):
         text = text[zone.end() :]
     text = re.sub(r"(?<=\d) ?M(?= ?[EN]\b|[\s,;]|$)", "", text)

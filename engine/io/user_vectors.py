@@ -1,51 +1,75 @@
 """A file of shapes as a user brought it: its layers, its encoding and the quirks of its format."""
 
 import json
+import re
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyogrio
 import shapely
 
 from engine.errors import InputError
+from engine.io.balloons import with_balloon_fields
 from engine.io.chunks import read_in_chunks
 from engine.io.crs import earthly
 from engine.io.datums import datums_agree
 from engine.io.files import TABLE_SUFFIXES, require_file
-from engine.io.point_table import read_point_table
+from engine.io.gdal_file import GdalFile, GdalLayer, open_gdal_file
+from engine.io.place_columns import find_places, with_places
+from engine.io.tables import read_table_file
 from engine.io.text import encoding_errors
-from engine.io.vector import read_errors
+from engine.io.vector import read_errors, require_few_fields
 from engine.io.vector_checks import ARCHIVES, IN_ARCHIVES, require_readable
 from engine.limits import require_features
 from engine.progress import SILENT, Progress
 from engine.text import tr
+from engine.text.phrases import imports as words
 
 ALL_LAYERS = "*"
 KML_DISPLAY = ["altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"]
 # GDAL drops the bytes that it cannot convert; this encoding hands over every one.
 BYTEWISE = "ISO-8859-1"
+SHAPEFILE = "ESRI Shapefile"
+Source = tuple[str, GdalFile, GdalLayer]
+"""A layer, with its open file and the address of that."""
 
 
 def read_user_vectors(
     path: Path, layer: str | None = None, encoding: str | None = None, progress: Progress = SILENT
 ) -> gpd.GeoDataFrame:
-    """Read a file as a user brought it. The index counts its features, or its table's rows, from 1."""
+    """As `read_user_file`, where there is no DEM by which to judge a table's columns."""
+    found = read_user_file(path, layer, encoding, progress)
+    if isinstance(found, gpd.GeoDataFrame):
+        return found
+    return with_places(found, find_places(found, path, None), path, progress)
+
+
+def read_user_file(
+    path: Path, layer: str | None = None, encoding: str | None = None, progress: Progress = SILENT
+) -> pd.DataFrame:
+    """A layer with its shapes, or a table of text. The index counts its features, or its rows, from 1."""
     path = require_file(path)
     if path.suffix.lower() in TABLE_SUFFIXES:
-        return read_point_table(path, layer, encoding, progress)
-    with read_errors(path), encoding_errors(path, encoding), warnings.catch_warnings(action="ignore"):
+        return read_table_file(path, layer, encoding, progress)
+    with (
+        read_errors(path),
+        encoding_errors(path, encoding),
+        warnings.catch_warnings(action="ignore"),
+        ExitStack() as stack,
+    ):
         require_readable(path)
-        layers = _layers(path, progress)
+        layers = _layers(path, encoding, stack, progress)
         chosen = choose_layers(path, list(layers), layer)
         with _date_errors(path):
-            frames = [_read_layer(path, *layers[name], encoding, progress) for name in chosen]
+            frames = [_read_layer(*layers[name], encoding, progress) for name in chosen]
+        drivers = {layers[name][1].driver for name in chosen}
     if len(frames) > 1:
         crs = frames[0].crs
         if not all(datums_agree(crs, frame.crs) for frame in frames if earthly(crs) and earthly(frame.crs)):
@@ -57,18 +81,28 @@ def read_user_vectors(
             )
         frames = [frame.to_crs(crs) if crs and frame.crs else frame for frame in frames]
         frames = [frame.assign(layer_name=name) for frame, name in zip(frames, chosen, strict=True)]
-    features = pd.concat(frames, ignore_index=True)
-    features.index += 1
+    features = joined(frames)
     require_features(
         path.name, len(features), int(shapely.get_num_coordinates(features.geometry.array).sum())
     )
-    if path.suffix.lower() in (".gpx", ".kml", ".kmz"):
+    if drivers & {"GPX", "KML", "LIBKML"}:
         if "icon" in features:  # GDAL gives the frame of a picture laid on the ground as a polygon.
             features = features[features["icon"].isna() | (features.count_coordinates() != 5)]
         features = features.dropna(axis="columns", how="all").drop(columns=KML_DISPLAY, errors="ignore")
+        features = with_balloon_fields(features, progress)
     for field in features.columns[features.dtypes == "object"]:
         features[field] = pd.Series(map(_flat, features[field]), features.index, object)
     return features
+
+
+def joined(frames: list[gpd.GeoDataFrame]) -> gpd.GeoDataFrame:
+    """Numbered from 1. Whole numbers and yes or no keep their type where another frame lacks their field."""
+    if len(frames) > 1:
+        frames = [
+            frame.assign(**frame.select_dtypes(["integer", "bool"]).convert_dtypes()) for frame in frames
+        ]
+    features = pd.concat(frames, ignore_index=True)
+    return features.set_axis(features.index + 1)
 
 
 def _flat(value: object) -> object:
@@ -105,58 +139,90 @@ def choose_layers(path: Path, names: list[str], wanted: str | None) -> list[str]
     )
 
 
-def _layers(path: Path, progress: Progress) -> dict[str, tuple[str, str]]:
-    """Each layer that holds shapes, with the address and the name by which GDAL opens it."""
-    addresses = [str(path)]
-    if path.suffix.lower() in ARCHIVES:
-        members = [name for name in _files_with(path) if not name.startswith("__MACOSX")]
-        inside = [name for name in members if name.lower().endswith(IN_ARCHIVES)]
-        addresses = [f"/vsizip/{{{path.as_posix()}}}/{name}" for name in inside]
-    found: dict[str, tuple[str, str]] = {}
-    for address in addresses:
-        for name, geometry in pyogrio.list_layers(address):
+def _layers(path: Path, encoding: str | None, stack: ExitStack, progress: Progress) -> dict[str, Source]:
+    """Each layer that holds shapes. The files stay open, since GDAL parses a text file whenever it opens it."""
+    found: dict[str, Source] = {}
+    for address in _addresses(path):
+        if encoding and address == str(path) and address.lower().endswith("json"):
+            address = str(_scratch(stack) / path.name)
+            Path(address).write_text(path.read_text(encoding), "utf-8")
+        file = stack.enter_context(open_gdal_file(address))
+        for layer in file.layers():
             progress.check()
-            encoding = BYTEWISE if address.lower().endswith(".shp") else None
-            count = pyogrio.read_info(address, name, encoding, force_feature_count=True)["features"]
-            require_features(path.name, count, 0)
+            require_features(path.name, layer.count, 0)
             # A GPX file lists the vertices of its tracks and routes again, as points.
-            if geometry and count and name not in ("track_points", "route_points"):
-                found[name if name not in found else f"{name} {len(found) + 1}"] = address, name
+            if layer.name not in ("track_points", "route_points"):
+                name = layer.name if layer.name not in found else f"{layer.name} {len(found) + 1}"
+                found[name] = address, file, layer
     return found
 
 
-def _files_with(path: Path) -> list[str]:
+def _addresses(path: Path) -> list[str]:
     if path.suffix.lower() not in ARCHIVES:
-        return [sibling.name for sibling in path.parent.iterdir()]
+        return [str(path)]
     with zipfile.ZipFile(path) as archive:
-        return archive.namelist()
+        members = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+    # A geodatabase is a folder.
+    inside = [re.sub(r"(?i)(?<=\.gdb)/.*", "", name) for name in members]
+    inside = [name for name in dict.fromkeys(inside) if name.lower().endswith((*IN_ARCHIVES, ".gdb"))]
+    return [f"/vsizip/{{{path.as_posix()}}}/{name}" for name in inside]
+
+
+def _scratch(stack: ExitStack) -> Path:
+    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="scarpline-")))
 
 
 def _read_layer(
-    path: Path, address: str, layer: str, encoding: str | None, progress: Progress
+    address: str, file: GdalFile, layer: GdalLayer, encoding: str | None, progress: Progress
 ) -> gpd.GeoDataFrame:
-    def read(encoding: str | None) -> gpd.GeoDataFrame:
-        options = {"layer": layer, "encoding": encoding, "force_2d": True, "on_invalid": "fix"}
-        options["mixed_offsets_as_utc"] = False
-        if address.lower().endswith((".shp", ".gpkg")):
-            return read_in_chunks(address, progress, **options)
-        progress.check()
-        return pyogrio.read_dataframe(address, **options)  # a text file would be parsed anew for each chunk
+    options = {"force_2d": True, "on_invalid": "fix", "mixed_offsets_as_utc": False}
+    if file.driver == SHAPEFILE:
+        if layer.encoding and not encoding:
+            features = read_in_chunks(address, progress, layer=layer.name, **options)
+            _note_encoding(features, layer, progress)
+            return features
+        features = read_in_chunks(address, progress, layer=layer.name, encoding=BYTEWISE, **options)
+        return _decoded(features, encoding or "utf-8")
+    if file.driver == "GPKG":
+        features = read_in_chunks(address, progress, layer=layer.name, **options)
+    else:
+        # Other formats cannot be read in chunks, and one long call would freeze the window.
+        require_few_fields(len(layer.fields))
+        with ExitStack() as stack:
+            file.copy_layer(layer.name, copy := _scratch(stack) / "copy.gpkg", progress)
+            features = read_in_chunks(copy, progress, **options)
+        if len(features.columns) == len(layer.fields) + 1 and "geometry" not in layer.fields:
+            features.columns = [*layer.fields, "geometry"]
+    for index, labels in layer.labels.items():
+        codes = features[layer.fields[index]].convert_dtypes().astype("string")
+        features[layer.fields[index]] = codes.map(labels).fillna(codes).astype("str").where(codes.notna())
+    return _with_closed_lines_filled(features) if file.driver == "DXF" else features
 
-    if not address.lower().endswith(".shp"):
-        return read(encoding if address.lower().endswith("json") else None)
-    declared = any(Path(name).name in (f"{layer}.cpg", f"{layer}.CPG") for name in _files_with(path))
-    # ArcGIS also writes names that GDAL does not know, such as System and OEM.
-    if declared and not encoding and pyogrio.read_info(address, layer)["encoding"] == "UTF-8":
-        return read(None)
-    features = read(BYTEWISE)
 
+def _decoded(features: gpd.GeoDataFrame, encoding: str) -> gpd.GeoDataFrame:
     def decoded(value: object) -> object:
-        return value.encode(BYTEWISE).decode(encoding or "utf-8") if isinstance(value, str) else value
+        return value.encode(BYTEWISE).decode(encoding) if isinstance(value, str) else value
 
     for column in features.select_dtypes(["object", "string"]):
         features[column] = features[column].map(decoded)
     return features.rename(columns=decoded)
+
+
+def _note_encoding(features: gpd.GeoDataFrame, layer: GdalLayer, progress: Progress) -> None:
+    """Many programs state a Western encoding whatever they write, so the user should check it."""
+    texts = features.select_dtypes(["object", "string"])
+    odd = (text for field in texts for text in texts[field].dropna().unique() if not str(text).isascii())
+    if layer.encoding != "UTF-8" and (example := next(odd, None)):
+        progress.notice(words.STATED_ENCODING(encoding=layer.encoding, example=str(example)[:40]))
+
+
+def _with_closed_lines_filled(features: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """CAD has no polygons: an outline is a closed line."""
+    shapes = features.geometry.to_numpy().copy()
+    closed = (shapely.get_type_id(shapes) == 1) & shapely.is_closed(shapes)
+    closed &= shapely.get_num_coordinates(shapes) > 3
+    shapes[closed] = [shapely.Polygon(line) for line in shapes[closed]]
+    return features.set_geometry(gpd.GeoSeries(shapes, features.index, features.crs))
 
 
 @contextmanager

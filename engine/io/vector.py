@@ -59,7 +59,7 @@ def write_vectors(
 ) -> None:
     """Write a file whose extension picks the format. `options` go to pyogrio."""
     if path.suffix.lower() == ".gpkg":
-        _require_few_fields(features)
+        require_few_fields(len(features.columns.drop("geometry", errors="ignore")))
         # The usual names, `fid` and `geom`, often come in as a user's own fields.
         names = {"FID": ROW_FIELD, "GEOMETRY_NAME": "geometry"}
         options = {"layer_options": names, "dataset_options": {"VERSION": "1.2"}} | options
@@ -86,8 +86,8 @@ def _require_geopackage(path: Path) -> None:
         raise DataSourceError("it is no GeoPackage")
 
 
-def _require_few_fields(features: pd.DataFrame) -> None:
-    if (count := len(features.columns.drop("geometry", errors="ignore"))) > MAX_FIELDS:
+def require_few_fields(count: int) -> None:
+    if count > MAX_FIELDS:
         raise LimitError(
             trn(
                 "The table would have {count:,} field, and a GeoPackage holds at most {most:,}.",
@@ -113,7 +113,7 @@ def read_errors(path: Path) -> Iterator[None]:
         yield
     except (DataSourceError, DataLayerError, zipfile.BadZipFile, OSError) as error:
         remedy = tr(
-            "Copy it again, or choose a shapefile, GeoPackage, GeoJSON, KML, KMZ, GPX, CSV or XLSX file."
+            "Copy it again, or choose a shapefile, GeoPackage, GeoJSON, KML, GPX, MapInfo, DXF, CSV or XLSX file."
         )
         if path.suffix.lower() == ".shp":
             remedy = tr("A shapefile is several files: copy its .shp, .shx, .dbf and .prj into one folder.")

@@ -10,7 +10,7 @@ from engine.text import tr
 
 # GDAL can open a KMZ itself, but then drops the fields that its schema declares.
 ARCHIVES = (".zip", ".kmz")
-IN_ARCHIVES = (".shp", ".gpkg", ".geojson", ".kml")
+IN_ARCHIVES = (".shp", ".gpkg", ".geojson", ".json", ".kml", ".gpx", ".fgb", ".gml", ".tab", ".mif", ".dxf")
 
 
 def require_readable(path: Path) -> None:
@@ -18,7 +18,11 @@ def require_readable(path: Path) -> None:
     if path.is_file() and path.suffix.lower() in ARCHIVES:
         with zipfile.ZipFile(path) as archive:
             size = max(
-                (m.file_size for m in archive.infolist() if m.filename.lower().endswith(IN_ARCHIVES)),
+                (
+                    m.file_size
+                    for m in archive.infolist()
+                    if m.filename.lower().endswith((*IN_ARCHIVES, ".gdbtable"))
+                ),
                 default=0,
             )
     require_bytes(path.name, size)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
+from engine.project import Item, Project
 from engine.text import msg, tr
 from engine.workflow.settings import Settings, setting
 
@@ -48,12 +49,13 @@ class LikenessSettings(Settings):
 
         return Likeness(self.duplicate_share / 100, self.point_distance)
 
-    def years(self, landslides: gpd.GeoDataFrame) -> np.ndarray:
+    def years(self, project: Project, inventory: Item, landslides: gpd.GeoDataFrame) -> np.ndarray:
         """NaN where a year is unknown, or is to make no difference."""
-        from engine.inventory.fields import landslide_years
+        from engine.workflow.field_roles import field_roles
 
         try:
-            return landslide_years(landslides if self.by_year else landslides[[]])[0]
+            table = landslides if self.by_year else landslides[[]]
+            return field_roles(project, [inventory], table).years(table)[0]
         except InputError as error:
             remedy = tr("Write the years with four digits, or turn off 'Keep years apart'.")
             raise InputError(error.cause, remedy, field="by_year") from error

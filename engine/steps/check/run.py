@@ -21,7 +21,7 @@ def check_inventory(run: Run[CheckSettings]) -> None:
     landslides = read_vectors(run.path("inventory"), progress=run.progress)
     doubts = find_doubts(
         landslides,
-        settings.years(landslides),
+        settings.years(run.project, inventory, landslides),
         dem_reader(run.project),
         Tolerances(
             settings.likeness(), settings.overlap_share / 100, settings.sliver_width, settings.flat_slope

@@ -63,7 +63,10 @@ def _find_duplicates(
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """The landslides without duplicates, and where each duplicate and its twin came from."""
     settings, rows = run.settings, landslides.index
-    years = np.concatenate([settings.years(frame) for frame in frames.values()])[rows]
+    project = run.project
+    years = np.concatenate([settings.years(project, project[name], frame) for name, frame in frames.items()])[
+        rows
+    ]
     origins = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames.values()])[rows]
     own_ids = np.concatenate([frame[ID] for frame in frames.values()])[rows]
     comparing = run.progress.part(0.3, 0.75, tr("Finding duplicates"))

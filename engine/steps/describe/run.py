@@ -10,7 +10,7 @@ import shapely
 from engine.errors import InputError
 from engine.inventory.cleaning import keep_clear_of
 from engine.inventory.density import density, density_grid
-from engine.inventory.fields import landslide_years, tidy_labels, type_field
+from engine.inventory.fields import FieldRoles
 from engine.inventory.measures import measure
 from engine.inventory.sizes import fit_sizes
 from engine.io.raster import Raster
@@ -23,6 +23,7 @@ from engine.steps.describe.wording import MEASURES
 from engine.text import quoted, tr
 from engine.text.phrases import inventory as phrases
 from engine.workflow.dem import dem_reader
+from engine.workflow.field_roles import field_roles
 from engine.workflow.kinds.reviews import (
     DENSITY_FILE,
     MEASURES_FILE,
@@ -44,7 +45,10 @@ def describe_inventory(run: Run[DescribeSettings]) -> None:
             tr("Draw some landslides first."),
             field="inventory",
         )
-    types, years = _types(settings, landslides), _years(run, landslides)
+    roles = _roles(run, landslides)
+    types, (years, unread) = roles.labels(landslides), roles.years(landslides)
+    if unread:
+        run.progress.notice(phrases.UNREAD_DATES(texts=quoted(unread, 5)))
     measuring = run.progress.part(0.15, 0.6, tr("Measuring landslides"))
     table = measure(landslides.geometry.to_numpy(), dem_reader(run.project), measuring)
     table["volume_m3"] = settings.volume_factor * table["area_m2"] ** settings.volume_exponent
@@ -90,25 +94,12 @@ def _field(landslides: gpd.GeoDataFrame, wanted: str, setting_name: str) -> str:
     )
 
 
-def _types(settings: DescribeSettings, landslides: gpd.GeoDataFrame) -> pd.Series:
-
-    field = (
-        _field(landslides, settings.type_field, "type_field")
-        if settings.type_field
-        else type_field(landslides)
-    )
-    return tidy_labels(landslides[field]) if field else pd.Series()
-
-
-def _years(run: Run[DescribeSettings], landslides: gpd.GeoDataFrame) -> np.ndarray:
-
-    wanted = run.settings.date_field
-    years, unread = landslide_years(
-        landslides, _field(landslides, wanted, "date_field") if wanted else None, run.settings.date_order
-    )
-    if unread:
-        run.progress.notice(phrases.UNREAD_DATES(texts=quoted(unread, 5)))
-    return years
+def _roles(run: Run[DescribeSettings], landslides: gpd.GeoDataFrame) -> FieldRoles:
+    """The step's own settings overrule those of the inventory."""
+    settings, own = run.settings, field_roles(run.project, [run.item("inventory")], landslides)
+    dates = (_field(landslides, settings.date_field, "date_field"),) if settings.date_field else own.dates
+    types = (_field(landslides, settings.type_field, "type_field"),) if settings.type_field else own.types
+    return FieldRoles(dates, settings.date_order or (own.date_order if dates == own.dates else None), types)
 
 
 def _counted(labels: pd.Series, table: pd.DataFrame) -> tuple[LandslideGroup, ...]:

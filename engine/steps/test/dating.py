@@ -8,7 +8,8 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.inventory.dates import Dates, date_fields, read_date, read_dates, read_years
+from engine.inventory.dates import Dates, read_date, read_dates, read_years
+from engine.inventory.fields import FieldRoles
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
 from engine.text import abridged, tr
@@ -30,9 +31,12 @@ class Split:
     """From the split to the last landslide."""
 
 
-def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progress) -> Split:
-    field = _date_field(table, settings.date_field)
-    dates = read_dates(table[field], settings.date_order)
+def split_by_date(
+    table: pd.DataFrame, roles: FieldRoles, settings: TestSettings, progress: Progress
+) -> Split:
+    field = _date_field(table, settings.date_field, roles.dates)
+    order = settings.date_order or (roles.date_order if field in roles.dates else None)
+    dates = read_dates(table[field], order)
     ends = np.unique(dates.last[dates.known])
     if len(ends) < 2:
         raise InputError(
@@ -43,7 +47,7 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
             field="date_field",
         )
     if settings.until:
-        last = np.datetime64(read_date(settings.until, settings.date_order, field="until")[1])
+        last = np.datetime64(read_date(settings.until, order, field="until")[1])
     else:
         shares = (
             np.searchsorted(np.sort(dates.last[dates.known]), ends[:-1], side="right") / dates.known.sum()
@@ -70,11 +74,11 @@ def split_by_date(table: pd.DataFrame, settings: TestSettings, progress: Progres
     return Split(field, until, ids[earlier], ids[later], _years(table, dates), float(after))
 
 
-def years_of(table: pd.DataFrame) -> pd.Series:
+def years_of(table: pd.DataFrame, roles: FieldRoles) -> pd.Series:
     """By id. Empty unless one field plainly holds the dates: a test needs none, and so asks no question."""
-    if len(likely := date_fields(table)) == 1:
+    if len(roles.dates) == 1:
         with suppress(InputError):
-            return _years(table, read_years(table[likely[0]]))
+            return _years(table, read_years(table[roles.dates[0]], roles.date_order))
     return pd.Series(dtype=float)
 
 
@@ -82,13 +86,12 @@ def _years(table: pd.DataFrame, dates: Dates) -> pd.Series:
     return pd.Series(dates.years, table[ID].to_numpy())
 
 
-def _date_field(table: pd.DataFrame, given: str | None) -> str:
+def _date_field(table: pd.DataFrame, given: str | None, likely: tuple[str, ...]) -> str:
     fields = [str(name) for name in table.columns.drop(ID)]
     if found := [name for name in fields if name == given] or [
         n for n in fields if n.lower() == (given or "").lower()
     ]:
         return found[0]
-    likely = date_fields(table)
     if not given and len(likely) == 1:
         return likely[0]
     raise InputError(

@@ -23,6 +23,7 @@ from engine.training.data import gather
 from engine.training.disguise import without_disguises
 from engine.training.inputs import Inputs
 from engine.training.scoring_ground import seen_by
+from engine.workflow.field_roles import field_roles
 from engine.workflow.kinds import INVENTORY, MAP, MODEL
 from engine.workflow.kinds.models import Cut
 from engine.workflow.kinds.scores import Disguises
@@ -53,6 +54,7 @@ def by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
     ids, outlines, _ = read_landslides(project, [inventory], None, progress)
     cut = cut_of_model(model) if INVENTORY.read(inventory).polygons else None
     targets = targets_of(project, outlines, cut, progress.part(0, 1, tr("Finding the sources")))
+    fields = read_fields(project.path(inventory))
     return Trial(
         (inventory.name,),
         (ids, outlines, targets),
@@ -61,7 +63,7 @@ def by_inventory(run: Run[TestSettings], progress: Progress) -> Trial:
         record.least_slope,
         lambda *at: values_at(path, *at),
         Disguises(suspect_factors=MODEL.read(model).suspect_factors if model else ()),
-        years_of(read_fields(project.path(inventory))),
+        years_of(fields, field_roles(project, [inventory], fields)),
     )
 
 
@@ -70,7 +72,8 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     project, model = run.project, run.optional("model")
     settings = training_settings(model_behind(project, run.settings), run.settings.inventory)
     inputs = Inputs.of(project, run.recipe.inputs, settings, settings.terrain_set)
-    split = split_by_date(_fields(project, inputs), run.settings, progress)
+    fields = _fields(project, inputs)
+    split = split_by_date(fields, field_roles(project, inputs.inventories, fields), run.settings, progress)
     data = gather(
         project, inputs, settings, run.seed, progress.part(0, 0.2, tr("Sampling points")), split.earlier
     )

@@ -9,6 +9,29 @@ REPROJECTED = phrase("import.reprojected", "{name} was reprojected from {crs} to
 UTM_ZONES = phrase(
     "import.utm_zones", "Each row was read in the UTM zone that its field {field} gives: {zones}."
 )
+COORDINATE_COLUMNS = phrase("import.coordinate_columns", "Coordinates were read from {columns}.")
+DATE_COLUMN = phrase("import.date_column", "Event dates are read from {field}.")
+TYPE_COLUMN = phrase("import.type_column", "Landslide types are read from {field}.")
+WHICH_DATE = phrase(
+    "import.which_date",
+    "Several columns hold dates that differ: {fields}. Choose the one with the event date.",
+)
+WHICH_ORDER = phrase(
+    "import.which_order", "The dates in {field} can be read in more than one way. Choose the order in dates."
+)
+ALL_ARE_LANDSLIDES = phrase(
+    "import.all_are_landslides", "Every row was taken as a landslide, also where {field} says no."
+)
+COLUMNS_AS_BEFORE = phrase(
+    "import.columns_as_before",
+    "The columns were read as you chose for '{name}', which has the same headings.",
+)
+STATED_ENCODING = with_hint(
+    phrase(
+        "import.stated_encoding", "Text was read as {encoding}, as the file states. An example: {example}"
+    ),
+    msg("If this looks wrong, choose another text encoding."),
+)
 
 DEM_READ_AS = phrase("import.dem_read_as", "{name} wrongly states {own}, and was read as {crs}.")
 DEM_KEPT_CRS = phrase(

@@ -5,6 +5,7 @@ import pytest
 from engine.project import Project
 from tests.awkward_files import ADDED, DEMS
 from tests.files import snapshot
+from tests.shared_cases import SHARED, needs_shared_cases
 
 
 def answering(cli, case, *command):
@@ -36,3 +37,15 @@ def test_an_added_file(cli, hills, tmp_path, name):
         case.check(Project.open(hills.folder, read_only=True))
     else:
         assert snapshot(hills.folder) == before
+
+
+@needs_shared_cases
+@pytest.mark.parametrize("case", SHARED, ids=lambda case: case.file)
+def test_a_shared_case(cli, tmp_path, case):
+    cli("new", folder := tmp_path / "project", "--dem", case.path.with_name("dem.tif"))
+    command = "add", folder, case.role, case.path
+    for field, answer in case.answers.items():
+        assert answer in cli(*command, status=2).err
+        command += f"--{field}", answer
+    cli(*command)
+    case.check(Project.open(folder, read_only=True))

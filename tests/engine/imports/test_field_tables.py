@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory.dates import read_dates
-from engine.inventory.fields import landslide_years
+from engine.inventory.fields import FieldRoles, guessed_roles
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
 from tests.files import LEFT, TOP, heights, raster_file
@@ -141,15 +141,16 @@ def test_the_date_of_a_record_is_not_that_of_its_landslide(heading):
     fields = pd.DataFrame(
         {heading: pd.to_datetime(["2023-03-14"] * 2), "Date of landslide": ["2010-07-20", None]}
     )
-    np.testing.assert_array_equal(landslide_years(fields)[0], [2010, np.nan])
-    assert landslide_years(fields, heading)[0].tolist() == [2023, 2023]
+    np.testing.assert_array_equal(guessed_roles(fields).years(fields)[0], [2010, np.nan])
+    assert FieldRoles((heading,)).years(fields)[0].tolist() == [2023, 2023]
 
 
 @pytest.mark.parametrize(
     "heading", ["start_date", "reported_event_date", "Fecha", "Year_obs", "year", "time"]
 )
 def test_the_dates_of_events(heading):
-    assert landslide_years(pd.DataFrame({heading: ["2010-07-20"]}))[0].tolist() == [2010]
+    fields = pd.DataFrame({heading: ["2010-07-20"]})
+    assert guessed_roles(fields).years(fields)[0].tolist() == [2010]
 
 
 @pytest.mark.parametrize(

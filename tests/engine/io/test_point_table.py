@@ -74,8 +74,8 @@ def test_other_columns_keep_their_meaning(tmp_path):
     [
         ("x,y\n1,2\n3,four", "Row 3 .* 'four' under y"),
         ("x,y\n73,5,34,25", "Row 2 .* more values"),
-        ("a,b\n1,2", "headed as coordinates"),
-        ("", "headed as coordinates"),
+        ("a,b\n1,2", "No columns with coordinates .* a, b"),
+        ("", "is empty"),
         ("x,y\n1.2.3,4", "not a coordinate"),
         ('x,y,note\n1,2,"open\n3,4,b\n', "never closes"),
     ],
