@@ -4,8 +4,10 @@ from functools import partial
 
 from engine.project import Item
 from engine.text import tr
+from engine.workflow.kinds import INVENTORY
 from engine.workflow.registry import describe
 from gui.panels import ImportPanel, Panel, StepPanel
+from gui.panels.columns import ColumnsDialog
 from gui.widgets import column, framed, label
 from gui.workspace import Workspace
 
@@ -14,6 +16,11 @@ def install(ws: Workspace) -> None:
     ws.wizard.add("area", partial(DemPanel, ws), order=10)
     ws.wizard.add("area", partial(_surveyed_area, ws), order=20)
     ws.wizard.add("inventory", partial(InventoryImport, ws), order=10)
+    ws.tree.add_action(
+        tr("Choose date and type columns…"),
+        lambda item: ColumnsDialog(ws, item).open(),
+        when=lambda item: INVENTORY.holds(item) and not item.recipe,
+    )
     ws.wizard.add("factors", partial(TerrainPanel, ws), order=10)
     ws.wizard.add("factors", partial(_own_factors, ws), order=20)
 

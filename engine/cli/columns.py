@@ -36,6 +36,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             raise InputError(tr("The project holds no inventory."), str(INVENTORY.how_to_get))
         item = change_columns(project, found[0].name, options) if options != FieldOptions() else found[0]
         roles = field_roles(project, [item], read_fields(project.path(item)))
-    values = ", ".join(roles.dates) or tr("none"), roles.date_order, ", ".join(roles.types) or tr("none")
+    order = next(filter(None, roles.dates.values()), None)
+    values = ", ".join(roles.dates) or tr("none"), order, ", ".join(roles.types) or tr("none")
     for setting, value in zip(FieldOptions.declared().values(), values, strict=True):
         say(tr("{label}: {value}", label=setting.label, value=setting.text(value)))

@@ -7,12 +7,13 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
-from engine.imports.request import Request
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.io.row_filter import FALSE_WORDS, TRUE_WORDS, filter_rows, is_flag, quoted
 from engine.progress import Progress
+from engine.project import Project
 from engine.text import tr
 from engine.text.phrases import imports as words
+from engine.workflow.kinds.terrain import DEM
 
 # ArcGIS keeps a raster's values under `gridcode`, QGIS under `DN`, and we under `value`.
 RASTER_FIELD = re.compile(r"grid_?code|dn|value", re.IGNORECASE)
@@ -94,9 +95,9 @@ def field_of_presence(where: str, features: gpd.GeoDataFrame) -> str | None:
     )
 
 
-def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
+def refuse_background(project: Project, name: str, features: gpd.GeoDataFrame) -> None:
     """One value of a raster, or of the polygons traced from one, that covers most of the ground."""
-    study_area = request.dem.area_km2 * 1e6
+    study_area = DEM.read(project["dem"]).area_km2 * 1e6
     for field in filter(RASTER_FIELD.fullmatch, features.columns):
         areas = (
             pd.Series(shapely.area(features.geometry.array), features.index).groupby(features[field]).sum()
@@ -122,7 +123,7 @@ def refuse_background(request: Request, features: gpd.GeoDataFrame) -> None:
             raise InputError(
                 tr(
                     "In {name} the value {value:.15g} covers most of the ground, as a background does.",
-                    name=request.file_name,
+                    name=name,
                     value=value,
                 ),
                 remedy,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.imports.absences import field_of_presence, refuse_absences
+from engine.imports.absences import field_of_presence, refuse_absences, refuse_background
 from engine.imports.options import NO_COLUMN, AddOptions, FieldOptions
 from engine.inventory.dates import date_fields, names_the_event, read_dates, read_years
 from engine.inventory.fields import type_field
@@ -36,7 +36,7 @@ def chosen_columns(
                 tr("Leave this choice empty."),
                 field=role,
             )
-    chosen = {role: _column(name, headings, text, role) for role, text in given.items()}
+    chosen: dict[str, Any] = {role: _column(name, headings, text, role) for role, text in given.items()}
     chosen |= {"date_order": options.date_order} if options.date_order else {}
     if before := same_form(earlier, headings):
         item, record = before
@@ -63,14 +63,19 @@ def same_form(items: Sequence[Item], headings: Sequence[str]) -> tuple[Item, Col
     return None
 
 
-def landslide_columns(
-    name: str, features: gpd.GeoDataFrame, columns: ColumnRecord, where: str | None, progress: Progress
+def with_presence(
+    project: Project,
+    name: str,
+    features: gpd.GeoDataFrame,
+    columns: ColumnRecord,
+    where: str | None,
+    progress: Progress,
 ) -> ColumnRecord:
-    """Add what is known of the event date, the type and presence."""
-    columns = with_date_and_type(features, columns, progress)
+    """Rows that may be stable ground are asked about, unless the user has said which rows to keep."""
     if columns.presence_field is not None:
         return columns
     if not where:
+        refuse_background(project, name, features)
         refuse_absences(name, features, bool(columns.x or columns.shape), progress)
         return columns
     field = "" if where.strip().upper() == "TRUE" else field_of_presence(where, features)

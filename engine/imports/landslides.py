@@ -6,7 +6,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
 from engine.imports.absences import drops_landslides, refuse_background
-from engine.imports.columns import landslide_columns
+from engine.imports.columns import with_date_and_type, with_presence
 from engine.imports.photos import are_photos, photo_points
 from engine.imports.request import Request
 from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
@@ -38,11 +38,9 @@ def import_inventory(request: Request) -> None:
     features = (
         photo_points(request, note) if are_photos(request.paths) else requested_shapes(request, 0, note)
     )
-    columns = request.columns or ColumnRecord()
-    if not request.options.where and columns.presence_field is None:
-        refuse_background(request, features)
-    request.columns = landslide_columns(
-        request.file_name, features, columns, request.options.where, request.progress
+    columns = with_date_and_type(features, request.columns or ColumnRecord(), request.progress)
+    request.columns = with_presence(
+        request.project, request.file_name, features, columns, request.options.where, request.progress
     )
     landslides, cleaning = usable_shapes(request, features, (POLYGON, POINT), duplicates="shape and facts")
     landslides = _numbered(request, landslides)
@@ -55,7 +53,7 @@ def import_inventory(request: Request) -> None:
 def import_sources(request: Request) -> None:
     features = requested_shapes(request)
     if not request.options.where:
-        refuse_background(request, features)
+        refuse_background(request.project, request.file_name, features)
     sources, cleaning = usable_shapes(request, features, (POLYGON,), duplicates="shape")
     draft = request.draft
     write_vectors(

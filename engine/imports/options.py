@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.inventory.date_orders import ORDER_LABELS, Order
+from engine.io.text import ENCODING_LABELS
 from engine.text import Message, msg
 from engine.text.units import UNIT_WORDS
 from engine.workflow.settings import Settings, setting
@@ -147,6 +148,7 @@ class ColumnOptions(FieldOptions):
         None,
         msg("Text encoding"),
         msg("For text that is not UTF-8, such as cp1252 or gbk."),
+        labels=ENCODING_LABELS,
         unset=msg("as the file states, or UTF-8"),
     )
 

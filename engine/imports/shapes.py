@@ -33,8 +33,8 @@ ANY_SHAPE = tuple(SHAPE_NAMES)
 NO_COLUMNS = ColumnRecord()
 
 
-def read_shapes(path: Path, placer: Placer) -> gpd.GeoDataFrame:
-    return Reading(placer).shapes(path)
+def read_shapes(path: Path, placer: Placer, margin: float = 0) -> gpd.GeoDataFrame:
+    return Reading(placer, margin=margin).shapes(path)
 
 
 @dataclass

@@ -14,7 +14,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory.date_orders import Order
 from engine.inventory.months import folded, month_named
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.text import listed, tr
 
 ORDERS: tuple[Order, ...] = get_args(Order)

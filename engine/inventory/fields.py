@@ -1,9 +1,9 @@
 """What the form records about a landslide, and how two records of one landslide become one."""
 
+import dataclasses
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.inventory.dates import Order, date_fields, iso_text, read_date, read_years
 from engine.inventory.months import folded
 from engine.inventory.movements import obvious_kind
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.text import msg, tr
 from engine.text.typed import UnclearNumber, read_number
 
@@ -150,19 +150,19 @@ def tidy_labels(values: pd.Series) -> pd.Series:
     return texts.map(lambda text: commonest[text.casefold()], na_action="ignore")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class FieldRoles:
     """Where an inventory keeps its event dates and its types. A row takes the first of them that it fills."""
 
-    dates: tuple[str, ...] = ()
-    date_order: Order | None = None
+    dates: Mapping[str, Order | None] = dataclasses.field(default_factory=dict)
+    """Each with the order of day, month and year, if the user has stated it."""
     types: tuple[str, ...] = ()
 
     def years(self, table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
         """Each row's year, or NaN, and the texts that were no date."""
         years, unread = np.full(len(table), np.nan), list[str]()
-        for name in self.dates:
-            dates = read_years(table[name], self.date_order)
+        for name, order in self.dates.items():
+            dates = read_years(table[name], order)
             years = np.where(np.isnan(years), dates.years, years)
             unread += dates.unread
         return years, unread
@@ -177,7 +177,7 @@ class FieldRoles:
 
 def guessed_roles(table: pd.DataFrame) -> FieldRoles:
     dates = sorted(date_fields(table), key=lambda name: name.casefold() != DATE)
-    return FieldRoles(tuple(dates), None, tuple(filter(None, [type_field(table)])))
+    return FieldRoles(dict.fromkeys(dates), tuple(filter(None, [type_field(table)])))
 
 
 def _typed_date(field: str, kind: str, text: str) -> str:

@@ -6,7 +6,7 @@ import re
 import geopandas as gpd
 import pandas as pd
 
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.io.tables import typed
 from engine.progress import Progress
 

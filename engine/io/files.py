@@ -67,19 +67,3 @@ def require_file(path: Path | str) -> Path:
     # A SAGA grid is known by its header, but GDAL opens it by its data.
     data = {".sgrd": ".sdat", ".SGRD": ".SDAT"}.get(path.suffix)
     return path.with_suffix(data) if data else path
-
-
-def is_vector(path: Path) -> bool:
-    """Whether it holds shapes or a table. GDAL decides for a name that is not a usual one."""
-    name = path.name.lower()
-    if name.endswith(".txt"):
-        # ArcGIS saves an ASCII grid under this name.
-        with suppress(OSError), path.open("rb") as file:
-            return file.read(5).lower() != b"ncols"
-    if name.endswith((*RASTER_SUFFIXES, ".hgt.zip")):
-        return False
-    if name.endswith(TABLE_SUFFIXES + VECTOR_SUFFIXES):
-        return True
-    from engine.io.gdal_file import holds_shapes  # loads geopandas, which a raster does not need
-
-    return holds_shapes(require_file(path))

@@ -58,6 +58,7 @@ class GdalFile:
     def copy_layer(self, name: str, target: Path, progress: Progress) -> None:
         """As a GeoPackage with the same rows and fields in the same order. GDAL may rename a field."""
         words = ["-f", "GPKG", "-nln", "copy", "-unsetFid", "-nlt", "GEOMETRY", "-lco", "SPATIAL_INDEX=NO"]
+        words += ["-forceNullable", "-unsetDefault", "-unsetFieldWidth"]
         words += ["-lco", f"FID={ROW_FIELD}_", "-lco", f"GEOMETRY_NAME={ROW_FIELD}_shape"]
         # A layer's name that begins with a hyphen would pass for an option.
         words += ["-dialect", "OGRSQL", "-sql", f'SELECT * FROM "{name}"'] if name.startswith("-") else [name]
@@ -100,7 +101,9 @@ class GdalFile:
 @contextmanager
 def open_gdal_file(address: str) -> Iterator[GdalFile]:
     _call("CPLPushErrorHandler", None, _GDAL["CPLQuietErrorHandler"])
-    handle = _call("GDALOpenEx", c_void_p, address, _VECTOR, None, None, None)
+    # The driver for GML would leave a file of its own beside the user's.
+    options = (c_char_p * 2)(b"@WRITE_GFS=NO", None)
+    handle = _call("GDALOpenEx", c_void_p, address, _VECTOR, None, options, None)
     try:
         if not handle:
             raise DataSourceError(_call("CPLGetLastErrorMsg", c_char_p))

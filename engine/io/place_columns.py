@@ -13,7 +13,7 @@ from pyproj import CRS, Transformer
 
 from engine.errors import InputError
 from engine.grid import Grid
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.io.coordinates import headed_pairs, parse_coordinate, parse_coordinates, plain_coordinate
 from engine.io.crs import earthly, move_bounds, same_crs
 from engine.io.datums import WGS84
@@ -163,7 +163,7 @@ def _best_on(dem: DemExtent, readings: dict[PlaceColumns, np.ndarray], path: Pat
 
     def lies_elsewhere(other: PlaceColumns) -> bool:
         gaps = np.hypot(*(dem.in_metres(*readings[best]) - dem.in_metres(*readings[other])))
-        return 2 * np.count_nonzero(gaps <= SAME_PLACE_METRES) <= np.count_nonzero(np.isfinite(gaps))
+        return bool(2 * np.sum(gaps <= SAME_PLACE_METRES) <= np.isfinite(gaps).sum())
 
     rivals = [one for one in others if one.rank == best.rank and not one.turned and lies_elsewhere(one)]
     if rivals:

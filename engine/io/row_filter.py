@@ -7,7 +7,7 @@ from contextlib import closing
 import pandas as pd
 
 from engine.errors import InputError
-from engine.io.blanks import BLANKS
+from engine.blanks import BLANKS
 from engine.text import tr
 
 # As people type them, and as Excel writes TRUE and FALSE in other languages.

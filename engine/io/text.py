@@ -2,16 +2,39 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from encodings.aliases import aliases
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.text import tr
+from engine.text import msg, tr
 
-COMMON_ENCODINGS = (
-    "cp1252", "latin-1", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp850",
-    "cp874", "gbk", "cp950", "cp949", "shift_jis", "utf-16",
-)  # fmt: skip
+ENCODING_LABELS = {
+    "cp1252": msg("cp1252: Western European"),
+    "latin-1": msg("latin-1: Western European"),
+    "cp850": msg("cp850: Western European, DOS"),
+    "cp1250": msg("cp1250: Central European"),
+    "cp1251": msg("cp1251: Cyrillic"),
+    "cp1253": msg("cp1253: Greek"),
+    "cp1254": msg("cp1254: Turkish"),
+    "cp1256": msg("cp1256: Arabic"),
+    "cp1258": msg("cp1258: Vietnamese"),
+    "cp874": msg("cp874: Thai"),
+    "gbk": msg("gbk: Simplified Chinese"),
+    "cp950": msg("cp950: Traditional Chinese, Big5"),
+    "cp949": msg("cp949: Korean"),
+    "shift_jis": msg("shift_jis: Japanese"),
+    "utf-16": msg("utf-16: Unicode text from Excel"),
+}
+COMMON_ENCODINGS = tuple(ENCODING_LABELS)
 SAMPLE_BYTES = 24
+
+
+def all_encodings() -> list[str]:
+    """The common ones first."""
+    known = {
+        name for name in aliases.values() if not name.endswith(("_codec", "rot_13", "mbcs", "ansi", "oem"))
+    }
+    return list(dict.fromkeys([*COMMON_ENCODINGS, "utf-8", *sorted(known - {"utf_8", "utf_16", "latin_1"})]))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from engine.inventory.date_orders import Order
 from engine.inventory.fields import DATE, FieldRoles, guessed_roles
 from engine.project import Item, Project
 from engine.workflow.kinds.landslides import Derivation
@@ -15,7 +16,7 @@ def field_roles(project: Project, inventories: Sequence[Item], table: pd.DataFra
     records = [record for item in inventories for record in _records(project, item)]
     # Combining inventories may change the case of a field's name.
     spellings = {str(name).casefold(): name for name in table.columns}
-    dates, types = list[str](), list[str]()
+    dates, types = dict[str, Order | None](), list[str]()
     for record in records:
         own = {heading.casefold() for heading in record.headings}
         others = {heading.casefold() for other in records for heading in other.headings} - own
@@ -26,10 +27,13 @@ def field_roles(project: Project, inventories: Sequence[Item], table: pd.DataFra
         guessed = guessed_roles(unsettled) if None in (dated, typed) else FieldRoles()
         # The form of the drawing tools adds fields of its own.
         drawn = {key: name for key, name in spellings.items() if key not in own | others}
-        dates += guessed.dates if dated is None else [drawn.get(DATE, ""), dated]
+        for name in filter(None, guessed.dates if dated is None else (drawn.get(DATE), dated)):
+            # Where inventories share a field but not its order, a step must ask.
+            dates[name] = (
+                record.date_order if dates.get(name, record.date_order) == record.date_order else None
+            )
         types += guessed.types if typed is None else [drawn.get("movement", ""), typed]
-    orders = {record.date_order for record in records if record.date_field != ""}
-    return FieldRoles(_distinct(dates), orders.pop() if len(orders) == 1 else None, _distinct(types))
+    return FieldRoles(dates, tuple(dict.fromkeys(filter(None, types))))
 
 
 def _records(project: Project, item: Item, passed: tuple[str, ...] = ()) -> Iterator[ColumnRecord]:
@@ -43,7 +47,3 @@ def _records(project: Project, item: Item, passed: tuple[str, ...] = ()) -> Iter
         yield from _records(project, origin, (*passed, item.name))
     if not origins:
         yield ColumnRecord()
-
-
-def _distinct(fields: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, fields)))

@@ -1,4 +1,4 @@
-"""Add a file in any role, asking only what the file leaves open."""
+"""Add a file in any role. A table or a layer opens in a preview; of a raster, only what is open is asked."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from engine.errors import ScarplineError
 from engine.imports.add import add_file
-from engine.imports.options import ROLES, AddOptions
+from engine.imports.options import ROLES, AddOptions, ColumnOptions
+from engine.io.files import is_vector
 from engine.project import Item
 from engine.text import Words, listed, sentences, tr
 from engine.workflow.registry import describe
@@ -17,6 +18,7 @@ from gui import dialogs
 from gui.forms import SettingsForm
 from gui.jobs import Job
 from gui.panels.base import Panel
+from gui.panels.preview import PreviewDialog
 from gui.widgets import ComboBox, button, clear_layout, column, framed, icon_button, label, reveal, row
 from gui.workspace import Workspace
 
@@ -42,6 +44,7 @@ class ImportPanel(Panel):
         )
         self.paths: list[Path] = []
         self.job: Job | None = None
+        self.preview: PreviewDialog | None = None
         self._lists_items, self._tried = lists_items, False
         self.role_box = ComboBox()
         self.role_box.setAccessibleName(tr("What the file holds"))
@@ -59,8 +62,13 @@ class ImportPanel(Panel):
         self._pending_note = label(
             tr("This file is not in the project yet. Import it, or leave it out."), "warning"
         )
-        self.form = SettingsForm(AddOptions, fold_title=tr("Import options"), folded=AddOptions.model_fields)
-        self.form.answered.connect(self._import)
+        self.form = SettingsForm(
+            AddOptions,
+            hidden=ColumnOptions.model_fields,
+            fold_title=tr("Import options"),
+            folded=AddOptions.model_fields,
+        )
+        self.form.answered.connect(lambda: None if self.preview else self._import())
         self._items = QWidget()
         self._list = column(self._items, spacing=4)
         several = len(self.roles) > 1
@@ -139,7 +147,14 @@ class ImportPanel(Panel):
         self.problem.clear()
         self.form.clear_error()
         self._tried = True
-        project, role, paths, values = self.ws.project, self.role, self.paths, self.form.values()
+        if not self.preview and self._has_preview():
+            self.preview = PreviewDialog(self, self.ws.project, self.role, self.paths, self.form)
+            self.preview.confirmed.connect(self._import)
+            self.preview.rejected.connect(self._abandon)
+            self.preview.open()
+            return
+        project, role, paths = self.ws.project, self.role, self.paths
+        values = (self.preview or self.form).values()
         self.job = self.ws.jobs.start(
             tr("Importing {file}", file=paths[0].name),
             lambda progress: add_file(project, role, paths, AddOptions.parse(values), progress),
@@ -149,6 +164,10 @@ class ImportPanel(Panel):
         self.job.ended.connect(self._ended)
         self._show_pending()
 
+    def _has_preview(self) -> bool:
+        path = self.paths[0]
+        return self.role not in (None, "image") and path.exists() and is_vector(path)
+
     def _done(self, item: Item) -> None:
         self._forget()
         self.ws.session.show(item.name)
@@ -157,7 +176,9 @@ class ImportPanel(Panel):
     def _failed(self, error: ScarplineError) -> None:
         if not self.isVisible():
             self.ws.jobs.failed.emit(error)
-        if not self.form.show_error(error):
+        if self.preview:
+            self.preview.show_error(error)
+        elif not self.form.show_error(error):
             self.problem.show_error(error)
 
     def _ended(self) -> None:
@@ -172,6 +193,10 @@ class ImportPanel(Panel):
 
     def _forget(self) -> None:
         self.paths, self._tried = [], False
+        if self.preview:
+            self.preview.let_go()
+            self.preview = None
+            self.body.insertWidget(self.body.indexOf(self.problem) + 1, self.form)
         self.form.reset()
         self.form.fold.set_open(False)
         self.problem.clear()
@@ -187,3 +212,5 @@ class ImportPanel(Panel):
         self._pending_note.hide()
         self.import_button.setEnabled(self.job is None and self.role_box.currentIndex() >= 0)
         self.choose_button.setEnabled(self.job is None)
+        if self.preview:
+            self.preview.import_button.setEnabled(self.job is None)

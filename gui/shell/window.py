@@ -39,6 +39,7 @@ GEOMETRY, EXAMPLE = "layout/window", "files/example"
 # The other files of a shapefile or a raster, which come along when all of them are dragged.
 COMPANIONS = (
     ".dbf", ".shx", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qmd", ".qml", ".xml", ".tfw", ".ovr", ".hdr", ".mgrd",
+    ".mid", ".map", ".id", ".ind", ".gfs", ".xsd",
 )  # fmt: skip
 # Python code in a job gives way to the window this often. At the usual 5 ms, a redraw that calls into
 # Python fifty times would take a quarter of a second.

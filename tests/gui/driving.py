@@ -85,6 +85,15 @@ def cut_off(parent):
     return found
 
 
+def accept_preview(page):
+    """Press Import in the preview of an `ImportPanel`, if one is open and asks nothing."""
+    settle(page)
+    if page.preview and page.preview.import_button.isEnabled():
+        window = page.window()
+        click(page.preview.import_button)
+        settle(window)
+
+
 def click_map(ws, x, y, button=LEFT, modifiers=PLAIN):
     QTest.mouseClick(ws.canvas.viewport, button, modifiers, ws.canvas.to_screen(x, y))
 

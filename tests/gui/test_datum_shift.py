@@ -10,7 +10,7 @@ from gui import dialogs
 from gui.exports.files import FilesPanel
 from gui.panels import ImportPanel
 from tests.engine.imports.test_datums import SHIFT, TAIWAN, TWD67, hill, point, true_crs, where
-from tests.gui.driving import click, panel, press, settle, texts
+from tests.gui.driving import accept_preview, click, panel, press, settle, texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:You will likely lose")
 
@@ -31,7 +31,7 @@ def test_an_import_asks_beside_the_field(ws, window, tmp_path, monkeypatch, qtbo
     settle(window)
     assert "on the datum TWD67" in texts(page)
     qtbot.keyClicks(page.form.editor("datum_shift"), SHIFT)
-    click(page.import_button)
+    accept_preview(page)
     settle(window)
     found = read_vectors(ws.project.path(ws.project["gps"])).geometry[0]
     assert (found.x, found.y) == pytest.approx(where(true_crs(TWD67)), abs=0.05)

@@ -11,7 +11,7 @@ import shapely
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLabel
+from PySide6.QtWidgets import QLabel
 
 from engine import limits
 from engine.exports.details import letterhead
@@ -23,9 +23,10 @@ from engine.workflow.kinds import CATEGORY, INVENTORY
 from engine.workflow.kinds.terrain import ImportedFactorRecord
 from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
+from gui.panels.columns import ColumnsDialog
 from gui.panels.dropped import AddDialog
 from gui.shell import folders
-from tests.gui.driving import LEFT, PLAIN, click, panel, press, settle, texts
+from tests.gui.driving import LEFT, PLAIN, accept_preview, click, panel, press, settle, texts
 
 HEIGHTS = np.add.outer(np.arange(40), np.arange(50)).astype("float32") * 3 + 500
 
@@ -58,7 +59,7 @@ def add(ws, monkeypatch):
         found = panel(ws, page, ImportPanel)
         monkeypatch.setattr(dialogs, "choose_files", lambda *_: [path])
         click(found.choose_button)
-        settle(ws)
+        accept_preview(found)
         return found
 
     return choose
@@ -103,9 +104,9 @@ def test_layer_and_field_are_asked_in_turn(ws, add, tmp_path):
         squares(ws, rock=[f"{layer} shale", "<b>lava</b>"], age=["young", "old"]).to_file(path, layer=layer)
     found = add("factors", path)
     answer(found, "Use new && true")
-    answer(ws.wizard, "Next")
-    assert ws.wizard.page == "factors" and "not in the project yet" in texts(found)
+    accept_preview(found)
     answer(found, "Use rock")
+    accept_preview(found)
     assert set(CATEGORY.read(ws.project["rocks"]).classes.values()) == {"new & true shale", "<b>lava</b>"}
     assert ws.session.current.name == "rocks" and found.form.values()["layer"] is None
 
@@ -116,7 +117,10 @@ def test_a_band_is_asked_for(ws, add, tmp_path):
         profile, shape = one.profile | {"count": 2}, one.shape
     with rasterio.open(path, "w", **profile) as two:
         two.write(np.stack([np.full(shape, 4, "float32"), np.full(shape, 7, "float32")]))
-    answer(add("factors", path), "Use 2")
+    found = add("factors", path)
+    answer(ws.wizard, "Next")
+    assert ws.wizard.page == "factors" and "not in the project yet" in texts(found)
+    answer(found, "Use 2")
     assert list(CATEGORY.read(ws.project["two"]).classes) == [7]
 
 
@@ -125,9 +129,11 @@ def test_an_encoding_is_chosen_by_its_preview(ws, add, tmp_path):
     path.with_suffix(".cpg").unlink()
     found = add("inventory", path)
     assert "Обвал" in texts(found)
-    (choices,) = (box for box in found.form.findChildren(QComboBox) if box.isVisible())
-    choices.setCurrentText("cp1251")
-    answer(found, "Use this")
+    for encoding, shown in (("koi8_r", "нАБЮК"), ("cp1251", "Обвал")):
+        found.preview.form.editor("encoding").set_value(encoding)
+        settle(ws)
+        assert found.preview.table.frame["name"].iloc[0] == shown
+    accept_preview(found)
     assert read_vectors(ws.project.path(ws.project["slides"]))["name"].tolist() == ["Обвал", "Оползень"]
 
 
@@ -137,6 +143,7 @@ def test_stable_rows_are_filtered_out_on_request(ws, add, tmp_path):
     (path := tmp_path / "points.csv").write_text("\n".join(["x,y,landslide", *rows]))
     found = add("inventory", path)
     answer(found, f"Use {found.form.error.choices[0]}")
+    accept_preview(found)
     assert INVENTORY.read(ws.project["points"]).count == 2
 
 
@@ -159,6 +166,8 @@ def test_a_dropped_shapefile_is_asked_for_its_role_and_its_name_stays_text(ws, w
     dialog.panel.form.set_values({"name": (name := "<h1>sheds</h1> & co")})
     click(dialog.panel.import_button)
     settle(ws)
+    click(dialog.panel.preview.import_button)
+    settle(ws)
     assert ws.project[name].kind == "assets" and ws.findChild(AddDialog) is None
     assert "<h1>" not in ws.tree.node(name).toolTip(0)
     showing = [label for label in window.findChildren(QLabel) if name in label.text()]
@@ -179,8 +188,8 @@ def test_shapes_in_an_unnamed_system_are_asked_for_it(ws, add, tmp_path):
     wanted.to_crs("EPSG:3857").to_file(path := tmp_path / "slides.shp")
     path.with_suffix(".prj").unlink()
     found = add("inventory", path)
-    QTest.keyClicks(found.form.editor("crs"), "EPSG:3857\r")
-    settle(ws)
+    QTest.keyClicks(found.form.editor("crs"), "EPSG:3857")
+    accept_preview(found)
     assert read_vectors(ws.project.path(ws.project["slides"])).total_bounds == pytest.approx(
         wanted.total_bounds, abs=0.01
     )
@@ -229,3 +238,29 @@ def test_a_landslide_given_as_the_surveyed_area_is_pointed_out(ws, add, tmp_path
     squares(ws)[:1].scale(0.2, 0.2).to_file(path := tmp_path / "slide.gpkg")
     add("area", path)
     assert "If these shapes are landslides" in texts(ws.results)
+
+
+def test_columns_are_corrected_in_the_preview_and_again_later(ws, tmp_path, monkeypatch):
+    x, y = ws.project.grid.centres(np.array([20, 30]), np.array([20, 30]))
+    rows = (f"{e},{n},{e + 200},{n},2010-05-14,2021-06-20" for e, n in zip(x, y, strict=True))
+    (path := tmp_path / "points.csv").write_text(
+        "\n".join(["top_x,top_y,toe_x,toe_y,date,survey_date", *rows])
+    )
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [path])
+    found = panel(ws, "inventory", ImportPanel)
+    click(found.choose_button)
+    settle(ws)
+    preview = found.preview
+    assert "several sets of coordinates" in texts(preview) and not preview.import_button.isEnabled()
+    answer(found, "Use toe_x")
+    assert shapely.get_x(preview.found.shapes).tolist() == (x + 200).tolist()
+    assert "On the DEM: 2" in texts(preview) and preview.form.editor("y").currentText().startswith("toe_y")
+    assert preview.table.frame.columns[2] == "date\nEvent date" and not ws.project.get("points")
+    accept_preview(found)
+    assert read_vectors(ws.project.path(ws.project["points"])).geometry.x.tolist() == (x + 200).tolist()
+    (dialog := ColumnsDialog(ws, ws.project["points"])).open()
+    settle(ws)
+    dialog.form.editor("date_field").setCurrentText("survey_date")
+    click(dialog.save_button)
+    settle(ws)
+    assert ws.project["points"].facts["columns"]["date_field"] == "survey_date"

@@ -12,7 +12,7 @@ from engine.workflow.registry import describe
 from gui import dialogs
 from gui.inventory import CombinePanel
 from gui.panels import ImportPanel, StepPanel
-from tests.gui.driving import click, panel, press, settle, texts
+from tests.gui.driving import accept_preview, click, panel, press, settle, texts
 from tests.real_data import data_set
 
 
@@ -37,12 +37,14 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     ws = window.ws
     assert go_on(ws) == "inventory"
     choose(panel(ws, "inventory", ImportPanel).choose_button, "landslides.shp")
+    accept_preview(panel(ws, "inventory", ImportPanel))
     assert [go_on(ws), go_on(ws)] == ["separation", "factors"]
     factors = panel(ws, "factors", ImportPanel)
     choose(factors.choose_button, "Geology.tif")
     choose(factors.choose_button, "Landcover.tif")
     factors.role_box.setCurrentText("Distance to features")
     choose(factors.choose_button, "Confirmed_faults.shp")
+    accept_preview(factors)
     assert [go_on(ws) for _ in range(4)] == ["model", "map", "zoning", "export"]
     monkeypatch.setattr(dialogs, "choose_save_file", lambda *_: tmp_path / "map.tif")
     ws.wizard.go("export", "files")

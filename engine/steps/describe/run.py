@@ -99,7 +99,7 @@ def _roles(run: Run[DescribeSettings], landslides: gpd.GeoDataFrame) -> FieldRol
     settings, own = run.settings, field_roles(run.project, [run.item("inventory")], landslides)
     dates = (_field(landslides, settings.date_field, "date_field"),) if settings.date_field else own.dates
     types = (_field(landslides, settings.type_field, "type_field"),) if settings.type_field else own.types
-    return FieldRoles(dates, settings.date_order or (own.date_order if dates == own.dates else None), types)
+    return FieldRoles({name: settings.date_order or own.dates.get(name) for name in dates}, types)
 
 
 def _counted(labels: pd.Series, table: pd.DataFrame) -> tuple[LandslideGroup, ...]:

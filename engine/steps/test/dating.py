@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.inventory.dates import Dates, read_date, read_dates, read_years
+from engine.inventory.dates import Dates, read_date, read_dates
 from engine.inventory.fields import FieldRoles
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
@@ -34,8 +34,8 @@ class Split:
 def split_by_date(
     table: pd.DataFrame, roles: FieldRoles, settings: TestSettings, progress: Progress
 ) -> Split:
-    field = _date_field(table, settings.date_field, roles.dates)
-    order = settings.date_order or (roles.date_order if field in roles.dates else None)
+    field = _date_field(table, settings.date_field, tuple(roles.dates))
+    order = settings.date_order or roles.dates.get(field)
     dates = read_dates(table[field], order)
     ends = np.unique(dates.last[dates.known])
     if len(ends) < 2:
@@ -78,7 +78,7 @@ def years_of(table: pd.DataFrame, roles: FieldRoles) -> pd.Series:
     """By id. Empty unless one field plainly holds the dates: a test needs none, and so asks no question."""
     if len(roles.dates) == 1:
         with suppress(InputError):
-            return _years(table, read_years(table[roles.dates[0]], roles.date_order))
+            return pd.Series(roles.years(table)[0], table[ID].to_numpy())
     return pd.Series(dtype=float)
 
 

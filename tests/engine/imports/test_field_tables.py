@@ -142,7 +142,7 @@ def test_the_date_of_a_record_is_not_that_of_its_landslide(heading):
         {heading: pd.to_datetime(["2023-03-14"] * 2), "Date of landslide": ["2010-07-20", None]}
     )
     np.testing.assert_array_equal(guessed_roles(fields).years(fields)[0], [2010, np.nan])
-    assert FieldRoles((heading,)).years(fields)[0].tolist() == [2023, 2023]
+    assert FieldRoles({heading: None}).years(fields)[0].tolist() == [2023, 2023]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from gui import dialogs
 from gui.panels import ImportPanel, StepPanel
 from gui.separation.correct_panel import CorrectPanel
 from gui.separation.split_panel import SplitPanel
-from tests.gui.driving import LEFT, click, click_map, drag_map, panel, press, settle, texts
+from tests.gui.driving import LEFT, accept_preview, click, click_map, drag_map, panel, press, settle, texts
 
 
 def saved_source(ws, landslide):
@@ -161,6 +161,7 @@ def test_importing_sources_learns_at_once_and_whole_outlines_are_refused(ws, tmp
     for name, expected in (("true", "examples kept aside"), ("whole", "show no runout")):
         monkeypatch.setattr(dialogs, "choose_files", lambda *_, name=name: [tmp_path / f"{name}.gpkg"])
         click(page.choose_button)
+        accept_preview(page)
         settle(ws)
         assert expected in texts(ws.wizard)
 
