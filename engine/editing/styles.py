@@ -167,9 +167,8 @@ def restyled(project: Project, item: Item, layer: Layer, options: StyleOptions) 
 
 def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions) -> Style:
     from engine.figures.groups import grouped  # loads pandas
-    from engine.inventory.dates import date_fields
-    from engine.inventory.fields import type_field
     from engine.io.vector import read_fields
+    from engine.workflow.field_roles import field_roles
 
     by = options.colour_by or layer.style.grouping or "type"
     if by == "single":
@@ -178,7 +177,10 @@ def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions)
     if options.field:
         field: str | None = _field_named(project, item, layer, options.field, "field")
     else:
-        field = type_field(table) if by == "type" else next(iter(date_fields(table)), None)
+        roles = field_roles(project, [item], table)
+        field = max(
+            roles.types if by == "type" else roles.dates, key=lambda name: table[name].count(), default=None
+        )
     if field is None:
         raise InputError(
             tr("No field of '{name}' seems to hold the type.", name=item.name)

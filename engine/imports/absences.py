@@ -6,8 +6,8 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from engine.errors import InputError
 from engine.blanks import BLANKS
+from engine.errors import InputError
 from engine.io.row_filter import FALSE_WORDS, TRUE_WORDS, filter_rows, is_flag, quoted
 from engine.progress import Progress
 from engine.project import Project

@@ -9,7 +9,7 @@ from engine.figures.palette import class_colour
 from engine.grid import Block
 from engine.imports.cells import Blocks, write_blocks
 from engine.imports.request import Request
-from engine.io.files import is_vector
+from engine.io.file_kinds import is_vector
 from engine.io.raster import Raster
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style

@@ -19,7 +19,7 @@ from engine.imports.utm_zones import in_their_zones
 from engine.inventory.cleaning import LINE, POINT, SHAPE_NAMES, Duplicates, clean, keep_clear_of
 from engine.io.crs import could_be_degrees, earthly, parse_crs, require_local_metres, same_crs
 from engine.io.datums import shifted_crs
-from engine.io.files import is_vector
+from engine.io.file_kinds import is_vector
 from engine.io.place_columns import DemExtent, PlaceColumns, find_places, with_places
 from engine.io.row_filter import filter_rows
 from engine.io.user_vectors import joined, read_user_file

@@ -11,10 +11,10 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from engine.blanks import BLANKS
 from engine.errors import InputError
 from engine.inventory.date_orders import Order
 from engine.inventory.months import folded, month_named
-from engine.blanks import BLANKS
 from engine.text import listed, tr
 
 ORDERS: tuple[Order, ...] = get_args(Order)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.blanks import BLANKS
 from engine.errors import InputError
 from engine.inventory.dates import Order, date_fields, iso_text, read_date, read_years
 from engine.inventory.months import folded
 from engine.inventory.movements import obvious_kind
-from engine.blanks import BLANKS
 from engine.text import msg, tr
 from engine.text.typed import UnclearNumber, read_number
 

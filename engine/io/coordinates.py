@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from engine.blanks import BLANKS
 from engine.errors import InputError
 from engine.io.angle_columns import EAST_WEST, NORTH_SOUTH, angle_columns, heading_words
-from engine.blanks import BLANKS
 from engine.text import tr
 
 # Degrees come first: they place a point without a stated coordinate system.

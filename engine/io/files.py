@@ -1,6 +1,5 @@
 """Checks on a path that a user gave."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError

@@ -11,9 +11,9 @@ import pandas as pd
 import shapely
 from pyproj import CRS, Transformer
 
+from engine.blanks import BLANKS
 from engine.errors import InputError
 from engine.grid import Grid
-from engine.blanks import BLANKS
 from engine.io.coordinates import headed_pairs, parse_coordinate, parse_coordinates, plain_coordinate
 from engine.io.crs import earthly, move_bounds, same_crs
 from engine.io.datums import WGS84

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pandas as pd
 
-from engine.errors import InputError
 from engine.blanks import BLANKS
+from engine.errors import InputError
 from engine.text import tr
 
 # As people type them, and as Excel writes TRUE and FALSE in other languages.

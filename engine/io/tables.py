@@ -14,8 +14,8 @@ from pathlib import Path
 import pandas as pd
 from python_calamine import CalamineError
 
-from engine.errors import InputError
 from engine.blanks import BLANKS, ERROR_CELLS
+from engine.errors import InputError
 from engine.io.coordinates import headed_pairs, parse_coordinate, plain_coordinate, without_thousands
 from engine.io.files import WORKBOOK_SUFFIXES
 from engine.io.shape_cells import parse_shape
