@@ -24,8 +24,8 @@ def summary(comparison: CopiesCompared) -> str:
         ),
         trn("{count:,} conflict.", "{count:,} conflicts.", conflicts) if conflicts else tr("No conflicts."),
         trn(
-            "Your edits of {count:,} other landslide stay.",
-            "Your edits of {count:,} other landslides stay.",
+            "Your edits of {count:,} other landslide are kept.",
+            "Your edits of {count:,} other landslides are kept.",
             comparison.kept,
         )
         if comparison.kept

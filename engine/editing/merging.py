@@ -59,7 +59,7 @@ class Merge:
         if undecided := [each.id for each in self.comparison.conflicts if each.id not in choices]:
             raise InputError(
                 tr(
-                    "Nothing was merged, since these landslides need a decision: {ids}.",
+                    "Nothing was merged, because these landslides need a decision: {ids}.",
                     ids=listed_ids(undecided),
                 ),
                 tr("Choose whose version of each to keep."),
@@ -125,7 +125,7 @@ def compare_copies(project: Project, name: str, source: Path | None, their_name:
     if other.grid.crs != project.grid.crs:
         raise InputError(
             tr(
-                "{folder} has another coordinate system, so it is no copy of this project.",
+                "{folder} has another coordinate system, so it is not a copy of this project.",
                 folder=other.folder,
             ),
             tr("Export its inventory, add that file here, and merge with it."),
@@ -136,7 +136,7 @@ def compare_copies(project: Project, name: str, source: Path | None, their_name:
     twins = [each for each in offered if each.id == item.id and not their_name]
     if not (found := twins or [each for each in offered if each.name == (their_name or name)]):
         raise InputError(
-            tr("{folder} holds no other copy of '{name}'.", folder=other.folder, name=name),
+            tr("{folder} has no other copy of '{name}'.", folder=other.folder, name=name),
             tr("Choose your colleague's copy of the project."),
             field="copy",
         )
@@ -170,10 +170,10 @@ def undo_merge(editor: Editor) -> Reversal:
     if edited := [id_ for id_, state in undo.after.items() if _state(editor.features.get(id_)) != state]:
         raise InputError(
             tr(
-                "These landslides were edited after the merge, and would lose that: {ids}.",
+                "These landslides were edited after the merge, and those edits would be lost: {ids}.",
                 ids=listed_ids(edited),
             ),
-            tr("Take back those edits first."),
+            tr("Undo those edits first."),
         )
     return Reversal(
         tr("Undo the last merge"),
@@ -196,7 +196,8 @@ def _require_same_numbers(mine: Editor, theirs: Editor) -> None:
     if not near.any() or astray > max(FEW_MOVED, MOVED_SHARE * len(ids)):
         raise InputError(
             tr(
-                "The same numbers stand for other landslides in the two inventories, so one is no copy of the other."
+                "The two inventories use the same numbers for different landslides, so they are not copies "
+                "of each other."
             ),
             tr(
                 "Ask for your colleague's project, or a GeoPackage exported from it. Combine unrelated inventories."
@@ -224,7 +225,7 @@ def _respelt(feature: Feature, names: Mapping[str, str], kinds: Mapping[str, str
     for name, value in values.items():
         if isinstance(value, str) and kinds[name] in NUMBER_KINDS:
             raise InputError(
-                tr("{field} holds numbers in your copy, but text in theirs.", field=name),
+                tr("{field} contains numbers in your copy, but text in theirs.", field=name),
                 tr("Rename the field in one of them, in a GIS."),
             )
     return Feature(feature.shape, values)

@@ -110,7 +110,7 @@ def add_overrides(
         or not shapely.area(shapely.intersection(shapes, shapely.box(*project.grid.bounds))).all()
     ):
         raise InputError(
-            tr("An outline encloses no ground of the study area."), tr("Draw it again, on the map.")
+            tr("An outline is outside the study area, or has no area."), tr("Draw it again, on the map.")
         )
     earlier = read_overrides(project)
     numbers = [int(earlier["number"].to_numpy().max(initial=0)) + n for n in range(1, len(shapes) + 1)]

@@ -32,7 +32,7 @@ def read_table(path: Path, setting: Setting) -> list[dict[str, Any]]:
         if any(row[len(columns) :]):
             raise InputError(
                 tr("Row {row} of {path} has more cells than there are columns.", row=number, path=path),
-                tr("Put double quotes around text that holds a comma."),
+                tr("Put double quotes around text that contains a comma."),
                 field=setting.name,
             )
         cells = zip(columns, row, strict=False)

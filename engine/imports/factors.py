@@ -84,7 +84,7 @@ def _raster_blocks(request: Request, interpolation: str) -> Blocks:
         if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
             raise InputError(
                 tr(
-                    "{name} has many values, which run from cell to cell as heights or rainfall do.",
+                    "{name} has many values that change gradually from cell to cell, like heights or rainfall.",
                     name=source.name,
                 ),
                 str(AS_MEASURED),
@@ -130,7 +130,7 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
         if not np.array_equal(found, np.round(found)) or np.abs(found).max(initial=0) >= 2**24:
             raise InputError(
                 tr(
-                    "{name} holds values that are not whole numbers under {limit:,}.",
+                    "{name} contains values that are not whole numbers under {limit:,}.",
                     name=request.file_name,
                     limit=2**24,
                 ),
@@ -140,7 +140,7 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
         codes.update(found.astype(int).tolist())
         if len(codes) > MAX_CLASSES:
             raise LimitError(
-                tr("{name} holds more than {limit:,} classes.", name=request.file_name, limit=MAX_CLASSES),
+                tr("{name} has more than {limit:,} classes.", name=request.file_name, limit=MAX_CLASSES),
                 str(AS_MEASURED),
                 field="file",
             )

@@ -65,10 +65,10 @@ def _read_shots(request: Request) -> gpd.GeoDataFrame:
             unread.append(file)
     if not shots:
         raise InputError(
-            tr("No photo in {name} holds a position.", name=request.file_name),
+            tr("No photo in {name} has a position.", name=request.file_name),
             tr(
-                "Copy the originals from the camera or phone, since messaging and mail programs remove it. "
-                "A photo without one can be attached to a landslide in its form."
+                "Copy the originals from the camera or phone. Messaging and mail programs remove the "
+                "position. A photo without one can be attached to a landslide in its form."
             ),
             field="file",
         )

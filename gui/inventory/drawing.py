@@ -42,7 +42,7 @@ class DrawPanel(ToolPanel):
         self.add_tool(tr("Outline"), "polygon", "O", tr("Draw a landslide's outline"), outline)
         self.add_tool(tr("Point"), "point", "P", tr("Mark a landslide with a point"), point)
         self.add_shaping_tools()
-        split = SketchTool(tr("Draw a line right across an outline."), self._split)
+        split = SketchTool(tr("Draw a line all the way across an outline."), self._split)
         self.add_tool(tr("Split"), "split", "S", tr("Cut an outline into several landslides"), split)
         self.add_command(
             tr("Merge"), "merge", "M", tr("Make one landslide of the selected ones"), self._merge
@@ -62,7 +62,10 @@ class DrawPanel(ToolPanel):
             self._state.setText(tr("Choose Outline or Point, and draw the first landslide on the map."))
         elif item.recipe:
             self._state.setText(
-                tr("This is a step's result. Your first edit makes a copy, which no rerun replaces.")
+                tr(
+                    "This is the result of a step. Your first edit makes a copy. Running the step again "
+                    "does not replace the copy."
+                )
             )
         else:
             self._state.setText(
@@ -128,7 +131,7 @@ class AreaPanel(ToolPanel):
             editing,
             AREA.name,
             tr("Or draw it"),
-            tr("Outline the ground that was searched, in one or more parts."),
+            tr("Draw the outline of the surveyed area, in one or more parts."),
         )
         self._chosen: list[int] = []
         self.add_tool(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class PhotoImport(ImportPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = tr("Photos that hold the camera's position become points, each with its photos.")
+        about = tr("Photos that have the camera's position become points, each with its photos.")
         super().__init__(ws, "inventory", tr("Field photos"), about, lists_items=False)
         self.choose_button.hide()
         self.body.insertWidget(

@@ -126,11 +126,11 @@ class ToolPanel(Panel):
             tr("Draw the new edge: it must cross the outline at both its ends."), self._reshape
         )
         self.add_tool(tr("Vertices"), "vertex", "V", tr("Move, add and remove vertices"), VertexTool(self))
-        self.add_tool(tr("Reshape"), "reshape", "R", tr("Redraw a stretch of an outline"), reshape)
+        self.add_tool(tr("Reshape"), "reshape", "R", tr("Redraw a part of an outline"), reshape)
 
     def outline_tool(self, drawn: Callable[[list[Place]], object]) -> Tool:
         invitation = tr(
-            "Click the corners, or drag right around. Drag with the right button to move the map."
+            "Click the corners, or drag all the way around. Drag with the right button to move the map."
         )
         return SketchTool(invitation, drawn, closed=True, snap=self.snap)
 

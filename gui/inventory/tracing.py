@@ -105,7 +105,7 @@ class TracePanel(DrawingPanel):
             tr("Click on each house."),
             lambda e: self.draw("houses", partial(edits.draw, shapely.Point(e.x, e.y))),
         )
-        split = SketchTool(tr("Draw a line right across an outline."), self._split)
+        split = SketchTool(tr("Draw a line all the way across an outline."), self._split)
         rename = ClickTool(tr("Click an outline to give it the name in the panel."), self._rename)
         self.add_tool(tr("Outline"), "polygon", "O", tr("Draw an outline"), self.outline_tool(self._outline))
         self.add_tool(tr("Line"), "line", "L", tr("Draw a fault"), self.line_tool("faults"))

@@ -21,7 +21,7 @@ class AddDialog(QDialog):
         self.setWindowTitle(tr("Add to the project"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         resize_on_screen(self, QSize(for_font(self, WIDTH), HEIGHT))
-        self.panel = ImportPanel(ws, tuple(ROLES), tr("What does this hold?"), lists_items=False)
+        self.panel = ImportPanel(ws, tuple(ROLES), tr("What does this file contain?"), lists_items=False)
         self.panel.choose_button.hide()
         # No role is offered first: a wrong guess, taken with Enter, would import without complaint.
         self.panel.role_box.setPlaceholderText(tr("Choose…"))

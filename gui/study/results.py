@@ -80,7 +80,8 @@ class WorkflowsPanel(Panel):
         tip = tr("Train the project's model with this sampling and these settings.")
         if result and result.workflow.validation == SELECTION:
             tip = sentences(
-                tip, tr("Its factors are selected anew inside every fold, so that its score stays honest.")
+                tip,
+                tr("Its factors are selected separately in every fold, so that its score is not too high."),
             )
         self.use.setToolTip(plain_tip(tip))
 
@@ -97,7 +98,9 @@ class WorkflowsPanel(Panel):
         if not (item and result):
             return
         reason = reason_to_keep_model(ws.project, item, STUDY.read(item).by_name[result.workflow.key])
-        warning = sentences(reason, tr("Yours is kept under another name: choose that to map with it again."))
+        warning = sentences(
+            reason, tr("Your model is kept under another name. Choose that name to use it again.")
+        )
         if not reason or dialogs.confirm(self, tr("Replace your model?"), warning, tr("Use it")):
             ws.jobs.start(
                 str(MODEL.title),

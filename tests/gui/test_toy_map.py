@@ -29,9 +29,7 @@ from tests.engine.exports.reading import pdf_pages
 from tests.files import shapes_file
 from tests.gui.driving import click_map, panel, settle, texts
 
-FITTED = re.compile(
-    r"(?<!elevation )\bmodel|fitted|trained|(map|it) (was )?learned|kept aside", re.IGNORECASE
-)
+FITTED = re.compile(r"(?<!elevation )\bmodel|fitted|trained|(map|it) (was )?learned", re.IGNORECASE)
 FAILED = "Do not base decisions on this map"
 
 

@@ -12,7 +12,7 @@ from engine.workflow.kinds import MAP, ZONING
 from engine.zoning.shares import whole_percentages
 
 ADVICE = {
-    Care.AVOID: msg("Build elsewhere if there is a choice. If not, have the slope investigated first."),
+    Care.AVOID: msg("Build elsewhere if possible. If not, ask for an investigation of the slope first."),
     Care.INSPECT: msg("Ask a geologist to inspect the site before building or cutting a slope."),
     Care.TAKE_CARE: msg("Take care with cuts, fills and drainage. Ask for an inspection of large works."),
     Care.ORDINARY: msg("Take normal care. Look at the slopes above, because debris can come from there."),

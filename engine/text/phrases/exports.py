@@ -26,7 +26,7 @@ NOTHING_FOR_THE_GLOBE = phrase(
 )
 LOCAL_GEOJSON = phrase(
     "export.local_geojson",
-    "The project is in local coordinates, which other programs may take for degrees in GeoJSON.",
+    "The project is in local coordinates. In GeoJSON, other programs may read them as degrees.",
 )
 SHAPES_APART = {
     "lines": phrase(

@@ -16,7 +16,7 @@ MORE_SUSCEPTIBLE = phrase("map.more", "More")
 ZONES = phrase("map.zones", "Zones")
 SPREAD = phrase("map.spread", "Spread")
 GAPS = phrase("map.gaps", "A factor has no value (unreliable)")
-GUESSED = phrase("map.guessed", "Unfamiliar ground (a guess)")
+GUESSED = phrase("map.guessed", "Unfamiliar ground (unreliable)")
 SEARCH_NEXT = phrase("map.search", "Where to look for landslides next")
 
 COMPARED_GROUND = phrase("model.ground", "Area used")

@@ -4,7 +4,8 @@ from engine.text.messages import phrase
 
 SHAPES_EDITED = phrase(
     "project.shapes_edited",
-    "It was edited in another program. Steps use it as it now is, but its own counts may be from before.",
+    "It was edited in another program. Steps use the edited data, but the counts shown for it may be from "
+    "before the edit.",
 )
 RASTER_CHANGED = phrase("project.raster_changed", "Its file was changed outside Scarpline.")
 EDITED_RESULT_KEPT = phrase(

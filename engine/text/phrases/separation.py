@@ -40,10 +40,10 @@ POINTS = phrase(
 )
 FIELD_RENAMED = phrase("separation.field_renamed", "The inventory's own field '{old}' is kept as '{new}'.")
 
-RIGHT_SOURCE = phrase("separation.right_source", "Source, right")
-RIGHT_RUNOUT = phrase("separation.right_runout", "Runout, right")
+RIGHT_SOURCE = phrase("separation.right_source", "Source, correct")
+RIGHT_RUNOUT = phrase("separation.right_runout", "Runout, correct")
 MISSED_SOURCE = phrase("separation.missed_source", "Source missed")
-FALSE_SOURCE = phrase("separation.false_source", "Runout taken for source")
+FALSE_SOURCE = phrase("separation.false_source", "Runout classed as source")
 PUBLISHED_MODEL = phrase("separation.published_model", "Published model")
 DEFAULT_MODEL = phrase("separation.default_model", "Scarpline, default")
 

@@ -25,7 +25,7 @@ THINNED = phrase(
     "These samplings were thinned evenly to {points:,} points: {samplings}.",
 )
 ONLY_POINTS = phrase(
-    "study.only-points", "The inventory holds only points, so all eight samplings are the same."
+    "study.only-points", "The inventory has only points, so all eight samplings are the same."
 )
 SCORES_LOWER = phrase(
     "study.scores-lower",

@@ -16,7 +16,7 @@ MODERATE_ADVICE = phrase(
     "Ask a geologist to inspect the site, and the slope above it, before building or cutting a slope.",
 )
 HIGH_ADVICE = phrase(
-    "zoning.high-advice", "Build elsewhere if there is a choice. If not, have the slope investigated first."
+    "zoning.high-advice", "Build elsewhere if possible. If not, ask for an investigation of the slope first."
 )
 LANDSLIDE_ADVICE = phrase(
     "zoning.landslide-advice",

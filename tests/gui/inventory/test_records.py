@@ -143,7 +143,7 @@ def test_photos_that_cannot_be_placed_are_refused_in_the_panel(ws, tmp_path, mon
     monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path / "trip")
     press(photos := panel(ws, "inventory", PhotoImport), "Add a folder")
     settle(ws)
-    assert "holds a position" in texts(photos)
+    assert "has a position" in texts(photos)
 
 
 def test_a_detected_landslide_is_given_a_confidence_in_a_copy(ws):

@@ -137,7 +137,7 @@ def test_a_folder_of_photos_becomes_points_with_their_photos(project, tmp_path):
 def test_a_photo_without_a_position_is_refused_with_the_cause(project, cli, tmp_path):
     project.close()
     assert (
-        "holds a position" in cli("add", project.folder, "inventory", photo(tmp_path / "a.jpg"), status=2).err
+        "has a position" in cli("add", project.folder, "inventory", photo(tmp_path / "a.jpg"), status=2).err
     )
     assert "1 landslide" in cli("add", project.folder, "inventory", photo(tmp_path / "b.jpg", 15, 15)).out
 
