@@ -25,10 +25,10 @@ MEASURES = {
     "pa_runout": msg("PA runout"),
 }
 COUNTS = {
-    "tp": msg("Source, right"),
+    "tp": msg("Source, correct"),
     "fn": msg("Source missed"),
     "fp": msg("Runout as source"),
-    "tn": msg("Runout, right"),
+    "tn": msg("Runout, correct"),
 }
 HEADINGS = {
     "method": msg("Method"),
