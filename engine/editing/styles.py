@@ -174,10 +174,10 @@ def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions)
     if by == "single":
         return layer.style.model_copy(update={"grouping": None, "field": None, "classes": ()})
     table = read_fields(project.path(item))
+    roles = field_roles(project, [item], table)
     if options.field:
         field: str | None = _field_named(project, item, layer, options.field, "field")
     else:
-        roles = field_roles(project, [item], table)
         field = max(
             roles.types if by == "type" else roles.dates, key=lambda name: table[name].count(), default=None
         )
@@ -190,7 +190,7 @@ def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions)
             field="field",
             choices=tuple(table.columns),
         )
-    return grouped(layer.style, by, table[field])
+    return grouped(layer.style.model_copy(update={"date_order": roles.dates.get(field)}), by, table[field])
 
 
 def layer_fields(project: Project, item: Item, layer: Layer) -> list[str]:

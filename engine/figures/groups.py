@@ -21,7 +21,7 @@ MOST_PERIODS = 8
 
 def grouped(style: Style, by: Literal["type", "year"], values: pd.Series) -> Style:
     """A class's value is a type in lower case, or a period such as `2005/2009`. The rest are `OTHER`."""
-    classes = _types(values) if by == "type" else _periods(values)
+    classes = _types(values) if by == "type" else _periods(values, style)
     if not classes:
         raise InputError(
             tr("The field '{field}' is empty.", field=values.name)
@@ -47,7 +47,7 @@ def class_values(values: pd.Series, style: Style) -> np.ndarray:
         return types.where(types.isin(known), OTHER).to_numpy(object)
     # A date typed later may be open to two readings.
     with suppress(InputError):
-        years = read_years(values).years
+        years = read_years(values, style.date_order).years
         for period in known:
             first, last = map(int, period.split("/"))
             found[(years >= first) & (years <= last)] = period
@@ -73,9 +73,9 @@ def _types(values: pd.Series) -> list[Category]:
     ]
 
 
-def _periods(values: pd.Series) -> list[Category]:
+def _periods(values: pd.Series, style: Style) -> list[Category]:
     """Single years if they are few, and else periods with equally many of those years. The latest is lightest."""
-    years = read_years(values, field="field").years
+    years = read_years(values, style.date_order, field="field").years
     distinct = np.unique(years[~np.isnan(years)]).astype(int)
     if not len(distinct):
         return []

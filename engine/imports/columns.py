@@ -54,13 +54,17 @@ def chosen_columns(
     )
 
 
+def imports_with_columns(items: Sequence[Item]) -> list[tuple[Item, ColumnRecord]]:
+    """The latest first."""
+    own = [item for item in items if not item.recipe and item.facts.get("columns")]
+    latest = sorted(own, key=lambda item: item.created)[::-1]
+    return [(item, record) for item in latest if (record := item.read(CleaningRecord).columns)]
+
+
 def same_form(items: Sequence[Item], headings: Sequence[str]) -> tuple[Item, ColumnRecord] | None:
     """The latest import that had these headings."""
-    for item in sorted(items, key=lambda item: item.created)[::-1]:
-        record = item.read(CleaningRecord).columns if not item.recipe and item.facts.get("columns") else None
-        if record and headings and set(record.headings) == set(headings):
-            return item, record
-    return None
+    alike = (found for found in imports_with_columns(items) if set(found[1].headings) == set(headings))
+    return next(alike, None) if headings else None
 
 
 def with_presence(

@@ -13,7 +13,6 @@ from engine.imports.columns import with_date_and_type, with_presence
 from engine.imports.options import AddOptions
 from engine.imports.placer import Placer
 from engine.imports.shapes import Reading
-from engine.io.user_vectors import read_user_file
 from engine.progress import SILENT, Progress
 from engine.project import Project
 from engine.text import Phrase
@@ -50,7 +49,7 @@ class Previewer:
         margin = max(grid.shape) * grid.cell if self._role == "distance" else 0
         reading = Reading(Placer(grid, options, progress), self._project.items, margin)
         try:
-            rows = self._rows(options, progress)
+            rows = self._rows(reading)
             found.is_table = not isinstance(rows, gpd.GeoDataFrame)
             found.rows = pd.DataFrame(rows[:FIRST_ROWS]).drop(columns="geometry", errors="ignore")
             features = reading.placed(self._path, rows)
@@ -68,10 +67,11 @@ class Previewer:
         found.columns = reading.columns
         return found
 
-    def _rows(self, options: AddOptions, progress: Progress) -> pd.DataFrame:
+    def _rows(self, reading: Reading) -> pd.DataFrame:
+        options, progress = reading.placer.options, reading.placer.progress
         key, notices = (options.layer, options.encoding), list[Phrase]()
         if not self._read or self._read[0] != key:
-            rows = read_user_file(self._path, *key, replace(progress, on_notice=notices.append))
+            rows = reading.rows(self._path, replace(progress, on_notice=notices.append))
             self._read = key, rows, notices
         for notice in self._read[2]:
             progress.notice(notice)

@@ -12,7 +12,7 @@ from pyproj import CRS
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.imports.absences import presence_filter
-from engine.imports.columns import chosen_columns, same_form
+from engine.imports.columns import chosen_columns, imports_with_columns, same_form
 from engine.imports.placer import Placer
 from engine.imports.request import OnFilter, Request
 from engine.imports.utm_zones import in_their_zones
@@ -24,6 +24,7 @@ from engine.io.place_columns import DemExtent, PlaceColumns, find_places, with_p
 from engine.io.row_filter import filter_rows
 from engine.io.user_vectors import joined, read_user_file
 from engine.io.vector import ROW_FIELD, write_vectors
+from engine.progress import Progress
 from engine.project import Item
 from engine.text import listed_ids, sentences, tr
 from engine.text.phrases import imports as words
@@ -51,13 +52,25 @@ class Reading:
     def shapes(self, path: Path) -> gpd.GeoDataFrame:
         options, progress = self.placer.options, self.placer.progress
         if is_vector(path):
-            return self.placed(path, read_user_file(path, options.layer, options.encoding, progress))
+            return self.placed(path, self.rows(path, progress))
         from engine.imports.patches import read_patches  # loads numba
 
         return self.placed(path, read_patches(path, options.band, progress.part(0, 0.2), options.layer))
 
+    def rows(self, path: Path, progress: Progress) -> pd.DataFrame:
+        options = self.placer.options
+        try:
+            return read_user_file(path, options.layer, options.encoding, progress)
+        except InputError as error:
+            used = [record.encoding for _, record in imports_with_columns(self.earlier) if record.encoding]
+            if error.field != "encoding" or not used:
+                raise
+            cause = sentences(error.cause, tr("An earlier file was read as {encoding}.", encoding=used[0]))
+            choices = tuple(dict.fromkeys((*used, *error.choices)))
+            raise InputError(cause, error.remedy, field="encoding", choices=choices) from error
+
     def placed(self, path: Path, rows: pd.DataFrame) -> gpd.GeoDataFrame:
-        """`rows` are what `read_user_file` gave, and are left as they are."""
+        """`rows` is left as it is, so that a preview can place it again."""
         options, progress = self.placer.options, self.placer.progress
         self.columns = chosen_columns(path.name, rows, options, self.earlier, progress)
         stated, is_table = parse_crs(options.crs), not isinstance(rows, gpd.GeoDataFrame)

@@ -47,10 +47,11 @@ def encoding_errors(path: Path, encoding: str | None) -> Iterator[None]:
         readings: dict[str, str] = {}
         for name in COMMON_ENCODINGS:
             readings.setdefault(sample.decode(name, "replace"), name)
-        shown = "; ".join(f"{name}: {text!r}" for text, name in readings.items())
+        # The sample may end in the middle of a letter.
+        shown = "".join(f"\n{name}: {text!r}" for text, name in readings.items() if "\ufffd" not in text[:-1])
         raise InputError(
             tr("The text in {path} is not {encoding}.", path=path, encoding=encoding or "UTF-8"),
-            tr("Choose the encoding that shows the text correctly. {readings}.", readings=shown),
+            tr("Choose the encoding that shows the text correctly. {readings}", readings=shown),
             field="encoding",
             choices=COMMON_ENCODINGS,
         ) from error

@@ -65,7 +65,7 @@ def read_user_file(
         ExitStack() as stack,
     ):
         require_readable(path)
-        layers = _layers(path, encoding, stack, progress)
+        layers = _layers(path, stack, progress)
         chosen = choose_layers(path, list(layers), layer)
         with _date_errors(path):
             frames = [_read_layer(*layers[name], encoding, progress) for name in chosen]
@@ -139,13 +139,10 @@ def choose_layers(path: Path, names: list[str], wanted: str | None) -> list[str]
     )
 
 
-def _layers(path: Path, encoding: str | None, stack: ExitStack, progress: Progress) -> dict[str, Source]:
+def _layers(path: Path, stack: ExitStack, progress: Progress) -> dict[str, Source]:
     """Each layer that holds shapes. The files stay open, since GDAL parses a text file whenever it opens it."""
     found: dict[str, Source] = {}
     for address in _addresses(path):
-        if encoding and address == str(path) and address.lower().endswith("json"):
-            address = str(_scratch(stack) / path.name)
-            Path(address).write_text(path.read_text(encoding), "utf-8")
         file = stack.enter_context(open_gdal_file(address))
         for layer in file.layers():
             progress.check()
@@ -168,10 +165,6 @@ def _addresses(path: Path) -> list[str]:
     return [f"/vsizip/{{{path.as_posix()}}}/{name}" for name in inside]
 
 
-def _scratch(stack: ExitStack) -> Path:
-    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="scarpline-")))
-
-
 def _read_layer(
     address: str, file: GdalFile, layer: GdalLayer, encoding: str | None, progress: Progress
 ) -> gpd.GeoDataFrame:
@@ -188,14 +181,15 @@ def _read_layer(
     else:
         # Other formats cannot be read in chunks, and one long call would freeze the window.
         require_few_fields(len(layer.fields))
-        with ExitStack() as stack:
-            file.copy_layer(layer.name, copy := _scratch(stack) / "copy.gpkg", progress)
-            features = read_in_chunks(copy, progress, **options)
-        if len(features.columns) == len(layer.fields) + 1 and "geometry" not in layer.fields:
+        with tempfile.TemporaryDirectory(prefix="scarpline-") as folder:
+            file.copy_layer(layer.name, copy := Path(folder, "copy.gpkg"), progress)
+            features = read_in_chunks(copy, progress, encoding=encoding, **options)
+        if len(features.columns) == len(layer.fields) + 1 and "geometry" not in layer.fields and not encoding:
             features.columns = [*layer.fields, "geometry"]
     for index, labels in layer.labels.items():
-        codes = features[layer.fields[index]].convert_dtypes().astype("string")
-        features[layer.fields[index]] = codes.map(labels).fillna(codes).astype("str").where(codes.notna())
+        field = features.columns[index]
+        codes = features[field].convert_dtypes().astype("string")
+        features[field] = codes.map(labels).fillna(codes).astype("str").where(codes.notna())
     return _with_closed_lines_filled(features) if file.driver == "DXF" else features
 
 

@@ -44,6 +44,8 @@ class Style(Record):
     classes: tuple[Category, ...] = ()
     field: str | None = None
     """For shapes: the field whose values `classes` colours. Without one, all take `colour`."""
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
+    """For grouping by year, where the dates can be read in more than one way."""
     grouping: Literal["type", "year"] | None = None
     """The classes are groups of the field's values, as `engine.figures.groups` makes them."""
     colour: Colour = "#d55e00"

@@ -30,6 +30,8 @@ MAP_PIXELS = 600
 SMALLEST_OUTLINE = 1 / 100
 """As a share of the map's side. A smaller outline is shown as a point."""
 OF_TABLES = "x", "y", "shape", "zone"
+OF_RASTERS = "band", "band_order"
+WITH_A_FIELD = "factor", "category", "districts"
 OF_LANDSLIDES = (*FieldOptions.model_fields, "presence_field")
 
 
@@ -50,6 +52,7 @@ class PreviewDialog(QDialog):
         self.form, self.problem, self.table = ColumnForm(), ProblemBox(), TableView()
         self.table.setAccessibleName(tr("First rows"))
         self.form.set_irrelevant((*OF_TABLES, *OF_LANDSLIDES))
+        options.set_irrelevant(OF_RASTERS if role in WITH_A_FIELD else (*OF_RASTERS, "field"))
         self._count, self._notes = label(tr("Reading the file…"), "heading"), label(role="muted")
         self.import_button = button(tr("Import"), self.confirmed.emit, "import", primary=True)
         self.import_button.setDefault(True)
@@ -88,6 +91,7 @@ class PreviewDialog(QDialog):
         """Call it before taking the borrowed form back."""
         self._is_open = False
         self._reading.cancel()
+        self._options.set_irrelevant(())
         self._options.changed.disconnect(self.refresh)
         self.hide()
         self.deleteLater()
@@ -132,7 +136,7 @@ class PreviewDialog(QDialog):
         self.found, taken = found, found.columns
         unused = set() if found.is_table else set(OF_TABLES)
         unused |= set() if self._role == "inventory" and found.rows.shape[1] else set(OF_LANDSLIDES)
-        self.form.set_irrelevant(unused)
+        self.form.set_irrelevant(unused if taken.date_field else {*unused, "date_order"})
         if len(found.rows):
             self.form.show_columns(list(found.rows), taken)
         self.table.set_frame(self.form.headed(found.rows, taken))

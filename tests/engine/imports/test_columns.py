@@ -273,3 +273,14 @@ def test_whole_numbers_and_flags_keep_their_type_beside_an_empty_row(hills, tmp_
     )
     write_vectors(tmp_path / "out.gpkg", added(hills, path)[0])
     assert pyogrio.read_info(tmp_path / "out.gpkg")["dtypes"].tolist() == ["int64", "int32", "bool"]
+
+
+@pytest.mark.parametrize("name", ["a.geojson", "a.mif"])
+def test_an_encoding_can_be_stated_for_any_format_and_is_offered_again(hills, tmp_path, name):
+    path = shapes_file(tmp_path / name, SQUARES, kind=["@"] * 3)
+    text = path.with_suffix(".mid") if name == "a.mif" else path
+    text.write_bytes(text.read_bytes().replace(b"@", "Обвал".encode("cp1251")))
+    assert added(hills, path, encoding="cp1251")[0]["kind"].tolist() == ["Обвал"] * 3
+    with pytest.raises(InputError, match="cp1251: 'Обвал'") as asked:
+        added(hills, path)
+    assert asked.value.choices[0] == "cp1251"
