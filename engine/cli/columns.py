@@ -33,7 +33,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             else Need(kinds=(INVENTORY.name,)).find(project.items)
         )
         if not found:
-            raise InputError(tr("The project holds no inventory."), str(INVENTORY.how_to_get))
+            raise InputError(tr("The project has no inventory."), str(INVENTORY.how_to_get))
         item = change_columns(project, found[0].name, options) if options != FieldOptions() else found[0]
         roles = field_roles(project, [item], read_fields(project.path(item)))
     order = next(filter(None, roles.dates.values()), None)

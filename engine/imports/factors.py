@@ -21,7 +21,7 @@ from engine.workflow.kinds.terrain import CategoryRecord, ImportedFactorRecord
 FILE = "factor.tif"
 FEW_CLASSES, MANY_CLASSES = 12, 100
 BYTE_FILLS = {"uint8": 255, "int8": -128}
-AS_MEASURED = msg("If it holds measurements and not classes, add it as a measured factor.")
+AS_MEASURED = msg("If it contains measurements and not classes, add it as a measured factor.")
 
 
 def import_factor(request: Request) -> None:

@@ -181,7 +181,7 @@ def test_a_copy_that_came_as_a_file_loses_nothing_and_a_stranger_is_refused(proj
     assert [(each.id, each.disputed) for each in found.conflicts] == [(1, ("type",))]
     assert "look like copies" in describe(project, run_step(project, "combine")[0]).brief
     add_inventory(project, "stranger", [box(800, 800, 850, 850)])
-    with pytest.raises(InputError, match="no copy"):
+    with pytest.raises(InputError, match="not copies of each other"):
         compare_copies(project, "inventory", None, "stranger")
     with pytest.raises(InputError, match="no other copy"):
         compare_copies(project, "inventory", project.folder)
