@@ -11,7 +11,6 @@ from engine.errors import InputError, LimitError
 from engine.forest.bins import Bins
 from engine.forest.forest import Forest
 from engine.forest.layout import CODES, FACTOR, MAX_POINTS, NODE_COLUMNS, SET_BYTES
-from engine.forest.voting import ORDER_FROM
 from engine.parallel import in_threads, thread_count
 from engine.progress import SILENT, Progress
 from engine.text import tr
@@ -135,11 +134,13 @@ def out_of_bag(
 
 def warm_up() -> None:
     """Compile every kernel of the forest, or load it from the cache."""
+    from engine.forest.kernels.cells import halve
 
-    stack = np.linspace(0, 1, ORDER_FROM, dtype=np.float32)[None]
+    stack = np.linspace(0, 1, 16, dtype=np.float32)[None]
     bins = Bins.learn(stack)
     codes = bins.apply(stack)
     grow(bins, codes, stack[0] > 0.5, Growth(trees=1)).votes(codes, threads=1)
+    halve(codes, np.arange(16, dtype=np.uint32), np.ones(1), 8)
 
 
 def _weights(growth: Growth) -> np.ndarray:

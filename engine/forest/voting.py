@@ -17,6 +17,8 @@ from engine.progress import Progress
 
 ORDER_FROM = 1 << 14
 """With fewer cells than this, every block is too mixed for whole subtrees to be skipped."""
+NODES_TO_ORDER = 12_000
+"""For each factor. A smaller forest skips less work than it takes to gather cells out of their order."""
 SLAB = 1 << 21
 """The most cells that are ordered together. More would make blocks more alike, but miss the cache."""
 NODES_A_TASK = 1 << 16
@@ -42,7 +44,8 @@ def count(
     if not cells:
         return counts
     threads = threads or thread_count()
-    circuit = _build(forest, codes, threads, progress.quiet())
+    ordered = cells >= ORDER_FROM and len(forest.nodes) >= NODES_TO_ORDER * len(codes)
+    circuit = _build(forest, codes, ordered, threads, progress.quiet())
     # A factor's spread counts in shares of its range, so that a few classes weigh as much as 255 bins.
     weights = forest.importance**1.5 / (1 + np.isfinite(forest.bins.edges).sum(axis=1))
     stride = BLOCK * min(max(STEPS_A_TASK // len(circuit.steps), 1), 8)
@@ -50,14 +53,14 @@ def count(
     for start, stop in pairwise(limits):
         share = progress.part(start / cells, stop / cells)
         order = np.arange(start, stop, dtype=np.uint32)
-        if cells >= ORDER_FROM:
+        if ordered:
             _put_like_beside_like(codes, order, weights, threads, share.quiet())
         chunks = [order[first : first + stride] for first in range(0, len(order), stride)]
         list(in_threads(partial(_run, circuit, codes, groups, counts), chunks, share, threads))
     return counts
 
 
-def _build(forest: Trees, codes: np.ndarray, threads: int, progress: Progress) -> _Circuit:
+def _build(forest: Trees, codes: np.ndarray, ordered: bool, threads: int, progress: Progress) -> _Circuit:
     from engine.forest.kernels.circuit import REGISTERS, WORTH_SKIPPING, build_circuit
 
     categorical = forest.bins.categorical
@@ -65,7 +68,7 @@ def _build(forest: Trees, codes: np.ndarray, threads: int, progress: Progress) -
     rows = np.stack([REGISTERS + CODES * (np.cumsum(pages) - pages), pages, categorical], axis=1)
     nodes, sets, sizes = map(plain, (forest.nodes, forest.sets, forest.sizes))
     roots, room = np.cumsum(np.append(0, sizes)), FIRST_NODE + int(sizes.max())
-    skip_from = WORTH_SKIPPING if codes.shape[1] >= ORDER_FROM else room
+    skip_from = WORTH_SKIPPING if ordered else room
     batch = max(1, NODES_A_TASK // room)
 
     def build(first: int) -> tuple[np.ndarray, np.ndarray]:

@@ -11,13 +11,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.modelling.cells import looked_up
 from engine.modelling.learners.encoding import sine_and_cosine
-from engine.modelling.nearness import Tree
+from engine.modelling.nearness import Tree, nearest_distances
 from engine.modelling.samples import Factor, Samples
 from engine.progress import SILENT, Progress
 
 REFERENCE_POINTS = 4096
-CELLS_AT_ONCE = 16_384
+CELLS_AT_ONCE = 16_000
+"""No power of two, with which the coordinates of a cell would all compete for one place in the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +75,7 @@ class Applicability:
         return outside
 
     def unseen(self, column: int, values: np.ndarray) -> np.ndarray:
-        classes = self.seen[column]
-        return classes.take(np.searchsorted(classes, values), mode="clip") != values
+        return looked_up(values, self.seen[column], np.zeros_like(self.seen[column]), 1) > 0
 
 
 def _axis(column: int, factor: Factor, values: np.ndarray, weight: float) -> Axis:
@@ -96,26 +97,25 @@ def _measures(axes: Sequence[Axis]) -> int:
 
 def _coordinates(axes: Sequence[Axis], values: np.ndarray) -> np.ndarray:
     """Points as `nearness` takes them."""
-    measures, classes = [], []
+    measures = _measures(axes)
+    points = np.empty((measures + 2 * sum(axis.classes is not None for axis in axes), values.shape[1]), np.float32)
+    of_measures, of_classes = iter(points[:measures]), iter(points[measures:])
     for axis in axes:
         row = values[axis.column]
         if axis.classes is not None:
-            classes += [row, np.square(axis.scales).take(np.searchsorted(axis.classes, row), mode="clip")]
+            next(of_classes)[:] = row
+            next(of_classes)[:] = looked_up(row, axis.classes, np.square(axis.scales), 0)
         elif axis.kind == "direction":
-            measures.append(sine_and_cosine(row) * axis.scales[:, None])
+            for part, scale in zip(sine_and_cosine(row), axis.scales, strict=True):
+                np.multiply(part, scale, out=next(of_measures))
         else:
-            measures.append((row - np.float32(axis.centre)) * axis.scales[0])
-    return np.vstack(measures + classes, dtype=np.float32)
+            np.multiply(row - np.float32(axis.centre), axis.scales[0], out=next(of_measures))
+    return points
 
 
 def _nearest_in_other_folds(points: np.ndarray, measures: int, folds: np.ndarray) -> np.ndarray:
-    from scipy.spatial.distance import cdist
-
     nearest = np.empty(len(folds))
     for fold in np.unique(folds):
-        own, others = points[:, folds == fold], points[:, folds != fold]
-        distances = cdist(own[:measures].T, others[:measures].T, "sqeuclidean")
-        for row in range(measures, len(points), 2):
-            distances += (own[row, :, None] != others[row]) * (own[row + 1, :, None] + others[row + 1])
-        nearest[folds == fold] = distances.min(axis=1)
+        own, others = (points.compress(side, axis=1) for side in (folds == fold, folds != fold))
+        nearest[folds == fold] = nearest_distances(own, others, measures)
     return nearest

@@ -17,7 +17,16 @@ from typing import Any
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.simd import SIMD_WIDTH, any_bits, copies, element_indices, load, store
+from engine.forest.kernels.simd import (
+    SIMD_WIDTH,
+    any_bits,
+    copies,
+    element_indices,
+    load,
+    prefetch,
+    store,
+    where,
+)
 from engine.forest.layout import CODES, FACTOR, FIRST_NODE, LEFT, NO, RIGHT, SET_BYTES, TEST, YES
 from engine.kernels import inner, kernel
 
@@ -28,9 +37,13 @@ BLOCK = 64 * WORDS
 UNION = 2
 RESULT = 3  # and those after it, as a stack: larger subtrees go first, so it stays shallow
 REACHED = 40  # and those after it, one for each level of the tree
+DIGITS = 184  # one for each binary digit of a code
 COUNTS, CARRIES = 192, 224  # one of each for each binary digit of the count of votes
 REGISTERS = 256
 
+EACH_BYTE = 0x0101010101010101
+AHEAD = 6
+"""Instructions. The table is larger than the nearest caches, so each test is fetched this early."""
 WORTH_SKIPPING = 16
 LONGEST_SKIP = (1 << 15) - 1
 
@@ -99,7 +112,7 @@ def build_circuit(
             child = left if goes_left else right
             if stage < 2 and child >= FIRST_NODE:
                 frame[2], guard = stage + 1, -1
-                if weight[uint64(child)] >= skip_from and REACHED + depth < COUNTS:
+                if weight[uint64(child)] >= skip_from and REACHED + depth < DIGITS:
                     row, guard = _test_row(node, rows, sets, circuit, length)
                     here = REACHED + depth - 1 if depth else YES
                     yes, no = (here, NO) if goes_left else (NO, here)
@@ -132,30 +145,66 @@ def _unite(table: np.ndarray, out: int, one: int, other: int) -> None:
 
 
 @inner
-def _fill_tests(table: np.ndarray, codes: np.ndarray, cells: np.ndarray, rows: np.ndarray) -> None:
+def _split_bits(table: np.ndarray, words: np.ndarray) -> None:
+    """Eight rows of codes, a byte each, become a row for each binary digit. A set bit stands for a zero."""
+    for word in range(0, WORDS, SIMD_WIDTH):
+        for digit in range(8):
+            bits = copies(0)
+            for row in range(8):
+                bits = bits | (((load(words, row * WORDS + word) >> digit) & EACH_BYTE) << row)
+            store(table, (DIGITS + digit) * WORDS + word, bits ^ -1)
+
+
+@inner
+def _fill_limits(table: np.ndarray, first: int, pages: int) -> None:
+    """The cells up to each code, worked out for ever more of its binary digits."""
+    for word in range(0, WORDS, SIMD_WIDTH):
+        store(table, first * WORDS + word, -1)
+    for digit in range(8):
+        for row in range(first, first + (1 << digit)):
+            for word in range(0, WORDS, SIMD_WIDTH):
+                zero, lower = load(table, (DIGITS + digit) * WORDS + word), load(table, row * WORDS + word)
+                store(table, row * WORDS + word, zero & lower)
+                store(table, (row + (1 << digit)) * WORDS + word, zero | lower)
+    for code in range(CODES if pages == 2 else 0):
+        for word in range(0, WORDS, SIMD_WIDTH):
+            known = load(table, (first + min(code + 1, CODES - 1)) * WORDS + word)
+            missing = load(table, (first if code < CODES - 1 else NO) * WORDS + word)
+            store(table, (first + CODES + code) * WORDS + word, known ^ missing)
+
+
+@inner
+def _fill_classes(table: np.ndarray, first: int, page: int) -> None:
+    """A page holds every subset of eight classes."""
+    _unite(table, first, NO, NO)
+    for member in range(8):
+        own = 1 << member
+        for word in range(0, WORDS, SIMD_WIDTH):
+            equal = copies(-1)
+            for digit in range(8):
+                is_one = ((8 * page + member) >> digit) & 1
+                equal = equal & (load(table, (DIGITS + digit) * WORDS + word) ^ -is_one)
+            store(table, (first + own) * WORDS + word, equal)
+        for others in range(1, own):
+            _unite(table, first + own + others, first + own, first + others)
+
+
+@inner
+def _fill_tests(
+    table: np.ndarray, codes: np.ndarray, cells: np.ndarray, rows: np.ndarray, gathered: np.ndarray, words: np.ndarray
+) -> None:
+    """`words` is `gathered`, eight bytes at a time."""
     for factor in range(len(rows)):
-        first, pages, categorical = rows[factor, 0], rows[factor, 1], rows[factor, 2]
+        first, pages, categorical, own = rows[factor, 0], rows[factor, 1], rows[factor, 2], codes[factor]
         if not pages:
             continue
-        for word in range(first * WORDS, (first + (pages if categorical else 1) * CODES) * WORDS, SIMD_WIDTH):
-            store(table, word, 0)
-        for cell in range(len(cells)):
-            code = np.int64(codes[factor, cells[cell]])
-            row = first + ((code >> 3) * CODES + (1 << (code & 7)) if categorical else code)
-            table[uint64(row * WORDS + (cell >> 6))] |= 1 << (cell & 63)
-        if categorical:
-            # A page holds every subset of eight classes.
-            for row in range(pages * CODES):
-                subset = row & (CODES - 1)
-                lowest = subset & -subset
-                _unite(table, first + row, first + row - lowest, first + row - subset + lowest)
-            continue
-        if pages == 2:
-            second = first + CODES
-            for code in range(CODES):
-                _unite(table, second + code, second + code - 1 if code else NO, first + (code + 1) % CODES)
-        for row in range(first + 1, first + CODES):
-            _unite(table, row, row, row - 1)
+        for cell in range(uint64(len(cells))):
+            gathered[cell] = own[cells[cell]]
+        _split_bits(table, words)
+        if not categorical:
+            _fill_limits(table, first, pages)
+        for page in range(pages if categorical else 0):
+            _fill_classes(table, first + page * CODES, page)
 
 
 @inner
@@ -176,6 +225,9 @@ def _run(table: np.ndarray, circuit: np.ndarray, step: int, end: int) -> None:
     while step < end:
         # A loop of its own keeps these from waiting on a test that only the others need.
         while step < end and not circuit[uint64(step)] >> 48:
+            coming = ((circuit[uint64(min(step + AHEAD, len(circuit) - 1))] >> 24) & 0xFFFFFF) * WORDS
+            for word in range(0, WORDS, 8):
+                prefetch(table, coming + word)
             _select(table, circuit[uint64(step)])
             step += 1
         if step < end:
@@ -198,13 +250,19 @@ def _add_vote(table: np.ndarray, earlier: int) -> None:
 
 
 @inner
+def _two_words(table: np.ndarray, word: int) -> Any:
+    return where(element_indices() <= 7, copies(table[uint64(word)]), table[uint64(word + 1)])
+
+
+@inner
 def _take_counts(table: np.ndarray, trees: int, cells: np.ndarray, counts: np.ndarray) -> None:
     for first in range(0, len(cells), SIMD_WIDTH):
-        word, bits = first >> 6, element_indices() + (first & 63)
+        # As `_split_bits` laid them out, these cells have the same bit in each byte of two words.
+        word, bits = first // 8 % WORDS, ((element_indices() & 7) << 3) + first // (8 * WORDS)
         votes, digit = copies(0), 0
         while trees >> digit:
-            count = (copies(table[uint64((COUNTS + digit) * WORDS + word)]) >> bits) & 1
-            carry = (copies(table[uint64((CARRIES + digit) * WORDS + word)]) >> bits) & ((trees >> digit) & 1)
+            count = (_two_words(table, (COUNTS + digit) * WORDS + word) >> bits) & 1
+            carry = (_two_words(table, (CARRIES + digit) * WORDS + word) >> bits) & ((trees >> digit) & 1)
             votes = votes + ((count + carry) << digit)
             digit += 1
         store(table, UNION * WORDS, votes)
@@ -230,9 +288,11 @@ def count_votes(
         table[NO * WORDS + word], table[YES * WORDS + word] = 0, -1
     for word in range(COUNTS * WORDS, CARRIES * WORDS):
         table[word] = 0
+    gathered = np.zeros(BLOCK, np.uint8)
+    words = gathered.view(np.int64)
     for first in range(0, len(cells), BLOCK):
         block = cells[first : first + BLOCK]
-        _fill_tests(table, codes, block, rows)
+        _fill_tests(table, codes, block, rows, gathered, words)
         tree = step = 0
         for group in range(len(groups)):
             for earlier in range(groups[group]):

@@ -45,7 +45,7 @@ def _spread(context: Any, builder: Any, value: Any, given: types.Type, wanted: S
 
 
 def _define(operation: Any, on_integers: str, on_floats: str = "") -> None:
-    compares = on_integers in ("<=", ">=")
+    compares = on_integers in ("<=", ">=", "!=")
 
     @type_callable(operation)
     def _type(_: Any) -> Any:
@@ -61,7 +61,8 @@ def _define(operation: Any, on_integers: str, on_floats: str = "") -> None:
         simd, given = signature.args
         right = _spread(context, builder, values[1], given, simd)
         if compares:
-            return builder.icmp_signed(on_integers, values[0], right)
+            compare = builder.fcmp_unordered if simd.dtype == types.float32 else builder.icmp_signed
+            return compare(on_integers, values[0], right)
         return getattr(builder, on_floats if simd.dtype == types.float32 else on_integers)(values[0], right)
 
 
@@ -76,6 +77,7 @@ _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")
 _define(operator.le, "<=")
 _define(operator.ge, ">=")
+_define(operator.ne, "!=")
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -198,3 +200,16 @@ def _reduction(name: str) -> Any:
 
 largest = _reduction("smax")
 any_bits = _reduction("or")
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Begin to bring an item into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.none(array, offset), build

@@ -1,9 +1,13 @@
 """Log-odds as a sum of smooth curves, one for each factor. A curve is a table over the factor's bins."""
 
+from statistics import NormalDist
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from engine.forest.bins import plain
 from engine.forest.layout import CODES
+from engine.modelling.cells import add_looked_up
 from engine.modelling.learners.encoding import logistic
 
 OUTLIERS = 0.005
@@ -17,10 +21,9 @@ threadpool_limits(1, "blas")
 
 def rank_shapes(ground: np.ndarray) -> np.ndarray:
     """For each code: a trend, a bend and a wave in the normal score of its rank among the `ground`'s codes."""
-    from scipy.special import ndtri
-
     counts = np.bincount(ground, minlength=CODES)
-    score = ndtri(((np.cumsum(counts) - counts / 2) / len(ground)).clip(OUTLIERS, 1 - OUTLIERS))
+    ranks = ((np.cumsum(counts) - counts / 2) / len(ground)).clip(OUTLIERS, 1 - OUTLIERS)
+    score = np.array([*map(NormalDist().inv_cdf, ranks.tolist())])
     shapes = np.column_stack([score, (score**2 - 1) / np.sqrt(2), 1.4 * np.sin(2 * score) - 0.4 * score])
     return (shapes - counts @ shapes / len(ground)).astype(np.float32)
 
@@ -30,8 +33,8 @@ def summed(tables: np.ndarray, codes: np.ndarray) -> np.ndarray:
     total = np.zeros(codes.shape[1], np.float32)
     for start in range(0, len(total), CELLS_AT_ONCE):
         piece = slice(start, start + CELLS_AT_ONCE)
-        for table, row in zip(tables, codes, strict=True):
-            total[piece] += table.take(row[piece], mode="wrap")
+        for table, row in zip(plain(tables, np.float32), plain(codes), strict=True):
+            add_looked_up(table, row[piece], total[piece])
     return total
 
 

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -70,10 +71,13 @@ def test_votes_equal_a_plain_walk(points, cells, classes, missing, seed, **growt
     codes = forest.bins.apply(synthetic(cells, seed + 1, classes + 3, missing[1])[0])
     expected = np.sum([votes for votes, _ in walk(forest, codes)], axis=0)
     stored = Forest.from_arrays(forest.to_arrays())
-    np.testing.assert_array_equal(stored.counts(codes, [len(forest)])[0], expected)
+    for nodes_to_order in (0, 10**9):
+        with patch("engine.forest.voting.NODES_TO_ORDER", nodes_to_order):
+            np.testing.assert_array_equal(stored.counts(codes, [len(forest)])[0], expected)
 
 
-def test_a_very_deep_tree_votes_as_it_walks():
+def test_a_very_deep_tree_votes_as_it_walks(monkeypatch):
+    monkeypatch.setattr("engine.forest.voting.NODES_TO_ORDER", 0)
     stack = np.tile(np.arange(250, dtype="float32"), (1, 100))
     labels = stack[0] % 2 == 0
     forest = fit(stack, labels, (), trees=1, bootstrap=False)

@@ -1,0 +1,36 @@
+"""Plain loops over a factor's cells, which NumPy would take several passes for."""
+
+import numpy as np
+from numba import uint64
+
+from engine.kernels import kernel
+
+
+def looked_up(codes: np.ndarray, classes: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
+    """The value of each cell's class, among the sorted `classes`."""
+    found = np.empty(codes.shape, np.float32)
+    codes, classes, values = (np.array(part, np.float32, copy=None, order="C") for part in (codes, classes, values))
+    _look_up(codes.ravel(), classes, values, np.float32(otherwise), found.ravel())
+    return found
+
+
+@kernel
+def _look_up(
+    codes: np.ndarray, classes: np.ndarray, values: np.ndarray, otherwise: np.float32, found: np.ndarray
+) -> None:
+    """Classes lie in patches, so most cells need no search."""
+    last, value = np.float32(np.nan), otherwise
+    for cell in range(uint64(len(codes))):
+        if codes[cell] != last:
+            last, place = codes[cell], 0
+            for known in classes:
+                place += known < last
+            value = values[place] if place < len(classes) and classes[place] == last else otherwise
+        found[cell] = value
+
+
+@kernel
+def add_looked_up(table: np.ndarray, codes: np.ndarray, total: np.ndarray) -> None:
+    """`table` has an entry for every byte."""
+    for cell in range(uint64(len(total))):
+        total[cell] += table[codes[cell]]
