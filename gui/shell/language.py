@@ -1,5 +1,7 @@
 """The window's language: the choices, and Qt's own texts."""
 
+from typing import Any
+
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTranslator
 
 from engine.text import ENGLISH, msg, set_language, tr
@@ -38,9 +40,8 @@ QT_TEXTS = {
 
 
 class _OurQtTexts(QTranslator):
-    def translate(
-        self, context: str, text: str, disambiguation: str | None = None, n: int = -1
-    ) -> str | None:  # type: ignore[override]
+    def translate(self, context: str, text: str, disambiguation: str | None = None, n: int = -1) -> Any:
+        """None leaves the text as it is, where empty text would erase it."""
         return str(QT_TEXTS[text]) if text in QT_TEXTS else None
 
 

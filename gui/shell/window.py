@@ -69,6 +69,35 @@ class MainWindow(QMainWindow):
             if self.size() != USUAL_SIZE:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
+    def _furnish(self, choice: str, language_problems: Sequence[str]) -> None:
+        """Build all that has text, in the current language. Qt deletes what is replaced."""
+        self._language_problem = sentences(*language_problems)
+        self.banner, self.status, self._pages = Banner(), StatusBar(self.jobs), QStackedWidget()
+        self.start_page = StartPage(choice)
+        self._pages.addWidget(self.start_page)
+        centre = QWidget()
+        layout = column(centre, spacing=0)
+        layout.addWidget(self.banner)
+        layout.addWidget(self._pages, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self._bar = MenuBar(self, choice)
+        self.menus = self._bar.menus
+        self.setMenuBar(self._bar)
+        self.jobs.failed.connect(self.banner.show_error)
+        for source in (self.start_page, self._bar):
+            source.example_wanted.connect(self.open_example)
+            source.new_wanted.connect(self.new_project)
+            source.open_wanted.connect(self.choose_project)
+            source.project_chosen.connect(self.open_project)
+            source.language_chosen.connect(self.choose_language)
+        self._bar.close_wanted.connect(self.leave_project)
+        self._bar.files_chosen.connect(self.take_files)
+        self._bar.theme_chosen.connect(self.choose_theme)
+        self._bar.manual_wanted.connect(self.show_manual)
+        self._show(self.start_page)
+        self._tell_language_problem()
+
     def open_project(self, path: Path) -> None:
         folder = path.absolute().parent if path.name == MANIFEST_NAME else path.absolute()
 
@@ -226,35 +255,6 @@ class MainWindow(QMainWindow):
         self.close_project()
         QSettings().sync()
         self._collector.stop()
-
-    def _furnish(self, choice: str, language_problems: Sequence[str]) -> None:
-        """Build all that has text, in the current language. Qt deletes what is replaced."""
-        self._language_problem = sentences(*language_problems)
-        self.banner, self.status, self._pages = Banner(), StatusBar(self.jobs), QStackedWidget()
-        self.start_page = StartPage(choice)
-        self._pages.addWidget(self.start_page)
-        centre = QWidget()
-        layout = column(centre, spacing=0)
-        layout.addWidget(self.banner)
-        layout.addWidget(self._pages, 1)
-        self.setCentralWidget(centre)
-        self.setStatusBar(self.status)
-        self._bar = MenuBar(self, choice)
-        self.menus = self._bar.menus
-        self.setMenuBar(self._bar)
-        self.jobs.failed.connect(self.banner.show_error)
-        for source in (self.start_page, self._bar):
-            source.example_wanted.connect(self.open_example)
-            source.new_wanted.connect(self.new_project)
-            source.open_wanted.connect(self.choose_project)
-            source.project_chosen.connect(self.open_project)
-            source.language_chosen.connect(self.choose_language)
-        self._bar.close_wanted.connect(self.leave_project)
-        self._bar.files_chosen.connect(self.take_files)
-        self._bar.theme_chosen.connect(self.choose_theme)
-        self._bar.manual_wanted.connect(self.show_manual)
-        self._show(self.start_page)
-        self._tell_language_problem()
 
     def _tell_language_problem(self) -> None:
         if self._language_problem:

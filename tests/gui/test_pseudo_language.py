@@ -33,6 +33,7 @@ from engine.io.raster import Raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.text import ENGLISH, set_language, tr
+from engine.text.languages import language_codes, language_name
 from engine.workflow.kinds import CATEGORY, IMAGE, INVENTORY, ZONING, kind_of
 from engine.workflow.opening import open_project as opened
 from engine.workflow.registry import STEP_NAMES, get_step, present
@@ -86,6 +87,7 @@ def language(project):
 def allowed(project):
     """The user's own text, names that programs read, and references."""
     texts = {project.manifest.title, project.folder.name, crs_name(project.grid.crs), getpass.getuser()}
+    texts |= set(map(language_name, language_codes()))
     texts |= {reference for step in STEP_NAMES for reference in get_step(step).references}
     for item in project.items:
         name = item.recipe.name if item.recipe else item.name
