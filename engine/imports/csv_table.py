@@ -42,7 +42,7 @@ def read_table(path: Path, setting: Setting) -> list[dict[str, Any]]:
 
 def _lines(path: Path, setting: Setting) -> list[str]:
     try:
-        return path.read_text("utf-8-sig").lstrip("\n").splitlines(keepends=True)
+        return re.sub(r"\Asep=.", "", path.read_text("utf-8-sig")).lstrip("\n").splitlines(keepends=True)
     except UnicodeDecodeError as error:
         raise _no_table(path, setting) from error
     except OSError as error:

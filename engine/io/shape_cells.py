@@ -15,6 +15,7 @@ _PAIR = re.compile(r"\d[.,]\d+\D.*\d[.,]\d|°.*°|\d{6}\D+\d{6}")
 
 def parse_shape(text: str, *, swapped: bool = False) -> shapely.Geometry | None:
     """Two bare numbers are latitude and longitude, or else x and y. `swapped` reads them the other way."""
+    text = text.replace("\xa0", " ")
     if wkt := _WKT.match(text):
         return shapely.from_wkt(text[wkt.start(1) :], on_invalid="fix")
     vertices = [_ODK_POINT.fullmatch(part) for part in text.rstrip("; ").split(";")]

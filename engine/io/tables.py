@@ -48,6 +48,8 @@ def read_table_file(
 def typed(column: pd.Series) -> pd.Series:
     """Numbers where a whole column plainly holds them. Codes like 007, and 1,234, stay as typed."""
     texts = column.dropna()
+    if len(texts) and texts.isin(["True", "False"]).all():  # as a workbook's yes and no arrive
+        return (texts == "True").astype("boolean").reindex(column.index)
     texts = texts[~texts.str.lower().isin(BLANKS)].str.replace(r"(?<=\d)\s(?=\d{3}\b)", "", regex=True)
     (texts,) = without_thousands([texts])
     number = re.compile(r"[-+]?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?")
@@ -107,7 +109,7 @@ def _sheet_rows(path: Path, wanted: str | None) -> Rows:
             tr("Save it again as XLSX or CSV."),
             field="file",
         ) from error
-    sheets = {name: table.fillna("").to_numpy().tolist() for name, table in book.items() if len(table)}
+    sheets = {name: table.fillna("").replace(" 00:00:00$", "", regex=True).to_numpy().tolist() for name, table in book.items() if len(table)}
     if wanted in sheets:
         return sheets[wanted]
     ranks = {name: _layout(rows)[0][0] for name, rows in sheets.items()}
@@ -136,7 +138,7 @@ def _layout(rows: Rows) -> tuple[tuple[int, int], int]:
             return (4, 0), index
     places = [index for index, row in enumerate(head) if _may_hold_a_place(row)]
     above = range(places[0] if places else len(head))
-    start = max(above, key=lambda index: (sum(map(bool, head[index])), index), default=-1)
+    start = max(above, key=lambda index: _as_headings(head[index], index), default=-1)
     if not places:
         return (0, len(head[start]) if head else 0), start
     width = max(len(head[index]) for index in places)
@@ -145,6 +147,12 @@ def _layout(rows: Rows) -> tuple[tuple[int, int], int]:
     has_shapes = any(parse_shape(cell) is not None for cell in head[places[0]])
     named = has_shapes or bool(headed_pairs(head[start]))
     return (2 + named if width <= len(head[start]) else 0, width), start
+
+
+def _as_headings(row: list[str], index: int) -> tuple[int, bool, int]:
+    """A faulty first row of values must not pass for the headings, and nor must a title."""
+    words = [cell for cell in row if cell and not math.isfinite(parse_coordinate(cell))]
+    return len(words), not re.search(r"\d", "".join(row)), -index if len(words) > 1 else index
 
 
 def _may_hold_a_place(row: list[str]) -> bool:

@@ -284,3 +284,10 @@ def test_an_encoding_can_be_stated_for_any_format_and_is_offered_again(hills, tm
     with pytest.raises(InputError, match="cp1251: 'Обвал'") as asked:
         added(hills, path)
     assert asked.value.choices[0] == "cp1251"
+
+
+@pytest.mark.parametrize("rows", ["a,somewhere\nb,POINT (1 2)\nc,POINT (2 3)", "a,POINT (1\nb,POINT (1 2)\nc,POINT (2 3)"])
+def test_a_faulty_first_row_is_not_taken_for_the_headings(tmp_path, rows):
+    (path := tmp_path / "a.csv").write_text(f"site,outline\n{rows}")
+    with pytest.raises(InputError, match=r"Row 2 .* under outline"):
+        read_user_vectors(path)
