@@ -41,7 +41,9 @@ def chosen_columns(
     if before := same_form(earlier, headings):
         item, record = before
         overruled = {*chosen, *(PLACE_ROLES if chosen.keys() & PLACE_ROLES else ())}
-        overruled |= {"presence_field"} if options.where else set()
+        where = (options.where or "").strip().casefold()
+        if where == "true" or (where and (record.presence_field or "").casefold() in where):
+            overruled.add("presence_field")
         again = {role: getattr(record, role) for role in record.chosen if role not in overruled}
         field = chosen.get("date_field") or record.date_field
         if "date_order" in again and not (field and _is_order_open(rows[field])):
@@ -76,10 +78,11 @@ def with_presence(
     progress: Progress,
 ) -> ColumnRecord:
     """Rows that may be stable ground are asked about, unless the user has said which rows to keep."""
+    if not where and not columns.presence_field:
+        refuse_background(project, name, features)
     if columns.presence_field is not None:
         return columns
     if not where:
-        refuse_background(project, name, features)
         refuse_absences(name, features, bool(columns.x or columns.shape), progress)
         return columns
     field = "" if where.strip().upper() == "TRUE" else field_of_presence(where, features)

@@ -61,7 +61,8 @@ class DemExtent:
 
     def _shares(self, x: np.ndarray, y: np.ndarray) -> list[float]:
         return [
-            np.count_nonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top)) / max(np.count_nonzero(np.isfinite(x + y)), 1)
+            np.count_nonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+            / max(np.count_nonzero(np.isfinite(x + y)), 1)
             for _, (left, bottom, right, top) in self._boxes
         ]
 

@@ -109,7 +109,11 @@ def _sheet_rows(path: Path, wanted: str | None) -> Rows:
             tr("Save it again as XLSX or CSV."),
             field="file",
         ) from error
-    sheets = {name: table.fillna("").replace(" 00:00:00$", "", regex=True).to_numpy().tolist() for name, table in book.items() if len(table)}
+    sheets = {
+        name: table.fillna("").replace(" 00:00:00$", "", regex=True).to_numpy().tolist()
+        for name, table in book.items()
+        if len(table)
+    }
     if wanted in sheets:
         return sheets[wanted]
     ranks = {name: _layout(rows)[0][0] for name, rows in sheets.items()}

@@ -98,7 +98,9 @@ def _measures(axes: Sequence[Axis]) -> int:
 def _coordinates(axes: Sequence[Axis], values: np.ndarray) -> np.ndarray:
     """Points as `nearness` takes them."""
     measures = _measures(axes)
-    points = np.empty((measures + 2 * sum(axis.classes is not None for axis in axes), values.shape[1]), np.float32)
+    points = np.empty(
+        (measures + 2 * sum(axis.classes is not None for axis in axes), values.shape[1]), np.float32
+    )
     of_measures, of_classes = iter(points[:measures]), iter(points[measures:])
     for axis in axes:
         row = values[axis.column]

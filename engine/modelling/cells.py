@@ -9,7 +9,9 @@ from engine.kernels import kernel
 def looked_up(codes: np.ndarray, classes: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
     """The value of each cell's class, among the sorted `classes`."""
     found = np.empty(codes.shape, np.float32)
-    codes, classes, values = (np.array(part, np.float32, copy=None, order="C") for part in (codes, classes, values))
+    codes, classes, values = (
+        np.array(part, np.float32, copy=None, order="C") for part in (codes, classes, values)
+    )
     _look_up(codes.ravel(), classes, values, np.float32(otherwise), found.ravel())
     return found
 

@@ -126,7 +126,9 @@ def _mark_beyond(
 
 
 @kernel
-def _least_gaps(cells: np.ndarray, measures: int, boxes: np.ndarray, rows: np.ndarray, found: np.ndarray) -> None:
+def _least_gaps(
+    cells: np.ndarray, measures: int, boxes: np.ndarray, rows: np.ndarray, found: np.ndarray
+) -> None:
     gaps = np.empty(boxes.shape[2], np.float32)
     for cell in range(len(found)):
         _measure_boxes(cells[:, cell], measures, boxes, rows, gaps)
@@ -137,7 +139,9 @@ def _least_gaps(cells: np.ndarray, measures: int, boxes: np.ndarray, rows: np.nd
 
 
 @inner
-def _measure_boxes(cell: np.ndarray, measures: int, boxes: np.ndarray, rows: np.ndarray, gaps: np.ndarray) -> None:
+def _measure_boxes(
+    cell: np.ndarray, measures: int, boxes: np.ndarray, rows: np.ndarray, gaps: np.ndarray
+) -> None:
     """No point of a leaf is nearer than its bounding box, on any of its `rows`."""
     zero = np.float32(0)
     for leaf in range(len(gaps)):

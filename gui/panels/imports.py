@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from engine.errors import ScarplineError
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions, ColumnOptions
+from engine.imports.photos import are_photos
 from engine.io.file_kinds import is_vector
 from engine.project import Item
 from engine.text import Words, listed, sentences, tr
@@ -166,7 +167,12 @@ class ImportPanel(Panel):
 
     def _has_preview(self) -> bool:
         path = self.paths[0]
-        return self.role not in (None, "image") and path.exists() and is_vector(path)
+        return (
+            self.role not in (None, "image")
+            and path.exists()
+            and not are_photos(self.paths)
+            and is_vector(path)
+        )
 
     def _done(self, item: Item) -> None:
         self._forget()

@@ -191,7 +191,12 @@ def _fill_classes(table: np.ndarray, first: int, page: int) -> None:
 
 @inner
 def _fill_tests(
-    table: np.ndarray, codes: np.ndarray, cells: np.ndarray, rows: np.ndarray, gathered: np.ndarray, words: np.ndarray
+    table: np.ndarray,
+    codes: np.ndarray,
+    cells: np.ndarray,
+    rows: np.ndarray,
+    gathered: np.ndarray,
+    words: np.ndarray,
 ) -> None:
     """`words` is `gathered`, eight bytes at a time."""
     for factor in range(len(rows)):

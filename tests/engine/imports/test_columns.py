@@ -24,7 +24,7 @@ from engine.imports.options import AddOptions, FieldOptions
 from engine.inventory.dates import read_dates
 from engine.io.raster import read_raster
 from engine.io.user_vectors import read_user_vectors
-from engine.io.vector import read_vectors, write_vectors
+from engine.io.vector import read_vectors
 from engine.workflow.field_roles import field_roles
 from engine.workflow.runner import run_step
 from tests.awkward_files import DEGREES, POINTS, SQUARES
@@ -112,6 +112,7 @@ def test_a_table_that_misses_the_dem_names_its_columns(hills):
 def test_the_presence_column_can_be_named(hills):
     path = table(hills, "x,y,damaged", "{x},{y},1\n{x},{y},0")
     assert added(hills, path, presence_field="damaged")[0]["damaged"].tolist() == [1] * 3
+    assert len(added(hills, path, where="x > 0")[0]) == 3
     assert len(added(hills, path, presence_field="none")[0]) == 6
 
 
@@ -254,7 +255,7 @@ def test_a_netcdf_variable_is_asked_for(hills, tmp_path):
     np.testing.assert_allclose(read_raster(hills.path(item)), heights() * 2, rtol=1e-6)
 
 
-def test_whole_numbers_and_flags_keep_their_type_beside_an_empty_row(hills, tmp_path):
+def test_whole_numbers_and_flags_keep_their_type_beside_an_empty_row(cli, hills, tmp_path):
     values = [
         {"deaths": 3, "checked": True},
         {"deaths": None, "checked": None},
@@ -271,8 +272,13 @@ def test_whole_numbers_and_flags_keep_their_type_beside_an_empty_row(hills, tmp_
     (path := tmp_path / "a.geojson").write_text(
         json.dumps({"type": "FeatureCollection", "features": features})
     )
-    write_vectors(tmp_path / "out.gpkg", added(hills, path)[0])
-    assert pyogrio.read_info(tmp_path / "out.gpkg")["dtypes"].tolist() == ["int64", "int32", "bool"]
+    added(hills, path)
+    hills.close()
+    for suffix in ("gpkg", "shp", "geojson", "csv", "xlsx", "kmz"):
+        cli("export", hills.folder, "inventory", out := tmp_path / f"out.{suffix}")
+        found = read_user_vectors(out)
+        assert found["deaths"].astype("string").fillna("").tolist() == ["3", "", "0"], suffix
+        assert found["checked"].astype("string").fillna("").tolist() == ["True", "", "False"], suffix
 
 
 @pytest.mark.parametrize("name", ["a.geojson", "a.mif"])
@@ -286,8 +292,18 @@ def test_an_encoding_can_be_stated_for_any_format_and_is_offered_again(hills, tm
     assert asked.value.choices[0] == "cp1251"
 
 
-@pytest.mark.parametrize("rows", ["a,somewhere\nb,POINT (1 2)\nc,POINT (2 3)", "a,POINT (1\nb,POINT (1 2)\nc,POINT (2 3)"])
+@pytest.mark.parametrize(
+    "rows", ["a,somewhere\nb,POINT (1 2)\nc,POINT (2 3)", "a,POINT (1\nb,POINT (1 2)\nc,POINT (2 3)"]
+)
 def test_a_faulty_first_row_is_not_taken_for_the_headings(tmp_path, rows):
     (path := tmp_path / "a.csv").write_text(f"site,outline\n{rows}")
     with pytest.raises(InputError, match=r"Row 2 .* under outline"):
         read_user_vectors(path)
+
+
+def test_the_command_shows_and_changes_the_columns(cli, hills):
+    added(hills, table(hills, "x,y,year,survey_year", "{x},{y},2010,2020"))
+    hills.close()
+    assert "Event date: year" in cli("columns", hills.folder).out
+    assert "holds no dates" in cli("columns", hills.folder, "--date-field", "x", status=2).err
+    assert "Event date: survey_year" in cli("columns", hills.folder, "--date-field", "survey_year").out
