@@ -20,14 +20,17 @@ def burn(
     *,
     fill: float = 0,
     all_touched: bool = False,
+    progress: Progress = SILENT,
 ) -> np.ndarray:
     """Each shape's value in the cells whose centres it holds, later shapes on top; without values, a mask."""
     marks = np.ones(len(shapes), np.uint8) if values is None else values
     cells = np.full(grid.shape, fill, marks.dtype)
     parts, owners = shapely.get_parts(shapes, return_index=True)
-    present = ~shapely.is_empty(parts)
-    if present.any():
-        pairs = zip(_as_geojson(parts[present]), marks[owners[present]].tolist(), strict=True)
+    present = np.flatnonzero(~shapely.is_empty(parts))
+    turns = np.cumsum(shapely.get_num_coordinates(parts[present])) // VERTICES_AT_ONCE
+    for batch in np.split(present, np.flatnonzero(np.diff(turns)) + 1) if len(present) else ():
+        progress.check()
+        pairs = zip(_as_geojson(parts[batch]), marks[owners[batch]].tolist(), strict=True)
         rasterio.features.rasterize(pairs, out=cells, transform=grid.transform, all_touched=all_touched)
     return cells.view(bool) if values is None else cells
 
@@ -46,9 +49,7 @@ def covered(shapes: np.ndarray, grid: Grid, *, all_touched: bool, progress: Prog
     for block in progress.each(grid.blocks()):
         part = grid.part(block)
         near = shapes[tree.query(shapely.box(*part.bounds))]
-        for batch in np.array_split(near, 1 + shapely.get_num_coordinates(near).sum() // VERTICES_AT_ONCE):
-            progress.check()
-            cells[block] |= burn(batch, part, all_touched=all_touched)
+        cells[block] = burn(near, part, all_touched=all_touched, progress=progress)
     return cells
 
 

@@ -1,13 +1,16 @@
 """Work beside the GUI thread, and the way back to it."""
 
 import gc
+import threading
+import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from engine.errors import Cancelled, ScarplineError
@@ -18,6 +21,9 @@ Done = Callable[[Any], object]
 Failed = Callable[[ScarplineError], object]
 
 _readers = ThreadPoolExecutor(4, "reader")
+RIGHT_OF_WAY_SECONDS = 0.25
+# Fewer new objects than this are not worth hiding from the collector.
+BULK_OBJECTS = 10_000
 
 
 class _Relay(QObject):
@@ -35,6 +41,43 @@ class _Relay(QObject):
 
 
 _relay = cache(_Relay)
+
+
+class _RightOfWay:
+    """Readers pause while the GUI thread handles an event.
+
+    It lets go of the GIL at each call into Qt or the system, and would wait each time for a reader's long call.
+    """
+
+    def __init__(self) -> None:
+        self._idle, self._woke = threading.Event(), 0.0
+        dispatcher = QAbstractEventDispatcher.instance()
+        dispatcher.aboutToBlock.connect(self._idle.set)
+        dispatcher.awake.connect(self._wake)
+
+    def give(self) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            self._idle.wait(self._woke + RIGHT_OF_WAY_SECONDS - time.monotonic())
+
+    def _wake(self) -> None:
+        if self._idle.is_set():
+            self._woke = time.monotonic()
+            self._idle.clear()
+
+
+_right_of_way = cache(_RightOfWay)
+
+
+class _ReaderStop(threading.Event):
+    """A reader gives way whenever it looks whether to stop."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._way = _right_of_way()
+
+    def is_set(self) -> bool:
+        self._way.give()
+        return super().is_set()
 
 
 def post(function: Callable[[], object]) -> None:
@@ -97,6 +140,7 @@ class Latest(QObject):
     def run(self, work: Work, done: Done | None, failed: Failed | None = None) -> None:
         self.cancel()
         self._waiting = BackgroundTask(work, done, failed)
+        self._waiting.progress = Progress(stop=_ReaderStop())
         if not self._running:
             self._begin()
 
@@ -126,6 +170,31 @@ class Latest(QObject):
 class Collector(QObject):
     """Collects garbage on the GUI thread alone: a widget destroyed by any other crashes the program."""
 
+    _pauses: ClassVar[list[object]] = []
+    _has_frozen: ClassVar[bool] = False
+
+    @classmethod
+    @contextmanager
+    def sparing(cls) -> Iterator[None]:
+        """Around work, in any thread, that makes many lasting objects. Each collection would pause to visit them."""
+        cls._pauses.append(None)
+        try:
+            yield
+            if gc.get_count()[0] > BULK_OBJECTS:
+                cls._has_frozen = True
+                gc.freeze()
+        finally:
+            cls._pauses.pop()
+
+    @classmethod
+    def collect_spared(cls) -> None:
+        """Once their project has closed."""
+        if cls._has_frozen:
+            cls._has_frozen = False
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
@@ -139,5 +208,5 @@ class Collector(QObject):
 
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
+        if due[0] and not self._pauses:
             gc.collect(2 if due[2] else 1 if due[1] else 0)

@@ -220,13 +220,16 @@ class Editor:
     def _with_ids(self, edit: Edit) -> dict[int, Feature | None]:
         if self.item.recipe:
             raise InputError(
-                tr("'{name}' is a step's result, which a rerun replaces.", name=self.item.name),
+                tr(
+                    "'{name}' is the result of a step. Running the step again would replace your edits.",
+                    name=self.item.name,
+                ),
                 tr("Edit a copy."),
             )
         if not self.is_current:
             raise ProjectError(
                 tr("'{name}' was changed elsewhere, so this edit was not saved.", name=self.item.name),
-                tr("Make it again."),
+                tr("Repeat the edit."),
             )
         changed = dict(edit.changed)
         # A merge, or its undo in a later session, chooses its own ids.

@@ -111,7 +111,7 @@ def own_inventory(project: Project, name: str | None) -> Item:
     if len(found := [item for item in own if name in (None, item.name)]) == 1:
         return found[0]
     raise InputError(
-        tr("Say which imported or drawn inventory to merge into."),
+        tr("Choose an imported or drawn inventory to merge into."),
         tr("Choose one of: {names}.", names=quoted(item.name for item in own))
         if own
         else tr("Add one first."),

@@ -40,10 +40,10 @@ def by_field(
     fields = possible_fields(table)
     if field not in fields:
         raise InputError(
-            tr("The inventory has no field {field} that holds types.", field=field),
+            tr("The inventory has no field {field} that contains types.", field=field),
             tr("Choose one of: {names}.", names=", ".join(fields))
             if fields
-            else tr("State one kind for the whole inventory."),
+            else tr("Choose one kind of movement for the whole inventory."),
             field="field",
         )
     values = list(type_values(table, field))

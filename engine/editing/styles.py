@@ -53,7 +53,7 @@ class StyleOptions(Settings):
         labels=COLOURINGS,
         unset=KEEP,
     )
-    field: str | None = setting(None, msg("Field"), msg("The field that holds the type or the date."))
+    field: str | None = setting(None, msg("Field"), msg("The field that contains the type or the date."))
     class_colours: tuple[str, ...] = setting(
         (), msg("Colours of classes"), msg("One colour for each class, in the legend's order."), unset=KEEP
     )
@@ -183,9 +183,9 @@ def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions)
         )
     if field is None:
         raise InputError(
-            tr("No field of '{name}' seems to hold the type.", name=item.name)
+            tr("No field with types was found in '{name}'.", name=item.name)
             if by == "type"
-            else tr("No field of '{name}' seems to hold the date.", name=item.name),
+            else tr("No field with dates was found in '{name}'.", name=item.name),
             tr("Choose the field."),
             field="field",
             choices=tuple(table.columns),

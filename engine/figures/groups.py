@@ -26,7 +26,7 @@ def grouped(style: Style, by: Literal["type", "year"], values: pd.Series) -> Sty
         raise InputError(
             tr("The field '{field}' is empty.", field=values.name)
             if by == "type"
-            else tr("The field '{field}' holds no dates.", field=values.name),
+            else tr("The field '{field}' contains no dates.", field=values.name),
             tr("Choose another field."),
             field="field",
         )

@@ -144,10 +144,15 @@ def type_field(table: pd.DataFrame) -> str | None:
 
 def tidy_labels(values: pd.Series) -> pd.Series:
     """Spellings that differ only in case, spaces or how accents are stored, as the commonest. Blanks are empty."""
-    texts = values.convert_dtypes().astype("string").str.normalize("NFC").str.split().str.join(" ")
+    codes, distinct = pd.factorize(values.convert_dtypes().astype("string"))
+    texts = (
+        pd.Series(distinct, dtype="string").str.normalize("NFC").str.split().str.join(" ").astype("string")
+    )
     texts = texts.mask(texts.str.lower().isin(BLANKS))
-    commonest = {text.casefold(): text for text in reversed(texts.value_counts().index)}
-    return texts.map(lambda text: commonest[text.casefold()], na_action="ignore")
+    counts = pd.Series(texts.array.take(codes, allow_fill=True)).value_counts()
+    commonest = {text.casefold(): text for text in reversed(counts.index)}
+    tidy = texts.map(lambda text: commonest[text.casefold()], na_action="ignore").astype("string")
+    return pd.Series(tidy.array.take(codes, allow_fill=True), values.index, name=values.name)
 
 
 @dataclasses.dataclass(frozen=True)

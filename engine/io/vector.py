@@ -47,11 +47,13 @@ def read_vectors(
         return read_in_chunks(path, progress, bbox=bounds, columns=columns)
 
 
-def read_fields(path: Path, columns: Sequence[str] | None = None) -> pd.DataFrame:
+def read_fields(
+    path: Path, columns: Sequence[str] | None = None, progress: Progress = SILENT
+) -> pd.DataFrame:
     """As `read_vectors`, without the shapes."""
     with read_errors(path), settled(path):
         _require_geopackage(path)
-        return read_in_chunks(path, columns=columns, read_geometry=False)
+        return read_in_chunks(path, progress, columns=columns, read_geometry=False)
 
 
 def write_vectors(

@@ -113,7 +113,6 @@ class Layers(QObject):
         for (owner, _), layer in self._vectors.items():
             if owner == name:
                 layer.read_from = None
-        self._painted.clear()
         self.sync()
 
     def pick(self, name: str, x: float, y: float) -> int | None:

@@ -28,7 +28,9 @@ class ShapeLayer(Tiles):
 
     def read(self, path: Callable[[], Path], style: Style) -> None:
         self._waiting = self._waiting or []
-        self._reading.run(lambda _: Shapes.read(path(), style), self._arrive, self.failed.emit)
+        self._reading.run(
+            lambda progress: Shapes.read(path(), style, progress), self._arrive, self.failed.emit
+        )
 
     def show_shapes(self, shapes: Shapes | None, changed: np.ndarray | None = None) -> None:
         self.shapes = shapes

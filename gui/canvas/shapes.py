@@ -71,8 +71,8 @@ class Shapes:
         )
 
     @classmethod
-    def read(cls, path: Path, style: Style) -> Shapes:
-        return cls.of(read_vectors(path), style)
+    def read(cls, path: Path, style: Style, progress: Progress) -> Shapes:
+        return cls.of(read_vectors(path, progress=progress), style)
 
     def patched(self, changed: gpd.GeoDataFrame | None, removed: Iterable[int]) -> tuple[Shapes, np.ndarray]:
         """The layer after an edit, and the bounds of all that went or came."""

@@ -15,7 +15,7 @@ from gui.canvas.view import MapWidget
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 DRAG_PIXELS = 6
-FINISH = msg("Double-click or Enter finishes; Backspace takes a point back.")
+FINISH = msg("To finish, double-click or press Enter. Backspace removes the last point.")
 
 Snap = Callable[[MapEvent], Place]
 

@@ -37,7 +37,7 @@ CONTEXT_METRES = 30
 
 class CheckPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        about = tr("Looks for mistakes that would mislead a model. It changes nothing by itself.")
+        about = tr("Looks for mapping mistakes that would mislead a model. It does not change the inventory.")
         super().__init__(ws, "check", "", about, tr("Check"), on_next=False)
 
     def values(self) -> dict[str, Any]:
@@ -143,7 +143,7 @@ class DoubtsPanel(Panel):
     def _fix(self) -> None:
         doubt, ground = self.doubt, dem_reader(self.ws.project)
         subject = doubt.doubt, doubt.landslide_id, doubt.other_id
-        said = sentences(mended_text(doubt.doubt, doubt.landslide_id), tr("Ctrl+Z undoes it."))
+        said = sentences(mended_text(doubt.doubt, doubt.landslide_id), tr("Ctrl+Z undoes this."))
         self._editing.change(
             self._inventory,
             self.problem,

@@ -22,7 +22,7 @@ from engine.workflow.kinds import INVENTORY
 from gui.inventory.turns import Turns
 from gui.jobs import Latest
 from gui.problems import ProblemBox
-from gui.threads import Failed
+from gui.threads import Collector, Failed
 from gui.widgets import plain_caption
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Editing(QObject):
         ws.session.changed.connect(self._drop_outdated)
         ws.session.renaming.connect(self._turns.finish)
         ws.closing.connect(self._turns.close)
+        ws.closing.connect(lambda: QTimer.singleShot(1000, Collector.collect_spared))
         self._turns.slow_work_began.connect(self._slow_work_began)
         self._turns.came_to_rest.connect(self._came_to_rest)
 
@@ -71,7 +72,11 @@ class Editing(QObject):
         # One that could not be read is not tried again until it changes.
         if item and item.name not in self._editors and item != self._awaited:
             self._awaited = item
-            self._opening.run(lambda _: Editor(project, item.name), self._adopt, self._ws.jobs.failed.emit)
+            self._opening.run(
+                Collector.sparing()(lambda _: Editor(project, item.name)),
+                self._adopt,
+                self._ws.jobs.failed.emit,
+            )
         return self._editors.get(name or "")
 
     def editor(self, name: str) -> Editor:
@@ -205,7 +210,12 @@ class Editing(QObject):
                 tr("Make the edit there."),
             )
         session.select(own, selection.ids if selection.item == name else ())
-        session.say(tr("Your edits go to the copy '{name}', which no rerun replaces.", name=own))
+        session.say(
+            tr(
+                "Your edits are saved in the copy '{name}'. Running the step again does not replace it.",
+                name=own,
+            )
+        )
         return self.editor(own)
 
     def _save(self, editor: Editor, edit: Edit, done: Callable[[Edit], object], failed: Failed) -> None:

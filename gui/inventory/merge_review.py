@@ -176,9 +176,9 @@ class MergeReview(QDialog):
 
 def _hint(each: Difference) -> str:
     if not each.disputed:
-        return tr("There is no conflict: the merge takes their change, and keeps any of yours.")
+        return tr("There is no conflict. The merge applies their change and keeps your changes.")
     if "both" not in each.choices:
         return tr("Decide whether this landslide stays. To decide several at once, select them.")
     if each.can_join:
-        return tr("You decide the rows in bold. Keep both joins the notes and photos.")
-    return tr("You decide the rows in bold. Keep both makes two landslides.")
+        return tr("Choose a version for the rows in bold. 'Keep both' joins the notes and photos.")
+    return tr("Choose a version for the rows in bold. 'Keep both' makes two landslides.")

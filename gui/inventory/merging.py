@@ -33,10 +33,15 @@ class MergePanel(Panel):
         self._compare = button(tr("Compare…"), self._start)
         self._undo = button(tr("Undo the last merge"), self._take_back)
         for widget in (
-            label(tr("Takes in what they added, changed and deleted. You see it all first."), "muted"),
+            label(
+                tr(
+                    "Applies their additions, changes and deletions to your inventory. You review them first."
+                ),
+                "muted",
+            ),
             labelled(tr("Your inventory"), self.mine),
             labelled(tr("Their copy"), self.theirs),
-            labelled(tr("Sign edits as"), self.author),
+            labelled(tr("Your name on edits"), self.author),
             row(self._compare, self._undo, None),
         ):
             self.fold.body.addWidget(widget)

@@ -73,8 +73,8 @@ class MovementPanel(Panel):
         self._read_from = state
         self.button.setEnabled(False)
 
-        def read(_: Progress) -> tuple[pd.DataFrame, list[str], StatedKinds]:
-            table = read_fields(project.path(item))
+        def read(progress: Progress) -> tuple[pd.DataFrame, list[str], StatedKinds]:
+            table = read_fields(project.path(item), progress=progress)
             return table, possible_fields(table), current_or_proposed(project, item.name, table)
 
         self._reading.run(read, lambda found: self._show(*found), self.problem.show_error)
@@ -123,7 +123,7 @@ class MovementPanel(Panel):
         differs = chosen != (STATED_KINDS.read(item) if item else None)
         self.button.setEnabled(differs)
         if not item and is_stated(project, name):
-            self.state.setText(tr("It has the kinds of the inventories that it was made from."))
+            self.state.setText(tr("It uses the kinds of movement of the inventories that it was made from."))
         else:
             self.state.setText(tr("Not in use yet.") if differs else tr("In use.") if chosen else "")
 

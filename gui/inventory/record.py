@@ -151,8 +151,8 @@ def _texts(editor: Editor, ids: list[int], field: str) -> set[str]:
 def _heading(editor: Editor, ids: list[int]) -> str:
     if len(ids) > 1:
         return trn(
-            "{count:,} landslide: a value goes to it",
-            "{count:,} landslides: a value goes to all of them",
+            "{count:,} landslide: your changes apply to it",
+            "{count:,} landslides: your changes apply to all",
             len(ids),
         )
     area = editor.features[ids[0]].shape.area

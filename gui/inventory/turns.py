@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.threads import BackgroundTask, Done, Failed, Latest
+from gui.threads import BackgroundTask, Collector, Done, Failed, Latest
 
 
 class Turns(QObject):
@@ -42,7 +42,8 @@ class Turns(QObject):
             return
 
         def attempt(_: object) -> None:
-            task.attempt()
+            with Collector.sparing():
+                task.attempt()
             ended.set()
 
         self._slow = task, ended

@@ -57,7 +57,7 @@ class SummaryTab(SessionPanel):
         if item is None:
             add(
                 label(
-                    tr("Choose something in the project tree to read about it here, or click the map."),
+                    tr("Click an item in the project tree to see its summary, or click the map."),
                     "muted",
                 )
             )

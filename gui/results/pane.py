@@ -113,8 +113,8 @@ class Results(TabWidget):
         item, project = self._session.current, self._session.project
         self._name.setText(item.name if item else "")
         self.summary_tab.problem.clear()
-        if self._read_for != (wanted := item and (item.id, item.identity)):
-            self._read_for = wanted
+        if self._read_for != item:
+            self._read_for = item
             self._show([])
             self._reading.run(
                 lambda _: present(project, item) if item else [],

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -103,8 +104,15 @@ class MainWindow(QMainWindow):
 
         def read(_: Progress) -> Project:
             from engine.workflow.opening import open_project  # loaded while the start page shows
+            from engine.workflow.registry import describe
 
-            return open_project(path)
+            project = open_project(path)
+            for item in {item.kind: item for item in project.items}.values():
+                with suppress(
+                    Exception
+                ):  # Only to have the slow first wording done here. The summary tells of a fault.
+                    describe(project, item)
+            return project
 
         if not (self.ws and self.ws.project.folder == folder):
             self._open(tr("Opening {name}", name=folder.name), read)
@@ -158,10 +166,17 @@ class MainWindow(QMainWindow):
         self.ws.wizard.help_wanted.connect(self.show_manual)
         remember_project(project.folder)
         self._pages.addWidget(self.ws)
-        self._show(self.ws)
-        self.ws.wizard.setFocus()
+        # Building it and showing it each take a while, so the window answers in between.
+        showing = QTimer(self.ws, singleShot=True)
+        showing.timeout.connect(self._show_workspace)
+        showing.start(1)
         self._tell_language_problem()  # Once more, since opening the project has hidden it.
         self._language_problem = ""
+
+    def _show_workspace(self) -> None:
+        if self.ws:
+            self._show(self.ws)
+            self.ws.wizard.setFocus()
 
     def close_project(self) -> None:
         """No job may be running."""

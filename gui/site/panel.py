@@ -94,6 +94,7 @@ class SitePanel(ExportPanel):
         self._forget_list()
         self._clear()
         ws.canvas.clicked.connect(self._clicked)
+        ws.session.renamed.connect(lambda: setattr(self, "_held", None))  # It knows the factors by name.
 
     def refresh(self) -> None:
         item, canvas = self._wanted(), self.ws.canvas

@@ -37,8 +37,8 @@ class WorkflowsPanel(Panel):
         self._chosen: Workflow | None = None
         self.table, self.name = TableView(), ElidedLabel(role="muted")
         self.table.row_chosen.connect(self._choose)
-        self.use = button(tr("Use this one"), self._use, "check", primary=True)
-        self.beside = button(tr("Beside the best"), self._beside, "swipe")
+        self.use = button(tr("Use this workflow"), self._use, "check", primary=True)
+        self.beside = button(tr("Compare with the best"), self._beside, "swipe")
         bar = row(self.name, self.beside, self.use)
         for action in (self.beside, self.use):
             action.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

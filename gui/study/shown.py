@@ -42,7 +42,7 @@ class ShownStudy(QObject):
 
     def _follow(self) -> None:
         item, project = self._ws.session.current, self._ws.project
-        if item and STUDY.holds(item) and not (self.item and self.item.id == item.id):
+        if item and STUDY.holds(item) and self.item != item:
             self._reading.run(
                 lambda _: SavedStudy.of(project, item), lambda study: self.show(study, item), self._lost
             )

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from engine.project import Item
@@ -149,6 +149,23 @@ class ProjectTree(QTreeWidget):
         self.verticalScrollBar().setValue(scrolled)
         self._follow_current()
 
+    def tip(self, item: Item) -> str:
+        reason = self._session.stale.get(item.name)
+        state = (
+            tr("Out of date. {reason}", reason=reason)
+            if reason
+            else describe(self._session.project, item).verdict
+        )
+        return plain_tip(f"{item.name}\n{state}")
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A tip is worded only when it is wanted: wording them all would delay every change."""
+        node = self.itemAt(event.pos()) if isinstance(event, QHelpEvent) else None
+        if node and (item := self._item(node)) and node is self._nodes.get((item.name, None)):
+            with QSignalBlocker(self):
+                node.setToolTip(0, self.tip(item))
+        return super().viewportEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentItem()
         if event.key() == Qt.Key.Key_Delete and (item := self._item(before)) and not DEM.holds(item):
@@ -175,14 +192,7 @@ class ProjectTree(QTreeWidget):
         node = self._nodes[item.name, None] = QTreeWidgetItem(parent, [item.name])
         node.setData(0, KEY, (item.name, None))
         node.setData(0, BRANCH, f"item/{item.name}")
-        reason = self._session.stale.get(item.name)
-        state = (
-            tr("Out of date. {reason}", reason=reason)
-            if reason
-            else describe(self._session.project, item).verdict
-        )
-        node.setToolTip(0, plain_tip(f"{item.name}\n{state}"))
-        if reason:
+        if item.name in self._session.stale:
             node.setIcon(0, theme.icon("warning", "warning"))
             node.setForeground(0, QColor(theme.colours().warning))
         for layer in item.layers[1:]:

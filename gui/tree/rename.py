@@ -45,5 +45,6 @@ class RenameDialog(QDialog):
             self._rename(self._check(self.name.text()))
         except ScarplineError as error:
             self.problem.show_error(error)
+            self.resize(self.width(), self.heightForWidth(self.width()))
         else:
             self.accept()

@@ -169,7 +169,7 @@ def test_a_dropped_shapefile_is_asked_for_its_role_and_its_name_stays_text(ws, w
     click(dialog.panel.preview.import_button)
     settle(ws)
     assert ws.project[name].kind == "assets" and ws.findChild(AddDialog) is None
-    assert "<h1>" not in ws.tree.node(name).toolTip(0)
+    assert "<h1>" not in ws.tree.tip(ws.project[name])
     showing = [label for label in window.findChildren(QLabel) if name in label.text()]
     assert showing and all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
 

@@ -1,7 +1,9 @@
 import threading
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
@@ -51,6 +53,8 @@ def test_removal_is_confirmed_and_names_what_it_makes_out_of_date(ws, monkeypatc
         settle(ws)
         assert bool(ws.project.get("sources")) == kept
     assert "out of date: parts" in asked[0][1] and "sources" not in on_map(ws)
+    place = ws.tree.visualItemRect(ws.tree.node("parts")).center()
+    QApplication.sendEvent(ws.tree.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
     assert "'sources' was removed" in ws.tree.node("parts").toolTip(0).replace("&#x27;", "'")
 
     click(ws.update_button)

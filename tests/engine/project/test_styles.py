@@ -75,7 +75,7 @@ def test_a_style_that_cannot_be_drawn_is_refused_and_nothing_is_saved(folder, cl
         ("dem", "--colour", "red", "does not apply"),
         ("inventory", "--colour", "rouge", "#d55e00"),
         ("inventory", "--labels", "village", "no field 'village'"),
-        ("inventory", "--colour-by", "year", "--field", "type", "holds no dates"),
+        ("inventory", "--colour-by", "year", "--field", "type", "contains no dates"),
         ("parts", "--class-colours", "red", "one colour for each"),
         ("parts", "--layer", "roof", "no layer"),
     ):

@@ -9,6 +9,7 @@ from engine.editing.decisions import read_decisions
 from engine.errors import InputError
 from engine.example.project import create_example
 from engine.figures.content import Table
+from engine.imports.add import add_file
 from engine.io.raster import read_raster
 from engine.steps.compare.saved import SavedStudy
 from engine.steps.map.transfer import apply_model
@@ -107,6 +108,20 @@ def test_a_name_in_use_is_refused_even_if_its_item_was_removed(project, cli):
     project.close()
     assert "'Дороги'" in cli("rename", project.folder, "road network", " Дороги ").out
     assert "Дороги" in cli("show", project.folder).out
+
+
+def test_a_second_item_of_one_year_and_its_parts_get_names_that_can_be_read(project):
+    for name in ("2011", "2011 (2)"):
+        assert (
+            add_file(
+                project,
+                "inventory",
+                shutil.copy(project.path(project["inventory"]), project.folder.parent / "2011.gpkg"),
+            ).name
+            == name
+        )
+    run_step(project, "train", {"learner": "logistic", "inventory": "2011", "factors": ["slope"]})
+    assert [item.name for item in project.of_kind("parts")] == ["parts", "parts of 2011"]
 
 
 @pytest.mark.parametrize(
