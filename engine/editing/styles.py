@@ -76,18 +76,22 @@ class StyleOptions(Settings):
     @field_validator("colour", "outline", "class_colours")
     @classmethod
     def _as_codes(cls, given: Any) -> Any:
-        from matplotlib.colors import is_color_like, to_hex  # slow to import
-
         if isinstance(given, tuple):
-            return tuple(map(cls._as_codes, given))
-        if given is not None and (not is_color_like(given) or given.lower() == "none"):
-            raise ValueError(tr("Write a code such as #d55e00, or an English name such as red."))
-        return given and to_hex(given)
+            return tuple(map(_colour_code, given))
+        return None if given is None else _colour_code(given)
 
     @field_validator("ramp")
     @classmethod
     def _known(cls, ramp: str | None) -> str | None:
-        return ramp and Style.known_ramp(ramp)
+        return None if ramp is None else Style(kind="ramp", ramp=ramp).ramp
+
+
+def _colour_code(given: str) -> str:
+    from matplotlib.colors import is_color_like, to_hex  # slow to import
+
+    if not is_color_like(given) or given.lower() == "none":
+        raise ValueError(tr("Write a code such as #d55e00, or an English name such as red."))
+    return to_hex(given)
 
 
 def options_for(item: Item, layer: Layer) -> set[str]:

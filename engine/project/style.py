@@ -66,7 +66,7 @@ class Style(Record):
 
     @field_validator("ramp")
     @classmethod
-    def known_ramp(cls, ramp: str) -> str:
+    def _known(cls, ramp: str) -> str:
         if ramp not in USUAL_RAMPS:
             from matplotlib import colormaps
 

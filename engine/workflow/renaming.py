@@ -159,7 +159,7 @@ def _entries_following(value: Any, names: Names, key: str = "") -> Any:
         followed["name"] = _names_in(value["name"], names)
     if key == "measures" and "measure" in value:
         cuts = {"km": value["measure"].removesuffix(" (km)"), "sum": value["measure"].rpartition(": ")[0]}
-        assets = cuts.get(value["unit"], value["measure"])
+        assets = str(cuts.get(value["unit"], value["measure"]))
         followed["measure"] = names.get(assets, assets) + value["measure"].removeprefix(assets)
     return followed
 

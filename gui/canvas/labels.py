@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import shapely
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
 from engine.figures.map_shapes import MOST_NAMES
@@ -51,7 +51,7 @@ class Labels(MapItem):
 
     def _write(self, names: list[Name]) -> None:
         """A name that would cover an earlier one is left out."""
-        font, self._names, taken = QFont(self.view.font()), [], []
+        font, self._names, taken = QFont(self.view.font()), [], list[QRectF]()
         font.setWeight(QFont.Weight.DemiBold)
         for name in names:
             text, x, y, is_area = name

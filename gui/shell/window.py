@@ -166,6 +166,7 @@ class MainWindow(QMainWindow):
         self.ws.wizard.help_wanted.connect(self.show_manual)
         remember_project(project.folder)
         self._pages.addWidget(self.ws)
+        self._show(self.start_page)
         # Building it and showing it each take a while, so the window answers in between.
         showing = QTimer(self.ws, singleShot=True)
         showing.timeout.connect(self._show_workspace)
