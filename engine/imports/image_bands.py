@@ -28,9 +28,7 @@ def with_band_order(image: ImageRecord, order: Sequence[str]) -> ImageRecord:
     named = [word for word in order if word != UNUSED]
     if len(order) != image.bands or not set(named) <= set(BAND_COLOURS):
         raise InputError(
-            tr(
-                "The band order does not fit this image, whose number of bands is {count}.", count=image.bands
-            ),
+            tr("The band order does not fit this image. Number of bands: {count}.", count=image.bands),
             tr("Give one of these words for each band: {words}.", words=", ".join([*BAND_COLOURS, UNUSED])),
             field="band_order",
         )

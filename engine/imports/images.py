@@ -61,7 +61,7 @@ def _open_bands(request: Request, stack: ExitStack) -> tuple[list[RasterSource],
     tiled = any((first & other).area < 0.8 * min(first.area, other.area) for other in others)
     if tiled and len({file.dataset.count for file in files}) > 1:
         raise InputError(
-            tr("{names} differ both in place and in their number of bands.", names=request.file_name),
+            tr("{names} cover different areas and have different numbers of bands.", names=request.file_name),
             tr("Add the bands of one image, or its tiles."),
             field="file",
         )

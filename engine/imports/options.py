@@ -27,7 +27,7 @@ ROLES = {
     "area": Role(
         "area",
         msg("Surveyed area"),
-        msg("The ground that was searched for landslides. Training keeps to it."),
+        msg("The area that was searched for landslides. Training uses only this area."),
     ),
     "factor": Role(
         "factor",
@@ -42,7 +42,9 @@ ROLES = {
         msg("Distance to features"),
         msg("Roads, rivers or faults: the factor is the distance to them."),
     ),
-    "image": Role("image", msg("Image"), msg("An aerial or satellite image: one file, or one file a band.")),
+    "image": Role(
+        "image", msg("Image"), msg("An aerial or satellite image: one file, or one file for each band.")
+    ),
     "assets": Role(
         "assets",
         msg("Things at risk"),
@@ -102,7 +104,7 @@ class DemOptions(_FileOptions):
     clip_datum_shift: str | None = setting(
         None,
         msg("Datum shift for clipping"),
-        msg("As the datum shift, for the file that the DEM is clipped to."),
+        msg("The datum shift of the file that the DEM is clipped to."),
         expert=True,
         unset=msg("asked for if in doubt"),
     )

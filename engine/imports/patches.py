@@ -67,7 +67,7 @@ def _traced(
         if _is_surface(values):
             raise InputError(
                 tr(
-                    "{name} changes from cell to cell, like a DEM or an image, and marks no patches.",
+                    "{name} changes from cell to cell, like a DEM or an image. It shows no landslides.",
                     name=path.name,
                 ),
                 tr("Choose another file or role. A raster of landslides is 0 or empty outside them."),

@@ -40,7 +40,7 @@ SIDES = {
     "N": r"nor[dt]e?|north|LU|с\.? ?ш\.?|北纬?",
 }
 SIDE = re.compile(
-    "(?<![^\\W\\d])(?:"
+    "(?=[^\\W\\d])(?<![^\\W\\d])(?:"
     + "|".join(f"(?P<{side}>{words})" for side, words in SIDES.items())
     + ")(?![^\\W\\d])",
     re.IGNORECASE,

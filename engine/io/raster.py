@@ -167,7 +167,12 @@ class UserRaster(Raster):
                 addresses = [
                     text for key, text in dataset.tags(ns="SUBDATASETS").items() if key.endswith("NAME")
                 ]
-            variables = {address.rpartition(":")[2].lstrip("/"): address for address in addresses}
+            # A sidecar can add entries that name other files.
+            variables = {
+                address.rpartition(":")[2].lstrip("/"): address
+                for address in addresses
+                if f'"{self.path}"' in address
+            }
             if self._variable in variables:
                 return rasterio.open(variables[self._variable])
         raise InputError(

@@ -100,7 +100,7 @@ def _in_order(column: pd.Series, name: str, where: str) -> pd.Series:
     odd = next(iter(odd[~odd.str.fullmatch(NUMBER)]), odd.iloc[0])
     raise InputError(
         tr(
-            "The field {field} of {name} holds '{text}', which cannot be compared by size.",
+            "The field {field} of {name} holds '{text}', which cannot be compared with < or >.",
             field=column.name,
             name=name,
             text=odd,

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from zipfile import ZipFile
 
 import geopandas as gpd
 import numpy as np
@@ -103,9 +104,12 @@ def test_a_vrt_reaches_no_address(url, tmp_path, monkeypatch, source):
         raster.read()
 
 
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("name", [*SHAPES, *(f"{name}.zip" for name in SHAPES)])
 def test_a_file_of_shapes_reaches_no_address(url, tmp_path, name):
-    (tmp_path / name).write_text(SHAPES[name].replace("@", url))
+    content = SHAPES[inner := name.removesuffix(".zip")].replace("@", url)
+    (tmp_path / inner).write_text(content)
+    with ZipFile(tmp_path / f"{inner}.zip", "w") as archive:
+        archive.writestr(inner, content)
     if name.startswith(("service", "virtual")):
         with pytest.raises(InputError, match="cannot be read"):
             read_user_vectors(tmp_path / name)
