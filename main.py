@@ -1,5 +1,6 @@
 """Scarpline's entry point: a command runs it, anything else opens the window."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if is_command(arguments):
         # By default, the collector walks the libraries' objects again and again: a seventh of a short command.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         return run_command(arguments)
     from gui.app import run_window  # commands must work without Qt
 

@@ -107,7 +107,7 @@ def measure(folder: Path, preset: str) -> dict[str, Any]:
         grid, factors = project.grid, ledger.finals[0][0].factors
         stack = FactorStack.of(project, [project[factor.name] for factor in factors], factors)
         rows = grid.blocks(1)[:: max(1, grid.height // PEER_ROWS)]
-        cells = np.hstack([stack.read(row)[:, 0] for row in rows])
+        cells = np.hstack([stack.read(row, np.ones(project.grid.part(row).shape, bool)) for row in rows])
     rates = [
         time_peer(fit) / fit_work(len(fit[1]), fit[2].mtry, fit[2].trees) for fit in ledger.sample.values()
     ]

@@ -15,6 +15,7 @@ import llvmlite.binding
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize, sigutils
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from engine.fingerprint import fingerprint
@@ -86,7 +87,7 @@ class KernelFiles(caching.NullCache):
         return f"{self._kernel.__name__}-{fingerprint((self._code, arguments, processor))[:24]}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # All that compiled code needs. The compiler's own tables are slow to load.
         for folder in (SHIPPED, CACHE):
             try:
                 content = pickle.loads(gzip.decompress((folder / self.name(signature)).read_bytes()))

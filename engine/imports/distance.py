@@ -13,6 +13,9 @@ from engine.project import Layer, Style
 from engine.text import tr
 from engine.text.phrases import imports as words
 
+BITS = 13
+"""Of a distance: within 6 cm in a kilometre, in less than half the room."""
+
 
 def import_distance(request: Request) -> None:
     grid = request.grid
@@ -29,7 +32,7 @@ def import_distance(request: Request) -> None:
     field = DistanceField(features.geometry.to_numpy(), grid.cell)
     blocks = grid.blocks(512, 1024)
     distances = in_threads(lambda block: field.on(grid.part(block)), blocks, request.progress.part(0.4, 1))
-    store_factor(request, zip(blocks, distances, strict=True), cleaning, unit="m")
+    store_factor(request, zip(blocks, distances, strict=True), cleaning, unit="m", bits=BITS)
     write_vectors(request.draft.path("features.gpkg"), with_clear_fields(request, features))
     style = Style(kind="shapes", colour="#333333", fill=0.1)
     request.draft.layers.append(Layer(file="features.gpkg", title=words.FEATURES, style=style))

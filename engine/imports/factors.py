@@ -62,10 +62,14 @@ def import_category(request: Request) -> None:
     )
 
 
-def store_factor(request: Request, blocks: Blocks, cleaning: CleaningRecord, unit: str = "") -> None:
+def store_factor(
+    request: Request, blocks: Blocks, cleaning: CleaningRecord, unit: str = "", bits: int | None = None
+) -> None:
     draft = request.draft
     blocks = _on_terrain(request, blocks)
-    written = write_blocks(draft.path(FILE), request.grid, blocks, request.file_name, request.progress)
+    written = write_blocks(
+        draft.path(FILE), request.grid, blocks, request.file_name, request.progress, bits=bits
+    )
     low, high = map(float, np.percentile(written.sample, (2, 98)))
     draft.layers = [Layer(file=FILE, style=Style(kind="ramp", low=low, high=high, unit=unit), opacity=0.7)]
     draft.record = ImportedFactorRecord(
@@ -97,7 +101,9 @@ def _raster_blocks(request: Request, interpolation: str) -> Blocks:
 
 
 def _distinct(values: np.ndarray) -> np.ndarray:
-    return np.unique(values[~np.isnan(values)])
+    cells = values.ravel()
+    found = np.unique(np.append(cells[:1], cells[1:][cells[1:] != cells[:-1]]))  # classes lie in patches
+    return found[~np.isnan(found)]
 
 
 def _are_measurements(cells: np.ndarray) -> bool:
@@ -118,6 +124,9 @@ def _are_measurements(cells: np.ndarray) -> bool:
 
 
 def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.ndarray]]:
+    if request.dem.cells == request.grid.size:
+        yield from blocks
+        return
     with Raster(request.project.path(request.project["dem"])) as dem:
         for block, values in blocks:
             values[np.isnan(dem.read(block))] = np.nan

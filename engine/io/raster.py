@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Self
 
@@ -22,6 +24,8 @@ from engine.progress import Progress
 from engine.text import tr
 
 SAMPLE_BLOCK = 512
+DEM_FILE = "dem.tif"
+KEPT_TILE, KEPT_TILES = 512, 100
 
 restrict_rasterio()
 
@@ -196,6 +200,37 @@ def _grid_of(dataset: rasterio.DatasetReader) -> Grid:
 
 
 def read_source(path: Path, shape: tuple[int, int], block: Block) -> np.ndarray:
+    """A block of a raster from which factors are derived."""
+    return read_dem(path, shape, block) if path.name == DEM_FILE else _read_stored(path, shape, block)
+
+
+def read_dem(path: Path, shape: tuple[int, int], block: Block) -> np.ndarray:
+    """A step reads the DEM many times over, in blocks that overlap. So the latest tiles are kept in memory."""
+    (rows, columns), status = block, require_file(path).stat()
+    heights = np.empty((rows.stop - rows.start, columns.stop - columns.start), np.float32)
+    for top, left in product(
+        *(range(span.start // KEPT_TILE * KEPT_TILE, span.stop, KEPT_TILE) for span in block)
+    ):
+        tile = _dem_tile(path, shape, top, left, (status.st_mtime_ns, status.st_size))
+        part = tile[
+            max(rows.start - top, 0) : rows.stop - top, max(columns.start - left, 0) : columns.stop - left
+        ]
+        heights[max(top - rows.start, 0) :, max(left - columns.start, 0) :][: len(part), : part.shape[1]] = (
+            part
+        )
+    return heights
+
+
+@lru_cache(KEPT_TILES)
+def _dem_tile(
+    path: Path, shape: tuple[int, int], top: int, left: int, version: tuple[int, int]
+) -> np.ndarray:
+    return _read_stored(
+        path, shape, np.s_[top : min(top + KEPT_TILE, shape[0]), left : min(left + KEPT_TILE, shape[1])]
+    )
+
+
+def _read_stored(path: Path, shape: tuple[int, int], block: Block) -> np.ndarray:
     with Raster(path) as raster, raster.read_errors():
         if raster.derivation or raster.dataset.shape != shape:
             raise RasterioError("no factor is derived from such a file")
@@ -214,10 +249,11 @@ def read_whole(path: Path, progress: Progress) -> np.ndarray:
     values = np.empty(grid.shape, np.float32)
 
     def read(block: Block) -> None:
-        with Raster(path) as own:
-            own.read(block, out=values[block])
+        values[block] = (
+            read_dem(path, grid.shape, block) if path.name == DEM_FILE else read_raster(path, block)
+        )
 
-    list(in_threads(read, grid.blocks(), progress))
+    list(in_threads(read, grid.blocks(KEPT_TILE, 4 * KEPT_TILE), progress))
     return values
 
 

@@ -101,7 +101,14 @@ class RasterSource:
             progress.notice(words.FILL_CELLS(name=self.name, values=listed))
 
     def _clean(self, values: np.ndarray) -> np.ndarray:
-        suspect = np.isin(values, np.array(self.fill_values, np.float32)) | (np.abs(values) > 1e30)
+        low, high = (
+            np.fmin.reduce(values, None, initial=np.inf),
+            np.fmax.reduce(values, None, initial=-np.inf),
+        )
+        fills = np.array(self.fill_values, np.float32)
+        suspect = np.isin(values, fills[(low <= fills) & (fills <= high)])
+        if max(-low, high) > 1e30:
+            suspect |= np.abs(values) > 1e30
         for value in np.unique(values[suspect]).tolist():
             if value in self.fills_found or self._stands_apart(value):
                 self.fills_found.add(value)

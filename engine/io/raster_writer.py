@@ -26,7 +26,6 @@ class RasterWriter:
 
     NaN becomes the type's nodata value. `overviews` are for what is often looked at whole; making
     them heeds the Cancel of `progress`.
-    `bits` rounds float32 values to that many of their 23 binary places, so that they compress far better.
     `options` are GDAL's creation options, or another `nodata`.
     """
 
@@ -38,12 +37,11 @@ class RasterWriter:
         *,
         bands: int = 1,
         overviews: bool = False,
-        bits: int | None = None,
         progress: Progress = SILENT,
         **options: Any,
     ) -> None:
         self.path, self.grid, self.dtype, self.overviews = path, grid, dtype, overviews
-        self.bits, self.progress = bits, progress
+        self.progress = progress
         profile = {
             "nodata": NODATA[dtype],
             "tiled": True,
@@ -52,7 +50,6 @@ class RasterWriter:
             "interleave": "band",
             "compress": "zstd",
             "zstd_level": 1,
-            "predictor": 1 if bits is None else 2,
             "bigtiff": "if_safer",
         }
         self.dataset = rasterio.open(
@@ -71,10 +68,6 @@ class RasterWriter:
     def write(self, values: np.ndarray, block: Block | None = None, band: int = 1) -> None:
         if values.dtype.kind == "f" and self.dtype != "float32":
             values = np.where(np.isnan(values), self.dataset.nodata, values)
-        if self.bits is not None:
-            last_place = 1 << (23 - self.bits)
-            rounded = values.astype(np.float32, copy=False).view(np.int32) + last_place // 2
-            values = np.bitwise_and(rounded, -last_place, out=rounded).view(np.float32)
         window = Window.from_slices(*block, *self.grid.shape) if block else None
         self.dataset.write(values.astype(self.dtype, copy=False)[np.newaxis], [band], window=window)
 
@@ -137,6 +130,13 @@ def _add_overviews(path: Path, factors: list[int], resampling: Resampling, progr
             progress.check()  # GDAL has no Cancel here, but gives up on a tile that it cannot read
     if failures:
         raise failures[0]
+
+
+def rounded(values: np.ndarray, bits: int) -> np.ndarray:
+    """As float32, to so many of its 23 binary places. With `predictor=2` they then compress far better."""
+    last_place = 1 << (23 - bits)
+    digits = values.astype(np.float32, copy=False).view(np.int32) + last_place // 2
+    return np.bitwise_and(digits, -last_place, out=digits).view(np.float32)
 
 
 def write_derived(path: Path, grid: Grid, tag: str) -> None:

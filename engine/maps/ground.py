@@ -10,7 +10,7 @@ import shapely
 
 from engine.grid import Block
 from engine.inventory import ID
-from engine.io.raster import Raster, read_raster, sample_raster
+from engine.io.raster import Raster, read_dem, sample_raster
 from engine.io.vector import read_vectors
 from engine.modelling.level_ground import falls, margin_for
 from engine.modelling.study_area import ID_BLOCK, Shapes
@@ -29,7 +29,9 @@ def read_falls(project: Project, progress: Progress = SILENT) -> np.ndarray:
 
     def measure(block: Block) -> None:
         wider, beyond = grid.widened(block, margin)
-        found[block] = falls(np.pad(read_raster(dem, wider), beyond, constant_values=np.nan), grid.cell)
+        found[block] = falls(
+            np.pad(read_dem(dem, grid.shape, wider), beyond, constant_values=np.nan), grid.cell
+        )
 
     list(in_threads(measure, grid.blocks(*BLOCK), progress))
     return found

@@ -8,10 +8,11 @@ def warm_up() -> None:
     """Compile the package's kernels, or load them from the cache."""
     import numpy as np
 
-    from engine.modelling.cells import add_looked_up, looked_up
+    from engine.modelling.cells import add_looked_up, copy_runs, looked_up, runs_of
     from engine.modelling.nearness import Tree, nearest_distances
 
     point = np.zeros((1, 1), np.float32)
     Tree.build(point, 1).mark_beyond(point, 1.0, np.zeros(1, bool))
     nearest_distances(point, point, 1)
     add_looked_up(point[0], np.zeros(1, np.uint8), looked_up(point[0], point[0], point[0], 0))
+    copy_runs(point[0], runs_of(point > 0), point[0])

@@ -31,6 +31,8 @@ class Assessment:
     """How far the held-out AUROC falls when each factor is shuffled."""
     importance_noise: np.ndarray
     """Half of its 95% interval, from resampling the regions."""
+    fold_models: dict[int, Model]
+    """The model that lacked each fold."""
 
 
 def assess(
@@ -40,6 +42,7 @@ def assess(
     donors = samples.values[:, np.random.default_rng([seed, 4]).permutation(probes)]
     held_out, ground_held_out = np.empty(len(samples), np.float32), np.empty(len(ground), np.float32)
     shuffled = np.empty((len(samples.factors), len(probes)), np.float32)
+    models: dict[int, Model] = {}
     whole: list[tuple[Model, np.ndarray, np.ndarray]] = []
 
     def examine(fold: int, share: Progress) -> Method:
@@ -47,6 +50,7 @@ def assess(
         if fold == EVERYTHING:
             whole.append((model, model.predict(samples.values, share), model.predict(ground.values, share)))
             return method
+        models[fold] = model
         for table, scores in ((samples, held_out), (ground, ground_held_out)):
             scores[table.fold == fold] = model.predict(table.values[:, table.fold == fold], share)
         own = samples.fold[probes] == fold
@@ -62,7 +66,9 @@ def assess(
     importance = auroc(labels, held_out[probes]) - np.array([auroc(labels, row) for row in shuffled])
     regions, even = samples.fold[probes], np.ones(len(probes))
     noise = np.array([paired_noise(labels, held_out[probes], row, regions, even) for row in shuffled])
-    return Assessment(model, methods, held_out, fitted, ground_held_out, ground_fitted, importance, noise)
+    return Assessment(
+        model, methods, held_out, fitted, ground_held_out, ground_fitted, importance, noise, models
+    )
 
 
 def without_score(
@@ -78,5 +84,5 @@ def without_score(
     importance = np.abs(shuffled - ground_fitted[probes]).mean(axis=1)
     unknown = np.full_like(importance, np.nan)
     return Assessment(
-        model, {EVERYTHING: method}, held_out, fitted, ground_held_out, ground_fitted, importance, unknown
+        model, {EVERYTHING: method}, held_out, fitted, ground_held_out, ground_fitted, importance, unknown, {}
     )

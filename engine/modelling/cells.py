@@ -36,3 +36,18 @@ def add_looked_up(table: np.ndarray, codes: np.ndarray, total: np.ndarray) -> No
     """`table` has an entry for every byte."""
     for cell in range(uint64(len(total))):
         total[cell] += table[codes[cell]]
+
+
+def runs_of(wanted: np.ndarray) -> np.ndarray:
+    """Where each run of wanted cells starts and stops, counted row by row."""
+    return np.flatnonzero(np.diff(wanted.ravel(), prepend=False, append=False)).reshape(-1, 2)
+
+
+@kernel
+def copy_runs(values: np.ndarray, runs: np.ndarray, packed: np.ndarray) -> None:
+    done = 0
+    for run in range(len(runs)):
+        source, target = values[runs[run, 0] : runs[run, 1]], packed[done:]
+        for cell in range(len(source)):
+            target[cell] = source[cell]
+        done += len(source)

@@ -23,17 +23,19 @@ def margin_for(cell: float) -> int:
 
 def falls(heights: np.ndarray, cell: float) -> np.ndarray:
     """The whole degrees by which the ground falls away from each cell. `heights` has `margin_for` cells all round."""
+    from engine.terrain.extremes import extremes  # these load numba
+    from engine.terrain.surface import in_degrees
+
     far, near = margin_for(cell), _radius(BANK, cell)
     own = heights[far:-far, far:-far]
-    gradient = (own - _lowest(heights, far)) / np.float32(far * cell)
+    gradient = (own - extremes(heights, far, lowest=True)) / np.float32(far * cell)
     skip = far - near
     close = heights[skip : heights.shape[0] - skip, skip : heights.shape[1] - skip]
-    lowest = _lowest(close, near)
-    bank = np.fmax(own - lowest, -_lowest(-close, near) - own)
+    bank = np.maximum(own - extremes(close, near, lowest=True), extremes(close, near, lowest=False) - own)
     # A coarse cell at the foot of a slope holds part of that slope. A water surface, which falls nowhere, does not.
     is_bank = (bank >= max(BANK_FALL, near * cell * np.tan(np.radians(BANK_SLOPE)))) & (gradient > 0)
     np.maximum(gradient, bank / np.float32(near * cell), out=gradient, where=is_bank)
-    return np.fmin(np.degrees(np.arctan(gradient)), NO_GROUND).astype(np.uint8)
+    return np.fmin(in_degrees(gradient.astype(np.float32, copy=False)), NO_GROUND).astype(np.uint8)
 
 
 def can_fail(fall: np.ndarray, least_slope: int) -> np.ndarray:
@@ -42,13 +44,3 @@ def can_fail(fall: np.ndarray, least_slope: int) -> np.ndarray:
 
 def _radius(metres: float, cell: float) -> int:
     return max(1, round(metres / cell))
-
-
-def _lowest(heights: np.ndarray, radius: int) -> np.ndarray:
-    """The least height in each square that lies wholly in `heights`, by doubling the stretch that each cell knows."""
-    for _ in range(2):
-        known = 1
-        while step := min(known, 2 * radius + 1 - known):
-            heights, known = np.fmin(heights[:-step], heights[step:]), known + step
-        heights = heights.T
-    return heights

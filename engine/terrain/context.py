@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.kernels import inner, kernel
+from engine.terrain.extremes import extremes
 from engine.terrain.landmasses import SPECK
 
 MEASURES = ("position", "relief", "relative_height", "mean_slope", "roughness")
 
 # Terms in whole multiples of 1 / _UNITS have exact sums, which so do not depend on where a tile begins.
 _UNITS = 2.0**16
-_INFINITY = np.float32(np.inf)
 
 
 def context_by_landmass(
@@ -52,36 +52,13 @@ def context_factors(
     factors, reached = {}, 0
     lowest = highest = heights
     for scale, radius in radii.items():
-        while reached < radius:
-            # Three squares side by side, which touch or overlap, make one up to three times as wide.
-            step = min(2 * reached + 1, radius - reached)
-            lowest, highest = _widened(lowest, step, True), _widened(highest, step, False)
-            reached += step
+        lowest = extremes(lowest, radius, lowest=True, known=reached)
+        highest = extremes(highest, radius, lowest=False, known=reached)
+        reached = radius
         found = np.empty((len(MEASURES), len(rows), heights.shape[1] - 2 * margin), np.float32)
         _measure(heights, slope, lowest, highest, radius, rows, margin, found)
         factors |= {f"{measure}_{scale}": values for measure, values in zip(MEASURES, found, strict=True)}
     return factors
-
-
-@inner
-def _beyond(one: np.float32, other: np.float32, lowest: bool) -> np.float32:
-    """`other` unless `one` lies beyond it, and so never an empty `one`."""
-    return one if (one < other if lowest else one > other) else other
-
-
-@kernel
-def _widened(values: np.ndarray, step: int, lowest: bool) -> np.ndarray:
-    """The lowest or highest of nine cells `step` apart. The result is smaller by `step` on each side."""
-    found = np.empty((values.shape[0] - 2 * step, values.shape[1] - 2 * step), np.float32)
-    line, none = np.empty(values.shape[1], np.float32), _INFINITY if lowest else -_INFINITY
-    middle, right = line[step:], line[2 * step :]
-    for row in range(len(found)):
-        above, level, below, own = values[row], values[row + step], values[row + 2 * step], found[row]
-        for i in range(len(line)):
-            line[i] = _beyond(above[i], _beyond(level[i], _beyond(below[i], none, lowest), lowest), lowest)
-        for i in range(len(own)):
-            own[i] = _beyond(line[i], _beyond(middle[i], right[i], lowest), lowest)
-    return found
 
 
 @inner

@@ -34,6 +34,10 @@ from engine.text import tr
 ARRAYS_FILE, DESCRIPTION_FILE = "model.npz", "model.json"
 FOREST, BLEND = "forest_", "blend_"
 MOST_TREES = 5000
+MOST_KEPT_NODES = 4_000_000
+
+_latest_folds: dict[str, dict[int, Model]] = {}
+"""The folds' models of the latest training, by its item's id. A map usually follows, and need not fit them again."""
 
 
 class ModelSpec(BaseModel):
@@ -121,6 +125,13 @@ class SavedModel:
     def model(self, progress: Progress = SILENT) -> Model:
         return fit(self.method, self.samples, self.description.seed, progress, self._stored())
 
+    def fold_model(self, fold: int, progress: Progress = SILENT) -> Model:
+        """The model that lacked this fold."""
+        if kept := _latest_folds.get(self.arrays.parent.name, {}).pop(fold, None):
+            return kept
+        rest = self.samples.take(self.samples.fold != fold)
+        return fit(self.description.methods[fold], rest, self.description.seed, progress)
+
     def _stored(self) -> Votes | Blend | None:
         if self.samples.kinds is not None:
             return None
@@ -160,6 +171,9 @@ def save(
         arrays |= {BLEND + name: array for name, array in predictor.to_arrays().items()}
     if isinstance(predictor, Votes | Blend) and predictor.forest is not None:
         arrays |= {FOREST + name: array for name, array in predictor.forest.to_arrays().items()}
+        _latest_folds.clear()
+        if len(predictor.forest.nodes) * len(assessment.fold_models) <= MOST_KEPT_NODES:
+            _latest_folds[folder.name] = dict(assessment.fold_models)
     np.savez(folder / ARRAYS_FILE, **arrays)
     (folder / DESCRIPTION_FILE).write_text(description.model_dump_json(indent=1), "utf-8")
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from engine.grid import Block
 from engine.io.derived import DerivedTerrain
-from engine.io.raster import Raster
+from engine.io.raster import Raster, read_raster
 from engine.maps.ground import values_at
+from engine.modelling.cells import copy_runs, looked_up, runs_of
 from engine.modelling.samples import Factor
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
@@ -69,16 +70,17 @@ class FactorStack:
                 groups[path][row] = ""
         return [(source, list(rows), list(rows.values())) for source, rows in groups.items()]
 
-    def read(self, block: Block) -> np.ndarray:
-        """As (factors, rows, columns)."""
-        values = np.empty((len(self.paths), *(span.stop - span.start for span in block)), np.float32)
+    def read(self, block: Block, wanted: np.ndarray) -> np.ndarray:
+        """As (factors, cells), for the `wanted` cells of a block, row by row."""
+        values, runs = np.empty((len(self.paths), np.count_nonzero(wanted)), np.float32), runs_of(wanted)
         for source, rows, names in self._groups:
-            if isinstance(source, DerivedTerrain):
-                source.read(names, block, out=[values[row] for row in rows])
-                continue
-            with Raster(source) as raster:
-                for row in rows:
-                    _recode(raster.read(block, out=values[row]), self.recodings[row])
+            layers = (
+                source.tile(names, block)
+                if isinstance(source, DerivedTerrain)
+                else [read_raster(source, block)] * len(rows)
+            )
+            for row, layer in zip(rows, layers, strict=True):
+                copy_runs(_recode(layer, self.recodings[row]).ravel(), runs, values[row])
         return values
 
     def at(self, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
@@ -129,8 +131,7 @@ def recoding_between(own: Factor, wanted: Factor) -> dict[int, int] | None:
 
 
 def _recode(values: np.ndarray, recoding: dict[int, int] | None) -> np.ndarray:
-    if recoding:
-        old, new = np.array(sorted(recoding.items()), np.float32).T
-        # NaN sorts last, and so stays NaN.
-        np.append(new, np.float32(np.nan)).take(np.searchsorted(old, values), out=values, mode="clip")
-    return values
+    if not recoding:
+        return values
+    old, new = np.array(sorted(recoding.items()), np.float32).T
+    return looked_up(values, old, new, np.nan)

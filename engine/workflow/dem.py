@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def dem_reader(project: Project) -> DemReader:
-    from engine.io.raster import read_raster
+    from engine.io.raster import read_dem
     from engine.terrain.dem_reader import DemReader  # loads numba
 
-    return DemReader(project.grid, partial(read_raster, project.path(project["dem"])))
+    return DemReader(project.grid, partial(read_dem, project.path(project["dem"]), project.grid.shape))

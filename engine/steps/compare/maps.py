@@ -40,9 +40,9 @@ class CodedSlopes:
 
         def code(number: int) -> None:
             mapped = slopes[blocks[number]]
-            codes = bins.apply(data.stack.read(blocks[number]).reshape(len(bins), -1), 1, progress.quiet())
+            codes = bins.apply(data.stack.read(blocks[number], mapped), 1, progress.quiet())
             np.save(folder / f"cells-{number}.npy", mapped)
-            np.save(folder / f"codes-{number}.npy", codes.compress(mapped.ravel(), axis=1))
+            np.save(folder / f"codes-{number}.npy", codes)
 
         list(in_threads(code, range(len(blocks)), progress))
         places = cells_of(data.landslides, grid, data.ground.usable, progress.quiet())

@@ -65,24 +65,19 @@ class ModelRanker:
         self.unseen: dict[int, set[float]] = defaultdict(set)
 
     def __call__(self, block: Block, slopes: np.ndarray) -> Ranking:
-        layers, applicability = self._stack.read(block), self._applicability
+        values, applicability = self._stack.read(block, slopes), self._applicability
         rows, columns, squares = probes_in(self._grid, block, slopes, self._stride)
-        probes, values = layers[:, rows, columns], layers.reshape(len(layers), -1)
-        if not slopes.all():
-            # In place: a second copy of every factor would double the memory.
-            wanted = np.flatnonzero(slopes)
-            for row in values:
-                row[: len(wanted)] = row.take(wanted)
-            values = values[:, : len(wanted)]
+        probes = values[:, np.searchsorted(np.flatnonzero(slopes), rows * slopes.shape[1] + columns)]
         if not self._marks_guesses:
             return Ranking(self._model.predict(values, self._progress))
         beyond = applicability.outside(values, self._progress)
+        strange = values.take(np.flatnonzero(beyond), axis=1)
         with self._lock:
             self.probes.append(probes)
             self.squares.append(squares)
-            for column in applicability.required if beyond.any() else ():
-                odd = values[column, beyond]
-                self.gaps[column] += int(np.isnan(odd).sum())
+            for column in applicability.required:
+                odd = strange[column]
+                self.gaps[column] += np.count_nonzero(np.isnan(odd))
                 if column in applicability.seen:
                     self.unseen[column].update(
                         np.unique(odd[applicability.unseen(column, odd) & ~np.isnan(odd)]).tolist()

@@ -9,7 +9,6 @@ import numpy as np
 
 from engine.grid import Block, Grid
 from engine.io.raster_writer import RasterWriter
-from engine.modelling.learners import fit
 from engine.modelling.validation import EVERYTHING, in_folds
 from engine.progress import Progress
 from engine.training.saved import SavedModel
@@ -39,15 +38,11 @@ def probes_in(
 
 def fold_values(saved: SavedModel, values: np.ndarray, progress: Progress) -> np.ndarray:
     """A row for each of the models that lacked one region."""
-    samples, description = saved.samples, saved.description
 
     def predict(fold: int, share: Progress) -> np.ndarray:
-        rest = samples.take(samples.fold != fold)
-        return fit(description.methods[fold], rest, description.seed, share.part(0, 0.5)).predict(
-            values, share
-        )
+        return saved.fold_model(fold, share.part(0, 0.5)).predict(values, share)
 
-    folds = sorted(set(description.methods) - {EVERYTHING})
+    folds = sorted(set(saved.description.methods) - {EVERYTHING})
     return np.array(list(in_folds(predict, folds, progress)), np.float32)
 
 

@@ -44,11 +44,12 @@ def test_every_factor_is_read_in_full_however_it_is_asked_for(project, dem, monk
     assert [item.name for item in project.of_kind("factor")] == list(FACTORS)
     rows, columns = np.random.default_rng(0).integers(0, 60, (2, 12))
     places, block = grid.centres(np.append(rows, -3), np.append(columns, 5)), np.s_[13:41, 25:66]
+    wanted = ~(dem[block] > 900)
     items = project.of_kind("factor")
     stack = FactorStack.of(project, items, [factor_of(item) for item in items])
-    for item, part, points in zip(items, stack.read(block), stack.at(*places), strict=True):
+    for item, part, points in zip(items, stack.read(block, wanted), stack.at(*places), strict=True):
         values = expected[item.name]
-        np.testing.assert_array_equal(part, values[block], item.name)
+        np.testing.assert_array_equal(part, values[block][wanted], item.name)
         np.testing.assert_array_equal(points, np.append(values[rows, columns], np.nan), item.name)
         with Raster(project.path(item)) as raster:
             np.testing.assert_array_equal(raster.read(), values, item.name)
