@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from engine.errors import Cancelled, ScarplineError
@@ -21,7 +21,7 @@ Done = Callable[[Any], object]
 Failed = Callable[[ScarplineError], object]
 
 _readers = ThreadPoolExecutor(4, "reader")
-RIGHT_OF_WAY_SECONDS = 0.25
+BEAT_MS, RIGHT_OF_WAY_SECONDS = 10, 0.25
 # Fewer new objects than this are not worth hiding from the collector.
 BULK_OBJECTS = 10_000
 
@@ -44,25 +44,33 @@ _relay = cache(_Relay)
 
 
 class _RightOfWay:
-    """Readers pause while the GUI thread handles an event.
+    """Readers pause while the GUI thread is busy, which shows in a timer that is late.
 
     It lets go of the GIL at each call into Qt or the system, and would wait each time for a reader's long call.
     """
 
     def __init__(self) -> None:
-        self._idle, self._woke = threading.Event(), 0.0
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.aboutToBlock.connect(self._idle.set)
-        dispatcher.awake.connect(self._wake)
+        self._beaten, self._last = threading.Condition(), 0.0
+        self._timer = QTimer(QCoreApplication.instance(), interval=BEAT_MS)
+        self._timer.timeout.connect(self._beat)
+
+    def watch(self) -> None:
+        if not self._timer.isActive():
+            self._last = time.monotonic()
+            self._timer.start()
 
     def give(self) -> None:
-        if threading.current_thread() is not threading.main_thread():
-            self._idle.wait(self._woke + RIGHT_OF_WAY_SECONDS - time.monotonic())
+        with self._beaten:
+            late = time.monotonic() - self._last
+            if late > 2 * BEAT_MS / 1000 and threading.current_thread() is not threading.main_thread():
+                self._beaten.wait(RIGHT_OF_WAY_SECONDS - late)
 
-    def _wake(self) -> None:
-        if self._idle.is_set():
-            self._woke = time.monotonic()
-            self._idle.clear()
+    def _beat(self) -> None:
+        with self._beaten:
+            self._last = time.monotonic()
+            self._beaten.notify_all()
+        if not Latest.working:
+            self._timer.stop()
 
 
 _right_of_way = cache(_RightOfWay)
@@ -74,6 +82,7 @@ class _ReaderStop(threading.Event):
     def __init__(self) -> None:
         super().__init__()
         self._way = _right_of_way()
+        self._way.watch()
 
     def is_set(self) -> bool:
         self._way.give()
