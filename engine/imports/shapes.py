@@ -94,9 +94,9 @@ class Reading:
         self.columns = self.columns.model_copy(update=taken)
 
     def _from_table(self, path: Path, table: pd.DataFrame, stated: CRS | None) -> gpd.GeoDataFrame:
-        given = PlaceColumns(self.columns.x or None, self.columns.y or None, self.columns.shape or None)
+        given = PlaceColumns(self.columns.x, self.columns.y, self.columns.shape)
         found = find_places(table, path, DemExtent(self.placer.grid, stated), given)
-        self.note(x=found.x, y=found.y, shape=found.shape)
+        self.note(x=found.x or given.x, y=found.y or given.y, shape=found.shape or given.shape)
         self.placer.progress.notice(words.COORDINATE_COLUMNS(columns=found.name))
         return with_places(table, found, path, self.placer.progress)
 

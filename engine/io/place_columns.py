@@ -62,7 +62,7 @@ class DemExtent:
     def _shares(self, x: np.ndarray, y: np.ndarray) -> list[float]:
         return [
             np.count_nonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
-            / max(np.count_nonzero(np.isfinite(x + y)), 1)
+            / (int(np.isfinite(x + y).sum()) or 1)
             for _, (left, bottom, right, top) in self._boxes
         ]
 
@@ -145,7 +145,8 @@ def _suggested(sample: pd.DataFrame) -> list[PlaceColumns]:
 
 
 def _agrees(columns: PlaceColumns, given: PlaceColumns) -> bool:
-    return given.x in (None, columns.x) and given.y in (None, columns.y)
+    """An empty name rules its kind of column out."""
+    return all(getattr(given, role) in (None, getattr(columns, role) or "") for role in ("x", "y", "shape"))
 
 
 def _can_turn(sample: pd.DataFrame, columns: PlaceColumns) -> bool:

@@ -79,6 +79,7 @@ def test_outlines_in_one_column(hills, tmp_path, form):
     cells = shapely.to_wkt(SQUARES) if form == "WKT" else list(rings)
     pd.DataFrame(PLACES).assign(outline=cells).to_csv(tmp_path / "a.csv", index=False)
     assert_placed(added(hills, tmp_path / "a.csv")[0], SQUARES)
+    assert_placed(added(hills, tmp_path / "a.csv", shape="none")[0])
 
 
 @pytest.mark.parametrize(
