@@ -1,6 +1,8 @@
 """What the frozen program leaves out. `scarpline self-test` shows that it lacks nothing."""
 
 import re
+import tomllib
+from pathlib import Path
 
 PACKAGES_WITH_DATA = ("resources", "rasterio", "pyogrio", "docx")
 # Of Babel's thousand locales: ours, and those that an office is most likely to add. Each needs its parents too.
@@ -67,3 +69,15 @@ def is_used(module: str) -> bool:
 def is_shipped(path: str) -> bool:
     path = path.replace("\\", "/")
     return path.startswith("resources/") or not UNUSED_FILES.search(path)
+
+
+def manual_files(root: Path) -> list[tuple[str, str]]:
+    """Each file of the manual and its folder in the package, without the pages that the wheel leaves out."""
+    wheel = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]["targets"][
+        "wheel"
+    ]
+    return [
+        (str(path), str("resources/manual" / path.parent.relative_to(root / "docs")))
+        for path in sorted((root / "docs").rglob("*.*"))
+        if path.relative_to(root).as_posix() not in wheel["exclude"]
+    ]

@@ -31,7 +31,7 @@ analysis = Analysis(
     ],
     datas=[
         *(file for package in contents.PACKAGES_WITH_DATA for file in collect_data_files(package)),
-        (str(ROOT / "docs"), "resources/manual"),
+        *contents.manual_files(ROOT),
     ],
     runtime_hooks=[str(ROOT / "installer" / "runtime_hook.py")],
     # Loose files pack a third smaller than an archive. On Windows each would meet the virus scanner.

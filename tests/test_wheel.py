@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from tests.files import heights, raster_file
+from tests.manual_pages import MANUAL
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):
@@ -28,7 +29,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     app, manual = map(Path, output(sys.executable, "-c", script).splitlines())
     assert app.is_relative_to(site)
     assert manual.is_relative_to(site)
-    assert (manual / "tutorial.md").exists()
+    assert {page.name for page in manual.glob("*.md")} == {page.name for page in MANUAL}
     assert "The DEM covers" in output(
         site / "bin" / "scarpline", "new", "p", "--dem", raster_file(tmp_path / "a.tif", heights())
     )

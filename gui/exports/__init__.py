@@ -27,8 +27,8 @@ TABS: dict[type[Panel], str] = {
 
 
 def install(ws: Workspace) -> None:
-    ws.wizard.add_tab("export", "sheet", tr("Sheet"))
-    ws.wizard.add_tab("export", "files", tr("Files"))
+    ws.wizard.add_tab("export", "sheet", tr("Sheet"), manual="exports#the-map-sheet")
+    ws.wizard.add_tab("export", "files", tr("Files"), manual="exports#formats")
     for order, (kind, tab) in enumerate(TABS.items()):
         ws.wizard.add("export", partial(kind, ws), tab=tab, order=order)
 

@@ -21,7 +21,9 @@ def install(ws: Workspace) -> None:
     profiles = FactorProfiles(ws.project)
     ws.wizard.add_tab("factors", "classes", tr("Classes"), manual="judgement")
     ws.wizard.add("factors", partial(ClassesPanel, ws, profiles), tab="classes")
-    ws.wizard.add_tab("model", "overlay", tr("Overlay"), manual="judgement", replaces_main=True)
+    ws.wizard.add_tab(
+        "model", "overlay", tr("Overlay"), manual="no-inventory#make-a-weighted-overlay", replaces_main=True
+    )
     ws.wizard.add("model", partial(OverlayPanel, ws, profiles), tab="overlay")
     ws.tree.add_action(
         tr("Classes and histogram"),

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 def install(ws: Workspace) -> None:
     ws.wizard.add("factors", partial(CoveragePanel, ws), order=30)
-    ws.wizard.add_tab("model", "reuse", tr("Reuse"), manual="maps")
+    ws.wizard.add_tab("model", "reuse", tr("Reuse"), manual="share-work#use-a-model-in-another-project")
     ws.wizard.add("model", partial(TrainPanel, ws), order=10)
     ws.wizard.add("model", partial(ApplyPanel, ws), tab="reuse", order=80)
-    ws.wizard.add_tab("map", "test", tr("Test"))
+    ws.wizard.add_tab("map", "test", tr("Test"), manual="zone-a-district#test-the-map")
     ws.wizard.add("map", partial(MapPanel, ws), order=10)
     ws.wizard.add("map", partial(LaterPanel, ws), tab="test", order=30)
     ws.wizard.add("map", partial(CompareMapsPanel, ws), tab="test", order=40)

@@ -25,7 +25,9 @@ class ExposurePanel(StepPanel):
 
 def install(ws: Workspace) -> None:
     ws.wizard.add_tab("map", "reach", tr("Reach"), manual="reach")
-    ws.wizard.add_tab("zoning", "exposure", tr("Exposure"), manual="reach")
+    ws.wizard.add_tab(
+        "zoning", "exposure", tr("Exposure"), manual="zone-a-district#count-the-houses-and-roads"
+    )
     ws.wizard.add(
         "map",
         partial(StepPanel, ws, "reach", button=tr("Map the reach"), on_next=False),

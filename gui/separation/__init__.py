@@ -31,7 +31,9 @@ def install(ws: Workspace) -> None:
     def shows_parts(item: Item | None) -> bool:
         return any(kind.holds(item) for kind in (PARTS, SOURCES, CORRECTIONS, SIGNATURES))
 
-    ws.wizard.add_tab("separation", "examples", tr("Examples"))
+    ws.wizard.add_tab(
+        "separation", "examples", tr("Examples"), manual="make-an-inventory#correct-the-sources"
+    )
     ws.wizard.add("separation", lambda: SplitPanel(ws, inspector))
     ws.wizard.add("separation", lambda: CorrectPanel(ws, inspector), "examples", order=10)
     ws.wizard.add("separation", partial(mapped_sources, ws), "examples", order=20)

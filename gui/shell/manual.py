@@ -24,15 +24,17 @@ from gui import theme
 from gui.widgets import column, for_font, icon_button, resize_on_screen, row
 from resources import manual_folder
 
-# Other pages, such as those for programmers, follow in the order of their names.
-ORDER = (
-    "index", "tutorial", "window", "inputs", "inventory", "map-by-eye",
-    "detection", "movement", "separation", "terrain", "models",
-    "judgement", "study", "maps", "reach", "zoning", "site", "exports", "example", "installing", "reference",
-    "glossary", "languages",
-    "performance", "project-format", "architecture", "window-architecture",
-)  # fmt: skip
 PAGE = Qt.ItemDataRole.UserRole
+
+
+def contents() -> dict[str, list[str]]:
+    """The groups of the index, and the names of their pages."""
+    _, *groups = (manual_folder() / "index.md").read_text("utf-8").split("\n## ")
+    return {group.partition("\n")[0]: re.findall(r"\]\(([\w-]+)\.md\)", group) for group in groups}
+
+
+def anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QWidget):
@@ -40,18 +42,15 @@ class Manual(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle(tr("Scarpline manual"))
         resize_on_screen(self, QSize(1000, 660))
-        paths = sorted(
-            manual_folder().glob("*.md"), key=lambda path: ((*ORDER, path.stem).index(path.stem), path.stem)
-        )
-        self._texts = {path.stem: _in_readers_language(path) for path in paths}
+        self._texts: dict[str, str] = {}
+        self._entries: dict[str, QListWidgetItem] = {}
         self.page = ""
         self._visited: list[str] = []
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
         self.pages = QListWidget()
-        for name, text in self._texts.items():
-            QListWidgetItem(text.partition("\n")[0].lstrip("# "), self.pages).setData(PAGE, name)
+        self._groups = [self._add_group(title, names) for title, names in contents().items()]
         self.pages.currentItemChanged.connect(self._chosen)
         self.browser = QTextBrowser(openLinks=False)
         self.browser.setProperty("role", "plain")
@@ -74,17 +73,28 @@ class Manual(QWidget):
         self.browser.setFocus()
         theme.theme_changed().connect(self._render)
 
-    def open_page(self, name: str, anchor: str = "") -> None:
+    def _add_group(self, title: str, names: list[str]) -> tuple[QListWidgetItem, list[str]]:
+        heading, bold = QListWidgetItem(title, self.pages), self.pages.font()
+        bold.setBold(True)
+        heading.setFont(bold)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+        heading.setSizeHint(QSize(0, 2 * self.fontMetrics().height()))
+        for name in names:
+            text = self._texts[name] = _in_readers_language(manual_folder() / f"{name}.md")
+            self._entries[name] = QListWidgetItem("   " + text.partition("\n")[0].lstrip("# "), self.pages)
+            self._entries[name].setData(PAGE, name)
+        return heading, names
+
+    def open_page(self, address: str) -> None:
+        """A page's name, or `name#heading`. An unknown one gives the first page."""
+        name, _, anchor = address.partition("#")
         self.show()
         self.raise_()
         self.activateWindow()
-        if self._texts:
-            self.pages.setCurrentRow(list(self._texts).index(name) if name in self._texts else 0)
+        self.pages.setCurrentItem(self._entries.get(name) or next(iter(self._entries.values())))
         for block in self._blocks() if anchor else ():
-            if (
-                block.blockFormat().headingLevel()
-                and re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-") == anchor
-            ):
+            if block.blockFormat().headingLevel() and anchor_of(block.text()) == anchor:
                 top = self.browser.document().documentLayout().blockBoundingRect(block).top()
                 self.browser.verticalScrollBar().setValue(round(top) - 12)
                 break
@@ -105,15 +115,17 @@ class Manual(QWidget):
         """Only links within the manual lead anywhere: the program never uses the network."""
         name = Path(link.path()).stem or self.page
         if link.isRelative() and name in self._texts:
-            self.open_page(name, link.fragment())
+            self.open_page(f"{name}#{link.fragment()}")
 
     def _narrow(self, words: str) -> None:
-        holding = [words.casefold() in text.casefold() for text in self._texts.values()]
-        for index, holds in enumerate(holding):
-            self.pages.item(index).setHidden(not holds)
+        holding = [name for name, text in self._texts.items() if words.casefold() in text.casefold()]
+        for name, entry in self._entries.items():
+            entry.setHidden(name not in holding)
+        for heading, names in self._groups:
+            heading.setHidden(set(names).isdisjoint(holding))
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)
-        if any(holding) and not holding[self.pages.currentRow()]:
-            self.pages.setCurrentRow(holding.index(True))
+        if holding and self.page not in holding:
+            self.pages.setCurrentItem(self._entries[holding[0]])
         else:
             self._find_next()
 

@@ -17,7 +17,7 @@ def install(ws: Workspace) -> None:
     def show(*_: object) -> None:
         ws.wizard.go("map", "why")
 
-    ws.wizard.add_tab("map", "why", tr("Why"), manual="site")
+    ws.wizard.add_tab("map", "why", tr("Why"), manual="answer-for-a-site")
     ws.wizard.add("map", partial(SitePanel, ws), tab="why", order=20)
     ws.tree.add_action(tr("Explain a cell"), show, when=MAP.holds)
     ws.tree.add_action(tr("Is this plot safe?"), show, when=ZONING.holds)

@@ -29,13 +29,13 @@ class PageSpec:
 
 PATH = (
     PageSpec("area", msg("Study area"), msg("Area"), "inputs", DEM),
-    PageSpec("inventory", msg("Inventory"), msg("Import"), "inventory", INVENTORY),
+    PageSpec("inventory", msg("Inventory"), msg("Import"), "make-an-inventory", INVENTORY),
     PageSpec("separation", msg("Source and runout"), msg("Split"), "separation", PARTS),
     PageSpec("factors", msg("Factors"), msg("Factors"), "terrain", STREAMS),
     PageSpec("model", msg("Model"), msg("Train"), "models", MODEL),
     PageSpec("map", msg("Map"), msg("Map"), "maps", MAP),
     PageSpec("zoning", msg("Zoning"), msg("Zones"), "zoning", ZONING),
-    PageSpec("export", msg("Export"), msg("Export"), "exports", None),
+    PageSpec("export", msg("Export"), msg("Export"), "zone-a-district#make-the-documents", None),
 )
 STUDIES = (
     PageSpec("separation-study", msg("Study of source and runout"), msg("Study"), "separation", None),

@@ -10,5 +10,5 @@ from gui.zoning.panel import ZoningPanel
 
 def install(ws: Workspace) -> None:
     ws.wizard.add("zoning", partial(ZoningPanel, ws))
-    ws.wizard.add_tab("zoning", "overrides", tr("Overrides"))
+    ws.wizard.add_tab("zoning", "overrides", tr("Overrides"), manual="zone-a-district#adjust-the-zones")
     ws.wizard.add("zoning", partial(OverridesPanel, ws), tab="overrides")

@@ -199,7 +199,7 @@ def test_the_dialog_writes_the_file_to_start_from(few, window):
 def test_the_manual_shows_a_translated_page(few, window, tmp_path, monkeypatch):
     (tmp_path / "docs" / "es").mkdir(parents=True)
     for name, text in {
-        "index": "# Manual",
+        "index": "# Manual\n## Start\n[Tutorial](tutorial.md)",
         "tutorial": "# Tutorial",
         "es/tutorial": "# Guía\n[a](../index.md)",
     }.items():

@@ -14,10 +14,12 @@ from engine.example import project as example
 from engine.project import Project
 from gui import dialogs
 from gui.shell import notices
+from gui.shell.manual import contents
 from gui.wizard.page import PAGES
 from resources import manual_folder
 from tests.gui.driving import click, cut_off, press, settle, texts, wait_until
 from tests.gui.test_jobs import until_stopped
+from tests.manual_pages import anchors
 
 START = """
 import sys
@@ -128,8 +130,13 @@ def test_f1_opens_the_manual_at_the_current_step(ws, window):
     assert manual.isVisible() and manual.browser.toPlainText().startswith(heading.lstrip("# "))
     manual.browser.anchorClicked.emit(QUrl("window.md#keys"))
     assert manual.page == "window" and manual.browser.verticalScrollBar().value() > 0
-    QTest.keyClicks(manual.search, "import-linter")
-    assert manual.browser.textCursor().selectedText() == "import-linter"
+    QTest.keyClicks(manual.search, "eigenvector")
+    assert manual.page == "judgement" and manual.browser.textCursor().selectedText() == "eigenvector"
+    entries = map(manual.pages.item, range(manual.pages.count()))
+    assert [one.text().strip() for one in entries if not one.isHidden()][:2] == [
+        "Reference",
+        "Classes and overlays",
+    ]
 
 
 @pytest.fixture(params=[1.0, 1.2], ids=["usual font", "wider font"])
@@ -162,7 +169,9 @@ def test_every_page_fits_a_small_screen_and_has_its_page_in_the_manual(font, ws,
             assert not cut_off(ws), tab
             pages.add(ws.wizard.manual)
     assert window.minimumSizeHint().width() <= 1024 and window.minimumSizeHint().height() <= 600
-    assert pages <= {path.stem for path in manual_folder().glob("*.md")}
+    for name, _, anchor in (page.partition("#") for page in pages):
+        assert not anchor or anchor in anchors(manual_folder() / f"{name}.md")
+        assert any(name in names for names in contents().values())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides the system's fonts through fontconfig")
