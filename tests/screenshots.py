@@ -1,4 +1,7 @@
-"""Follow the tutorial in the real window, and save the manual's pictures: `python -m tests.screenshots [LANGUAGE ...]`."""
+"""Follow the tutorial in the real window, and save the manual's pictures.
+
+python -m tests.screenshots [LANGUAGE ...]
+"""
 
 import os
 import sys
@@ -41,11 +44,15 @@ def save_window(ws, path):
 
 
 def save_pages(ws, document, count, width, path):
-    """The document's first pages, side by side."""
+    """The document's first pages, side by side, without the empty paper at their foot."""
     [file] = export(ws.project, document, ws.project.folder.parent / f"{document}.pdf")
     with pypdfium2.PdfDocument(file) as pdf:
         pages = [pdf[n].render(width / count / pdf[n].get_width()).to_pil() for n in range(count)]
-    pages = [ImageOps.expand(page, 1, "grey") for page in pages]
+    _, margin, _, _ = ImageOps.invert(pages[0]).getbbox()
+    foot = margin + max(ImageOps.invert(page).getbbox()[3] for page in pages)
+    pages = [
+        ImageOps.expand(page.crop((0, 0, page.width, min(foot, page.height))), 1, "grey") for page in pages
+    ]
     picture = Image.new("RGB", (count * pages[0].width, pages[0].height))
     for n, page in enumerate(pages):
         picture.paste(page, (n * page.width, 0))
@@ -64,6 +71,13 @@ def run(ws, page, tab=MAIN_TAB):
     step.run()
     settle(ws)
     assert step.result(), f"{page} gave no result"
+
+
+def show_alone(ws, name):
+    for _, item, layer in ws.canvas.layers.shown():
+        ws.canvas.layers.set_visible(item.name, False, layer.file)
+    ws.session.select(None)
+    ws.session.show(name)
 
 
 def zoom_to_middle(ws):
@@ -95,13 +109,12 @@ def tutorial(ws, folder):
 
 def other_pages(ws, folder):
     save_pages(ws, "sheet", 1, 1000, folder / "sheet.jpg")
-    ws.session.show(ws.session.latest(PARTS.name).name)
+    show_alone(ws, ws.session.latest(PARTS.name).name)
     click(panel(ws, "separation", CorrectPanel, "examples").next_button)
     settle(ws)
     ws.results.open_tab("long-profile")
     save_window(ws, folder / "separation.jpg")
-    ws.session.select(None)
-    ws.session.show("after")
+    show_alone(ws, "after")
     detect = panel(ws, "inventory", DetectPanel, "detect")
     zoom_to_middle(ws)
     detect.previewing.setChecked(True)
