@@ -139,6 +139,8 @@ class Manual(QWidget):
         return [document.findBlockByNumber(number) for number in range(document.blockCount())]
 
     def _render(self) -> None:
+        for heading, _ in self._groups:
+            heading.setForeground(QColor(theme.colours().muted))
         document, features = self.browser.document(), QTextDocument.MarkdownFeature
         document.setMarkdown(
             self._texts.get(self.page, ""), features.MarkdownDialectGitHub | features.MarkdownNoHTML
