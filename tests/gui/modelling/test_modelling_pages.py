@@ -20,7 +20,7 @@ from gui.site.panel import SitePanel
 from main import main
 from tests.engine.exports.reading import pdf_pages
 from tests.engine.steps.modelling.helpers import add_cells, outlines, train
-from tests.gui.driving import click_map, panel, press, settle, texts
+from tests.gui.driving import accept_preview, click_map, panel, press, settle, texts
 
 
 @pytest.fixture(scope="module")
@@ -162,9 +162,10 @@ def test_landslides_added_in_the_test_tab_can_fail_the_map_in_every_document(map
     assert "Do not base decisions on this map" not in texts(mapped.results)
     page = panel(mapped, "map", LaterPanel, "test")
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [later])
-    for action in ("Add file", "Test"):
-        press(page, action)
-        settle(mapped)
+    press(page, "Add file")
+    accept_preview(page.adding)
+    press(page, "Test")
+    settle(mapped)
     shown = [mapped.canvas.layers.is_visible(name) for name in ("susceptibility", "test", "later")]
     assert shown == [True, True, False]
     mapped.session.show("susceptibility")
