@@ -46,9 +46,13 @@ class Turns(QObject):
                 task.attempt()
             ended.set()
 
+        def deliver(_: object) -> None:
+            worker.deleteLater()
+            self._deliver(task)
+
         self._slow = task, ended
         worker = Latest(self)  # One of its own, so that it begins without waiting for this thread.
-        worker.run(attempt, lambda _: (worker.deleteLater(), self._deliver(task)))
+        worker.run(attempt, deliver)
         self.slow_work_began.emit()
 
     def finish(self) -> None:
