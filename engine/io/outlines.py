@@ -8,7 +8,8 @@ import shapely
 from engine.grid import Grid
 from engine.kernels import kernel
 
-_UNSEEN, _MASKED = -1, -2
+_MASKED = -2
+_UNSEEN = _MASKED + 1
 
 
 class Rings(NamedTuple):
@@ -24,11 +25,18 @@ class Rings(NamedTuple):
 
 def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
-    patches = np.pad(np.where(mask, np.int32(_UNSEEN), np.int32(_MASKED)), 1, constant_values=_MASKED)
-    codes = np.pad(codes.astype(np.int32), 1).ravel()
+    patches = np.full(np.add(mask.shape, 2), _MASKED, np.int32)
+    patches[1:-1, 1:-1] += mask
+    codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
     corners, ring_ends, patch_ends, seeds = _trace(codes, patches.ravel(), patches.shape[1])
-    places = np.column_stack(np.divmod(corners, patches.shape[1])) - 1
-    return Rings(places, np.append(0, ring_ends), np.append(0, patch_ends), codes[seeds], patches[1:-1, 1:-1])
+    places = np.column_stack(np.divmod(corners.astype(np.int32), patches.shape[1])) - 1
+    return Rings(
+        places,
+        np.append(0, ring_ends),
+        np.append(0, patch_ends),
+        codes[seeds].astype(np.int32),
+        patches[1:-1, 1:-1],
+    )
 
 
 def polygons(rings: Rings, grid: Grid) -> np.ndarray:
@@ -45,14 +53,15 @@ def outlines(codes: np.ndarray, mask: np.ndarray, grid: Grid) -> tuple[np.ndarra
 
 
 def warm_up() -> None:
-    outlines(np.ones((1, 1)), np.ones((1, 1), bool), Grid(0, 0, 1, 1, 1))
+    for dtype in (np.uint8, np.int32):
+        outlines(np.ones((1, 1), dtype), np.ones((1, 1), bool), Grid(0, 0, 1, 1, 1))
 
 
 @kernel
 def _trace(codes: np.ndarray, patches: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
     """A corner is numbered as the cell below and to the right of it."""
     corners, ring_ends, patch_ends, seeds = [0][:0], [0][:0], [0][:0], [0][:0]
-    members, walked = np.empty(codes.size, np.int64), np.zeros(codes.size, np.bool_)
+    members, walked = np.empty(codes.size, np.int32), np.zeros(codes.size, np.bool_)
     # Walking south, east, north and west with the patch on the left: the step, and where each side begins.
     steps, starts = (width, 1, -width, -1), (0, width, width + 1, 1)
     for seed in range(codes.size):
@@ -71,7 +80,7 @@ def _trace(codes: np.ndarray, patches: np.ndarray, width: int) -> tuple[np.ndarr
         for first in members[:count]:
             if walked[first] or patches[first - 1] == patch:
                 continue
-            cell, heading, begun = first, 0, len(corners)
+            cell, heading, begun = np.int64(first), 0, len(corners)
             while heading or not walked[cell]:
                 walked[cell] |= heading == 0
                 ahead, right, was = cell + steps[heading], (heading + 3) % 4, heading

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import rasterio
@@ -37,6 +37,7 @@ class Raster:
     """
 
     derivation: DerivedFactor | None = None
+    _options: ClassVar[dict[str, str]] = {}
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
@@ -46,7 +47,7 @@ class Raster:
     def _open(self) -> rasterio.DatasetReader:
         """Blind to sidecars, since one of those, like a tag for overviews, could name any file on this machine."""
         with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR"):
-            dataset = rasterio.open(self.path, driver="GTiff")
+            dataset = rasterio.open(self.path, driver="GTiff", **self._options)
         if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS"):
             dataset.close()
             raise RasterioError("it names another file")
@@ -194,6 +195,12 @@ class UserRaster(Raster):
         return tr("Copy it again, or choose a GeoTIFF, ASCII grid, IMG, HGT, SAGA grid or VRT file.")
 
 
+class _Cells(Raster):
+    """Without its place on Earth, which takes most of the time to open it."""
+
+    _options: ClassVar[dict[str, str]] = {"GEOREF_SOURCES": "NONE"}
+
+
 def _grid_of(dataset: rasterio.DatasetReader) -> Grid:
     transform, crs, (height, width) = dataset.transform, dataset.crs, dataset.shape
     return Grid(transform.c, transform.f, transform.a, width, height, crs.to_wkt() if crs else None)
@@ -231,15 +238,18 @@ def _dem_tile(
 
 
 def _read_stored(path: Path, shape: tuple[int, int], block: Block) -> np.ndarray:
-    with Raster(path) as raster, raster.read_errors():
+    with _Cells(path) as raster, raster.read_errors():
         if raster.derivation or raster.dataset.shape != shape:
             raise RasterioError("no factor is derived from such a file")
         return raster.read(block)
 
 
 def read_raster(path: Path, block: Block | None = None, band: int = 1) -> np.ndarray:
+    with _Cells(path) as cells:
+        if not cells.derivation:
+            return cells.read(block, band)
     with Raster(path) as raster:
-        return raster.read(block, band)
+        return raster.read(block)
 
 
 def read_whole(path: Path, progress: Progress) -> np.ndarray:

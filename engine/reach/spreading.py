@@ -6,16 +6,17 @@ is the way that it has left. Where flows meet, a cell keeps the larger of each, 
 however many sources there are.
 """
 
-import heapq
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numba import uint64
 
-from engine.kernels import kernel
+from engine.kernels import inner, kernel
 from engine.progress import SILENT, Progress
 from engine.reach.rule import GRADES, HIGH, Rule
-from engine.terrain.flow import drain
-from engine.terrain.frame import CHUNK, neighbour_steps
+from engine.terrain.flow import LOWEST_BIT, drain
+from engine.terrain.frame import CHUNK, neighbour_steps, spans
 from engine.terrain.paths import END
 
 # Head is stored this much higher, so that 0 can mean that no debris has come.
@@ -24,19 +25,29 @@ _AT_REST = 1.0
 _FIRST_LEEWAY = 1.001
 _LENGTHS = np.array([1, 2**0.5] * 4)
 _SINES = np.sin(np.radians([0, 45, 90, 90, 90, 90, 90, 45]))
+_CELL = 0xFFFFFFFF
+# Above its direction, a cell's entry in `steepest` has a bit for each rule of which it is a source.
+_DIRECTION, _SOURCE = 15, 16
+_STARTED, _WAITING, _TAKEN = range(3)
+FIRST_SLOTS = 1024
 
 
 class Hillsides:
-    """A DEM made ready for any number of runs, one at a time. Cells go by the numbers of `number`."""
+    """A DEM made ready for any number of runs, one at a time and until one is cancelled.
+
+    Cells go by the numbers of `number`. Only those that debris is about to pass have budgets, each in a slot.
+    """
 
     def __init__(self, dem: np.ndarray, cell: float, progress: Progress = SILENT) -> None:
-        drainage = drain(dem, progress)
         self.cell, self.valid = cell, ~np.isnan(dem)
+        drainage = drain(dem, progress, counts=False)
         self.heights = drainage.surface.ravel()
         self._shape = drainage.surface.shape
         self._turn, self._steepest = drainage.turn.ravel(), drainage.steepest.ravel()
         self._steps = neighbour_steps(self._shape[1])
-        self._budgets = np.zeros((len(self.heights), 3), np.float32)
+        self._budgets = np.zeros((FIRST_SLOTS, len(GRADES), 3), np.float32)
+        self._slots, self._front = np.arange(FIRST_SLOTS), np.empty(FIRST_SLOTS, np.int64)
+        self._passed = np.empty(CHUNK, np.int32), np.empty(CHUNK, np.uint8)
 
     def number(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Numbers for those of the cells that have a height."""
@@ -54,19 +65,9 @@ class Hillsides:
 
     def reach(self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT) -> np.ndarray:
         """The cells that debris from `sources` passes, the sources among them."""
-        starts = np.sort(self._turn[sources].astype(np.int64) << 32 | sources)
-        loss, gain = math.tan(math.radians(rule.angle)) * self.cell, math.tan(math.radians(rule.spread))
-        ground = self.heights, self._turn, self._steepest, self._steps
-        front, started, passed = np.empty(0, np.int64), 0, [np.empty(0, np.int32)]
-        self._budgets[sources] = _AT_REST, _FIRST_LEEWAY, (rule.length or np.inf) / self.cell
-        while started < len(starts) or len(front):
-            progress.update(started / len(starts))
-            cells, front, started = _descend(*ground, self._budgets, starts, started, front, loss, gain)
-            passed.append(cells)
-        for cells in passed:
-            progress.check()
-            self._budgets[:, 0][cells] = 0
-        return np.concatenate(passed)
+        self._steepest[sources] |= _SOURCE
+        starts = self._turn[sources].astype(np.int64) << 32 | sources
+        return np.concatenate([cells.copy() for cells, _ in self._follow(starts, [rule], progress)])
 
     def graded(
         self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT, worst: np.ndarray | None = None
@@ -75,13 +76,48 @@ class Hillsides:
 
         Where some of them are marked as the `worst`, only those give the high grade.
         """
+        marks = self._steepest.reshape(self._shape)
+        for first, last in progress.quiet().each(spans(0, len(sources), 256)):
+            for bit, grade in enumerate(GRADES):
+                own = (worst if grade == HIGH and worst is not None else sources)[first:last] & self.valid[
+                    first:last
+                ]
+                marks[first + 1 : last + 1, 1:-1] |= own * np.uint8(_SOURCE << bit)
+        starts = np.empty(np.count_nonzero(self._steepest >= _SOURCE), np.int64)
+        _list_starts(self._steepest, self._turn, starts)
         grades = np.zeros(self._shape, np.uint8)
-        for grade in GRADES:
-            starts = worst if grade == HIGH and worst is not None else sources
-            numbers = np.flatnonzero(np.pad(starts & self.valid, 1))
-            share = progress.part((grade - 1) / len(GRADES), grade / len(GRADES))
-            grades.ravel()[self.reach(numbers, rule.at_grade(grade), share)] = grade
-        return grades[1:-1, 1:-1] * self.valid
+        for cells, last_rule in self._follow(starts, [rule.at_grade(grade) for grade in GRADES], progress):
+            grades.ravel()[cells] = last_rule + GRADES[0]
+        found = grades[1:-1, 1:-1]
+        return np.multiply(found, self.valid, out=found)
+
+    def _follow(
+        self, starts: np.ndarray, rules: Sequence[Rule], progress: Progress
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Chunks of the cells that debris passes, and for each the last of the `rules` by which it does."""
+        starts.sort()
+        terms = np.array(
+            [
+                (
+                    math.tan(math.radians(angle)) * self.cell,
+                    math.tan(math.radians(spread)),
+                    (length or np.inf) / self.cell,
+                )
+                for angle, spread, length in rules
+            ]
+        )
+        ground, state = (self.heights, self._turn, self._steepest, self._steps), np.zeros(3, np.int64)
+        while True:
+            progress.update(state[_STARTED] / (len(starts) or 1))
+            if state[_TAKEN] + 8 >= (size := len(self._slots)):
+                self._budgets = np.concatenate([self._budgets, np.zeros_like(self._budgets)])
+                self._slots, self._front = np.r_[self._slots, size : 2 * size], np.tile(self._front, 2)
+            count = _descend(
+                *ground, terms, starts, self._budgets, self._slots, self._front, state, *self._passed
+            )
+            yield self._passed[0][:count], self._passed[1][:count]
+            if state[_STARTED] == len(starts) and not state[_WAITING]:
+                return
 
 
 @kernel
@@ -94,53 +130,110 @@ def _farthest(z: np.ndarray, width: int, source: np.ndarray, cells: np.ndarray) 
 
 
 @kernel
+def _list_starts(steepest: np.ndarray, turn: np.ndarray, starts: np.ndarray) -> None:
+    count = 0
+    for cell in range(len(steepest)):
+        if steepest[cell] >= _SOURCE:
+            starts[count] = np.int64(turn[cell]) << 32 | cell
+            count += 1
+
+
+@inner
+def _push(heap: np.ndarray, size: int, key: int) -> None:
+    while size and heap[uint64((size - 1) >> 1)] > key:
+        heap[uint64(size)] = heap[uint64((size - 1) >> 1)]
+        size = (size - 1) >> 1
+    heap[uint64(size)] = key
+
+
+@inner
+def _drop_first(heap: np.ndarray, size: int) -> None:
+    """`size` is what the heap will hold afterwards."""
+    gap = 0
+    while 2 * gap + 1 < size:
+        child = 2 * gap + 1
+        child += heap[uint64(child + 1)] < heap[uint64(child)]
+        if child == size:
+            break
+        heap[uint64(gap)], gap = heap[uint64(child)], child
+    _push(heap, gap, heap[uint64(size)])
+
+
+@kernel
 def _descend(
     z: np.ndarray,
     turn: np.ndarray,
     steepest: np.ndarray,
     steps: np.ndarray,
-    budgets: np.ndarray,
+    rules: np.ndarray,
     starts: np.ndarray,
-    started: int,
-    waiting: np.ndarray,
-    loss: float,
-    gain: float,
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Visit a chunk of cells in the order of their turns. `starts` and `waiting` hold turn << 32 | cell."""
-    front = [key for key in waiting]  # noqa: C416 (numba infers the type from this form)
-    passed = [np.int32(0) for _ in range(0)]
-    while len(passed) < CHUNK:
-        if started < len(starts) and (len(front) == 0 or starts[started] < front[0]):
-            here = starts[started] & 0xFFFFFFFF
+    budgets: np.ndarray,
+    slots: np.ndarray,
+    front: np.ndarray,
+    state: np.ndarray,
+    passed: np.ndarray,
+    last_rule: np.ndarray,
+) -> int:
+    """Visit a chunk of cells in the order of their turns. `starts` and the heap `front` hold turn << 32 | cell.
+
+    While a cell has a slot, its `turn` is the complement of that slot's number. The free `slots` come last.
+    """
+    started, waiting, taken = state[_STARTED], state[_WAITING], state[_TAKEN]
+    own, count = np.empty((len(rules), 3), np.float32), 0
+    while count < len(passed) and taken + 8 < len(slots):
+        if started < len(starts) and (waiting == 0 or starts[started] < front[0]):
+            key = starts[started]
             started += 1
-        elif len(front):
-            here = heapq.heappop(front) & 0xFFFFFFFF
+        elif waiting:
+            key, waiting = front[0], waiting - 1
+            _drop_first(front, waiting)
         else:
             break
-        passed.append(np.int32(here))
-        down = np.int64(steepest[here])
+        here = uint64(key & _CELL)
+        down, sources, slot = np.int64(steepest[here] & _DIRECTION), steepest[here], ~np.int64(turn[here])
+        steepest[here], turn[here] = down, key >> 32
+        for rule in range(len(rules)):
+            head = leeway = run = 0.0
+            if sources & _SOURCE << rule:
+                head, leeway, run = _AT_REST, _FIRST_LEEWAY, rules[rule, 2]
+            if slot >= 0:
+                came = budgets[uint64(slot), rule]
+                head, leeway, run = max(head, came[0]), max(leeway, came[1]), max(run, came[2])
+                came[0] = came[1] = came[2] = 0
+            own[rule, 0], own[rule, 1], own[rule, 2] = head, leeway, run
+            last_rule[count] = rule if head else last_rule[count]
+        if slot >= 0:
+            taken -= 1
+            slots[uint64(taken)] = slot
+        passed[count] = here
+        count += 1
         if down == END:
             continue
-        fall = (z[here] - z[here + steps[down]]) / _LENGTHS[down]
+        fall, lower = (z[here] - z[uint64(np.int64(here) + steps[down])]) / _LENGTHS[down], 0
         for k in range(8):
-            there = here + steps[k]
+            lower |= (z[uint64(np.int64(here) + steps[k])] <= z[here]) << k
+        while lower:
+            k, lower = LOWEST_BIT[uint64(lower)], lower & lower - 1
+            there = uint64(np.int64(here) + steps[k])
             drop = z[here] - z[there]
-            head = budgets[here, 0] + drop - loss * _LENGTHS[k]
-            if not (
-                head >= _AT_REST and (drop > 0 or (drop == 0 and fall == 0 and turn[there] > turn[here]))
-            ):
+            if drop == 0 and (fall != 0 or 0 <= turn[there] < turn[here]):
                 continue
             aside = (
                 np.sqrt(max(1 - (drop / _LENGTHS[k] / fall) ** 2, 0.0)) if fall else _SINES[(k - down) & 7]
             )
-            leeway = budgets[here, 1] + (gain - (aside if k != down else 0.0)) * _LENGTHS[k]
-            run = budgets[here, 2] - _LENGTHS[k]
-            if leeway < 0 or run < 0:
-                continue
-            if budgets[there, 0] == 0:
-                heapq.heappush(front, np.int64(turn[there]) << 32 | there)
-                budgets[there, 1] = budgets[there, 2] = 0
-            budgets[there, 0] = max(budgets[there, 0], head)
-            budgets[there, 1] = max(budgets[there, 1], leeway)
-            budgets[there, 2] = max(budgets[there, 2], run)
-    return np.array(passed), np.array(front), started
+            for rule in range(len(rules)):
+                head = own[rule, 0] + drop - rules[rule, 0] * _LENGTHS[k]
+                leeway = own[rule, 1] + (rules[rule, 1] - (aside if k != down else 0.0)) * _LENGTHS[k]
+                run = own[rule, 2] - _LENGTHS[k]
+                if not ((own[rule, 0] > 0) & (head >= _AT_REST) & (leeway >= 0) & (run >= 0)):
+                    continue
+                if turn[there] >= 0:
+                    if steepest[there] < _SOURCE:
+                        _push(front, waiting, np.int64(turn[there]) << 32 | np.int64(there))
+                        waiting += 1
+                    turn[there] = ~slots[uint64(taken)]
+                    taken += 1
+                kept = budgets[uint64(~np.int64(turn[there])), rule]
+                kept[0], kept[1], kept[2] = max(kept[0], head), max(kept[1], leeway), max(kept[2], run)
+    state[_STARTED], state[_WAITING], state[_TAKEN] = started, waiting, taken
+    return count

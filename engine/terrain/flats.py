@@ -25,28 +25,32 @@ def drain_flats(
     for first, last in progress.part(0, 0.2).each(spans(0, len(flats))):
         _find_rims(z, steps, is_flat, flats[first:last], receivers, on_bank[first:last])
     outlets = flats[receivers[flats] > 0]
-    from_bank, _ = _distances(flats[on_bank], is_flat.copy(), steps, progress.part(0.2, 0.5))
-    from_outlet, order = _distances(outlets, is_flat, steps, progress.part(0.5, 0.8))
-    relief = full(len(z), _OFF_FLAT, np.float32, progress)
+    # One grid holds both distances in turn, and then the relief.
+    relief = full(len(z), 0, np.float32, progress)
+    order = _distances(outlets, is_flat, steps, relief, progress.part(0.2, 0.5))
+    from_outlet, relief[order], is_flat[order] = relief[order], 0, True
+    _distances(flats[on_bank], is_flat, steps, relief, progress.part(0.5, 0.8))
+    from_bank = relief[order]
+    del is_flat
+    relief.fill(_OFF_FLAT)
     for first, last in progress.part(0.8, 0.9).each(spans(0, len(order))):
-        _shape_relief(order[first:last], steps, from_outlet, from_bank, relief)
+        _shape_relief(order[first:last], steps, from_outlet[first:last], from_bank[first:last], relief)
     for first, last in progress.part(0.9, 1).each(spans(0, len(flats))):
         _point_down_relief(flats[first:last], steps, relief, receivers)
     return relief
 
 
 def _distances(
-    seeds: np.ndarray, waiting: np.ndarray, steps: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Distance through `waiting` cells, 1 at the seeds and 0 where unreached, and the order of arrival."""
-    distance = full(len(waiting), 0, np.float32, progress)
+    seeds: np.ndarray, waiting: np.ndarray, steps: np.ndarray, distance: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Set the `distance` through `waiting` cells, from 1 at the seeds. Returns the order of arrival."""
     queue = np.empty(np.count_nonzero(waiting), np.int32)
     queue[: len(seeds)], distance[seeds], waiting[seeds] = seeds, 1, False
     head, tail = 0, len(seeds)
     while head < tail:
         progress.update(head / len(queue))
         head, tail = _advance_front(queue, head, tail, steps, waiting, distance)
-    return distance, queue[:tail]
+    return queue[:tail]
 
 
 @kernel
@@ -106,9 +110,9 @@ def _advance_front(
 def _shape_relief(
     order: np.ndarray, steps: np.ndarray, from_outlet: np.ndarray, from_bank: np.ndarray, relief: np.ndarray
 ) -> None:
-    for here in order:
-        height = 2 * from_outlet[here] - from_bank[here]
-        if from_outlet[here] > 1:
+    for index, here in enumerate(order):
+        height = 2 * from_outlet[index] - from_bank[index]
+        if from_outlet[index] > 1:
             # Staying above a cell that already drains rules out new pits.
             lowest = np.inf
             for k in range(8):

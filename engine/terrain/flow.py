@@ -21,7 +21,7 @@ _MANTISSAS = 1 << (23 - _DROPPED_BITS)
 _MANTISSA_POWERS = (1 + (np.arange(_MANTISSAS) + 0.5) / _MANTISSAS) ** EXPONENT
 _OCTAVE_POWERS = 2.0 ** (EXPONENT * (np.arange(256) - 127))
 _PER_LENGTH = np.array([1, 0.5**0.5] * 4, np.float32)
-_LOWEST_BIT = np.array([max((bits & -bits).bit_length() - 1, 0) for bits in range(256)], np.uint8)
+LOWEST_BIT = np.array([max((bits & -bits).bit_length() - 1, 0) for bits in range(256)], np.uint8)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Drainage:
     """Numbers the cells of the framed grid so that water only ever runs to a higher number."""
 
 
-def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
+def drain(dem: np.ndarray, progress: Progress = SILENT, *, counts: bool = True) -> Drainage:
+    """Without `counts`, the two numbers of cells are left out, and with them half of the memory."""
     grid = filled_frame(without_terraces(dem, progress.part(0, 0.05)), progress.part(0.05, 0.3))
     del dem  # the caller may have let go of it, to make room
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
@@ -59,7 +60,8 @@ def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
         for k, step in enumerate(steps):
             donors[first + step : last + step] += (receivers[first:last] & (1 << k)) > 0
 
-    totals = full((grid.size, 2), 1, np.float32, progress)
+    del flats
+    totals = full((grid.size * counts, 2), 1, np.float32, progress)
     stack = np.empty(grid.size, np.int32)
     scanned = depth = done = 0
     progress = progress.part(0.52, 1)
@@ -67,7 +69,7 @@ def drain(dem: np.ndarray, progress: Progress = SILENT) -> Drainage:
         progress.update(done / grid.size)
         scanned, depth = _accumulate(z, relief, steps, receivers, donors, totals, stack, scanned, depth, done)
         done += CHUNK
-    inner = totals.reshape(*grid.shape, 2)[1:-1, 1:-1]
+    inner = totals.reshape(-1, grid.shape[1], 2)[1:-1, 1:-1]
     return Drainage(
         inner[..., 0],
         inner[..., 1],
@@ -135,7 +137,7 @@ def _accumulate(
         at = np.uint64(here)
         remaining, count, total, steepest = np.int64(receivers[at]), 0, 0.0, np.int64(END)
         while remaining:
-            k = _LOWEST_BIT[np.uint64(remaining)]
+            k = LOWEST_BIT[np.uint64(remaining)]
             remaining &= remaining - 1
             there = np.uint64(here + steps[k])
             drop = z[at] - z[there]
@@ -151,14 +153,15 @@ def _accumulate(
             total += weight
             count += 1
         receivers[at], turns[at] = steepest & 15, turn
-        if count:
+        if count and len(totals):
             totals[np.uint64(here + steps[steepest & 15]), 1] += totals[at, 1]
             share = totals[at, 0] / total
             for i in range(count):
-                there = targets[i]
-                totals[there, 0] += share * weights[i]
-                donors[there] -= 1
-                # Cells ahead are left to the scan, which meets them in the order of memory.
-                stack[depth] = there
-                depth += (donors[there] == 0) & (np.int64(there) < scanned)
+                totals[targets[i], 0] += share * weights[i]
+        for i in range(count):
+            there = targets[i]
+            donors[there] -= 1
+            # Cells ahead are left to the scan, which meets them in the order of memory.
+            stack[depth] = there
+            depth += (donors[there] == 0) & (np.int64(there) < scanned)
     return scanned, depth

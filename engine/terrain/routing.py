@@ -35,12 +35,14 @@ def route(
     def on_ground(values: np.ndarray, unit: float = 1) -> Rows:
         return lambda rows: values[rows] * np.float32(unit) + (dem[rows] - dem[rows])
 
-    streams, area = find_streams(dem, grid.cell, channel_cells, stream_area, tracing)
-    keep("streams", on_ground(streams))
     keep("catchment_area", on_ground(cells, grid.cell**2))
-    del cells, channel_cells
-    keep("drainage_level", on_ground(drainage_level(streams, dem, steepest, tracing.part(0, 0.4))))
+    del cells
+    streams, area = find_streams(dem, grid.cell, channel_cells, stream_area, tracing)
     land = Landmasses.of(dem, tracing)
+    keep("streams", on_ground(streams))
+    del channel_cells
+    keep("drainage_level", on_ground(drainage_level(streams, dem, steepest, tracing.part(0, 0.4))))
+    del steepest
     if land.are_several:
         keep("landmasses", lambda rows: land.labels(rows, grid.width))
     keep("stream_distance", on_ground(distance_to_streams(streams, land, grid.cell, tracing.part(0.4, 1))))

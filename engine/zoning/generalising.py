@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.grid import Block, Grid
 from engine.kernels import kernel
-from engine.reach.rule import HIGH
+from engine.reach.rule import HIGH, LOW
 from engine.zoning.rules import EMPTY, LOWEST, MOST_CLASSES, NOT_ASSESSED, Reason, debris_zone
 
 _UNSEEN, _OPEN, _SMALL, _LARGE = 0, 1, 2, 3
@@ -33,20 +34,34 @@ def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all
     With `doubts_all`, it is so in place of all but the highest. No ground that debris reaches is ever lower than
     `debris_zone`, and a narrow path of the high reach stays in the highest class.
     """
-    classes, empty = evidence.classes, evidence.classes == EMPTY
-    reached, path = (_bridged(cells) & ~empty for cells in (evidence.reach > 0, evidence.reach == HIGH))
-    least = reached * np.uint8(debris_zone(count))
-    floor = np.maximum(least, path * np.uint8(count))
-    doubted = evidence.guessed & (classes < (count if doubts_all else LOWEST + 1))
-    own = np.maximum(classes * ~doubted, floor)
-    zones = merge_small_patches(own, least, path, smallest)
-    reasons = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8)
-    reasons[evidence.level] = Reason.LEVEL
-    reasons[zones != classes] = Reason.SURROUNDINGS
-    reasons[reached & (zones <= floor) & ((zones > classes) | doubted)] = Reason.DEBRIS
-    reasons[zones == NOT_ASSESSED] = Reason.UNFAMILIAR
-    reasons[empty] = EMPTY
-    return Zones(zones, reasons, np.minimum(floor, zones))
+    classes, debris = evidence.classes, np.uint8(debris_zone(count))
+    reached, path = (_bridged(evidence.reach >= least) & (classes != EMPTY) for least in (LOW, HIGH))
+    blocks = Grid(0, 0, 1, *classes.shape[::-1]).blocks(64)
+
+    def floor_and_doubt(block: Block) -> tuple[np.ndarray, np.ndarray]:
+        doubted = evidence.guessed[block] & (classes[block] < (count if doubts_all else LOWEST + 1))
+        return np.maximum(reached[block] * debris, path[block] * np.uint8(count)), doubted
+
+    zones = np.empty_like(classes)
+    for block in blocks:
+        floor, doubted = floor_and_doubt(block)
+        zones[block] = np.maximum(classes[block] * ~doubted, floor)
+    zones = merge_small_patches(zones, reached * debris, path, smallest)
+    reasons, floors = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8), np.empty_like(classes)
+    for block in blocks:
+        (floor, doubted), zone, own, reason = (
+            floor_and_doubt(block),
+            zones[block],
+            classes[block],
+            reasons[block],
+        )
+        reason[evidence.level[block]] = Reason.LEVEL
+        reason[zone != own] = Reason.SURROUNDINGS
+        reason[reached[block] & (zone <= floor) & ((zone > own) | doubted)] = Reason.DEBRIS
+        reason[zone == NOT_ASSESSED] = Reason.UNFAMILIAR
+        reason[own == EMPTY] = EMPTY
+        floors[block] = np.minimum(floor, zone)
+    return Zones(zones, reasons, floors)
 
 
 def merge_small_patches(zones: np.ndarray, least: np.ndarray, path: np.ndarray, smallest: int) -> np.ndarray:

@@ -5,6 +5,8 @@ centre stays in its own polygon. Where three zones meet, and along the edge of t
 neighbours compute their common border alike, to the last bit.
 """
 
+from itertools import pairwise
+
 import numpy as np
 import shapely
 
@@ -13,6 +15,7 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.zoning.rules import EMPTY
 
+CORNERS_AT_ONCE = 200_000
 ROUNDS, LEEWAY = 12, 0.45
 """The leeway is in cells."""
 STRAIGHT, THINNINGS = 0.012, 4
@@ -23,9 +26,16 @@ def smooth_outlines(
     zones: np.ndarray, corners: np.ndarray, ring_starts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """From closed rings of (row, column) corners to such rings of fractions, each with their offsets."""
-    return _smooth(
-        np.pad(zones, 1, constant_values=EMPTY), corners.astype(np.int64), ring_starts.astype(np.int64)
-    )
+    framed, starts = np.pad(zones, 1, constant_values=EMPTY), ring_starts.astype(np.int64)
+    firsts = np.unique(np.searchsorted(starts[:-1], range(0, len(corners), CORNERS_AT_ONCE), "right") - 1)
+
+    def smooth(rings: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        own = starts[rings[0] : rings[1] + 1]
+        places, offsets = _smooth(framed, corners[own[0] : own[-1]].astype(np.int64), own - own[0])
+        return places.copy(), np.diff(offsets)
+
+    places, counts = zip(*in_threads(smooth, list(pairwise([*firsts, len(starts) - 1]))), strict=True)
+    return np.concatenate(places), np.append(0, np.cumsum(np.concatenate(counts)))
 
 
 def without(shapes: np.ndarray, over: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
@@ -89,7 +99,7 @@ def _relaxed(home: np.ndarray, free: np.ndarray) -> np.ndarray:
     for _ in range(ROUNDS):
         before = shift.copy()
         for at in range(count):
-            back, on = (at - 1) % count, (at + 1) % count
+            back, on = at - 1, at + 1 if at + 1 < count else 0
             for axis in range(2 if free[at] else 0):
                 pull = (home[back, axis] + home[on, axis] - 2 * home[at, axis]) + (
                     before[back, axis] + before[on, axis]

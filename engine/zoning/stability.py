@@ -2,10 +2,12 @@
 
 import numpy as np
 from scipy.ndimage import uniform_filter
-from scipy.stats import rankdata
 
 from engine.kernels import kernel
+from engine.parallel import in_threads
 from engine.zoning.rules import EMPTY, LOWEST
+
+SQUARES_AT_ONCE = 16
 
 
 def rank_shifts(values: np.ndarray, squares: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -14,11 +16,17 @@ def rank_shifts(values: np.ndarray, squares: np.ndarray, shape: tuple[int, int])
     `values` has a row for each model, at one cell in each of the numbered `squares`. The models have scales of their
     own, hence ranks. One cell says little about a zone, so each square takes the mean of those around it.
     """
-    ranks = rankdata(values, axis=1) / values.shape[1]
+    ranks = np.array([_ranks(row) for row in values]) / values.shape[1]
     shifts, known = np.zeros((shape[0] * shape[1], len(values)), np.float32), np.zeros(shape, np.float32)
     shifts[squares], known.ravel()[squares] = (ranks - ranks.mean(axis=0)).T, 1
     total = uniform_filter(shifts.reshape(*shape, -1), (3, 3, 1), mode="constant")
     return total / np.maximum(uniform_filter(known, 3, mode="constant"), 1e-3)[..., None]
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """From 1 up; ties share their mean. `scipy.stats` takes longer to load than this whole module to run."""
+    _, group, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[group]
 
 
 def kept_zone(
@@ -34,7 +42,15 @@ def kept_zone(
 
     Zone `z` spans the ranks from `limits[z]` to `limits[z + 1]`, and `below` gives the rank of each level.
     """
-    return _kept(levels, np.ascontiguousarray(zones), floor, limits, shifts, stride, below.astype(np.float32))
+    kept, ranks = np.empty(zones.shape, np.uint8), below.astype(np.float32)
+
+    def count(first: int) -> None:
+        rows = slice(first * stride, (first + SQUARES_AT_ONCE) * stride)
+        own = np.ascontiguousarray(zones[rows])
+        kept[rows] = _kept(levels[rows], own, floor[rows], limits, shifts[first:], stride, ranks)
+
+    list(in_threads(count, range(0, len(shifts), SQUARES_AT_ONCE)))
+    return kept
 
 
 @kernel
@@ -48,13 +64,18 @@ def _kept(
     ranks: np.ndarray,
 ) -> np.ndarray:
     kept = np.full(zones.shape, EMPTY, np.uint8)
+    squares, percent = (
+        np.arange(zones.shape[1]) // stride,
+        100 * np.arange(shifts.shape[2] + 1) // shifts.shape[2],
+    )
     for row in range(zones.shape[0]):
         for column in range(zones.shape[1]):
             zone = zones[row, column]
             if LOWEST <= zone < len(limits) - 1:
                 rank, count = ranks[levels[row, column]], 0
                 low = -np.inf if floor[row, column] == zone else limits[zone]
-                for shift in shifts[row // stride, column // stride]:
-                    count += low <= rank + shift < limits[zone + 1]
-                kept[row, column] = 100 * count // shifts.shape[2]
+                high, own = limits[zone + 1], shifts[row // stride, squares[column]]
+                for model in range(len(own)):
+                    count += (low <= rank + own[model]) & (rank + own[model] < high)
+                kept[row, column] = percent[count]
     return kept

@@ -49,9 +49,9 @@ def map_reach(run: Run[ReachSettings]) -> None:
     project, settings, progress, result = run.project, run.settings, run.progress, run.result(REACH.name)
     splits, chosen = parts_by_inventory(project, run.recipe.inputs), run.items("chosen")
     ids, _, mapped = without_repeats(read_landslides(project, chosen, splits, progress), progress)
-    starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
-    routing = progress.part(0.1, 0.3, tr("Routing debris"))
+    routing = progress.part(0, 0.2, tr("Routing debris"))
     hillsides = Hillsides(read_whole(run.path("dem"), progress.quiet()), run.grid.cell, routing)
+    starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
     if settings.from_ == "parts" and not (starts.sources & hillsides.valid).any():
         raise InputError(
             tr("No mapped source lies on the DEM."),
@@ -87,7 +87,7 @@ def map_reach(run: Run[ReachSettings]) -> None:
             )
             reach_file.write(np.where(valid, grades[block], np.uint8(255)), block)
             zones_file.write(np.where(valid, zones, np.uint8(255)), block)
-            counts += np.bincount(zones[valid], minlength=len(counts))
+            counts += [np.count_nonzero((zones == zone) & valid) for zone in range(len(counts))]
     source = run.optional("susceptibility")
     limit: tuple[RuleNumber, ...] = (
         ("length",) if any(group.rule.length != settings.length for group in groups) else ()
@@ -139,14 +139,14 @@ def _worst_grades(
 
 def _from_sources(run: Run[ReachSettings], mapped: np.ndarray) -> Starts:
     outlines = read_landslides(run.project, run.items("mapped"), None, run.progress)[1]
-    slid = covered(outlines, run.grid, all_touched=True, progress=run.progress.part(0, 0.05))
-    return Starts(cells_under(mapped, run.grid, run.progress.part(0.05, 0.1)), None, slid, None)
+    slid = covered(outlines, run.grid, all_touched=True, progress=run.progress.part(0.2, 0.25))
+    return Starts(cells_under(mapped, run.grid, run.progress.part(0.25, 0.3)), None, slid, None)
 
 
 def _from_map(run: Run[ReachSettings]) -> Starts:
     record, share = MAP.read(run.item("susceptibility")), run.settings.source_share
     zones, slid = np.empty(run.grid.shape, np.uint8), np.empty(run.grid.shape, bool)
-    for block in run.progress.part(0, 0.1).each(run.grid.blocks()):
+    for block in run.progress.part(0.2, 0.3).each(run.grid.blocks()):
         zones[block] = np.fmax(read_raster(run.path("susceptibility", ZONES_FILE), block), LEVEL_GROUND)
         slid[block] = read_raster(run.path("susceptibility", LANDSLIDES_FILE), block)
     if share is None:

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.io.raster import Raster, read_whole
+from engine.grid import Block
+from engine.io.raster import read_raster, read_whole
 from engine.modelling.zone_rules import LEVEL_GROUND
+from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.steps.zoning.settings import ZoningSettings
@@ -32,10 +34,13 @@ def read_codes(
     project: Project, item: Item, file: str | None, progress: Progress, empty: int = 0
 ) -> np.ndarray:
     codes = np.empty(project.grid.shape, np.int32 if file == UNIT_NUMBERS_FILE else np.uint8)
-    with Raster(project.path(item, file)) as raster:
-        for block in progress.quiet().each(project.grid.blocks()):
-            values = raster.read(block)
-            codes[block] = np.where(np.isnan(values), empty, values) if empty else np.fmax(values, 0)
+    path = project.path(item, file)
+
+    def read(block: Block) -> None:
+        values = read_raster(path, block)
+        codes[block] = np.where(np.isnan(values), empty, values) if empty else np.fmax(values, 0)
+
+    list(in_threads(read, project.grid.blocks(256, 4096), progress.quiet()))
     return codes
 
 
@@ -58,15 +63,17 @@ def zoned_cells(
     if units := run.optional("units"):
         numbers = read_codes(project, units, UNIT_NUMBERS_FILE, progress)
         levels, level = ranking.by_unit(values, slopes, numbers, levels), level & (numbers == 0)
-    del values
+    del values, slopes
     below = ranking.share_below(levels, surveyed)
     firsts = ranking.first_levels(below, areas)
     classes = (LOWEST + (np.arange(ranking.LEVELS)[:, None] >= firsts).sum(axis=1)).astype(np.uint8)[levels]
     classes[level], classes[unknown] = LOWEST, NOT_ASSESSED
+    del surveyed, unknown
 
     progress.update(0.6, tr("Merging small patches"))
     reach = read_codes(project, run.item("reach"), None, progress, EMPTY)
     classes[off_dem := reach == EMPTY], reach[off_dem] = EMPTY, 0
+    del off_dem
     evidence = ZoneEvidence(
         classes, level, read_codes(project, source, OUTSIDE_FILE, progress).view(bool), reach
     )
@@ -75,6 +82,7 @@ def zoned_cells(
         evidence, count, smallest, doubts_all=MAP.read(source).beyond_corridor
     )
 
+    del evidence, classes, reach
     progress.update(0.85, tr("Comparing the resampled models"))
     if not (path := project.item_folder(source) / RESAMPLED_FILE).is_file():
         return ZonedCells(zones, reasons, None, 0)

@@ -22,9 +22,9 @@ from engine.zoning.rules import EMPTY, NOT_ASSESSED, SEVERITY, WORTH_NAMING, Rea
 def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
     rings = traced(cells.zones, cells.zones != EMPTY)
     places, ring_starts = smooth_outlines(cells.zones, rings.corners, rings.ring_starts)
-    shapes = polygons(rings._replace(corners=places, ring_starts=ring_starts), grid)
-    counts, kept = np.zeros((len(shapes), len(Reason) + 1)), np.zeros((2, len(shapes)))
-    for block in grid.blocks():
+    count = len(rings.codes)
+    counts, kept = np.zeros((count, len(Reason) + 1)), np.zeros((2, count))
+    for block in grid.blocks(128):
         inside = cells.zones[block] != EMPTY
         patch = rings.patches[block][inside]
         counts += np.bincount(
@@ -32,15 +32,16 @@ def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
         ).reshape(counts.shape)
         if cells.stability is not None:
             known = (percent := cells.stability[block][inside]) != EMPTY
-            kept += [np.bincount(patch, weights, len(shapes)) for weights in (percent * known, known)]
-    shares = counts / counts.sum(axis=1, keepdims=True)
+            kept += [np.bincount(patch, weights, count) for weights in (percent * known, known)]
+    rings = rings._replace(corners=places, ring_starts=ring_starts, patches=np.empty(0))  # to make room
+    shapes, shares = polygons(rings, grid), counts / counts.sum(axis=1, keepdims=True)
+    order = np.argsort(-shares, kind="stable")
+    named = np.where(np.take_along_axis(shares, order, 1) >= WORTH_NAMING, order, -1)
+    kinds, kind = np.unique(named, axis=0, return_inverse=True)
     return pd.DataFrame(
         {
             "zone": rings.codes,
-            "reason": [
-                _named(np.argsort(-row, kind="stable")[: np.count_nonzero(row >= WORTH_NAMING)])
-                for row in shares
-            ],
+            "reason": np.array([_named(row[row >= 0]) for row in kinds], object)[kind],
             "stability": np.divide(
                 kept[0], 100 * kept[1], out=np.full(len(shapes), np.nan), where=kept[1] > 0
             ).round(2),
