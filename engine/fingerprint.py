@@ -15,6 +15,13 @@ def fingerprint(value: object) -> str:
     return hashlib.sha256(repr(list(_parts(value, (), []))).encode()).hexdigest()
 
 
+def calls(kernel: object) -> list[object]:
+    """Its own function, and those that it calls, however indirectly."""
+    seen: list[object] = []
+    list(_parts(kernel, (), seen))
+    return [found for found in seen if isinstance(found, FunctionType)]
+
+
 def _parts(value: Any, names: tuple[str, ...], seen: list[object]) -> Iterator[object]:
     """`names` are those that the calling function uses, and so the members that it can take from a module."""
     if isinstance(value, tuple | list):

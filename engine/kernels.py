@@ -1,4 +1,4 @@
-"""The two ways in which loops are compiled, the processors that they are compiled for, and where they are kept."""
+"""The two ways in which loops are compiled, and where the compiled code is kept."""
 
 import gzip
 import os
@@ -19,35 +19,12 @@ from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from engine.fingerprint import fingerprint
+from engine.processors import best_level, level_variables
 
 SHIPPED = Path(__file__).parents[1] / "resources" / "kernels"
 """The installers fill it. It is only read."""
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("Scarpline", appauthor=False) / "kernels")
 
-# What each level of x86-64 adds to the one before. NumPy itself needs the first.
-LEVELS = {
-    "x86-64-v2": ("cx16", "popcnt", "sahf", "sse3", "sse4.1", "sse4.2", "ssse3"),
-    "x86-64-v3": ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"),
-    "x86-64-v4": ("avx512bw", "avx512cd", "avx512dq", "avx512f", "avx512vl"),
-}
-
-
-def best_level(features: dict[str, bool]) -> str | None:
-    best = None
-    for level, needed in LEVELS.items():
-        if not all(features.get(feature) for feature in needed):
-            break
-        best = level
-    return best
-
-
-def level_variables(level: str) -> dict[str, str]:
-    """Spelled out, since LLVM's own name for the last level also tunes it: a forest then takes 30% longer."""
-    features = [f"+{feature}" for name, added in LEVELS.items() if name <= level for feature in added]
-    return {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": ",".join(features)}
-
-
-# Code for a level, unlike code for one model of processor, can be compiled before it is shipped.
 if "NUMBA_CPU_NAME" not in os.environ and (_level := best_level(llvmlite.binding.get_host_cpu_features())):
     os.environ |= level_variables(_level)
     numba.core.config.reload_config()

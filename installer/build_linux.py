@@ -4,8 +4,12 @@ import argparse
 import os
 import platform
 import shutil
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
+from engine.processors import LEVELS
+from installer import weights
 from installer.bootstrap import PYTHON, ROOT, install_system_packages, run, set_up
 from installer.common import (
     BUILD,
@@ -21,6 +25,7 @@ from installer.common import (
     emptied,
     freeze_arguments,
 )
+from installer.kernels import freeze_with_kernels, own_python
 
 TAR = ("tar", "--format=gnu", "--owner=0", "--group=0", "--sort=name", "--create", "--file")
 CONTROL = """\
@@ -39,10 +44,13 @@ Description: landslide inventories and validated susceptibility maps
 """
 
 
-def freeze() -> None:
+def freeze(levels: Iterable[str | None] = LEVELS) -> None:
     set_up()
+    weights.fetch()
     install_system_packages(["binutils"])
-    run(PYTHON, *freeze_arguments(LINUX_BUNDLE))
+    freeze_with_kernels(
+        partial(run, PYTHON, *freeze_arguments(LINUX_BUNDLE)), LINUX_BUNDLE, own_python, levels
+    )
     strip()
 
 
@@ -57,9 +65,9 @@ def strip() -> None:
     run("strip", "--strip-unneeded", *own)
 
 
-def stage(bundle: Path = LINUX_BUNDLE, version: str = VERSION) -> Path:
+def stage() -> Path:
     root = emptied(BUILD / "linux" / "package")
-    shutil.copytree(bundle, root / "opt" / "scarpline", symlinks=True, copy_function=os.link)
+    shutil.copytree(LINUX_BUNDLE, root / "opt" / "scarpline", symlinks=True, copy_function=os.link)
     share = root / "usr" / "share"
     copies = {
         HERE / "linux" / "scarpline.desktop": share / "applications" / "scarpline.desktop",
@@ -73,7 +81,7 @@ def stage(bundle: Path = LINUX_BUNDLE, version: str = VERSION) -> Path:
     (root / "usr" / "bin").mkdir()
     (root / "usr" / "bin" / "scarpline").symlink_to("/opt/scarpline/scarpline")
     kib = sum(path.lstat().st_size for path in root.rglob("*")) // 1024
-    control = CONTROL.format(version=version, kib=kib, libc=platform.libc_ver()[1])
+    control = CONTROL.format(version=VERSION, kib=kib, libc=platform.libc_ver()[1])
     (emptied(root / "DEBIAN") / "control").write_text(control)
     return root
 
@@ -100,8 +108,11 @@ def package() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--freeze-only", action="store_true", help="stop at the folder in build/linux")
-    freeze_only = parser.parse_args().freeze_only
-    freeze()
-    if not freeze_only:
+    parser.add_argument(
+        "--freeze-only", action="store_true", help="stop at build/linux, with kernels for this processor only"
+    )
+    if parser.parse_args().freeze_only:
+        freeze([None])
+    else:
+        freeze()
         package()

@@ -3,8 +3,10 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+from installer import weights
 from installer.bootstrap import PYTHON, ROOT, install_system_packages, run, set_up
 from installer.common import (
     BUILD,
@@ -19,22 +21,23 @@ from installer.common import (
     draw_icons,
     freeze_arguments,
 )
-from installer.wine import WINDOWS_PYTHON, windows_path, wine
+from installer.kernels import Runner, freeze_with_kernels, own_python
+from installer.wine import wine
 
 
 def freeze() -> None:
     set_up()
+    weights.fetch()
     draw_icons(PYTHON)
     if os.name == "nt":
-        run(PYTHON, *freeze_arguments(WINDOWS_BUNDLE))
+        _freeze_with(own_python)
         return
     with wine(BUILD / "wine") as windows:
-        libraries = windows_path(WINDOWS_PYTHON / "Library" / "bin")
-        print(
-            windows.run(
-                WINDOWS_PYTHON / "python.exe", *freeze_arguments(WINDOWS_BUNDLE), WINEPATH=libraries
-            ).stdout
-        )
+        _freeze_with(windows.python)
+
+
+def _freeze_with(python: Runner) -> None:
+    freeze_with_kernels(partial(python, freeze_arguments(WINDOWS_BUNDLE), {}), WINDOWS_BUNDLE, python)
 
 
 def makensis() -> str:
@@ -50,9 +53,9 @@ def makensis() -> str:
     return shutil.which("makensis") or str(usual)
 
 
-def build_setup(bundle: Path, setup: Path, version: str = VERSION) -> None:
+def build_setup(bundle: Path, setup: Path) -> None:
     names = {
-        "VERSION": version,
+        "VERSION": VERSION,
         "BUNDLE": bundle,
         "OUTPUT": setup,
         "ICON": ICONS / "scarpline.ico",
@@ -62,6 +65,7 @@ def build_setup(bundle: Path, setup: Path, version: str = VERSION) -> None:
         makensis(),
         "-V2",
         "-WX",
+        *("-INPUTCHARSET", "UTF8"),
         *(f"-D{name}={value}" for name, value in names.items()),
         HERE / "windows" / "setup.nsi",
     )

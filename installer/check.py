@@ -1,31 +1,36 @@
-"""Check what was built: `python3 -m installer.check frozen|wheel|linux|windows`.
+"""Check what was built: `python3 -m installer.check frozen|wheel|linux|windows|zonings`.
 
-`linux` and `windows` install over an older version, run the self-test, take a screenshot of the example's map
-and uninstall. Their reports and screenshots go to build/checks. `linux` needs root.
+`linux` and `windows` install over the last release, try the program out and uninstall it. Their reports and
+screenshots go to build/checks, and `zonings` compares what the two made. `linux` needs root.
 """
 
 import argparse
 import os
 import tempfile
 import venv
+from functools import partial
 from pathlib import Path
 
 from installer.bootstrap import ROOT, run
 from installer.check_linux import check_linux
 from installer.check_windows import check_windows
-from installer.common import LINUX_BUNDLE, WINDOWS_BUNDLE
+from installer.common import BUILD, LINUX_BUNDLE, WINDOWS_BUNDLE
+from installer.trial import compare_zonings, expect_nothing_compiled
 
 
-def self_test(program: Path) -> None:
+def self_test(program: Path, **variables: str) -> None:
     """Away from the checkout, and with the variables that other GIS software leaves behind."""
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | dict.fromkeys(("PROJ_LIB", "PROJ_DATA", "GDAL_DATA"), folder)
+        environment = os.environ | dict.fromkeys(("PROJ_LIB", "PROJ_DATA", "GDAL_DATA"), folder) | variables
         environment.pop("PYTHONPATH", None)
         run(program, "self-test", cwd=folder, env=environment)
 
 
 def check_frozen() -> None:
-    self_test(WINDOWS_BUNDLE / "scarpline.exe" if os.name == "nt" else LINUX_BUNDLE / "scarpline")
+    program = WINDOWS_BUNDLE / "scarpline.exe" if os.name == "nt" else LINUX_BUNDLE / "scarpline"
+    with tempfile.TemporaryDirectory() as home:
+        self_test(program, NUMBA_CACHE_DIR=str(Path(home) / "kernels"))
+        expect_nothing_compiled(Path(home))
 
 
 def check_wheel() -> None:
@@ -37,11 +42,24 @@ def check_wheel() -> None:
         self_test(scripts / "scarpline")
 
 
-CHECKS = {"frozen": check_frozen, "wheel": check_wheel, "linux": check_linux, "windows": check_windows}
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", choices=CHECKS, nargs="+")
-    for name in parser.parse_args().checks:
-        CHECKS[name]()
+    parser.add_argument("checks", choices=("frozen", "wheel", "linux", "windows", "zonings"), nargs="+")
+    parser.add_argument(
+        "--previous",
+        type=Path,
+        default=BUILD / "previous",
+        help="the folder with the last release's installers",
+    )
+    parsed = parser.parse_args()
+    checks = {
+        "frozen": check_frozen,
+        "wheel": check_wheel,
+        "linux": partial(check_linux, parsed.previous.absolute()),
+        "windows": partial(check_windows, parsed.previous.absolute()),
+        "zonings": compare_zonings,
+    }
+    both = {"linux", "windows"} <= set(parsed.checks)
+    for name in dict.fromkeys([*parsed.checks, *["zonings"] * both]):
+        checks[name]()
         print(f"The check '{name}' passed.")

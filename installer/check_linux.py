@@ -3,20 +3,18 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from installer.bootstrap import install_system_packages, run
-from installer.build_linux import build_deb, stage
-from installer.common import BUILD, DEB, LINUX_ARCHIVE, VERSION
-from installer.observing import (
-    CHECKS,
-    OBSOLETE,
-    OLDER_VERSION,
-    PROJECT_NAME,
-    contents,
-    expect,
-    older_bundle,
-    photograph_window,
+from installer.common import BUILD, DEB, LINUX_ARCHIVE, LINUX_BUNDLE, VERSION
+from installer.observing import CHECKS, PROJECT_NAME, contents, expect, photograph_window
+from installer.trial import (
+    Installation,
+    expect_nothing_compiled,
+    previous_installer,
+    save_old_project,
+    try_out,
 )
 from installer.wine import virtual_screen
 
@@ -76,26 +74,27 @@ def install(package: Path) -> None:
     run(*inside("dpkg", "--install", "scarpline.deb"), stdout=subprocess.DEVNULL)
 
 
-def check_linux() -> None:
+def check_linux(previous: Path) -> None:
+    older = previous_installer(previous, "scarpline_*_amd64.deb")
     with virtual_screen() as display:
 
         def as_user(*command: object) -> list[object]:
             return inside(*command, display=display, user="geologist")
 
+        def command(*words: str, **variables: str) -> str:
+            settings = (f"{name}={value}" for name, value in variables.items())
+            done = subprocess.run(as_user(*settings, "scarpline", *words), capture_output=True, text=True)
+            if done.returncode:
+                sys.exit(f"{done.stdout}{done.stderr[-6000:]}\nFailed with status {done.returncode}: {words}")
+            return done.stdout
+
+        installed = Installation("linux", SYSTEM / "opt" / "scarpline", HOME, HOME, command)
         fresh_system()
-        older = CHECKS / "older.deb"
-        build_deb(stage(older_bundle("scarpline"), OLDER_VERSION), older)
         install(older)
-        expect((SYSTEM / "opt/scarpline" / OBSOLETE).exists(), "an older version installs")
+        expect(VERSION not in command("--version"), f"{older.name} installs")
+        save_old_project(installed, older)
         install(DEB)
-        expect(
-            not (SYSTEM / "opt/scarpline" / OBSOLETE).exists(),
-            "the upgrade removes the older version's files",
-        )
-        expect(
-            VERSION in subprocess.check_output(as_user("scarpline", "--version"), text=True),
-            "the command runs",
-        )
+        expect(VERSION in command("--version"), "the upgrade replaces it")
         shared = (
             "applications/scarpline.desktop",
             "mime/packages/scarpline.xml",
@@ -106,9 +105,7 @@ def check_linux() -> None:
             "the menu entry, file type and icon are in place",
         )
 
-        run(*as_user("scarpline", "self-test", "--report", "self-test.txt"))
-        shutil.copy(HOME / "self-test.txt", CHECKS / "linux-self-test.txt")
-        run(*as_user("scarpline", "demo", PROJECT_NAME), stderr=subprocess.DEVNULL)
+        try_out(installed, LINUX_BUNDLE)
         opening = as_user("scarpline", f"{PROJECT_NAME}/project.scarpline")
         photograph_window(opening, os.environ | {"DISPLAY": display}, CHECKS / "linux.png")
 
@@ -123,4 +120,5 @@ def check_linux() -> None:
         run("tar", "--extract", "--file", LINUX_ARCHIVE, "--directory", HOME)
         run(*as_user("scarpline/scarpline", "run", PROJECT_NAME, "describe"))
         expect(contents(HOME / PROJECT_NAME) != before, "the portable archive runs a step")
+        expect_nothing_compiled(HOME)
     shutil.rmtree(SYSTEM)

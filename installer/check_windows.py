@@ -4,19 +4,17 @@ import re
 import shutil
 import struct
 import subprocess
+import sys
 from pathlib import Path
 
-from installer.build_windows import build_setup
-from installer.common import SETUP, VERSION, WINDOWS_ARCHIVE
-from installer.observing import (
-    CHECKS,
-    OBSOLETE,
-    OLDER_VERSION,
-    PROJECT_NAME,
-    contents,
-    expect,
-    older_bundle,
-    photograph_window,
+from installer.common import SETUP, VERSION, WINDOWS_ARCHIVE, WINDOWS_BUNDLE, emptied
+from installer.observing import CHECKS, PROJECT_NAME, contents, expect, photograph_window
+from installer.trial import (
+    Installation,
+    expect_nothing_compiled,
+    previous_installer,
+    save_old_project,
+    try_out,
 )
 from installer.wine import Wine, windows_path, wine
 
@@ -24,6 +22,7 @@ PREFIX = CHECKS / "wine"
 FOLDER = "Полевой офис 地质"
 UNINSTALL_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Scarpline"
 GUI_SUBSYSTEM = 2
+WINE_32 = Path("/usr/lib/wine/wine")
 
 
 def subsystem(program: Path) -> int:
@@ -49,36 +48,36 @@ def opening_command(windows: Wine, file: str) -> list[str]:
     return [word.replace("%1", file) for word in re.findall(r'"(.*?)"', command)]
 
 
-def check_windows() -> None:
+def check_windows(previous: Path) -> None:
+    older = previous_installer(previous, "Scarpline-*-Setup.exe")
+    if not WINE_32.exists():
+        sys.exit("Setup is a 32-bit program. Run `dpkg --add-architecture i386`, and install wine32:i386.")
     shutil.rmtree(PREFIX, ignore_errors=True)
     CHECKS.mkdir(exist_ok=True)
-    older = CHECKS / "older-setup.exe"
-    build_setup(older_bundle("scarpline.exe"), older, OLDER_VERSION)
     with wine(PREFIX) as windows:
-        place = PREFIX / "drive_c" / FOLDER
-        program, project = place / "scarpline.exe", place / PROJECT_NAME
+        place, home = PREFIX / "drive_c" / FOLDER, PREFIX / "drive_c" / "users"
+        work = emptied(PREFIX / "drive_c" / "work")
+        project = place / PROJECT_NAME
+
+        def command(*words: str, **variables: str) -> str:
+            return windows.run(place / "scarpline.exe", *words, cwd=work, **variables).stdout
+
+        installed = Installation("windows", place, home, work, command)
         # Word by word, since Setup wants this option unquoted.
         windows.run(older, "/S", *f"/D=C:\\{FOLDER}".split())
-        expect(
-            OLDER_VERSION in installed_version(windows) and (place / OBSOLETE).exists(),
-            "an older version installs",
-        )
+        expect(VERSION not in installed_version(windows) + command("--version"), f"{older.name} installs")
+        save_old_project(installed, older)
         windows.run(SETUP, "/S")
         expect(VERSION in installed_version(windows), "the upgrade finds and replaces it")
-        expect(not (place / OBSOLETE).exists(), "the upgrade removes the older version's files")
-        expect(VERSION in windows.run(program, "--version").stdout, "the command runs")
+        expect(VERSION in command("--version"), "the command runs")
         expect(
             list(PREFIX.glob("drive_c/users/*/AppData/**/Start Menu/Programs/Scarpline.lnk")),
             "the Start menu lists it",
         )
         expect(subsystem(place / "scarpline-window.exe") == GUI_SUBSYSTEM, "the window opens no console")
 
-        print(
-            windows.run(
-                program, "self-test", "--report", windows_path(CHECKS / "windows-self-test.txt")
-            ).stdout
-        )
-        windows.run(program, "demo", f"C:\\{FOLDER}\\{PROJECT_NAME}")
+        try_out(installed, WINDOWS_BUNDLE)
+        shutil.move(work / PROJECT_NAME, project)
         double_click = ["wine", *opening_command(windows, f"C:\\{FOLDER}\\{PROJECT_NAME}\\project.scarpline")]
         photograph_window(double_click, windows.environment, CHECKS / "windows.png")
         subprocess.run(["wineserver", "--kill"], env=windows.environment, check=False)
@@ -99,4 +98,5 @@ def check_windows() -> None:
         shutil.unpack_archive(WINDOWS_ARCHIVE, place)
         windows.run(place / "scarpline" / "scarpline.exe", "run", f"C:\\{FOLDER}\\{PROJECT_NAME}", "describe")
         expect(contents(project) != before, "the portable zip runs a step")
+        expect_nothing_compiled(home)
     shutil.rmtree(PREFIX)

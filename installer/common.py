@@ -2,6 +2,7 @@
 
 import runpy
 import shutil
+import sys
 from pathlib import Path
 
 from installer.bootstrap import ROOT, run
@@ -10,6 +11,8 @@ VERSION: str = runpy.run_path(str(ROOT / "engine" / "__init__.py"))["__version__
 HERE = ROOT / "installer"
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 ICONS = BUILD / "icons"
+LARGEST_MB = 200
+SCREEN = (1366, 768)
 
 LINUX_BUNDLE = BUILD / "linux" / "scarpline"
 WINDOWS_BUNDLE = BUILD / "windows" / "scarpline"
@@ -25,9 +28,13 @@ def emptied(folder: Path) -> Path:
     return folder
 
 
+def relative(path: Path) -> str:
+    """Means the same to a Python under Wine."""
+    return path.relative_to(ROOT).as_posix()
+
+
 def freeze_arguments(bundle: Path) -> list[str]:
-    """Relative paths, which mean the same to a Python under Wine."""
-    folder = bundle.parent.relative_to(ROOT).as_posix()
+    folder = relative(bundle.parent)
     places = ["--distpath", folder, "--workpath", f"{folder}/work"]
     return ["-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, "installer/scarpline.spec"]
 
@@ -36,6 +43,8 @@ def draw_icons(python: Path) -> None:
     run(python, "-m", "installer.icons", emptied(ICONS))
 
 
-def announce(*files: Path) -> None:
-    for file in files:
+def announce(installer: Path, portable: Path) -> None:
+    for file in (installer, portable):
         print(f"{file.relative_to(ROOT)}: {file.stat().st_size / 1e6:.0f} MB")
+    if installer.stat().st_size > LARGEST_MB * 1e6:
+        sys.exit(f"{installer.name} is larger than {LARGEST_MB} MB.")

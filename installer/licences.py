@@ -1,6 +1,5 @@
 """The licences of everything that the frozen program ships, for its About box."""
 
-import json
 import re
 import subprocess
 import sys
@@ -11,33 +10,71 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from installer import weights
 from installer.bootstrap import ROOT
 
+NOTICES = ROOT / "installer" / "notices"
+LIBRARIES = tomllib.loads((NOTICES / "libraries.toml").read_text("utf-8"))
+SHARED_TEXTS = ("Apache-2.0", "MPL-1.1", "LGPL-2.1", "LGPL-3", "GPL-3")
 LICENCE_FILE = re.compile(r"(^|/)(licen[cs]e|copying|notice)[^/]*$|/licenses/", re.IGNORECASE)
-COMMON_LICENCES = Path("/usr/share/common-licenses")
-QT_NOTICE = """Qt and PySide6 are used unchanged, as shared libraries, under the GNU Lesser General Public License 3.
-You may replace them in the program's _internal folder. Their source is at https://download.qt.io."""
+# Python's extension modules and Qt's plug-ins come under the licence of their package.
+PART_OF_A_PACKAGE = re.compile(
+    r"\.pyd$|\.cpython-[^.]*\.so$|(^|/)(?!lib)[^/]*\.abi3\.so$|PySide6/(Qt/)?plugins/"
+)
+RIGHTS = """\
+Scarpline uses the works below. Some are only in the build for Windows, and some only in that for Linux.
+Where a work is under the LGPL, you may change or replace it, and reverse engineer Scarpline to debug your change."""
 
 
-def notices(binaries: Iterable[str]) -> str:
-    sections = [("Scarpline", (ROOT / "LICENSE").read_text("utf-8")), ("Qt", QT_NOTICE)]
-    sections += [*_python(), *_distributions(), *_system_libraries(binaries), *_gnu_licences()]
+def notices(binaries: Iterable[tuple[str, str]]) -> str:
+    """Each binary is its place in the program and the file that it comes from. One with no notice ends the build."""
+    binaries = list(binaries)
+    wheels = list(_distributions())
+    owners = _debian_packages([source for _, source in binaries if source.startswith(("/lib", "/usr/lib"))])
+    others = [place for place, source in binaries if source not in owners]
+    if lacking := without_notice(others, "\n".join(text for _, text in wheels)):
+        sys.exit(
+            f"These have no licence notice. Add them to {NOTICES / 'libraries.toml'}: {', '.join(lacking)}"
+        )
+    sections = [
+        ("Scarpline", f"{_read(ROOT / 'LICENSE')}\n{RIGHTS}"),
+        ("The weights of the detection network", _read(weights.NOTICE)),
+        _python(),
+        *((name, text) for name in sorted(LIBRARIES, key=str.lower) if (text := _notice(name))),
+        *wheels,
+        *((name, _read(Path("/usr/share/doc", name, "copyright"))) for name in sorted(set(owners.values()))),
+        *((name, _read(NOTICES / f"{name}.txt")) for name in SHARED_TEXTS),
+    ]
     return "\n\n".join(f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}" for title, text in sections)
+
+
+def without_notice(places: Iterable[str], wheel_texts: str) -> list[str]:
+    words = " ".join(wheel_texts.split())
+    known = "|".join(
+        library["files"]
+        for name, library in LIBRARIES.items()
+        if "files" in library and (library["in_wheel"] in words if "in_wheel" in library else _notice(name))
+    )
+    named = re.compile(rf"(lib)?({known})(-\d)?(-[0-9a-f]{{8,}})*\..*", re.IGNORECASE)
+    paths = (place.replace("\\", "/") for place in places)
+    return [
+        path for path in paths if not (PART_OF_A_PACKAGE.search(path) or named.fullmatch(Path(path).name))
+    ]
+
+
+def _notice(name: str) -> str:
+    text = NOTICES / f"{name}.txt"
+    return f"{LIBRARIES[name].get('note', '')}\n\n{_read(text) if text.exists() else ''}".strip()
 
 
 def _read(path: Path) -> str:
     return path.read_text("utf-8", "replace")
 
 
-def _python() -> Iterator[tuple[str, str]]:
+def _python() -> tuple[str, str]:
     base = Path(sys.base_prefix)
     files = [*base.glob("LICENSE*.txt"), *base.glob("lib/python3*/LICENSE.txt")]
-    yield f"Python {sys.version.split()[0]}", _read(files[0])
-    if packages := [json.loads(_read(path)) for path in sorted(base.glob("conda-meta/*.json"))]:
-        yield (
-            "Python's libraries",
-            "\n".join(f"{p['name']} {p['version']}: {p.get('license')}" for p in packages),
-        )
+    return f"Python {sys.version.split()[0]}", _read(files[0])
 
 
 def _distributions() -> Iterator[tuple[str, str]]:
@@ -57,25 +94,11 @@ def _distributions() -> Iterator[tuple[str, str]]:
         yield f"{distribution.name} {distribution.version}", "\n\n".join(dict.fromkeys(texts)) or stated
 
 
-def _system_libraries(binaries: Iterable[str]) -> Iterator[tuple[str, str]]:
-    patterns = [f"*/{Path(path).name}" for path in binaries if path.startswith(("/lib", "/usr/lib"))]
-    if not patterns:
-        return
-    owners = subprocess.run(
-        ["dpkg", "--search", *patterns], capture_output=True, text=True, check=False
-    ).stdout
-    for package in sorted({line.split(":")[0] for line in owners.splitlines()}):
-        if (path := Path("/usr/share/doc") / package / "copyright").exists():
-            yield package, _read(path)
-
-
-def _gnu_licences() -> Iterator[tuple[str, str]]:
-    """Qt's wheels name these without holding them. Wine sees the Linux host's copies."""
-    for name in ("LGPL-3", "GPL-3", "LGPL-2.1"):
-        path = COMMON_LICENCES / name
-        yield (
-            name,
-            _read(path)
-            if path.exists()
-            else f"See https://www.gnu.org/licenses/ for the text of the {name}.",
-        )
+def _debian_packages(files: list[str]) -> dict[str, str]:
+    """The package that each belongs to. By name, since /lib and /usr/lib are one folder but two paths to dpkg."""
+    if not files:
+        return {}
+    search = ["dpkg", "--search", *(f"*/x86_64-linux-gnu/{Path(file).name}" for file in files)]
+    lines = subprocess.run(search, capture_output=True, text=True, check=False).stdout.splitlines()
+    owners = {Path(line).name: line.split(":")[0] for line in lines}
+    return {file: owners[Path(file).name] for file in files if Path(file).name in owners}

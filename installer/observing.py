@@ -1,19 +1,18 @@
 """What the checks of both installers share."""
 
 import os
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from installer.bootstrap import install_system_packages
-from installer.common import BUILD, emptied
+from installer.common import BUILD, SCREEN
 
 CHECKS = BUILD / "checks"
-OLDER_VERSION = "0.9.0"
-OBSOLETE = "_internal/obsolete.txt"
 PROJECT_NAME = "Склон 滑坡 project"
-PATIENCE = 90
+PATIENCE = 180
 
 
 def expect(condition: object, claim: str) -> None:
@@ -22,13 +21,11 @@ def expect(condition: object, claim: str) -> None:
     print(f"ok: {claim}", flush=True)
 
 
-def older_bundle(program: str) -> Path:
-    """A stand-in for an earlier release, with a file that this one does not have."""
-    folder = emptied(CHECKS / "older")
-    (folder / "_internal").mkdir()
-    for name in (program, OBSOLETE):
-        (folder / name).write_text("older")
-    return folder
+def listing(folder: Path) -> dict[Path, int]:
+    """When each file was written."""
+    return {
+        path.relative_to(folder): path.lstat().st_mtime_ns for path in folder.rglob("*") if path.is_file()
+    }
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
@@ -37,7 +34,7 @@ def contents(folder: Path) -> dict[Path, bytes]:
 
 def photograph_window(command: list[object], environment: dict[str, str], picture: Path) -> None:
     """Start the window, wait until it shows a map, and save what is on the screen."""
-    install_system_packages(["xdotool", "imagemagick"])
+    install_system_packages(["xdotool", "imagemagick", "x11-utils"])
     screen = os.environ | {"DISPLAY": environment["DISPLAY"]}
 
     def output(*words: object) -> str:
@@ -67,6 +64,8 @@ def photograph_window(command: list[object], environment: dict[str, str], pictur
                 seen[what] = time.monotonic() - start
             time.sleep(3)
             shown = shows_a_map()
+            found = output("xdotool", "search", "--onlyvisible", "--name", "Scarpline").split()
+            places = [_place(output("xwininfo", "-id", number)) for number in found]
         finally:
             if window.poll() is None:
                 os.killpg(window.pid, 9)
@@ -74,3 +73,13 @@ def photograph_window(command: list[object], environment: dict[str, str], pictur
         shown,
         f"the window opens in {seen['window']:.1f} s and shows the map in {seen['map']:.1f} s: {picture.name}",
     )
+    expect(
+        places
+        and all(x >= 0 and y >= 0 and x + w <= SCREEN[0] and y + h <= SCREEN[1] for x, y, w, h in places),
+        f"it fits a screen of {SCREEN} that has no window manager: {places}",
+    )
+
+
+def _place(description: str) -> tuple[int, ...]:
+    names = "Absolute upper-left X", "Absolute upper-left Y", "Width", "Height"
+    return tuple(int(re.findall(rf"{name}: +(-?\d+)", description)[0]) for name in names)

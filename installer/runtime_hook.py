@@ -1,8 +1,7 @@
-"""Runs before the frozen program does, and keeps its caches with the user, where they can be written."""
+"""Runs before the frozen program does, and keeps matplotlib's list of fonts where the user can write it."""
 
 import os
 
 from platformdirs import user_cache_path
 
-cache = user_cache_path("Scarpline", appauthor=False)
-os.environ["MPLCONFIGDIR"] = str(cache / "fonts")
+os.environ["MPLCONFIGDIR"] = str(user_cache_path("Scarpline", appauthor=False) / "fonts")

@@ -1,6 +1,5 @@
 """The PyInstaller recipe for both systems: one folder, with a program for the window and one for commands."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -18,8 +17,8 @@ OURS = {
     for package in ("engine", "gui", "resources")
     for path in (ROOT / package).rglob("*.py")
 }
-# numba keeps compiled kernels on disk only for modules that it finds as source.
-KERNELS = [name for name, path in OURS.items() if re.search(r"numba|@kernel|@njit", path.read_text("utf-8"))]
+# A kernel's fingerprint covers the source of the intrinsics that it uses.
+INTRINSICS = [name for name, path in OURS.items() if "@intrinsic" in path.read_text("utf-8")]
 
 analysis = Analysis(
     [str(ROOT / "main.py")],
@@ -38,7 +37,8 @@ analysis = Analysis(
     noarchive=not WINDOWS,
     excludes=contents.UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["agg", "pdf", "svg"]}},
-    module_collection_mode=dict.fromkeys(KERNELS, "py"),
+    # The LGPL asks that users can replace fpdf2, so it stays out of the program's archive.
+    module_collection_mode=dict.fromkeys(INTRINSICS, "py") | {"fpdf": "pyc"},
 )
 # This hook gives matplotlib a new folder at every start, and so has it scan the fonts each time.
 analysis.scripts = [entry for entry in analysis.scripts if entry[0] != "pyi_rth_mplconfig"]
@@ -46,7 +46,7 @@ analysis.binaries = [entry for entry in analysis.binaries if contents.is_shipped
 analysis.datas = [entry for entry in analysis.datas if contents.is_shipped(entry[0])]
 
 notices = Path(workpath) / "licences.txt"
-notices.write_text(licences.notices([source for _, source, _ in analysis.binaries]), "utf-8")
+notices.write_text(licences.notices([entry[:2] for entry in analysis.binaries if entry[2] != "SYMLINK"]), "utf-8")
 analysis.datas.append(("resources/licences.txt", str(notices), "DATA"))
 
 archive = PYZ([entry for entry in analysis.pure if contents.is_used(entry[0])])

@@ -33,7 +33,7 @@ def fetch() -> None:
     if _hash(published) != SHA256:
         raise OSError(f"{URL} is not the expected file: its SHA-256 differs.")
     FOLDER.mkdir(parents=True, exist_ok=True)
-    NOTICE.write_text(CREDIT + (HERE / "Apache-2.0.txt").read_text("utf-8"), "utf-8")
+    NOTICE.write_text(CREDIT + (HERE / "notices" / "Apache-2.0.txt").read_text("utf-8"), "utf-8")
     WEIGHTS.write_bytes(used_part(published))
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from installer.bootstrap import LOCK, PYTHON, ROOT, install_system_packages, run
-from installer.common import BUILD
+from installer.common import BUILD, SCREEN
 
 WINDOWS_PYTHON = BUILD / "windows-python"
 PACKAGES = ["wine", "wine64", "xvfb", "xauth"]
@@ -21,6 +21,7 @@ def windows_python() -> Path:
         if not shutil.which("micromamba"):
             sys.exit("Building under Wine needs micromamba on the PATH, to fetch a Python for Windows.")
         source = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
+        BUILD.mkdir(exist_ok=True)
         run("micromamba", "create", "--yes", "--quiet", "--prefix", WINDOWS_PYTHON, *source, "python=3.11")
         # Windows takes this for its own Lib.
         shutil.rmtree(WINDOWS_PYTHON / "lib", ignore_errors=True)
@@ -38,7 +39,7 @@ def windows_path(path: Path) -> str:
 @contextmanager
 def virtual_screen() -> Iterator[str]:
     """Start an X server the size of a small laptop's screen, and yield its DISPLAY."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*SCREEN), "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield ":" + server.stdout.readline().strip()
@@ -64,11 +65,13 @@ class Wine:
             self.wait()
             shutil.copy(WINDOWS_PYTHON / "ucrtbase.dll", prefix / "drive_c" / "windows" / "system32")
 
-    def run(self, *command: object, check: bool = True, **variables: str) -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *command: object, check: bool = True, cwd: Path = ROOT, **variables: str
+    ) -> subprocess.CompletedProcess[str]:
         """Python under Wine starts only if its streams are pipes."""
         done = subprocess.run(
             ["wine", *map(str, command)],
-            cwd=ROOT,
+            cwd=cwd,
             env=self.environment | variables,
             input="",
             stdout=subprocess.PIPE,
@@ -80,6 +83,11 @@ class Wine:
         if check and done.returncode:
             sys.exit(f"{done.stdout[-6000:]}\nFailed with status {done.returncode}: {command}")
         return done
+
+    def python(self, arguments: list[str], variables: dict[str, str]) -> None:
+        libraries = windows_path(WINDOWS_PYTHON / "Library" / "bin")
+        done = self.run(WINDOWS_PYTHON / "python.exe", *arguments, WINEPATH=libraries, **variables)
+        print(done.stdout, end="", flush=True)
 
     def wait(self) -> None:
         subprocess.run(["wineserver", "--wait"], env=self.environment, check=True)

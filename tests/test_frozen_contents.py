@@ -7,6 +7,7 @@ from pathlib import Path
 
 import babel
 
+from installer import licences
 from installer.contents import is_shipped
 
 SPEAK = """
@@ -36,3 +37,14 @@ def test_the_locales_that_ship_are_enough(tmp_path):
         "12.345,5 1 ou 2 8 de outubro de 2005",
         "12,345.5 1 or 2 8 October 2005",
     ]
+
+
+def test_every_library_in_the_wheels_has_a_notice_and_an_unknown_one_is_named():
+    packages = Path(babel.__file__).parents[1]
+    found = [str(path.relative_to(packages)) for path in packages.glob("*.libs/*")]
+    wheels = "\n".join(text for _, text in licences._distributions())
+    assert len(found) > 30
+    unknown = ["rasterio.libs/libgeos_extra-1269e1bd.so.3", "pyogrio.libs\\rttopo-1.dll", "libreadline.so.8"]
+    assert licences.without_notice(found + unknown, wheels) == [name.replace("\\", "/") for name in unknown]
+    assert licences.without_notice(["numpy.libs/libgfortran-040039e1.so.5"], "")
+    assert all(licences._notice(name) or "in_wheel" in entry for name, entry in licences.LIBRARIES.items())

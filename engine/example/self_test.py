@@ -11,13 +11,14 @@ from pyproj import Transformer
 from rasterio.warp import transform
 
 from engine.example.project import create_example
-from engine.exports import export
+from engine.exports import ExportOptions, export
 from engine.exports.contents import FORMATS, SHAPES
 from engine.io.raster import read_raster
 from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project
-from engine.text import phrases, tr, trn
+from engine.text import number, phrases, speaking, tr, trn
+from engine.text.languages import language_name, load_language
 from engine.text.messages import load_phrases
 from engine.workflow.kinds.scores import Score
 from engine.workflow.registry import STEP_NAMES, describe, get_step
@@ -42,6 +43,8 @@ EXPORTED = {
     ".docx": "report",
     ".pdf": "report",
 }
+DOCUMENTS = {"atlas": ExportOptions(scale=25_000), "site": ExportOptions(at="75.012,-25.325")}
+LANGUAGES = ("es", "id")
 
 
 class WrongResult(Exception):
@@ -67,6 +70,13 @@ def checks(folder: Path, outputs: Path, progress: Progress) -> Iterator[Check]:
             partial(_export, folder, name, outputs / f"{name}{suffix}", progress),
         )
     yield tr("Export: map sheet"), partial(_export, folder, "sheet", outputs / "sheet.pdf", progress)
+    for name, options in DOCUMENTS.items():
+        yield (
+            tr("Export: {format}", format=name),
+            partial(_export, folder, name, outputs / f"{name}.pdf", progress, options),
+        )
+    for code in LANGUAGES:
+        yield tr("Language {name}", name=code), partial(_speak, code, folder, outputs, progress)
 
 
 def _require(condition: object, otherwise: str) -> None:
@@ -111,9 +121,23 @@ def _run(
         return describe(project, result).brief
 
 
-def _export(folder: Path, name: str, path: Path, progress: Progress) -> str:
+def _speak(code: str, folder: Path, outputs: Path, progress: Progress) -> str:
+    problems: list[str] = []
+    language = load_language(code, problems.append)
+    _require(not problems, " ".join(problems))
+    with speaking(language):
+        sample, half = tr("Synthetic project"), number(0.5)
+    _require(half == "0,5", tr("The number formats of this language are missing."))
     project = Project.open(folder, read_only=True)
-    export(project, name, path, progress=progress)
+    export(project, "model", outputs / f"model-{code}.svg", language=language, progress=progress)
+    return f"{language_name(code)}: {sample}"
+
+
+def _export(
+    folder: Path, name: str, path: Path, progress: Progress, options: ExportOptions | None = None
+) -> str:
+    project = Project.open(folder, read_only=True)
+    export(project, name, path, options, progress=progress)
     if path.suffix == ".tif":
         stored = read_raster(project.path(project[name]))
         _require(

@@ -1,5 +1,6 @@
 ; Installs for one user, without admin rights. /S is silent; /D=FOLDER, last and unquoted, sets the place.
-Target amd64-unicode
+; Official NSIS has stubs for 32 bits only. The program that Setup installs has 64.
+Target x86-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
@@ -8,6 +9,8 @@ SetCompressorDictSize 64
 
 !include LogicLib.nsh
 !include MUI2.nsh
+!include WinVer.nsh
+!include x64.nsh
 
 !define WINDOW "$INSTDIR\scarpline-window.exe"
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Scarpline"
@@ -18,6 +21,7 @@ Name "Scarpline"
 OutFile "${OUTPUT}"
 BrandingText "Scarpline ${VERSION}"
 InstallDir "$LOCALAPPDATA\Programs\Scarpline"
+; This reads the 32-bit view, but both views share this key.
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 
 VIProductVersion "${VERSION}.0"
@@ -30,13 +34,31 @@ VIAddVersionKey "LegalCopyright" "The Scarpline contributors. MIT licence."
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "Scarpline will be removed. Your projects stay where they are."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "$(Removal)"
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
+; Setup follows the language of Windows. Any other language gets the first.
 !insertmacro MUI_LANGUAGE "English"
+!insertmacro MUI_LANGUAGE "Spanish"
+!insertmacro MUI_LANGUAGE "Indonesian"
+!include "${__FILEDIR__}\texts.nsh"
+
+Function .onInit
+  ${IfNot} ${RunningX64}
+  ${OrIfNot} ${AtLeastWin10}
+    MessageBox MB_OK|MB_ICONSTOP "$(WrongWindows)" /SD IDOK
+    SetErrorLevel 2
+    Quit
+  ${EndIf}
+  SetRegView 64
+FunctionEnd
+
+Function un.onInit
+  SetRegView 64
+FunctionEnd
 
 ; A running program cannot be opened for writing.
 !macro RequireClosed PROGRAM
@@ -50,7 +72,7 @@ VIAddVersionKey "LegalCopyright" "The Scarpline contributors. MIT licence."
       FileClose $0
       ${Break}
     ${EndIf}
-    ${If} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Scarpline is running. Close it, then press Retry." /SD IDCANCEL IDCANCEL`
+    ${If} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(Running)" /SD IDCANCEL IDCANCEL`
       SetErrorLevel 2
       Quit
     ${EndIf}
@@ -65,6 +87,10 @@ VIAddVersionKey "LegalCopyright" "The Scarpline contributors. MIT licence."
   Delete "${WINDOW}"
   Delete "$INSTDIR\scarpline.exe"
   Delete "$INSTDIR\LICENSE.txt"
+  ; The language may have changed since the last installation.
+  Delete "$SMPROGRAMS\${COMMAND_LINE_EN}.lnk"
+  Delete "$SMPROGRAMS\${COMMAND_LINE_ES}.lnk"
+  Delete "$SMPROGRAMS\${COMMAND_LINE_ID}.lnk"
 !macroend
 
 !macro AnnounceFileTypes
@@ -76,22 +102,22 @@ Section
   ${If} ${FileExists} "$INSTDIR\_internal\*.*"
   ${AndIfNot} ${FileExists} "$INSTDIR\_internal\resources\manual\*.*"
   ${AndIfNot} ${FileExists} "$INSTDIR\scarpline.exe"
-    MessageBox MB_OK|MB_ICONSTOP "$INSTDIR holds another program. Choose another folder." /SD IDOK
+    MessageBox MB_OK|MB_ICONSTOP "$(OtherProgram)" /SD IDOK
     SetErrorLevel 2
     Quit
   ${EndIf}
   !insertmacro RemoveProgram
   SetOutPath "$INSTDIR"
-  File "${BUNDLE}/*.exe"
-  File /r "${BUNDLE}/_internal"
+  File "${BUNDLE}\*.exe"
+  File /r "${BUNDLE}\_internal"
   File /oname=LICENSE.txt "${LICENCE}"
   WriteUninstaller "$INSTDIR\Uninstall.exe"
   CreateShortcut "$SMPROGRAMS\Scarpline.lnk" "${WINDOW}"
   SetOutPath "$DOCUMENTS"
-  CreateShortcut "$SMPROGRAMS\Scarpline command line.lnk" "$SYSDIR\cmd.exe" '/k set "PATH=$INSTDIR;%PATH%"' "${WINDOW}"
+  CreateShortcut "$SMPROGRAMS\$(CommandLine).lnk" "$SYSDIR\cmd.exe" '/k set "PATH=$INSTDIR;%PATH%"' "${WINDOW}"
 
   WriteRegStr HKCU "Software\Classes\.scarpline" "" "${FILE_TYPE}"
-  WriteRegStr HKCU "Software\Classes\${FILE_TYPE}" "" "Scarpline project"
+  WriteRegStr HKCU "Software\Classes\${FILE_TYPE}" "" "$(ProjectType)"
   WriteRegStr HKCU "Software\Classes\${FILE_TYPE}\DefaultIcon" "" "${WINDOW},0"
   WriteRegStr HKCU "Software\Classes\${FILE_TYPE}\shell\open\command" "" '"${WINDOW}" "%1"'
   WriteRegStr HKCU "${COMMAND_KEY}" "" "$INSTDIR\scarpline.exe"
@@ -112,7 +138,6 @@ Section "Uninstall"
   Delete "$INSTDIR\Uninstall.exe"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\Scarpline.lnk"
-  Delete "$SMPROGRAMS\Scarpline command line.lnk"
   DeleteRegKey HKCU "Software\Classes\.scarpline"
   DeleteRegKey HKCU "Software\Classes\${FILE_TYPE}"
   DeleteRegKey HKCU "${COMMAND_KEY}"

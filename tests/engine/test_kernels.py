@@ -6,7 +6,8 @@ from types import ModuleType
 
 import pytest
 
-from engine import fingerprint, kernels
+from engine import fingerprint, kernels, processors
+from installer.signatures import kernels_in, never_run
 
 CALLER = """
 from engine.kernels import kernel
@@ -29,7 +30,7 @@ def doubled():
 def test_a_kernel_is_kept_until_what_it_uses_changes_and_a_shipped_one_loads_at_any_path(tmp_path):
     root, cache = tmp_path / "built", tmp_path / "cache"
     (package := root / "engine").mkdir(parents=True)
-    for module in (kernels, fingerprint):
+    for module in (kernels, fingerprint, processors):
         shutil.copy(module.__file__, package)
     for name, text in {"__init__": "", "caller": CALLER, "middle": MIDDLE, "constants": "VALUE = 1"}.items():
         (package / f"{name}.py").write_text(text)
@@ -68,10 +69,20 @@ def outer(x):
 """
 
 
-def fingerprint_of(source):
+def module_of(source):
     module = ModuleType("engine.trial")
     exec(source, vars(module))
-    return fingerprint.fingerprint(module.outer)
+    return module
+
+
+def fingerprint_of(source):
+    return fingerprint.fingerprint(module_of(source).outer)
+
+
+def test_a_build_names_the_kernels_that_it_would_not_ship(monkeypatch):
+    module = module_of(SOURCE.replace("@inner", "@kernel") + "\n@kernel\ndef forgotten():\n    return 1")
+    monkeypatch.setattr(module.outer, "overloads", {("float64",): None})
+    assert never_run(kernels_in([module])) == "engine.trial.forgotten"
 
 
 @pytest.mark.parametrize(
@@ -87,8 +98,8 @@ def test_a_fingerprint_ignores_what_is_not_compiled_in():
 
 
 def test_a_processor_gets_the_highest_level_of_which_it_has_every_feature():
-    every = {feature: True for needed in kernels.LEVELS.values() for feature in needed}
-    assert kernels.best_level(every) == "x86-64-v4"
-    assert kernels.best_level(every | {"avx512bw": False}) == "x86-64-v3"
-    assert kernels.best_level(every | {"fma": False}) == "x86-64-v2"
-    assert kernels.best_level({"neon": True}) is None
+    every = {feature: True for needed in processors.LEVELS.values() for feature in needed}
+    assert processors.best_level(every) == "x86-64-v4"
+    assert processors.best_level(every | {"avx512bw": False}) == "x86-64-v3"
+    assert processors.best_level(every | {"fma": False}) == "x86-64-v2"
+    assert processors.best_level({"neon": True}) is None
