@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from engine.processors import LEVELS
 from installer import weights
 from installer.bootstrap import PYTHON, ROOT, install_system_packages, run, set_up
 from installer.common import (
@@ -17,6 +16,7 @@ from installer.common import (
     DIST,
     HERE,
     ICONS,
+    LEVELS,
     LINUX_ARCHIVE,
     LINUX_BUNDLE,
     VERSION,

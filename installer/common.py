@@ -1,5 +1,6 @@
 """Names and places that the builds and their checks share."""
 
+import re
 import runpy
 import shutil
 import sys
@@ -7,7 +8,12 @@ from pathlib import Path
 
 from installer.bootstrap import ROOT, run
 
-VERSION: str = runpy.run_path(str(ROOT / "engine" / "__init__.py"))["__version__"]
+# Not imported: the engine cuts its process off from the network, and a build has tools to fetch.
+VERSION: str = re.findall(r'__version__ = "(.*)"', (ROOT / "engine" / "__init__.py").read_text("utf-8"))[0]
+_processors = runpy.run_path(str(ROOT / "engine" / "processors.py"))
+LEVELS = {level: _processors["level_variables"](level) for level in _processors["LEVELS"]}
+"""The variables that choose each level of processor."""
+
 HERE = ROOT / "installer"
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 ICONS = BUILD / "icons"

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from engine.processors import LEVELS, level_variables
 from installer.bootstrap import PYTHON, ROOT, run
-from installer.common import BUILD, emptied, relative
+from installer.common import BUILD, LEVELS, emptied, relative
 
 Runner = Callable[[list[str], dict[str, str]], object]
 """Runs the Python of the system that is built for, with these arguments and variables."""
@@ -37,7 +36,7 @@ def freeze_with_kernels(
     with ThreadPoolExecutor(max(2, os.cpu_count() or 1)) as pool:
         jobs = [pool.submit(freeze)]
         arguments = ["-m", "installer.signatures", "compile", relative(signatures()), relative(folder)]
-        jobs += [pool.submit(python, arguments, level_variables(level) if level else {}) for level in levels]
+        jobs += [pool.submit(python, arguments, LEVELS.get(level, {})) for level in levels]
         for job in jobs:
             job.result()
     shutil.move(folder, bundle / "_internal" / "resources")

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.processors import LEVELS, level_variables
 from installer.bootstrap import PYTHON, ROOT
+from installer.common import LEVELS
 from installer.observing import CHECKS, PROJECT_NAME, expect, listing
 
 OLD_PROJECT = "saved before"
@@ -91,7 +91,7 @@ def _open_old_project(new: Installation) -> None:
 
 def _time_first_maps(new: Installation) -> None:
     """Any computer that runs this check has the first two levels."""
-    runs = {"first": {}, "later": {}} | {level: level_variables(level) for level in list(LEVELS)[:2]}
+    runs = {"first": {}, "later": {}} | dict(list(LEVELS.items())[:2])
     for name, variables in runs.items():
         subprocess.run(["cp", "--archive", new.work / OLD_PROJECT, new.work / name], check=True)
         start = time.monotonic()

@@ -1,6 +1,8 @@
 """Benchmarks and installers are not run by the tests, so a rename could break them unseen."""
 
 import ast
+import subprocess
+import sys
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
@@ -36,3 +38,13 @@ def test_no_two_classes_share_a_name():
     found = trees("engine", "gui", "benchmarks", "installer").values()
     names = Counter(node.name for tree in found for node in tree.body if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_build_needs_only_python_and_stays_on_the_network():
+    code = """
+import os
+before = dict(os.environ)
+import installer.build_linux, installer.build_windows, installer.check
+assert os.environ == before
+"""
+    subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT, env={}, check=True)
