@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from installer.bootstrap import LOCK, PYTHON, ROOT, install_system_packages, run
-from installer.common import BUILD, SCREEN
+from installer.common import BUILD, HERE, SCREEN
 
 WINDOWS_PYTHON = BUILD / "windows-python"
-PACKAGES = ["wine", "wine64", "xvfb", "xauth"]
+PACKAGES = ["wine", "wine64", "xvfb", "xauth", "binutils"]
 
 
 def windows_python() -> Path:
@@ -63,7 +63,10 @@ class Wine:
             self.run("wineboot", "--init")
             self.run("winecfg", "-v", "win10")
             self.wait()
-            shutil.copy(WINDOWS_PYTHON / "ucrtbase.dll", prefix / "drive_c" / "windows" / "system32")
+            system = prefix / "drive_c" / "windows" / "system32"
+            shutil.copy(WINDOWS_PYTHON / "ucrtbase.dll", system)
+            library = ["-m", "i386pep", "--shared", "--entry", "0", "--output", system / "bcryptprimitives.dll"]
+            run("ld", *library, HERE / "windows" / "bcryptprimitives.def")
 
     def run(
         self, *command: object, check: bool = True, cwd: Path = ROOT, **variables: str
