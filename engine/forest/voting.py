@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -31,6 +32,10 @@ class _Circuit:
     """For each factor: its first row in the table of tests, its pages of 256 rows, and if it holds classes."""
     steps: np.ndarray
     ends: np.ndarray
+    skips: bool
+
+
+_latest: WeakKeyDictionary[Trees, _Circuit] = WeakKeyDictionary()
 
 
 def count(
@@ -45,7 +50,14 @@ def count(
         return counts
     threads = threads or thread_count()
     ordered = cells >= ORDER_FROM and len(forest.nodes) >= NODES_TO_ORDER * len(codes)
-    circuit = _build(forest, codes, ordered, threads, progress.quiet())
+    categorical = forest.bins.categorical
+    # A map asks the same of a forest for block after block, so pages that this block does not need may stay.
+    pages = np.where(categorical, codes.max(axis=1) // 8 + 1, 1 + (codes.min(axis=1) == 0)).astype(np.int64)
+    circuit = _latest.get(forest)
+    if not (circuit and circuit.skips == ordered and (pages <= circuit.rows[:, 1]).all()):
+        circuit = _build(forest, pages, ordered, threads, progress.quiet())
+        if cells >= ORDER_FROM:
+            _latest[forest] = circuit
     # A factor's spread counts in shares of its range, so that a few classes weigh as much as 255 bins.
     weights = forest.importance**1.5 / (1 + np.isfinite(forest.bins.edges).sum(axis=1))
     stride = BLOCK * min(max(STEPS_A_TASK // len(circuit.steps), 1), 8)
@@ -60,11 +72,10 @@ def count(
     return counts
 
 
-def _build(forest: Trees, codes: np.ndarray, ordered: bool, threads: int, progress: Progress) -> _Circuit:
+def _build(forest: Trees, pages: np.ndarray, ordered: bool, threads: int, progress: Progress) -> _Circuit:
     from engine.forest.kernels.circuit import REGISTERS, WORTH_SKIPPING, build_circuit
 
     categorical = forest.bins.categorical
-    pages = np.where(categorical, codes.max(axis=1) // 8 + 1, 1 + (codes.min(axis=1) == 0)).astype(np.int64)
     rows = np.stack([REGISTERS + CODES * (np.cumsum(pages) - pages), pages, categorical], axis=1)
     nodes, sets, sizes = map(plain, (forest.nodes, forest.sets, forest.sizes))
     roots, room = np.cumsum(np.append(0, sizes)), FIRST_NODE + int(sizes.max())
@@ -81,7 +92,7 @@ def _build(forest: Trees, codes: np.ndarray, ordered: bool, threads: int, progre
         return steps[: ends[-1]].copy(), np.diff(ends, prepend=0)
 
     steps, lengths = zip(*in_threads(build, range(0, len(sizes), batch), progress, threads), strict=True)
-    return _Circuit(rows, np.concatenate(steps), np.cumsum(np.concatenate(lengths)))
+    return _Circuit(rows, np.concatenate(steps), np.cumsum(np.concatenate(lengths)), ordered)
 
 
 def _run(

@@ -257,11 +257,10 @@ def read_whole(path: Path, progress: Progress) -> np.ndarray:
     with Raster(path) as raster:
         grid = raster.grid
     values = np.empty(grid.shape, np.float32)
+    is_kept = path.name == DEM_FILE and len(grid.blocks(KEPT_TILE, KEPT_TILE)) <= KEPT_TILES
 
     def read(block: Block) -> None:
-        values[block] = (
-            read_dem(path, grid.shape, block) if path.name == DEM_FILE else read_raster(path, block)
-        )
+        values[block] = read_dem(path, grid.shape, block) if is_kept else read_raster(path, block)
 
     list(in_threads(read, grid.blocks(KEPT_TILE, 4 * KEPT_TILE), progress))
     return values

@@ -55,7 +55,7 @@ NAMES = {
     4: (words.LOW, words.MODERATE, words.HIGH, words.VERY_HIGH),
     5: (words.VERY_LOW, words.LOW, words.MODERATE, words.HIGH, words.VERY_HIGH),
 }
-BLOCK = 512, 1024
+BLOCK = 512, 512
 MOST_THREADS = 6
 """Each may hold a block of every factor."""
 EMPTY = 255

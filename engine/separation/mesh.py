@@ -4,7 +4,6 @@ A mesh is a list of cells with a table of each one's four neighbours (-1 where t
 nothing spreads across the ground between two arms of a landslide.
 """
 
-import heapq
 import math
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from engine.kernels import kernel
 
 WEST, EAST, NORTH, SOUTH = range(4)
+_CELL = (1 << 20) - 1
 
 
 @kernel
@@ -113,13 +113,21 @@ def distance_from(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
     # The extra last entry stays infinite, and is what a missing neighbour (-1) reads.
     settled = np.full(len(neighbours) + 1, np.inf)
     offered = np.full(len(neighbours), np.inf)
-    front = [(0.0, np.int64(cell)) for cell in starts]
-    heapq.heapify(front)
-    while front:
-        distance, cell = heapq.heappop(front)
-        if settled[cell] < np.inf:
-            continue
-        settled[cell] = distance
+    # The front is short, so a plain search beats a heap. A key is a distance with its cell in the last digits.
+    front, place, waiting = (
+        np.empty(len(neighbours), np.int64),
+        np.empty(len(neighbours), np.int64),
+        len(starts),
+    )
+    for index, cell in enumerate(starts):
+        offered[cell], front[index], place[cell] = 0, cell, index
+    while waiting:
+        least = front[0]
+        for index in range(waiting):
+            least = min(least, front[index])
+        cell, waiting = least & _CELL, waiting - 1
+        settled[cell] = offered[cell]
+        front[place[cell]], place[front[waiting] & _CELL] = front[waiting], place[cell]
         for side in range(4):
             beside = neighbours[cell, side]
             if beside < 0 or settled[beside] < np.inf:
@@ -129,8 +137,10 @@ def distance_from(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
             apart = abs(across - down)
             offer = min(across, down) + 1 if apart >= 1 else (across + down + math.sqrt(2 - apart**2)) / 2
             if offer < offered[beside]:
+                if offered[beside] == np.inf:
+                    place[beside], waiting = waiting, waiting + 1
                 offered[beside] = offer
-                heapq.heappush(front, (offer, np.int64(beside)))
+                front[place[beside]] = np.float64(offer).view(np.int64) & ~_CELL | beside
     return settled[:-1]
 
 

@@ -15,7 +15,7 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.zoning.rules import EMPTY
 
-CORNERS_AT_ONCE = 200_000
+CORNERS_AT_ONCE, VERTICES_AT_ONCE = 200_000, 50_000
 ROUNDS, LEEWAY = 12, 0.45
 """The leeway is in cells."""
 STRAIGHT, THINNINGS = 0.012, 4
@@ -43,20 +43,22 @@ def without(shapes: np.ndarray, over: np.ndarray, progress: Progress = SILENT) -
     if not len(over) or not len(shapes):
         return shapes
     over = shapely.get_parts(over)
-    touched, covering = shapely.STRtree(over).query(shapes, "intersects")
-    numbers, starts = np.unique(touched, return_index=True)
-    groups = np.split(covering, starts[1:])
+    tree, sizes = shapely.STRtree(over), shapely.get_num_coordinates(shapes)
     # The largest first, so that the threads finish together.
-    order = np.argsort(-shapely.get_num_coordinates(shapes[numbers]), kind="stable").tolist()
-
-    def cut(index: int) -> shapely.Geometry:
-        cover = shapely.multipolygons(over[groups[index]])
-        return shapely.difference(
-            shapes[numbers[index]], cover if cover.is_valid else shapely.union_all(over[groups[index]])
-        )
-
+    order = np.argsort(-sizes, kind="stable")
+    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // VERTICES_AT_ONCE)) + 1)
     left = shapes.copy()
-    left[numbers[order]] = list(in_threads(cut, order, progress))
+
+    def cut(batch: np.ndarray) -> None:
+        touched, covering = tree.query(shapes[batch], "intersects")
+        numbers, starts = np.unique(touched, return_index=True)
+        for number, group in zip(batch[numbers], np.split(covering, starts[1:]), strict=False):
+            cover = shapely.multipolygons(over[group])
+            left[number] = shapely.difference(
+                shapes[number], cover if cover.is_valid else shapely.union_all(over[group])
+            )
+
+    list(in_threads(cut, batches, progress))
     return left
 
 

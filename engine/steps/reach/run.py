@@ -41,7 +41,7 @@ class Starts(NamedTuple):
     worst: np.ndarray | None
     """The sources that give the high grade, unless all do."""
     slid: np.ndarray
-    """The cells that mapped landslides touch."""
+    """The cells that mapped landslides touch, as flat indices."""
     least_value: float | None
 
 
@@ -70,7 +70,7 @@ def map_reach(run: Run[ReachSettings]) -> None:
         fits = [ReachFit(**fit_of(tests[tests["grade"] == grade])) for grade in GRADES]
 
     grades = _worst_grades(run, groups, starts, mapped, hillsides)
-    grades[starts.slid] = HIGH
+    grades.flat[starts.slid] = HIGH
     counts, grid = np.zeros(SOURCE_ZONE + 1, int), run.grid
     with (
         RasterWriter(
@@ -140,7 +140,9 @@ def _worst_grades(
 def _from_sources(run: Run[ReachSettings], mapped: np.ndarray) -> Starts:
     outlines = read_landslides(run.project, run.items("mapped"), None, run.progress)[1]
     slid = covered(outlines, run.grid, all_touched=True, progress=run.progress.part(0.2, 0.25))
-    return Starts(cells_under(mapped, run.grid, run.progress.part(0.25, 0.3)), None, slid, None)
+    return Starts(
+        cells_under(mapped, run.grid, run.progress.part(0.25, 0.3)), None, np.flatnonzero(slid), None
+    )
 
 
 def _from_map(run: Run[ReachSettings]) -> Starts:
@@ -154,13 +156,13 @@ def _from_map(run: Run[ReachSettings]) -> Starts:
         return Starts(
             zones >= first_high_zone(count),
             zones >= first_highest_zone(count),
-            slid,
+            np.flatnonzero(slid),
             record.high_zones[0].from_,
         )
     values = read_whole(run.path("susceptibility"), run.progress.quiet())
     values[zones == LEVEL_GROUND] = np.nan
     sources, least = most_susceptible(values, share / 100)
-    return Starts(sources | slid, None, slid, least)
+    return Starts(sources | slid, None, np.flatnonzero(slid), least)
 
 
 def _held(run: Run[ReachSettings], mapped: np.ndarray, least: float) -> float | None:
