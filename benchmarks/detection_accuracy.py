@@ -1,4 +1,4 @@
-"""How well detection does on its defaults: on mapped landslides, the synthetic example, and planted scars."""
+"""How well detection does on its defaults: on the synthetic example and on planted scars."""
 
 import tempfile
 from dataclasses import astuple, replace
@@ -28,13 +28,6 @@ BEFORE, AFTER = "20190114", "20190130"
 GAIN, OFFSET = 2.75e-5, -0.2
 """From Landsat's values to reflectance."""
 SOILS = {"dark": (0.12, 0.16), "ordinary": (0.18, 0.24), "pale": (0.28, 0.34)}
-REAL_SETS = {
-    "Iburi, Japan": ("japan-iburi-chips", "flat_dem.tif"),
-    "Sichuan, China": ("china-sichuan-aerial-chips", "flat_dem.tif"),
-    "Landslide4Sense, Asia": ("asia-landslide4sense-chips", "flat_dem.tif"),
-    "Jinsha River, China": ("china-jinsha-uav", "dsm.tif"),
-}
-"""The folder and the DEM of each."""
 Scene = tuple[Grid, np.ndarray]
 
 
@@ -131,29 +124,7 @@ def _score(
     ]
 
 
-def real_score(source: Path, dem: str, folder: Path) -> MatchScore:
-    """By area, from the colour image alone. A level placeholder for a DEM needs the slope mask off."""
-    with create_project(folder / "project", source / dem) as project:
-        add_file(project, "image", source / "after.tif")
-        outlines = detected(project, **({"min_slope": 0} if dem == "flat_dem.tif" else {}))
-    truth = gpd.read_file(source / "labels.gpkg", layer="landslides").make_valid()
-    score = compare_outlines(outlines.geometry.to_numpy(), truth.to_numpy(), 0).by_area
-    assert score
-    return score
-
-
-def _print_real_scores() -> None:
-    rows = []
-    for name, (source, dem) in REAL_SETS.items():
-        if (DATA / source).is_dir():
-            with tempfile.TemporaryDirectory() as folder:
-                score = real_score(DATA / source, dem, Path(folder))
-            rows.append((name, *(f"{value:.2f}" for value in astuple(score))))
-    print_table(["Real images", "Precision", "Recall", "F1 by area"], rows)
-
-
 def main() -> None:
-    _print_real_scores()
     scores: dict[str, list[list[float]]] = {}
     for seed in (1, 11, 12):
         country = make_country(seed=seed)

@@ -1,8 +1,8 @@
-"""From the loss of vegetation to candidate landslides."""
+"""From the score of each cell to candidate landslides."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
@@ -13,7 +13,6 @@ from engine.detection.change import VegetationChange
 from engine.detection.masks import Mask
 from engine.detection.patches import find_patches
 from engine.detection.pixels import CLOUD, EMPTY, VEIL, WATER
-from engine.grid import Block
 from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 from engine.text import tr
@@ -43,13 +42,21 @@ class Masks:
 
 
 def find_candidates(
-    change: VegetationChange, threshold: float, masks: Masks, slopes: Slopes, progress: Progress = SILENT
+    change: VegetationChange,
+    threshold: float,
+    masks: Masks,
+    slopes: Slopes,
+    progress: Progress = SILENT,
+    scores: np.ndarray | None = None,
 ) -> gpd.GeoDataFrame:
-    """Every patch over `threshold`. `masked` names the mask that removes it, or is empty."""
-    grid = change.grid
+    """Every patch over `threshold`. `masked` names the mask that removes it, or is empty.
+
+    A detector's `scores` take the place of the loss.
+    """
+    grid, scored = change.grid, change if scores is None else replace(change, loss=scores)
     least_cells = max(_LEAST_CELLS, math.floor(0.5 * masks.min_area / grid.cell**2))
     patches = find_patches(
-        change, round(100 * threshold), masks.flags, least_cells, progress.part(0, 0.6, tr("Outlining"))
+        scored, round(100 * threshold), masks.flags, least_cells, progress.part(0, 0.6, tr("Outlining"))
     )
     cells = patches.rows, patches.columns
     x, y = grid.centres(patches.rows[:, ::2], patches.columns[:, ::2])
@@ -77,6 +84,7 @@ def find_candidates(
         {
             "area_m2": area.round(),
             "loss": change.loss[cells].mean(axis=1).round() / 100,
+            "score": scored.loss[cells].mean(axis=1).round() / 100,
             "slope": slope.astype(float).round(1),
             "brightness": change.tone[cells].mean(axis=1).round() / 200,
             "elongation": elongation.round(2),
@@ -87,9 +95,9 @@ def find_candidates(
     )
 
 
-def cells_over(change: VegetationChange, block: Block, threshold: float, masks: Masks) -> np.ndarray:
+def cells_over(scores: np.ndarray, flags: np.ndarray, threshold: float, masks: Masks) -> np.ndarray:
     """The cells that outlines are drawn around, before the masks that judge whole outlines."""
-    return (change.loss[block] >= round(100 * threshold)) & (change.flags[block] & masks.flags == 0)
+    return (scores >= round(100 * threshold)) & (flags & masks.flags == 0)
 
 
 def _is_crisp(change: VegetationChange, outline: shapely.Polygon) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 from scipy import ndimage
 
 from engine.detection import pixels
@@ -27,7 +28,7 @@ Image = Callable[[Grid], np.ndarray]
 One more band, if there is one, is the cloud mask that came with the image.
 """
 
-BYTES_PER_CELL = 5
+BYTES_PER_CELL = 6
 LEVELS = np.arange(-128, 128) / 100
 _OVERVIEW_CELLS = 250_000
 _COUNTED_CELLS = 10_000_000
@@ -47,12 +48,22 @@ class VegetationChange:
     paired: bool
     infrared: bool
     cloud_share: float
+    greenness: float
+    """From 0, where the scene has too little vegetation for its loss to tell anything, to 1."""
 
     def part(self, block: Block) -> "VegetationChange":
         loss, flags, tone = (
             np.ascontiguousarray(plane[block]) for plane in (self.loss, self.flags, self.tone)
         )
         return replace(self, grid=self.grid.part(block), loss=loss, flags=flags, tone=tone)
+
+    def shows(self, shapes: np.ndarray) -> np.ndarray:
+        """Whether each shape lies within the images, even if under cloud."""
+        places, owners = shapely.get_coordinates(shapely.point_on_surface(shapes), return_index=True)
+        rows, columns = self.grid.cells(*places.T)
+        inside = self.grid.holds(rows, columns)
+        inside[inside] = self.flags[rows[inside], columns[inside]] != pixels.EMPTY
+        return np.isin(np.arange(len(shapes)), owners[inside])
 
     @property
     def is_cloudy(self) -> bool:
@@ -86,16 +97,8 @@ def measure_change(
 ) -> VegetationChange:
     progress.update(0, tr("Matching the images"))
     if before:
-        before = _aligned(before, after, grid, progress)
-    # Averaging a few cells keeps noise from passing for the darkest ground.
-    factor = max(math.ceil(math.sqrt(grid.size / _OVERVIEW_CELLS)), min(3, 1 + min(grid.shape) // 100))
-    coarse = replace(
-        grid,
-        cell=grid.cell * factor,
-        width=max(grid.width // factor, 1),
-        height=max(grid.height // factor, 1),
-    )
-
+        before = aligned(before, after, grid, progress)
+    coarse = _coarse(grid)
     after, last = _corrected(after, coarse, spectrum, progress)
     before, first = _corrected(before, coarse, spectrum, progress) if before else (None, last)
 
@@ -104,7 +107,7 @@ def measure_change(
         return before(part) if before else later, later
 
     overviews = first, last
-    scales = _scales(overviews, spectrum, progress)
+    scales, contrast = _scales(overviews, spectrum)
     constants = np.array([spectrum.infrared, spectrum.darkest, spectrum.bare, spectrum.cloud[0]], "float32")
 
     def compare(
@@ -142,7 +145,19 @@ def measure_change(
         before is not None,
         spectrum.infrared,
         cloud_share,
+        float(np.clip(2 * (contrast / spectrum.least_contrast - 1), 0, 1)),
     )
+
+
+def corrected_image(image: Image, grid: Grid, spectrum: Spectrum) -> Image:
+    return _corrected(image, _coarse(grid), spectrum, SILENT)[0]
+
+
+def _coarse(grid: Grid) -> Grid:
+    """Averaging a few cells keeps noise from passing for the darkest ground."""
+    factor = max(math.ceil(math.sqrt(grid.size / _OVERVIEW_CELLS)), min(3, 1 + min(grid.shape) // 100))
+    width, height = max(grid.width // factor, 1), max(grid.height // factor, 1)
+    return replace(grid, cell=grid.cell * factor, width=width, height=height)
 
 
 def _corrected(
@@ -182,7 +197,8 @@ def _planes(grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.empty(grid.shape, "int8"), np.empty(grid.shape, "uint8"), np.empty(grid.shape, "uint8")
 
 
-def _scales(overviews: tuple[np.ndarray, np.ndarray], spectrum: Spectrum, progress: Progress) -> np.ndarray:
+def _scales(overviews: tuple[np.ndarray, np.ndarray], spectrum: Spectrum) -> tuple[np.ndarray, float]:
+    """The calibrations as the kernel takes them, and the contrast of the earlier image's vegetation."""
     cloudy = _cloudy(overviews, spectrum)
     earlier, later = (np.where(cloudy, np.nan, image[: spectrum.bands]) for image in overviews)
     if cloudy.any() and np.isnan(earlier + later).all():
@@ -192,15 +208,12 @@ def _scales(overviews: tuple[np.ndarray, np.ndarray], spectrum: Spectrum, progre
             field="mask_cloud",
         )
     first, second = calibrate(earlier, later, spectrum)
-    if first.contrast < spectrum.least_contrast:
-        progress.notice(phrases.LITTLE_VEGETATION)
     least = max(spectrum.least_contrast, 0.7 * first.contrast)
-    return np.array(
-        [replace(one, contrast=max(one.contrast, least)).numbers() for one in (first, second)], "float32"
-    )
+    numbers = [replace(one, contrast=max(one.contrast, least)).numbers() for one in (first, second)]
+    return np.array(numbers, "float32"), first.contrast
 
 
-def _aligned(before: Image, after: Image, grid: Grid, progress: Progress) -> Image:
+def aligned(before: Image, after: Image, grid: Grid, progress: Progress) -> Image:
     """`before`, moved by whole cells if most places agree that it is out of register."""
     windows = grid.blocks(256, 256)
     places = [grid.part(windows[int(i)]) for i in np.unique(np.linspace(0.1, 0.9, 7) * len(windows) // 1)]

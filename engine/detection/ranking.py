@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-TRAITS = ("loss", "slope", "area_m2", "elongation", "brightness")
+TRAITS = ("score", "slope", "area_m2", "elongation", "brightness")
 _RULE_OF_THUMB = np.array([1.0, 1.0, 0.9, 0.4, 0.5, 0.0])
 """Log odds of an ordinary candidate, then the gain from one step in each of `TRAITS`."""
 _DOUBT = 1.0
@@ -20,10 +20,10 @@ def confidence(candidates: pd.DataFrame, decisions: pd.DataFrame | None = None) 
 
 def _cues(table: pd.DataFrame) -> np.ndarray:
     """The traits, as steps from those of an ordinary candidate."""
-    loss, slope, area, elongation, brightness = table[list(TRAITS)].to_numpy(float).T
+    score, slope, area, elongation, brightness = table[list(TRAITS)].to_numpy(float).T
     steps = [
         np.ones(len(table)),
-        (loss - 0.6) / 0.15,
+        (score - 0.6) / 0.15,
         (np.minimum(slope, 35) - 25) / 8,
         np.log10(np.maximum(area, 1) / 1000) / 0.5,
         np.log2(elongation / 2),

@@ -43,6 +43,24 @@ def apply_decisions(candidates: gpd.GeoDataFrame, decisions: gpd.GeoDataFrame | 
     return table.reset_index(drop=True)
 
 
+def with_decided(
+    candidates: gpd.GeoDataFrame, decisions: gpd.GeoDataFrame, least_area: float
+) -> gpd.GeoDataFrame:
+    """The candidates, with each decided outline just as it was. Learning must not redraw what a person has judged."""
+    outlines, decided = candidates.geometry.to_numpy().copy(), decisions.geometry.to_numpy()
+    new, old = shapely.STRtree(decided).query(outlines, "intersects")
+    kept = np.ones(len(outlines), bool)
+    for one in np.unique(new):
+        rest = shapely.difference(outlines[one], shapely.union_all(decided[old[new == one]]))
+        kept[one] = rest.area > max((1 - _SAME_PLACE) * outlines[one].area, least_area)
+        outlines[one] = rest
+    rest = candidates.set_geometry(outlines, crs=candidates.crs).assign(
+        area_m2=shapely.area(outlines).round()
+    )
+    judged = decisions.assign(masked="").reindex(columns=candidates.columns)
+    return pd.concat([rest[kept], judged], ignore_index=True)
+
+
 @dataclass(frozen=True)
 class Review:
     """One moment of a review. Each action returns the next, so that any can be returned to."""
@@ -92,7 +110,7 @@ class Review:
 
 
 def _as_decisions(candidates: gpd.GeoDataFrame, accepted: bool) -> gpd.GeoDataFrame:
-    return candidates[[*TRAITS, "geometry"]].assign(accepted=accepted)
+    return candidates[[*TRAITS, "loss", "geometry"]].assign(accepted=accepted)
 
 
 def _likeliest(candidates: gpd.GeoDataFrame, seen: tuple[int, ...]) -> int:

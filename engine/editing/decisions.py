@@ -13,7 +13,7 @@ DECISIONS_FILE, SET_ASIDE_FILE = "decisions.gpkg", "set-aside.gpkg"
 
 def read_decisions(project: Project, image: str) -> gpd.GeoDataFrame | None:
     item = _stored(project, image)
-    return read_vectors(project.path(item, DECISIONS_FILE)) if item else None
+    return _scored(read_vectors(project.path(item, DECISIONS_FILE))) if item else None
 
 
 def save_decisions(project: Project, image: str, decisions: gpd.GeoDataFrame) -> None:
@@ -38,7 +38,12 @@ def open_review(project: Project, detected: Item) -> Review:
         candidates = pd.concat(
             [candidates, read_vectors(project.path(detected, SET_ASIDE_FILE))], ignore_index=True
         )
-    return Review.begin(candidates, read_decisions(project, detected.recipe.settings["after"]))
+    return Review.begin(_scored(candidates), read_decisions(project, detected.recipe.settings["after"]))
+
+
+def _scored(table: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """Up to release 1.1, the loss of vegetation was the only score."""
+    return table if "score" in table else table.assign(score=table["loss"])
 
 
 def _stored(project: Project, image: str) -> Item | None:

@@ -1,5 +1,6 @@
 """A whole analysis of a tiny synthetic project, as checks that show whether this installation works."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,9 @@ import numpy as np
 from pyproj import Transformer
 from rasterio.warp import transform
 
+from engine.detection.clues import Clue
+from engine.steps.detect.record import DetectionRecord
+from engine.steps.detect.weights import weights_file
 from engine.example.project import create_example
 from engine.exports import ExportOptions, export
 from engine.exports.contents import FORMATS, SHAPES
@@ -56,6 +60,7 @@ def checks(folder: Path, outputs: Path, progress: Progress) -> Iterator[Check]:
     yield tr("Synthetic project"), partial(_create, folder, progress)
     yield tr("Coordinate systems"), _transform
     yield tr("Stored words"), _phrases
+    yield tr("Neural network"), partial(_network, folder, progress)
     for name in STEP_NAMES:
         yield tr("Step {name}", name=name), partial(_run, folder, name, SETTINGS.get(name, {}), progress)
     for learner in get_step("train").settings.declared()["learner"].choices:
@@ -104,6 +109,22 @@ def _phrases() -> str:
     """A frozen program too must find their modules by listing the package."""
     _require(list(iter_modules(phrases.__path__)), tr("The words of stored notices are missing."))
     return trn("{count:,} phrase is found.", "{count:,} phrases are found.", len(load_phrases()))
+
+
+def _network(folder: Path, progress: Progress) -> str:
+    """The weights are optional in a checkout. A frozen program must carry them."""
+    if not weights_file():
+        lacking = tr("The weights of the neural network were not found. Without them, detection is less accurate.")
+        _require(not getattr(sys, "frozen", False), lacking)
+        return lacking
+    with Project.open(folder) as project:
+        settings = {"after": "after", "examples": "inventory", "reference": "inventory"}
+        result = run_step(project, "detect", settings, name="trial", progress=progress)[0]
+        record, words = result.read(DetectionRecord), describe(project, result).brief
+        project.remove("trial")
+    is_right = Clue.NETWORK in record.clues and record.by_area and record.by_area.f1 > 0.6
+    _require(is_right, tr("Detection missed the landslides of the example."))
+    return words
 
 
 def _run(

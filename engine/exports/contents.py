@@ -10,8 +10,9 @@ from engine.figures.content import Plot, Table
 from engine.figures.map_layers import layer_label
 from engine.project import Item, Layer, Project
 from engine.text import Words, msg, tr
-from engine.workflow.kinds import ZONING, kind_of
+from engine.workflow.kinds import INVENTORY, ZONING, kind_of
 from engine.workflow.kinds.maps import ZONES_FILE
+from engine.workflow.kinds.reviews import DETECTOR_FILE
 from engine.workflow.registry import describe, get_step, present
 from engine.workflow.step import SettingsFile
 
@@ -39,7 +40,7 @@ PICTURES, DOCUMENTS = (".pdf", ".png", ".svg"), (".pdf", ".docx")
 class Content:
     key: str
     title: str
-    what: Layer | Table | Plot | Item | SettingsFile[Any]
+    what: Layer | Table | Plot | Item | SettingsFile[Any] | Path
     formats: tuple[str, ...]
 
     @property
@@ -95,6 +96,8 @@ def contents(project: Project, item: Item, suffix: str = "") -> Iterator[Content
         yield from tables_and_plots(project, item)
         yield from layers_of(item) if numbers_first else ()
     yield Content("record", tr("Verdict, settings and inputs"), item, (".json",))
+    if item.facts.get("taught") and INVENTORY.holds(item):
+        yield Content("detector", tr("Taught detector"), project.path(item, DETECTOR_FILE), (".json",))
     yield from settings_files(item)
 
 

@@ -7,7 +7,7 @@ from engine.maps.scope import lineage
 from engine.project import Item, Project
 from engine.text import tr, trn
 from engine.text.phrases.inventory import DRAWN
-from engine.workflow.kinds import AREA, DECISIONS, INVENTORY, PARTS, TRACING
+from engine.workflow.kinds import AREA, DECISIONS, INVENTORY, PARTS, STROKES, TRACING
 from engine.workflow.kinds.landslides import OwnInventoryRecord
 
 # Releases up to 1.1.0 stored the words.
@@ -49,5 +49,7 @@ def _edits(item: Item) -> Iterator[str]:
             accepted=review.accepted,
             rejected=review.rejected,
         )
+    elif STROKES.holds(item):
+        yield tr("Detection in '{image}' was taught with brush strokes.", image=item.about)
     if item.edited_elsewhere:
         yield tr("'{name}' was edited in another program.", name=name)

@@ -30,6 +30,8 @@ def write_content(
         write_layer(LayerSource(project, item, what), path, options, progress)
     elif isinstance(what, Plot):
         write_plot(project, what, [path], progress)
+    elif isinstance(what, Path):
+        path.write_bytes(what.read_bytes())
     elif isinstance(what, SettingsFile) and item.recipe:
         path.write_text(what.text(get_step(item.recipe.step).settings.parse(item.recipe.settings)), "utf-8")
     else:

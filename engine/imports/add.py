@@ -26,6 +26,7 @@ MODULES = {
     "category": "factors",
     "distance": "distance",
     "image": "images",
+    "detector": "detectors",
 }
 NAMED_AFTER_ROLE = ("inventory", "sources", "area", "districts", "parcels")
 

@@ -54,6 +54,9 @@ ROLES = {
         "districts", msg("Villages or districts"), msg("Polygons by which the things at risk are summed.")
     ),
     "parcels": Role("parcels", msg("Parcels"), msg("Plots of land, each of which can take one zone.")),
+    "detector": Role(
+        "detector", msg("Saved detector"), msg("A landslide detector that was taught on other images.")
+    ),
 }
 
 

@@ -29,9 +29,7 @@ class ImagePanel(ImportPanel):
     """The form below lists the images, so this does not."""
 
     def __init__(self, ws: Workspace) -> None:
-        about = tr(
-            "Finds ground that lost its vegetation. Add each image, before and after, with all its files at once."
-        )
+        about = tr("Add an image from after the landslides, and one from before if you have it.")
         super().__init__(ws, "image", "", about, lists_items=False)
         self.bands_button = button(tr("Check bands…"), lambda: BandsDialog(ws).open())
         self.add_beside_chooser(self.bands_button)

@@ -14,6 +14,8 @@ from engine.steps.detect.record import DetectionRecord
 from engine.steps.detect.settings import DetectSettings, chosen_images, likely_images
 from engine.text import tr
 from engine.workflow.kinds import IMAGE, INVENTORY
+from gui.detection.brushes import Brushes
+from gui.detection.detector_files import DetectorFiles
 from gui.detection.preview import DetectionPreview, PreviewResult
 from gui.panels import StepPanel
 from gui.widgets import button, label, row
@@ -42,7 +44,10 @@ class DetectPanel(StepPanel):
         self.in_view.hide()
         self.extra.addWidget(row(self.previewing, self.slider, self.automatic))
         self.extra.addWidget(self.in_view)
-        self.extra.addWidget(self.form.fold)
+        self.brushes, self._files = Brushes(ws, self._next_doubt), DetectorFiles(self)
+        self.extra.addWidget(self.brushes)
+        self.body.addWidget(self._files)
+        self.body.addWidget(self.form.fold)
         self._hidden: list[str] = []
         self._images: list[str] = []
 
@@ -51,6 +56,8 @@ class DetectPanel(StepPanel):
         self.form.changed.connect(self._follow_form)
         self.preview.drawn.connect(self._drawn)
         self.preview.failed.connect(self._preview_failed)
+        self.brushes.picked_up.connect(lambda: self.previewing.setChecked(True))
+        self.brushes.failed.connect(self.show_error)
         self.finished.connect(self._detected)
 
     def refresh(self) -> None:
@@ -69,10 +76,15 @@ class DetectPanel(StepPanel):
             self.leave()
         if result:
             self._place_slider(result.read(DetectionRecord).threshold)
+        self._files.refresh()
         self._follow_form()
 
     def leave(self) -> None:
         self.previewing.setChecked(False)
+
+    def _next_doubt(self) -> None:
+        self.previewing.setChecked(True)
+        self.preview.find_doubt(self.brushes.offer)
 
     def _slid(self, hundredths: int) -> None:
         self.form.set_values({"threshold": hundredths / 100})
@@ -87,7 +99,7 @@ class DetectPanel(StepPanel):
         self._hidden = [item.name for item in INVENTORY.items(self.ws.project)] if on else self._hidden
         for name in self._hidden:
             self.ws.canvas.layers.suppress(name, on)
-        self.in_view.setText(tr("Comparing the images…"))
+        self.in_view.setText(tr("Reading the image…"))
         self.in_view.setVisible(on)
         if on:
             self.problem.clear()
@@ -96,6 +108,7 @@ class DetectPanel(StepPanel):
             self._show_image()
         else:
             self.preview.hide()
+            self.brushes.show_strokes(None)
 
     def _follow_form(self) -> None:
         threshold = self.values()["threshold"]
@@ -105,12 +118,15 @@ class DetectPanel(StepPanel):
         except ScarplineError as error:  # As likely as not, the user is still typing.
             self.in_view.setText(str(error))
             return
+        self.brushes.setEnabled(settings.method == "learning")
         if settings.threshold:
             self._place_slider(settings.threshold)
         if not self.previewing.isChecked():
             return
         try:
             self.preview.show(settings)
+            after = chosen_images(self.ws.project, settings)[1]
+            self.brushes.show_strokes(after if self.brushes.isEnabled() else None)
         except ScarplineError as error:
             self._preview_failed(error)
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
@@ -13,15 +16,15 @@ from engine.errors import ScarplineError
 from engine.figures.palette import CANDIDATE_COLOUR, SKY
 from engine.grid import Bounds
 from engine.progress import Progress
-from engine.project import Category, Project, Style
-from engine.steps.detect.settings import DetectSettings, chosen_images
-from engine.text import msg, phrase, tr
+from engine.project import Category, Style
+from engine.steps.detect.settings import DetectSettings
+from engine.text import msg, phrase, sentences, tr
 from gui.canvas import RasterOverlay, ShapeOverlay
 from gui.jobs import Latest
 from gui.throttled import Throttled
 
 if TYPE_CHECKING:
-    from engine.detection.change import VegetationChange
+    from engine.steps.detect.live import LiveSearch
     from gui.workspace import Workspace
 
 # Past these, outlines would take too long to follow the slider, and cells are coloured in their place.
@@ -56,43 +59,42 @@ class DetectionPreview(QObject):
 
     def __init__(self, ws: Workspace, owner: QObject) -> None:
         super().__init__(owner)
-        self._ws, self._measuring, self._drawing = ws, Latest(self), Throttled(self, self._fail)
+        self._ws, self._seeking, self._drawing = ws, Latest(self), Throttled(self, self._fail)
         self.kept = ShapeOverlay(ws.canvas.view, CANDIDATE_COLOUR, fill=0.15, width=1.5)
         self.masked = ShapeOverlay(ws.canvas.view, SKY, width=1)
         self.cells = RasterOverlay(ws.canvas.view)
         self._settings: DetectSettings | None = None
-        self._change: VegetationChange | None = None
+        self._search: LiveSearch | None = None
         self._source: object = None
+        self._marks: object = None
         ws.canvas.view_changed.connect(self._draw)
 
     def show(self, settings: DetectSettings) -> None:
-        from engine.steps.detect.scenes import CHANGE_SETTINGS, measure  # loads numba
+        from engine.steps.detect.live import LiveSearch  # loads numba
+        from engine.steps.detect.search import marks_key, search_key
 
-        project, self._settings = self._ws.project, settings
-        images = [project[name].identity for name in chosen_images(project, settings) if name]
-        source = images, [getattr(settings, key) for key in CHANGE_SETTINGS]
-        if source == self._source:
-            self._draw()
-            return
-        self._source, self._change = source, None
-        self._drawing.forget()
-        self._measuring.run(lambda progress: measure(project, settings, progress), self._measured, self._fail)
-
-    def hide(self) -> None:
-        self._measuring.cancel()
-        self._drawing.forget()
-        self._settings = self._change = self._source = None
-        self._put(PreviewResult(0, ""))
-
-    def _measured(self, change: VegetationChange) -> None:
-        self._change = change
+        project = self._ws.project
+        source, self._marks = search_key(project, settings), marks_key(project, settings)
+        if source != self._source:
+            self._drawing.forget()
+        self._source, self._settings, self._search = source, settings, self._search or LiveSearch(project)
         self._draw()
 
+    def hide(self) -> None:
+        self._seeking.cancel()
+        self._drawing.forget()
+        self._settings = self._search = self._source = None
+        self._put(PreviewResult(0, ""))
+
+    def find_doubt(self, found: Callable[[Bounds | None], object]) -> None:
+        if self._search and self._settings:
+            self._seeking.run(partial(self._search.next_doubt, self._settings), found, self._fail)
+
     def _draw(self) -> None:
-        change, settings, canvas = self._change, self._settings, self._ws.canvas
-        if change and settings:
-            arguments = self._ws.project, change, settings, canvas.bounds(), canvas.pixel()
-            self._drawing.follow(arguments[2:], lambda progress: _picture(*arguments, progress), self._done)
+        search, settings, canvas = self._search, self._settings, self._ws.canvas
+        if search and settings:
+            arguments = settings, canvas.bounds(), canvas.pixel()
+            self._drawing.follow((*arguments, self._marks), partial(_picture, search, *arguments), self._done)
 
     def _done(self, picture: PreviewResult) -> None:
         self._put(picture)
@@ -113,29 +115,32 @@ class DetectionPreview(QObject):
 
 
 def _picture(
-    project: Project,
-    change: VegetationChange,
-    settings: DetectSettings,
-    bounds: Bounds,
-    pixel: float,
-    progress: Progress,
+    live: LiveSearch, settings: DetectSettings, bounds: Bounds, pixel: float, progress: Progress
 ) -> PreviewResult:
-    from engine.detection.candidates import cells_over, find_candidates
-    from engine.steps.detect.scenes import masks_of, slopes_of
+    from engine.detection.candidates import cells_over
+    from engine.detection.evidence import TILE, overlap
+    from engine.detection.review import REJECTED, apply_decisions
+    from engine.detection.teaching import SCENE_TILES
+    from engine.steps.detect.scenes import masks_of
 
-    threshold, masks = settings.threshold or change.automatic_threshold, masks_of(settings)
+    search, known = live.current(settings, progress)
+    threshold, grid = search.threshold(settings), search.change.grid
     # The margin lets a mask judge most of an outline that runs out of view.
-    block = change.grid.block_around(bounds, margin=100)
-    view = change.grid.part(block)
-    if not view.size:
+    block, note = grid.block_around(bounds, margin=100), None
+    if not grid.part(block).size:
         return PreviewResult(
             threshold, tr("At {threshold:.2f}: the images are out of view.", threshold=threshold)
         )
+    if known.detector and len(search.evidence.tiles_in(block)) > SCENE_TILES:
+        x, y = shapely.box(*grid.part(block).bounds).centroid.coords[0]
+        block = overlap(block, grid.block_around((x, y, x, y), margin=TILE)) or block
+        note = tr("The preview covers only the middle of this view. Zoom in to see all of it.")
+    view, scores = grid.part(block), live.scores(search, known, block, progress)
     if view.size <= MOST_CELLS:
-        found = find_candidates(change.part(block), threshold, masks, slopes_of(project), progress)
         left, bottom, right, top = bounds
-        found = found.cx[left:right, bottom:top]
-        kept, masked = found.geometry[found["masked"] == ""], found.geometry[found["masked"] != ""]
+        found = search.candidates(known, settings, block, scores, progress).cx[left:right, bottom:top]
+        passed, masked = apply_decisions(found, known.decisions), found.geometry[found["masked"] != ""]
+        kept = passed.geometry[passed["review"] != REJECTED].cx[left:right, bottom:top]
         if len(kept) <= MOST_OUTLINES:
             text = tr(
                 "At {threshold:.2f}: {kept:,} in view, {masked:,} more masked.",
@@ -143,17 +148,13 @@ def _picture(
                 kept=len(kept),
                 masked=len(masked),
             )
-            return PreviewResult(threshold, text, kept.to_numpy(), masked.to_numpy()[:MOST_OUTLINES])
+            return PreviewResult(
+                threshold, sentences(text, note), kept.to_numpy(), masked.to_numpy()[:MOST_OUTLINES]
+            )
     step = max(1, int(pixel / view.cell))
     over = cells_over(
-        change,
-        (slice(block[0].start, block[0].stop, step), slice(block[1].start, block[1].stop, step)),
-        threshold,
-        masks,
+        scores[::step, ::step], search.change.flags[block][::step, ::step], threshold, masks_of(settings)
     )
     colours = over[..., None] * np.array(QColor(CANDIDATE_COLOUR).getRgb(), "uint8")
-    return PreviewResult(
-        threshold,
-        tr("At {threshold:.2f}: cells only. Zoom in for outlines and all masks.", threshold=threshold),
-        cells=(colours, view.bounds),
-    )
+    text = tr("At {threshold:.2f}: cells only. Zoom in for outlines and all masks.", threshold=threshold)
+    return PreviewResult(threshold, sentences(text, note), cells=(colours, view.bounds))

@@ -57,7 +57,7 @@ class ReviewPanel(Panel):
     def __init__(self, ws: Workspace) -> None:
         about = tr(
             "Accept or reject each detected outline, the likeliest first. Every decision is saved at once, "
-            "re-ranks the rest, and still holds when you detect again."
+            "teaches the detector, and still holds when you detect again."
         )
         super().__init__(ws, tr("Review candidates"), about)
         self.review: Review | None = None
@@ -213,7 +213,7 @@ class ReviewPanel(Panel):
         assert self._item
         self.review, candidate = review, review.candidates.iloc[review.current]
         self.heading.setText(_heading(candidate["confidence"], candidate["review"]))
-        self.facts.setText(_facts(candidate["area_m2"], candidate["slope"], candidate["loss"]))
+        self.facts.setText(_facts(candidate["area_m2"], candidate["slope"], candidate["score"]))
         cell = self._item.read(DetectionRecord).cell
         if zoom:
             margin = LEAST_CELLS_IN_VIEW / 2 * cell
@@ -257,12 +257,12 @@ def _heading(confidence: float, state: str) -> str:
     }[state]
 
 
-def _facts(area: float, slope: float, loss: float) -> str:
+def _facts(area: float, slope: float, score: float) -> str:
     if slope >= 0:
         return tr(
-            "{area:,.0f} m², on a slope of {slope:.0f}°. Loss of vegetation {loss:.2f}.",
+            "{area:,.0f} m², on a slope of {slope:.0f}°. Score {score:.2f}.",
             area=area,
             slope=slope,
-            loss=loss,
+            score=score,
         )
-    return tr("{area:,.0f} m². Loss of vegetation {loss:.2f}.", area=area, loss=loss)
+    return tr("{area:,.0f} m². Score {score:.2f}.", area=area, score=score)

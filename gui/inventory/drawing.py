@@ -13,12 +13,13 @@ from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
 from engine.text import sentences, tr
-from engine.workflow.kinds import AREA, INVENTORY
+from engine.workflow.kinds import AREA, IMAGE, INVENTORY
 from engine.workflow.registry import describe
 from gui.canvas import MapEvent
 from gui.canvas.sketch import ClickTool, SketchTool
 from gui.inventory.attributes import ATTRIBUTES_TAB
 from gui.inventory.editing import Editing
+from gui.inventory.scar_tool import ScarTool
 from gui.inventory.tool_panel import ToolPanel
 from gui.widgets import button, label, plain_tip, row
 
@@ -41,6 +42,8 @@ class DrawPanel(ToolPanel):
         outline = self.outline_tool(lambda places: self._draw(partial(outlines.drawn_polygon, places)))
         self.add_tool(tr("Outline"), "polygon", "O", tr("Draw a landslide's outline"), outline)
         self.add_tool(tr("Point"), "point", "P", tr("Mark a landslide with a point"), point)
+        scar = ScarTool(self, lambda outline: self._draw(lambda: outline))
+        self.add_tool(tr("Scar"), "wand", "W", tr("Outline a scar in the image with one click"), scar)
         self.add_shaping_tools()
         split = SketchTool(tr("Draw a line all the way across an outline."), self._split)
         self.add_tool(tr("Split"), "split", "S", tr("Cut an outline into several landslides"), split)
@@ -78,6 +81,7 @@ class DrawPanel(ToolPanel):
     def _enable(self) -> None:
         chosen, exists = len(self.chosen()), self.items.name() is not None
         needs = dict.fromkeys(("vertex", "reshape", "split", "table"), exists)
+        needs["wand"] = bool(IMAGE.items(self.ws.project))
         for icon, enabled in (needs | {"merge": chosen > 1, "remove": chosen > 0}).items():
             self.commands[icon].setEnabled(enabled)
 

@@ -24,8 +24,8 @@ STEP = Step(
     name="detect",
     title=msg("Detect landslides in images"),
     about=msg(
-        "Outlines the ground that lost its vegetation between two images, or that is bare in one. "
-        "Felled forest and quarries look the same, so review what it finds."
+        "Outlines landslides in one image, or between two, and learns from your examples. "
+        "Felled forest and quarries can look the same, so review what it finds."
     ),
     result="detected",
     settings=DetectSettings,

@@ -59,16 +59,17 @@ def present(project: Project, item: Item) -> list[Table | Plot]:
                 tr("Thick cloud, open water and specks are never outlined, and are not counted here."),
             )
         )
-    content.append(
-        Plot(
-            "vegetation-loss",
-            tr("Loss of vegetation"),
-            partial(figures.draw_losses, record.loss_counts, record.threshold, record.cell),
-            tr(
-                "Unchanged ground gathers around 0. The threshold should lie past that peak and before the scars."
-            ),
+    if not record.clues:
+        content.append(
+            Plot(
+                "vegetation-loss",
+                tr("Loss of vegetation"),
+                partial(figures.draw_losses, record.loss_counts, record.threshold, record.cell),
+                tr(
+                    "Unchanged ground gathers around 0. The threshold should lie past that peak and before the scars."
+                ),
+            )
         )
-    )
     if record.found_by_size:
         content.append(
             Plot(

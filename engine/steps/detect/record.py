@@ -1,8 +1,19 @@
 """What is recorded about a detection."""
 
+from enum import StrEnum
+
+from engine.detection.clues import Clue
 from engine.detection.masks import Mask
 from engine.project import Facts
 from engine.workflow.kinds.reviews import CandidatesRecord
+
+
+class Basis(StrEnum):
+    """What a detection starts from, before any teaching."""
+
+    VEGETATION = "vegetation"
+    READY_MADE = "ready-made"
+    SAVED = "saved"
 
 
 class MaskedOutlines(Facts):
@@ -16,6 +27,22 @@ class MatchRecord(Facts):
     f1: float
 
 
+class LeftOutRecord(Facts):
+    landslides: int
+    recall: float
+    surveyed: MatchRecord | None
+
+
+class TeachingRecord(Facts):
+    """The marks that were learned from."""
+
+    examples: int
+    decisions: int
+    strokes: int
+    surveyed: bool
+    left_out: LeftOutRecord | None
+
+
 class DetectionRecord(CandidatesRecord):
     threshold: float
     automatic_threshold: float
@@ -23,6 +50,10 @@ class DetectionRecord(CandidatesRecord):
     cell: float
     loss_counts: tuple[int, ...]
     masked: dict[Mask, MaskedOutlines]
+    basis: Basis = Basis.VEGETATION
+    clues: tuple[Clue, ...] = ()
+    """The evidence of its detector. Without one, the loss of vegetation was the score."""
+    teaching: TeachingRecord | None = None
     reference_count: int = 0
     """The reference landslides within the images. Without any, there are no scores."""
     by_landslide: MatchRecord | None = None

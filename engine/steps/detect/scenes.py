@@ -10,11 +10,21 @@ import psutil
 
 from engine.detection.calibration import INFRARED, VISIBLE, Spectrum
 from engine.detection.candidates import Masks, Slopes
-from engine.detection.change import BYTES_PER_CELL, VegetationChange, measure_change
+from engine.detection.change import (
+    BYTES_PER_CELL,
+    Image,
+    VegetationChange,
+    aligned,
+    corrected_image,
+    measure_change,
+)
+from engine.detection.clues import Clue
+from engine.detection.evidence import SceneEvidence
+from engine.detection.network import ImageNetwork
 from engine.errors import InputError, LimitError
 from engine.grid import Grid
 from engine.io.raster import Raster, sample_raster
-from engine.progress import Progress
+from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.steps.detect.settings import DetectSettings, chosen_images
 from engine.text import tr
@@ -22,7 +32,7 @@ from engine.workflow.kinds import IMAGE
 
 CHANGE_SETTINGS = ("before", "after", "bands", "red", "nir", "green", "blue", "finest_cell", "mask_cloud")
 """The settings that `measure` depends on."""
-_COLOURS = "red", "green", "blue", "nir"
+_VISIBLE = "red", "green", "blue"
 
 
 def measure(project: Project, settings: DetectSettings, progress: Progress) -> VegetationChange:
@@ -35,6 +45,39 @@ def measure(project: Project, settings: DetectSettings, progress: Progress) -> V
     *before, after = (partial(_read, path, bands) for path, bands in zip(paths, numbers, strict=True))
     grid = _shared_grid(paths, settings.finest_cell)
     return measure_change(before[0] if before else None, after, grid, spectrum, progress)
+
+
+def evidence_of(
+    project: Project, settings: DetectSettings, change: VegetationChange, network: ImageNetwork | None
+) -> SceneEvidence:
+    earlier, later = chosen_images(project, settings)
+    assert later
+    shown = _VISIBLE if has_colour(project, settings) else ("red", "nir", "red")
+
+    def image(name: str | None, colours: tuple[str, ...]) -> Image | None:
+        known = _known_bands(project[name], settings) if name else {}
+        if not name or not known.keys() >= set(colours):
+            return None
+        return partial(_read, project.path(project[name]), [known[colour] for colour in colours])
+
+    after, before = image(later, shown), image(earlier, shown)
+    assert after
+    if shown == _VISIBLE:
+        images = {Clue.COLOUR: corrected_image(after, change.grid, VISIBLE)}
+        if settings.bands == "best" and (infrared := image(later, ("nir",))):
+            images[Clue.INFRARED] = infrared
+    else:
+        images = {Clue.FALSE_COLOUR: after}
+    if before:
+        images[Clue.BEFORE] = aligned(before, after, change.grid, SILENT)
+    heights = partial(_read, project.path(project["dem"]), [1])
+    return SceneEvidence(change, images, heights, project.grid.cell, network)
+
+
+def has_colour(project: Project, settings: DetectSettings) -> bool:
+    """Whether the image after has red, green and blue."""
+    after = chosen_images(project, settings)[1]
+    return bool(after and _known_bands(project[after], settings).keys() >= set(_VISIBLE))
 
 
 def masks_of(settings: DetectSettings) -> Masks:
@@ -54,8 +97,17 @@ def slopes_of(project: Project) -> Slopes:
     return slopes
 
 
+def _stated_bands(settings: DetectSettings) -> dict[str, int]:
+    return {colour: number for colour in (*_VISIBLE, "nir") if (number := getattr(settings, colour))}
+
+
+def _known_bands(image: Item, settings: DetectSettings) -> dict[str, int]:
+    stated, own = _stated_bands(settings), IMAGE.read(image).colours
+    return {colour: number for colour, number in own.items() if number not in stated.values()} | stated
+
+
 def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectrum, list[list[int]]]:
-    stated = {colour: number for colour in _COLOURS if (number := getattr(settings, colour))}
+    stated = _stated_bands(settings)
     for colour, number in stated.items():
         if list(stated.values()).count(number) > 1:
             raise InputError(
@@ -75,16 +127,8 @@ def _choose_bands(images: list[Item], settings: DetectSettings) -> tuple[Spectru
                     tr("Choose another band. If the image comes as a file a band, add those files together."),
                     field=colour,
                 )
-    known = [
-        {
-            colour: number
-            for colour, number in IMAGE.read(image).colours.items()
-            if number not in stated.values()
-        }
-        | stated
-        for image in images
-    ]
-    choices = [(INFRARED, ("red", "nir")), (VISIBLE, ("red", "green", "blue"))][settings.bands == "visible" :]
+    known = [_known_bands(image, settings) for image in images]
+    choices = [(INFRARED, ("red", "nir")), (VISIBLE, _VISIBLE)][settings.bands == "visible" :]
     for spectrum, colours in choices:
         if all(colour in found for found in known for colour in colours):
             return spectrum, [[found[colour] for colour in colours] for found in known]

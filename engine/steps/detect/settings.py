@@ -6,8 +6,8 @@ from typing import Literal
 from engine.errors import InputError
 from engine.project import Need, Project
 from engine.text import Message, msg, tr
-from engine.workflow.kinds import DEM, IMAGE, INVENTORY
-from engine.workflow.kinds.reviews import decisions_on
+from engine.workflow.kinds import AREA, DEM, DETECTOR, IMAGE, INVENTORY
+from engine.workflow.kinds.reviews import decisions_on, strokes_on
 from engine.workflow.settings import Settings, setting
 
 DATE = re.compile(
@@ -20,16 +20,34 @@ def _band(label: Message, help: Message) -> int | None:
     return setting(None, label, help, low=1, expert=True)
 
 
+def _learns(settings: "DetectSettings") -> bool:
+    return settings.method == "learning"
+
+
+LEARNS = msg("It does not apply to the loss of vegetation alone.")
+
+
 class DetectSettings(Settings):
     before: str | None = setting(
         None,
         msg("Image before"),
-        msg("Without one, all bare ground on slopes is outlined, old scars too."),
+        msg("Without one, old scars are outlined too."),
         kinds=(IMAGE.name,),
         unset=msg("none"),
     )
     after: str | None = setting(
         None, msg("Image after"), msg("The image that shows the landslides."), kinds=(IMAGE.name,)
+    )
+    examples: str | None = setting(
+        None,
+        msg("Learn from"),
+        msg(
+            "An inventory of landslides that show in the image. Other ground is unknown, except inside a surveyed area."
+        ),
+        kinds=(INVENTORY.name,),
+        unset=msg("no inventory"),
+        applies=_learns,
+        when=LEARNS,
     )
     min_slope: float = setting(
         15,
@@ -51,6 +69,23 @@ class DetectSettings(Settings):
         True, msg("Mask water and shadow"), msg("Leave out rivers in flood, lakes and deep shadow.")
     )
     mask_cloud: bool = setting(True, msg("Mask clouds"), msg("Leave out clouds and their thin edges."))
+    detector: str | None = setting(
+        None,
+        msg("Detector"),
+        msg("A detector that was taught on other images and saved."),
+        kinds=(DETECTOR.name,),
+        unset=msg("ready-made"),
+        expert=True,
+        applies=_learns,
+        when=LEARNS,
+    )
+    method: Literal["learning", "vegetation"] = setting(
+        "learning",
+        msg("Method"),
+        msg("The loss of vegetation alone is faster, but it learns nothing and fails in dry country."),
+        expert=True,
+        labels={"learning": msg("all the evidence"), "vegetation": msg("loss of vegetation alone")},
+    )
     reference: str | None = setting(
         None,
         msg("Compare with"),
@@ -62,7 +97,7 @@ class DetectSettings(Settings):
     threshold: float | None = setting(
         None,
         msg("Threshold"),
-        msg("The loss of vegetation that marks a scar: 0 is none, 1 is from lush to bare."),
+        msg("The score that marks a landslide. A lower threshold outlines more ground."),
         low=0.05,
         high=1.2,
     )
@@ -153,6 +188,13 @@ def inputs(project: Project, settings: DetectSettings) -> dict[str, Need]:
     }
     if before:
         needs["before"] = Need(kinds=(IMAGE.name,), name=before)
+    if _learns(settings):
+        needs["strokes"] = strokes_on(after)
+        if settings.detector:
+            needs["detector"] = Need(kinds=(DETECTOR.name,), name=settings.detector)
+        if settings.examples:
+            needs["examples"] = Need(kinds=(INVENTORY.name,), name=settings.examples)
+            needs["surveyed"] = Need(kinds=(AREA.name,), count="every")
     if settings.reference:
         needs["reference"] = Need(kinds=(INVENTORY.name,), name=settings.reference)
     return needs

@@ -2,15 +2,28 @@
 
 from collections.abc import Iterator
 
+from engine.detection.clues import Clue
 from engine.detection.masks import Mask
 from engine.project import Item, Project
-from engine.steps.detect.record import DetectionRecord
+from engine.steps.detect.record import Basis, DetectionRecord, TeachingRecord
 from engine.steps.detect.settings import DetectSettings
-from engine.text import hint, number, sentences, tr, trn
+from engine.text import hint, msg, number, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds.landslides import inventory_headline
 
+CLUES = {
+    Clue.COLOUR: msg("colour and texture"),
+    Clue.FALSE_COLOUR: msg("red and near-infrared without colour"),
+    Clue.INFRARED: msg("near-infrared"),
+    Clue.BEFORE: msg("the image from before"),
+    Clue.LOSS: msg("loss of vegetation between two images"),
+    Clue.BARENESS: msg("bare ground in a single image"),
+    Clue.TERRAIN: msg("slope and curvature"),
+    Clue.NETWORK: msg("the neural network"),
+}
 REFERENCES = (
+    "He, K., Zhang, X., Ren, S. and Sun, J. (2016). Deep residual learning for image recognition. "
+    "IEEE Conference on Computer Vision and Pattern Recognition, 770–778.",
     "Chavez, P. S. (1988). An improved dark-object subtraction technique for atmospheric scattering correction "
     "of multispectral data. Remote Sensing of Environment 24, 459–479.",
     "Tucker, C. J. (1979). Red and photographic infrared linear combinations for monitoring vegetation. "
@@ -22,7 +35,9 @@ def describe(project: Project, item: Item) -> Description:
     assert item.recipe
     settings, record = DetectSettings.parse(item.recipe.settings), item.read(DetectionRecord)
     details = list(_details(record, settings)) if record.count else []
-    return Description(_headline(record), details, numbers=_numbers(record), notices=list(_notices(record)))
+    return Description(
+        _headline(record), details, numbers=_numbers(record), notices=list(_notices(record, settings))
+    )
 
 
 def _headline(record: DetectionRecord) -> str:
@@ -46,6 +61,10 @@ def _details(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]
             yield tr("None has been accepted in review yet.")
         if not settings.before:
             yield tr("With no image from before, old scars and other bare slopes are among them.")
+        elif record.basis == Basis.READY_MADE:
+            yield tr("The image from before shows little vegetation, so old scars may be among them.")
+    if record.teaching:
+        yield _left_out(record.teaching)
     if score := record.by_area:
         yield tr(
             "They cover {recall:.0%} of the area of '{reference}', and {precision:.0%} of their own area lies in it.",
@@ -61,6 +80,27 @@ def _details(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]
         )
 
 
+def _left_out(teaching: TeachingRecord) -> str:
+    if not teaching.left_out:
+        return tr(
+            "To measure its accuracy, the detector needs at least four landslides as examples or strokes."
+        )
+    if score := teaching.left_out.surveyed:
+        return tr(
+            "In parts of the surveyed area that were left out of learning, the detector found {recall:.0%} of the "
+            "landslide area, and {precision:.0%} of what it found was landslide.",
+            recall=score.recall,
+            precision=score.precision,
+        )
+    return sentences(
+        tr(
+            "The detector found {recall:.0%} of the area of examples that were left out of learning.",
+            recall=teaching.left_out.recall,
+        ),
+        tr("False outlines can be counted only in a surveyed area with complete examples."),
+    )
+
+
 def _numbers(record: DetectionRecord) -> list[tuple[str, str]]:
     threshold = number(record.threshold, ".2f")
     if record.threshold == record.automatic_threshold:
@@ -73,11 +113,17 @@ def _numbers(record: DetectionRecord) -> list[tuple[str, str]]:
     ]
     if record.accepted or record.rejected:
         found += [(tr("Accepted"), number(record.accepted)), (tr("Rejected"), number(record.rejected))]
+    if record.teaching and (left_out := record.teaching.left_out):
+        found.append((tr("Recall on examples left out"), number(left_out.recall, ".2f")))
+        if left_out.surveyed:
+            found.append((tr("F1 on examples left out"), number(left_out.surveyed.f1, ".2f")))
     scores = ((tr("F1 by area"), record.by_area), (tr("F1 by landslide"), record.by_landslide))
     return found + [(label, number(score.f1, ".3f")) for label, score in scores if score]
 
 
-def _notices(record: DetectionRecord) -> Iterator[str]:
+def _notices(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]:
+    if record.teaching and record.reference_count and settings.examples:
+        yield tr("If the inventory to compare with holds the examples, the agreement with it is too high.")
     if record.is_mostly_gentle:
         gentle = record.masked[Mask.SLOPE]
         removed = trn(
@@ -109,6 +155,11 @@ def _notices(record: DetectionRecord) -> Iterator[str]:
 def method(project: Project, item: Item) -> str:
     assert item.recipe
     settings, record = DetectSettings.parse(item.recipe.settings), item.read(DetectionRecord)
+    if record.clues:
+        threshold = tr(
+            "Cells with a score of {threshold:.2f} or more were outlined.", threshold=record.threshold
+        )
+        return sentences(*_detector(record, settings), threshold, _masks(settings), _review(record))
     if settings.threshold is None:
         threshold = tr(
             "The threshold, found automatically, was {threshold:.2f} of the step from lush to bare ground.",
@@ -120,6 +171,35 @@ def method(project: Project, item: Item) -> str:
             threshold=record.threshold,
         )
     return sentences(_basis(record, settings), threshold, _masks(settings), _review(record))
+
+
+def _detector(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]:
+    yield tr(
+        "Each cell of {cell:.3g} m in the image '{after}' was scored by logistic regression on: {evidence}.",
+        cell=record.cell,
+        after=settings.after,
+        evidence="; ".join(str(CLUES[clue]) for clue in record.clues),
+    )
+    if Clue.NETWORK in record.clues:
+        yield tr("The neural network is ResNet-18 (He et al. 2016), trained on ordinary photographs.")
+    yield {
+        Basis.VEGETATION: tr("Learning started from the loss of vegetation (Tucker 1979)."),
+        Basis.READY_MADE: tr(
+            "Learning started from a ready-made detector, fitted on four sets of mapped landslides in Asia."
+        ),
+        Basis.SAVED: tr("The saved detector '{name}' was used.", name=settings.detector),
+    }[record.basis]
+    if teaching := record.teaching:
+        yield tr(
+            "It was taught with mapped landslides ({examples:,}), brush strokes ({strokes:,}) and decisions in review "
+            "({decisions:,}).",
+            examples=teaching.examples,
+            strokes=teaching.strokes,
+            decisions=teaching.decisions,
+        )
+        if teaching.surveyed:
+            yield tr("Other ground in the surveyed area was taken to have no landslides.")
+        yield _left_out(teaching)
 
 
 def _basis(record: DetectionRecord, settings: DetectSettings) -> str:

@@ -29,3 +29,15 @@ UNEVEN_HAZE = phrase(
     "detection.uneven_haze",
     "One part of an image is hazier or paler than the rest, and was corrected. Review the outlines there with care.",
 )
+NO_WEIGHTS = with_hint(
+    phrase(
+        "detection.no_weights",
+        "The weights of the neural network were not found, so detection worked without it. This is less accurate.",
+    ),
+    msg("The manual's page on detection says how to add the weights."),
+)
+OTHER_CELLS = phrase(
+    "detection.other_cells",
+    "The detector was taught on cells of {taught:.3g} m, but these cells are {cell:.3g} m. "
+    "Review the outlines with care.",
+)

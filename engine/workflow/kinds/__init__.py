@@ -11,7 +11,7 @@ from engine.workflow.kinds.maps import MAP
 from engine.workflow.kinds.models import MODEL, TEST
 from engine.workflow.kinds.movements import STATED_KINDS
 from engine.workflow.kinds.places import AREA, ASSETS, DISTRICTS
-from engine.workflow.kinds.reviews import DECISIONS, DISMISSED, DOUBTS, STATISTICS
+from engine.workflow.kinds.reviews import DECISIONS, DETECTOR, DISMISSED, DOUBTS, STATISTICS, STROKES
 from engine.workflow.kinds.runout import EXPOSURE, REACH
 from engine.workflow.kinds.separation import CORRECTIONS, PARTS, SIGNATURES
 from engine.workflow.kinds.study import STUDY
@@ -23,7 +23,7 @@ _DECLARED: tuple[Kind[Any], ...] = (
     DEM, STREAMS, FACTOR, CATEGORY, IMAGE, AREA, ASSETS, DISTRICTS, INVENTORY, SOURCES, DOUBTS, DISMISSED,
     DECISIONS, STATISTICS, PARTS, CORRECTIONS, SIGNATURES, STUDY, MODEL, TEST, MAP, REACH, UNITS, PARCELS,
     OVERRIDES, ZONING, EXPOSURE, STATED_KINDS,
-    COMPARISON, SCAN, LINES, TRACING,
+    COMPARISON, SCAN, LINES, TRACING, STROKES, DETECTOR,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _DECLARED}
 
@@ -35,6 +35,7 @@ __all__ = [
     "CORRECTIONS",
     "DECISIONS",
     "DEM",
+    "DETECTOR",
     "DISMISSED",
     "DISTRICTS",
     "DOUBTS",
@@ -56,6 +57,7 @@ __all__ = [
     "STATED_KINDS",
     "STATISTICS",
     "STREAMS",
+    "STROKES",
     "STUDY",
     "TEST",
     "TRACING",

@@ -8,6 +8,7 @@ from engine.workflow.kinds.kind import DrawnAs, Kind, Section
 from engine.workflow.kinds.landslides import InventoryRecord
 
 MEASURES_FILE, DENSITY_FILE = "measures.gpkg", "density.tif"
+DETECTOR_FILE = "detector.json"
 
 
 class DoubtsRecord(Facts):
@@ -74,6 +75,8 @@ class CandidatesRecord(InventoryRecord):
     rejected: int
     set_aside: int
     """Candidates that passed the masks, and that the review keeps out of the inventory."""
+    taught: bool = False
+    """Whether it learned from a person's marks. It then holds `DETECTOR_FILE`."""
 
 
 class DecisionsRecord(Facts):
@@ -81,6 +84,21 @@ class DecisionsRecord(Facts):
 
     accepted: int
     rejected: int
+
+
+class StrokesRecord(Facts):
+    """Brush strokes that teach detection. The item is `about` the image that they were painted on."""
+
+    landslide: int
+    other: int
+
+
+class DetectorRecord(Facts):
+    cell: float | None
+
+
+def strokes_on(image: str | None) -> Need:
+    return Need(kinds=(STROKES.name,), count="optional", about=image)
 
 
 def dismissals_of(inventory: str | None) -> Need:
@@ -113,6 +131,32 @@ def _describe_decisions(project: Project, item: Item) -> Description:
     )
 
 
+def _describe_strokes(project: Project, item: Item) -> Description:
+    record = STROKES.read(item)
+    return Description(
+        tr(
+            "Brush strokes on '{image}': {landslide:,} on landslides, {other:,} on other ground.",
+            image=item.about,
+            landslide=record.landslide,
+            other=record.other,
+        )
+    )
+
+
+def _describe_detector(project: Project, item: Item) -> Description:
+    if cell := DETECTOR.read(item).cell:
+        return Description(
+            tr("A detector that was taught on an image with cells of {cell:.3g} m.", cell=cell)
+        )
+    return Description(tr("A saved detector."))
+
+
+STROKES: Kind[StrokesRecord] = Kind(
+    "strokes", msg("Brush strokes"), StrokesRecord, describe=_describe_strokes
+)
+DETECTOR: Kind[DetectorRecord] = Kind(
+    "detector", msg("Saved detector"), DetectorRecord, describe=_describe_detector
+)
 DOUBTS = Kind("doubts", msg("Doubtful landslides"), DoubtsRecord, drawn_as=DrawnAs.MARKS)
 DISMISSED: Kind[DismissalsRecord] = Kind(
     "dismissed", msg("Doubts that were dismissed"), DismissalsRecord, describe=_describe_dismissals

@@ -17,7 +17,7 @@ def change_of(loss, flags=None, cell=10):
     blank = np.zeros(loss.shape, "uint8")
     grid = Grid(0, 0, cell, *loss.shape[::-1])
     return VegetationChange(
-        grid, loss.astype("int8"), blank if flags is None else flags, blank, np.zeros(256), True, True, 0
+        grid, loss.astype("int8"), blank if flags is None else flags, blank, np.zeros(256), True, True, 0, 1
     )
 
 

@@ -14,6 +14,7 @@ from engine.detection.review import Review, apply_decisions
 ORDINARY = {
     "confidence": 0.5,
     "loss": 0.6,
+    "score": 0.6,
     "slope": 25.0,
     "area_m2": 1000.0,
     "elongation": 2.0,
@@ -54,7 +55,7 @@ def test_an_accepted_outline_wins_when_it_merges_with_a_rejected_one():
 
 
 def test_a_review_takes_the_likeliest_first_and_comes_back_to_the_skipped():
-    review = Review.begin(strips((0, 10), (20, 30), (40, 50)).assign(loss=[0.5, 0.9, 0.7]), None)
+    review = Review.begin(strips((0, 10), (20, 30), (40, 50)).assign(score=[0.5, 0.9, 0.7]), None)
     shown = [review.current]
     for act in (Review.skip, lambda r: r.decide(True), lambda r: r.decide(False), Review.back):
         review = act(review)

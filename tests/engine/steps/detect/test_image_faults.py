@@ -9,14 +9,13 @@ import rasterio
 from scipy import ndimage
 
 from benchmarks.detection_accuracy import (
-    REAL_SETS,
     detected,
     hillside,
     image_project,
     photograph,
-    real_score,
     write_image,
 )
+from benchmarks.ready_made_detector import REAL_SETS, mapped, real_project
 from engine.detection.balance import restored_balance
 from engine.detection.bands import identify_bands
 from engine.detection.cloud_bands import CLOUDY, cloud_cover
@@ -244,7 +243,9 @@ def test_a_white_scar_stays_and_a_cloud_goes_with_a_notice(tmp_path, country):
 
 def test_real_white_scars_are_kept(tmp_path):
     folder, dem = REAL_SETS["Sichuan, China"]
-    assert real_score(data_set(folder), dem, tmp_path).f1 > 0.54
+    with real_project(data_set(folder), dem, tmp_path) as project:
+        found = detected(project, min_slope=0, method="vegetation")
+    assert f1(found, gpd.GeoSeries(mapped(data_set(folder)))) > 0.54
 
 
 def test_real_bands_divided_by_their_means(tmp_path):

@@ -1,0 +1,129 @@
+"""Teaching the detector with brushes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import shapely
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import ScarplineError
+from engine.figures.palette import GREEN, ORANGE
+from engine.grid import Bounds
+from engine.text import tr
+from gui.canvas import ShapeOverlay
+from gui.detection.brush_tool import BrushTool
+from gui.widgets import button, column, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from engine.editing.strokes import Stroke
+    from gui.workspace import Workspace
+
+COLOURS = {True: ORANGE, False: GREEN}
+
+
+class _Painting(QUndoCommand):
+    def __init__(
+        self, store: Callable[[list[Stroke]], object], before: list[Stroke], after: list[Stroke]
+    ) -> None:
+        super().__init__(tr("Paint a stroke"))
+        self._store, self._before, self._after = store, before, after
+
+    def undo(self) -> None:
+        self._store(self._before)
+
+    def redo(self) -> None:
+        self._store(self._after)
+
+
+class Brushes(QWidget):
+    """Every stroke is saved at once."""
+
+    picked_up = Signal()
+    failed = Signal(object)
+
+    def __init__(self, ws: Workspace, next_doubt: Callable[[], object]) -> None:
+        super().__init__()
+        self._ws, self._history = ws, QUndoStack(self)
+        ws.undo.addStack(self._history)
+        self._image: str | None = None
+        self._strokes: list[Stroke] = []
+        self._overlays = {
+            kind: ShapeOverlay(ws.canvas.view, COLOURS[kind], fill=0.4, width=1) for kind in COLOURS
+        }
+        self._doubt = ShapeOverlay(ws.canvas.view, "#ffffff", width=2, dashed=True)
+        self._tools = {kind: BrushTool(COLOURS[kind], partial(self._paint, kind)) for kind in COLOURS}
+        self._buttons = {
+            True: button(tr("Landslide"), partial(self._pick_up, True), "brush"),
+            False: button(tr("Not a landslide"), partial(self._pick_up, False), "brush"),
+        }
+        for made in self._buttons.values():
+            made.setCheckable(True)
+        doubt = button(tr("Go to an uncertain place"), next_doubt, "target")
+        doubt.setToolTip(plain_tip(tr("A stroke teaches the most where the detector is least certain.")))
+        layout = column(self)
+        layout.addWidget(
+            label(tr("Paint over mistakes to teach the detector. Ctrl+Z undoes a stroke."), "muted")
+        )
+        layout.addWidget(row(*self._buttons.values()))
+        layout.addWidget(doubt)
+        ws.canvas.tool_changed.connect(self._show_tool)
+
+    def show_strokes(self, image: str | None) -> None:
+        """Those on `image`. None takes the strokes and the brush off the map."""
+        from engine.editing.strokes import read_strokes  # loads geopandas
+
+        strokes = read_strokes(self._ws.project, image) if image else []
+        if image != self._image or len(strokes) != len(self._strokes):
+            self._history.clear()
+        self._image = image
+        self._draw(strokes)
+        if not image:
+            self._doubt.clear()
+            if self._ws.canvas.tool in self._tools.values():
+                self._ws.canvas.set_tool(None)
+
+    def offer(self, place: Bounds | None) -> None:
+        if place:
+            self._doubt.set(shapely.box(*place))
+            self._ws.canvas.zoom_to(place, margin=2)
+        else:
+            self._ws.session.say(tr("No uncertain place is left."))
+
+    def _pick_up(self, is_landslide: bool) -> None:
+        tool = self._tools[is_landslide]
+        self._ws.canvas.set_tool(None if self._ws.canvas.tool is tool else tool)
+        self._history.setActive()
+        self.picked_up.emit()
+
+    def _show_tool(self) -> None:
+        for kind, made in self._buttons.items():
+            made.setChecked(self._ws.canvas.tool is self._tools[kind])
+
+    def _paint(self, is_landslide: bool, shape: shapely.Geometry) -> None:
+        # A stroke replaces what it covers, or the two would teach opposite things.
+        older = [(old if kind == is_landslide else old - shape, kind) for old, kind in self._strokes]
+        strokes = [*(stroke for stroke in older if stroke[0].area), (shape, is_landslide)]
+        self._history.push(_Painting(self._store, self._strokes, strokes))
+        self._doubt.clear()
+
+    def _store(self, strokes: list[Stroke]) -> None:
+        from engine.editing.strokes import save_strokes
+
+        if self._image:
+            try:
+                save_strokes(self._ws.project, self._image, strokes)
+            except ScarplineError as error:
+                self.failed.emit(error)
+                return
+            self._draw(strokes)
+            self._ws.session.refresh()
+
+    def _draw(self, strokes: list[Stroke]) -> None:
+        self._strokes = strokes
+        for is_landslide, overlay in self._overlays.items():
+            overlay.set([shape for shape, kind in strokes if kind == is_landslide])

@@ -1,0 +1,50 @@
+"""One click on a scar in the image outlines it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import shapely
+
+from engine.steps.detect.settings import DetectSettings
+from engine.text import msg
+from gui.canvas import MapEvent, Tool
+from gui.canvas.view import MapWidget
+from gui.jobs import Latest
+
+if TYPE_CHECKING:
+    from gui.panels import Panel
+
+READY = msg("Click on a scar in the image. Then correct its outline with Vertices or Reshape.")
+BUSY = msg("Reading the image…")
+
+
+class ScarTool(Tool):
+    """It sees what the latest detection saw, with all that has been taught since."""
+
+    def __init__(self, panel: Panel, drawn: Callable[[shapely.Polygon], object]) -> None:
+        self._panel, self._drawn, self._working = panel, drawn, Latest(panel)
+
+    @property
+    def hint(self) -> object:  # type: ignore[override]
+        return BUSY if self._working.busy else READY
+
+    def activate(self, view: MapWidget) -> None:
+        from engine.steps.detect.live import LiveSearch  # loads numba
+
+        self._search = LiveSearch(self._panel.ws.project)
+
+    def deactivate(self) -> None:
+        self._working.cancel()
+        del self._search
+
+    def click(self, event: MapEvent) -> None:
+        recipes = [item.recipe for item in self._panel.ws.project.items if item.recipe]
+        stored = [recipe.settings for recipe in recipes if recipe.step == "detect"]
+        settings, search = DetectSettings.parse(stored[-1] if stored else {}), self._search
+        self._working.run(
+            lambda progress: search.scar_at(settings, event.x, event.y, progress),
+            self._drawn,
+            self._panel.problem.show_error,
+        )
