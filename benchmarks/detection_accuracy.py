@@ -1,7 +1,7 @@
 """How well detection does on its defaults: on the synthetic example and on planted scars."""
 
 import tempfile
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 import geopandas as gpd
@@ -10,7 +10,7 @@ import shapely
 from pyproj import CRS
 
 from benchmarks.measure import DATA, print_table
-from engine.detection.agreement import MatchScore, compare_outlines
+from engine.detection.agreement import compare_outlines
 from engine.example import make_country
 from engine.grid import Grid
 from engine.imports.add import add_file

@@ -53,8 +53,8 @@ class Detector(BaseModel):
         named = [self.weights.get(name, 0) for name in feature_names(clues)]
         return np.array([self.bias, *named, *network], "float32")
 
-    def plus(self, name: str, weight: float) -> "Detector":
-        return self.model_copy(update={"weights": self.weights | {name: weight}})
+    def plus(self, name: str, weight: float, bias: float) -> "Detector":
+        return self.model_copy(update={"weights": self.weights | {name: weight}, "bias": self.bias + bias})
 
     def odds(self, tile: TileFeatures, shape: tuple[int, int], cell: float) -> np.ndarray:
         """For each cell of a tile, with single trees and boulders evened out."""

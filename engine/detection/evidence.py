@@ -12,7 +12,7 @@ from engine.detection.change import Image, VegetationChange
 from engine.detection.clues import Clue
 from engine.detection.features import Exposure, TileFeatures
 from engine.detection.network import ImageNetwork
-from engine.detection.pixels import CLOUD, EMPTY
+from engine.detection.pixels import CLOUD, EMPTY, VEIL
 from engine.grid import Block, Grid
 from engine.parallel import in_threads
 from engine.progress import Progress
@@ -72,6 +72,14 @@ class SceneEvidence:
 
     def is_clear(self, block: Block) -> np.ndarray:
         return self.change.flags[block] & (CLOUD | EMPTY) == 0
+
+    def overexposed(self, number: int) -> np.ndarray:
+        """The cells of a tile, with its margin, that are as bright as the picture gets in every band."""
+        picture = self.features(number).planes(self._picture)
+        brightest = picture.max(axis=(1, 2), keepdims=True)
+        return (picture > 0.97 * brightest).all(axis=0) & (
+            self.change.flags[self.tiles[number].around] & VEIL > 0
+        )
 
     def _exposure(self, clue: Clue) -> Exposure:
         blocks = [block for block in self.grid.blocks(256, 256) if self.is_clear(block)[::4, ::4].any()]

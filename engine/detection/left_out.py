@@ -7,8 +7,8 @@ import shapely
 from scipy.spatial import KDTree
 
 from engine.detection.agreement import MatchScore
+from engine.detection.lesson import Lesson, odds_of
 from engine.detection.marks import CellRole, MarkOrigin
-from engine.detection.teaching import Lesson, odds_of
 from engine.grid import Grid
 from engine.progress import Progress
 

@@ -1,6 +1,6 @@
-"""Fitting a detector to one scene: from where the first detector is sure, and from a person's marks."""
+"""Gathering what a detector learns from: where the first detector is sure, and a person's marks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from engine.detection.detector import Detector
 from engine.detection.evidence import SceneEvidence, evenly
 from engine.detection.features import feature_names
-from engine.detection.logistic import fit_logistic
+from engine.detection.lesson import Lesson
 from engine.detection.marks import CellRole, CellSample, TeachingMarks, marked_cells, stratified
 from engine.progress import Progress
 
@@ -19,66 +19,8 @@ FITTED_SHARE = 0.3
 SCENE_TILES = 16
 _MARKED_TILES = 96
 _UNMARKED_CELLS, _MARKED_CELLS, _SURVEYED_CELLS = 8_000, 24_000, 48_000
-_LEAST_SHARE = 0.05
-"""Rarer landslides are weighted up to this share, or the best fit would be to find none."""
-P = dict(
-    b=1.3,
-    sure=0.7,
-    net=0.5,
-    cell=0.01,
-    wp=0.3,
-    wn=0.4,
-    pp=0.2,
-    ws=5,
-    mix0=0.5,
-    mix=0.85,
-    bt=0,heavy=5,ps=1,pw=1.3,
-    cap=3,
-    bs=0.3,
-    rim=1,
-)
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """All that a detector is fitted to."""
-
-    first: np.ndarray
-    """The vector of the detector that teaching starts from."""
-    unmarked: CellSample
-    """Cells of the whole scene, labelled by that detector."""
-    marked: CellSample
-    marks: TeachingMarks
-    named: int
-    """How many features are not the network's."""
-
-    def fit(self, used: np.ndarray | None = None) -> np.ndarray:
-        """The vector of a detector, learned from the `used` marked cells or from all."""
-        marked, unmarked = self.marked if used is None else self.marked[used], self.unmarked
-        weights = unmarked.cells / (unmarked.cells.sum() or 1)
-        flagged = weights[unmarked.is_landslide].sum()
-        share = float(np.clip(flagged, _LEAST_SHARE, 0.5))
-        taught = _weights(marked, share, self.first)
-        strength = min(taught.sum() / (2 * share), 1)
-        weights[unmarked.is_landslide] *= share / (flagged or 1) * (1 - strength * (1 - P["pp"]))
-        labels = np.append(unmarked.is_landslide, marked.is_landslide)
-        if min(labels.sum(), (~labels).sum()) < (1 if len(marked) else 30):
-            return self.first
-        features = np.vstack([unmarked.features, marked.features])
-        penalties = np.where(np.arange(features.shape[1]) < self.named, P["cell"], P["net"])
-        penalties /= (1 + taught.sum() / P["ps"]) ** P["pw"]
-
-        def fitted(emphasis: float, rounds: int) -> np.ndarray:
-            both = np.append(weights, emphasis * taught)
-            return fit_logistic(features, labels, both / both.sum(), penalties, rounds)
-
-        if len(marked) and P["heavy"]:
-            # Ground that looks like a mark is unknown, whatever the first detector made of it.
-            weights[(odds_of(fitted(P["heavy"], 12), unmarked) > 0) != unmarked.is_landslide] = 0
-        local = fitted(1, 25)
-        local[0] += P["bs"] * taught[marked.role == CellRole.SURVEYED].sum() / (1 + taught.sum()) + P["bt"] * strength
-        mix = P["mix0"] + strength * (P["mix"] - P["mix0"])
-        return mix * local + (1 - mix) * self.first
+_SURE, _LENIENCE = 0.7, 1.2
+"""Log odds: beyond which a cell serves as an example, and what is added since the best F1 lies below even odds."""
 
 
 class Teacher:
@@ -96,9 +38,9 @@ class Teacher:
         )
         sample, odds = CellSample.joined([one for one, _ in found]), np.concatenate([one for _, one in found])
         if is_ready_made and len(sample):
-            shift = _shift_for_rarity(odds, sample.cells) + P["b"]
+            shift = _shift_for_rarity(odds, sample.cells) + _LENIENCE
             self._first[0], odds = self._first[0] + shift, odds + shift
-        self._scene = replace(sample, is_landslide=odds > 0)[np.abs(odds) > P["sure"]]
+        self._scene = replace(sample, is_landslide=odds > 0)[np.abs(odds) > _SURE]
 
     def lesson(self, marks: TeachingMarks, progress: Progress) -> Lesson:
         evidence, scene = self._evidence, self._scene
@@ -164,39 +106,9 @@ class Teacher:
         )
 
 
-def odds_of(vector: np.ndarray, sample: CellSample) -> np.ndarray:
-    return sample.features @ vector[1:] + vector[0]
-
-
 def _shift_for_rarity(odds: np.ndarray, cells: np.ndarray) -> float:
     """Corrects log odds for the scene's own share of landslides, after Saerens and others (2002)."""
     shift = 0.0
     for _ in range(3):
         shift = logit(np.average(expit(odds + shift), weights=cells)) - logit(FITTED_SHARE)
-    return float(np.clip(shift, -2.5, 0))
-
-
-def _weights(marked: CellSample, share: float, first: np.ndarray) -> np.ndarray:
-    """Against 1 for all the unmarked ground, of which `share` looks like landslides."""
-    weights = np.zeros(len(marked))
-    surveyed = marked.role == CellRole.SURVEYED
-    if area := marked.cells[surveyed].sum():
-        weights[surveyed] = marked.cells[surveyed] / area * min(P["ws"] * np.sqrt(area / 100_000), 12)
-        found = surveyed & marked.is_landslide
-        if 0 < (rare := marked.cells[found].sum() / area) < _LEAST_SHARE / 2:
-            weights[found] *= _LEAST_SHARE / 2 / rare
-    is_mark = marked.role == CellRole.MARKED
-    for chosen, each in (
-        (is_mark & marked.is_landslide, P["wp"]),
-        (is_mark & ~marked.is_landslide, P["wn"]),
-        (marked.role == CellRole.RIM, P["wp"] * P["rim"]),
-    ):
-        if chosen.any():
-            _, mark = np.unique(marked.mark[chosen], return_inverse=True)
-            # A large mark counts for more than a small one, but not by its whole area.
-            part = marked.cells[chosen] / np.sqrt(np.bincount(mark, marked.cells[chosen]))[mark]
-            weights[chosen] = part / part.sum() * share * min(each * (mark.max() + 1), P["cap"])
-    # A neighbouring landslide may touch an outline.
-    rim = marked.role == CellRole.RIM
-    weights[rim] *= expit(1 - odds_of(first, marked)[rim])
-    return weights
+    return float(np.clip(shift, -1.8, 0))

@@ -12,8 +12,6 @@ from pyproj import Transformer
 from rasterio.warp import transform
 
 from engine.detection.clues import Clue
-from engine.steps.detect.record import DetectionRecord
-from engine.steps.detect.weights import weights_file
 from engine.example.project import create_example
 from engine.exports import ExportOptions, export
 from engine.exports.contents import FORMATS, SHAPES
@@ -21,6 +19,8 @@ from engine.io.raster import read_raster
 from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project
+from engine.steps.detect.record import DetectionRecord
+from engine.steps.detect.weights import weights_file
 from engine.text import number, phrases, speaking, tr, trn
 from engine.text.languages import language_name, load_language
 from engine.text.messages import load_phrases
@@ -114,7 +114,9 @@ def _phrases() -> str:
 def _network(folder: Path, progress: Progress) -> str:
     """The weights are optional in a checkout. A frozen program must carry them."""
     if not weights_file():
-        lacking = tr("The weights of the neural network were not found. Without them, detection is less accurate.")
+        lacking = tr(
+            "The weights of the neural network were not found. Without them, detection is less accurate."
+        )
         _require(not getattr(sys, "frozen", False), lacking)
         return lacking
     with Project.open(folder) as project:

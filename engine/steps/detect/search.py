@@ -12,10 +12,11 @@ from engine.detection.candidates import find_candidates
 from engine.detection.clues import Clue
 from engine.detection.detector import ODDS_PER_SCORE, Detector
 from engine.detection.evidence import SceneEvidence
+from engine.detection.lesson import Lesson
 from engine.detection.marks import MarkOrigin, TeachingMarks
 from engine.detection.review import with_decided
 from engine.detection.scoring import score_cells
-from engine.detection.teaching import Lesson, Teacher
+from engine.detection.teaching import Teacher
 from engine.editing.decisions import read_decisions
 from engine.editing.strokes import read_strokes
 from engine.errors import InputError
@@ -40,6 +41,7 @@ _ODDS_OF_BARENESS = {False: 4, True: 12}
 
 It counts for more with near-infrared, which the ready-made detector does not see.
 """
+_BARE_IN_COLOUR = 0.75
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,9 @@ class ImageSearch:
             return Detector(bias=0, weights={vegetation: ODDS_PER_SCORE})
         if self.basis == Basis.READY_MADE:
             weight = _ODDS_OF_BARENESS[self.change.infrared] * self.change.greenness
-            return ready_made(Clue.NETWORK in evidence.clues).plus(vegetation, weight)
+            # The feature is 0 at the automatic threshold. In plain colour, much dry ground passes that.
+            offset = 0 if self.change.infrared else self.change.automatic_threshold - _BARE_IN_COLOUR
+            return ready_made(Clue.NETWORK in evidence.clues).plus(vegetation, weight, weight * offset)
         name = str(self._settings.detector)
         saved = read_detector(self._project.path(self._project[name], DETECTOR_FILE))
         if lacking := saved.clues - evidence.clues:

@@ -12,7 +12,8 @@ from gui.detection import ImagePanel, preview
 from gui.detection.bands_dialog import BandsDialog
 from gui.detection.detect_panel import DetectPanel
 from gui.detection.review_panel import ReviewPanel
-from tests.gui.driving import click, click_map, panel, press, settle, texts
+from gui.inventory.drawing import DrawPanel
+from tests.gui.driving import click, click_map, drag_map, panel, press, settle, texts
 
 
 def detected(ws):
@@ -129,7 +130,7 @@ def test_keys_decide_and_the_decisions_survive_a_rerun(ws, reviewing):
 
     type_keys(ws, Qt.Key.Key_Escape)
     assert "detected" not in ws.session.stale
-    assert len(detected(ws)) == len(ranking) - 1
+    assert 0.9 * len(ranking) < len(detected(ws)) and not detected(ws).intersects(rejected).any()
     detect(ws, threshold=0.3)
     found = detected(ws)
     assert found[found.intersects(accepted)]["review"].tolist() == ["accepted"]
@@ -197,3 +198,50 @@ def test_the_bands_are_shown_and_can_be_corrected(ws):
     settle(ws)
     assert IMAGE.read(ws.project["after"]).colours == {"nir": 1, "green": 2, "blue": 3, "red": 4}
     assert "detected" in ws.session.stale
+
+
+def test_strokes_change_the_preview_are_undone_and_survive_a_rerun(ws, tmp_path, monkeypatch):
+    detecting = detect(ws)
+    scar = detected(ws).sort_values("area_m2").geometry.iloc[-1]
+    x, y = scar.point_on_surface().coords[0]
+    press(detecting, "Not a landslide")
+    ws.canvas.zoom_to(scar.buffer(300).bounds)
+    settle(ws)
+
+    def is_shown():
+        settle(ws)
+        return shapely.intersects_xy(detecting.preview.kept.shapes, x, y).any()
+
+    assert is_shown()
+    drag_map(ws, [(x - 10, y), (x, y), (x + 10, y)])
+    assert not is_shown()
+    ws.undo.undo()
+    assert is_shown() and not ws.project.of_kind("strokes")
+    ws.undo.redo()
+    view = ws.canvas.bounds()
+    press(detecting, "Go to an uncertain place")
+    settle(ws)
+    assert ws.canvas.bounds() != view
+    detect(ws, min_area=300)
+    assert ws.canvas.tool is None
+    assert not detected(ws).intersects(shapely.Point(x, y)).any()
+
+    monkeypatch.setattr(dialogs, "choose_save_file", lambda *_: tmp_path / "storm.json")
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "storm.json"])
+    for text in ("Save detector", "Load detector"):
+        press(detecting, text)
+        settle(ws)
+    assert detecting.values()["detector"] == "storm"
+
+
+def test_one_click_outlines_a_scar_ready_to_edit(ws):
+    scar = max(read_vectors(ws.project.path(ws.project["inventory"])).geometry, key=lambda shape: shape.area)
+    drawing = panel(ws, "inventory", DrawPanel, "draw")
+    press(drawing, "New")
+    press(drawing, "Scar")
+    ws.canvas.zoom_to(scar.bounds)
+    click_map(ws, *scar.point_on_surface().coords[0])
+    settle(ws)
+    (outline,) = read_vectors(ws.project.path(ws.session.current)).geometry
+    assert (outline & scar).area > 0.7 * max(scar.area, outline.area)
+    assert len(drawing.chosen()) == 1

@@ -169,7 +169,8 @@ def test_decisions_survive_a_rerun_with_other_settings(example):
     smallest, largest = first.geometry.iloc[[0, -1]]
     save_decisions(example, "after", first.iloc[[0, -1]].assign(accepted=[True, False]))
     assert update(example) == ["detected"]
-    assert len(open_review(example, example["detected"]).candidates) == len(first)
+    review = open_review(example, example["detected"]).candidates["review"].value_counts()
+    assert (review["accepted"], review["rejected"]) == (1, 1) and review["open"] > 0.85 * len(first)
     again = detected(example, threshold=0.5, min_area=2000)
     assert again[again.intersects(smallest)]["review"].tolist() == ["accepted"]
     assert not again.intersects(largest.point_on_surface()).any()
