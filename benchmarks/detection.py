@@ -1,28 +1,23 @@
-"""Detection on a pair the size of a Sentinel-2 tile, against only reading its bands.
+"""Detection on images the size of a Sentinel-2 tile, and how soon the preview follows a stroke.
 
 python -m benchmarks.detection [SIDE]
 """
 
+import os
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import shapely
 
-from benchmarks.measure import print_table, run_command, scarpline
+from benchmarks.driving import open_window, run_until, until_drawn
+from benchmarks.measure import print_table, scarpline
+from engine.editing.strokes import save_strokes
 from engine.example import make_country
 from engine.io.raster_writer import RasterWriter, write_raster
-from engine.project import Project
-from engine.workflow.registry import describe
-
-READ_BANDS = """
-import sys, rasterio
-for path in sys.argv[1:]:
-    with rasterio.open(path) as image:
-        for band in image.indexes:
-            image.read(band)
-"""
 
 
 def make_inputs(folder: Path, side: int) -> None:
@@ -37,53 +32,65 @@ def make_inputs(folder: Path, side: int) -> None:
     coarse = replace(grid, cell=20, width=side // 2, height=side // 2)
     write_raster(folder / "dem.tif", coarse, mirrored(2 * country.elevation, side // 2))
     for name, image in (("before", country.before), ("after", country.after)):
-        for colour, band in (("red", image[0]), ("nir", image[3])):
+        for colour, band in zip(("red", "green", "blue", "nir"), image, strict=True):
             with RasterWriter(
                 folder / f"{name}_{colour}.tif", grid, "uint16", compress="deflate", predictor=2
             ) as writer:
                 writer.write(mirrored(band, side))
 
 
-def main() -> None:
-    side = int(sys.argv[1]) if len(sys.argv) > 1 else 10_980
+def stroke_seconds(project: Path, settings: Path) -> tuple[float, list[float]]:
+    """Until the first preview of a view of 1,000 cells across, and from each of ten strokes until it has followed."""
+    window = open_window(settings)
+    run_until(lambda: window.loader.ready)
+    until_drawn(window, lambda: window.open_project(project))
+    ws = window.ws
+    until_drawn(window, lambda: ws.wizard.go("inventory", "detect"))
+    panel = ws.wizard.panels("inventory", "detect")[-1]
+    panel.form.set_values({"before": None, "after": "after"})
+    x, y = shapely.box(*ws.project.grid.bounds).centroid.coords[0]
+    until_drawn(window, lambda: ws.canvas.zoom_to((x - 5000, y - 3000, x + 5000, y + 3000), 0))
+    first, _ = until_drawn(window, lambda: panel.previewing.setChecked(True))
+    places = shapely.points(np.random.default_rng(0).uniform(-3000, 3000, (10, 2)) + np.array([x, y]))
+    seconds = [
+        until_drawn(window, partial(panel.brushes.paint, number % 2 == 0, place.buffer(100)))[0]
+        for number, place in enumerate(places)
+    ]
+    save_strokes(ws.project, "after", [])
+    window.close()
+    return first, seconds
+
+
+def prepare(side: int) -> Path:
     folder = Path(tempfile.gettempdir()) / f"scarpline-detection-{side}"
     project = folder / "project"
-    bands = {
-        name: [folder / f"{name}_{colour}.tif" for colour in ("red", "nir")] for name in ("before", "after")
-    }
     if not project.exists():
         folder.mkdir(exist_ok=True)
         make_inputs(folder, side)
         scarpline("new", project, "--dem", folder / "dem.tif")
-    imports = [
-        scarpline("add", project, "image", *files, "--name", name, "--replace")
-        for name, files in bands.items()
-    ]
+        for name in ("before", "after"):
+            scarpline("add", project, "image", *sorted(folder.glob(f"{name}_*.tif")), "--name", name)
+    return project
 
-    def best(measure):
-        return min((measure() for _ in range(3)), key=lambda cost: cost.seconds)
 
-    with Project.open(project, read_only=True) as opened:
-        stored = [opened.path(opened[name]) for name in bands]
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    side = int(sys.argv[1]) if len(sys.argv) > 1 else 10_980
+    project = prepare(side)
     costs = {
-        "Read the four files with rasterio": best(
-            lambda: run_command(sys.executable, "-c", READ_BANDS, *bands["before"], *bands["after"])
+        "A pair, by its loss of vegetation": scarpline("run", project, "detect", "--force", threads=2),
+        "One image, with the network": scarpline(
+            "run", project, "detect", "--after", "after", "--force", threads=2
         ),
-        "Read the project's copies": best(lambda: run_command(sys.executable, "-c", READ_BANDS, *stored)),
-        "detect, one thread": best(lambda: scarpline("run", project, "detect", "--force", threads=1)),
-        "detect, two threads": best(lambda: scarpline("run", project, "detect", "--force", threads=2)),
-        "Import one image": min(imports, key=lambda cost: cost.seconds),
     }
-    reading = next(iter(costs.values())).seconds
     print_table(
-        [f"{side:,} × {side:,}", "Seconds", "Against reading", "Peak GiB"],
-        [
-            (name, f"{cost.seconds:.1f}", f"{cost.seconds / reading:.1f}×", f"{cost.peak_gib:.2f}")
-            for name, cost in costs.items()
-        ],
+        [f"{side:,} × {side:,}", "Seconds", "Peak GiB"],
+        [(name, f"{cost.seconds:.1f}", f"{cost.peak_gib:.2f}") for name, cost in costs.items()],
     )
-    with Project.open(project, read_only=True) as opened:
-        print(describe(opened, opened["detected"]).verdict)
+    first, strokes = stroke_seconds(project, project.parent / "settings")
+    print(
+        f"First preview {first:.1f} s. A stroke: median {np.median(strokes):.2f} s, longest {max(strokes):.2f} s."
+    )
 
 
 if __name__ == "__main__":

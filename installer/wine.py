@@ -65,7 +65,15 @@ class Wine:
             self.wait()
             system = prefix / "drive_c" / "windows" / "system32"
             shutil.copy(WINDOWS_PYTHON / "ucrtbase.dll", system)
-            library = ["-m", "i386pep", "--shared", "--entry", "0", "--output", system / "bcryptprimitives.dll"]
+            library = [
+                "-m",
+                "i386pep",
+                "--shared",
+                "--entry",
+                "0",
+                "--output",
+                system / "bcryptprimitives.dll",
+            ]
             run("ld", *library, HERE / "windows" / "bcryptprimitives.def")
 
     def run(

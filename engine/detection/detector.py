@@ -23,7 +23,7 @@ class Detector(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     scarpline_detector: Literal[1] = 1
-    cell: float | None = Field(None, gt=0)
+    cell: float | None = Field(default=None, gt=0)
     """Metres, of the image that it was taught on."""
     bias: Weight
     weights: dict[str, Weight]

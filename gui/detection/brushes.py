@@ -17,7 +17,7 @@ from engine.grid import Bounds
 from engine.text import tr
 from gui.canvas import ShapeOverlay
 from gui.detection.brush_tool import BrushTool
-from gui.widgets import button, column, label, plain_tip, row
+from gui.widgets import button, column, icon_button, label, plain_tip, row
 
 if TYPE_CHECKING:
     from engine.editing.strokes import Stroke
@@ -28,9 +28,9 @@ COLOURS = {True: ORANGE, False: GREEN}
 
 class _Painting(QUndoCommand):
     def __init__(
-        self, store: Callable[[list[Stroke]], object], before: list[Stroke], after: list[Stroke]
+        self, text: str, store: Callable[[list[Stroke]], object], before: list[Stroke], after: list[Stroke]
     ) -> None:
-        super().__init__(tr("Paint a stroke"))
+        super().__init__(text)
         self._store, self._before, self._after = store, before, after
 
     def undo(self) -> None:
@@ -56,7 +56,7 @@ class Brushes(QWidget):
             kind: ShapeOverlay(ws.canvas.view, COLOURS[kind], fill=0.4, width=1) for kind in COLOURS
         }
         self._doubt = ShapeOverlay(ws.canvas.view, "#ffffff", width=2, dashed=True)
-        self._tools = {kind: BrushTool(COLOURS[kind], partial(self._paint, kind)) for kind in COLOURS}
+        self._tools = {kind: BrushTool(COLOURS[kind], partial(self.paint, kind)) for kind in COLOURS}
         self._buttons = {
             True: button(tr("Landslide"), partial(self._pick_up, True), "brush"),
             False: button(tr("Not a landslide"), partial(self._pick_up, False), "brush"),
@@ -65,12 +65,14 @@ class Brushes(QWidget):
             made.setCheckable(True)
         doubt = button(tr("Go to an uncertain place"), next_doubt, "target")
         doubt.setToolTip(plain_tip(tr("A stroke teaches the most where the detector is least certain.")))
+        self._clear_button = icon_button("remove", tr("Remove all strokes"), self._clear)
+        self._clear_button.setEnabled(False)
         layout = column(self)
         layout.addWidget(
             label(tr("Paint over mistakes to teach the detector. Ctrl+Z undoes a stroke."), "muted")
         )
         layout.addWidget(row(*self._buttons.values()))
-        layout.addWidget(doubt)
+        layout.addWidget(row(doubt, self._clear_button))
         ws.canvas.tool_changed.connect(self._show_tool)
 
     def show_strokes(self, image: str | None) -> None:
@@ -104,12 +106,16 @@ class Brushes(QWidget):
         for kind, made in self._buttons.items():
             made.setChecked(self._ws.canvas.tool is self._tools[kind])
 
-    def _paint(self, is_landslide: bool, shape: shapely.Geometry) -> None:
+    def paint(self, is_landslide: bool, shape: shapely.Geometry) -> None:
         # A stroke replaces what it covers, or the two would teach opposite things.
         older = [(old if kind == is_landslide else old - shape, kind) for old, kind in self._strokes]
         strokes = [*(stroke for stroke in older if stroke[0].area), (shape, is_landslide)]
-        self._history.push(_Painting(self._store, self._strokes, strokes))
+        self._history.push(_Painting(tr("Paint a stroke"), self._store, self._strokes, strokes))
         self._doubt.clear()
+
+    def _clear(self) -> None:
+        self._history.setActive()
+        self._history.push(_Painting(tr("Remove all strokes"), self._store, self._strokes, []))
 
     def _store(self, strokes: list[Stroke]) -> None:
         from engine.editing.strokes import save_strokes
@@ -125,5 +131,6 @@ class Brushes(QWidget):
 
     def _draw(self, strokes: list[Stroke]) -> None:
         self._strokes = strokes
+        self._clear_button.setEnabled(bool(strokes))
         for is_landslide, overlay in self._overlays.items():
             overlay.set([shape for shape, kind in strokes if kind == is_landslide])
