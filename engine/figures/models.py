@@ -108,9 +108,8 @@ def _draw_curves(figure: Figure, curves: Mapping[str, Curve], across: str, up: s
 
 def _draw_response(axes: Axes, response: Response, factor: Factor) -> None:
     values, scores = np.array(response.values), np.array(response.scores)
-    axes.set_title(
-        shortened(factor.label) + (f" ({factor.unit})" if factor.unit and factor.kind == "measure" else "")
-    )
+    unit = f" ({factor.unit})" if factor.unit and factor.kind == "measure" else ""
+    axes.set_title(textwrap.fill(shortened(factor.label) + unit, LABEL_LETTERS))
     axes.grid(axis="y")
     if factor.kind == "classes":
         order = np.argsort(-scores[:8])

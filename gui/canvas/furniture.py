@@ -1,12 +1,11 @@
 """The legend, the scale bar and the north arrow, which lie over the map and let the mouse through."""
 
-import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.figures.colours import ramp_colours
@@ -20,7 +19,7 @@ from gui.theme import colours
 from gui.widgets import for_font
 
 MARGIN, PAD, SWATCH, LAYER_GAP = 8, 7, 14, 6
-LEGEND_WIDTH, BOLD_ROOM = 164, 12
+LEGEND_WIDTH, MOST_LINES = 164, 3
 MOST_CLASSES = 10
 LONGEST_BAR = 130
 ARROW_RADIUS = 11
@@ -147,10 +146,7 @@ class Legend(_Card):
     def _lines(self, title: str, style: Style) -> Iterator[Line]:
         title = tr("{title} ({unit})", title=title, unit=style.unit) if style.unit else title
         if style.kind in ("shapes", "hatch") and not style.classes:
-            self.texts.append(title)
-            first, *rest = self._wrapped(title, SWATCH + 6)
-            yield partial(_swatch, first, style.colour, style)
-            yield from (partial(_write, text, indent=SWATCH + 6) for text in rest)
+            yield from self._entry(title, style.colour, style)
             return
         yield from self._title(title)
         if style.kind == "ramp":
@@ -159,20 +155,31 @@ class Legend(_Card):
             yield partial(_ends, (str(low), str(high)))
         hidden = len(style.classes) - MOST_CLASSES
         for category in style.classes[: MOST_CLASSES + (hidden == 1)]:
-            self.texts.append(str(category.label))
-            yield partial(_swatch, str(category.label), category.colour, style)
+            yield from self._entry(str(category.label), category.colour, style)
         if hidden > 1:
             yield partial(_write, trn("and {count:,} more", "and {count:,} more", hidden))
 
     def _title(self, title: str) -> Iterator[Line]:
         self.texts.append(title)
-        yield from (partial(_write, text, bold=True) for text in self._wrapped(title, BOLD_ROOM))
+        yield from (partial(_write, text, bold=True) for text in self._wrapped(title, _bold(self.font())))
 
-    def _wrapped(self, title: str, taken: int) -> list[str]:
-        """In two lines at most, beside `taken` pixels."""
-        room, length = self._width - 2 * PAD - taken, self.fontMetrics().horizontalAdvance(title)
-        letters = max(room * len(title) // max(length, 1), 8)
-        return textwrap.wrap(title, letters, max_lines=2, placeholder="…") or [""]
+    def _entry(self, label: str, colour: str, style: Style) -> Iterator[Line]:
+        self.texts.append(label)
+        first, *rest = self._wrapped(label, self.font(), SWATCH + 6)
+        yield partial(_swatch, first, colour, style)
+        yield from (partial(_write, text, indent=SWATCH + 6) for text in rest)
+
+    def _wrapped(self, text: str, font: QFont, indent: int = 0) -> list[str]:
+        """The last line takes all that is left, and is cut when it is drawn."""
+        room, width_of = self._width - 2 * PAD - indent, QFontMetrics(font).horizontalAdvance
+        first, *words = text.split(" ")
+        lines = [first]
+        for word in words:
+            if len(lines) < MOST_LINES and width_of(f"{lines[-1]} {word}") >= room:
+                lines.append(word)
+            else:
+                lines[-1] += f" {word}"
+        return lines
 
 
 class Hint(QLabel):
@@ -193,12 +200,16 @@ class Hint(QLabel):
         self.setVisible(bool(text))
 
 
+def _bold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    return bold
+
+
 def _write(text: str, painter: QPainter, box: QRectF, *, bold: bool = False, indent: int = 0) -> None:
     box = box.adjusted(indent, 0, 0, 0)
     if bold:
-        font = painter.font()
-        font.setWeight(QFont.Weight.DemiBold)
-        painter.setFont(font)
+        painter.setFont(_bold(painter.font()))
     painter.drawText(
         box, LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
     )

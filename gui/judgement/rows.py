@@ -17,7 +17,7 @@ MOST_ROWS = 8
 
 class RowsTable(QTableWidget):
     def __init__(self, name: str, columns: Sequence[tuple[str, int]]) -> None:
-        """Each column has a heading and a width. Those of width 0 share the rest."""
+        """Each column has a heading and a least width. Those of width 0 share the rest."""
         super().__init__(0, len(columns))
         self.setAccessibleName(name)
         self.setHorizontalHeaderLabels([heading for heading, _ in columns])
@@ -35,7 +35,7 @@ class RowsTable(QTableWidget):
             header.setSectionResizeMode(
                 index, header.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
             )
-            self.setColumnWidth(index, for_font(self, width))
+            self.setColumnWidth(index, max(for_font(self, width), header.sectionSizeHint(index)))
 
     def set_names(self, names: Sequence[str]) -> None:
         self.setRowCount(0)

@@ -119,7 +119,7 @@ class MapPanel(_TickedPanel):
 
 class LaterPanel(StepPanel):
     def __init__(self, ws: Workspace) -> None:
-        super().__init__(ws, "test", button=tr("Test"), on_next=False)
+        super().__init__(ws, "test", button=tr("Run the test"), on_next=False)
         about = tr("Add the other landslides here. If you have none, choose a date field below.")
         self.adding = ImportPanel(ws, "inventory", "", about, lists_items=False)
         self.adding.imported.connect(

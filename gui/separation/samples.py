@@ -20,7 +20,7 @@ class SampleStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.closeups: list[Closeup] = []
-        self.setFixedHeight(130)
+        self.setFixedHeight(114 + 2 * self.fontMetrics().height())
         self.setAccessibleName(tr("Typical landslides, split with this source size"))
 
     def show_closeups(self, closeups: list[Closeup]) -> None:
@@ -30,7 +30,7 @@ class SampleStrip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            caption = painter.fontMetrics().height() + 2
+            caption = 2 * painter.fontMetrics().height() + 2
             width, height = self.width() / max(len(self.closeups), 1), self.height() - caption
             for number, closeup in enumerate(self.closeups):
                 x, y = closeup.meshes.profiles.x[0], closeup.meshes.profiles.y[0]
@@ -52,5 +52,5 @@ class SampleStrip(QWidget):
                 painter.drawText(
                     *box,
                     Qt.AlignmentFlag.AlignCenter,
-                    tr("{share:.0%} source", share=closeup.facts["source_pct"] / 100),
+                    tr("{share:.0%}\nsource", share=closeup.facts["source_pct"] / 100),
                 )

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QCheckBox,
+    QComboBox,
     QLabel,
+    QLineEdit,
     QPushButton,
     QRadioButton,
     QScrollArea,
@@ -55,6 +57,9 @@ def texts(parent):
     return "\n".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
 
 
+FIELD_PADDING, BOX_PADDING = 18, 30
+
+
 def cut_off(parent):
     """The visible texts that have less room than they need."""
 
@@ -74,6 +79,12 @@ def cut_off(parent):
     found += [one.text() for one in buttons if one.text() and one.sizeHint().width() > one.width()]
     bars = (bar for bar in shown(QTabBar) if bar.sizeHint().width() > bar.width())
     found += [" | ".join(map(bar.tabText, range(bar.count()))) for bar in bars]
+    for field in shown(QLineEdit):
+        if field.fontMetrics().horizontalAdvance(field.placeholderText()) > field.width() - FIELD_PADDING:
+            found.append(field.placeholderText())
+    for box in shown(QComboBox):
+        if box.fontMetrics().horizontalAdvance(box.currentText()) > box.width() - BOX_PADDING:
+            found.append(box.currentText())
     for area in shown(QScrollArea):
         if area.horizontalScrollBar().maximum():
             widest = max(

@@ -13,6 +13,7 @@ from engine.figures.inventory import draw_counts, draw_sizes, draw_years
 from engine.figures.map_layers import MapLayer
 from engine.figures.maps import add_scale_bar, draw_map
 from engine.inventory import ID
+from engine.inventory.fields import CHOICE_LABELS
 from engine.inventory.sizes import InverseGamma
 from engine.io.vector import read_fields
 from engine.project import Item, Project
@@ -91,7 +92,7 @@ def _measure_tables(item: Item, measures: pd.DataFrame) -> list[Table]:
 
 
 def _label(group: LandslideGroup) -> str:
-    return group.label or tr("Unknown")
+    return str(CHOICE_LABELS.get(group.label, group.label)) if group.label else tr("Unknown")
 
 
 def _counts(groups: Sequence[LandslideGroup], heading: str) -> pd.DataFrame:

@@ -78,11 +78,11 @@ def test_a_click_explains_a_cell(mapped):
 
 def test_a_test_on_the_same_landslides_is_refused_inline_and_a_date_splits_them(mapped):
     page = panel(mapped, "map", LaterPanel, "test")
-    press(page, "Test")
+    press(page, "Run the test")
     settle(mapped)
     assert "would prove nothing" in texts(page)
     page.form.editor("date_field").set_value("date")
-    press(page, "Test")
+    press(page, "Run the test")
     settle(mapped)
     assert mapped.session.current.facts["date_field"] == "date"
 
@@ -164,7 +164,7 @@ def test_landslides_added_in_the_test_tab_can_fail_the_map_in_every_document(map
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [later])
     press(page, "Add file")
     accept_preview(page.adding)
-    press(page, "Test")
+    press(page, "Run the test")
     settle(mapped)
     shown = [mapped.canvas.layers.is_visible(name) for name in ("susceptibility", "test", "later")]
     assert shown == [True, True, False]
