@@ -13,7 +13,7 @@ from engine.inventory.dates import read_years
 from engine.inventory.fields import tidy_labels
 from engine.project import Category, Style
 from engine.text import tr
-from engine.text.phrases.inventory import OTHER_OR_UNKNOWN
+from engine.text.phrases.inventory import MOVEMENT_TYPES, OTHER_OR_UNKNOWN
 
 OTHER = ""
 MOST_PERIODS = 8
@@ -68,7 +68,7 @@ def _types(values: pd.Series) -> list[Category]:
     """The commonest first."""
     counts = tidy_labels(values).value_counts().sort_index().sort_values(ascending=False, kind="stable")
     return [
-        Category(value=label.lower(), label=label, colour=colour)
+        Category(value=label.lower(), label=MOVEMENT_TYPES.get(label, label), colour=colour)
         for label, colour in zip(counts.index, TYPE_COLOURS, strict=False)
     ]
 

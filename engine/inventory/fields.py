@@ -15,6 +15,8 @@ from engine.inventory.dates import Order, date_fields, iso_text, read_date, read
 from engine.inventory.months import folded
 from engine.inventory.movements import obvious_kind
 from engine.text import msg, tr
+from engine.text.messages import Words
+from engine.text.phrases.inventory import MOVEMENT_TYPES
 from engine.text.typed import UnclearNumber, read_number
 
 DATE, NOTES, PHOTOS = "date", "notes", "photos"
@@ -28,20 +30,13 @@ LABELS = {
     PHOTOS: msg("Photos"),
 }
 CHOICES = {
-    "movement": ("fall", "topple", "slide", "rotational slide", "planar slide", "spread", "flow", "complex"),
+    "movement": tuple(MOVEMENT_TYPES),
     "material": ("rock", "debris", "earth"),
     "activity": ("active", "reactivated", "suspended", "dormant", "stabilised", "relict"),
     "confidence": ("certain", "probable", "possible"),
 }
-CHOICE_LABELS = {
-    "fall": msg("fall"),
-    "topple": msg("topple"),
-    "slide": msg("slide"),
-    "rotational slide": msg("rotational slide"),
-    "planar slide": msg("planar slide"),
-    "spread": msg("spread"),
-    "flow": msg("flow"),
-    "complex": msg("complex"),
+CHOICE_LABELS: dict[str, Words] = {
+    **MOVEMENT_TYPES,
     "rock": msg("rock"),
     "debris": msg("debris"),
     "earth": msg("earth"),

@@ -79,7 +79,7 @@ def cut_off(parent):
     found += [one.text() for one in buttons if one.text() and one.sizeHint().width() > one.width()]
     bars = (bar for bar in shown(QTabBar) if bar.sizeHint().width() > bar.width())
     found += [" | ".join(map(bar.tabText, range(bar.count()))) for bar in bars]
-    for field in shown(QLineEdit):
+    for field in (one for one in shown(QLineEdit) if not one.text()):
         if field.fontMetrics().horizontalAdvance(field.placeholderText()) > field.width() - FIELD_PADDING:
             found.append(field.placeholderText())
     for box in shown(QComboBox):
