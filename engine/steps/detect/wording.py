@@ -107,7 +107,7 @@ def _numbers(record: DetectionRecord) -> list[tuple[str, str]]:
         threshold = tr("{threshold} (automatic)", threshold=threshold)
     found = [
         (tr("Outlines"), number(record.count)),
-        (tr("Area"), f"{number(record.area_km2, ',.3g')} km²"),
+        (tr("Total area"), f"{number(record.area_km2, ',.3g')} km²"),
         (tr("Threshold"), threshold),
         (tr("Bands"), tr("Red, near-infrared") if record.infrared else tr("Red, green, blue")),
     ]
