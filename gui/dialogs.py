@@ -75,7 +75,7 @@ def _file_dialog(parent: QWidget, title: Words, action: str, start: Path, filter
         part.Reject: tr("Cancel"),
         part.LookIn: tr("Look in:"),
         part.FileName: tr("File &name:"),
-        part.FileType: tr("Files of &type:"),
+        part.FileType: tr("Files of type:"),
     }.items():
         dialog.setLabelText(which, text)
     return dialog

@@ -12,7 +12,7 @@ from engine.errors import ScarplineError
 from engine.project import Project
 from engine.project.items import digest
 from engine.text import Words, tr, trn
-from engine.workflow.kinds import INVENTORY, MAP
+from engine.workflow.kinds import INVENTORY, MAP, ZONING
 from gui import theme
 from gui.canvas import Canvas
 from gui.commands import ItemCommands
@@ -48,6 +48,8 @@ class Workspace(QWidget):
         self.update_button = button("", self.commands.update, "refresh")
         self._update_row = row(self.update_button)
         self._update_row.setContentsMargins(8, 6, 8, 6)
+        self.unsaved: list[Callable[[], bool]] = []
+        """Asked before the project closes. Each is False if the user wants to keep work that is not saved."""
         self._beside_map: QWidget | None = None
         self._widths: list[int] = []
         self._large_before: bool | None = None
@@ -254,7 +256,9 @@ class Workspace(QWidget):
             self.session.set_current(state["current"])
             self.wizard.go(state["page"])
             return
-        shown = self.session.latest(MAP.name) or self.session.latest(INVENTORY.name)
+        shown = next(
+            filter(None, (self.session.latest(kind.name) for kind in (ZONING, MAP, INVENTORY))), None
+        )
         if shown:
             layers.present(shown.name)
         layers.sync()

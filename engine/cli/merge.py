@@ -41,6 +41,7 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 def run(parsed: Namespace, progress: Progress) -> None:
     # Slow to load, and --help does without.
     from engine.editing import Editor
+    from engine.editing.merge_wording import not_merged
     from engine.editing.merging import compare_copies, own_inventory, undo_merge
 
     if parsed.undo == bool(parsed.source or parsed.copy):
@@ -55,6 +56,8 @@ def run(parsed: Namespace, progress: Progress) -> None:
         merge = compare_copies(project, name, parsed.source, parsed.copy)
         choices = _choices(parsed, merge.comparison)
         _show(merge.comparison)
+        if merge.left_out:
+            say(not_merged(merge.left_out))
         if parsed.preview:
             return
         if any(each.id not in choices for each in merge.comparison.conflicts):

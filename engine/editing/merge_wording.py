@@ -7,7 +7,7 @@ import shapely
 
 from engine.inventory.copies import CopiesCompared, Difference
 from engine.inventory.history import SHAPE, EditEntry, parts
-from engine.text import day, sentences, tr, trn
+from engine.text import day, quoted, sentences, tr, trn
 
 
 def summary(comparison: CopiesCompared) -> str:
@@ -31,6 +31,12 @@ def summary(comparison: CopiesCompared) -> str:
         if comparison.kept
         else None,
     )
+
+
+def not_merged(names: Sequence[str]) -> str:
+    if not names:
+        return ""
+    return tr("Their project also differs from yours in {names}. That is not merged.", names=quoted(names))
 
 
 def what_happened(each: Difference) -> str:

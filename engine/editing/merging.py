@@ -48,6 +48,16 @@ class Merge:
     theirs: Editor
     comparison: CopiesCompared
 
+    @property
+    def left_out(self) -> list[str]:
+        """What else they imported or drew that my project does not hold in that form."""
+        held = {item.identity for item in self.mine.project.items}
+        return [
+            item.name
+            for item in self.theirs.project.items
+            if not item.recipe and item.identity not in held and item.name != self.theirs.item.name
+        ]
+
     def edit(self, editor: Editor, choices: Mapping[int, Choice]) -> Transfer:
         """Also copies their photos in, and saves what an undo needs."""
         if editor.item.identity != self.mine.item.identity:

@@ -11,12 +11,14 @@ ON_WARM_COLOURS = "#00a2ff"
 INK, MUTED, RULE, ALERT = "#22262b", "#565d66", "#b4bac1", "#a3280b"
 """Of text and lines on paper."""
 
-TYPE_COLOURS = (VERMILION, BLUE, YELLOW, "#000000", GREEN, PURPLE, SKY, ORANGE)
-"""For types of landslide, from the commonest on."""
+TYPE_COLOURS = (BLUE, GREEN, "#000000", PURPLE, SKY, VERMILION, YELLOW, ORANGE)
+"""For types of landslide, from the commonest on. The warm ones come last, since maps and zonings hide them."""
 
 SOURCE, RUNOUT = VERMILION, SKY
 RUNOUT_ON_REACH = YELLOW
 """A reach is in blues."""
+SURVEYED = "#6a3d9a"
+"""In blue, its outline would pass for a river."""
 HOUSES, ROADS = "#c0399f", "#111111"
 EXPOSURE_COLOURS = "#ae017e", "#fa9fb5", GREY
 """Highly exposed, exposed and less exposed."""

@@ -5,7 +5,7 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
-from engine.figures.palette import BLUE, GREEN, HOUSES, ROADS
+from engine.figures.palette import GREEN, HOUSES, ROADS, SURVEYED
 from engine.imports.request import Request
 from engine.imports.shapes import (
     ANY_SHAPE,
@@ -40,7 +40,7 @@ def import_area(request: Request) -> None:
 def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> AreaRecord:
     write_vectors(draft.path(AREA_FILE), shapes, geometry_type="Unknown")
     draft.layers = [
-        Layer(file=AREA_FILE, title=words.SURVEYED_AREA, style=Style(kind="shapes", colour=BLUE, fill=0))
+        Layer(file=AREA_FILE, title=words.SURVEYED_AREA, style=Style(kind="shapes", colour=SURVEYED, fill=0))
     ]
     draft.record = record = AreaRecord(area_km2=shapes.union_all().area / 1e6)
     return record

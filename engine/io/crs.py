@@ -1,6 +1,7 @@
 """Coordinate reference systems: naming them, judging them, and finding a file's place."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyproj.exceptions import CRSError, ProjError
 
 from engine.errors import InputError
 from engine.grid import Bounds, DatumShift, Grid
+from engine.io.crs_search import systems_named
 from engine.io.datums import LARGEST_SHIFT, WGS84, datums_agree, settle_datum, shifted_crs
 from engine.text import Phrase, Stored, number, sentences, tr
 from engine.text.phrases import imports as words
@@ -29,12 +31,20 @@ class Placement:
 def parse_crs(text: str | None) -> CRS | None:
     if not text or text.strip().lower() == LOCAL:
         return None
+    code = re.fullmatch(r".* \((EPSG:\d+)\)", text.strip())  # as `crs_name` writes it
     try:
-        return CRS.from_user_input(text.strip())
+        return CRS.from_user_input(code[1] if code else text.strip())
     except CRSError:
+        if found := systems_named(text):
+            raise InputError(
+                tr("Which coordinate system is '{text}'?", text=text),
+                tr("Choose the one with the right datum, such as {example}.", example=found[0]),
+                field="crs",
+                choices=found,
+            ) from None
         raise InputError(
             tr("'{text}' is not a known coordinate system.", text=text),
-            tr("Give its EPSG code, such as EPSG:32643."),
+            tr("Give its UTM zone, such as UTM 43N, or its name, country or EPSG code."),
             field="crs",
         ) from None
 

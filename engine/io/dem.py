@@ -78,7 +78,8 @@ def settle_crs(source: RasterSource, stated: str | None, notice: Notice) -> None
         raise InputError(
             tr("{name} states no coordinate system.", name=name),
             tr(
-                "Give its EPSG code, such as EPSG:32717, or '{local}' to work in its own coordinates, as metres.",
+                "Give its UTM zone, such as UTM 43N, or its name, country or EPSG code. If you do not know "
+                "it, give '{local}' to work in its own coordinates, as metres.",
                 local=LOCAL,
             ),
             field="crs",

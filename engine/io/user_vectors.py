@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -171,19 +172,19 @@ def _read_layer(
     options = {"force_2d": True, "on_invalid": "fix", "mixed_offsets_as_utc": False}
     if file.driver == SHAPEFILE:
         if layer.encoding and not encoding:
-            features = read_in_chunks(address, progress, layer=layer.name, **options)
+            features = _read(address, layer, progress, layer=layer.name, **options)
             _note_encoding(features, layer, progress)
             return features
-        features = read_in_chunks(address, progress, layer=layer.name, encoding=BYTEWISE, **options)
+        features = _read(address, layer, progress, layer=layer.name, encoding=BYTEWISE, **options)
         return _decoded(features, encoding or "utf-8")
     if file.driver == "GPKG":
-        features = read_in_chunks(address, progress, layer=layer.name, **options)
+        features = _read(address, layer, progress, layer=layer.name, **options)
     else:
         # Other formats cannot be read in chunks, and one long call would freeze the window.
         require_few_fields(len(layer.fields))
         with tempfile.TemporaryDirectory(prefix="scarpline-") as folder:
             file.copy_layer(layer.name, copy := Path(folder, "copy.gpkg"), progress)
-            features = read_in_chunks(copy, progress, encoding=encoding, **options)
+            features = _read(copy, layer, progress, encoding=encoding, **options)
         if len(features.columns) == len(layer.fields) + 1 and "geometry" not in layer.fields and not encoding:
             features.columns = [*layer.fields, "geometry"]
     for index, labels in layer.labels.items():
@@ -191,6 +192,19 @@ def _read_layer(
         codes = features[field].convert_dtypes().astype("string")
         features[field] = codes.map(labels).fillna(codes).astype("str").where(codes.notna())
     return _with_closed_lines_filled(features) if file.driver == "DXF" else features
+
+
+def _read(address: str | Path, source: GdalLayer, progress: Progress, **options: Any) -> gpd.GeoDataFrame:
+    """pyogrio puts the shapes in the place of a field called `geometry`, so that one is read again."""
+    features = read_in_chunks(address, progress, **options)
+    if "geometry" in source.fields:
+        name, shapes = "geometry_text", features.geometry
+        while name in features:
+            name += "_input"
+        alone = read_in_chunks(address, progress, columns=["geometry"], read_geometry=False, **options)
+        fields = pd.DataFrame(features).assign(geometry=alone["geometry"]).rename(columns={"geometry": name})
+        return gpd.GeoDataFrame(fields, geometry=shapes)
+    return features
 
 
 def _decoded(features: gpd.GeoDataFrame, encoding: str) -> gpd.GeoDataFrame:

@@ -96,13 +96,14 @@ def _high_zones(record: MapRecord) -> str:
     if not record.score or record.score.skill.is_guesswork:
         return tr("The high zones ({names}) cover {share:.0%} of the slopes.", names=names, share=share)
     held = sum(zone.unseen_share or 0 for zone in high)
-    if record.is_partly_surveyed:
+    surveyed = sum(zone.surveyed_share or 0 for zone in high)
+    if record.is_partly_surveyed and round(surveyed, 2) != round(share, 2):
         return tr(
             "The high zones ({names}) cover {share:.0%} of the slopes and {surveyed:.0%} of the surveyed "
             "slopes. They contain {held:.0%} of the landslides kept aside for testing.",
             names=names,
             share=share,
-            surveyed=sum(zone.surveyed_share or 0 for zone in high),
+            surveyed=surveyed,
             held=held,
         )
     return tr(

@@ -18,7 +18,7 @@ from engine.project import Item, Project
 from engine.sites.places import Site, usable
 from engine.sites.zone import SiteZone, zone_of
 from engine.terrain.slope_above import SlopeSection, search_radius, slope_above
-from engine.workflow.kinds import MAP, ZONING
+from engine.workflow.kinds import AREA, MAP, ZONING
 from engine.workflow.kinds.zoning import ZONING_CELLS_FILE, ZoneClass, ZoningRecord
 from engine.zoning.rules import LOWEST, Reason
 
@@ -54,6 +54,8 @@ class SiteAnswer:
     landslides: tuple[NearLandslide, ...]
     """The nearest first."""
     has_inventory: bool
+    is_unsurveyed: bool
+    """The project has a surveyed area, and the site is outside it."""
     section: SlopeSection
     section_zones: np.ndarray
     uphill: float
@@ -126,6 +128,7 @@ class SiteFinder:
             self._worse_ground(shape, found.zone),
             near,
             bool(self._inventories()),
+            self._is_unsurveyed(shape),
             section,
             sample_raster(project.path(self.zoning, ZONING_CELLS_FILE), section.x, section.y),
             float(compass.bearing(section.x[-1] - section.x[0], section.y[-1] - section.y[0])),
@@ -148,6 +151,12 @@ class SiteFinder:
         start, end = shapely.get_coordinates(shapely.shortest_line(shape, worst.geometry))
         bearing = compass_at(self.project.grid, *start).bearing(*(end - start))
         return WorseGround(int(worst["zone"]), float(worst["distance"]), float(bearing))
+
+    def _is_unsurveyed(self, shape: shapely.Geometry) -> bool:
+        paths = [self.project.path(item) for item in AREA.items(self.project)]
+        return bool(paths) and not any(
+            read_vectors(path, columns=[]).intersects(shape).any() for path in paths
+        )
 
     def _landslides_within(self, area: shapely.Geometry) -> np.ndarray:
         found = [

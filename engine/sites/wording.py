@@ -32,9 +32,9 @@ def out_of_date(reason: str | None) -> str:
 def findings(answer: SiteAnswer) -> list[tuple[str, str]]:
     said = (
         (tr("Advice"), str(answer.zone.advice)),
-        (tr("Reason"), sentences(reason(answer), _extent(answer))),
+        (tr("Reason"), sentences(reason(answer), _reliability(answer), _extent(answer))),
         (tr("Stability of the zone"), _stability(answer)),
-        (tr("Nearest landslides"), _landslides(answer)),
+        (tr("Nearest landslides"), sentences(_survey(answer), _landslides(answer))),
         (tr("Slope above"), _slope(answer)),
         (tr("Main factors"), _factors(answer)),
         (tr("Place"), _place(answer)),
@@ -85,6 +85,19 @@ def reason(answer: SiteAnswer) -> str:
         "Landslides can start on slopes like these, but less often than on the most susceptible slopes of "
         "the study area."
     )
+
+
+def _reliability(answer: SiteAnswer) -> str:
+    cell = answer.cell
+    if cell and cell.outside and cell.reasons and cell.reasons.pushes and answer.found.reason in MODELLED:
+        return tr("The model was not trained on ground like this, so this answer is unreliable.")
+    return ""
+
+
+def _survey(answer: SiteAnswer) -> str:
+    if answer.is_unsurveyed:
+        return tr("The site is outside the surveyed area, so landslides near it may not have been mapped.")
+    return ""
 
 
 def _extent(answer: SiteAnswer) -> str:
@@ -220,9 +233,6 @@ def _factors(answer: SiteAnswer) -> str:
     ]
     return sentences(
         *(said if cell.value > cell.reasons.usual else reversed(said)),
-        tr("The model was not trained on ground like this, so this answer is unreliable.")
-        if cell.outside
-        else None,
         tr("These factors do not protect the site from debris that comes from above.")
         if decided_by == Reason.DEBRIS
         else None,

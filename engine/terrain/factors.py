@@ -53,7 +53,8 @@ def derive(
         level = gradient == 0
         gradient[level] = np.tan(np.radians(layers[f"mean_slope_{SCALES[1]}"][level], dtype=float))
         specific_area = sources["catchment_area"](block)[picked] / np.float32(cell)
-        layers["twi"] = np.log(specific_area / np.maximum(gradient, LEAST_GRADIENT))
+        with np.errstate(divide="ignore"):  # A cell without a height has no catchment.
+            layers["twi"] = np.log(specific_area / np.maximum(gradient, LEAST_GRADIENT))
         layers["spi"] = specific_area * gradient
     if "height_above_drainage" in names:
         # The floor of a filled pit lies below its outlet.

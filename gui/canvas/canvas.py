@@ -61,6 +61,7 @@ class Canvas(QWidget):
         self.view.escaped.connect(self._escape)
         self.view.tool_used.connect(self._show_hint)
         self.layers.changed.connect(self._furnish)
+        self.layers.shapes_changed.connect(self._furnish)
         theme.theme_changed().connect(self._furnish)
 
     @property
@@ -187,7 +188,12 @@ class Canvas(QWidget):
         self.view.setBackground(theme.colours().paper)
         self.scale_bar.refresh()
         shown, style = reversed(self.layers.shown()), self.layers.stack.style
-        self.legend.refresh([(layer_label(item, layer), style(item, layer)) for _, item, layer in shown])
+        self.legend.refresh(
+            [
+                (layer_label(item, layer), style(item, layer), self.layers.dimension(entry))
+                for entry, item, layer in shown
+            ]
+        )
         self._show_hint()
 
     def _show_hint(self) -> None:

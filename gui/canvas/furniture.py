@@ -14,6 +14,7 @@ from engine.north import compass_at
 from engine.project import Style
 from engine.text import Message, quantity, tr, trn
 from gui.canvas.painting import as_image
+from gui.canvas.shapes import AREAS, LINES, POINTS
 from gui.canvas.view import MapWidget
 from gui.theme import colours
 from gui.widgets import for_font
@@ -115,17 +116,17 @@ class Legend(_Card):
         self.texts: list[str] = []
         self.keys: dict[Message, Style | None] = {}
 
-    def refresh(self, layers: list[tuple[str, Style]]) -> None:
-        """The top layer comes first; what does not fit the map's height is left off."""
+    def refresh(self, layers: list[tuple[str, Style, int]]) -> None:
+        """Each with the dimension of its shapes. The top layer comes first; what does not fit is left off."""
         self.texts = []
         lines: list[tuple[int, Line]] = []
         top, lowest = PAD, self.view.height() - 2 * MARGIN - PAD - self.line
-        keys = [(str(title), style) for title, style in self.keys.items() if style]
+        keys = [(str(title), style, AREAS) for title, style in self.keys.items() if style]
         entries = keys + layers
-        for (title, style), below in zip_longest(entries, [style for _, style in entries[1:]]):
+        for (title, style, dimension), below in zip_longest(entries, [style for _, style, _ in entries[1:]]):
             # Layers in the same colours share one list of them, under all their titles.
             shares_list = bool(style.classes) and style == below
-            for line in self._title(title) if shares_list else self._lines(title, style):
+            for line in self._title(title) if shares_list else self._lines(title, style, dimension):
                 if top <= lowest:
                     lines.append((top, line))
                 elif lines:
@@ -143,10 +144,10 @@ class Legend(_Card):
         self.move(self.view.width() - self._width - MARGIN, MARGIN)
         self.setVisible(self.wanted and bool(lines))
 
-    def _lines(self, title: str, style: Style) -> Iterator[Line]:
+    def _lines(self, title: str, style: Style, dimension: int) -> Iterator[Line]:
         title = tr("{title} ({unit})", title=title, unit=style.unit) if style.unit else title
         if style.kind in ("shapes", "hatch") and not style.classes:
-            yield from self._entry(title, style.colour, style)
+            yield from self._entry(title, style.colour, style, dimension)
             return
         yield from self._title(title)
         if style.kind == "ramp":
@@ -155,7 +156,7 @@ class Legend(_Card):
             yield partial(_ends, (str(low), str(high)))
         hidden = len(style.classes) - MOST_CLASSES
         for category in style.classes[: MOST_CLASSES + (hidden == 1)]:
-            yield from self._entry(str(category.label), category.colour, style)
+            yield from self._entry(str(category.label), category.colour, style, dimension)
         if hidden > 1:
             yield partial(_write, trn("and {count:,} more", "and {count:,} more", hidden))
 
@@ -163,10 +164,10 @@ class Legend(_Card):
         self.texts.append(title)
         yield from (partial(_write, text, bold=True) for text in self._wrapped(title, _bold(self.font())))
 
-    def _entry(self, label: str, colour: str, style: Style) -> Iterator[Line]:
+    def _entry(self, label: str, colour: str, style: Style, dimension: int) -> Iterator[Line]:
         self.texts.append(label)
         first, *rest = self._wrapped(label, self.font(), SWATCH + 6)
-        yield partial(_swatch, first, colour, style)
+        yield partial(_swatch, first, colour, style, dimension)
         yield from (partial(_write, text, indent=SWATCH + 6) for text in rest)
 
     def _wrapped(self, text: str, font: QFont, indent: int = 0) -> list[str]:
@@ -215,13 +216,24 @@ def _write(text: str, painter: QPainter, box: QRectF, *, bold: bool = False, ind
     )
 
 
-def _swatch(text: str, colour: str, style: Style, painter: QPainter, box: QRectF) -> None:
+def _swatch(text: str, colour: str, style: Style, dimension: int, painter: QPainter, box: QRectF) -> None:
     _write(text, painter, box, indent=SWATCH + 6)
     wash = QColor(colour)
     wash.setAlphaF(style.fill if style.kind == "shapes" else 1.0)
     patch = QRectF(box.left() + 0.5, box.center().y() - 5, SWATCH, 10)
     if style.kind in ("shapes", "hatch"):
         painter.fillRect(patch, QColor("#e8e8e8"))  # the map's ground, which is light in either theme
+    if dimension == LINES:
+        painter.setPen(QPen(QColor(colour), 2, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(
+            QPointF(patch.left(), patch.center().y()), QPointF(patch.right(), patch.center().y())
+        )
+        return
+    if dimension == POINTS:
+        painter.setPen(QColor(style.outline or "white"))
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(patch.center(), 4, 4)
+        return
     painter.setPen(QColor(style.outline or colour))
     painter.setBrush(QBrush(wash, Qt.BrushStyle.BDiagPattern) if style.kind == "hatch" else wash)
     painter.drawRect(patch)

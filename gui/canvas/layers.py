@@ -21,6 +21,7 @@ from gui.canvas.labels import Labels
 from gui.canvas.overlays import GROUND, SELECTION, SHAPES
 from gui.canvas.painting import as_image
 from gui.canvas.shape_layer import ShapeLayer
+from gui.canvas.shapes import AREAS
 from gui.canvas.stack import Entry, LayerStack
 from gui.canvas.tiles import Tiles
 from gui.canvas.view import MapWidget
@@ -33,6 +34,7 @@ MOST_WIDE_SELECTED = 300
 
 class Layers(QObject):
     changed = Signal()
+    shapes_changed = Signal()
     failed = Signal(object)
 
     def __init__(self, session: Session, view: MapWidget) -> None:
@@ -126,6 +128,15 @@ class Layers(QObject):
         entries = (entry for entry in self.stack.entries if entry.name not in self._suppressed)
         return [(entry, *found) for entry in entries if (found := self.stack.resolve(*entry.key))]
 
+    def dimension(self, entry: Entry) -> int:
+        """A raster, and shapes that are still being read, count as areas."""
+        layer = self._vectors.get(entry.key)
+        return layer.shapes.dimension if layer and layer.shapes else AREAS
+
+    def clear_results(self) -> None:
+        self.stack.clear_results()
+        self.sync()
+
     def vector(self, name: str, file: str | None = None) -> ShapeLayer | None:
         """A layer of shapes, visible or not. It begins to read its file if it has not yet."""
         found = self.stack.resolve(name, file)
@@ -137,6 +148,7 @@ class Layers(QObject):
             layer.hide()
             layer.changed.connect(self._show_selection)
             layer.changed.connect(self._show_labels)
+            layer.changed.connect(self.shapes_changed)
             layer.failed.connect(self.failed)
         style = self.stack.style(item, declared)
         if layer.read_from != (item.id, style):

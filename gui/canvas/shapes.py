@@ -26,6 +26,7 @@ from gui.canvas.tiles import REACH_PIXELS, overlapping
 WIDE_FROM_PIXELS = 14
 # More shapes than this are drawn finer while they are small, so that the map under them shows.
 CROWD = 1000
+POINTS, LINES, AREAS = range(3)
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ class Shapes:
             usual_size=float(np.median(sizes[sizes > 0])) if (sizes > 0).any() else np.inf,
             marker=3.5 if len(shapes) < 1000 else 2.5,
         )
+
+    @property
+    def dimension(self) -> int:
+        """The highest among its first shapes."""
+        return int(shapely.get_dimensions(self.shapes[:CROWD]).max()) if len(self.shapes) else AREAS
 
     @classmethod
     def read(cls, path: Path, style: Style, progress: Progress) -> Shapes:

@@ -7,7 +7,7 @@ from engine.figures.map_layers import label_field
 from engine.figures.palette import GREEN, ON_WARM_COLOURS, RUNOUT, RUNOUT_ON_REACH, SOURCE, VERMILION
 from engine.maps.scope import mapped_inventories
 from engine.project import Item, Layer, Project, Style
-from engine.workflow.kinds import INVENTORY, MAP, PARTS, REACH, ZONING, DrawnAs, kind_of
+from engine.workflow.kinds import INVENTORY, MAP, MODEL, PARTS, REACH, ZONING, DrawnAs, kind_of
 
 # For the inventories on the map in turn: over relief or images, and over a ramp from yellow to red.
 INKS = (VERMILION, "#6a3d9a", GREEN, "#111111")
@@ -104,6 +104,13 @@ class LayerStack:
             self._add_landslides()
         if drawn_as is DrawnAs.REGIONS:  # Under them, landslides would be out of reach of a click.
             self.arrange(sorted(self.entries, key=lambda entry: not entry.is_raster and entry.name != name))
+
+    def clear_results(self) -> None:
+        """Take off the models and maps that cover the ground, unless the user asked for them."""
+        covering = {
+            item.name for item in self._project.of_kind(MODEL.name, MAP.name, REACH.name, ZONING.name)
+        }
+        self.entries = [entry for entry in self.entries if entry.pinned or entry.name not in covering]
 
     def style(self, item: Item, layer: Layer) -> Style:
         """Landslides that were not given a colour get one that stands out from the rest of the map."""

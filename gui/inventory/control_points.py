@@ -67,7 +67,7 @@ class ControlPoints(Panel):
         )
         self.table.itemDoubleClicked.connect(self._look_at_point)
         self._save = button(tr("Save"), self._place, primary=True)
-        buttons = row(self._remove, None, button(tr("Cancel"), self._cancel), self._save)
+        buttons = row(self._remove, None, button(tr("Cancel"), self.discard), self._save)
         for widget in (self._step, self.typed, self.table, self._verdict, self._warning, buttons):
             self.body.addWidget(widget)
         if item:
@@ -185,8 +185,14 @@ class ControlPoints(Panel):
     def _enable(self) -> None:
         self.setEnabled(True)
 
-    def _cancel(self) -> None:
-        if self.points == self._saved or dialogs.confirm(
-            self, tr("Discard these control points?"), tr("They have not been saved."), tr("Discard")
-        ):
+    @property
+    def is_saved(self) -> bool:
+        return self.points == self._saved
+
+    def discard(self) -> bool:
+        agreed = self.is_saved or dialogs.confirm(
+            self.ws, tr("Discard these control points?"), tr("They have not been saved."), tr("Discard")
+        )
+        if agreed:
             self.ended.emit(self._item and self.ws.project.get(self._item.name))
+        return agreed

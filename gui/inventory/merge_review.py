@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.editing.merge_wording import side_by_side, summary, what_happened
+from engine.editing.merge_wording import not_merged, side_by_side, summary, what_happened
 from engine.figures.palette import BLUE, GREY, VERMILION
 from engine.inventory.copies import Choice, CopiesCompared, Difference
 from engine.inventory.edits import Feature
@@ -70,7 +70,7 @@ class Sketch(QWidget):
 class MergeReview(QDialog):
     """It can be accepted once every conflict has its entry in `choices`."""
 
-    def __init__(self, parent: QWidget, comparison: CopiesCompared) -> None:
+    def __init__(self, parent: QWidget, comparison: CopiesCompared, left_out: list[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Merge a colleague's copy"))
         self.choices: dict[int, Choice] = {}
@@ -120,6 +120,8 @@ class MergeReview(QDialog):
         sides.addWidget(versions, 1)
         layout = column(self, margin=18, spacing=12)
         layout.addWidget(label(summary(comparison), "verdict"))
+        if left_out:
+            layout.addWidget(label(not_merged(left_out), "warning"))
         layout.addLayout(sides, 1)
         layout.addWidget(row(self._left, self._merge, button(tr("Cancel"), self.reject)))
         resize_on_screen(self, QSize(for_font(self, 1000), 600))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
-from engine.editing.merge_wording import summary
+from engine.editing.merge_wording import not_merged, summary
 from engine.editing.merging import Merge, compare_copies, has_been_merged, undo_merge
 from engine.project import MANIFEST_NAME
 from engine.text import sentences, tr
@@ -78,10 +78,10 @@ class MergePanel(Panel):
     def _review(self, merge: Merge) -> None:
         comparison, name = merge.comparison, merge.mine.item.name
         if not comparison.changes and not comparison.conflicts:
-            self.ws.session.say(summary(comparison))
+            self.ws.session.say(sentences(summary(comparison), not_merged(merge.left_out)))
             return
         self._editing.ready(name)
-        review = MergeReview(self, comparison)
+        review = MergeReview(self, comparison, merge.left_out)
 
         def merged() -> None:
             self.ws.session.say(sentences(summary(comparison), tr("Ctrl+Z undoes the merge.")))

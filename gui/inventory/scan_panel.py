@@ -38,6 +38,7 @@ class ScanPanel(Panel):
         self.placing: ControlPoints | None = None
         for widget in (self._placed, self._about, self._warning, self._add):
             self.body.addWidget(widget)
+        ws.unsaved.append(lambda: not self.placing or self.placing.is_saved or self.placing.discard())
 
     def refresh(self) -> None:
         self.scans.fill(self.ws.project)

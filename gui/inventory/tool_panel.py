@@ -115,6 +115,8 @@ class ToolPanel(Panel):
             self.problem.clear()
             if (name := self.items.name()) and not self.ws.canvas.layers.is_visible(name):
                 self.ws.canvas.layers.present(name)
+            if action.isChecked():  # The tree, where they could be taken off, is about to be hidden.
+                self.ws.canvas.layers.clear_results()
             self.ws.canvas.set_tool(tool if action.isChecked() else None)
 
         action = self.add_command(text, icon, key, tip, toggle)

@@ -50,9 +50,7 @@ class CoveragePanel(Panel):
         if gaps:
             self._say([str(coverage.phrase) for coverage in gaps], "warning")
         else:
-            self._say(
-                [tr("Every factor covers the whole surveyed area, so no landslide is left out.")], "muted"
-            )
+            self._say([tr("No landslide is left out because of a gap in a factor.")], "muted")
 
     def _fail(self, error: ScarplineError) -> None:
         clear_layout(self.body)

@@ -50,6 +50,7 @@ class Identify(SessionPanel):
         x, y = canvas.last_click
 
         def show(values: list[tuple[str, str]]) -> None:
+            values = list(dict.fromkeys(values))  # The DEM and its factor both give the elevation.
             self.values.set_frame(
                 pd.DataFrame(
                     values, columns=[tr("At {place}", place=place_text(project.grid, x, y)), tr("Value")]

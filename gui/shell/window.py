@@ -267,6 +267,9 @@ class MainWindow(QMainWindow):
             event.ignore()
             self._when_idle(lambda: post(self.close))
             return
+        if not self._may_close_project():
+            event.ignore()
+            return
         QSettings().setValue(GEOMETRY, self.saveGeometry())
         self.close_project()
         QSettings().sync()
@@ -305,9 +308,13 @@ class MainWindow(QMainWindow):
             and not dialogs.confirm(self, tr("Stop this job? {job}", job=job.title), detail, tr("Stop it"))
         ):
             return
-        self.jobs.cancel_all()
-        self._after_jobs = act
-        self._jobs_changed()
+        if self._may_close_project():
+            self.jobs.cancel_all()
+            self._after_jobs = act
+            self._jobs_changed()
+
+    def _may_close_project(self) -> bool:
+        return not self.ws or all(discard() for discard in self.ws.unsaved)
 
     def _jobs_changed(self) -> None:
         if self._after_jobs and not self.jobs.busy:

@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import inspection
+from gui.panels import ImportPanel
+from gui.panels.columns import ColumnsDialog
 from gui.wizard import MAIN_TAB
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -103,6 +105,23 @@ def accept_preview(page):
         window = page.window()
         click(page.preview.import_button)
         settle(window)
+
+
+def import_dialogs(ws, folder):
+    """The preview of a table, with its options unfolded, and the columns of an inventory. Each is open in turn."""
+    x, y = ws.project.grid.centres(20, 30)
+    (folder / "xyz.csv").write_text(f"x,y,date,type\n{x},{y},2011-03-04,7\n")
+    page = panel(ws, "inventory", ImportPanel)
+    page.import_files([folder / "xyz.csv"])
+    page.form.fold.set_open(True)
+    settle(ws)
+    assert page.preview.import_button.isEnabled()
+    yield page.preview
+    page.preview.reject()
+    columns = ColumnsDialog(ws, ws.project["inventory"])
+    columns.open()
+    yield columns
+    columns.reject()
 
 
 def click_map(ws, x, y, button=LEFT, modifiers=PLAIN):

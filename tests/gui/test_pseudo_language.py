@@ -30,6 +30,7 @@ from engine.figures.sheet import draw_sheet
 from engine.figures.theme import draw, themed
 from engine.io.crs import crs_name
 from engine.io.raster import Raster
+from engine.io.text import all_encodings
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.text import ENGLISH, set_language, tr
@@ -43,7 +44,7 @@ from gui.panels.dropped import AddDialog
 from gui.results import PlotView
 from gui.shell.notices import AboutDialog, FailureDialog
 from gui.wizard.page import PAGES
-from tests.gui.driving import click_map, panel, settle
+from tests.gui.driving import click_map, import_dialogs, panel, settle
 from tests.pseudo_language import PSEUDO_LETTER, pseudo_language, unmarked
 from tests.saved_project import coarse_copy
 
@@ -188,9 +189,13 @@ def test_the_window_has_no_unmarked_text(
             look(ws.results.currentWidget())
     for dialog in (AboutDialog(window), FailureDialog(window), AddDialog(ws, [project.path(project["dem"])])):
         look(dialog)
+    for dialog in import_dialogs(ws, tmp_path):
+        look(dialog)
     look(window)
     assert len(seen) > 800
-    assert not (found := unmarked(seen, allowed)), pformat(found, width=250)
+    assert not (found := unmarked(seen, allowed | {"xyz.csv", "x", "y", "type", *all_encodings()})), pformat(
+        found, width=250
+    )
 
 
 def test_the_form_shows_a_choice_translated_and_stores_its_key(language, ws):

@@ -28,7 +28,7 @@ from gui.shell.language import use_language
 from gui.shell.notices import AboutDialog
 from gui.shell.translation import TranslationDialog
 from gui.wizard.page import PAGES
-from tests.gui.driving import cut_off, panel, press, settle
+from tests.gui.driving import cut_off, import_dialogs, panel, press, settle
 from tests.saved_project import coarse_copy
 
 COMMON_WORDS = {"the", "and", "of", "with", "is", "are", "that", "from", "was", "were", "not", "to", "this"}
@@ -142,6 +142,8 @@ def test_nothing_is_clipped(window, open_project, project, code, tmp_path, monke
         for tab in ws.results.tabs():
             ws.results.open_tab(tab)
             look(f"{name} {tab}")
+    for dialog in import_dialogs(ws, tmp_path):
+        look(dialog.windowTitle(), dialog)
     assert not found and window.size().toTuple() == (1366, 768)
 
 

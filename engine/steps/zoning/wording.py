@@ -31,10 +31,7 @@ def describe(project: Project, item: Item) -> Description:
         )
     if record.classes[NOT_ASSESSED].area_km2:
         details.append(
-            tr(
-                "A place is not assessed if it was not surveyed, or if it differs from all the ground that "
-                "the map was made from."
-            )
+            tr("Where a place is not assessed, the susceptibility map is unreliable or has no value.")
         )
     if record.overrides:
         details.append(

@@ -55,8 +55,8 @@ CORRIDOR_FACTOR = phrase(
 )
 FEW_REGIONS = phrase(
     "training.few-regions",
-    "The {landslides:,} landslides are enough for only {regions} regions, not {wanted}, so the score is "
-    "less certain.",
+    "The {landslides:,} landslides are too few, or too close together, for {wanted} regions. The score uses "
+    "{regions} regions, so it is less certain.",
 )
 GAPS_COST = phrase(
     "training.gaps-cost",

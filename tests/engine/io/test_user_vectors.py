@@ -4,6 +4,7 @@ import geopandas as gpd
 import pandas as pd
 import pyogrio
 import pytest
+import shapely
 
 from engine.errors import LimitError
 from engine.inventory.dates import read_dates
@@ -49,3 +50,16 @@ def test_too_many_fields_are_named_as_the_cause(tmp_path):
         write_vectors(tmp_path / "a.gpkg", wide)
     write_vectors(tmp_path / "a.gpkg", wide.drop(columns="f0"))
     assert read_vectors(tmp_path / "a.gpkg").shape == (1, MAX_FIELDS + 1)
+
+
+@pytest.mark.parametrize("suffix", [".geojson", ".shp", ".gpkg"])
+def test_a_field_called_geometry_is_kept(tmp_path, suffix):
+    shapes = gpd.GeoSeries([shapely.Point(1, 2), shapely.Point(3, 4)], crs=4326)
+    given = gpd.GeoDataFrame({"geometry": ["planar", "wedge"], "depth": [2, 3], "at": shapes}, geometry="at")
+    given.to_file(path := tmp_path / f"slides{suffix}")
+    found = read_user_vectors(path)
+    assert list(found) == ["geometry_text", "depth", "geometry"] and found.crs == shapes.crs
+    assert (
+        list(found["geometry_text"]) == ["planar", "wedge"]
+        and found.geom_equals(shapes.set_axis([1, 2])).all()
+    )

@@ -93,6 +93,18 @@ def test_a_landslide_mapped_later_counts_at_once_and_the_zoning_is_out_of_date(p
     assert not (tmp_path / "a.pdf").exists()
 
 
+def test_a_site_outside_the_surveyed_area_is_told_so(project):
+    place = deep_in(project, 1)
+
+    def is_told(shape):
+        return (
+            "outside the surveyed area" in dict(wording.findings(ask(project, shape)))["Nearest landslides"]
+        )
+
+    add_shapes(project, "area", "area", [deep_in(project, 3).buffer(10)])
+    assert is_told(place) and not is_told(deep_in(project, 3))
+
+
 def test_an_override_gives_its_author_and_a_plot_over_the_edge_is_not_low(project):
     left, bottom, _, _ = project.grid.bounds
     corner = shapely.Point(left, bottom).buffer(150)

@@ -1,18 +1,22 @@
 import geopandas as gpd
 import numpy as np
 import pytest
+import shapely
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.exports import export
+from engine.imports.add import add_file
 from engine.io.raster import sample_raster
 from engine.terrain.shading import Lighting
 from engine.workflow.kinds import ASSETS, CATEGORY, INVENTORY, SCAN
 from engine.workflow.runner import run_step, update
 from gui import dialogs
+from gui.canvas.furniture import PAD
 from gui.inventory.light_bar import LightBar
 from gui.inventory.scan_panel import ScanPanel
+from gui.inventory.tool_panel import ToolPanel
 from gui.inventory.tracing import LinesPanel, TracePanel
 from tests.gui.driving import LEFT, PLAIN, click, click_map, drag_map, panel, press, settle, texts
 
@@ -159,3 +163,58 @@ def test_traced_shapes_become_factors_and_assets_that_follow_corrections(open_sl
     ws.undo.redo()
     update(ws.project)
     assert value_at(ws, "faults", 505, 505) == pytest.approx(95, abs=1)
+
+
+@pytest.mark.parametrize("leave", ["close", "leave_project", "new_project"])
+def test_control_points_are_not_lost_without_a_question(open_slope, window, tmp_path, monkeypatch, leave):
+    ws, asked = open_slope([]), []
+    Image.new("RGB", (400, 400), "tan").save(tmp_path / "geology.jpg")
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "geology.jpg"])
+    scans = panel(ws, "factors", ScanPanel, "trace")
+    press(scans, "Add a scanned map")
+    settle(ws)
+    view = scans.placing.scan.view
+    QTest.mouseClick(view.viewport(), LEFT, PLAIN, view.to_screen(50, -50).toPoint())
+    click_map(ws, 200, 800)
+    ws.wizard.go("inventory")
+    monkeypatch.setattr(
+        dialogs, "confirm", lambda _, question, *rest: asked.append(question) or len(asked) > 1
+    )
+    getattr(window, leave)()
+    assert window.ws is ws and window.isVisible() and len(scans.placing.points) == 1
+    getattr(window, leave)()
+    assert window.ws is None and asked == ["Discard these control points?"] * 2
+
+
+@pytest.mark.parametrize(
+    ("shape", "inked"),
+    [
+        (shapely.Point(500, 500), [True, False, False]),
+        (shapely.LineString([(400, 400), (600, 600)]), [True, True, False]),
+        (shapely.box(400, 400, 600, 600), [True, True, True]),
+    ],
+)
+def test_the_legend_shows_a_dot_a_line_or_a_box(open_slope, tmp_path, shape, inked):
+    ws = open_slope([])
+    with pytest.warns(UserWarning, match="crs"):
+        gpd.GeoDataFrame(geometry=[shape]).to_file(tmp_path / "things.gpkg")
+    ws.session.show(add_file(ws.project, "assets", tmp_path / "things.gpkg").name)
+    settle(ws)
+    picture, middle = ws.canvas.legend.pixmap().toImage(), PAD + ws.canvas.legend.line // 2
+    # The middle of the symbol, its left end, and a corner.
+    colours = [picture.pixelColor(PAD + x, middle + y) for x, y in ((7, 0), (1, 0), (2, 3))]
+    assert [colour.lightness() < 190 for colour in colours] == inked
+
+
+def test_a_drawing_tool_uncovers_the_ground_unless_the_map_was_ticked(slope):
+    run_step(slope.project, "map")
+    name = "susceptibility"
+    slope.session.show(name)
+    layers = slope.canvas.layers
+    assert layers.is_visible(name)
+    for is_ticked in (False, True):
+        tools = panel(slope, "inventory", ToolPanel, "draw")
+        tools.commands["vertex"].trigger()
+        assert layers.is_visible(name) == is_ticked and layers.is_visible("inventory")
+        slope.canvas.set_tool(None)
+        layers.set_visible(name, True)

@@ -4,6 +4,8 @@ from PySide6.QtTest import QTest
 from shapely import box
 
 from engine.editing import Editor
+from engine.imports.add import add_file
+from engine.imports.options import AddOptions
 from engine.inventory import edits
 from engine.project import Project
 from gui import dialogs
@@ -24,6 +26,7 @@ def test_a_colleagues_copy_is_reviewed_merged_and_undone(slope, tmp_path, monkey
         theirs.apply(theirs.typed([1, 2], "notes", "still moving"))
         theirs.apply(edits.delete([3]))
         theirs.apply(edits.draw(box(50, 50, 90, 90)))
+        add_file(other, "area", other.path(other["inventory"]), AddOptions(name="their survey"))
     merging = panel(slope, "inventory", MergePanel)
     click(merging.fold.header)
     QTest.keyClicks(merging.author, "Office")
@@ -38,6 +41,7 @@ def test_a_colleagues_copy_is_reviewed_merged_and_undone(slope, tmp_path, monkey
     settle(slope)
     review = merging.findChild(MergeReview)
     assert "1 added, 1 changed, 1 deleted. 1 conflict." in texts(review) and held() == before
+    assert "differs from yours in 'their survey'. That is not merged." in texts(review)
     cells = [review.table.item(n, side).text().split(",")[0] for n in (0, 1) for side in (0, 1)]
     assert cells == ["repaired", "still moving", "Office", "Field team"]
     press(review, "Keep both")

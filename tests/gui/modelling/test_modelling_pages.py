@@ -114,7 +114,7 @@ def test_two_maps_are_compared_and_follow_the_main_map(mapped):
 
 def test_coverage_is_stated_before_training(ws):
     page = panel(ws, "factors", CoveragePanel)
-    assert "no landslide is left out" in texts(page)
+    assert "No landslide is left out" in texts(page)
     values = np.ones(ws.project.grid.shape)
     values[:, :60] = np.nan
     add_cells(ws.project, "factor", "<b>rain", values)
