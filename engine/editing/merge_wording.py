@@ -36,7 +36,7 @@ def summary(comparison: CopiesCompared) -> str:
 def not_merged(names: Sequence[str]) -> str:
     if not names:
         return ""
-    return tr("Their project also differs from yours in {names}. That is not merged.", names=quoted(names))
+    return tr("Their project differs from yours in {names}. That is not merged.", names=quoted(names))
 
 
 def what_happened(each: Difference) -> str:
