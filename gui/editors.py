@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy
 
+from engine.terrain.catalogue import FACTORS
 from engine.text import tr
 from engine.text.typed import as_typed, list_separator, read_number, read_numbers
 from engine.workflow.settings import Setting
@@ -124,7 +125,10 @@ class ListEditor(QListWidget):
         self.blockSignals(True)
         self.clear()
         for value in choices:
-            self.addItem(QListWidgetItem(self._setting.text(value)))
+            terrain = (
+                FACTORS.get(value) if "factor" in self._setting.kinds and not self._setting.labels else None
+            )
+            self.addItem(QListWidgetItem(str(terrain.label) if terrain else self._setting.text(value)))
         self.set_value(ticked)
         self.blockSignals(False)
         self.updateGeometry()
