@@ -25,7 +25,7 @@ class GroundSettings(Settings):
         msg("Inventory"),
         msg("The landslides to learn from. Landslides of other inventories never count as stable ground."),
         kinds=("inventory",),
-        unset=msg("all except those kept aside for testing"),
+        unset=msg("all, except those for testing"),
     )
     also: tuple[str, ...] = setting(
         (),

@@ -109,7 +109,7 @@ def test_no_english_sentence_is_in_the_documents(project, code, tmp_path):
     for file, options in orders.items():
         export(project, file.partition(".")[0], tmp_path / file, options, language=language)
         text += f" {text_of(tmp_path / file)}"
-    assert len(words(text)) > 2000
+    assert len(words(text)) > 2000 and "slide" not in words(text)
     assert not sorted(english_in(text, code, project))[:40]
     assert english_in(f"{text} {tr('Choose another place.')}", code, project)
 

@@ -185,5 +185,5 @@ def test_an_automatic_choice_names_its_item(mapped):
         panel(mapped, "model", TrainPanel)
         .form.editor("inventory")
         .itemText(0)
-        .startswith("all except those kept aside")
+        .startswith("all, except those for testing")
     )
