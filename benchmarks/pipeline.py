@@ -12,6 +12,7 @@ from engine.project import Project
 from engine.training.saved import load_model
 
 THREADS = 2
+STEPS = "terrain", "separate", "train", "map", "reach", "zoning"
 USUAL, HUGE = (13.9, 743), (140, 100_000)
 
 
@@ -25,7 +26,7 @@ def whole_job(folder: Path, millions: float, landslides: int, *, by_step: bool =
         ("add", folder, "distance", files.roads),
     ]
     costs = {"imports": total([scarpline(*command, threads=THREADS) for command in imports])}
-    for step in ("terrain", "separate", "train", "map") if by_step else ("map",):
+    for step in STEPS if by_step else ("map",):
         costs[step] = scarpline("run", folder, step, threads=THREADS)
     return costs
 
@@ -33,6 +34,11 @@ def whole_job(folder: Path, millions: float, landslides: int, *, by_step: bool =
 def total(costs: list[Cost]) -> Cost:
     seconds, cpu_seconds = sum(c.seconds for c in costs), sum(c.cpu_seconds for c in costs)
     return Cost(seconds, cpu_seconds, max(cost.peak_gib for cost in costs))
+
+
+def bytes_a_cell(folder: Path) -> float:
+    size = sum(path.stat().st_size for path in folder.rglob("*"))
+    return size / Project.open(folder, read_only=True).grid.size
 
 
 def against_the_peer(scratch: Path) -> None:
@@ -47,7 +53,7 @@ def against_the_peer(scratch: Path) -> None:
         ["", "Seconds", "Against Scarpline", "AUROC"],
         [
             [
-                f"Scarpline, in {ours.peak_gib:.1f} GiB",
+                f"Scarpline, in {ours.peak_gib:.1f} GiB and {bytes_a_cell(project.folder):.1f} bytes a cell",
                 f"{ours.seconds:.1f}",
                 "",
                 f"{project['model'].facts['auroc']:.2f}",
@@ -76,9 +82,13 @@ def growth(scratch: Path) -> None:
             f"{cost.seconds:.1f} s, {cost.peak_gib:.1f} GiB"
             for cost in (*costs.values(), total([*costs.values()]))
         ]
-        return [f"{millions:g} million, {landslides:,}", *cells]
+        return [
+            f"{millions:g} million, {landslides:,}",
+            *cells,
+            f"{bytes_a_cell(scratch / str(landslides)):.1f}",
+        ]
 
-    header = ["Cells, landslides", "Imports", "`terrain`", "`separate`", "`train`", "`map`", "All"]
+    header = ["Cells, landslides", "Imports", *(f"`{step}`" for step in STEPS), "All", "Bytes a cell"]
     print_table(header, (row(*size) for size in (USUAL, HUGE)))
 
 

@@ -18,7 +18,7 @@ MAX_CLASSES = 5_000
 
 # The terrain step is the hungriest for both.
 MEMORY_PER_CELL = 32
-DISK_PER_CELL = 70
+DISK_PER_CELL = 30
 # Of a file of shapes, while it is imported.
 MEMORY_PER_BYTE = 6
 # On a drive that holds fewer, coarser cells are no way on.

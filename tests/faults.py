@@ -8,6 +8,7 @@ import argparse
 import itertools
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -41,6 +42,8 @@ FINISHED, REFUSED, CRASHED = 0, 3, 4
 EDITS, HUNG_SECONDS = 30, 120
 EXPORTS = ("dem.tif", "inventory.shp", "inventory.gpkg", "sheet.pdf", "report.docx", "handover")
 EARLIER = b"an earlier export"
+FOLDER_ID = re.compile(rb"-[0-9a-f]{8}(?=/)")
+"""A derived factor names the folders of its sources, and every run has new ones."""
 
 
 @dataclass
@@ -60,7 +63,10 @@ def state(folder):
         return {
             item.name: (
                 item.identity,
-                {path.name: path.read_bytes() for path in (folder / "items" / item.id).iterdir()},
+                {
+                    path.name: FOLDER_ID.sub(b"", path.read_bytes())
+                    for path in (folder / "items" / item.id).iterdir()
+                },
             )
             for item in project.items
         }

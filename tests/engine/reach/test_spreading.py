@@ -71,6 +71,20 @@ def test_debris_crosses_a_pit_and_a_void_but_not_a_ridge():
     assert not found[np.isnan(dem)].any()
 
 
+def test_each_grade_is_its_own_rule_run_alone_however_little_room_there_is(monkeypatch):
+    dem, draw, rule = hills(4), np.random.default_rng(4).random((50, 60)), Rule(12, 10, 30 * CELL)
+    sources, worst, alone = draw < 0.05, draw < 0.01, Hillsides(dem, CELL)
+    expected = np.zeros((52, 62), np.uint8)
+    for grade, starts in enumerate((sources, sources, worst), 1):
+        expected.flat[alone.reach(alone.number(*np.nonzero(starts)), rule.at_grade(grade))] = grade
+    monkeypatch.setattr("engine.reach.spreading.FIRST_SLOTS", 9)
+    monkeypatch.setattr("engine.reach.spreading.CHUNK", 50)
+    np.testing.assert_array_equal(
+        Hillsides(dem, CELL).graded(sources, rule, worst=worst), expected[1:-1, 1:-1]
+    )
+    assert len(np.unique(expected)) == 4
+
+
 @given(st.integers(0, 1000), st.integers(5, 35), st.integers(0, 20))
 def test_more_sources_or_a_looser_rule_never_reach_less(seed, angle, spread):
     dem, draw = hills(seed), np.random.default_rng(seed).random((50, 60))

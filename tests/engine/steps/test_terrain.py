@@ -1,4 +1,5 @@
 import json
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from scipy import ndimage
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.io import derived
+from engine.io import raster as raster_module
 from engine.io.raster import Raster, read_raster
 from engine.io.raster_writer import write_derived, write_raster
 from engine.project import Project
@@ -68,6 +70,15 @@ def test_an_export_holds_the_values_even_once_their_source_is_removed(project, d
     assert (moved / "items" / source.name).exists()
     cli("run", moved, "terrain", "--force")
     assert not (moved / "items" / source.name).exists()
+
+
+def test_heights_kept_in_memory_give_way_to_an_edit_of_the_dem(project, dem, monkeypatch):
+    monkeypatch.setattr("engine.io.raster.KEPT_TILE", 16)
+    monkeypatch.setattr("engine.io.raster._dem_tile", lru_cache(raster_module._dem_tile.__wrapped__))
+    path, block = project.path(project["elevation"]), np.s_[5:50, 16:33]
+    np.testing.assert_array_equal(read_raster(path, block), dem[block])
+    write_raster(project.path(project["dem"]), project.grid, dem.round())
+    np.testing.assert_array_equal(read_raster(path, block), dem.round()[block])
 
 
 def test_a_damaged_source_puts_what_follows_from_it_out_of_date(project):

@@ -167,6 +167,13 @@ def test_a_model_with_other_terrain_settings_leaves_the_projects_results_alone(p
         )
 
 
+def test_the_folds_models_kept_from_training_equal_those_fitted_again(project):
+    saved = load_model(project, train(project, trees=20, folds=2))
+    kept, again = saved.fold_model(0), saved.fold_model(0)
+    assert kept is not again
+    np.testing.assert_array_equal(kept.predict(saved.ground), again.predict(saved.ground))
+
+
 def test_unseen_landslides_are_counted_on_as_much_ground_as_the_zone_covers(project):
     saved = load_model(
         project, train(project, learner="classic-forest", sampling="random-10", trees=200, folds=2)
