@@ -48,7 +48,7 @@ def same_work(path: Path, folder: Path) -> None:
                 found.plan_curvature,
             ):
                 file.write(grid)
-        catchment = drain(dem).cells.copy()
+        catchment = drain(dem, in_strips=True).cells.copy()
         file.write(catchment)
         file.write(dem)
 

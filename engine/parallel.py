@@ -6,6 +6,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
@@ -57,3 +58,22 @@ def in_threads(
             yield result
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def in_background() -> Iterator[Callable[[Callable[[], object]], None]]:
+    """Gives a function that starts a task, such as a write, once the task before it has ended or raised its error."""
+    running: list[Future[object]] = []
+
+    def start(task: Callable[[], object]) -> None:
+        while running:
+            running.pop().result()
+        if thread_count() == 1:
+            task()
+        else:
+            running.append(pool.submit(copy_context().run, task))
+
+    with ThreadPoolExecutor(1) as pool:
+        yield start
+    while running:
+        running.pop().result()

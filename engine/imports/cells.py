@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.io.raster_writer import RasterWriter, rounded
-from engine.parallel import thread_count
+from engine.parallel import in_background
 from engine.progress import Progress
 from engine.text import tr
 
@@ -36,12 +36,16 @@ def write_blocks(
     bits: int | None = None,
 ) -> Written:
     """`bits` rounds the values, as `rounded` does."""
-    options: dict[str, Any] = {"num_threads": thread_count(), "predictor": 2 if bits else 1}
     cells, low, high, samples = 0, np.inf, -np.inf, []
-    with RasterWriter(path, grid, dtype, overviews=True, progress=progress, **options) as writer:
+    with (
+        RasterWriter(
+            path, grid, dtype, overviews=True, progress=progress, predictor=2 if bits else 1
+        ) as writer,
+        in_background() as start,
+    ):
         for block, exact in blocks:
             values = rounded(exact, bits) if bits else exact
-            writer.write(values, block)
+            start(partial(writer.write, values, block))
             present = values[~np.isnan(values)] if np.isnan(values.min()) else values.ravel()
             if present.size:
                 cells, low, high = cells + present.size, min(low, present.min()), max(high, present.max())

@@ -9,11 +9,13 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.fill import filled_frame
 from engine.terrain.flats import drain_flats
-from engine.terrain.frame import CHUNK, full, inner_spans, neighbour_steps, whole_framed
+from engine.terrain.frame import CHUNK, full, inner_spans, neighbour_steps, spans, whole_framed
 from engine.terrain.paths import END, copy_from_ends
 from engine.terrain.terraces import without_terraces
 
 EXPONENT = 1.1
+STRIP_ROWS = 850
+_DONE = 255
 
 # A power is looked up by the leading bits of a float32: within 0.03%, at a fraction of the cost.
 _DROPPED_BITS = 12
@@ -40,8 +42,13 @@ class Drainage:
     """Numbers the cells of the framed grid so that water only ever runs to a higher number."""
 
 
-def drain(dem: np.ndarray, progress: Progress = SILENT, *, counts: bool = True) -> Drainage:
-    """Without `counts`, the two numbers of cells are left out, and with them half of the memory."""
+def drain(
+    dem: np.ndarray, progress: Progress = SILENT, *, counts: bool = True, in_strips: bool = False
+) -> Drainage:
+    """Without `counts`, the two numbers of cells are left out, and with them half of the memory.
+
+    Work `in_strips` runs on all threads. Only the turns then depend on where the strips lie.
+    """
     grid = filled_frame(without_terraces(dem, progress.part(0, 0.05)), progress.part(0.05, 0.3))
     del dem  # the caller may have let go of it, to make room
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
@@ -55,20 +62,31 @@ def drain(dem: np.ndarray, progress: Progress = SILENT, *, counts: bool = True) 
 
     flats = np.concatenate(list(in_threads(find_flats, runs, progress.part(0.3, 0.35))))
     relief = drain_flats(z, steps, flats, receivers, progress.part(0.35, 0.5))
-    donors = np.zeros(grid.size, np.uint8)
-    for first, last in progress.part(0.5, 0.52).each(runs):
-        for k, step in enumerate(steps):
-            donors[first + step : last + step] += (receivers[first:last] & (1 << k)) > 0
-
     del flats
+    donors = np.zeros(grid.size, np.uint8)
+
+    def count_donors(run: tuple[int, int]) -> None:
+        for k, step in enumerate(steps):
+            first, last = max(run[0], step), min(run[1], grid.size + step)
+            donors[first:last] += (receivers[first - step : last - step] & (1 << k)) > 0
+
+    list(in_threads(count_donors, spans(0, grid.size), progress.part(0.5, 0.52)))
     totals = full((grid.size * counts, 2), 1, np.float32, progress)
-    stack = np.empty(grid.size, np.int32)
-    scanned = depth = done = 0
-    progress = progress.part(0.52, 1)
-    while scanned < grid.size or depth:
-        progress.update(done / grid.size)
-        scanned, depth = _accumulate(z, relief, steps, receivers, donors, totals, stack, scanned, depth, done)
-        done += CHUNK
+
+    def accumulate(run: tuple[int, int], first_turn: int) -> None:
+        stack, state = np.empty(run[1] - run[0] + 1, np.int32), (run[0], 0, first_turn)
+        while state[0] < run[1] or state[1]:
+            progress.check()
+            state = _accumulate(z, relief, steps, receivers, donors, totals, stack, *run, *state)
+
+    # Strips that lie two rows apart shed water to no common cell. What that holds up is done afterwards.
+    gap = grid.shape[1] + 1
+    strips = [
+        (a + gap, b - gap) for a, b in spans(0, grid.size, STRIP_ROWS * grid.shape[1]) if b - a > 2 * gap
+    ]
+    if in_strips and len(strips) > 1:
+        list(in_threads(lambda strip: accumulate(strip, strip[0]), strips, progress.part(0.52, 0.9)))
+    accumulate((0, grid.size), grid.size)
     inner = totals.reshape(-1, grid.shape[1], 2)[1:-1, 1:-1]
     return Drainage(
         inner[..., 0],
@@ -113,11 +131,13 @@ def _accumulate(
     donors: np.ndarray,
     totals: np.ndarray,
     stack: np.ndarray,
+    first: int,
+    last: int,
     scanned: int,
     depth: int,
     done: int,
-) -> tuple[int, int]:
-    """Pass on the water of a chunk of cells, each once its donors are done.
+) -> tuple[int, int, int]:
+    """Pass on the water of a chunk of the cells from `first` to `last`, each once its donors are done.
 
     A finished cell's entry in `receivers` becomes its steepest direction, and that in `relief` its turn.
     """
@@ -128,9 +148,9 @@ def _accumulate(
             depth -= 1
             here = np.int64(stack[depth])
         else:
-            while scanned < len(z) and donors[scanned]:
+            while scanned < last and donors[scanned]:
                 scanned += 1
-            if scanned == len(z):
+            if scanned == last:
                 break
             here = np.int64(scanned)
             scanned += 1
@@ -152,7 +172,7 @@ def _accumulate(
             weights[count], targets[count] = weight, there
             total += weight
             count += 1
-        receivers[at], turns[at] = steepest & 15, turn
+        receivers[at], turns[at], donors[at] = steepest & 15, turn, _DONE
         if count and len(totals):
             totals[np.uint64(here + steps[steepest & 15]), 1] += totals[at, 1]
             share = totals[at, 0] / total
@@ -163,5 +183,5 @@ def _accumulate(
             donors[there] -= 1
             # Cells ahead are left to the scan, which meets them in the order of memory.
             stack[depth] = there
-            depth += (donors[there] == 0) & (np.int64(there) < scanned)
-    return scanned, depth
+            depth += (donors[there] == 0) & (first <= np.int64(there)) & (np.int64(there) < scanned)
+    return scanned, depth, done + CHUNK

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.grid import Block
+from engine.parallel import in_threads
 from engine.progress import Progress
 
 CHUNK = 1 << 20
@@ -12,8 +13,11 @@ CHUNK = 1 << 20
 def full(size: int | tuple[int, int], value: float, dtype: type, progress: Progress) -> np.ndarray:
     """As `np.full`. The first touch of so much memory can take longer than Cancel should."""
     values: np.ndarray = np.empty(size, dtype)
-    for first, last in progress.quiet().each(spans(0, values.size)):
-        values.ravel()[first:last] = value
+    list(
+        in_threads(
+            lambda run: values.ravel()[slice(*run)].fill(value), spans(0, values.size), progress.quiet()
+        )
+    )
     return values
 
 

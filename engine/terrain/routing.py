@@ -27,7 +27,7 @@ def route(
     Returns the catchment, in m², at which a stream starts. Without a `stream_area`, one is chosen to suit the DEM.
     The DEM is read twice, since routing needs its room.
     """
-    drainage = drain(read_dem(), progress.part(0, 0.7, tr("Routing water")))
+    drainage = drain(read_dem(), progress.part(0, 0.7, tr("Routing water")), in_strips=True)
     cells, channel_cells, steepest = drainage.cells, drainage.channel_cells, drainage.steepest
     del drainage
     dem, tracing = read_dem(), progress.part(0.7, 1, tr("Tracing streams"))

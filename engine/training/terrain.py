@@ -1,14 +1,14 @@
 """The files of terrain factors: the same for a project and for a model from elsewhere."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from engine.io.derived import DerivedFactor, DerivedTerrain
 from engine.io.raster import read_source, read_whole
 from engine.io.raster_writer import TILE, RasterWriter, write_derived
-from engine.parallel import thread_count
+from engine.parallel import in_background
 from engine.progress import Progress
 from engine.project import Project
 from engine.terrain.catalogue import ROUTED, Source, window_radii
@@ -29,7 +29,7 @@ def write_terrain(
         "drainage_level": paths["height_above_drainage"].with_name("drainage-level.tif"),
         "landmasses": paths["catchment_area"].with_name("landmasses.tif"),
     }
-    writes: dict[str, Future[None]] = {}
+    written = []
 
     def write(name: str, rows: Rows) -> None:
         with RasterWriter(files[name], grid, "uint8" if name == "streams" else "float32") as writer:
@@ -37,20 +37,16 @@ def write_terrain(
                 writer.write(rows(block[0]), block)
 
     # Much of the routing runs on one thread, so each layer is written while the next is worked out.
-    with ThreadPoolExecutor(1) as pool:
+    with in_background() as start:
 
         def keep(name: str, rows: Rows) -> None:
-            wait(writes.values())  # or layers would pile up in memory
             if name in files:
-                writes[name] = pool.submit(write, name, rows)
-            if thread_count() == 1:
-                wait(writes.values())
+                start(partial(write, name, rows))
+                written.append(name)
 
         wanted = settings.stream_area and settings.stream_area * 1e6
         stream_area = route(lambda: read_whole(dem, progress.quiet()), grid, keep, wanted, progress)
-    for written in writes.values():
-        written.result()
-    sources = {("dem", dem), *((name, files[name]) for name in get_args(Source) if name in writes)}
+    sources = {("dem", dem), *((name, files[name]) for name in get_args(Source) if name in written)}
     terrain = DerivedTerrain(
         grid, tuple(window_radii(settings.windows, grid.cell)), frozenset(sources), read_source
     )

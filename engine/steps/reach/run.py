@@ -16,6 +16,7 @@ from engine.io.vector import read_vectors
 from engine.maps.ground import read_landslides, values_at, without_repeats
 from engine.modelling.study_area import ID_BLOCK
 from engine.modelling.zone_rules import LEVEL_GROUND, first_high_zone, first_highest_zone
+from engine.parallel import in_background
 from engine.rasterise import covered
 from engine.reach.calibration import fit_of
 from engine.reach.rule import GRADES, HIGH, SOURCE_ZONE
@@ -48,9 +49,17 @@ class Starts(NamedTuple):
 def map_reach(run: Run[ReachSettings]) -> None:
     project, settings, progress, result = run.project, run.settings, run.progress, run.result(REACH.name)
     splits, chosen = parts_by_inventory(project, run.recipe.inputs), run.items("chosen")
-    ids, _, mapped = without_repeats(read_landslides(project, chosen, splits, progress), progress)
-    routing = progress.part(0, 0.2, tr("Routing debris"))
-    hillsides = Hillsides(read_whole(run.path("dem"), progress.quiet()), run.grid.cell, routing)
+    routing, ready = progress.part(0, 0.2, tr("Routing debris")), []
+    with in_background() as start:  # both take one thread
+        start(
+            lambda: ready.append(
+                Hillsides(read_whole(run.path("dem"), routing.quiet()), run.grid.cell, routing)
+            )
+        )
+        ids, mapped = without_repeats(
+            read_landslides(project, chosen, splits, progress.quiet()), progress.quiet()
+        )[::2]
+    (hillsides,) = ready
     starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
     if settings.from_ == "parts" and not (starts.sources & hillsides.valid).any():
         raise InputError(

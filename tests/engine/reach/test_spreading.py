@@ -72,7 +72,7 @@ def test_debris_crosses_a_pit_and_a_void_but_not_a_ridge():
 
 
 def test_each_grade_is_its_own_rule_run_alone_however_little_room_there_is(monkeypatch):
-    dem, draw, rule = hills(4), np.random.default_rng(4).random((50, 60)), Rule(12, 10, 30 * CELL)
+    dem, draw, rule = hills(4), np.random.default_rng(4).random((50, 60)), Rule(12, 10, 6 * CELL)
     sources, worst, alone = draw < 0.05, draw < 0.01, Hillsides(dem, CELL)
     expected = np.zeros((52, 62), np.uint8)
     for grade, starts in enumerate((sources, sources, worst), 1):

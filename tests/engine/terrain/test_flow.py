@@ -10,7 +10,7 @@ from engine.progress import SILENT, Progress
 from engine.terrain.distance import distance_to
 from engine.terrain.fill import filled_frame
 from engine.terrain.flow import drain, drainage_level
-from engine.terrain.frame import framed
+from engine.terrain.frame import framed, neighbour_steps
 from engine.terrain.paths import END
 from engine.terrain.voids import bridge_voids
 
@@ -56,6 +56,20 @@ def test_all_water_leaves_at_the_rim(dem):
     assert not (mouths & ~rim(dem)).any()
     assert drainage.cells[mouths].sum() == pytest.approx(valid.sum(), rel=1e-4)
     assert drainage.channel_cells[mouths].sum() == valid.sum()
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_strips_change_no_catchment_and_keep_water_running_to_later_turns(threads, monkeypatch):
+    dem = np.random.default_rng(1).normal(size=(61, 40)).cumsum(axis=0).round().astype(np.float32)
+    whole = drain(dem)
+    monkeypatch.setenv("SCARPLINE_THREADS", threads)
+    monkeypatch.setattr("engine.terrain.flow.STRIP_ROWS", 10)
+    found = drain(dem, in_strips=True)
+    np.testing.assert_allclose(found.cells, whole.cells, rtol=1e-5)
+    np.testing.assert_array_equal(found.channel_cells, whole.channel_cells)
+    (cells,), turn = np.nonzero(found.steepest.ravel() < 8), found.turn.ravel()
+    assert (turn[cells + neighbour_steps(42)[found.steepest.flat[cells]]] > turn[cells]).all()
+    assert len(np.unique(turn)) == turn.size
 
 
 def test_catchments_follow_freemans_formula():
