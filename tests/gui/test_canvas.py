@@ -133,7 +133,8 @@ def test_the_status_bar_gives_the_height_under_the_cursor(ws, window):
     settle(ws)
     (height,) = sample_raster(ws.project.path(ws.project["dem"]), np.array([x]), np.array([y]))
     assert (
-        f"E {x:,.0f}" in window.status.text.text() and f"Height: {height:,.0f} m" in window.status.text.text()
+        f"E {x:,.0f}" in window.status.text.text()
+        and f"Elevation: {height:,.0f} m" in window.status.text.text()
     )
     QApplication.sendEvent(ws.canvas.view, QEvent(QEvent.Type.Leave))
     assert window.status.text.text() == ""
