@@ -48,7 +48,7 @@ def landmarks(
     for factor in FACTOR.items(project) if built else ():
         for layer in (layer for layer in factor.layers if not layer.is_raster):
             lines = read_vectors(project.path(factor, layer.file), columns=[], progress=progress)
-            # Roads are often added twice, as a factor and as things at risk.
+            # Roads are often added twice, as a factor and as assets.
             is_repeat = any(
                 math.isclose(lines.length.sum(), other.length.sum(), rel_tol=1e-3) for other in roads
             )

@@ -28,7 +28,7 @@ from engine.text import tr
 PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841), "A0": (841, 1189)}
 """Millimetres, upright."""
 ZOOMS = {"A4": 1.0, "A3": 1.2, "A2": 1.5, "A1": 1.9, "A0": 2.5}
-ROUND_SCALES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
+ROUND_SCALES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4, 5, 6, 7.5, 10)
 MARGIN, COLUMN = 10.0, 62.0
 LARGEST_CELL = 2.5
 """Millimetres on paper. Larger cells would be read as the borders of plots."""

@@ -47,11 +47,11 @@ ROLES = {
     ),
     "assets": Role(
         "assets",
-        msg("Things at risk"),
+        msg("Assets at risk"),
         msg("Buildings, roads and other things that a landslide could reach."),
     ),
     "districts": Role(
-        "districts", msg("Villages or districts"), msg("Polygons by which the things at risk are summed.")
+        "districts", msg("Villages or districts"), msg("Polygons by which the assets are summed.")
     ),
     "parcels": Role("parcels", msg("Parcels"), msg("Plots of land, each of which can take one zone.")),
     "detector": Role(

@@ -1,4 +1,4 @@
-"""Import the surveyed area, the things at risk, the districts they are summed by, and parcels."""
+"""Import the surveyed area, the assets, the districts they are summed by, and parcels."""
 
 import geopandas as gpd
 import pandas as pd

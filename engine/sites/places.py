@@ -114,7 +114,7 @@ def position(grid: Grid, x: float, y: float, decimals: int = 5) -> str:
 
 
 def read_sites(project: Project, source: str, progress: Progress = SILENT) -> tuple[list[Site], list[Site]]:
-    """The sites and the roads of a file, or of the project's things at risk or parcels of that name."""
+    """The sites and the roads of a file, or of the project's assets or parcels of that name."""
     if (item := project.get(source)) and (ASSETS.holds(item) or PARCELS.holds(item)):
         features = read_vectors(project.path(item), progress=progress)
         features.index += 1
@@ -124,9 +124,7 @@ def read_sites(project: Project, source: str, progress: Progress = SILENT) -> tu
         except InputError as error:
             if error.field in (None, "file"):
                 raise
-            other_way = tr(
-                "To do so, add the file to the project as things at risk, and use that as the list."
-            )
+            other_way = tr("To do so, add the file to the project as assets, and use that as the list.")
             raise InputError(error.cause, sentences(error.remedy, other_way), field="sites") from error
     sites, roads = [], []
     for (row, shape), name in zip(features.geometry.items(), _names(features), strict=True):

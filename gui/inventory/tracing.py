@@ -159,7 +159,7 @@ class TracePanel(DrawingPanel):
         self._state.setText(sentences(describe(project, item).verdict if item else None, state))
         restyle(self._state, "role", "warning" if item and not is_current else "muted")
         is_houses = self.theme.currentData() == "houses"
-        self.use_button.setText(tr("Use as things at risk") if is_houses else tr("Use as a factor"))
+        self.use_button.setText(tr("Use as assets") if is_houses else tr("Use as a factor"))
         self.use_button.setEnabled(bool(item) and not is_current)
 
     def _show_names(self, editor: Editor | None) -> None:

@@ -162,7 +162,7 @@ def test_a_dropped_shapefile_is_asked_for_its_role_and_its_name_stays_text(ws, w
     drop(window, *sorted(tmp_path.glob("sheds.*")))
     dialog = ws.findChild(AddDialog)
     assert not dialog.panel.import_button.isEnabled() and not ws.canvas.viewport.acceptDrops()
-    dialog.panel.role_box.setCurrentText("Things at risk")
+    dialog.panel.role_box.setCurrentText("Assets at risk")
     dialog.panel.form.set_values({"name": (name := "<h1>sheds</h1> & co")})
     click(dialog.panel.import_button)
     settle(ws)

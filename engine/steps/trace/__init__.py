@@ -1,4 +1,4 @@
-"""The trace step: traced shapes as a factor or as things at risk. It is out of date once they are corrected."""
+"""The trace step: traced shapes as a factor or as assets. It is out of date once they are corrected."""
 
 from engine.project import Item, Need, Project
 from engine.text import msg, tr
@@ -40,7 +40,7 @@ def _run(run: Run[TraceSettings]) -> None:
 STEP: Step[TraceSettings] = Step(
     "trace",
     msg("Traced shapes"),
-    msg("Makes a factor from traced units or faults, or things at risk from traced houses."),
+    msg("Makes a factor from traced units or faults, or assets from traced houses."),
     "traced",
     TraceSettings,
     inputs,

@@ -68,7 +68,7 @@ def _describe_districts(project: Project, item: Item) -> Description:
 AREA = Kind("area", msg("Surveyed area"), AreaRecord, ("area.gpkg",), Group.TERRAIN, describe=_describe_area)
 ASSETS = Kind(
     "assets",
-    msg("Things at risk"),
+    msg("Assets at risk"),
     AssetsRecord,
     ("assets.gpkg",),
     Group.AT_RISK,
