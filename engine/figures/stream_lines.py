@@ -65,7 +65,7 @@ def draw_streams(
     axes: Axes, streams: Path, dem: Path, bounds: Bounds, metres_a_unit: float, weight: float
 ) -> None:
     ends, upstream = stream_links(streams, dem)
-    seen = ((ends >= bounds[:2]) & (ends <= bounds[2:])).all(axis=2).any(axis=1)
+    seen = np.any(np.all((ends >= bounds[:2]) & (ends <= bounds[2:]), axis=2), axis=1)
     for least, width in WIDTHS:
         if len(links := ends[seen & (upstream >= least * metres_a_unit)]):
             (starts,) = np.nonzero(np.append(True, (links[1:, 0] != links[:-1, 1]).any(axis=1)))

@@ -24,7 +24,7 @@ def write_geojson(path: Path, tables: Iterable[gpd.GeoDataFrame]) -> None:
             texts = shapely.to_geojson(shapely.orient_polygons(_in_degrees(shapes) if table.crs else shapes))
             fields = table.drop(columns="geometry")
             known = fields.notna() & ~fields.isin([np.inf, -np.inf])
-            names, rows = list(fields), np.where(known, fields.astype(object), None).tolist()
+            names, rows = list(fields), fields.astype(object).where(known, None).to_numpy().tolist()
             features = (
                 f'{{"type": "Feature", "properties": {_as_json(dict(zip(names, row, strict=True)))}, '
                 f'"geometry": {text or "null"}}}'
