@@ -33,7 +33,7 @@ NOWHERE = shapely.Polygon()
 
 
 @dataclass(frozen=True)
-class Trial:
+class TeachingTrial:
     title: str
     examples: np.ndarray
     surveyed: shapely.Geometry
@@ -41,15 +41,17 @@ class Trial:
     """What the detector was shown does not count."""
 
 
-def trials(truth: np.ndarray, grid: Grid) -> Iterator[Trial]:
+def trials(truth: np.ndarray, grid: Grid) -> Iterator[TeachingTrial]:
     cell = max(grid.cell, 2)
     for draw in range(DRAWS):
         ten = np.random.default_rng(draw).choice(
             truth[shapely.area(truth) >= 10 * cell**2], 10, replace=False
         )
-        yield Trial("Ten examples", ten, NOWHERE, shapely.union_all(ten).simplify(cell).buffer(6 * cell))
+        yield TeachingTrial(
+            "Ten examples", ten, NOWHERE, shapely.union_all(ten).simplify(cell).buffer(6 * cell)
+        )
         near = shapely.union_all(ten).simplify(cell).buffer(60 * cell)
-        yield Trial(
+        yield TeachingTrial(
             "Ten, and the ground around them surveyed", truth[shapely.intersects(truth, near)], near, near
         )
     side = 264 * cell
@@ -57,7 +59,7 @@ def trials(truth: np.ndarray, grid: Grid) -> Iterator[Trial]:
         rows, columns = np.nonzero(np.indices((12, 12)).sum(axis=0) % 2 == colour)
         left, top = grid.left + side * columns, grid.top - side * rows
         half = shapely.union_all(shapely.box(left, top - side, left + side, top)) & shapely.box(*grid.bounds)
-        yield Trial("Half surveyed", truth[shapely.intersects(truth, half)], half, half)
+        yield TeachingTrial("Half surveyed", truth[shapely.intersects(truth, half)], half, half)
 
 
 def f1(found: np.ndarray, truth: np.ndarray, unscored: shapely.Geometry = NOWHERE) -> float:

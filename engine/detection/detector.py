@@ -31,7 +31,9 @@ class Detector(BaseModel):
 
     @model_validator(mode="after")
     def _has_known_features(self) -> Self:
-        if len(self.network) not in (0, sum(CHANNELS)) or not self.weights.keys() <= {*feature_names(Clue)}:
+        if len(self.network) not in (0, sum(CHANNELS)) or not self.weights.keys() <= {
+            *feature_names(set(Clue))
+        }:
             raise ValueError("unknown features")
         return self
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 from engine.detection.clues import Clue
 from engine.detection.features import feature_names
 from engine.detection.logistic import fit_logistic
-from engine.detection.marks import CellRole, CellSample, TeachingMarks
+from engine.detection.marks import CellRole, SampledCells, TeachingMarks
 
 _LEAST_SHARE = 0.05
 """Rarer landslides are weighted up to this share, or the best fit would be to find none."""
@@ -28,9 +28,9 @@ class Lesson:
 
     first: np.ndarray
     """The vector of the detector that teaching starts from."""
-    unmarked: CellSample
+    unmarked: SampledCells
     """Cells of the whole scene, labelled by that detector where it is sure."""
-    marked: CellSample
+    marked: SampledCells
     marks: TeachingMarks
     named: int
     """How many features are not the network's."""
@@ -61,18 +61,22 @@ class Lesson:
             guessed[(unmarked.is_landslide == label) & _look_alike(unmarked, opposed)] = 0
         if replaced:
             # Unmarked ground that looks like the examples is unknown, even if the first detector passed over it.
-            guessed[(odds_of(fitted(5, 12), unmarked) > 0) & ~unmarked.is_landslide] = 0
+            contested = (odds_of(fitted(5, 12), unmarked) > 0) != unmarked.is_landslide
+            # Rims may overrule guessed landslides too. Strokes on mistakes would overrule the true ones with them.
+            others = marked.role[~marked.is_landslide]
+            has_only_rims = len(others) > 0 and bool(np.all(others == CellRole.RIM))
+            guessed[contested & (has_only_rims | ~unmarked.is_landslide)] = 0
         local = fitted(1, 25)
         surveyed = taught[marked.role == CellRole.SURVEYED].sum() / (1 + taught.sum())
         local[0] += 0.2 * surveyed  # With true shares, the best F1 lies below even odds.
         return self.first + (_LOCAL + (1 - _LOCAL) * surveyed) * (local - self.first)
 
 
-def odds_of(vector: np.ndarray, sample: CellSample) -> np.ndarray:
+def odds_of(vector: np.ndarray, sample: SampledCells) -> np.ndarray:
     return sample.features @ vector[1:] + vector[0]
 
 
-def _look_alike(cells: CellSample, others: CellSample) -> np.ndarray:
+def _look_alike(cells: SampledCells, others: SampledCells) -> np.ndarray:
     """Which of `cells` can hardly be told by colour and texture from one of `others`, as on a river or a roof."""
     if not len(cells) or not len(others):
         return np.zeros(len(cells), bool)
@@ -85,7 +89,7 @@ def _look_alike(cells: CellSample, others: CellSample) -> np.ndarray:
     return ((theirs**2).sum(axis=1) - 2 * ours @ theirs.T).min(axis=1) + (ours**2).sum(axis=1) < _ALIKE**2
 
 
-def _weights(marked: CellSample, share: float, first: np.ndarray) -> np.ndarray:
+def _weights(marked: SampledCells, share: float, first: np.ndarray) -> np.ndarray:
     """Against 1 for all the unmarked ground, of which `share` looks like landslides."""
     weights = np.zeros(len(marked))
     surveyed, rim, is_mark = (

@@ -58,7 +58,7 @@ class TeachingMarks:
 
 
 @dataclass(frozen=True)
-class CellSample:
+class SampledCells:
     rows: np.ndarray
     columns: np.ndarray
     cells: np.ndarray
@@ -72,11 +72,11 @@ class CellSample:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: np.ndarray) -> "CellSample":
-        return CellSample(*(getattr(self, part.name)[chosen] for part in fields(self)))
+    def __getitem__(self, chosen: np.ndarray) -> "SampledCells":
+        return SampledCells(*(getattr(self, part.name)[chosen] for part in fields(self)))
 
     @classmethod
-    def joined(cls, samples: list["CellSample"]) -> "CellSample":
+    def joined(cls, samples: list["SampledCells"]) -> "SampledCells":
         return cls(*(np.concatenate([getattr(one, part.name) for one in samples]) for part in fields(cls)))
 
 
@@ -92,7 +92,7 @@ def stratified(strata: np.ndarray, most: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def marked_cells(
     marks: TeachingMarks, grid: Grid, clear: np.ndarray, per_mark: int, surveyed: int
-) -> CellSample:
+) -> SampledCells:
     """A sample of each mark, of each example's rim, and of the rest of the surveyed area, as yet without features."""
     count, numbers = len(marks), np.arange(len(marks), dtype="int32")
     is_point = shapely.area(marks.shapes) == 0
@@ -115,4 +115,4 @@ def marked_cells(
     role = np.repeat([CellRole.MARKED, CellRole.RIM, CellRole.SURVEYED], [count, count, 1])[stratum]
     is_landslide = (role == CellRole.MARKED) & np.append(marks.is_landslide, False)[mark]
     role[complete[rows, columns] & np.append(outlined, False)[mark]] = CellRole.SURVEYED
-    return CellSample(rows, columns, cells, role, mark, is_landslide, np.empty((len(rows), 0), "float32"))
+    return SampledCells(rows, columns, cells, role, mark, is_landslide, np.empty((len(rows), 0), "float32"))

@@ -11,7 +11,7 @@ from engine.detection.detector import Detector
 from engine.detection.evidence import SceneEvidence, evenly
 from engine.detection.features import feature_names
 from engine.detection.lesson import Lesson
-from engine.detection.marks import CellRole, CellSample, TeachingMarks, marked_cells, stratified
+from engine.detection.marks import CellRole, SampledCells, TeachingMarks, marked_cells, stratified
 from engine.progress import Progress
 
 FITTED_SHARE = 0.3
@@ -31,12 +31,15 @@ class Teacher:
     ) -> None:
         self._evidence, self._names = evidence, feature_names(evidence.clues)
         self._first = first.vector(evidence.clues)
-        self._sampled: dict[object, CellSample] = {}
+        self._sampled: dict[object, SampledCells] = {}
         tiles = evenly(range(len(evidence.tiles)), SCENE_TILES)
         found = evidence.map(
             partial(self._unmarked, first, _UNMARKED_CELLS // (2 * len(tiles))), tiles, progress
         )
-        sample, odds = CellSample.joined([one for one, _ in found]), np.concatenate([one for _, one in found])
+        sample, odds = (
+            SampledCells.joined([one for one, _ in found]),
+            np.concatenate([one for _, one in found]),
+        )
         if is_ready_made and len(sample):
             shift = _shift_for_rarity(odds, sample.cells) + _LENIENCE
             self._first[0], odds = self._first[0] + shift, odds + shift
@@ -53,16 +56,16 @@ class Teacher:
         # Powers of two keep these the same from one stroke to the next.
         per_mark = 2 ** int(np.clip(np.log2(_MARKED_CELLS / (len(mark_of) + 1)), 1, 8))
         per_tile = _SURVEYED_CELLS // max(np.isin(surveyed, tiles).sum(), 4)
-        sampled: dict[object, CellSample] = {}
+        sampled: dict[object, SampledCells] = {}
 
-        def sample(tile: int) -> CellSample:
+        def sample(tile: int) -> SampledCells:
             numbers = np.sort(mark_of[tile_of == tile])
             near = marks[numbers]
             key = tile, per_mark, per_tile, near.surveyed, *near.shapes, *near.is_landslide, *near.origin
             found = sampled[key] = self._sampled.get(key) or self._marked(tile, near, per_mark, per_tile)
             return replace(found, mark=np.append(numbers, -1)[found.mark])
 
-        marked = CellSample.joined(
+        marked = SampledCells.joined(
             [scene[np.zeros(len(scene), bool)], *evidence.map(sample, tiles, progress)]
         )
         self._sampled = sampled
@@ -78,7 +81,7 @@ class Teacher:
         vector = self._evidence.map(Lesson.fit, [lesson], Progress())[0]
         return Detector.of(self._names, vector, self._evidence.grid.cell)
 
-    def _unmarked(self, first: Detector, most: int, number: int) -> tuple[CellSample, np.ndarray]:
+    def _unmarked(self, first: Detector, most: int, number: int) -> tuple[SampledCells, np.ndarray]:
         """As many cells that look like landslides as others, however rare they are."""
         evidence = self._evidence
         tile, features = evidence.tiles[number], evidence.features(number)
@@ -86,15 +89,15 @@ class Teacher:
         strata = np.where(evidence.is_clear(tile.block), odds > -0.5, -1).astype("int8")
         rows, columns, cells = stratified(strata, np.array([most, most]))
         none = np.zeros(len(rows), int)
-        sample = CellSample(rows, columns, cells, none + CellRole.UNMARKED, none - 1, none > 0, none)
+        sample = SampledCells(rows, columns, cells, none + CellRole.UNMARKED, none - 1, none > 0, none)
         return self._with_features(sample, number), odds[rows, columns]
 
-    def _marked(self, number: int, marks: TeachingMarks, per_mark: int, per_tile: int) -> CellSample:
+    def _marked(self, number: int, marks: TeachingMarks, per_mark: int, per_tile: int) -> SampledCells:
         evidence, block = self._evidence, self._evidence.tiles[number].block
         sample = marked_cells(marks, evidence.grid.part(block), evidence.is_clear(block), per_mark, per_tile)
         return self._with_features(sample, number)
 
-    def _with_features(self, sample: CellSample, number: int) -> CellSample:
+    def _with_features(self, sample: SampledCells, number: int) -> SampledCells:
         """Its rows and columns come as the tile's, and leave as the scene's."""
         evidence, tile = self._evidence, self._evidence.tiles[number]
         rows, columns = sample.rows + tile.inner[0].start, sample.columns + tile.inner[1].start

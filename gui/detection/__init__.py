@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 def install(ws: Workspace) -> None:
-    ws.wizard.add_tab("inventory", "detect", tr("Detect"), manual="detection")
-    ws.wizard.add_tab("inventory", "review", tr("Review"), manual="detection")
+    ws.wizard.add_tab("inventory", "detect", tr("Detect"), manual="map-from-images")
+    ws.wizard.add_tab("inventory", "review", tr("Review"), manual="map-from-images")
     for order, factory in enumerate((ImagePanel, DetectPanel)):
         ws.wizard.add("inventory", partial(factory, ws), tab="detect", order=order)
     ws.wizard.add("inventory", partial(ReviewPanel, ws), tab="review")

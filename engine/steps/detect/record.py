@@ -8,7 +8,7 @@ from engine.project import Facts
 from engine.workflow.kinds.reviews import CandidatesRecord
 
 
-class Basis(StrEnum):
+class DetectionBasis(StrEnum):
     """What a detection starts from, before any teaching."""
 
     VEGETATION = "vegetation"
@@ -50,7 +50,7 @@ class DetectionRecord(CandidatesRecord):
     cell: float
     loss_counts: tuple[int, ...]
     masked: dict[Mask, MaskedOutlines]
-    basis: Basis = Basis.VEGETATION
+    basis: DetectionBasis = DetectionBasis.VEGETATION
     clues: tuple[Clue, ...] = ()
     """The evidence of its detector. Without one, the loss of vegetation was the score."""
     teaching: TeachingRecord | None = None

@@ -21,7 +21,13 @@ from engine.inventory import ID
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 from engine.project import Style
-from engine.steps.detect.record import Basis, DetectionRecord, LeftOutRecord, MaskedOutlines, TeachingRecord
+from engine.steps.detect.record import (
+    DetectionBasis,
+    DetectionRecord,
+    LeftOutRecord,
+    MaskedOutlines,
+    TeachingRecord,
+)
 from engine.steps.detect.search import ImageSearch, Knowledge
 from engine.steps.detect.settings import DetectSettings
 from engine.text import tr
@@ -82,7 +88,7 @@ def detect(run: Run[DetectSettings]) -> None:
             record.model_dump() | asdict(agreement) | {"reference_count": len(shapes)}
         )
     result.record = record
-    if search.basis == Basis.VEGETATION and not change.greenness:
+    if search.basis == DetectionBasis.VEGETATION and not change.greenness:
         progress.notice(phrases.LITTLE_VEGETATION)
     if known.lesson and Clue.NETWORK not in record.clues:
         progress.notice(phrases.NO_WEIGHTS)

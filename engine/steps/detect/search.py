@@ -25,7 +25,7 @@ from engine.imports.detectors import read_detector
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Project
-from engine.steps.detect.record import Basis
+from engine.steps.detect.record import DetectionBasis
 from engine.steps.detect.scenes import CHANGE_SETTINGS, evidence_of, has_colour, masks_of, measure, slopes_of
 from engine.steps.detect.settings import DetectSettings, chosen_images, inputs
 from engine.steps.detect.weights import load_network, weights_file
@@ -79,16 +79,18 @@ class ImageSearch:
         self.whole: Block = slice(0, change.grid.height), slice(0, change.grid.width)
         self._teacher: Teacher | None = None
         if settings.method == "learning" and settings.detector:
-            self.basis = Basis.SAVED
+            self.basis = DetectionBasis.SAVED
         elif (
             settings.method == "learning"
             and has_colour(project, settings)
             and not (change.paired and change.greenness)
         ):
-            self.basis = Basis.READY_MADE
+            self.basis = DetectionBasis.READY_MADE
         else:
-            self.basis = Basis.VEGETATION
-        self.automatic_threshold = change.automatic_threshold if self.basis == Basis.VEGETATION else 0.5
+            self.basis = DetectionBasis.VEGETATION
+        self.automatic_threshold = (
+            change.automatic_threshold if self.basis == DetectionBasis.VEGETATION else 0.5
+        )
 
     @cached_property
     def evidence(self) -> SceneEvidence:
@@ -104,8 +106,8 @@ class ImageSearch:
         decisions = read_decisions(self._project, image)
         learns = settings.method == "learning"
         marks = self._marks(settings, image, decisions) if learns else TeachingMarks()
-        if not marks and self.basis != Basis.READY_MADE:
-            return Knowledge(marks, decisions, self._first() if self.basis == Basis.SAVED else None)
+        if not marks and self.basis != DetectionBasis.READY_MADE:
+            return Knowledge(marks, decisions, self._first() if self.basis == DetectionBasis.SAVED else None)
         return self.learn_from(marks, progress, decisions)
 
     def learn_from(
@@ -113,7 +115,9 @@ class ImageSearch:
     ) -> Knowledge:
         if not self._teacher:
             reading = progress.part(0, 0.5, tr("Reading the image"))
-            self._teacher = Teacher(self.evidence, self._first(), self.basis == Basis.READY_MADE, reading)
+            self._teacher = Teacher(
+                self.evidence, self._first(), self.basis == DetectionBasis.READY_MADE, reading
+            )
         lesson = self._teacher.lesson(marks, progress.part(0.5, 1, tr("Learning")))
         return Knowledge(marks, decisions, self._teacher.detector(lesson), lesson)
 
@@ -139,9 +143,9 @@ class ImageSearch:
         """The detector that teaching starts from."""
         evidence = self.evidence
         vegetation = f"{evidence.vegetation}.mean.1"
-        if self.basis == Basis.VEGETATION:
+        if self.basis == DetectionBasis.VEGETATION:
             return Detector(bias=0, weights={vegetation: ODDS_PER_SCORE})
-        if self.basis == Basis.READY_MADE:
+        if self.basis == DetectionBasis.READY_MADE:
             weight = _ODDS_OF_BARENESS[self.change.infrared] * self.change.greenness
             # The feature is 0 at the automatic threshold. In plain colour, much dry ground passes that.
             offset = 0 if self.change.infrared else self.change.automatic_threshold - _BARE_IN_COLOUR

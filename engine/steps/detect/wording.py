@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.detection.clues import Clue
 from engine.detection.masks import Mask
 from engine.project import Item, Project
-from engine.steps.detect.record import Basis, DetectionRecord, TeachingRecord
+from engine.steps.detect.record import DetectionBasis, DetectionRecord, TeachingRecord
 from engine.steps.detect.settings import DetectSettings
 from engine.text import hint, msg, number, sentences, tr, trn
 from engine.workflow.description import Description
@@ -61,7 +61,7 @@ def _details(record: DetectionRecord, settings: DetectSettings) -> Iterator[str]
             yield tr("None has been accepted in review yet.")
         if not settings.before:
             yield tr("With no image from before, old scars and other bare slopes are among them.")
-        elif record.basis == Basis.READY_MADE:
+        elif record.basis == DetectionBasis.READY_MADE:
             yield tr("The image from before shows little vegetation, so old scars may be among them.")
     if record.teaching:
         yield _left_out(record.teaching)
@@ -183,11 +183,11 @@ def _detector(record: DetectionRecord, settings: DetectSettings) -> Iterator[str
     if Clue.NETWORK in record.clues:
         yield tr("The neural network is ResNet-18 (He et al. 2016), trained on ordinary photographs.")
     yield {
-        Basis.VEGETATION: tr("Learning started from the loss of vegetation (Tucker 1979)."),
-        Basis.READY_MADE: tr(
+        DetectionBasis.VEGETATION: tr("Learning started from the loss of vegetation (Tucker 1979)."),
+        DetectionBasis.READY_MADE: tr(
             "Learning started from a ready-made detector, fitted on four sets of mapped landslides in Asia."
         ),
-        Basis.SAVED: tr("The saved detector '{name}' was used.", name=settings.detector),
+        DetectionBasis.SAVED: tr("The saved detector '{name}' was used.", name=settings.detector),
     }[record.basis]
     if teaching := record.teaching:
         yield tr(
