@@ -135,6 +135,10 @@ def test_the_report_has_no_stored_english(saved, monkeypatch):
     with pseudo_language():
         text = compose(as_saved(saved), SILENT).text
     assert not re.findall(r"High|Moderate|Runout|Source\b|Under \d|Region \d|resampled", text)
+    # Nor does it claim a setting or a source that came later.
+    with pseudo_language():
+        later = str(get_step("train").settings.declared()["survey"].label)
+    assert later not in text and get_step("detect").references[0] not in text
 
 
 def test_each_earlier_sentence_gives_a_phrase_that_can_be_said():

@@ -148,8 +148,9 @@ class Settings(BaseModel):
         return {name: one for name, one in self.declared().items() if not one.applies or one.applies(self)}
 
     def in_words(self, *, with_tables: bool = True) -> list[tuple[str, str]]:
-        """The label and the value of each setting that has an effect."""
-        shown = [one for one in self.applied().values() if with_tables or not one.columns]
+        """The label and the value of each setting that has an effect. An old recipe lacks those that came later."""
+        stated = (one for name, one in self.applied().items() if name in self.model_fields_set)
+        shown = [one for one in stated if with_tables or not one.columns]
         return [(str(one.label), one.text(getattr(self, one.name))) for one in shown]
 
     def notice_unused(self, progress: Progress) -> None:

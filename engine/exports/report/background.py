@@ -70,7 +70,8 @@ def methods(composer: Composer) -> None:
 
 
 def references(composer: Composer) -> None:
-    steps = {item.recipe.step for item in composer.results if item.recipe}
+    of_today = (item for item in composer.results if item.name not in composer.of_earlier_method)
+    steps = {item.recipe.step for item in of_today if item.recipe}
     for reference in sorted({reference for step in steps for reference in get_step(step).references}):
         composer.add(Paragraph(reference, small=True))
 
