@@ -137,7 +137,7 @@ def test_the_report_has_no_stored_english(saved, monkeypatch):
     assert not re.findall(r"High|Moderate|Runout|Source\b|Under \d|Region \d|resampled", text)
     # Nor does it claim a setting or a source that came later.
     with pseudo_language():
-        later = str(get_step("train").settings.declared()["survey"].label)
+        later = str(get_step("detect").settings.declared()["detector"].label)
     assert later not in text and get_step("detect").references[0] not in text
 
 

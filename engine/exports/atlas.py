@@ -139,8 +139,8 @@ def _tiles(
     ]
     limit = scale_limit(project, item, best_layer(item))
     usual = ZONING.read(item).scale if ZONING.holds(item) else automatic_scale(project.grid.cell)
-    # An area that fits one page at its usual scale is worth seeing closer.
-    scale = options.scale or max(usual if usual < on_one_page else round_scale(on_one_page / 2), limit)
+    # An area that fits one page at its usual scale is worth seeing closer, though that adds no detail.
+    scale = options.scale or max(usual if usual < on_one_page else round_scale(usual / 2), limit)
     orientation, width, height, count = room_for_tiles(
         trial, options.paper, options.orientation, scale, TILE_SHARE
     )

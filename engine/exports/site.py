@@ -15,7 +15,7 @@ from engine.exports.details import letterhead
 from engine.exports.layers import drawn_layer
 from engine.exports.options import ExportOptions
 from engine.exports.results import require_current
-from engine.exports.wording import scoped
+from engine.exports.wording import doubts_about_zoning, scoped
 from engine.figures.content import Plot
 from engine.figures.fonts import missing_font_notice
 from engine.figures.map_layers import MapLayer
@@ -168,6 +168,7 @@ def _basis(project: Project, zoning: Item) -> str:
             scale=ZONING.read(zoning).scale,
             cell=project.grid.cell,
         ),
+        *doubts_about_zoning(project, zoning),
         ZONING.caution,
     )
 

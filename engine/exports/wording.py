@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from engine.exports.contents import best_layer
 from engine.figures.map_layers import layer_label
 from engine.maps.scope import scope_of
-from engine.maps.scores import in_plain_words, without_score
+from engine.maps.scores import in_plain_words, weaknesses, without_score
 from engine.maps.standing import maps_behind
 from engine.maps.wording import share_text
 from engine.project import Item, Layer, Project
@@ -81,7 +81,8 @@ def about_layer(
     scope, kind = scope_in_words(project, item), kind_of(item)
     if not MAP.holds(item):
         is_told = place is None and (_is_main(item, layer) or kind.numbers_first)
-        return sentences(scope, describe(project, item).headline if is_told else None, kind.caution)
+        doubts = doubts_about_zoning(project, item) if ZONING.holds(item) else []
+        return sentences(scope, describe(project, item).headline if is_told else None, *doubts, kind.caution)
     if layer.file not in (ZONES_FILE, VALUES_FILE):
         return scope
     record = MAP.read(item)
@@ -113,8 +114,17 @@ def about_zoning(project: Project, item: Item) -> str:
         scope_in_words(project, item),
         *describe(project, item).details[:1],
         tr("The zones were drawn to be read at 1:{scale:,}.", scale=ZONING.read(item).scale),
+        *doubts_about_zoning(project, item),
         ZONING.caution,
     )
+
+
+def doubts_about_zoning(project: Project, item: Item) -> list[str]:
+    """What is weak in the map that it was cut from. A map no better than guessing has the red warning instead."""
+    record = MAP.read(project[ZONING.read(item).map])
+    if record.score is None:
+        return trust_in_words(record)
+    return [] if record.score.skill.is_guesswork else weaknesses(record.score.skill)
 
 
 def trust_in_words(record: MapRecord) -> list[str]:

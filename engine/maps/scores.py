@@ -90,12 +90,16 @@ def only_regional(skill: Skill) -> list[str]:
     ]
 
 
+def weaknesses(skill: Skill) -> list[str]:
+    return [*only_regional(skill), *_no_gain(skill)]
+
+
 def in_plain_words(score: Score | None) -> list[str]:
     """For a planner. The bare number is left out where it would mislead, but never that slope alone does as well."""
     if score is None or score.skill.is_guesswork:
         return []
     if not score.can_stand_alone:
-        return [*only_regional(score.skill), *_no_gain(score.skill)]
+        return weaknesses(score.skill)
     ranked = tr(
         "The model was scored on parts of the area that were not used to train it. It ranked a landslide "
         "above a stable place {times:.0f} times in 100 (AUROC {auroc:.2f}). Guessing gives {chance:.0f} in "

@@ -29,6 +29,7 @@ from engine.exports.hand_edits import hand_edits
 from engine.exports.report import compose
 from engine.exports.sheet import compose_sheet, coordinates_text
 from engine.exports.views import view_of
+from engine.exports.wording import about_layer
 from engine.figures.content import Plot
 from engine.figures.map_key import scale_and_north
 from engine.figures.page import Page
@@ -212,6 +213,9 @@ def test_the_sheet_says_when_slope_alone_does_as_well(copy):
     text, _ = sheet_of(copy, item)
     assert "not clearly better than slope alone" in text
     assert "Mapped landslides are always in the highest zone" in text
+    zoning = copy["zoning"]
+    assert "not clearly better than slope alone" in sheet_of(copy, zoning)[0]
+    assert "not clearly better than slope alone" in about_layer(copy, zoning, zoning.layers[0])
 
 
 def test_hand_edits_are_disclosed(own, tmp_path):
