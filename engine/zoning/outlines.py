@@ -1,4 +1,4 @@
-"""Smooth outlines that still tile the area, and exact shapes laid over them.
+"""Smooth outlines that still tile the area.
 
 A corner between cells never leaves the square between their centres. So outlines cannot cross, and every cell's
 centre stays in its own polygon. Where three zones meet, and along the edge of the DEM, corners stay put. Both
@@ -8,14 +8,12 @@ neighbours compute their common border alike, to the last bit.
 from itertools import pairwise
 
 import numpy as np
-import shapely
 
 from engine.kernels import kernel
 from engine.parallel import in_threads
-from engine.progress import SILENT, Progress
 from engine.zoning.rules import EMPTY
 
-CORNERS_AT_ONCE, VERTICES_AT_ONCE = 200_000, 50_000
+CORNERS_AT_ONCE = 200_000
 ROUNDS, LEEWAY = 12, 0.45
 """The leeway is in cells."""
 STRAIGHT, THINNINGS = 0.012, 4
@@ -36,30 +34,6 @@ def smooth_outlines(
 
     places, counts = zip(*in_threads(smooth, list(pairwise([*firsts, len(starts) - 1]))), strict=True)
     return np.concatenate(places), np.append(0, np.cumsum(np.concatenate(counts)))
-
-
-def without(shapes: np.ndarray, over: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
-    """What is left of each shape beside those laid `over` it, which do not overlap one another. Some end up empty."""
-    if not len(over) or not len(shapes):
-        return shapes
-    over = shapely.get_parts(over)
-    tree, sizes = shapely.STRtree(over), shapely.get_num_coordinates(shapes)
-    # The largest first, so that the threads finish together.
-    order = np.argsort(-sizes, kind="stable")
-    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // VERTICES_AT_ONCE)) + 1)
-    left = shapes.copy()
-
-    def cut(batch: np.ndarray) -> None:
-        touched, covering = tree.query(shapes[batch], "intersects")
-        numbers, starts = np.unique(touched, return_index=True)
-        for number, group in zip(batch[numbers], np.split(covering, starts[1:]), strict=False):
-            cover = shapely.multipolygons(over[group])
-            left[number] = shapely.difference(
-                shapes[number], cover if cover.is_valid else shapely.union_all(over[group])
-            )
-
-    list(in_threads(cut, batches, progress))
-    return left
 
 
 @kernel

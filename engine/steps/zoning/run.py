@@ -35,7 +35,7 @@ from engine.workflow.kinds.zoning import (
     ZoningRecord,
 )
 from engine.workflow.step import Run
-from engine.zoning.outlines import without
+from engine.zoning.cutting import without
 from engine.zoning.reasons import REASON_VALUES
 from engine.zoning.rules import EMPTY, LOWEST, PATCH_MM, Reason, automatic_scale, largest_scale
 

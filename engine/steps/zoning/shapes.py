@@ -14,7 +14,8 @@ from engine.modelling.study_area import touching_pairs
 from engine.progress import Progress
 from engine.reach.exposure import UNMAPPED, place_assets
 from engine.steps.zoning.cells import ZonedCells
-from engine.zoning.outlines import smooth_outlines, without
+from engine.zoning.cutting import without
+from engine.zoning.outlines import smooth_outlines
 from engine.zoning.reasons import REASON_VALUES
 from engine.zoning.rules import EMPTY, NOT_ASSESSED, SEVERITY, WORTH_NAMING, Reason
 
