@@ -24,11 +24,13 @@ def without(shapes: np.ndarray, over: np.ndarray, progress: Progress = SILENT) -
     left = shapes.copy()
 
     def cut(batch: np.ndarray) -> None:
-        touched, covering = tree.query(shapes[batch], "intersects")
+        for number in batch[sizes[batch] > LARGE]:
+            left[number] = _ring_by_ring(shapes[number], over[tree.query(shapes[number])])
+        small = batch[sizes[batch] <= LARGE]
+        touched, covering = tree.query(shapes[small], "intersects")
         numbers, starts = np.unique(touched, return_index=True)
-        for number, group in zip(batch[numbers], np.split(covering, starts[1:]), strict=False):
-            is_large = sizes[number] > LARGE
-            left[number] = (_ring_by_ring if is_large else _less)(shapes[number], over[group])
+        for number, group in zip(small[numbers], np.split(covering, starts[1:]), strict=False):
+            left[number] = _less(shapes[number], over[group])
 
     list(in_threads(cut, batches, progress))
     return left
@@ -55,10 +57,13 @@ def _cut_in_groups(polygon: shapely.Polygon, over: np.ndarray) -> tuple[np.ndarr
     Holes and shapes that touch one another form a group. Only groups that touch the outer ring are cut out of it.
     """
     rings = shapely.get_rings(polygon)
+    edge, filled = rings[0], shapely.Polygon(rings[0])
+    shapely.prepare([edge, filled])
+    corners = shapely.get_point(shapely.get_exterior_ring(over), 0)
+    over = over[shapely.intersects(filled, corners) | shapely.intersects(edge, over)]
     members = np.concatenate([shapely.polygons(rings[1:]), over])
-    tree, is_hole = shapely.STRtree(members), np.arange(len(members)) < len(rings) - 1
-    groups = linked_groups(len(members), *tree.query(members, "intersects"))
-    at_edge = np.isin(groups, groups[tree.query(rings[0], "intersects")])
+    is_hole, groups = np.arange(len(members)) < len(rings) - 1, _touching_groups(members)
+    at_edge = np.isin(groups, groups[shapely.intersects(edge, members)])
 
     def cut(outer: shapely.LinearRing, own: np.ndarray) -> np.ndarray:
         holed = shapely.Polygon(outer, list(rings[1 + own[is_hole[own]]]))
@@ -75,6 +80,17 @@ def _cut_in_groups(polygon: shapely.Polygon, over: np.ndarray) -> tuple[np.ndarr
         holes.append(shapely.get_rings(found[around])[1:])
         pieces.append(np.delete(found, around))
     return np.concatenate(pieces), np.concatenate(holes)
+
+
+def _touching_groups(shapes: np.ndarray) -> np.ndarray:
+    """Each pair is tested once, against an index of the larger."""
+    rank = np.argsort(np.argsort(shapely.get_num_coordinates(shapes), kind="stable"))
+    pairs = shapely.STRtree(shapes).query(shapes)
+    larger, smaller = pairs[:, rank[pairs[0]] > rank[pairs[1]]]
+    own = shapely.force_2d(shapes)  # copies, since threads cannot share a prepared shape
+    shapely.prepare(own[np.unique(larger)])
+    touch = shapely.intersects(own[larger], shapes[smaller])
+    return linked_groups(len(shapes), larger[touch], smaller[touch])
 
 
 def _with_holes(pieces: np.ndarray, holes: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.grid import Block, Grid
 from engine.kernels import kernel
+from engine.parallel import in_threads
 from engine.reach.rule import HIGH, LOW
 from engine.zoning.rules import EMPTY, LOWEST, MOST_CLASSES, NOT_ASSESSED, Reason, debris_zone
 
@@ -43,12 +44,16 @@ def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all
         return np.maximum(reached[block] * debris, path[block] * np.uint8(count)), doubted
 
     zones = np.empty_like(classes)
-    for block in blocks:
+
+    def combine(block: Block) -> None:
         floor, doubted = floor_and_doubt(block)
         zones[block] = np.maximum(classes[block] * ~doubted, floor)
+
+    list(in_threads(combine, blocks))
     zones = merge_small_patches(zones, reached * debris, path, smallest)
     reasons, floors = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8), np.empty_like(classes)
-    for block in blocks:
+
+    def explain(block: Block) -> None:
         (floor, doubted), zone, own, reason = (
             floor_and_doubt(block),
             zones[block],
@@ -61,6 +66,8 @@ def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all
         reason[zone == NOT_ASSESSED] = Reason.UNFAMILIAR
         reason[own == EMPTY] = EMPTY
         floors[block] = np.minimum(floor, zone)
+
+    list(in_threads(explain, blocks))
     return Zones(zones, reasons, floors)
 
 
@@ -77,14 +84,16 @@ def merge_small_patches(zones: np.ndarray, least: np.ndarray, path: np.ndarray, 
 def _bridged(cells: np.ndarray) -> np.ndarray:
     """With a cell added wherever two meet only at a corner, so that a diagonal path is one patch."""
     bridged = cells.copy()
-    north_west, north_east, south_west, south_east = (
-        cells[:-1, :-1],
-        cells[:-1, 1:],
-        cells[1:, :-1],
-        cells[1:, 1:],
-    )
-    bridged[1:, :-1] |= north_west & south_east & ~north_east
-    bridged[1:, 1:] |= north_east & south_west & ~north_west
+    for top in range(0, len(cells), 64):  # small steps stay in the cache
+        north, south = cells[top : top + 65][:-1], cells[top + 1 : top + 65]
+        north_west, north_east, south_west, south_east = (
+            north[:, :-1],
+            north[:, 1:],
+            south[:, :-1],
+            south[:, 1:],
+        )
+        bridged[top + 1 : top + 65, :-1] |= north_west & south_east & ~north_east
+        bridged[top + 1 : top + 65, 1:] |= north_east & south_west & ~north_west
     return bridged
 
 

@@ -13,6 +13,7 @@ from engine.io.outlines import outlines as trace_outlines
 from engine.io.raster_writer import RasterWriter
 from engine.io.vector import read_vectors, write_vectors
 from engine.maps.ground import read_landslides
+from engine.parallel import in_background
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
 from engine.rasterise import burn
@@ -170,7 +171,7 @@ def _mark(
 def _stability_by_zone(cells: ZonedCells, zones: int, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     """The sum of the shares kept, and the cells of the slopes that have one."""
     kept, counts = np.zeros((2, zones))
-    for block in grid.blocks() if cells.stability is not None else ():
+    for block in grid.blocks(32) if cells.stability is not None else ():
         assert cells.stability is not None
         known = (cells.stability[block] != EMPTY) & (cells.reasons[block] != Reason.LEVEL)
         zone = cells.zones[block][known]
@@ -194,24 +195,25 @@ def _save(
         table.assign(label=labels)[[*OWN_FIELDS, *others]], geometry="geometry", crs=grid.crs
     )
     features = features.sort_values("zone", kind="stable").reset_index(drop=True)
-    write_vectors(
-        result.path(ZONING_FILE),
-        features,
-        progress.part(0, 0.5),
-        geometry_type="MultiPolygon",
-        promote_to_multi=True,
-    )
-    for file, values in (
-        (ZONING_CELLS_FILE, cells.zones),
-        (REASONS_FILE, cells.reasons),
-        (STABILITY_FILE, cells.stability),
-    ):
-        if values is not None:
-            with RasterWriter(
-                result.path(file), grid, "uint8", overviews=file != REASONS_FILE, progress=progress
-            ) as writer:
-                for block in progress.quiet().each(grid.blocks()):
-                    writer.write(values[block], block)
+
+    def write_cells() -> None:
+        for file, values in (
+            (ZONING_CELLS_FILE, cells.zones),
+            (REASONS_FILE, cells.reasons),
+            (STABILITY_FILE, cells.stability),
+        ):
+            if values is not None:
+                with RasterWriter(
+                    result.path(file), grid, "uint8", overviews=file != REASONS_FILE, progress=progress
+                ) as writer:
+                    for block in progress.quiet().each(grid.blocks()):
+                        writer.write(values[block], block)
+
+    with in_background() as start:
+        start(write_cells)
+        write_vectors(
+            result.path(ZONING_FILE), features, progress, geometry_type="MultiPolygon", promote_to_multi=True
+        )
     present = set(features["zone"])
     categories = tuple(
         Category(value=zone, label=one.label, colour=one.colour)

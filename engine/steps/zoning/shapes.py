@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.grid import Grid
+from engine.grid import Block, Grid
 from engine.inventory.groups import linked_groups, united
 from engine.io.outlines import polygons, traced
 from engine.modelling.study_area import touching_pairs
+from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.reach.exposure import UNMAPPED, place_assets
 from engine.steps.zoning.cells import ZonedCells
@@ -25,15 +26,19 @@ def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
     places, ring_starts = smooth_outlines(cells.zones, rings.corners, rings.ring_starts)
     count = len(rings.codes)
     counts, kept = np.zeros((count, len(Reason) + 1)), np.zeros((2, count))
-    for block in grid.blocks(128):
+
+    def tally(block: Block) -> tuple[np.ndarray, np.ndarray]:
         inside = cells.zones[block] != EMPTY
-        patch = rings.patches[block][inside]
-        counts += np.bincount(
-            patch * counts.shape[1] + cells.reasons[block][inside], minlength=counts.size
-        ).reshape(counts.shape)
-        if cells.stability is not None:
-            known = (percent := cells.stability[block][inside]) != EMPTY
-            kept += [np.bincount(patch, weights, count) for weights in (percent * known, known)]
+        patch = rings.patches[block][inside].astype(np.intp)
+        reasons = np.bincount(patch * counts.shape[1] + cells.reasons[block][inside], minlength=counts.size)
+        if cells.stability is None:
+            return reasons, np.zeros_like(kept)
+        known = (percent := cells.stability[block][inside]) != EMPTY
+        return reasons, np.array([np.bincount(patch, weights, count) for weights in (percent * known, known)])
+
+    for reasons, stable in in_threads(tally, grid.blocks(128)):
+        counts += reasons.reshape(counts.shape)
+        kept += stable
     rings = rings._replace(corners=places, ring_starts=ring_starts, patches=np.empty(0))  # to make room
     shapes, shares = polygons(rings, grid), counts / counts.sum(axis=1, keepdims=True)
     order = np.argsort(-shares, kind="stable")

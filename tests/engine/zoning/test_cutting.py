@@ -25,3 +25,10 @@ def test_a_large_patch_is_cut_ring_by_ring_as_it_would_be_whole(seed, monkeypatc
     found, expected = cutting.without(patches, shapely.get_parts(cover)), shapely.difference(patches, cover)
     assert shapely.is_valid(found).all()
     assert shapely.area(shapely.symmetric_difference(found, expected)).max() < 1e-9
+
+
+def test_a_large_patch_that_nothing_touches_stays_as_it_is(monkeypatch):
+    monkeypatch.setattr(cutting, "LARGE", 0)
+    patch = shapely.Polygon([(0, 0), (9, 0), (0, 9)])
+    for beside in (shapely.box(7, 7, 8, 8), shapely.box(20, 20, 21, 21)):
+        assert cutting.without(np.array([patch]), np.array([beside]))[0].equals(patch)
