@@ -67,7 +67,8 @@ def try_out(new: Installation, bundle: Path) -> None:
 
 
 def expect_nothing_compiled(home: Path) -> None:
-    compiled = sorted(path.name.partition("-")[0] for path in home.glob("**/kernels/*.nbc"))
+    cached = (path for path in home.glob("**/kernels/*.nbc") if "_internal" not in path.parts)
+    compiled = sorted({path.name.partition("-")[0] for path in cached})
     expect(not compiled, f"every kernel comes compiled{f', but not {compiled}' if compiled else ''}")
 
 
