@@ -109,8 +109,9 @@ def _numbers(record: DetectionRecord) -> list[tuple[str, str]]:
         (tr("Outlines"), number(record.count)),
         (tr("Total area"), f"{number(record.area_km2, ',.3g')} km²"),
         (tr("Threshold"), threshold),
-        (tr("Bands"), tr("Red, near-infrared") if record.infrared else tr("Red, green, blue")),
     ]
+    if not record.clues:
+        found.append((tr("Bands"), tr("Red, near-infrared") if record.infrared else tr("Red, green, blue")))
     if record.accepted or record.rejected:
         found += [(tr("Accepted"), number(record.accepted)), (tr("Rejected"), number(record.rejected))]
     if record.teaching and (left_out := record.teaching.left_out):
