@@ -136,7 +136,9 @@ class DerivedFactor(NamedTuple):
                 and all(a < b for a, b in pairwise((0, *radii, LARGEST_RADIUS + len(SCALES))))
                 and files.keys() - {"landmasses"} == {*sources_of(factor)} - {"landmasses"}
             ):
-                sources = frozenset((name, _source(path, str(file))) for name, file in files.items())
+                sources = frozenset(
+                    (name, _source(path, str(files[name]))) for name in sources_of(factor) if name in files
+                )
                 return cls(factor, DerivedTerrain(grid, tuple(radii), sources, read_source))
         raise ValueError(tag)
 

@@ -25,7 +25,7 @@ class Rings(NamedTuple):
 
 def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
-    patches = np.full(np.add(mask.shape, 2), _MASKED, np.int32)
+    patches = np.full((mask.shape[0] + 2, mask.shape[1] + 2), _MASKED, np.int32)
     patches[1:-1, 1:-1] += mask
     codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
     corners, ring_ends, patch_ends, seeds = _trace(codes, patches.ravel(), patches.shape[1])
@@ -80,7 +80,7 @@ def _trace(codes: np.ndarray, patches: np.ndarray, width: int) -> tuple[np.ndarr
         for first in members[:count]:
             if walked[first] or patches[first - 1] == patch:
                 continue
-            cell, heading, begun = np.int64(first), 0, len(corners)
+            cell, heading, begun = first + 0, 0, len(corners)
             while heading or not walked[cell]:
                 walked[cell] |= heading == 0
                 ahead, right, was = cell + steps[heading], (heading + 3) % 4, heading

@@ -54,7 +54,7 @@ class Raster:
         if tag := dataset.get_tag_item(TAG):
             try:
                 self.derivation = DerivedFactor.parse(tag, self.path, _grid_of(dataset), read_source)
-            except ValueError as error:
+            except (ValueError, RecursionError) as error:
                 dataset.close()
                 raise RasterioError("it is not derived as any factor is") from error
         return dataset

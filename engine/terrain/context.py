@@ -49,8 +49,8 @@ def context_factors(
 
     `slope` lacks the outermost cells of `heights`, which no window reaches.
     """
-    factors, reached = {}, 0
-    lowest = highest = heights
+    factors: dict[str, np.ndarray] = {}
+    lowest, highest, reached = heights, heights, 0
     for scale, radius in radii.items():
         lowest = extremes(lowest, radius, lowest=True, known=reached)
         highest = extremes(highest, radius, lowest=False, known=reached)

@@ -15,7 +15,7 @@ from engine.terrain.frame import framed
 SHAPES = ("plan_curvature", "profile_curvature", "curvature", "tri", "northness", "eastness")
 FACING = ("aspect", "northness", "eastness")
 
-_ZERO, _HALF, _ONE = np.float32([0, 0.5, 1])
+_ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 _TAN_22 = np.float32(2**0.5 - 1)
 _SERIES = tuple(np.float32(np.degrees((-1) ** term / (2 * term + 1))) for term in reversed(range(9)))
 

@@ -46,7 +46,10 @@ def write_terrain(
 
         wanted = settings.stream_area and settings.stream_area * 1e6
         stream_area = route(lambda: read_whole(dem, progress.quiet()), grid, keep, wanted, progress)
-    sources = {("dem", dem), *((name, files[name]) for name in get_args(Source) if name in written)}
+    sources: set[tuple[Source, Path]] = {
+        ("dem", dem),
+        *((name, files[name]) for name in get_args(Source) if name in written),
+    }
     terrain = DerivedTerrain(
         grid, tuple(window_radii(settings.windows, grid.cell)), frozenset(sources), read_source
     )

@@ -77,7 +77,7 @@ class ModelRanker:
             self.squares.append(squares)
             for column in applicability.required:
                 odd = strange[column]
-                self.gaps[column] += np.count_nonzero(np.isnan(odd))
+                self.gaps[column] += int(np.isnan(odd).sum())
                 if column in applicability.seen:
                     self.unseen[column].update(
                         np.unique(odd[applicability.unseen(column, odd) & ~np.isnan(odd)]).tolist()
