@@ -94,8 +94,9 @@ def test_a_setting_without_effect_brings_a_notice_every_time_and_no_error(rate):
 
 
 def test_only_what_applied_is_put_in_words():
-    assert RateSettings(way="limit").in_words() == [("Way", "limit"), ("Limit", "30°")]
-    assert RateSettings(bands=(Band(name="all", up_to=90),)).in_words()[1:] == [
+    assert RateSettings(way="limit", limit=30).in_words() == [("Way", "limit"), ("Limit", "30°")]
+    assert RateSettings(way="limit").in_words() == [("Way", "limit")]
+    assert RateSettings(bands=(Band(name="all", up_to=90),), limit=30).in_words() == [
         ("Bands", "(Name: all; Up to: 90°; Rating: 1; May build: yes)")
     ]
 
