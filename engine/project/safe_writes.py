@@ -86,7 +86,9 @@ def flush(path: Path, progress: Progress = SILENT) -> None:
         if is_folder:
             descriptor = os.open(path, os.O_RDONLY)
         else:
-            descriptor = _when_released(lambda: os.open(path, os.O_RDWR), progress)
+            # In text mode, Windows cuts a last byte of 0x1A (Ctrl+Z) off the file as it opens it.
+            flags = os.O_RDWR | getattr(os, "O_BINARY", 0)
+            descriptor = _when_released(lambda: os.open(path, flags), progress)
         try:
             os.fsync(descriptor)
         finally:
