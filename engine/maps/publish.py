@@ -18,7 +18,7 @@ import shapely
 from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.io.raster import read_raster
-from engine.io.raster_writer import RasterWriter, rounded
+from engine.io.raster_writer import RasterWriter
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
 from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import one_vote_each
@@ -59,8 +59,6 @@ BLOCK = 512, 512
 MOST_THREADS = 6
 """Each may hold a block of every factor."""
 EMPTY = 255
-VALUE_BITS = 15
-"""Nearly five digits. More would rank no place better, and would not compress."""
 
 
 class Ranking(NamedTuple):
@@ -191,7 +189,7 @@ def _write_values(
         guessed = np.where(on_dem, np.uint8(0), np.uint8(EMPTY))
         if slopes.any():
             ranking = rank(block, slopes)
-            values[slopes] = found = rounded(ranking.values, VALUE_BITS)
+            values[slopes] = found = ranking.values.astype(np.float32, copy=False)
             assert not ((found < 0) | (found > 1)).any(), "a map's values run from 0 to 1"
             if ranking.guessed is not None:
                 guessed[slopes] = ranking.guessed
@@ -204,9 +202,7 @@ def _write_values(
 
     blocks, total, guesses = grid.blocks(*BLOCK), np.zeros((2, LEVELS)), 0
     with (
-        RasterWriter(
-            folder / VALUES_FILE, grid, overviews=True, progress=progress, predictor=2
-        ) as values_file,
+        RasterWriter(folder / VALUES_FILE, grid, overviews=True, progress=progress) as values_file,
         RasterWriter(folder / OUTSIDE_FILE, grid, "uint8") as outside_file,
     ):
         results = in_threads(lay_out, blocks, progress, min(thread_count(), MOST_THREADS))
