@@ -3,12 +3,9 @@ from collections.abc import Sequence
 
 from engine.cli.console import say
 from engine.cli.options import add_project
-from engine.errors import InputError
 from engine.inventory.movements import LABELS, MOVEMENTS, NO_KIND, Movement
 from engine.progress import Progress
-from engine.project import Need
 from engine.text import number, tr
-from engine.workflow.kinds import INVENTORY
 from engine.workflow.kinds.movements import StatedKinds
 from engine.workflow.movements import is_stated, read_movements
 from engine.workflow.opening import open_project
@@ -44,7 +41,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
     # Slow to load, and --help does without.
     from engine.editing.movements import by_field, current_or_proposed, state_kinds, type_values
     from engine.io.vector import read_fields
-    from engine.training.inputs import inventories_named
+    from engine.training.inputs import named_or_first_inventory
 
     given = {value: kind for option, kind in OPTIONS.items() for value in getattr(parsed, option)}
     if len(given) < sum(len(set(getattr(parsed, option))) for option in OPTIONS):
@@ -52,14 +49,8 @@ def run(parsed: Namespace, progress: Progress) -> None:
     if given and (parsed.all or parsed.clear):
         parsed.parser.error(tr("values cannot be given with --all or --clear"))
     with open_project(parsed.project) as project:
-        found = (
-            inventories_named(project, [parsed.inventory])
-            if parsed.inventory
-            else Need(kinds=(INVENTORY.name,)).find(project.items)
-        )
-        if not found:
-            raise InputError(tr("The project has no inventory."), str(INVENTORY.how_to_get))
-        name, table = found[0].name, read_fields(project.path(found[0]))
+        found = named_or_first_inventory(project, parsed.inventory)
+        name, table = found.name, read_fields(project.path(found))
         shown = current_or_proposed(project, name, table)
         if parsed.all or parsed.clear:
             shown = StatedKinds(whole=parsed.all)

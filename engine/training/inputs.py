@@ -87,6 +87,13 @@ def inventories_named(project: Project, names: Sequence[str], field: str = "inve
     return [held[name] for name in names]
 
 
+def named_or_first_inventory(project: Project, name: str | None) -> Item:
+    found = inventories_named(project, [name]) if name else Need(kinds=(INVENTORY.name,)).find(project.items)
+    if not found:
+        raise InputError(tr("The project has no inventory."), str(INVENTORY.how_to_get))
+    return found[0]
+
+
 def learned_inventories(project: Project, settings: GroundSettings) -> list[Item]:
     first = (
         inventories_named(project, [settings.inventory])

@@ -1,5 +1,6 @@
 """What can be chosen for a map."""
 
+from engine.maps.settings import zone_count_setting
 from engine.maps.wording import ZONINGS
 from engine.modelling.zone_rules import Zoning
 from engine.text import msg
@@ -20,13 +21,4 @@ class MapSettings(Settings):
         ),
         labels=ZONINGS,
     )
-    zones: int = setting(
-        5,
-        msg("Number of zones"),
-        msg("Shares of the landslides always give five zones."),
-        low=2,
-        high=10,
-        applies=lambda chosen: chosen.zoning != "landslide-share",
-        when=msg("It does not apply to zones by shares of the landslides."),
-        expert=True,
-    )
+    zones: int = zone_count_setting()

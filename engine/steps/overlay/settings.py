@@ -9,6 +9,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from engine.judgement.rules import MOST_INCONSISTENT, STRONGEST
+from engine.maps.settings import zone_count_setting
 from engine.maps.wording import ZONINGS
 from engine.modelling.zone_rules import Zoning
 from engine.text import msg, tr
@@ -109,16 +110,7 @@ class OverlaySettings(Settings):
         labels=ZONINGS,
         expert=True,
     )
-    zones: int = setting(
-        5,
-        msg("Number of zones"),
-        msg("Shares of the landslides always give five zones."),
-        low=2,
-        high=10,
-        applies=lambda chosen: chosen.zoning != "landslide-share",
-        when=msg("It does not apply to zones by shares of the landslides."),
-        expert=True,
-    )
+    zones: int = zone_count_setting()
 
     @property
     def factors(self) -> list[str]:
