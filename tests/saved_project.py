@@ -27,7 +27,7 @@ from engine.workflow.runner import run_step, update
 
 SAVED = Path(__file__).parent / "saved"
 ARCHIVES = {"format-1": "1.0.0", "release-1.1.0": "1.1.0"}
-"""Each with the release that saved it."""
+"""Those of an earlier format, each with the release that saved it."""
 COARSER = 4
 
 

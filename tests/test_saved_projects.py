@@ -46,6 +46,11 @@ def test_everything_is_there(saved, tmp_path):
     assert {"parts", "model", "study", "susceptibility", "test", "reach", "exposure"} <= {
         item.name for item in saved.items
     }
+    assert_all_can_be_read(saved)
+    assert export(saved, "sheet", tmp_path / "sheet.pdf")[0].stat().st_size
+
+
+def assert_all_can_be_read(saved):
     for item in saved.items:
         for layer in item.layers:
             path = saved.path(item, layer.file)
@@ -53,7 +58,13 @@ def test_everything_is_there(saved, tmp_path):
         if item.recipe:
             get_step(item.recipe.step).settings.parse(item.recipe.settings)
             assert all(part.title for part in present(saved, item))
-    assert export(saved, "sheet", tmp_path / "sheet.pdf")[0].stat().st_size
+
+
+def test_a_project_of_format_2_opens_whole(tmp_path):
+    with open_project(unpacked("format-2", tmp_path)) as saved:
+        assert saved.view(ignore_method_changes=True).stale() == {} and saved.get("zoning")
+        assert_all_can_be_read(saved)
+        assert_work_by_hand(saved)
 
 
 def assert_work_by_hand(saved):

@@ -27,6 +27,7 @@ from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
+from engine.text.phrases.files import FIELDS_RENAMED
 from engine.workflow.as_json import project_record
 from engine.workflow.kinds import LINES, STUDY, ZONING, kind_of
 
@@ -79,6 +80,7 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
         progress.check()
         tasks += [*_layer_tasks(project, item, stem, options), *_content_tasks(project, item, stem)]
     total, done, listed, notes = sum(task.weight for task in tasks), 0.0, dict[Path, str](), list[Phrase]()
+    routine = list[Phrase]()
     while tasks:
         task = tasks.pop(0)  # The shapes that a layer's tasks share go with the last of them.
         paths, told = [folder / file for file in task.files], list[Phrase]()
@@ -86,13 +88,18 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
         task.write(
             paths, replace(progress.part(done / total, (done + task.weight) / total), on_notice=told.append)
         )
+        # Every shapefile of ours has a shortened field name. README.txt lists them, and they need no warning.
+        routine += [
+            ABOUT_FILE(file=task.files[0], notice=note) for note in told if note.key == FIELDS_RENAMED.key
+        ]
+        told = [note for note in told if note.key != FIELDS_RENAMED.key]
         notes += [
             ABOUT_FILE(file=task.files[0], notice=note) for n, note in enumerate(told) if note not in told[:n]
         ]
         done += task.weight
         for path in paths[0].parent.iterdir():
             listed.setdefault(path, task.title)
-    _describe(project, folder, listed, notes)
+    _describe(project, folder, listed, notes + routine)
     for note in notes:
         progress.notice(note)
 

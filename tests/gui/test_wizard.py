@@ -10,6 +10,7 @@ from engine.workflow.kinds import MAP, STREAMS
 from engine.workflow.kinds.models import ValidatedModel
 from engine.workflow.registry import describe
 from gui import dialogs
+from gui.exports.files import FilesPanel
 from gui.inventory import CombinePanel
 from gui.panels import ImportPanel, StepPanel
 from tests.gui.driving import accept_preview, click, panel, press, settle, texts
@@ -47,8 +48,9 @@ def test_balakot_from_its_files_to_an_exported_map(window, monkeypatch, tmp_path
     accept_preview(factors)
     assert [go_on(ws) for _ in range(4)] == ["model", "map", "zoning", "export"]
     monkeypatch.setattr(dialogs, "choose_save_file", lambda *_: tmp_path / "map.tif")
-    ws.wizard.go("export", "files")
-    settle(ws)
+    files = panel(ws, "export", FilesPanel, "files")
+    files.content.setCurrentIndex(files.content.findData("zones"))
+    files.format.setCurrentIndex(files.format.findData(".tif"))
     press(ws.wizard, "Export…")
     settle(ws)
 

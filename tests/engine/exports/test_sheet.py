@@ -58,10 +58,10 @@ def test_the_stated_scale_is_true_on_paper(cli, own, tmp_path, options, paper, p
     picture, size = pdf_picture(path, pixels_a_mm)
     assert size == paper or sorted(size) == [210, 297]
     marks, outlines = own["marks"].layers[0].style.classes[1].colour, own["area"].layers[0].style.colour
-    dark_blue = (picture[..., 0] < 90) & (picture[..., 2] > picture[..., 0] + 90) & of_hue(picture, outlines)
+    dark = (picture[..., 1] < 130) & of_hue(picture, outlines)
     for found in (
         of_hue(picture, marks),
-        ndimage.binary_fill_holes(ndimage.binary_dilation(dark_blue, iterations=3)),
+        ndimage.binary_fill_holes(ndimage.binary_dilation(dark, iterations=3)),
     ):
         first, second = patches(ndimage.binary_closing(found, iterations=3), 2)
         assert (second - first) / pixels_a_mm * scale / 1000 == pytest.approx([400, 600], rel=0.005)

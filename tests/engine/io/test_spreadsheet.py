@@ -84,7 +84,7 @@ def test_text_too_long_for_a_shapefile_is_cut_between_letters_and_told():
         {"notes": ["a" + "Ж" * 200, "short", None]}, geometry=[shapely.Point(0, 0)] * 3
     )
     assert fit_for_shapefile(features, told.append)["notes"].tolist()[:2] == ["a" + "Ж" * 126, "short"]
-    assert "cut short" in str(told[0])
+    assert "notes was shortened" in str(told[0])
 
 
 def test_a_number_too_large_for_a_shapefile_is_kept_as_text():

@@ -16,7 +16,8 @@ def test_the_example_is_labelled_synthetic_and_holds_every_kind_of_input(tmp_pat
             "districts": "districts", "before": "image", "after": "image",
         }  # fmt: skip
         assert all(item.origin.startswith("synthetic") and not item.recipe for item in project.items)
-        assert [notice for item in project.items for notice in item.notices] == []
+        told = {notice.key for item in project.items for notice in item.notices}
+        assert told == {"import.date_column", "import.type_column"}
         assert set(CATEGORY.read(project["geology"]).classes.values()) == set(ROCKS)
         assert set(CATEGORY.read(project["land cover"]).classes.values()) <= set(COVERS)
 

@@ -86,4 +86,4 @@ def test_a_new_type_gets_a_colour_and_the_others_keep_theirs(crowd):
     tools.change(lambda editor: editor.typed(range(2, COUNT + 1), "type", "flow"))
     settle(ws)
     flow, slide, _ = ws.project["inventory"].layers[0].style.classes
-    assert slide == layer.style.classes[0] and flow.label == "flow" and flow.colour != slide.colour
+    assert slide == layer.style.classes[0] and str(flow.label) == "flow" and flow.colour != slide.colour

@@ -116,7 +116,7 @@ def test_an_id_is_not_given_again_in_a_later_session(project):
 
 def test_a_result_is_edited_as_a_copy_that_a_rerun_leaves_alone(project):
     (result,) = run_step(project, "combine", {"where": "Year = 2005"})
-    with pytest.raises(InputError, match="rerun"):
+    with pytest.raises(InputError, match="Edit a copy"):
         Editor(project, "combined").apply(edits.delete([1]))
     editor = Editor(project, editable_copy(project, result).name)
     editor.apply(edits.delete([1]))

@@ -123,8 +123,7 @@ def test_a_test_on_a_handful_of_landslides_condemns_no_map(project):
     values = read_raster(project.path(made))
     distant = ~burn(outlines(project).buffer(30).to_numpy(), project.grid)
     cells = [
-        np.abs(np.where(distant, values, 9) - v).argmin()
-        for v in np.quantile(values, (0.45, 0.85, 0.9, 0.95))
+        np.abs(np.where(distant, values, 9) - v).argmin() for v in np.quantile(values, (0.3, 0.85, 0.9, 0.95))
     ]
     add_shapes(
         project,
