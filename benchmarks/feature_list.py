@@ -1,7 +1,7 @@
 """Every feature, once as a command and once as the window's job, in the order in which they can run."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,11 @@ from engine.imports.options import AddOptions
 from engine.progress import Progress
 from engine.project import Project
 from engine.steps.map.transfer import apply_model
+from engine.steps.overlay.scheme_file import scheme_text
+from engine.steps.overlay.settings import OverlaySettings
 from engine.workflow.runner import run_step
+
+SCHEME = {"ratings": [{"factor": "slope", "rating": 1}, {"factor": "slope", "from_": 25, "rating": 2}]}
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,11 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
     yield _run("map", "map")
     yield _run("test", "map", "test", date_field="date")
     yield _run("reach", "map", "reach")
+    yield _run("units", "zoning")
+    yield _run("zoning", "zoning")
     yield _add("Add houses", "map", "assets", office / "houses.gpkg")
     yield _add("Add districts", "map", "districts", office / "villages.gpkg", field="name")
-    yield _run("exposure", "map", "exposure")
+    yield _run("exposure", "zoning", "exposure")
     yield _export("Map as GeoTIFF", "susceptibility", out / "map.tif")
     yield _export("Zones as polygons", "susceptibility", out / "zones.gpkg", content="zones")
     yield _export("Zones as KMZ", "susceptibility", out / "zones.kmz", content="zones")
@@ -53,9 +59,14 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
         yield _export(f"Landslides as {title}", "inventory", out / f"landslides.{suffix}")
     yield _export("Map sheet", "sheet", out / "sheet.pdf")
     yield _export("Atlas at 1:200,000", "atlas", out / "atlas.pdf", pages="tiles", scale=200_000)
+    yield _export("Site report", "site", out / "site.pdf", at="502000,9148000")
+    yield _export("Hillshade", "hillshade", out / "hillshade.tif")
     yield _export("Report as PDF", "report", out / "report.pdf")
     yield _export("Report for Word", "report", out / "report.docx")
     yield _export("Hand-over folder", "handover", out / "handover")
+    (scheme := out / "scheme.toml").write_text(scheme_text(OverlaySettings.parse(SCHEME)), "utf-8")
+    yield replace(_run("overlay", "model", "overlay", **SCHEME), arguments=("overlay", "--scheme", scheme))
+    yield _run("compare-maps", "map", "test")
     yield _run("compare", "workflow-study", trees=10, folds=3)
     yield TimedFeature(
         "`apply` a saved model",
@@ -73,6 +84,7 @@ def features(million_cells: float, landslides: int, out: Path) -> Iterator[Timed
     yield _add("Add landslides, GeoJSON", "inventory", "inventory", office / "outlines.geojson")
     yield _add("Add landslides, raster", "inventory", "inventory", office / "mask.tif")
     yield _run("combine", "inventory")
+    yield _run("classify", "factors", "classes", factor="slope", limits=[25])
 
 
 def _add(title: str, page: str, role: str, path: Path, **options: object) -> TimedFeature:
@@ -97,4 +109,8 @@ def _export(title: str, name: str, path: Path, **options: object) -> TimedFeatur
 
 
 def _words(options: dict[str, object]) -> list[object]:
-    return [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]
+    return [
+        word
+        for key, value in options.items()
+        for word in (f"--{key.replace('_', '-')}", *(value if isinstance(value, list) else [value]))
+    ]

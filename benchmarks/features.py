@@ -23,8 +23,11 @@ from engine.progress import Progress
 
 # Millions of cells, and landslides.
 SIZES = {"small": (0.6, 250), "large": (30, 40_000), "huge": (140, 100_000)}
-# Many minutes each on the huge landscape, where they are left out.
-LONGEST = ("`compare`", "`apply` a saved model", "Hand-over folder")
+# Each would take minutes there. The study has a benchmark of its own.
+LEFT_OUT = {
+    SIZES["large"]: ("`compare`",),
+    SIZES["huge"]: ("`compare`", "`apply` a saved model", "Hand-over folder"),
+}
 NEW, OPEN = "New project", "`show`, or open it"
 
 Row = tuple[str, dict[str, str]]
@@ -89,7 +92,7 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
 
 
 def _features(size: tuple[float, int], out: Path) -> list[TimedFeature]:
-    return [f for f in features(*size, out) if size != SIZES["huge"] or f.title not in LONGEST]
+    return [f for f in features(*size, out) if f.title not in LEFT_OUT.get(size, ())]
 
 
 def _stopping(window: Any, work: Callable[[Progress], Any]) -> float:
