@@ -29,6 +29,9 @@ KEPT_TILE, KEPT_TILES = 512, 100
 
 restrict_rasterio()
 
+# We say so in our own words. For the whole process, since `catch_warnings` is not safe among threads.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
+
 
 class Raster:
     """An open GeoTIFF of a project's own. Give each thread its own.
@@ -41,7 +44,7 @@ class Raster:
 
     def __init__(self, path: Path) -> None:
         self.path = require_file(path)
-        with self.read_errors(), warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        with self.read_errors():
             self.dataset = self._open()
 
     def _open(self) -> rasterio.DatasetReader:
