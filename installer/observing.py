@@ -13,6 +13,7 @@ from installer.common import BUILD, SCREEN
 CHECKS = BUILD / "checks"
 PROJECT_NAME = "Склон 滑坡 project"
 PATIENCE = 180
+NEXT_BUTTON = "#0B69A8"
 
 
 def expect(condition: object, claim: str) -> None:
@@ -78,6 +79,11 @@ def photograph_window(command: list[object], environment: dict[str, str], pictur
         and all(x >= 0 and y >= 0 and x + w <= SCREEN[0] and y + h <= SCREEN[1] for x, y, w, h in places),
         f"it fits a screen of {SCREEN} that has no window manager: {places}",
     )
+    # A window can fit, and yet be laid out for a larger size.
+    x, y, width, height = max(places, key=lambda place: place[2])
+    corner = f"100x100+{x + width - 100}+{y + height - 100}"
+    colours = output("convert", picture, "-depth", 8, "-crop", corner, "-format", "%c", "histogram:info:")
+    expect(NEXT_BUTTON in colours, "the button Next is in its lower right corner")
 
 
 def _place(description: str) -> tuple[int, ...]:

@@ -29,13 +29,13 @@ from gui.shell.notices import FailureDialog
 from gui.shell.start import StartPage, remember_project
 from gui.shell.status import Banner, StatusBar
 from gui.threads import Collector, post
-from gui.widgets import column, resize_on_screen
+from gui.widgets import column
 
 if TYPE_CHECKING:
     from gui.shell.new_project import NewProjectPage
     from gui.workspace import Workspace
 
-USUAL_SIZE = QSize(1500, 920)
+USUAL_SIZE, FRAME = QSize(1500, 920), QSize(16, 40)
 GEOMETRY, EXAMPLE = "layout/window", "files/example"
 # The other files of a shapefile or a raster, which come along when all of them are dragged.
 COMPANIONS = (
@@ -66,9 +66,8 @@ class MainWindow(QMainWindow):
         self._furnish(wanted_choice(), language_problems)
         saved = settings.value(GEOMETRY)
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
-            resize_on_screen(self, USUAL_SIZE)
-            if self.size() != USUAL_SIZE:
-                self.setWindowState(Qt.WindowState.WindowMaximized)
+            # Not maximised: without a window manager, Qt would lay it out for a size that it never gets.
+            self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() - FRAME))
 
     def _furnish(self, choice: str, language_problems: Sequence[str]) -> None:
         """Build all that has text, in the current language. Qt deletes what is replaced."""
