@@ -53,7 +53,7 @@ class SceneEvidence:
         self.vegetation = Clue.LOSS if change.paired else Clue.BARENESS
         self.clues = {*images, self.vegetation, Clue.TERRAIN, *([Clue.NETWORK] if network else [])}
         self.tiles = [
-            SceneTile(block, widened(block, MARGIN, self.grid))
+            SceneTile(block, self.grid.widened(block, MARGIN)[0])
             for block in self.grid.blocks(TILE, TILE)
             if (change.flags[block] != EMPTY).any()
         ]
@@ -143,12 +143,4 @@ def overlap(one: Block, other: Block) -> Block | None:
 def within(inner: Block, outer: Block) -> Block:
     """`inner`, counted from the corner of `outer`."""
     rows, columns = (slice(a.start - b.start, a.stop - b.start) for a, b in zip(inner, outer, strict=True))
-    return rows, columns
-
-
-def widened(block: Block, margin: int, grid: Grid) -> Block:
-    rows, columns = (
-        slice(max(span.start - margin, 0), min(span.stop + margin, length))
-        for span, length in zip(block, grid.shape, strict=True)
-    )
     return rows, columns
