@@ -10,6 +10,7 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import shapely
 
@@ -28,16 +29,21 @@ MILLION_CELLS = 13.9
 MANY = (5_000, 20_000)
 
 
+def _window_with_landslides(folder: Path) -> Any:
+    files = landscape(MILLION_CELLS, 50_000)
+    with create_project(folder, files.dem) as project:
+        add_file(project, "inventory", files.inventory)
+    window = open_window(folder.parent)
+    run_until(lambda: window.loader.ready and not window.loader.busy)
+    until_drawn(window, partial(window.open_project, project.folder))
+    return window
+
+
 def time_editing(scratch: Path) -> None:
     """With the Draw tab, its form and the attribute table open. An edit includes saving it."""
     from gui.inventory.attributes import ATTRIBUTES_TAB
 
-    files = landscape(MILLION_CELLS, 50_000)
-    with create_project(scratch / "edited", files.dem) as project:
-        add_file(project, "inventory", files.inventory)
-    window = open_window(scratch)
-    run_until(lambda: window.loader.ready and not window.loader.busy)
-    until_drawn(window, partial(window.open_project, project.folder))
+    window = _window_with_landslides(scratch / "edited")
     ws = window.ws
 
     def begin() -> None:
@@ -47,7 +53,7 @@ def time_editing(scratch: Path) -> None:
 
     print(f"The table opens in {until_drawn(window, begin)[0]:.2f} s.\n")
     tools, table = ws.wizard.panels("inventory", "draw")[0], ws.results.panel(ATTRIBUTES_TAB)
-    features, middle = tools.editor.features, shapely.box(*project.grid.bounds).centroid
+    features, middle = tools.editor.features, shapely.box(*ws.project.grid.bounds).centroid
     ids = sorted(features, key=lambda id_: features[id_].shape.distance(middle))[:9]
     times = defaultdict(lambda: defaultdict(list))
     for view, zoom in (("Drawing scale", 9), ("Whole area", 0)):
@@ -87,12 +93,7 @@ def time_many(scratch: Path) -> None:
     from gui.inventory.attributes import ATTRIBUTES_TAB
     from gui.inventory.record import RecordPanel
 
-    files = landscape(MILLION_CELLS, 50_000)
-    with create_project(scratch / "many", files.dem) as project:
-        add_file(project, "inventory", files.inventory)
-    window = open_window(scratch)
-    run_until(lambda: window.loader.ready and not window.loader.busy)
-    until_drawn(window, partial(window.open_project, project.folder))
+    window = _window_with_landslides(scratch / "many")
     ws = window.ws
     ws.session.show("inventory")
     ws.results.open_tab(ATTRIBUTES_TAB)
