@@ -20,10 +20,11 @@ from engine.inventory.cleaning import LINE, POINT, SHAPE_NAMES, Duplicates, clea
 from engine.io.crs import could_be_degrees, earthly, parse_crs, require_local_metres, same_crs
 from engine.io.datums import shifted_crs
 from engine.io.file_kinds import is_vector
+from engine.io.geopackage import ROW_FIELD
 from engine.io.place_columns import DemExtent, PlaceColumns, find_places, with_places
 from engine.io.row_filter import filter_rows
 from engine.io.user_vectors import joined, read_user_file
-from engine.io.vector import ROW_FIELD, write_vectors
+from engine.io.vector import write_vectors
 from engine.progress import Progress
 from engine.project import Item
 from engine.text import listed_ids, sentences, tr

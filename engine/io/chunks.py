@@ -11,6 +11,7 @@ import pandas as pd
 import pyogrio
 import shapely
 
+from engine.io.geopackage import quoted
 from engine.progress import SILENT, Progress
 
 # The size of a chunk, in vertices: some 25 ms of writing, or 15 of reading.
@@ -41,19 +42,32 @@ def chunks(
         yield features.iloc[start:end]
 
 
-def read_in_chunks(address: str | Path, progress: Progress = SILENT, **options: Any) -> gpd.GeoDataFrame:
-    """As `pyogrio.read_dataframe`, for a GeoPackage or a shapefile, in which GDAL can skip to a row."""
+def read_in_chunks(
+    address: str | Path, progress: Progress = SILENT, *, is_table: bool = False, **options: Any
+) -> gpd.GeoDataFrame:
+    """As `pyogrio.read_dataframe`, for a GeoPackage or a shapefile, in which GDAL can skip to a row.
+
+    It skips by counting from the start. So where it `is_table`, all of a GeoPackage's first, rows go by their numbers.
+    """
     found: list[gpd.GeoDataFrame] = []
-    skip, wanted = 0, FIRST_ROWS
+    rows: dict[str, Any] = {"max_features": FIRST_ROWS}
+    wanted, info = FIRST_ROWS, None
     while True:
         progress.check()
-        rows = {"skip_features": skip, "max_features": wanted, "fid_as_index": True}
-        found.append(chunk := pyogrio.read_dataframe(address, **rows, **options))
+        found.append(chunk := pyogrio.read_dataframe(address, fid_as_index=True, **rows, **options))
         if len(chunk) < wanted:
             break
-        # In a shapefile, deleted records count among those to skip.
-        skip = int(chunk.index[-1]) + 1 if str(address).lower().endswith(".shp") else skip + wanted
-        wanted = max(1, int(CHUNK_VERTICES / _sizes(chunk).mean()))
+        last, wanted = int(chunk.index[-1]), max(1, int(CHUNK_VERTICES / _sizes(chunk).mean()))
+        if is_table:
+            info = info or pyogrio.read_info(address)
+            key, table = quoted(info["fid_column"]), quoted(info["layer_name"])
+            rows = {
+                "where": f"{key} IN (SELECT {key} FROM {table} WHERE {key} > {last} ORDER BY 1 LIMIT {wanted})"
+            }
+        else:
+            # In a shapefile, deleted records count among those to skip.
+            skip = last + 1 if str(address).lower().endswith(".shp") else sum(map(len, found))
+            rows = {"skip_features": skip, "max_features": wanted}
     if len(found) == 1:
         return _with_own_types(chunk.reset_index(drop=True), address, options)
     found = [chunk for chunk in found if len(chunk)]

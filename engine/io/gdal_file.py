@@ -12,14 +12,17 @@ from typing import Any
 import pyogrio._ogr
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from engine.io.vector import ROW_FIELD  # That module also unloads the drivers that are not allowed.
+from engine.io.drivers import restrict_pyogrio
+from engine.io.geopackage import ROW_FIELD, SHAPE_FIELD
 from engine.progress import Progress
 
 # Windows finds a function only in the library that defines it. Linux also searches the libraries that it loads.
 _WINDOWS_LIBRARIES = (Path(pyogrio.__file__).parents[1] / "pyogrio.libs").glob("gdal*.dll")
 _GDAL = ctypes.CDLL(str(next(_WINDOWS_LIBRARIES, pyogrio._ogr.__file__)))
-_VECTOR, _NO_GEOMETRY, _CODED = 0x04, 100, 0
+_UPDATE, _VECTOR, _NO_GEOMETRY, _CODED = 0x01, 0x04, 100, 0
 _Reporter = ctypes.CFUNCTYPE(c_int, c_double, c_char_p, c_void_p)
+
+restrict_pyogrio()
 
 
 def _call(name: str, returns: Any, *arguments: Any) -> Any:
@@ -74,6 +77,13 @@ class GdalFile:
         if failed:
             raise DataLayerError(_call("CPLGetLastErrorMsg", c_char_p))
 
+    def index_shapes(self, layer: str) -> None:
+        """Give a GeoPackage's layer its spatial index. At one go, that takes a tenth of the time."""
+        quoted = layer.replace("'", "''")
+        command = f"SELECT CreateSpatialIndex('{quoted}', '{SHAPE_FIELD}')"
+        answer = _call("GDALDatasetExecuteSQL", c_void_p, self._handle, command, None, None)
+        _call("GDALDatasetReleaseResultSet", None, self._handle, answer)
+
     def _describe(self, layer: c_void_p) -> GdalLayer:
         table = _call("OGR_L_GetLayerDefn", c_void_p, layer)
         indices = range(_call("OGR_FD_GetFieldCount", c_int, table))
@@ -99,11 +109,11 @@ class GdalFile:
 
 
 @contextmanager
-def open_gdal_file(address: str) -> Iterator[GdalFile]:
+def open_gdal_file(address: str, *, write: bool = False) -> Iterator[GdalFile]:
     _call("CPLPushErrorHandler", None, _GDAL["CPLQuietErrorHandler"])
     # The driver for GML would leave a file of its own beside the user's.
     options = (c_char_p * 2)(b"@WRITE_GFS=NO", None)
-    handle = _call("GDALOpenEx", c_void_p, address, _VECTOR, None, options, None)
+    handle = _call("GDALOpenEx", c_void_p, address, _VECTOR | _UPDATE * write, None, options, None)
     try:
         if not handle:
             raise DataSourceError(_call("CPLGetLastErrorMsg", c_char_p))

@@ -16,6 +16,8 @@ import shapely
 from engine.errors import ProjectError
 from engine.text import tr
 
+ROW_FIELD, SHAPE_FIELD = "scarpline_row", "geometry"
+"""The usual names, `fid` and `geom`, often come in as a user's own fields."""
 WAIT_SECONDS = 2.0
 ROWS_AT_ONCE = 5000
 NUMBER_KINDS = {"BOOLEAN", "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "FLOAT", "DOUBLE", "REAL"}
@@ -48,11 +50,11 @@ class FeatureTable:
         self._name, self._geometry, self._system = database.execute(
             "SELECT table_name, column_name, srs_id FROM gpkg_geometry_columns"
         ).fetchone()
-        self._table = _quoted(self._name)
+        self._table = quoted(self._name)
         columns = database.execute(
             "SELECT name, type, pk FROM pragma_table_info(?)", (self._name,)
         ).fetchall()
-        self._key = next(_quoted(name) for name, _, is_key in columns if is_key)
+        self._key = next(quoted(name) for name, _, is_key in columns if is_key)
         self.fields: dict[str, str] = {
             name: kind for name, kind, is_key in columns if not is_key and name != self._geometry
         }
@@ -74,7 +76,7 @@ class FeatureTable:
     def update(self, field: str, values: Iterable[tuple[Any, int]]) -> None:
         """Each value comes with its row's number."""
         self._database.executemany(
-            f"UPDATE {self._table} SET {_quoted(field)} = ? WHERE {self._key} = ?", values
+            f"UPDATE {self._table} SET {quoted(field)} = ? WHERE {self._key} = ?", values
         )
 
     def delete(self, numbers: Iterable[int]) -> None:
@@ -83,15 +85,15 @@ class FeatureTable:
     def add_field(self, name: str, kind: str) -> None:
         """`kind` may come from a colleague's file. Any but a GeoPackage's own becomes text."""
         kind = kind if kind in NUMBER_KINDS | {"DATE", "DATETIME", "BLOB"} else "TEXT"
-        self._database.execute(f"ALTER TABLE {self._table} ADD COLUMN {_quoted(name)} {kind}")
+        self._database.execute(f"ALTER TABLE {self._table} ADD COLUMN {quoted(name)} {kind}")
         self.fields[name] = kind
 
     def rename_field(self, old: str, new: str) -> None:
-        self._database.execute(f"ALTER TABLE {self._table} RENAME COLUMN {_quoted(old)} TO {_quoted(new)}")
+        self._database.execute(f"ALTER TABLE {self._table} RENAME COLUMN {quoted(old)} TO {quoted(new)}")
         self.fields = {new if name == old else name: kind for name, kind in self.fields.items()}
 
     def drop_field(self, name: str) -> None:
-        self._database.execute(f"ALTER TABLE {self._table} DROP COLUMN {_quoted(name)}")
+        self._database.execute(f"ALTER TABLE {self._table} DROP COLUMN {quoted(name)}")
         del self.fields[name]
 
     def update_extent(self, touched: Iterable[shapely.Geometry | None]) -> None:
@@ -103,7 +105,7 @@ class FeatureTable:
         # The index rounds outwards to single precision, by up to two metres.
         if None not in stored and shapely.contains(shapely.box(*stored).buffer(-4), list(touched)).all():
             return
-        index = _quoted(f"rtree_{self._name}_{self._geometry}")
+        index = quoted(f"rtree_{self._name}_{self._geometry}")
         self._database.execute(
             "UPDATE gpkg_contents SET (min_x, min_y, max_x, max_y) = "
             f"(SELECT min(minx), min(miny), max(maxx), max(maxy) FROM {index}) {where}",
@@ -111,7 +113,7 @@ class FeatureTable:
         )
 
     def _columns(self) -> str:
-        return ", ".join([self._key, *map(_quoted, [self._geometry, *self.fields])])
+        return ", ".join([self._key, *map(quoted, [self._geometry, *self.fields])])
 
 
 @contextmanager
@@ -145,7 +147,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 

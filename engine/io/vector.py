@@ -15,17 +15,15 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from engine.errors import InputError, LimitError
 from engine.grid import Bounds
 from engine.io.chunks import chunks, read_in_chunks
-from engine.io.drivers import restrict_pyogrio
 from engine.io.files import NEVER_EDITED
-from engine.io.geopackage import settled
+from engine.io.gdal_file import open_gdal_file  # It also unloads the drivers that are not allowed.
+from engine.io.geopackage import ROW_FIELD, SHAPE_FIELD, settled
 from engine.progress import SILENT, Progress
 from engine.text import tr, trn
 
-ROW_FIELD = "scarpline_row"
 # SQLite allows 2,000 columns, and the row's number and its shape take two.
 MAX_FIELDS = 1998
 
-restrict_pyogrio()
 # Without the time of writing in it, the same content gives the same file and so the same identity.
 pyogrio.set_gdal_config_options({"OGR_CURRENT_DATE": NEVER_EDITED})
 # Whoever moves a file into place flushes it. GDAL would wait for the disk at each chunk, holding the GIL.
@@ -44,7 +42,7 @@ def read_vectors(
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with read_errors(path), settled(path):
         _require_geopackage(path)
-        return read_in_chunks(path, progress, bbox=bounds, columns=columns)
+        return read_in_chunks(path, progress, is_table=bounds is None, bbox=bounds, columns=columns)
 
 
 def read_fields(
@@ -53,7 +51,7 @@ def read_fields(
     """As `read_vectors`, without the shapes."""
     with read_errors(path), settled(path):
         _require_geopackage(path)
-        return read_in_chunks(path, progress, columns=columns, read_geometry=False)
+        return read_in_chunks(path, progress, is_table=True, columns=columns, read_geometry=False)
 
 
 def write_vectors(
@@ -62,8 +60,7 @@ def write_vectors(
     """Write a file whose extension picks the format. `options` go to pyogrio."""
     if path.suffix.lower() == ".gpkg":
         require_few_fields(len(features.columns.drop("geometry", errors="ignore")))
-        # The usual names, `fid` and `geom`, often come in as a user's own fields.
-        names = {"FID": ROW_FIELD, "GEOMETRY_NAME": "geometry"}
+        names = {"FID": ROW_FIELD, "GEOMETRY_NAME": SHAPE_FIELD, "SPATIAL_INDEX": "NO"}
         options = {"layer_options": names, "dataset_options": {"VERSION": "1.2"}} | options
     if isinstance(features, gpd.GeoDataFrame) and "geometry_type" not in options:
         kinds = set(features.geom_type.dropna())
@@ -75,7 +72,7 @@ def write_vectors(
                 pyogrio.write_dataframe(chunk, path, **options)
                 options["append"] = True
         if path.suffix.lower() == ".gpkg":
-            _verify_index(path, options.get("layer"))
+            _add_index(path, options.get("layer"))
     except (DataSourceError, DataLayerError) as error:
         raise OSError(errno.EIO, f"{path.name} could not be written: {error}") from error
 
@@ -102,10 +99,14 @@ def require_few_fields(count: int) -> None:
         )
 
 
-def _verify_index(path: Path, layer: object) -> None:
-    """GDAL builds it while the file closes, and keeps quiet if that fails, as on a full disk."""
+def _add_index(path: Path, layer: object) -> None:
     info = pyogrio.read_info(path, layer)
-    if info["geometry_type"] and not info["capabilities"]["fast_spatial_filter"]:
+    if not info["geometry_type"] or info["capabilities"]["fast_spatial_filter"]:
+        return
+    with open_gdal_file(str(path.absolute()), write=True) as file:
+        file.index_shapes(info["layer_name"])
+    # GDAL keeps quiet if it fails, as on a full disk.
+    if not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
         raise DataLayerError("it was cut short")
 
 

@@ -1,6 +1,8 @@
 import datetime as dt
+import sqlite3
 import sys
 import threading
+from contextlib import closing
 
 import geopandas as gpd
 import numpy as np
@@ -82,6 +84,14 @@ def test_a_shapefile_gives_each_row_once_even_with_deleted_records(tmp_path, del
         table[header + row * record] = ord("*")
     (tmp_path / "row.dbf").write_bytes(table)
     assert read_user_vectors(tmp_path / "row.shp")["n"].tolist() == [n for n in range(40) if n not in deleted]
+
+
+def test_a_geopackage_gives_each_row_once_even_with_gaps_in_its_numbers(tmp_path):
+    features = gpd.GeoDataFrame({"n": range(40)}, geometry=squares(40), crs=32643)
+    write_vectors(tmp_path / "row.gpkg", features, layer='a "row"')
+    with closing(sqlite3.connect(tmp_path / "row.gpkg", isolation_level=None)) as database:
+        database.execute('DELETE FROM "a ""row""" WHERE n = 0 OR n BETWEEN 3 AND 20')
+    assert read_vectors(tmp_path / "row.gpkg")["n"].tolist() == [1, 2, *range(21, 40)]
 
 
 def test_cancel_stops_a_write_between_pieces(tmp_path):
