@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import multiprocessing
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,4 +27,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
+    multiprocessing.freeze_support()
     sys.exit(main())

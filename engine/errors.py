@@ -14,6 +14,10 @@ class ScarplineError(Exception):
         super().__init__(f"{cause} {remedy}".strip())
         self.cause, self.remedy, self.field, self.choices = cause, remedy, field, choices
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """From a worker process it comes back as it is, whatever a subclass's constructor takes."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
+
 
 class InputError(ScarplineError):
     """A file, a setting or the data as a whole cannot be used as given."""

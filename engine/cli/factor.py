@@ -71,6 +71,6 @@ def run(parsed: Namespace, progress: Progress) -> None:
             if format_of(path := delivery.folder / parsed.to.name) == ".csv":
                 write_csv(path, table.frame, progress)
             else:
-                write_plot(project, profile_plot(profile, edited), [path], progress)
+                write_plot(project, profile_plot(profile, edited), path, progress=progress)
     say(table.caption)
     say(table.frame.to_string(index=False, na_rep="", float_format=lambda value: number(value, ",.2f")))

@@ -60,6 +60,7 @@ def checks(folder: Path, outputs: Path, progress: Progress) -> Iterator[Check]:
     yield tr("Synthetic project"), partial(_create, folder, progress)
     yield tr("Coordinate systems"), _transform
     yield tr("Stored words"), _phrases
+    yield tr("Export: {format}", format="handover"), partial(_hand_over, folder, outputs, progress)
     yield tr("Neural network"), partial(_network, folder, progress)
     for name in STEP_NAMES:
         yield tr("Step {name}", name=name), partial(_run, folder, name, SETTINGS.get(name, {}), progress)
@@ -154,6 +155,15 @@ def _speak(code: str, folder: Path, outputs: Path, progress: Progress) -> str:
     project = Project.open(folder, read_only=True)
     export(project, "model", outputs / f"model-{code}.svg", language=language, progress=progress)
     return f"{language_name(code)}: {sample}"
+
+
+def _hand_over(folder: Path, outputs: Path, progress: Progress) -> str:
+    """It is written by further processes, which a frozen program starts in a way of its own."""
+    target = outputs / "handover"
+    files = export(Project.open(folder, read_only=True), "handover", target, progress=progress)
+    return trn(
+        "Wrote {count} file to {folder}.", "Wrote {count} files to {folder}.", len(files), folder=target.name
+    )
 
 
 def _export(

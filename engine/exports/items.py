@@ -29,7 +29,7 @@ def write_content(
     elif isinstance(what, Layer):
         write_layer(LayerSource(project, item, what), path, options, progress)
     elif isinstance(what, Plot):
-        write_plot(project, what, [path], progress)
+        write_plot(project, what, path, progress=progress)
     elif isinstance(what, Path):
         path.write_bytes(what.read_bytes())
     elif isinstance(what, SettingsFile) and item.recipe:
@@ -43,7 +43,8 @@ def write_content(
 def write_tables(
     project: Project, item: Item, contents: list[Content], path: Path, progress: Progress
 ) -> None:
-    from engine.io.spreadsheet import write_csv, write_xlsx
+    from engine.io.spreadsheet import write_csv
+    from engine.io.workbook import write_xlsx
 
     tables = []
     for content in contents:
@@ -61,7 +62,7 @@ def write_tables(
         write_xlsx(path, tables, progress)
 
 
-def write_plot(project: Project, plot: Plot, paths: list[Path], progress: Progress) -> None:
+def write_plot(project: Project, plot: Plot, *paths: Path, progress: Progress) -> None:
     """On its own, a plot needs its title."""
     from engine.figures.theme import draw, save, themed
 

@@ -22,8 +22,9 @@ from engine.figures.map_layers import MapLayer
 from engine.figures.page import MM_AN_INCH
 from engine.figures.site import add_site_legend, draw_profile, draw_site_map
 from engine.figures.theme import draw, save, themed
-from engine.io.spreadsheet import write_csv, write_xlsx
+from engine.io.spreadsheet import write_csv
 from engine.io.vector import read_vectors
+from engine.io.workbook import write_xlsx
 from engine.north import compass_at
 from engine.progress import Progress
 from engine.project import Item, Project

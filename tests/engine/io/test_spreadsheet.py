@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from engine.io.printable import distinct
 from engine.io.shapefile import fit_for_shapefile
-from engine.io.spreadsheet import write_csv, write_xlsx
+from engine.io.spreadsheet import write_csv
+from engine.io.workbook import write_xlsx
 
 AWKWARD = st.text("=+-@#;,\"' \t\n1a(Ж", min_size=1, max_size=8)
 
