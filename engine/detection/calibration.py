@@ -67,11 +67,7 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
     """Both images' calibrations, from the ground that they share. For a single image, pass it twice."""
     shared = np.isfinite(before + after).all(axis=0)
     if not shared.any():
-        raise InputError(
-            tr("The images have no ground in common within the DEM."),
-            tr("Choose images of the same place, and check their coordinate systems."),
-            field="after",
-        )
+        raise no_common_ground()
     images = before[:, shared], after[:, shared]
     green = vegetated(images[0]) & vegetated(images[1])
     if green.mean() < 0.02:
@@ -87,6 +83,14 @@ def calibrate(before: np.ndarray, after: np.ndarray, spectrum: Spectrum) -> tupl
         if merits[worse] < 0.7 * merits[better] or not 0.6 < own[1, 1] / target[1, 1] < 1.67:
             found[worse] = _matched(images[worse], green, target, spectrum)
     return found[0], found[1]
+
+
+def no_common_ground() -> InputError:
+    return InputError(
+        tr("The images have no ground in common within the DEM."),
+        tr("Choose images of the same place, and check their coordinate systems."),
+        field="after",
+    )
 
 
 def vegetated(bands: np.ndarray, least: float = 0.45) -> np.ndarray:

@@ -19,6 +19,7 @@ from engine.errors import InputError
 from engine.grid import Block, Grid
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
+from engine.rasterise import marked
 from engine.text import tr
 from engine.text.phrases import detection as phrases
 
@@ -60,9 +61,7 @@ class VegetationChange:
     def shows(self, shapes: np.ndarray) -> np.ndarray:
         """Whether each shape lies within the images, even if under cloud."""
         places, owners = shapely.get_coordinates(shapely.point_on_surface(shapes), return_index=True)
-        rows, columns = self.grid.cells(*places.T)
-        inside = self.grid.holds(rows, columns)
-        inside[inside] = self.flags[rows[inside], columns[inside]] != pixels.EMPTY
+        inside = marked(self.flags != pixels.EMPTY, self.grid, *places.T)
         return np.isin(np.arange(len(shapes)), owners[inside])
 
     @property

@@ -1,6 +1,6 @@
 """The features of a whole scene, made tile by tile when they are asked for."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TypeVar
@@ -131,12 +131,10 @@ def evenly(things: Sequence[T], most: int) -> list[T]:
     return [things[place] for place in np.sort(order[:most])]
 
 
-def _spans(one: Block, other: Block) -> Iterator[slice]:
-    return (slice(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(one, other, strict=True))
-
-
 def overlap(one: Block, other: Block) -> Block | None:
-    rows, columns = _spans(one, other)
+    rows, columns = (
+        slice(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(one, other, strict=True)
+    )
     return (rows, columns) if rows.start < rows.stop and columns.start < columns.stop else None
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 TRAITS = ("score", "slope", "area_m2", "elongation", "brightness")
 _RULE_OF_THUMB = np.array([1.0, 1.0, 0.9, 0.4, 0.5, 0.0])
@@ -15,7 +16,7 @@ def confidence(candidates: pd.DataFrame, decisions: pd.DataFrame | None = None) 
     weights = _RULE_OF_THUMB
     if decisions is not None and len(decisions):
         weights = _learn(_cues(decisions), decisions["accepted"].to_numpy(float))
-    return _chance(_cues(candidates) @ weights).round(3)
+    return expit(_cues(candidates) @ weights).round(3)
 
 
 def _cues(table: pd.DataFrame) -> np.ndarray:
@@ -32,10 +33,6 @@ def _cues(table: pd.DataFrame) -> np.ndarray:
     return np.clip(np.nan_to_num(np.column_stack(steps)), -3, 3)
 
 
-def _chance(odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
-
-
 def _learn(cues: np.ndarray, accepted: np.ndarray) -> np.ndarray:
     """Logistic regression drawn towards the rule of thumb, so that one decision nudges and many prevail."""
     pull = np.eye(cues.shape[1]) / _DOUBT**2
@@ -44,6 +41,6 @@ def _learn(cues: np.ndarray, accepted: np.ndarray) -> np.ndarray:
     weights = _RULE_OF_THUMB
     for _ in range(200):
         weights = weights + stride @ (
-            cues.T @ (accepted - _chance(cues @ weights)) - pull @ (weights - _RULE_OF_THUMB)
+            cues.T @ (accepted - expit(cues @ weights)) - pull @ (weights - _RULE_OF_THUMB)
         )
     return weights

@@ -102,11 +102,9 @@ class Review:
         return self._to(int(near.argmax())) if near.any() else self
 
     def _to(self, candidate: int) -> Self:
-        return (
-            self
-            if candidate == self.current
-            else replace(self, current=candidate, seen=(*self.seen, self.current))
-        )
+        if candidate == self.current:
+            return self
+        return replace(self, current=candidate, seen=(*self.seen, self.current))
 
 
 def _as_decisions(candidates: gpd.GeoDataFrame, accepted: bool) -> gpd.GeoDataFrame:

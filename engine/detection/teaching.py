@@ -12,7 +12,7 @@ from engine.detection.evidence import SceneEvidence, evenly
 from engine.detection.features import feature_names
 from engine.detection.lesson import Lesson
 from engine.detection.marks import CellRole, SampledCells, TeachingMarks, marked_cells, stratified
-from engine.progress import Progress
+from engine.progress import SILENT, Progress
 
 FITTED_SHARE = 0.3
 """The share of landslide cells that the ready-made detector was fitted to."""
@@ -78,7 +78,7 @@ class Teacher:
         )
 
     def detector(self, lesson: Lesson) -> Detector:
-        vector = self._evidence.map(Lesson.fit, [lesson], Progress())[0]
+        vector = self._evidence.map(Lesson.fit, [lesson], SILENT)[0]
         return Detector.of(self._names, vector, self._evidence.grid.cell)
 
     def _unmarked(self, first: Detector, most: int, number: int) -> tuple[SampledCells, np.ndarray]:

@@ -4,6 +4,7 @@ import geopandas as gpd
 import pandas as pd
 
 from engine.detection.review import Review
+from engine.editing.own_items import first_found, replacing, withdraw
 from engine.io.vector import read_vectors, write_vectors
 from engine.project import Item, Project
 from engine.workflow.kinds.reviews import DECISIONS, CandidatesRecord, DecisionsRecord, decisions_on
@@ -12,19 +13,17 @@ DECISIONS_FILE, SET_ASIDE_FILE = "decisions.gpkg", "set-aside.gpkg"
 
 
 def read_decisions(project: Project, image: str) -> gpd.GeoDataFrame | None:
-    item = _stored(project, image)
+    item = first_found(project, decisions_on(image))
     return _scored(read_vectors(project.path(item, DECISIONS_FILE))) if item else None
 
 
 def save_decisions(project: Project, image: str, decisions: gpd.GeoDataFrame) -> None:
     """`decisions` are candidates of `image`, each with `accepted`."""
-    earlier = _stored(project, image)
-    with project.change() as change:
-        if decisions.empty:
-            change.removed |= {earlier.name} if earlier else set()
-            return
-        name = earlier.name if earlier else project.free_name("review of candidates")
-        draft = change.draft(name, DECISIONS.name, about=image)
+    earlier = first_found(project, decisions_on(image))
+    if decisions.empty:
+        withdraw(project, earlier)
+        return
+    with replacing(project, earlier, "review of candidates", DECISIONS.name, image) as draft:
         write_vectors(draft.path(DECISIONS_FILE), decisions.reset_index(drop=True))
         accepted = int(decisions["accepted"].sum())
         draft.record = DecisionsRecord(accepted=accepted, rejected=len(decisions) - accepted)
@@ -44,7 +43,3 @@ def open_review(project: Project, detected: Item) -> Review:
 def _scored(table: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Up to release 1.1, the loss of vegetation was the only score."""
     return table if "score" in table else table.assign(score=table["loss"])
-
-
-def _stored(project: Project, image: str) -> Item | None:
-    return next(iter(decisions_on(image).find(project.items)), None)

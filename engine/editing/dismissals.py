@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from engine.editing.own_items import first_found, replacing, withdraw
 from engine.project import Project
 from engine.workflow.kinds.reviews import DISMISSED, DismissalsRecord, dismissals_of
 
@@ -14,13 +15,11 @@ def dismissed(project: Project, inventory: str) -> set[str]:
 
 def set_dismissed(project: Project, inventory: str, marks: Collection[str]) -> None:
     """Keep these doubts out of every later check, for as long as their landslides keep their shapes."""
-    earlier = next(iter(dismissals_of(inventory).find(project.items)), None)
-    with project.change() as change:
-        if not marks:
-            change.removed |= {earlier.name} if earlier else set()
-            return
-        name = earlier.name if earlier else project.free_name("kept doubts")
-        draft = change.draft(name, DISMISSED.name, about=inventory)
+    earlier = first_found(project, dismissals_of(inventory))
+    if not marks:
+        withdraw(project, earlier)
+        return
+    with replacing(project, earlier, "kept doubts", DISMISSED.name, inventory) as draft:
         draft.record = record = DismissalsRecord(marks=tuple(sorted(marks)))
         # An item's identity comes from its files.
         draft.path("marks.txt").write_text("\n".join(record.marks), encoding="utf-8")

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import geopandas as gpd
@@ -90,10 +91,12 @@ class Editor:
         shapes = [feature.shape for feature in self.features.values()]
         self.areas = dict(zip(self.features, shapely.area(shapes).tolist(), strict=True))
         self.journal, self.author = Journal(self.path.parent), default_author()
-        self._last_id = max([self._highest_used(), *self._rows, *self.journal.latest])
+        self.last_id = max([self._highest_used(), *self._rows, *self.journal.latest])
         self._last_row = max(self._rows.values(), default=0)
         self._tree, self._tree_ids = shapely.STRtree(shapes), list(self.features)
-        self._touched: set[int] = set()
+        self._indexed = dict(zip(self.features, shapes, strict=True))
+        self._reshaped: set[int] = set()
+        """The ids whose shapes are not those in the tree, which cannot be changed."""
 
     def for_copy(self, item: Item) -> "Editor":
         """The editor of an `editable_copy` just made, without reading it again unless its fields differ."""
@@ -102,13 +105,9 @@ class Editor:
         with open_features(twin.path) as table:
             is_same = self.fields.keys() <= table.fields.keys()
             twin._stamp = twin._file_stamp()
-        twin.features, twin._rows, twin._touched = self.features.copy(), self._rows.copy(), set()
+        twin.features, twin._rows, twin._reshaped = self.features.copy(), self._rows.copy(), set()
         twin.journal = Journal(twin.path.parent)
         return twin if is_same else Editor(self.project, item.name)
-
-    @property
-    def last_id(self) -> int:
-        return self._last_id
 
     @property
     def is_current(self) -> bool:
@@ -122,13 +121,13 @@ class Editor:
 
     def take_in(self, saved: SavedEdit) -> Reversal:
         """It must follow each `save`, in the thread that reads the editor."""
-        self.item, self.features, self.areas, self.fields = (
-            saved.item,
-            saved.features,
-            saved.areas,
-            saved.fields,
-        )
-        self._touched.update(saved.reversal.changed)
+        self.item, self.fields = saved.item, saved.fields
+        self.features, self.areas = saved.features, saved.areas
+        for id_ in saved.reversal.changed:
+            if (feature := self.features.get(id_)) and feature.shape is not self._indexed.get(id_):
+                self._reshaped.add(id_)
+            else:
+                self._reshaped.discard(id_)
         return saved.reversal
 
     def save(self, edit: Edit) -> SavedEdit:
@@ -186,10 +185,10 @@ class Editor:
 
     def touching(self, shape: shapely.Geometry) -> list[int]:
         """The ids of the features that meet a shape, the smallest feature first."""
-        near = {self._tree_ids[index] for index in self._tree.query(shape)} | self._touched
-        ids = sorted(near & self.features.keys(), key=lambda id_: (self.areas[id_], id_))
+        near = {self._tree_ids[index] for index in self._tree.query(shape)} | self._reshaped
+        ids = [id_ for id_ in near if id_ in self.features]
         meets = shapely.intersects(shape, [self.features[id_].shape for id_ in ids])
-        return [id_ for id_, met in zip(ids, meets, strict=True) if met]
+        return sorted(compress(ids, meets), key=lambda id_: (self.areas[id_], id_))
 
     def field_named(self, wanted: str) -> str:
         """The file ignores case, so the form's `date` is the user's `DATE`."""
@@ -234,12 +233,12 @@ class Editor:
         changed = dict(edit.changed)
         # A merge, or its undo in a later session, chooses its own ids.
         for id_ in sorted(changed.keys() - self._rows.keys()):
-            self._last_id, self._last_row = max(self._last_id, id_), self._last_row + 1
+            self.last_id, self._last_row = max(self.last_id, id_), self._last_row + 1
             self._rows[id_] = self._last_row
         for feature in edit.added:
-            self._last_id += 1
-            self._last_row = self._last_row + 1 if self._numbered else self._last_id
-            self._rows[self._last_id], changed[self._last_id] = self._last_row, feature
+            self.last_id += 1
+            self._last_row = self._last_row + 1 if self._numbered else self.last_id
+            self._rows[self.last_id], changed[self.last_id] = self._last_row, feature
         if AREA.holds(self.item) and not any({**self.features, **changed}.values()):
             raise InputError(
                 tr("A surveyed area cannot be left empty."),
@@ -316,7 +315,7 @@ class Editor:
                 facts = {"area_km2": float(shapely.union_all(shapes).area) / 1e6}
             else:
                 facts = {"count": len(shapes), "length_m": float(sum(shape.length for shape in shapes))}
-        return self._own_record().model_copy(update=facts | {"last_id": self._last_id})
+        return self._own_record().model_copy(update=facts | {"last_id": self.last_id})
 
     def _photo_names(self, id_: int) -> list[str]:
         return photo_names(self.features[id_].values.get(self.field_named(PHOTOS)))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from engine.editing.editor import Editor, Reversal, Transfer
 from engine.errors import InputError, ProjectError
@@ -175,7 +175,7 @@ def undo_merge(editor: Editor) -> Reversal:
         undo = _Undo.model_validate_json(path.read_bytes())
         before = {id_: packed and _unpacked(*packed) for id_, packed in undo.before.items()}
         withdrawn = [editor.journal.entries[mark] for mark in undo.marks]
-    except (OSError, KeyError, ValueError, ValidationError, shapely.errors.GEOSException) as error:
+    except (OSError, KeyError, ValueError, shapely.errors.GEOSException) as error:
         raise ProjectError(tr("{path} is damaged.", path=path), tr("Restore it from a backup.")) from error
     if edited := [id_ for id_, state in undo.after.items() if _state(editor.features.get(id_)) != state]:
         raise InputError(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from engine.editing.own_items import replacing, withdraw
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.inventory.fields import MOST_TYPES, tidy_labels
@@ -64,12 +65,10 @@ def state_kinds(project: Project, inventory: str, stated: StatedKinds | None) ->
     earlier = statement_about(project, inventory)
     if stated == (STATED_KINDS.read(earlier) if earlier else None):
         return
-    with project.change() as change:
-        if stated is None:
-            change.removed |= {earlier.name} if earlier else set()
-            return
-        name = earlier.name if earlier else project.free_name("kinds of movement")
-        draft = change.draft(name, STATED_KINDS.name, about=inventory)
+    if stated is None:
+        withdraw(project, earlier)
+        return
+    with replacing(project, earlier, "kinds of movement", STATED_KINDS.name, inventory) as draft:
         draft.record = stated
         # An item's identity comes from its files.
         draft.path("kinds.json").write_text(stated.model_dump_json(), encoding="utf-8")

@@ -7,6 +7,7 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
+from engine.editing.own_items import replacing, withdraw
 from engine.errors import InputError
 from engine.grid import Bounds
 from engine.inventory.dates import iso_text, read_date
@@ -30,10 +31,9 @@ FIELDS = {
 
 def class_names(project: Project) -> list[str]:
     """Of the latest zoning, or the usual ones, from the lowest up."""
-    latest = ZONING.items(project)[-1:]
-    return [str(one.label) for item in latest for one in ZONING.read(item).ranked] or list(
-        map(str, (LOW, MODERATE, HIGH))
-    )
+    zonings = ZONING.items(project)
+    labels = [one.label for one in ZONING.read(zonings[-1]).ranked] if zonings else [LOW, MODERATE, HIGH]
+    return list(map(str, labels))
 
 
 def read_overrides(project: Project, classes: int | None = None) -> gpd.GeoDataFrame:
@@ -129,12 +129,11 @@ def remove_override(project: Project, number: int) -> None:
 
 
 def _write(project: Project, overrides: gpd.GeoDataFrame) -> None:
-    name = next((item.name for item in OVERRIDES.items(project)), None) or project.free_name(OVERRIDES.name)
+    earlier = next(iter(OVERRIDES.items(project)), None)
     if overrides.empty:
-        project.remove(name)
+        withdraw(project, earlier)
         return
-    with project.change() as change:
-        draft = change.draft(name, OVERRIDES.name)
+    with replacing(project, earlier, OVERRIDES.name, OVERRIDES.name) as draft:
         write_vectors(draft.path(OVERRIDES_FILE), overrides, geometry_type="Unknown")
         draft.layers = [Layer(file=OVERRIDES_FILE, style=Style(kind="shapes", colour="#111111", fill=0))]
         draft.record = OverridesRecord(count=len(overrides))

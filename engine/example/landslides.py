@@ -28,14 +28,14 @@ def make_landslides(
         _shape(random, land, path, area, flows)
         for path, area, flows in zip(paths, heads["area"], heads["flows"], strict=True)
     ]
-    bodies, scars = _roughen(random, np.array(shapes)).T
+    bodies, sources = _roughen(random, np.array(shapes)).T
     inside = shapely.within(bodies, shapely.box(*land.grid.bounds).buffer(-2 * land.grid.cell))
-    heads, bodies, scars = heads[inside], bodies[inside], scars[inside]
+    heads, bodies, sources = heads[inside], bodies[inside], sources[inside]
 
     # Failures that run into each other are one landslide with several heads, as a mapper would see them.
     outlines = shapely.get_parts(shapely.union_all(bodies))
     outlines = shapely.get_parts(shapely.union_all(shapely.polygons(shapely.get_exterior_ring(outlines))))
-    member, owner = shapely.STRtree(outlines).query(shapely.point_on_surface(scars), "within")
+    member, owner = shapely.STRtree(outlines).query(shapely.point_on_surface(sources), "within")
     flows = np.bincount(owner, heads["flows"].to_numpy()[member], len(outlines)) > 0
     numbers = [f"L{number + 1:03}" for number in range(len(outlines))]
     table = {
@@ -46,10 +46,10 @@ def make_landslides(
         "notes": "Synthetic",
     }
     inventory = gpd.GeoDataFrame(table, geometry=outlines, crs=land.grid.crs)
-    sources = gpd.GeoDataFrame({"name": np.array(numbers)[owner]}, geometry=scars[member], crs=land.grid.crs)
-    sources.geometry = shapely.intersection(scars[member], outlines[owner])
-    sources = sources.dissolve("name").explode().reset_index()
-    return inventory, sources[sources.area > 1].reset_index(drop=True)
+    clipped = shapely.intersection(sources[member], outlines[owner])
+    named = gpd.GeoDataFrame({"name": np.array(numbers)[owner]}, geometry=clipped, crs=land.grid.crs)
+    named = named.dissolve("name").explode().reset_index()
+    return inventory, named[named.area > 1].reset_index(drop=True)
 
 
 def _heads(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import shapely
 from PySide6.QtCore import QObject, Signal
 
-from engine.editing.corrections import Workbench
+from engine.editing.workbench import Workbench
 from engine.errors import ScarplineError
 from engine.project import Item
 from engine.separation.closeup import Closeup

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from engine.detection.calibration import INFRARED, VISIBLE, Spectrum
+from engine.detection.calibration import INFRARED, VISIBLE, Spectrum, no_common_ground
 from engine.detection.candidates import Masks, Slopes
 from engine.detection.change import (
     BYTES_PER_CELL,
@@ -170,11 +170,7 @@ def _shared_grid(paths: list[Path], finest: float) -> Grid:
     factor = max(1, math.floor(finest / grid.cell + 1e-6))
     grid = replace(grid, cell=grid.cell * factor, width=grid.width // factor, height=grid.height // factor)
     if min(grid.shape) < 3:
-        raise InputError(
-            tr("The images have no ground in common within the DEM."),
-            tr("Choose images of the same place, and check their coordinate systems."),
-            field="after",
-        )
+        raise no_common_ground()
     most = 0.6 * psutil.virtual_memory().total / BYTES_PER_CELL
     if grid.size > most:
         raise LimitError(
@@ -196,12 +192,8 @@ def _read(path: Path, bands: list[int], part: Grid) -> np.ndarray:
     values = np.empty((len(bands), *part.shape), "float32")
     with Raster(path) as raster:
         own = raster.grid
-        left, bottom, right, top = (np.array(part.bounds) - [own.left, own.top] * 2) / [
-            own.cell,
-            -own.cell,
-            own.cell,
-            -own.cell,
-        ]
+        left, right = ((x - own.left) / own.cell for x in part.bounds[::2])
+        bottom, top = ((own.top - y) / own.cell for y in part.bounds[1::2])
         row, column = round(top), round(left)
         same_cells = np.allclose(
             [top, left, bottom, right],

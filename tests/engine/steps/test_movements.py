@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.editing.corrections import Workbench
 from engine.editing.items import editable_copy
+from engine.editing.workbench import Workbench
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory.movements import obvious_kind

@@ -9,7 +9,8 @@ import pytest
 import shapely
 
 from engine.editing import editable_copy
-from engine.editing.corrections import Workbench, read_corrections, write_corrections
+from engine.editing.corrections import read_corrections, write_corrections
+from engine.editing.workbench import Workbench
 from engine.example.project import create_example
 from engine.figures import theme
 from engine.figures.content import Plot
