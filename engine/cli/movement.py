@@ -39,7 +39,13 @@ def configure(parser: ArgumentParser, arguments: Sequence[str]) -> None:
 
 def run(parsed: Namespace, progress: Progress) -> None:
     # Slow to load, and --help does without.
-    from engine.editing.movements import by_field, current_or_proposed, state_kinds, type_values
+    from engine.editing.movements import (
+        by_field,
+        current_or_proposed,
+        possible_fields,
+        state_kinds,
+        type_values,
+    )
     from engine.io.vector import read_fields
     from engine.training.inputs import named_or_first_inventory
 
@@ -56,7 +62,7 @@ def run(parsed: Namespace, progress: Progress) -> None:
             shown = StatedKinds(whole=parsed.all)
             state_kinds(project, name, shown if parsed.all else None)
         elif field := parsed.field or (given and shown.field):
-            shown = by_field(table, field, given, shown)
+            shown = by_field(possible_fields(table), field, given, shown)
             state_kinds(project, name, shown)
         elif given:
             parsed.parser.error(tr("say with --field which field contains these values"))

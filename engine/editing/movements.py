@@ -1,6 +1,6 @@
 """Propose an inventory's kinds of movement, and keep what a person states in an item that no rerun replaces."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -22,9 +22,10 @@ def type_values(table: pd.DataFrame, field: str) -> dict[str, int]:
     return {str(value): int(count) for value, count in tidy_labels(table[field]).value_counts().items()}
 
 
-def possible_fields(table: pd.DataFrame) -> list[str]:
+def possible_fields(table: pd.DataFrame) -> dict[str, dict[str, int]]:
+    """The fields that may contain types, each with its `type_values`."""
     fields = (name for name in table if name != ID and table[name].nunique() <= 10 * MOST_TYPES)
-    return [name for name in fields if 0 < len(type_values(table, name)) <= MOST_TYPES]
+    return {name: values for name in fields if 0 < len(values := type_values(table, name)) <= MOST_TYPES}
 
 
 def current_or_proposed(project: Project, inventory: str, table: pd.DataFrame) -> StatedKinds:
@@ -35,10 +36,12 @@ def current_or_proposed(project: Project, inventory: str, table: pd.DataFrame) -
 
 
 def by_field(
-    table: pd.DataFrame, field: str, given: Mapping[str, Movement | None], earlier: StatedKinds
+    fields: Mapping[str, Collection[str]],
+    field: str,
+    given: Mapping[str, Movement | None],
+    earlier: StatedKinds,
 ) -> StatedKinds:
-    """A value that is not `given` keeps its `earlier` kind, or else goes by its words."""
-    fields = possible_fields(table)
+    """`field` is one of the `possible_fields`. A value not `given` keeps its `earlier` kind, or goes by its words."""
     if field not in fields:
         raise InputError(
             tr("The inventory has no field {field} that contains types.", field=field),
@@ -47,7 +50,7 @@ def by_field(
             else tr("Choose one kind of movement for the whole inventory."),
             field="field",
         )
-    values = list(type_values(table, field))
+    values = list(fields[field])
     start = earlier if earlier.field == field else StatedKinds()
     kinds = {value_key(value): start.kind_of(value) for value in values}
     for value, kind in given.items():

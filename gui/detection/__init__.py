@@ -1,9 +1,6 @@
 """Detecting landslides in images, and reviewing what was found."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.text import tr
 from engine.workflow.kinds import IMAGE
@@ -12,9 +9,7 @@ from gui.detection.detect_panel import DetectPanel
 from gui.detection.review_panel import ReviewPanel
 from gui.panels import ImportPanel
 from gui.widgets import button
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:

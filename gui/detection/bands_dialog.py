@@ -1,26 +1,24 @@
 """An image's bands as pictures, each with its colour for the user to correct."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
 from engine.errors import ScarplineError
 from engine.imports.image_bands import UNUSED, correct_bands, shown_bands, with_band_order
+from engine.io.raster import Raster
 from engine.text import tr
 from engine.workflow.kinds import IMAGE
 from engine.workflow.kinds.terrain import BAND_COLOURS
+from gui.canvas.painting import as_image
 from gui.jobs import Latest
+from gui.problems import ProblemBox
 from gui.widgets import ComboBox, button, clear_layout, column, label, resize_on_screen, row, scrolling
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 PICTURE, THUMBNAIL, COLUMNS = 240, 130, 4
 
@@ -42,8 +40,7 @@ class BandsDialog(QDialog):
         self.picture, self.infrared = QLabel(), QLabel()
         self.picture.setAccessibleName(tr("The image in the chosen colours"))
         self.infrared.setAccessibleName(tr("The image with near-infrared as green"))
-        self.problem = label(role="warning")
-        self.problem.hide()
+        self.problem = ProblemBox()
         sheet = QWidget()
         self._grid = QGridLayout(sheet)
         self._grid.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
@@ -58,7 +55,7 @@ class BandsDialog(QDialog):
         layout.addWidget(self.problem)
         save = button(tr("Save"), self._save, primary=True)
         save.setDefault(True)
-        layout.addWidget(row(None, button(tr("Cancel"), self.reject), save))
+        layout.addWidget(row(None, save, button(tr("Cancel"), self.reject)))
         self.image_box.currentIndexChanged.connect(self._read)
         self.finished.connect(self._reading.cancel)
         self._read()
@@ -67,7 +64,7 @@ class BandsDialog(QDialog):
         self.choices = []
         clear_layout(self._grid)
         path = self._ws.project.path(self._ws.project[self.image_box.currentText()])
-        self._reading.run(lambda _: _greys(path), self._show_bands, self._fail)
+        self._reading.run(lambda _: _greys(path), self._show_bands, self.problem.show_error)
 
     def _show_bands(self, greys: list[np.ndarray]) -> None:
         name, self._greys = self.image_box.currentText(), greys
@@ -116,26 +113,19 @@ class BandsDialog(QDialog):
 
     def _save(self) -> None:
         if self._ws.jobs.busy:
-            self.problem.setText(tr("Wait until the running step has finished."))
-            self.problem.show()
+            self.problem.show_error(ScarplineError(tr("Wait until the running step has finished.")))
             return
         try:
             for name, order in self._orders.items():
                 correct_bands(self._ws.project, name, order)
         except ScarplineError as error:
-            self._fail(error)
+            self.problem.show_error(error)
         else:
             self.accept()
         self._ws.session.refresh()
 
-    def _fail(self, error: ScarplineError) -> None:
-        self.problem.setText(str(error))
-        self.problem.show()
-
 
 def _greys(path: Path) -> list[np.ndarray]:
-    from engine.io.raster import Raster  # loads rasterio
-
     with Raster(path) as raster:
         bands = [raster.preview(band, 2 * PICTURE) for band in raster.dataset.indexes]
     greys = []
@@ -148,9 +138,7 @@ def _greys(path: Path) -> list[np.ndarray]:
 
 
 def _pixmap(channels: list[np.ndarray], side: int) -> QPixmap:
-    colours = np.ascontiguousarray(np.dstack(channels))
-    height, width, _ = colours.shape
-    image = QImage(colours.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return QPixmap.fromImage(image.copy()).scaled(
+    image = as_image(np.dstack([*channels, np.full_like(channels[0], 255)]))
+    return QPixmap.fromImage(image).scaled(
         side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
     )

@@ -1,43 +1,25 @@
 """Teaching the detector with brushes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import shapely
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
 
+from engine.editing.strokes import Stroke, read_strokes, save_strokes
 from engine.errors import ScarplineError
 from engine.figures.palette import GREEN, ORANGE
 from engine.grid import Bounds
 from engine.text import tr
 from gui.canvas import ShapeOverlay
 from gui.detection.brush_tool import BrushTool
+from gui.detection.history import Replacement
 from gui.widgets import button, column, icon_button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from engine.editing.strokes import Stroke
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 COLOURS = {True: ORANGE, False: GREEN}
-
-
-class _Painting(QUndoCommand):
-    def __init__(
-        self, text: str, store: Callable[[list[Stroke]], object], before: list[Stroke], after: list[Stroke]
-    ) -> None:
-        super().__init__(text)
-        self._store, self._before, self._after = store, before, after
-
-    def undo(self) -> None:
-        self._store(self._before)
-
-    def redo(self) -> None:
-        self._store(self._after)
 
 
 class Brushes(QWidget):
@@ -77,8 +59,6 @@ class Brushes(QWidget):
 
     def show_strokes(self, image: str | None) -> None:
         """Those on `image`. None takes the strokes and the brush off the map."""
-        from engine.editing.strokes import read_strokes  # loads geopandas
-
         strokes = read_strokes(self._ws.project, image) if image else []
         if image != self._image or len(strokes) != len(self._strokes):
             self._history.clear()
@@ -110,16 +90,14 @@ class Brushes(QWidget):
         # A stroke replaces what it covers, or the two would teach opposite things.
         older = [(old if kind == is_landslide else old - shape, kind) for old, kind in self._strokes]
         strokes = [*(stroke for stroke in older if stroke[0].area), (shape, is_landslide)]
-        self._history.push(_Painting(tr("Paint a stroke"), self._store, self._strokes, strokes))
+        self._history.push(Replacement(tr("Paint a stroke"), self._store, self._strokes, strokes))
         self._doubt.clear()
 
     def _clear(self) -> None:
         self._history.setActive()
-        self._history.push(_Painting(tr("Remove all strokes"), self._store, self._strokes, []))
+        self._history.push(Replacement(tr("Remove all strokes"), self._store, self._strokes, []))
 
     def _store(self, strokes: list[Stroke]) -> None:
-        from engine.editing.strokes import save_strokes
-
         if self._image:
             try:
                 save_strokes(self._ws.project, self._image, strokes)

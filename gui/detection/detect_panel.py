@@ -1,9 +1,5 @@
 """The settings of detection, with a threshold that can be tried on the map."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider
@@ -19,9 +15,7 @@ from gui.detection.detector_files import DetectorFiles
 from gui.detection.preview import DetectionPreview, PreviewResult
 from gui.panels import StepPanel
 from gui.widgets import button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class _Slider(QSlider):

@@ -1,20 +1,16 @@
 """Saving a taught detector, loading one, and finding the network's weights."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QWidget
 
+from engine.exports import ExportOptions, export
 from engine.imports.add import add_file
 from engine.project import Item
 from engine.steps.detect.record import DetectionRecord
+from engine.steps.detect.weights import adopt_weights, weights_file
 from engine.text import msg, tr
 from gui import dialogs
+from gui.panels import StepPanel
 from gui.widgets import button, column, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.panels import StepPanel
 
 DETECTORS = dialogs.file_filter(msg("Saved detector"), (".json",))
 
@@ -43,17 +39,12 @@ class DetectorFiles(QWidget):
         layout.addWidget(self._lacking)
 
     def refresh(self) -> None:
-        from engine.steps.detect.weights import weights_file
-
         result = self._panel.result()
         is_taught = result is not None and result.read(DetectionRecord).taught
         self._save_button.setEnabled(bool(result and is_taught and result.name not in self._ws.session.stale))
         self._lacking.setVisible(weights_file() is None)
 
     def _save(self) -> None:
-        from engine.exports import export
-        from engine.exports.options import ExportOptions
-
         result, project = self._panel.result(), self._ws.project
         if result and (
             path := dialogs.choose_save_file(self, tr("Save detector"), "detector.json", DETECTORS)
@@ -84,8 +75,6 @@ class DetectorFiles(QWidget):
         self._ws.session.say(tr("Detection will now use the detector '{name}'.", name=item.name))
 
     def _find_weights(self) -> None:
-        from engine.steps.detect.weights import adopt_weights
-
         title = tr("Folder with the network's weights")
         if folder := dialogs.choose_folder(self, title):
             panel = self._panel

@@ -1,31 +1,33 @@
 """What the settings would detect in the part of the map in view, drawn while they change."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
+from engine.detection.candidates import cells_over
+from engine.detection.evidence import TILE, overlap
+from engine.detection.review import REJECTED, apply_decisions
+from engine.detection.teaching import SCENE_TILES
 from engine.errors import ScarplineError
 from engine.figures.palette import CANDIDATE_COLOUR, SKY
 from engine.grid import Bounds
 from engine.progress import Progress
 from engine.project import Category, Style
+from engine.steps.detect.live import LiveSearch
+from engine.steps.detect.scenes import masks_of
+from engine.steps.detect.search import marks_key, search_key
 from engine.steps.detect.settings import DetectSettings
 from engine.text import msg, phrase, sentences, tr
 from gui.canvas import RasterOverlay, ShapeOverlay
 from gui.jobs import Latest
 from gui.throttled import Throttled
-
-if TYPE_CHECKING:
-    from engine.steps.detect.live import LiveSearch
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 # Past these, outlines would take too long to follow the slider, and cells are coloured in their place.
 MOST_CELLS, MOST_OUTLINES = 5_000_000, 3_000
@@ -70,9 +72,6 @@ class DetectionPreview(QObject):
         ws.canvas.view_changed.connect(self._draw)
 
     def show(self, settings: DetectSettings) -> None:
-        from engine.steps.detect.live import LiveSearch  # loads numba
-        from engine.steps.detect.search import marks_key, search_key
-
         project = self._ws.project
         source, self._marks = search_key(project, settings), marks_key(project, settings)
         if source != self._source:
@@ -117,12 +116,6 @@ class DetectionPreview(QObject):
 def _picture(
     live: LiveSearch, settings: DetectSettings, bounds: Bounds, pixel: float, progress: Progress
 ) -> PreviewResult:
-    from engine.detection.candidates import cells_over
-    from engine.detection.evidence import TILE, overlap
-    from engine.detection.review import REJECTED, apply_decisions
-    from engine.detection.teaching import SCENE_TILES
-    from engine.steps.detect.scenes import masks_of
-
     search, known = live.current(settings, progress)
     threshold, grid = search.threshold(settings), search.change.grid
     # The margin lets a mask judge most of an outline that runs out of view.

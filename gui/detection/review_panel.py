@@ -1,15 +1,13 @@
 """Step through the candidates, accepting or rejecting each."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from engine.detection.review import Review
+from engine.editing.decisions import open_review, save_decisions
 from engine.errors import ScarplineError
 from engine.figures.palette import CANDIDATE_COLOUR, ORANGE, SKY
 from engine.project import Category, Item, Style
@@ -17,14 +15,12 @@ from engine.steps.detect.record import DetectionRecord
 from engine.text import msg, phrase, sentences, tr
 from engine.workflow.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
+from gui.detection.history import Replacement
 from gui.detection.review_tool import ReviewTool
 from gui.jobs import Latest
-from gui.panels import Panel
+from gui.panels import Panel, latest_result
 from gui.widgets import button, column, framed, label, row
-
-if TYPE_CHECKING:
-    from engine.detection.review import Review
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 COLOURS = {"open": CANDIDATE_COLOUR, "accepted": SKY, "rejected": ORANGE}
 LABELS = {
@@ -39,18 +35,6 @@ KEY = Style(
 )
 MOST_OUTLINES = 2_000
 LEAST_CELLS_IN_VIEW = 50
-
-
-class _Decision(QUndoCommand):
-    def __init__(self, text: str, restore: Callable[[Review], object], before: Review, after: Review) -> None:
-        super().__init__(text)
-        self._restore, self._before, self._after = restore, before, after
-
-    def undo(self) -> None:
-        self._restore(self._before)
-
-    def redo(self) -> None:
-        self._restore(self._after)
 
 
 class ReviewPanel(Panel):
@@ -100,9 +84,9 @@ class ReviewPanel(Panel):
         ws.canvas.view_changed.connect(self._draw)
 
     def refresh(self) -> None:
-        if self._item and self._item != self._result():
+        result = latest_result(self.ws.project, "detect")
+        if self._item and self._item != result:
             self.leave()
-        result = self._result()
         if self.review:
             counts = self.review.candidates["review"].value_counts()
             accepted, rejected, total = counts.get("accepted", 0), counts.get("rejected", 0), counts.sum()
@@ -133,18 +117,11 @@ class ReviewPanel(Panel):
 
     def leave(self) -> None:
         self._loading.cancel()
-        if self.ws.canvas.tool is self.tool:
-            self.ws.canvas.set_tool(None)
-
-    def _result(self) -> Item | None:
-        made = [item for item in self.ws.project.items if item.recipe and item.recipe.step == "detect"]
-        return made[-1] if made else None
+        self.put_down(self.tool)
 
     def _start(self) -> None:
-        from engine.editing.decisions import open_review  # loads geopandas
-
         self.problem.clear()
-        if item := self._result():
+        if item := latest_result(self.ws.project, "detect"):
             project = self.ws.project
             self._loading.run(
                 lambda _: open_review(project, item), partial(self._begin, item), self.problem.show_error
@@ -185,11 +162,9 @@ class ReviewPanel(Panel):
     def _decide(self, accepted: bool) -> None:
         if self.review:
             text = tr("Accept candidate") if accepted else tr("Reject candidate")
-            self._history.push(_Decision(text, self._store, self.review, self.review.decide(accepted)))
+            self._history.push(Replacement(text, self._store, self.review, self.review.decide(accepted)))
 
     def _store(self, review: Review) -> None:
-        from engine.editing.decisions import save_decisions
-
         image = self._image("after")
         assert image
         try:

@@ -1,7 +1,5 @@
 """The keys and clicks of a review."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
@@ -17,7 +15,6 @@ class ReviewTool(Tool):
     )
 
     def __init__(self, keys: Mapping[int, Callable[[], object]], pick: Callable[[MapEvent], object]) -> None:
-        super().__init__()
         self._keys, self._pick = keys, pick
 
     def key(self, event: QKeyEvent) -> bool:

@@ -1,12 +1,9 @@
 """What every export in the window goes through: choose a place, ask where needed, write, and tell."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -24,9 +21,7 @@ from gui.exports.language import documents_language
 from gui.forms import SettingsForm
 from gui.panels import Panel
 from gui.widgets import button, column, framed, label, reveal, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 OPENED_BY_THE_SYSTEM = (*DOCUMENTS, *PICTURES, *TABLES, ".kmz")
 

@@ -1,9 +1,5 @@
 """The title, office, author and logo, saved as they are typed."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QLineEdit
@@ -18,9 +14,7 @@ from gui.exports.office import edit_office_text
 from gui.forms import SettingsForm
 from gui.panels import Panel
 from gui.widgets import button, labelled, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 TYPED = ("title", "office", "author", "number", "revision")
 LOGO_WIDTH, LOGO_HEIGHT = 90, 32

@@ -1,9 +1,6 @@
 """The report, the atlas, the map and the hand-over folder, each one click away."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.exports import ExportOptions
 from engine.exports.contents import GLOBE, best_layer
@@ -16,9 +13,7 @@ from gui import dialogs
 from gui.exports.base import ExportPanel, Order
 from gui.forms import SettingsForm
 from gui.widgets import button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class DocumentsPanel(ExportPanel):

@@ -1,9 +1,5 @@
 """One layer, table or plot of one item, in a format of the user's choice."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.exports import ExportOptions
 from engine.exports.contents import FORMATS, PICTURES, SHAPES, TABLES, Content, contents, layers_of
 from engine.exports.results import main_subject
@@ -12,9 +8,7 @@ from engine.text import tr
 from gui.exports.base import ExportPanel
 from gui.jobs import Latest
 from gui.widgets import ComboBox, button, labelled, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class FilesPanel(ExportPanel):

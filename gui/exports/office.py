@@ -1,9 +1,5 @@
 """The office's own sections of the report, and the source and date of each layer."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
@@ -12,10 +8,9 @@ from engine.exports.office import LONGEST_DATE, LONGEST_SOURCE, SECTIONS, layers
 from engine.project.items import Credit
 from engine.text import msg, shortened, tr
 from gui import dialogs
+from gui.problems import ProblemBox
 from gui.widgets import TabWidget, button, column, label, resize_on_screen, row, scrolling
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 PROMPTS = {
     "setting": msg("The geology, the climate, and the landslides of the past."),
@@ -27,7 +22,7 @@ PROMPTS = {
 class OfficeDialog(QDialog):
     def __init__(self, ws: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
-        self.ws, self.tabs, self.problem = ws, TabWidget(), label(role="warning")
+        self.ws, self.tabs, self.problem = ws, TabWidget(), ProblemBox()
         self.setWindowTitle(tr("Your text in the report"))
         self.texts: dict[str, QPlainTextEdit] = {}
         self.credits: dict[str, tuple[QLineEdit, QLineEdit]] = {}
@@ -39,7 +34,6 @@ class OfficeDialog(QDialog):
             self.tabs.addTab(editor, str(title))
         self.tabs.addTab(scrolling(self._sources()), tr("Data sources"))
         self._saved = self._typed()
-        self.problem.hide()
         about = tr("Each line is a paragraph, and an empty section is left out. No result goes out of date.")
         buttons = row(None, button(tr("Save"), self.accept, primary=True), button(tr("Cancel"), self.reject))
         layout = column(self, margin=12)
@@ -84,8 +78,7 @@ class OfficeDialog(QDialog):
         try:
             save_office_text(self.ws.project, *self._typed())
         except ScarplineError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            self.problem.show_error(error)
         else:
             self.ws.session.refresh()
             super().accept()

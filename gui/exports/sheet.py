@@ -1,8 +1,6 @@
 """The map sheet, with a preview that follows its settings, and the atlas."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
@@ -12,20 +10,18 @@ from engine.errors import ScarplineError
 from engine.exports import ExportOptions, OutOfDateError
 from engine.exports.contents import PICTURES
 from engine.exports.details import name_of
+from engine.exports.places import district_shapes
 from engine.exports.results import main_subject
-from engine.progress import Progress
-from engine.project import Item, Project
-from engine.text import Language, msg, sentences, tr
+from engine.exports.sheet import Preview, preview_sheet
+from engine.project import Item
+from engine.text import msg, sentences, tr
 from gui import theme
 from gui.exports.base import ExportPanel
 from gui.exports.language import documents_language
 from gui.forms import SettingsForm
 from gui.jobs import Latest
 from gui.widgets import ComboBox, button, column, label, labelled, row
-
-if TYPE_CHECKING:
-    from engine.exports.sheet import Preview
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 PREVIEW_PIXELS, PREVIEW_HEIGHT = 1500, 228
 TYPING_MILLISECONDS = 250
@@ -90,10 +86,6 @@ class SheetPanel(ExportPanel):
         self.form.changed.connect(self._redraw)
         ws.canvas.view_changed.connect(self._follow_view)
 
-    @property
-    def busy(self) -> bool:
-        return self._pause.isActive() or self._drawing.busy
-
     def refresh(self) -> None:
         project = self.ws.project
         items = sorted((item for item in project.items if item.layers), key=lambda item: bool(item.output))
@@ -101,7 +93,7 @@ class SheetPanel(ExportPanel):
         # Until the user picks one, the sheet follows the work from inventory to zoning.
         chosen = self._chosen if project.get(self._chosen or "") else main_subject(project).name
         self.map.set_choices({item.name: item.name for item in items}, chosen)
-        self._naming.run(lambda _: _district_names(project), self._offer_areas, self.show_error)
+        self._naming.run(lambda _: sorted(district_shapes(project)), self._offer_areas, self.show_error)
         self._redraw()
 
     def leave(self) -> None:
@@ -160,7 +152,9 @@ class SheetPanel(ExportPanel):
         project, language = self.ws.project, documents_language()
         if options := self._options():
             self._drawing.run(
-                lambda progress: _preview(project, options, language, progress), self._drawn, self._no_preview
+                lambda progress: preview_sheet(project, options, PREVIEW_PIXELS, progress, language),
+                self._drawn,
+                self._no_preview,
             )
 
     def _drawn(self, preview: Preview) -> None:
@@ -188,15 +182,3 @@ class SheetPanel(ExportPanel):
             room = self.screen().availableSize() * 0.9
             dialog.resize(picture.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
             dialog.open()
-
-
-def _preview(project: Project, options: ExportOptions, language: Language, progress: Progress) -> Preview:
-    from engine.exports.sheet import preview_sheet  # loads matplotlib, off the GUI thread
-
-    return preview_sheet(project, options, PREVIEW_PIXELS, progress, language)
-
-
-def _district_names(project: Project) -> list[str]:
-    from engine.exports.places import district_shapes  # loads geopandas
-
-    return sorted(district_shapes(project))

@@ -1,9 +1,6 @@
 """Drawing, editing, checking and describing inventories, and the map's aids to that."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.project import Item
 from engine.text import tr
@@ -24,9 +21,7 @@ from gui.inventory.scan_panel import ScanPanel
 from gui.inventory.tracing import LinesPanel, TracePanel
 from gui.panels import StepPanel
 from gui.widgets import Expander, label
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class CombinePanel(StepPanel):
@@ -79,18 +74,14 @@ def install(ws: Workspace) -> None:
         INVENTORY.holds,
     )
 
-    def open_for_editing(name: str) -> None:
-        ws.session.show(name)
-        ws.wizard.go("inventory", "draw")
-        ws.results.open_tab(ATTRIBUTES_TAB)
-
-    ws.tree.add_action(tr("Edit"), lambda item: open_for_editing(item.name), INVENTORY.holds, "edit")
-
     def open_drawing(page: str, tab: str, item: Item) -> None:
         ws.session.show(item.name)
         ws.wizard.go(page, tab)
+        if INVENTORY.holds(item):
+            ws.results.open_tab(ATTRIBUTES_TAB)
 
     for kind, page, tab in (
+        (INVENTORY, "inventory", "draw"),
         (LINES, "inventory", "draw"),
         (TRACING, "factors", "trace"),
         (SCAN, "factors", "trace"),

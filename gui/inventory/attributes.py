@@ -1,69 +1,36 @@
 """The attribute table of the current inventory, linked to the map."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QTableView
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from engine.editing.search import is_condition
 from engine.errors import ScarplineError
 from engine.text import tr, trn
 from engine.workflow.kinds import INVENTORY
-from engine.workflow.runner import run_step
 from gui import theme
 from gui.inventory.attribute_model import OWN_COLUMNS, AttributeModel
 from gui.inventory.editing import Editing
+from gui.inventory.long_table import LongTable
 from gui.jobs import Latest
 from gui.panels import Panel
-from gui.results.tables import Index, TableView
+from gui.results.tables import Index
 from gui.widgets import button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 ATTRIBUTES_TAB = "attributes"
 TYPING_MS = 250
-MOST_MARKED_RUNS = 500
-"""Qt paints slowly with more separate runs of selected rows than this."""
-Flag = QItemSelectionModel.SelectionFlag
 
 
-class AttributeView(TableView):
+class AttributeView(LongTable):
     def __init__(self, model: AttributeModel) -> None:
-        super().__init__()
+        super().__init__(model)
         self.attributes = model
-        self.setModel(model)
-        # Or the header would ask each selected cell whether its whole column is selected.
-        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
         self.setAccessibleName(tr("Attribute table"))
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.setEditTriggers(TableView.EditTrigger.DoubleClicked | TableView.EditTrigger.EditKeyPressed)
-
-    def chosen_rows(self) -> np.ndarray:
-        marked = self.selectionModel().selection()
-        spans = [np.arange(span.top(), span.bottom() + 1) for span in map(marked.at, range(marked.count()))]
-        return np.unique(np.concatenate([np.empty(0, int), *spans]))
-
-    def mark_rows(self, rows: np.ndarray) -> None:
-        model, marked = self.attributes, QItemSelection()
-        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:MOST_MARKED_RUNS] + 1)[
-            :MOST_MARKED_RUNS
-        ]:
-            if len(run):
-                marked.select(model.index(run[0], 0), model.index(run[-1], model.columnCount() - 1))
-        self.selectionModel().select(marked, Flag.ClearAndSelect)
-        if len(rows) and self.currentIndex().row() not in rows:
-            self.selectionModel().setCurrentIndex(
-                model.index(rows[0], max(self.columnAt(0), 0)), Flag.NoUpdate
-            )
-
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        QTableView.currentChanged(self, current, previous)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
 
     def shown_frame(self, rows: list[int]) -> pd.DataFrame:
         model, columns = self.attributes, range(self.attributes.columnCount())
@@ -208,12 +175,5 @@ class AttributePanel(Panel):
         self.ws.session.select(self._name, self.model.ids.tolist())
 
     def _keep_filtered(self) -> None:
-        project, values = self.ws.project, {"inventories": [self._name], "where": self.filter.text().strip()}
-        self.ws.jobs.start(
-            tr("Filtering the inventory"),
-            lambda progress: run_step(
-                project, "combine", values, name=project.free_name("filtered"), progress=progress
-            ),
-            lambda items: self.ws.session.show(items[0].name),
-            self.problem.show_error,
-        )
+        settings = {"inventories": [self._name], "where": self.filter.text().strip()}
+        self.run_and_show(tr("Filtering the inventory"), "combine", settings, new_name="filtered")

@@ -1,11 +1,8 @@
 """Contours of the DEM, at an interval that follows the zoom."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -22,9 +19,7 @@ from engine.workflow.kinds import IMAGE
 from gui.canvas.overlays import RASTER_OVERLAYS
 from gui.canvas.painting import FORMAT, outlines
 from gui.canvas.tiles import TILE, Tiles
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 ON_RELIEF, ON_IMAGES = ("#5a3210", "#c8ffffff", 8), ("#fff2b3", "#c8000000", 16)
 SAMPLE_PIXELS = 3

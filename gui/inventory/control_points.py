@@ -1,9 +1,6 @@
 """Pairs of clicks on a scan and on the map, with their errors."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image
 from PySide6.QtCore import Signal
@@ -25,9 +22,7 @@ from gui.inventory.captions import Captions
 from gui.inventory.scan_view import ScanView
 from gui.panels import Panel
 from gui.widgets import button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 LISTED_POINTS = 8
 
@@ -84,8 +79,7 @@ class ControlPoints(Panel):
         self._is_open = False
         self.marks.hide()
         self.ws.show_beside_map(None)
-        if self.ws.canvas.tool is self._tool:
-            self.ws.canvas.set_tool(None)
+        self.put_down(self._tool)
 
     def _scan_clicked(self, event: MapEvent) -> None:
         if 0 <= event.x <= self.scan.columns and 0 <= -event.y <= self.scan.rows:

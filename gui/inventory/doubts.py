@@ -1,10 +1,8 @@
 """The check of an inventory, and its doubts: each a click from its place and from its fix."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from shapely import Geometry
@@ -26,9 +24,7 @@ from gui.jobs import Latest
 from gui.panels import Panel, StepPanel
 from gui.results.tables import TableView
 from gui.widgets import button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 LIST_HEIGHT = 170
 CONTEXT_METRES = 30

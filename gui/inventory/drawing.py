@@ -1,10 +1,7 @@
 """The panels that hand out the drawing tools, for landslides and for the surveyed area."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import shapely
 
@@ -20,11 +17,9 @@ from gui.canvas.sketch import ClickTool, SketchTool
 from gui.inventory.attributes import ATTRIBUTES_TAB
 from gui.inventory.editing import Editing
 from gui.inventory.scar_tool import ScarTool
-from gui.inventory.tool_panel import ToolPanel
+from gui.inventory.tool_panel import ToolPanel, UnnumberedPanel
 from gui.widgets import button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 MERGED_AT_ONCE = 200
 """More landslides than this are merged off the window's thread."""
@@ -43,10 +38,9 @@ class DrawPanel(ToolPanel):
         self.add_tool(tr("Outline"), "polygon", "O", tr("Draw a landslide's outline"), outline)
         self.add_tool(tr("Point"), "point", "P", tr("Mark a landslide with a point"), point)
         scar = ScarTool(self, lambda outline: self._draw(lambda: outline))
-        self.add_tool(tr("Scar"), "wand", "W", tr("Outline a scar in the image with one click"), scar)
+        self.add_tool(tr("From image"), "wand", "W", tr("Outline a scar in the image with one click"), scar)
         self.add_shaping_tools()
-        split = SketchTool(tr("Draw a line all the way across an outline."), self._split)
-        self.add_tool(tr("Split"), "split", "S", tr("Cut an outline into several landslides"), split)
+        self.add_split_tool(tr("Cut an outline into several landslides"))
         self.add_command(
             tr("Merge"), "merge", "M", tr("Make one landslide of the selected ones"), self._merge
         )
@@ -98,12 +92,6 @@ class DrawPanel(ToolPanel):
             self._start_inventory()
         self.change(lambda _: edits.draw(shape()), select=True)
 
-    def _split(self, places: list[Place]) -> None:
-        line = shapely.LineString(places)
-        self.change(
-            lambda editor: edits.split(editor.features, self.crossed(editor, line), line), select=True
-        )
-
     def _merge(self) -> None:
         ids, name = self.chosen(), self.items.name()
         if name and len(ids) > MERGED_AT_ONCE:
@@ -126,9 +114,7 @@ class DrawPanel(ToolPanel):
         self.ws.results.open_tab(ATTRIBUTES_TAB)
 
 
-class AreaPanel(ToolPanel):
-    """An area's shapes have no ids on the map, so the one in hand is kept here."""
-
+class AreaPanel(UnnumberedPanel):
     def __init__(self, ws: Workspace, editing: Editing) -> None:
         super().__init__(
             ws,
@@ -137,7 +123,6 @@ class AreaPanel(ToolPanel):
             tr("Or draw it"),
             tr("Draw the outline of the surveyed area, in one or more parts."),
         )
-        self._chosen: list[int] = []
         self.add_tool(
             tr("Outline"),
             "polygon",
@@ -158,11 +143,7 @@ class AreaPanel(ToolPanel):
 
     def chosen(self) -> list[int]:
         ids = list(editor.features) if (editor := self.editor) else []
-        return ids if len(ids) == 1 else [id_ for id_ in self._chosen if id_ in ids]
-
-    def choose_at(self, event: MapEvent) -> None:
-        self._chosen = self.near(event)[:1]
-        self.chosen_changed.emit()
+        return ids if len(ids) == 1 else super().chosen()
 
     def refresh(self) -> None:
         super().refresh()

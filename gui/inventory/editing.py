@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -24,13 +23,13 @@ from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.threads import Collector, Failed
 from gui.widgets import plain_caption
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 AUTHOR = "editing/author"
 # An edit of more landslides than this is saved in another thread.
 MANY = 50
+# So is an inventory of more than this read, or copied for its first edit.
+LARGE = 2000
 
 
 class Editing(QObject):
@@ -45,6 +44,8 @@ class Editing(QObject):
         self._editors: dict[str, Editor] = {}
         self._opening = Latest(self)
         self._awaited: Item | None = None
+        self._copying: str | None = None
+        """The result whose copy is being made. Edits that wait meanwhile go to that copy."""
         self._remembered: set[Editor] = set()
         self._turns, self._grouping, self._is_locked = Turns(self), Latest(self), False
         self.history = QUndoStack(self)
@@ -78,12 +79,6 @@ class Editing(QObject):
                 self._ws.jobs.failed.emit,
             )
         return self._editors.get(name or "")
-
-    def editor(self, name: str) -> Editor:
-        self._drop_outdated()
-        if name not in self._editors:
-            self._adopt(Editor(self._ws.project, name))
-        return self._editors[name]
 
     def selected(self, name: str | None) -> list[int]:
         selection, editor = self._ws.session.selection, self._editors.get(name or "")
@@ -124,26 +119,30 @@ class Editing(QObject):
             else:
                 self._save(editor, edit, partial(saved, editor), problem.show_error)
 
-        def begin() -> None:
-            problem.clear()
-            try:
-                self._drop_outdated(in_turn=True)
-                editor = self._own_editor(name)
-            except ScarplineError as error:
-                problem.show_error(error)
-                return
+        def opened(editor: Editor) -> None:
             editor.author = self.author or default_author()
             work = partial(_planned, plan, editor, overtaken)
             self._turns.do(work, partial(planned, editor), problem.show_error, slow=slow)
 
-        overtaken = self._turns.busy
+        def begin() -> None:
+            problem.clear()
+            try:
+                self._drop_outdated(in_turn=True)
+                item = project[stand_in(project, name) if follows_copy else name]
+                self._refuse_second_copy(item)
+            except ScarplineError as error:
+                problem.show_error(error)
+            else:
+                self._open_own(item, opened, problem.show_error)
+
+        project, overtaken, follows_copy = self._ws.project, self._turns.busy, name == self._copying
         self._turns.take(begin)
 
     def change_in_job(
         self, name: str, problem: ProblemBox, title: str, plan: Callable[[Features], Edit]
     ) -> None:
-        """As `change`, for an edit that is slow to work out. It selects what it leaves."""
-        features = self.editor(name).features.copy()
+        """As `change`, for an edit of an open inventory that is slow to work out. It selects what it leaves."""
+        features = self._editors[name].features.copy()
 
         def unless_overtaken(edit: Edit, editor: Editor) -> Edit:
             if any(editor.features.get(id_) is not features[id_] for id_ in edit.changed):
@@ -191,24 +190,42 @@ class Editing(QObject):
     def _came_to_rest(self) -> None:
         if self._is_locked and self._ws.undo.activeStack() is None:
             self.history.setActive()
-        self._is_locked = False
+        self._is_locked, self._copying = False, None
         QTimer.singleShot(0, self, self._drop_outdated)
 
-    def _own_editor(self, name: str) -> Editor:
-        project, session, selection = self._ws.project, self._ws.session, self._ws.session.selection
-        if not project[name].recipe:
-            return self.editor(name)
-        own = earlier = stand_in(project, name)
-        if earlier == name:
-            original, copy = self.editor(name), editable_copy(project, project[name])
-            own, self._editors[copy.name] = copy.name, original.for_copy(copy)
-        self._ws.canvas.layers.set_visible(name, False)
-        session.show(own)
-        if own == earlier:
+    def _refuse_second_copy(self, item: Item) -> None:
+        if item.recipe and (own := stand_in(self._ws.project, item.name)) != item.name:
+            self._ws.canvas.layers.set_visible(item.name, False)
+            self._ws.session.show(own)
             raise InputError(
-                tr("'{name}' already has an edited copy, which is now shown.", name=name),
+                tr("'{name}' already has an edited copy, which is now shown.", name=item.name),
                 tr("Make the edit there."),
             )
+
+    def _open_own(self, item: Item, then: Callable[[Editor], object], failed: Failed) -> None:
+        """Within a turn, get the editor of the item or, for a step's result, of a new copy of it."""
+        project, known = self._ws.project, self._editors.get(item.name)
+        if known and not item.recipe:
+            then(known)
+            return
+
+        def read() -> Editor:
+            own = editable_copy(project, item) if item.recipe else item
+            return known.for_copy(own) if known else Editor(project, own.name)
+
+        def adopt(editor: Editor) -> None:
+            self._adopt(editor)
+            if item.recipe:
+                self._move_to_copy(item.name, editor.item.name)
+            then(self._editors.get(editor.item.name, editor))
+
+        self._copying = item.name if item.recipe else None
+        self._turns.do(read, adopt, failed, slow=INVENTORY.holds(item) and INVENTORY.read(item).count > LARGE)
+
+    def _move_to_copy(self, name: str, own: str) -> None:
+        session, selection = self._ws.session, self._ws.session.selection
+        self._ws.canvas.layers.set_visible(name, False)
+        session.show(own)
         session.select(own, selection.ids if selection.item == name else ())
         session.say(
             tr(
@@ -216,7 +233,6 @@ class Editing(QObject):
                 name=own,
             )
         )
-        return self.editor(own)
 
     def _save(self, editor: Editor, edit: Edit, done: Callable[[Edit], object], failed: Failed) -> None:
         size = len(edit.changed) + len(edit.added)

@@ -1,9 +1,5 @@
 """Images under the drawing: which to show, their contrast, and a swipe between two."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
@@ -13,9 +9,7 @@ from engine.text import tr
 from engine.workflow.kinds import IMAGE
 from gui import theme
 from gui.widgets import ItemBox, label, plain_tip
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 HANDLE_WIDTH = 24
 KEY_STEPS = {Qt.Key.Key_Left: -0.03, Qt.Key.Key_Right: 0.03}

@@ -1,9 +1,6 @@
 """The hillshade's light, in a bar over the map, so that it can be turned while a tool is in hand."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSlider, QWidget
@@ -14,9 +11,7 @@ from engine.terrain.shading import USUAL_LIGHTING, Lighting
 from engine.text import number, tr
 from gui import dialogs
 from gui.widgets import icon_button, label, plain_tip
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 EXAGGERATIONS = (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
 REPAINT_MS = 150

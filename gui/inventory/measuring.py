@@ -1,10 +1,7 @@
 """Measure along a line, and show the ground under it."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -26,9 +23,7 @@ from gui.panels import Panel
 from gui.results import PlotView
 from gui.results.contents import facts
 from gui.widgets import clear_layout, column, for_font
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 PROFILE_TAB = "profile"
 

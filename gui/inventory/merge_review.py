@@ -3,27 +3,26 @@
 from functools import partial
 
 import shapely
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
-    QTreeWidget,
-    QTreeWidgetItem,
     QWidget,
 )
 
-from engine.editing.merge_wording import not_merged, side_by_side, summary, what_happened
+from engine.editing.merge_wording import not_merged, side_by_side, summary
 from engine.figures.palette import BLUE, GREY, VERMILION
 from engine.inventory.copies import Choice, CopiesCompared, Difference
 from engine.inventory.edits import Feature
-from engine.text import msg, tr, trn
+from engine.text import tr, trn
+from gui.inventory.differences import KEPT, DifferenceList, DifferenceModel
+from gui.panels.fitting import fitted_paths
 from gui.widgets import button, column, for_font, label, resize_on_screen, row
 
-KEPT = {"mine": msg("Yours"), "theirs": msg("Theirs"), "both": msg("Both")}
 MARGIN = 10
 
 
@@ -41,14 +40,7 @@ class Sketch(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if all(shape.is_empty for shape in self._shapes):
-            return
-        left, bottom, right, top = shapely.total_bounds(self._shapes)
-        scale = min(
-            (self.width() - 2 * MARGIN) / max(right - left, 1),
-            (self.height() - 2 * MARGIN) / max(top - bottom, 1),
-        )
-        centre, middle = ((left + right) / 2, (bottom + top) / 2), (self.width() / 2, self.height() / 2)
+        box = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
         fill = QColor(self._colour)
         fill.setAlpha(70)
         styles = (
@@ -57,11 +49,7 @@ class Sketch(QWidget):
         )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for shape, (pen, brush) in zip(self._shapes, styles, strict=True):
-                placed = shapely.transform(shape, lambda xy: (xy - centre) * (scale, -scale) + middle)
-                path = QPainterPath()
-                for ring in shapely.get_rings(shapely.get_parts(placed if placed.area else placed.buffer(5))):
-                    path.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring.coords]))
+            for path, (pen, brush) in zip(fitted_paths(self._shapes, box), styles, strict=True):
                 painter.setPen(pen)
                 painter.setBrush(brush)
                 painter.drawPath(path)
@@ -73,23 +61,8 @@ class MergeReview(QDialog):
     def __init__(self, parent: QWidget, comparison: CopiesCompared, left_out: list[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Merge a colleague's copy"))
-        self.choices: dict[int, Choice] = {}
-        self._conflicts, self._all = comparison.conflicts, [*comparison.conflicts, *comparison.changes]
-        self.list = QTreeWidget()
-        self.list.setRootIsDecorated(False)
-        self.list.setUniformRowHeights(True)
-        self.list.setAccessibleName(tr("Differences"))
-        self.list.setHeaderLabels([tr("Landslide"), tr("Difference"), tr("Keep")])
-        self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.list.addTopLevelItems(
-            [
-                QTreeWidgetItem([str(each.id), what_happened(each), tr("Decide") if each.disputed else ""])
-                for each in self._all
-            ]
-        )
-        for place, width in enumerate((80, 180, 60)):
-            self.list.setColumnWidth(place, for_font(self, width))
-        self.list.setFixedWidth(for_font(self, 350))
+        self._conflicts, self._model = comparison.conflicts, DifferenceModel(comparison, self)
+        self.list, self.choices = DifferenceList(self._model), self._model.choices
         self.table, self._sketches = QTableWidget(0, 2), (Sketch(BLUE), Sketch(VERMILION))
         self.table.setAccessibleName(tr("The two versions"))
         self.table.setHorizontalHeaderLabels([str(KEPT["mine"]), str(KEPT["theirs"])])
@@ -125,31 +98,26 @@ class MergeReview(QDialog):
         layout.addLayout(sides, 1)
         layout.addWidget(row(self._left, self._merge, button(tr("Cancel"), self.reject)))
         resize_on_screen(self, QSize(for_font(self, 1000), 600))
-        self.list.currentItemChanged.connect(self._show)
-        self.list.itemSelectionChanged.connect(self._enable)
+        self.list.selectionModel().currentRowChanged.connect(self._show)
+        self.list.selectionModel().selectionChanged.connect(self._enable)
         self._go_on()
 
-    def _selected(self) -> dict[int, Difference]:
-        rows = (index.row() for index in self.list.selectedIndexes())
-        return {n: self._all[n] for n in rows if self._all[n].disputed}
+    def _selected(self) -> list[Difference]:
+        """The conflicts among the selected rows."""
+        return [self._conflicts[n] for n in self.list.chosen_rows().tolist() if n < len(self._conflicts)]
 
     def _choose(self, choice: Choice) -> None:
-        for n, each in self._selected().items():
-            if choice in each.choices and (line := self.list.topLevelItem(n)):
-                self.choices[each.id] = choice
-                line.setText(2, str(KEPT[choice]))
+        self._model.choose((each.id for each in self._selected() if choice in each.choices), choice)
         self._go_on()
 
     def _go_on(self) -> None:
         """To the first conflict that is still open."""
         waiting = (n for n, each in enumerate(self._conflicts) if each.id not in self.choices)
-        self.list.setCurrentIndex(
-            self.list.model().index(next(waiting, max(0, self.list.currentIndex().row())), 0)
-        )
+        self.list.setCurrentIndex(self._model.index(next(waiting, max(0, self.list.currentIndex().row())), 0))
         self._enable()
 
     def _enable(self) -> None:
-        offered = {choice for each in self._selected().values() for choice in each.choices}
+        offered = {choice for each in self._selected() for choice in each.choices}
         for choice, made in self._buttons.items():
             made.setEnabled(choice in offered)
         left = len(self._conflicts) - len(self.choices)
@@ -161,7 +129,7 @@ class MergeReview(QDialog):
         )
 
     def _show(self) -> None:
-        each = self._all[self.list.currentIndex().row()]
+        each = self._model.differences[self.list.currentIndex().row()]
         self._sketches[0].show_shapes(each.mine, each.theirs)
         self._sketches[1].show_shapes(each.theirs, each.mine)
         rows = side_by_side(each)

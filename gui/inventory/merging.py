@@ -1,10 +1,7 @@
 """Merge a colleague's copy of an inventory."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
@@ -18,9 +15,7 @@ from gui.inventory.editing import Editing
 from gui.inventory.merge_review import MergeReview
 from gui.panels import Panel
 from gui.widgets import ComboBox, Expander, button, label, labelled, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class MergePanel(Panel):
@@ -63,10 +58,9 @@ class MergePanel(Panel):
         source: Path | None = None
         if not their_name:
             kind = tr("Scarpline projects ({file})", file=MANIFEST_NAME)
-            if not (
-                source := next(iter(dialogs.choose_files(self, tr("Your colleague's project"), kind)), None)
-            ):
+            if not (chosen := dialogs.choose_files(self, tr("Your colleague's project"), kind)):
                 return
+            source = chosen[0]
         self.problem.clear()
         self.ws.jobs.start(
             tr("Comparing the copies"),

@@ -1,14 +1,10 @@
 """State which landslides are slides, flows and falls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from engine.editing.movements import by_field, current_or_proposed, possible_fields, state_kinds, type_values
+from engine.editing.movements import by_field, current_or_proposed, possible_fields, state_kinds
 from engine.errors import ScarplineError
 from engine.inventory.movements import LABELS, MOVEMENTS, NO_KIND
 from engine.io.vector import read_fields
@@ -20,9 +16,7 @@ from engine.workflow.movements import is_stated, statement_about
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.widgets import ComboBox, Expander, ItemBox, button, clear_layout, column, label, labelled, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 FIELD = "field:"
 
@@ -46,7 +40,8 @@ class MovementPanel(Panel):
         ):
             self.fold.body.addWidget(widget)
         self.body.addWidget(self.fold)
-        self._table, self._shown, self._reading = pd.DataFrame(), StatedKinds(), Latest(self)
+        self._fields: dict[str, dict[str, int]] = {}
+        self._shown, self._reading = StatedKinds(), Latest(self)
         self._read_from: tuple[str, ...] = ()
         self.inventory.currentIndexChanged.connect(self.refresh)
         self.source.currentIndexChanged.connect(self._show_values)
@@ -73,14 +68,14 @@ class MovementPanel(Panel):
         self._read_from = state
         self.button.setEnabled(False)
 
-        def read(progress: Progress) -> tuple[pd.DataFrame, list[str], StatedKinds]:
+        def read(progress: Progress) -> tuple[dict[str, dict[str, int]], StatedKinds]:
             table = read_fields(project.path(item), progress=progress)
-            return table, possible_fields(table), current_or_proposed(project, item.name, table)
+            return possible_fields(table), current_or_proposed(project, item.name, table)
 
         self._reading.run(read, lambda found: self._show(*found), self.problem.show_error)
 
-    def _show(self, table: pd.DataFrame, fields: list[str], shown: StatedKinds) -> None:
-        self._table, self._shown, self._is_touched = table, shown, False
+    def _show(self, fields: dict[str, dict[str, int]], shown: StatedKinds) -> None:
+        self._fields, self._shown, self._is_touched = fields, shown, False
         choices: dict[str, Words] = {
             NO_KIND: tr("Not stated"),
             "slide": tr("All are slides"),
@@ -98,7 +93,7 @@ class MovementPanel(Panel):
         clear_layout(self._values)
         self.boxes, field = {}, self._field()
         start = self._shown if self._shown.field == field else StatedKinds()
-        for value, count in type_values(self._table, field).items() if field else ():
+        for value, count in self._fields[field].items() if field else ():
             box = self.boxes[value] = ComboBox()
             box.set_choices(LABELS, start.kind_of(value) or NO_KIND)
             box.currentIndexChanged.connect(self._show_state)
@@ -113,7 +108,7 @@ class MovementPanel(Panel):
     def _chosen(self) -> StatedKinds | None:
         if field := self._field():
             given = {value: box.currentData() or None for value, box in self.boxes.items()}
-            return by_field(self._table, field, given, self._shown)
+            return by_field(self._fields, field, given, self._shown)
         whole = self.source.currentData()
         return StatedKinds(whole=whole) if whole in MOVEMENTS else None
 

@@ -1,16 +1,10 @@
 """Geotagged photos as an inventory of field points."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.text import tr
 from gui import dialogs
 from gui.panels import ImportPanel
 from gui.widgets import button, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class PhotoImport(ImportPanel):

@@ -1,11 +1,8 @@
 """The form of the selected landslides."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
@@ -19,9 +16,7 @@ from gui.inventory.editing import MANY, Editing
 from gui.inventory.photo_strip import PhotoStrip
 from gui.panels import Panel
 from gui.widgets import ComboBox, label
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class Notes(QPlainTextEdit):
@@ -109,7 +104,6 @@ class RecordPanel(Panel):
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.addItems(["", *_labels(field).values()])
             box.activated.connect(lambda: self._save(field))
-            box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             line = box.lineEdit()
             assert line
             self.fields[field] = line

@@ -1,9 +1,6 @@
 """Add a scanned map, or correct its control points."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image
 
@@ -19,9 +16,7 @@ from gui.inventory.control_points import ControlPoints
 from gui.inventory.scan_view import pyramid
 from gui.panels import Panel
 from gui.widgets import ItemBox, button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class ScanPanel(Panel):

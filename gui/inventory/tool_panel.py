@@ -1,9 +1,7 @@
 """A panel that hands out drawing tools for one item, and saves what they draw."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from functools import partial
 
 import shapely
 from PySide6.QtCore import Qt, Signal
@@ -23,9 +21,7 @@ from gui.inventory.editing import Editing
 from gui.inventory.vertices import GRAB_PIXELS, VertexTool
 from gui.panels import Panel
 from gui.widgets import ItemBox, plain_tip
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 COLUMNS = 4
 SNAP_FROM_PIXELS = 30
@@ -125,7 +121,8 @@ class ToolPanel(Panel):
 
     def add_shaping_tools(self) -> None:
         reshape = SketchTool(
-            tr("Draw the new edge: it must cross the outline at both its ends."), self._reshape
+            tr("Draw the new edge: it must cross the outline at both its ends."),
+            partial(self._along, edits.reshape),
         )
         self.add_tool(tr("Vertices"), "vertex", "V", tr("Move, add and remove vertices"), VertexTool(self))
         self.add_tool(tr("Reshape"), "reshape", "R", tr("Redraw a part of an outline"), reshape)
@@ -136,7 +133,13 @@ class ToolPanel(Panel):
         )
         return SketchTool(invitation, drawn, closed=True, snap=self.snap)
 
-    def crossed(self, editor: Editor, line: shapely.LineString) -> list[int]:
+    def add_split_tool(self, tip: str) -> None:
+        split = SketchTool(
+            tr("Draw a line all the way across an outline."), partial(self._along, edits.split)
+        )
+        self.add_tool(tr("Split"), "split", "S", tip, split)
+
+    def _crossed(self, editor: Editor, line: shapely.LineString) -> list[int]:
         """The outlines that a line meets; only the chosen ones, if it meets any of them."""
         met = [id_ for id_ in editor.touching(line) if editor.features[id_].shape.area]
         chosen = set(self.chosen())
@@ -155,15 +158,25 @@ class ToolPanel(Panel):
     def leave(self) -> None:
         for action in self.commands.values():
             self.ws.canvas.view.removeAction(action)
-        if self.ws.canvas.tool in self._tools.values():
-            self.ws.canvas.set_tool(None)
+        self.put_down(*self._tools.values())
 
-    def _reshape(self, places: list[Place]) -> None:
+    def _along(self, edit: Callable[..., edits.Edit], places: list[Place]) -> None:
         line = shapely.LineString(places)
-        self.change(
-            lambda editor: edits.reshape(editor.features, self.crossed(editor, line), line), select=True
-        )
+        self.change(lambda editor: edit(editor.features, self._crossed(editor, line), line), select=True)
 
     def _show_tool(self) -> None:
         for action, tool in self._tools.items():
             action.setChecked(tool is self.ws.canvas.tool)
+
+
+class UnnumberedPanel(ToolPanel):
+    """For shapes that have no ids on the map, so that the one in hand is kept here."""
+
+    _chosen: Collection[int] = ()
+
+    def chosen(self) -> list[int]:
+        return [id_ for id_ in self._chosen if (editor := self.editor) and id_ in editor.features]
+
+    def choose_at(self, event: MapEvent) -> None:
+        self._chosen = self.near(event)[:1]
+        self.chosen_changed.emit()

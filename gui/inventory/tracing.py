@@ -1,10 +1,7 @@
 """The tools for scarps and cracks, and for tracing units, faults and houses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import shapely
 from PySide6.QtWidgets import QComboBox
@@ -20,34 +17,23 @@ from engine.text import sentences, tr
 from engine.workflow.kinds import LINES, TRACING
 from engine.workflow.kinds.drawings import LINE_TYPE, UNIT_NAME, DrawingRecord, Theme
 from engine.workflow.registry import describe
-from engine.workflow.runner import run_step
 from gui.canvas import MapEvent
 from gui.canvas.sketch import ClickTool, SketchTool
 from gui.inventory.captions import Captions
 from gui.inventory.editing import Editing
-from gui.inventory.tool_panel import ToolPanel
+from gui.inventory.tool_panel import UnnumberedPanel
 from gui.inventory.vertices import VertexTool
 from gui.widgets import ComboBox, button, label, labelled, restyle, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
-class DrawingPanel(ToolPanel):
+class DrawingPanel(UnnumberedPanel):
     """A project has one drawing of each theme, which begins with its first shape."""
 
     def __init__(self, ws: Workspace, editing: Editing, kind: str, title: str, about: str = "") -> None:
         super().__init__(ws, editing, kind, title, about)
-        self._chosen: list[int] = []
         self.items.setParent(self)
         self.items.hide()
-
-    def chosen(self) -> list[int]:
-        return [id_ for id_ in self._chosen if (editor := self.editor) and id_ in editor.features]
-
-    def choose_at(self, event: MapEvent) -> None:
-        self._chosen = self.near(event)[:1]
-        self.chosen_changed.emit()
 
     def drawing(self, theme: Theme) -> Item | None:
         items = self.ws.project.of_kind(*self.items.kinds)
@@ -105,14 +91,13 @@ class TracePanel(DrawingPanel):
             tr("Click on each house."),
             lambda e: self.draw("houses", partial(edits.draw, shapely.Point(e.x, e.y))),
         )
-        split = SketchTool(tr("Draw a line all the way across an outline."), self._split)
         rename = ClickTool(tr("Click an outline to give it the name in the panel."), self._rename)
         self.add_tool(tr("Outline"), "polygon", "O", tr("Draw an outline"), self.outline_tool(self._outline))
         self.add_tool(tr("Line"), "line", "L", tr("Draw a fault"), self.line_tool("faults"))
         self.add_tool(tr("Point"), "point", "P", tr("Mark a house with a point"), house)
         self.add_tool(tr("Delete"), "remove", "D", tr("Delete a shape"), self.delete_tool())
         self.add_shaping_tools()
-        self.add_tool(tr("Split"), "split", "S", tr("Cut an outline in two"), split)
+        self.add_split_tool(tr("Cut an outline in two"))
         self.add_tool(tr("Name"), "edit", "N", tr("Give an outline the unit's name"), rename)
         self.use_button = button("", self._use, "run")
         for widget in (labelled(tr("What to trace"), self.theme), self._unit_row):
@@ -198,10 +183,6 @@ class TracePanel(DrawingPanel):
         names = (tr("Unit {number}", number=number) for number in range(1, self.unit.count() + 2))
         return next(name for name in names if self.unit.findData(name) < 0)
 
-    def _split(self, places: list[Place]) -> None:
-        line = shapely.LineString(places)
-        self.change(lambda editor: edits.split(editor.features, self.crossed(editor, line), line))
-
     def _rename(self, event: MapEvent) -> None:
         ids = self.near(event)[:1]
         if name := self._unit_name():
@@ -210,12 +191,5 @@ class TracePanel(DrawingPanel):
             self.problem.show_error(InputError(tr("The unit has no name."), tr("Type or choose one first.")))
 
     def _use(self) -> None:
-        ws, settings = self.ws, {"tracing": self.items.name()}
-        self.problem.clear()
-        ws.canvas.set_tool(None)
-        ws.jobs.start(
-            tr("Traced shapes"),
-            lambda progress: run_step(ws.project, "trace", settings, progress=progress),
-            lambda items: ws.session.show(items[0].name),
-            self.problem.show_error,
-        )
+        self.ws.canvas.set_tool(None)
+        self.run_and_show(tr("Traced shapes"), "trace", {"tracing": self.items.name()})

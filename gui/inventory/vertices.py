@@ -1,7 +1,5 @@
 """The tool that moves, adds and removes the vertices of one shape."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from typing import Protocol
 

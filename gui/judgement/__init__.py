@@ -13,9 +13,7 @@ from gui.workspace import Workspace
 
 def install(ws: Workspace) -> None:
     def edit(item: Item) -> None:
-        ws.wizard.go("factors", "classes")
-        (editor,) = ws.wizard.panels("factors", "classes")
-        assert isinstance(editor, ClassesPanel)
+        editor = ClassesPanel.go_to(ws, "factors", "classes")
         editor.choose(item.supersedes[0] if item.supersedes else item.name)
 
     profiles = FactorProfiles(ws.project)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
-from engine.project import Item
 from engine.steps.classify.classes import EditedClasses
 from engine.steps.classify.content import profile_caption, profile_plot
 from engine.steps.classify.settings import ClassEdit, ClassifySettings
@@ -16,7 +15,6 @@ from engine.text import tr
 from engine.training.edited import edit_of, originals, title_of
 from engine.training.profile import FactorProfile
 from engine.workflow.kinds import CATEGORY
-from engine.workflow.runner import run_step
 from gui import dialogs
 from gui.editors import TextEditor
 from gui.jobs import Latest
@@ -197,7 +195,6 @@ class ClassesPanel(Panel):
         merged = " + ".join(dict.fromkeys(labels[place] for place in self._selected()))
         for place in self._group():
             self.labels[place].set_value(merged)
-            self.labels[place].setCursorPosition(0)
 
     def _colour(self) -> None:
         assert self.edited
@@ -212,16 +209,7 @@ class ClassesPanel(Panel):
         return [place for place, own in enumerate(labels) if own in selected]
 
     def _apply(self) -> None:
-        def done(items: list[Item]) -> None:
-            self.ws.session.show(items[0].name)
-
-        values, project = self.settings().model_dump(mode="json"), self.ws.project
-        self.ws.jobs.start(
-            tr("Classes of a factor"),
-            lambda progress: run_step(project, "classify", values, progress=progress),
-            done,
-            self.problem.show_error,
-        )
+        self.run_and_show(tr("Classes of a factor"), "classify", self.settings().model_dump(mode="json"))
 
     def _restore(self) -> None:
         if edit := edit_of(self.ws.project, self.factor.currentData()):

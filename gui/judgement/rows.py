@@ -33,7 +33,7 @@ class RowsTable(QTableWidget):
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         for index, (_, width) in enumerate(columns):
             header.setSectionResizeMode(
-                index, header.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
+                index, QHeaderView.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
             )
             self.setColumnWidth(index, max(for_font(self, width), header.sectionSizeHint(index)))
 
@@ -61,7 +61,6 @@ class RowsTable(QTableWidget):
             tr("{label}: {value}", label=setting.label, value=name.text() if name else "")
         )
         field.set_value(value)
-        field.setCursorPosition(0)
         self.setCellWidget(row, 1, field)
         return field
 

@@ -1,9 +1,6 @@
 """The wizard's Model and Map pages, and the Factors page's word on coverage."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.text import tr
 from engine.workflow.kinds import COMPARISON, MAP
@@ -11,9 +8,7 @@ from gui.modelling.apply import ApplyPanel
 from gui.modelling.comparing import BothMapsPanel, CompareMapsPanel, compare_with
 from gui.modelling.coverage import CoveragePanel
 from gui.modelling.panels import LaterPanel, MapPanel, TrainPanel
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:

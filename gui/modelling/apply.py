@@ -1,20 +1,14 @@
 """Map with a model from another project."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
-from engine.project import Item
 from engine.steps.map.transfer import apply_model, models_in
 from engine.text import tr
 from gui import dialogs
 from gui.panels import Panel
 from gui.widgets import ComboBox, ElidedLabel, button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class ApplyPanel(Panel):
@@ -60,10 +54,7 @@ class ApplyPanel(Panel):
         job = self.ws.jobs.start(
             tr("Applying the model"),
             lambda progress: apply_model(project, folder, model, progress=progress),
-            self._done,
+            lambda made: self.ws.session.show(made.name),
             self.problem.show_error,
         )
         job.ended.connect(lambda: self._apply.setEnabled(self._folder is not None))
-
-    def _done(self, made: Item) -> None:
-        self.ws.session.show(made.name)

@@ -1,10 +1,7 @@
 """What partial factors will cost, said before any training."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.errors import ScarplineError
 from engine.text import tr
@@ -16,9 +13,7 @@ from engine.workflow.kinds import AREA, INVENTORY
 from gui.jobs import Latest
 from gui.panels import Panel
 from gui.widgets import clear_layout, label
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class CoveragePanel(Panel):

@@ -1,19 +1,14 @@
 """Ticks that put a result's layers on the map."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from engine.project import Item
 from engine.text import Words, tr
 from gui.widgets import column, label, plain_tip
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class LayerTicks(QWidget):

@@ -1,10 +1,8 @@
 """Train, map and test: each a form that offers only what applies."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine.errors import InputError
 from engine.text import msg, tr, trn
@@ -17,9 +15,7 @@ from gui.modelling.factor_ticks import FactorTicks
 from gui.modelling.layer_ticks import LayerTicks
 from gui.panels import ImportPanel, StepPanel
 from gui.widgets import framed, icon_button, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 MODEL_LAYERS = {
     FOLDS_FILE: (

@@ -38,11 +38,10 @@ class ImportPanel(Panel):
         lists_items: bool = True,
     ) -> None:
         self.roles = (roles,) if isinstance(roles, str) else tuple(roles)
-        super().__init__(
-            ws,
-            str(ROLES[self.roles[0]].title) if title is None and len(self.roles) == 1 else title or "",
-            about,
-        )
+        several = len(self.roles) > 1
+        if title is None:
+            title = "" if several else ROLES[self.roles[0]].title
+        super().__init__(ws, title, about)
         self.paths: list[Path] = []
         self.job: Job | None = None
         self.preview: PreviewDialog | None = None
@@ -72,14 +71,9 @@ class ImportPanel(Panel):
         self.form.answered.connect(lambda: None if self.preview else self._import())
         self._items = QWidget()
         self._list = column(self._items, spacing=4)
-        several = len(self.roles) > 1
         self._chooser = chooser = row(self.role_box, self.choose_button, *([] if several else [None]))
-        for widget in (
-            *((chooser, self._about_role) if several else (self._about_role, chooser)),
-            self._pending,
-        ):
-            self.body.addWidget(widget)
-        for widget in (self._pending_note, self.problem, self.form, self._items):
+        head = (chooser, self._about_role) if several else (self._about_role, chooser)
+        for widget in (*head, self._pending, self._pending_note, self.problem, self.form, self._items):
             self.body.addWidget(widget)
         self.role_box.setVisible(several)
         self._about_role.setVisible(several or not about)

@@ -17,7 +17,7 @@ from gui import widgets
 from gui.editors import ChoiceEditor
 from gui.forms import SettingsForm
 from gui.jobs import Job
-from gui.panels.base import Panel
+from gui.panels.base import Panel, latest_result
 from gui.workspace import Workspace
 
 RUN = msg("Run")
@@ -86,9 +86,7 @@ class StepPanel(Panel):
         return self._on_next
 
     def result(self) -> Item | None:
-        """The step's latest result."""
-        made = [item for item in self.ws.project.items if item.recipe and item.recipe.step == self.step.name]
-        return next((item for item in made if item.recipe == made[-1].recipe), None)
+        return latest_result(self.ws.project, self.step.name)
 
     def refresh(self) -> None:
         self.form.refresh()
@@ -121,7 +119,8 @@ class StepPanel(Panel):
 
     def run(self, then: Callable[[], None] | None = None) -> None:
         if self.job:
-            self._follow(self.job, then)
+            if then:
+                self.job.ended.connect(lambda: then() if self.is_current() else None)
             return
         self.problem.clear()
         self.form.clear_error()
@@ -194,10 +193,6 @@ class StepPanel(Panel):
         if not self.form.show_error(error):
             self.problem.show_error(error)
 
-    def _follow(self, job: Job, then: Callable[[], None] | None) -> None:
-        if then:
-            job.ended.connect(lambda: then() if self.is_current() else None)
-
     def _ended(self) -> None:
         self.job = None
         self._show_state()
@@ -223,12 +218,10 @@ class StepPanel(Panel):
             text, role = "", "muted"
         elif reason := self.ws.session.stale.get(result.name):
             text, role = tr("Out of date. {reason}", reason=reason), "warning"
+        elif self.is_current():
+            text, role = tr("Up to date"), "good"
         else:
-            text, role = (
-                (tr("Up to date"), "good")
-                if self.is_current()
-                else (tr("Not run with these settings"), "muted")
-            )
+            text, role = tr("Not run with these settings"), "muted"
         self.button.setEnabled(self.job is None)
         self.state.setText(text)
         widgets.restyle(self.state, "role", role)

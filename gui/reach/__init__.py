@@ -1,16 +1,11 @@
 """Runout reach and exposure, as tabs of the wizard's Map and Zoning pages."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.project import Item
 from engine.text import tr
 from gui.panels import ImportPanel, StepPanel
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class ExposurePanel(StepPanel):

@@ -1,9 +1,6 @@
 """The wizard's page on source and runout, and the close views of one landslide."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.project import Item
 from engine.text import tr
@@ -13,9 +10,7 @@ from gui.separation.close_views import LongProfilePanel, ScenePanel
 from gui.separation.correct_panel import CorrectPanel
 from gui.separation.inspector import Inspector
 from gui.separation.split_panel import SplitPanel
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:

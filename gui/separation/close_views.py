@@ -1,10 +1,7 @@
 """The selected landslide among the results: its long profile, and the landslide on its terrain."""
 
-from __future__ import annotations
-
 import html
 import math
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -26,9 +23,7 @@ from gui.separation.correct_panel import DIRECTION_NOTES
 from gui.separation.inspector import Inspector
 from gui.separation.scene_view import SceneView
 from gui.widgets import ComboBox, button, column, label, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 PARTS, SCARPLINE, PUBLISHED = "parts", "scarpline", "published"
 COLOURINGS = {

@@ -1,9 +1,5 @@
 """The second way in: check splits one by one, and correct them with a line."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import shapely
 
 from engine.errors import InputError
@@ -19,9 +15,7 @@ from gui.panels import Panel
 from gui.separation.history import CONFIRMATION, CORRECTION, RESET, SWAP, CorrectionHistory
 from gui.separation.inspector import Inspector
 from gui.widgets import button, column, framed, icon_button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 HINT = msg("Drag or click a line across the landslide, along the lower edge of its source.")
 DIRECTION_NOTES = {
@@ -99,8 +93,7 @@ class CorrectPanel(Panel):
             self.facts.setText(str(inspector.error or tr("Press 'Next to check', or click one on the map.")))
 
     def leave(self) -> None:
-        if self.ws.canvas.tool is self.tool:
-            self.ws.canvas.set_tool(None)
+        self.put_down(self.tool)
         self.history.setActive(False)
         self._overlay([None, None])
 

@@ -1,9 +1,5 @@
 """Corrections with undo. Each change is saved at once, and what was saved earlier can be undone too."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -12,9 +8,7 @@ from engine.errors import ScarplineError
 from engine.text import Phrase, phrase
 from engine.workflow.given_sources import corrections_in_force
 from gui.separation.inspector import Inspector
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 # They follow Undo and Redo in the menu.
 CORRECTION = phrase("separation.undo_correction", "correction of landslide {id}")

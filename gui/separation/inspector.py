@@ -1,9 +1,5 @@
 """What the panels on source and runout share: the inventory, the slider and the landslide in hand."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import shapely
 from PySide6.QtCore import QObject, Signal
 
@@ -16,9 +12,7 @@ from engine.workflow.given_sources import corrections_in_force
 from engine.workflow.kinds import INVENTORY, PARTS, SOURCES, STATED_KINDS
 from engine.workflow.runner import DEFAULT_SEED, run_step
 from gui.jobs import Job, Latest
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class Inspector(QObject):

@@ -1,8 +1,6 @@
 """Show what the slider does while it moves: on the map, and on a few landslides beside it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import shapely
 from PySide6.QtCore import QObject, Signal
@@ -16,9 +14,7 @@ from gui.canvas import ShapeOverlay
 from gui.separation.inspector import Inspector
 from gui.separation.samples import SampleStrip
 from gui.throttled import Throttled
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 MOST_ON_MAP = 300
 SAMPLES = 4
@@ -37,12 +33,8 @@ class SplitPreview(QObject):
 
     def update(self) -> None:
         inspector = self._inspector
-        bench, parts, slider, landslide = (
-            inspector.bench,
-            inspector.parts,
-            inspector.slider,
-            inspector.landslide,
-        )
+        bench, parts = inspector.bench, inspector.parts
+        slider, landslide = inspector.slider, inspector.landslide
         if not bench:
             self._sampling.forget()
             self._samples.show_closeups([])

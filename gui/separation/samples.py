@@ -2,9 +2,8 @@
 
 import math
 
-import shapely
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPolygonF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 from shapely import affinity
 
@@ -12,6 +11,7 @@ from engine.figures.palette import RUNOUT, SOURCE
 from engine.separation.closeup import Closeup
 from engine.text import tr
 from gui import theme
+from gui.panels.fitting import fitted_paths
 
 
 class SampleStrip(QWidget):
@@ -38,14 +38,8 @@ class SampleStrip(QWidget):
                 shapes = [
                     affinity.rotate(part, turn, (x[0], y[0])) for part in (closeup.runout, closeup.source)
                 ]
-                left, bottom, right, top = shapely.total_bounds(shapes)
-                scale = min((width - 8) / (right - left), (height - 4) / (top - bottom))
-                middle, place = ((left + right) / 2, (bottom + top) / 2), ((number + 0.5) * width, height / 2)
-                for shape, colour in zip(shapes, (RUNOUT, SOURCE), strict=True):
-                    path = QPainterPath()
-                    for ring in shapely.get_rings(shapely.get_parts(shape)):
-                        points = (shapely.get_coordinates(ring) - middle) * (scale, -scale) + place
-                        path.addPolygon(QPolygonF([QPointF(*point) for point in points]))
+                room = QRectF(number * width, 0, width, height).adjusted(4, 2, -4, -2)
+                for path, colour in zip(fitted_paths(shapes, room), (RUNOUT, SOURCE), strict=True):
                     painter.fillPath(path, QColor(colour))
                 painter.setPen(QColor(theme.colours().muted))
                 box = round(number * width), height, round(width), caption

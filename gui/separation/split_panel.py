@@ -1,9 +1,5 @@
 """The first way in: split without examples, with one slider."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
@@ -14,9 +10,7 @@ from gui.separation.inspector import Inspector
 from gui.separation.preview import SplitPreview
 from gui.separation.samples import SampleStrip
 from gui.widgets import icon_button, label, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 SIZE = "source_size"
 

@@ -1,16 +1,11 @@
 """The Map page's Why tab: is this plot safe?"""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.text import tr
 from engine.workflow.kinds import MAP, ZONING
 from gui.site.panel import SitePanel
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:

@@ -1,10 +1,7 @@
 """Type, click, draw or list places, and see what the zoning says of them. Without one, a map explains its cell."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import shapely
@@ -33,9 +30,7 @@ from gui.jobs import Latest
 from gui.results.tables import TableView
 from gui.site.answer_view import AnswerView
 from gui.widgets import button, label, plain_caption, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 TABLE_ROWS = 6
 VIEW_CELLS = 40
@@ -113,8 +108,7 @@ class SitePanel(ExportPanel):
     def leave(self) -> None:
         self._clear()
         self._held = None
-        if self.ws.canvas.tool in (self._click, self._sketch):
-            self.ws.canvas.set_tool(None)
+        self.put_down(self._click, self._sketch)
 
     def _wanted(self) -> Item | None:
         """The zoning, unless the user is looking at a map that it was not made from."""

@@ -1,9 +1,6 @@
 """The two published studies, in the Tools menu, and the tabs of their results."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -12,9 +9,7 @@ from gui.study.results import PAIR, WORKFLOWS, PairPanel, WorkflowsPanel
 from gui.study.running import ComparePanel, separation_study
 from gui.study.shown import ShownStudy
 from gui.wizard.page import STUDIES
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def install(ws: Workspace) -> None:

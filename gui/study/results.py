@@ -1,13 +1,8 @@
 """The study's tabs under the map: the table of workflows, and any two side by side."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from engine.grid import Bounds
 from engine.modelling.study.design import SELECTION, Workflow
 from engine.project import Item
 from engine.steps.compare.content import AUROC_COLUMN, PAIR_VIEWS, overview, pair_plot
@@ -19,12 +14,11 @@ from engine.workflow.kinds import INVENTORY, MODEL, STUDY
 from engine.workflow.kinds.models import learned_from
 from gui import dialogs
 from gui.panels import Panel
+from gui.panels.following import FollowingPanel
 from gui.results import PlotView, TableView
 from gui.study.shown import ShownStudy
 from gui.widgets import ComboBox, ElidedLabel, button, plain_tip, row
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 WORKFLOWS, PAIR = "workflows", "pair"
 MARGINS = 6, 3, 6, 3
@@ -113,16 +107,13 @@ class WorkflowsPanel(Panel):
         self.ws.wizard.go("model")
 
 
-class PairPanel(Panel):
-    """The two maps show what the main map shows, and follow it as it moves."""
-
+class PairPanel(FollowingPanel):
     def __init__(self, ws: Workspace, shown: ShownStudy) -> None:
         super().__init__(ws)
         self._shown = shown
         self._drawn: object = None
         self.left, self.right, self.view = ComboBox(), ComboBox(), ComboBox()
-        for view, title in PAIR_VIEWS.items():
-            self.view.addItem(str(title), view)
+        self.view.set_choices(PAIR_VIEWS)
         widest = max(self.view.fontMetrics().horizontalAdvance(str(title)) for title in PAIR_VIEWS.values())
         self.view.setFixedWidth(widest + 50)
         names = (tr("Left workflow"), tr("Right workflow"), tr("What to compare"))
@@ -134,9 +125,6 @@ class PairPanel(Panel):
         for widget in (row(self.left, self.right, self.view), self.plot, row(self.verdict)):
             widget.setContentsMargins(*MARGINS)
             self.body.addWidget(widget, widget is self.plot)
-        self._resting = QTimer(self, singleShot=True, interval=250)
-        self._resting.timeout.connect(self._draw)
-        ws.canvas.view_changed.connect(self._resting.start)
         shown.changed.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
@@ -145,11 +133,7 @@ class PairPanel(Panel):
         by_key = {result.workflow.key: result for result in results}
         before = [by_key.get(box.currentData()) for box in (self.left, self.right)]
         for box in (self.left, self.right):
-            box.blockSignals(True)
-            box.clear()
-            for key, result in by_key.items():
-                box.addItem(str(title_of(result.workflow)), key)
-            box.blockSignals(False)
+            box.set_choices({key: title_of(result.workflow) for key, result in by_key.items()})
         self.choose(*before)
 
     def choose(self, left: WorkflowResult | None, right: WorkflowResult | None) -> None:
@@ -172,14 +156,9 @@ class PairPanel(Panel):
             return
         pair = [study.results[box.currentIndex()] for box in (self.left, self.right)]
         self.verdict.setText(difference(pair[0].auroc, pair[1].auroc, study.noise))
-        wanted = study.folder, [result.workflow for result in pair], view, self._bounds()
+        wanted = study.folder, [result.workflow for result in pair], view, self.bounds()
         if wanted != self._drawn:
             self._drawn, project = wanted, self.ws.project
             names = learned_from(item.recipe if item else None)
             inventories = [inventory for inventory in INVENTORY.items(project) if inventory.name in names]
-            self.plot.set_plot(pair_plot(project, study, pair, view, self._bounds(), inventories))
-
-    def _bounds(self) -> Bounds:
-        grid = self.ws.project.grid
-        seen = grid.part(grid.block_around(self.ws.canvas.bounds()))
-        return (seen if seen.size else grid).bounds
+            self.plot.set_plot(pair_plot(project, study, pair, view, self.bounds(), inventories))

@@ -1,9 +1,5 @@
 """The panels that run the studies."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from engine.errors import ScarplineError
 from engine.modelling.study.design import WORKFLOWS
 from engine.project import Item
@@ -18,9 +14,7 @@ from gui.panels import StepPanel
 from gui.study import results
 from gui.study.shown import ShownStudy
 from gui.widgets import label
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 def separation_study(ws: Workspace) -> StepPanel:

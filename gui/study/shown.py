@@ -1,7 +1,3 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Signal
 
 from engine.errors import ScarplineError
@@ -9,9 +5,7 @@ from engine.project import Item
 from engine.steps.compare.saved import SavedStudy
 from engine.workflow.kinds import STUDY
 from gui.jobs import Latest
-
-if TYPE_CHECKING:
-    from gui.workspace import Workspace
+from gui.workspace import Workspace
 
 
 class ShownStudy(QObject):

@@ -46,7 +46,7 @@ class ClassesDialog(QDialog):
         layout.addStretch(1)
         cancel = button(tr("Cancel"), self.reject)
         layout.addWidget(
-            row(self.load_button, self.save_button, self.usual_button, None, cancel, self.use_button)
+            row(self.load_button, self.save_button, self.usual_button, None, self.use_button, cancel)
         )
         resize_on_screen(self, QSize(for_font(self, 1040), for_font(self, 380)))
 

@@ -54,7 +54,6 @@ class OverridesPanel(Panel):
             tr("Date"): self.day,
         }
         for caption, field in fields.items():
-            field.setAccessibleName(caption)
             self.body.addWidget(labelled(caption, field))
         for widget in (row(self.draw_button, None), self.problem, self.list, row(self.remove_button, None)):
             self.body.addWidget(widget)
@@ -72,8 +71,7 @@ class OverridesPanel(Panel):
         self._show_chosen()
 
     def leave(self) -> None:
-        if self.ws.canvas.tool is self.tool:
-            self.ws.canvas.set_tool(None)
+        self.put_down(self.tool)
 
     def _entered(self) -> tuple[str, str, str, str]:
         return self.zone.currentData(), self.reason.text(), self.author.text(), self.day.text()

@@ -241,7 +241,7 @@ def test_one_click_outlines_a_scar_ready_to_edit(ws):
     scar = max(read_vectors(ws.project.path(ws.project["inventory"])).geometry, key=lambda shape: shape.area)
     drawing = panel(ws, "inventory", DrawPanel, "draw")
     press(drawing, "New")
-    press(drawing, "Scar")
+    press(drawing, "From image")
     ws.canvas.zoom_to(scar.bounds)
     click_map(ws, *scar.point_on_surface().coords[0])
     settle(ws)

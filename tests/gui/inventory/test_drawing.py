@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from engine.io import geopackage
 from engine.io.vector import read_vectors
 from engine.workflow.kinds import AREA, INVENTORY
 from engine.workflow.runner import run_step
+from gui.inventory import editing
 from gui.inventory.drawing import AreaPanel, DrawPanel
 from tests.gui.driving import click_map, double_click_map, drag_map, panel, press, settle
 
@@ -113,6 +115,22 @@ def test_editing_a_result_goes_to_a_copy(slope):
     click_map(slope, 250, 400)
     press(tools, "Delete")
     assert tools.items.name() == "combined (edited)" and "already has" in tools.problem.text()
+
+
+def test_what_is_drawn_while_a_large_result_is_being_copied_goes_to_that_copy(slope, monkeypatch):
+    go_on, copy = threading.Event(), editing.editable_copy
+    monkeypatch.setattr(editing, "LARGE", 1)
+    monkeypatch.setattr(editing, "editable_copy", lambda *what: go_on.wait(20) and copy(*what))
+    run_step(slope.project, "combine", {"where": "year > 2000"})
+    slope.session.show("combined")
+    press(tools := panel(slope, "inventory", DrawPanel, "draw"), "Point")
+    click_map(slope, 800, 700)
+    click_map(slope, 800, 600)
+    assert not slope.project.get("combined (edited)")
+    go_on.set()
+    settle(slope)
+    assert list(areas(slope, "combined (edited)")) == [1, 2, 3, 4] and not tools.problem.error
+    assert list(areas(slope, "combined")) == [1, 2]
 
 
 def test_an_undo_that_cannot_be_saved_stays_to_be_undone(slope, monkeypatch):

@@ -44,7 +44,10 @@ def test_a_colleagues_copy_is_reviewed_merged_and_undone(slope, tmp_path, monkey
     assert "differs from yours in 'their survey'. That is not merged." in texts(review)
     cells = [review.table.item(n, side).text().split(",")[0] for n in (0, 1) for side in (0, 1)]
     assert cells == ["repaired", "still moving", "Office", "Field team"]
+    assert review.list.shown_frame([0]).to_numpy().tolist() == [["1", "You both changed it", "Decide"]]
+    review.list.selectAll()
     press(review, "Keep both")
+    assert review.list.shown_frame([])["Keep"].tolist() == ["Both", "", "", ""]
     press(review, "Merge")
     settle(slope)
     merged = held()
