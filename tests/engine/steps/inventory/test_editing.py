@@ -89,6 +89,7 @@ def test_any_run_of_edits_undone_restores_the_inventory_on_disk(project, moves):
     assert set(read_vectors(editor.path, bounds=window.bounds)[ID]) == set(
         whole[whole.intersects(window)][ID]
     )
+    assert set(editor.touching(window)) == set(whole[whole.intersects(window)][ID])
     if len(whole):
         assert pyogrio.read_info(editor.path)["total_bounds"] == pytest.approx(whole.total_bounds, abs=1)
     while history:
