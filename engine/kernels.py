@@ -1,4 +1,4 @@
-"""The two ways in which loops are compiled, and where the compiled code is kept."""
+"""The ways in which loops are compiled, and where the compiled code is kept."""
 
 import gzip
 import os
@@ -7,7 +7,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +37,15 @@ inner = _njit(
 """Called from kernels only. It cannot allocate, and so pays for no reference counts."""
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: bool) -> Any:
     """Compile on first use and keep the result on disk. It releases the GIL and checks no bounds."""
-    compiled = _njit(nogil=True, error_model="numpy")(function)
+    compiled = _njit(nogil=True, error_model="numpy", **options)(function)
     compiled._cache = KernelFiles(compiled)
     return compiled
+
+
+lean_kernel = partial(kernel, _nrt=False)
+"""A kernel that, like `inner`, cannot allocate and pays for no reference counts."""
 
 
 class KernelFiles(caching.NullCache):

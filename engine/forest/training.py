@@ -179,11 +179,12 @@ def _scratch(factors: int, points: int) -> tuple[np.ndarray, ...]:
     ranks[0], ranks[1] = np.arange(CODES), np.roll(np.arange(CODES), 1)
     return (
         np.empty(points, np.int32),  # draws
-        np.empty(2 * points, np.int64),  # entries
+        np.zeros(points + room, np.int64),  # entries
         np.empty((points + 2, 3), np.int64),  # stack
         np.zeros(4 * CODES, np.int64),  # histogram
         np.zeros(room, np.int64),  # keys
         np.empty(room, np.int64),  # tallies
+        np.zeros(room, np.uint8),  # picked
         ranks,
         np.empty(factors, np.int64),  # order
         np.zeros(factors, bool),  # missing

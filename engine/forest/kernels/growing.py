@@ -6,7 +6,7 @@
 import numpy as np
 from numba import uint64
 
-from engine.forest.kernels.simd import copies, largest
+from engine.forest.kernels.simd import SIMD_WIDTH, copies, element_indices, largest, load, total_of, where
 from engine.forest.kernels.splitting import (
     MISSING_LEFT,
     ONE_POINT,
@@ -21,6 +21,7 @@ from engine.forest.kernels.splitting import (
     try_classes,
     try_few_values,
     try_many_values,
+    try_random_cut,
 )
 from engine.forest.layout import (
     CODES,
@@ -34,7 +35,7 @@ from engine.forest.layout import (
     TALLY_BITS,
     TEST,
 )
-from engine.kernels import inner, kernel
+from engine.kernels import inner, kernel, lean_kernel
 
 FEW_POINTS = 48
 
@@ -71,20 +72,22 @@ def _divide(
     column: np.ndarray, keys: np.ndarray, cut: int, entries: np.ndarray, target: np.ndarray
 ) -> tuple[int, int]:
     """Move entries to the two ends of `target`. Returns the left tally and the cut in the middle of the gap."""
-    left, right, tally = 0, len(entries) - 1, 0
-    below, above = uint64(TOP_KEY), uint64(TOP_KEY)
+    left, right = 0, len(entries) - 1
+    below, above = uint64(TOP_KEY), ~uint64(TOP_KEY)
     for item in range(uint64(len(entries))):
         entry = entries[item]
         room = cut - keys[column[point_of(entry)]]
         goes_right = room >> 63
         target[uint64(left)] = target[uint64(right)] = entry
         left, right = left + 1 + goes_right, right + goes_right
-        tally += tally_of(entry) & ~goes_right
-        below, above = min(below, uint64(room)), min(above, uint64(~room))
-    return tally, cut + ((np.int64(above) - np.int64(below)) >> 1)
+        below, above = min(below, uint64(room)), max(above, uint64(room))
+    tallies = copies(0)
+    for first in range(0, left, SIMD_WIDTH):
+        tallies = tallies + where(element_indices() <= left - 1 - first, tally_of(load(target, first)), 0)
+    return total_of(tallies), cut + ((np.int64(~above) - np.int64(below)) >> 1)
 
 
-@kernel
+@lean_kernel
 def grow_trees(
     codes: np.ndarray,
     stable: int,
@@ -107,7 +110,7 @@ def grow_trees(
     above its tree's bar.
     """
     mtry, min_leaf, random_splits, bootstrap = settings
-    draws, entries, stack, histogram, keys, tallies, ranks, order, missing = scratch
+    draws, entries, stack, histogram, keys, tallies, picked, ranks, order, missing = scratch
     factors, points = codes.shape
     node_count = set_count = 0
     for tree in range(len(seeds)):
@@ -153,10 +156,12 @@ def grow_trees(
                         tag,
                         rule,
                     )
-                elif count <= FEW_POINTS or random_splits:
-                    best, missing[factor] = try_few_values(
-                        best, column, here, keys, tallies, chance, tag, rule
+                elif random_splits:
+                    best, missing[factor] = try_random_cut(
+                        best, column, entries, start, picked, chance, tag, rule
                     )
+                elif count <= FEW_POINTS:
+                    best, missing[factor] = try_few_values(best, column, here, keys, tallies, tag, rule)
                 else:
                     best, missing[factor] = try_many_values(
                         best, column, here, histogram, levels[factor], tag, rule

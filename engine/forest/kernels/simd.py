@@ -61,8 +61,8 @@ def _define(operation: Any, on_integers: str, on_floats: str = "") -> None:
         simd, given = signature.args
         right = _spread(context, builder, values[1], given, simd)
         if compares:
-            compare = builder.fcmp_unordered if simd.dtype == types.float32 else builder.icmp_signed
-            return compare(on_integers, values[0], right)
+            special = {types.float32: builder.fcmp_unordered, types.uint8: builder.icmp_unsigned}
+            return special.get(simd.dtype, builder.icmp_signed)(on_integers, values[0], right)
         return getattr(builder, on_floats if simd.dtype == types.float32 else on_integers)(values[0], right)
 
 
@@ -113,6 +113,15 @@ def copies(_: Any, number: Any) -> Any:
         return _spread(context, builder, values[0], number, signature.return_type)
 
     return SimdVector(types.int64)(number), build
+
+
+@intrinsic
+def with_element(_: Any, simd: Any, index: Any, number: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        element = context.cast(builder, values[2], number, simd.dtype)
+        return builder.insert_element(values[0], element, values[1])
+
+    return simd(simd, index, number), build
 
 
 @intrinsic
@@ -187,11 +196,13 @@ def count_below(_: Any, floats: Any, limit: Any) -> Any:
 def _reduction(name: str) -> Any:
     def reduce(_: Any, simd: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            kind = ir.FunctionType(ir.IntType(64), [values[0].type])
+            vector = values[0].type
             function = cgutils.get_or_insert_function(
-                builder.module, kind, f"llvm.vector.reduce.{name}.v16i64"
+                builder.module,
+                ir.FunctionType(vector.element, [vector]),
+                f"llvm.vector.reduce.{name}.v{SIMD_WIDTH}{vector.element}",
             )
-            return builder.call(function, values)
+            return context.cast(builder, builder.call(function, values), simd.dtype, types.int64)
 
         return types.int64(simd), build
 
@@ -200,6 +211,8 @@ def _reduction(name: str) -> Any:
 
 largest = _reduction("smax")
 any_bits = _reduction("or")
+total_of = _reduction("add")
+lowest_byte, highest_byte = _reduction("umin"), _reduction("umax")
 
 
 @intrinsic

@@ -20,10 +20,14 @@ from engine.forest.kernels.simd import (
     copies_of_last,
     element_indices,
     float_bits,
+    highest_byte,
     load,
+    lowest_byte,
     running_sum,
     store,
+    total_of,
     where,
+    with_element,
 )
 from engine.forest.layout import CODES, MAX_POINTS, TALLY_BITS
 from engine.kernels import inner
@@ -102,16 +106,6 @@ def try_each_key(best: Any, keys: np.ndarray, tallies: np.ndarray, count: int, t
 
 
 @inner
-def try_one_cut(
-    best: Any, keys: np.ndarray, tallies: np.ndarray, count: int, cut: int, tag: int, rule: Rule
-) -> Any:
-    left = 0
-    for item in range(uint64(count)):
-        left += tallies[item] * (keys[item] <= cut)
-    return keep_better(best, copies(left), copies(tag + cut), rule)
-
-
-@inner
 def try_classes(
     best: Any,
     column: np.ndarray,
@@ -149,9 +143,12 @@ def try_classes(
             key = int(((tally >> TALLY_BITS) & MAX_POINTS) * TOP_KEY / (tally & MAX_POINTS))
         ranks[code], keys[item] = key, key
         low, high = min(low, key), max(high, key)
-    if chance:
-        return try_one_cut(best, keys, tallies, count, low + random_below(chance - 1, high - low), tag, rule)
-    return try_each_key(best, keys, tallies, count, tag, rule)
+    if not chance:
+        return try_each_key(best, keys, tallies, count, tag, rule)
+    cut, left = low + random_below(chance - 1, high - low), 0
+    for item in range(uint64(count)):
+        left += tallies[item] * (keys[item] <= cut)
+    return keep_better(best, copies(left), copies(tag + cut), rule)
 
 
 @inner
@@ -182,30 +179,52 @@ def try_few_values(
     entries: np.ndarray,
     keys: np.ndarray,
     tallies: np.ndarray,
-    chance: int,
     tag: int,
     rule: Rule,
 ) -> tuple[Any, bool]:
-    """Try every cut or, with a `chance`, a random one."""
     count, missing = len(entries), False
     for item in range(uint64(count)):
         code = column[point_of(entries[item])]
         keys[item], tallies[item] = code, tally_of(entries[item])
         missing |= code == 0
-    cut, first, last = 0, 0, int(missing)
-    if chance:
-        low, high = CODES - 1, 0
-        for item in range(uint64(count)):
-            low, high = min(low, (keys[item] - 1) & (CODES - 1)), max(high, keys[item])
-        first = last = random_below(chance - 1, 1 + missing)
-        cut = low + 1 - first + random_below(chance, max(high - low - 1 + missing, 0))
-    for shift in range(first, last + 1):
+    for shift in range(1 + missing):
         if shift:
             for item in range(uint64(count)):
                 keys[item] = (keys[item] - 1) & (CODES - 1)
-        side = tag + MISSING_LEFT * (1 - shift)
-        if chance:
-            best = try_one_cut(best, keys, tallies, count, cut, side, rule)
-        else:
-            best = try_each_key(best, keys, tallies, count, side, rule)
+        best = try_each_key(best, keys, tallies, count, tag + MISSING_LEFT * (1 - shift), rule)
     return best, missing
+
+
+@inner
+def try_random_cut(
+    best: Any,
+    column: np.ndarray,
+    entries: np.ndarray,
+    start: int,
+    picked: np.ndarray,
+    chance: int,
+    tag: int,
+    rule: Rule,
+) -> tuple[Any, bool]:
+    """The node's entries begin at `start`. They are read in whole vectors, and so up to fifteen past their end."""
+    last, zeros = (rule[0] >> POINT_SHIFT) - 1, load(picked, 0) & 0
+    lows, highs, shifted_highs = zeros - 1, zeros, zeros
+    filler = column[point_of(entries[uint64(start)])]
+    for first in range(0, last + 1, SIMD_WIDTH):
+        codes = zeros
+        for element in range(SIMD_WIDTH):
+            codes = with_element(codes, element, column[point_of(entries[uint64(start + first + element)])])
+        store(picked, first, codes)
+        codes = where(element_indices() <= last - first, codes, filler)
+        shifted = codes - 1
+        lows, highs = where(lows <= shifted, lows, shifted), where(highs >= codes, highs, codes)
+        shifted_highs = where(shifted_highs >= shifted, shifted_highs, shifted)
+    low, high, missing = lowest_byte(lows), highest_byte(highs), highest_byte(shifted_highs) == CODES - 1
+    shift = random_below(chance - 1, 1 + missing)
+    cut = low + 1 - shift + random_below(chance, max(high - low - 1 + missing, 0))
+    left = copies(0)
+    for first in range(0, last + 1, SIMD_WIDTH):
+        goes_left = (load(picked, first) - shift <= min(cut, CODES - 1)) & (element_indices() <= last - first)
+        left = left + where(goes_left, tally_of(load(entries, start + first)), 0)
+    description = tag + MISSING_LEFT * (1 - shift) + cut
+    return keep_better(best, copies(total_of(left)), copies(description), rule), missing
