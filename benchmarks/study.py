@@ -105,7 +105,7 @@ def measure(folder: Path, preset: str) -> dict[str, Any]:
             **record.model_dump(mode="json"),
         }
         grid, factors = project.grid, ledger.finals[0][0].factors
-        stack = FactorStack.of(project, [project[factor.name] for factor in factors], factors)
+        stack = FactorStack.named(project, factors)
         rows = grid.blocks(1)[:: max(1, grid.height // PEER_ROWS)]
         cells = np.hstack([stack.read(row, np.ones(project.grid.part(row).shape, bool)) for row in rows])
     rates = [

@@ -2,15 +2,27 @@
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array, csgraph
 
+from engine.kernels import kernel
 from engine.progress import Progress
+from engine.terrain.paths import root
 
 
 def linked_groups(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A number for each of `count` shapes, shared by all that these pairs of positions link."""
-    links = coo_array((np.ones(len(first), bool), (first, second)), (count, count))
-    return csgraph.connected_components(links, directed=False)[1]
+    firsts = _first_members(count, first.astype(np.int64), second.astype(np.int64))
+    return np.unique(firsts, return_inverse=True)[1]
+
+
+@kernel
+def _first_members(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    parent = np.arange(count)
+    for link in range(len(first)):
+        one, other = root(parent, first[link]), root(parent, second[link])
+        parent[max(one, other)] = min(one, other)
+    for member in range(count):
+        parent[member] = parent[parent[member]]
+    return parent
 
 
 def united(shapes: np.ndarray, groups: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.modelling.explanation import shuffled_scores
 from engine.modelling.learners import Method, Model, fit
-from engine.modelling.metrics import auroc, paired_noise
+from engine.modelling.metrics import auroc, auroc_replicates, half_width
 from engine.modelling.samples import Samples
 from engine.modelling.validation import EVERYTHING, Plan, fit_without, in_folds
 from engine.progress import SILENT, Progress
@@ -64,8 +64,11 @@ def assess(
     methods = dict(zip(folds, in_folds(examine, folds, progress), strict=True))
     labels, (model, fitted, ground_fitted) = samples.label[probes], whole[0]
     importance = auroc(labels, held_out[probes]) - np.array([auroc(labels, row) for row in shuffled])
-    regions, even = samples.fold[probes], np.ones(len(probes))
-    noise = np.array([paired_noise(labels, held_out[probes], row, regions, even) for row in shuffled])
+    whole_score, *without = (
+        auroc_replicates(labels, row, samples.fold[probes]) for row in (held_out[probes], *shuffled)
+    )
+    regions = len(np.unique(samples.fold[probes]))
+    noise = np.array([half_width(whole_score - replicates, regions) for replicates in without])
     return Assessment(
         model, methods, held_out, fitted, ground_held_out, ground_fitted, importance, noise, models
     )

@@ -5,6 +5,8 @@ from numba import uint64
 
 from engine.kernels import kernel
 
+STRIDE = 64
+
 
 def looked_up(codes: np.ndarray, classes: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
     """The value of each cell's class, among the sorted `classes`."""
@@ -51,3 +53,41 @@ def copy_runs(values: np.ndarray, runs: np.ndarray, packed: np.ndarray) -> None:
         for cell in range(len(source)):
             target[cell] = source[cell]
         done += len(source)
+
+
+@kernel
+def find_marked(marks: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """The positions of the cells that have these rising `ranks` among those marked with 1."""
+    found, cell, passed = np.empty_like(ranks), 0, 0
+    for index, rank in enumerate(ranks):
+        while cell + STRIDE <= len(marks):
+            count = np.uint8(0)
+            for ahead in range(STRIDE):
+                count = np.uint8(count + marks[uint64(cell + ahead)])
+            if passed + np.int64(count) > rank:
+                break
+            cell, passed = cell + STRIDE, passed + np.int64(count)
+        while passed + marks[cell] <= rank:
+            cell, passed = cell + 1, passed + marks[cell]
+        found[index] = cell
+    return found
+
+
+@kernel
+def steepest_falls(
+    heights: np.ndarray, around: tuple[np.ndarray, ...], runs: np.ndarray, least_bank: float
+) -> np.ndarray:
+    """As gradients. `around` holds the lowest ground of the hillside, and the lowest and highest of the bank."""
+    found, (hillside, bank) = np.empty_like(around[0]), (runs[0], runs[1])
+    margin = (len(heights) - len(found)) // 2
+    for row in range(len(found)):
+        own, steepest = heights[row + margin, margin:], found[row]
+        foot, low, high = around[0][row], around[1][row], around[2][row]
+        for cell in range(len(steepest)):
+            gradient, fall = (
+                (own[cell] - foot[cell]) / hillside,
+                max(own[cell] - low[cell], high[cell] - own[cell]),
+            )
+            # A coarse cell at the foot of a slope holds part of that slope. Water, which falls nowhere, does not.
+            steepest[cell] = max(gradient, fall / bank) if (fall >= least_bank) & (gradient > 0) else gradient
+    return found

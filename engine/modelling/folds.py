@@ -8,7 +8,9 @@ import numpy as np
 import shapely
 
 from engine.errors import InputError
+from engine.inventory.groups import linked_groups
 from engine.modelling.credibility import TOO_FEW_TO_SCORE
+from engine.modelling.places import k_means, nearest
 from engine.modelling.samples import Samples
 from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, random_cells, touching_pairs
 from engine.progress import SILENT, Progress
@@ -20,7 +22,6 @@ FEWEST_FOLDS = 3
 FEWEST_STABLE_CELLS = 30
 LEAST_STABLE_SHARE = 0.02
 PLACES = 2000
-STARTS = 4
 TEST_SHARE = 0.25
 
 
@@ -38,7 +39,7 @@ class Regions:
         return len(self.centres)
 
     def at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return nearest(self.centres, np.column_stack([x, y]))
+        return nearest(self.centres, np.column_stack([x, y]))[0]
 
     def outlines(self, within: shapely.Geometry) -> np.ndarray:
         cells = shapely.voronoi_polygons(shapely.multipoints(self.centres), extend_to=within, ordered=True)
@@ -75,8 +76,8 @@ def make_regions(
     for places in (np.vstack([slid, stable]), slid) if len(middles) >= least * FEWEST_IN_A_FOLD else ():
         centres = _with_both_classes(k_means(places, wanted, random), middles, stable)
         if len(centres) >= least:
-            one_each = np.unique(nearest(centres, stable), return_index=True)[1]
-            return Regions(centres, nearest(centres, middles)[group], stable[one_each])
+            one_each = np.unique(nearest(centres, stable)[0], return_index=True)[1]
+            return Regions(centres, nearest(centres, middles)[0][group], stable[one_each])
     if not needs_score:
         return _of_ground_alone(landslides, ground, wanted, seed)
     counted = trn("{count:,} landslide can be used.", "{count:,} landslides can be used.", len(landslides))
@@ -102,34 +103,14 @@ def _of_ground_alone(landslides: Landslides, ground: StudyArea, wanted: int, see
     random = np.random.default_rng([seed, 1])
     stable = np.column_stack(random_cells(ground.stable, ground.grid, PLACES, random))
     centres = k_means(stable, wanted, random)
-    held, one_each = np.unique(nearest(centres, stable), return_index=True)
-    own = nearest(centres[held], np.column_stack([landslides.x, landslides.y]))
+    held, one_each = np.unique(nearest(centres, stable)[0], return_index=True)
+    own, _ = nearest(centres[held], np.column_stack([landslides.x, landslides.y]))
     return Regions(centres[held], own, stable[one_each], can_score=False)
 
 
 def touching_groups(outlines: np.ndarray, cell: float, progress: Progress = SILENT) -> np.ndarray:
     """A number for each landslide, shared by all that touch it directly or through others."""
-    from engine.inventory.groups import linked_groups  # loads scipy
-
     return linked_groups(len(outlines), *touching_pairs(outlines, outlines, cell, progress))
-
-
-def k_means(places: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """The tightest centres of a few starts; fewer than `count` if there are not so many distinct places."""
-    from scipy.cluster.vq import kmeans
-
-    middle = places.mean(axis=0)
-    count = min(count, len(np.unique(places, axis=0)))
-    return (
-        kmeans(places - middle, count, iter=STARTS, thresh=np.ptp(places - middle) * 1e-5, seed=random)[0]
-        + middle
-    )
-
-
-def nearest(centres: np.ndarray, places: np.ndarray) -> np.ndarray:
-    from scipy.cluster.vq import vq
-
-    return vq(places - centres[0], centres - centres[0], check_finite=False)[0].astype(np.int64)
 
 
 def inner_folds(samples: Samples, count: int = 3) -> np.ndarray:
@@ -160,8 +141,8 @@ def _with_both_classes(centres: np.ndarray, slid: np.ndarray, stable: np.ndarray
     while True:
         count = len(centres)
         enough = np.minimum(
-            np.bincount(nearest(centres, slid), minlength=count) / FEWEST_IN_A_FOLD,
-            np.bincount(nearest(centres, stable), minlength=count) / (LEAST_STABLE_SHARE * len(stable)),
+            np.bincount(nearest(centres, slid)[0], minlength=count) / FEWEST_IN_A_FOLD,
+            np.bincount(nearest(centres, stable)[0], minlength=count) / (LEAST_STABLE_SHARE * len(stable)),
         )
         if count == 1 or enough.min() >= 1:
             return centres[np.lexsort((centres[:, 0], -centres[:, 1]))]

@@ -15,6 +15,8 @@ HILLSIDE, BANK = 100.0, 10.0
 BANK_FALL, BANK_SLOPE = 2.5, 10.0
 """A low, short slope can fail if it has this many metres and degrees, which a DEM's noise on a plain seldom has."""
 NO_GROUND = 255
+STRIP = 8
+"""In margins: so few rows at a time stay in the processor's cache."""
 
 
 def margin_for(cell: float) -> int:
@@ -23,23 +25,30 @@ def margin_for(cell: float) -> int:
 
 def falls(heights: np.ndarray, cell: float) -> np.ndarray:
     """The whole degrees by which the ground falls away from each cell. `heights` has `margin_for` cells all round."""
-    from engine.terrain.extremes import extremes  # these load numba
+    from engine.modelling.cells import steepest_falls  # these load numba
+    from engine.terrain.extremes import extremes
     from engine.terrain.surface import in_degrees
 
-    far, near = margin_for(cell), _radius(BANK, cell)
-    own = heights[far:-far, far:-far]
-    gradient = (own - extremes(heights, far, lowest=True)) / np.float32(far * cell)
-    skip = far - near
-    close = heights[skip : heights.shape[0] - skip, skip : heights.shape[1] - skip]
-    bank = np.maximum(own - extremes(close, near, lowest=True), extremes(close, near, lowest=False) - own)
-    # A coarse cell at the foot of a slope holds part of that slope. A water surface, which falls nowhere, does not.
-    is_bank = (bank >= max(BANK_FALL, near * cell * np.tan(np.radians(BANK_SLOPE)))) & (gradient > 0)
-    np.maximum(gradient, bank / np.float32(near * cell), out=gradient, where=is_bank)
-    return np.fmin(in_degrees(gradient.astype(np.float32, copy=False)), NO_GROUND).astype(np.uint8)
+    heights, far, near = np.ascontiguousarray(heights, np.float32), margin_for(cell), _radius(BANK, cell)
+    least_bank = max(BANK_FALL, near * cell * float(np.tan(np.radians(BANK_SLOPE))))
+    found, skip = np.empty(np.subtract(heights.shape, 2 * far), np.uint8), far - near
+    for top in range(0, len(found), STRIP * far):
+        strip = heights[top : top + (STRIP + 2) * far]
+        close = np.ascontiguousarray(strip[skip : len(strip) - skip, skip : strip.shape[1] - skip])
+        around = (
+            extremes(strip, far, lowest=True),
+            extremes(close, near, lowest=True),
+            extremes(close, near, lowest=False),
+        )
+        gradient = steepest_falls(strip, around, np.array([far * cell, near * cell], np.float32), least_bank)
+        found[top : top + STRIP * far] = np.fmin(in_degrees(gradient), NO_GROUND)
+    return found
 
 
 def can_fail(fall: np.ndarray, least_slope: int) -> np.ndarray:
-    return (fall >= least_slope) & (fall != NO_GROUND)
+    # Gentler ground wraps round to above `NO_GROUND`, so that one array of the grid's size will do.
+    excess = fall - np.uint8(least_slope)
+    return np.less(excess, NO_GROUND - least_slope, out=excess.view(bool))
 
 
 def _radius(metres: float, cell: float) -> int:

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 RESAMPLES = 1000
 CURVE_POINTS = 200
+STUDENTS_T = (
+    12.706204736174694, 4.302652729749462, 3.1824463052837078, 2.7764451051977934, 2.5705818356363146,
+    2.4469118511449786, 2.364624251592784, 2.306004135204166, 2.262157162798205, 2.228138851986274,
+    2.200985160091639, 2.1788128296672284, 2.1603686564627913, 2.144786687917804, 2.131449545559776,
+    2.1199052992212546, 2.1098155778333156, 2.1009220402410382, 2.0930240544083087,
+)  # fmt: skip
+"""Its 97.5th percentile, for 2 to 20 regions. SciPy would take longer to load than all the scores to work out."""
 
 
 def auroc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> float:
@@ -64,23 +72,29 @@ def auroc_replicates(
     """
     labels, weights = np.asarray(labels, bool), np.ones(len(labels)) if weights is None else weights
     names, region = np.unique(regions, return_inverse=True)
-    count, rank = len(names), np.unique(scores, return_inverse=True)[1]
+    count, (levels, rank) = len(names), np.unique(scores, return_inverse=True)
+    slid, stable = np.flatnonzero(labels), np.flatnonzero(~labels)
     wins = np.empty((count, count))
     for other in range(count):
-        stable = np.bincount(rank, weights * (~labels & (region == other)))
-        wins[:, other] = np.bincount(region, weights * labels * (np.cumsum(stable) - stable / 2)[rank], count)
-    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+        own = stable[region[stable] == other]
+        tied = np.bincount(rank[own], weights[own], len(levels))
+        beaten = (np.cumsum(tied) - tied / 2)[rank[slid]]
+        wins[:, other] = np.bincount(region[slid], weights[slid] * beaten, count)
+    draws = _region_draws(count)
     pairs = (draws @ np.bincount(region, weights * labels)) * (draws @ np.bincount(region, weights * ~labels))
     return ((draws @ wins) * draws).sum(axis=1)[pairs > 0] / pairs[pairs > 0]
 
 
+@cache
+def _region_draws(count: int) -> np.ndarray:
+    return np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(float)
+
+
 def half_width(replicates: np.ndarray, regions: int) -> float:
     """Half of a 95% interval. A few regions say little about their own scatter, hence Student's t."""
-    from scipy.special import stdtrit
-
     if regions < 2:
         return 0.0
-    return float(stdtrit(regions - 1, 0.975) * replicates.std() * np.sqrt(regions / (regions - 1)))
+    return float(STUDENTS_T[regions - 2] * replicates.std() * np.sqrt(regions / (regions - 1)))
 
 
 def paired_noise(

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from engine.modelling.places import nearest
+
 SQUARES, FEWEST_PROBES = 150, 0.25
 """The slopes are cut into about so many; one with less than this share of the fullest is passed over."""
 WANTED = 5
@@ -15,15 +17,13 @@ def places_to_search(
     A square is worth more if it likely holds landslides, if the model guesses there, and if it lies far from the
     `known` landslides and from the squares before it: a score needs landslides in several regions.
     """
-    from scipy.spatial import KDTree  # slow to import
-
     side = float(f"{(area / SQUARES) ** 0.5:.1g}")
     corners, square, counts = np.unique(places // side @ [1, 1j], return_inverse=True, return_counts=True)
     centres = (np.column_stack([corners.real, corners.imag]) + 0.5) * side
     worth = np.bincount(square, values * (1 + guessed)) * (counts >= FEWEST_PROBES * counts.max())
     worth[np.isin(corners, known // side @ [1, 1j])] = 0
     far, chosen = (area / WANTED) ** 0.5, list[int]()
-    apart = KDTree(known).query(centres)[0] if len(known) else np.full(len(centres), far)
+    apart = nearest(known, centres)[1] if len(known) else np.full(len(centres), far)
     while len(chosen) < WANTED and (gain := worth * np.minimum(apart, far)).max() > 0:
         chosen.append(best := int(gain.argmax()))
         apart = np.minimum(apart, np.linalg.norm(centres - centres[best], axis=1))

@@ -16,7 +16,6 @@ from engine.rasterise import covered, marked
 
 ID_BLOCK = 2**32
 """Where inventories are pooled, the ids of each lie in a block of their own."""
-STRIP = 512
 PLACES_BESIDE = 1000
 
 Shapes = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -97,19 +96,16 @@ def random_cells(
 
     Taken `evenly`, one comes from each equal run of them, row by row.
     """
-    strips = [cells[block] for block in grid.blocks(STRIP)]
-    starts = np.cumsum([0, *map(np.count_nonzero, strips)])
+    from engine.modelling.cells import find_marked  # loads numba
+
+    if not (total := np.count_nonzero(cells)):
+        raise ValueError("No cell is marked.")
     if evenly:
-        runs = np.arange(count + 1) * starts[-1] // count
+        runs = np.arange(count + 1) * total // count
         ranks = runs[:-1] + random.integers(np.maximum(np.diff(runs), 1))
     else:
-        ranks = np.sort(random.choice(starts[-1], count, replace=count > starts[-1]))
-    by_strip = np.split(ranks, np.searchsorted(ranks, starts[1:-1]))
-    flat = [
-        np.flatnonzero(strip)[wanted - starts[index]] + index * STRIP * grid.width
-        for index, (strip, wanted) in enumerate(zip(strips, by_strip, strict=True))
-    ]
-    return grid.centres(*np.divmod(np.concatenate(flat), grid.width))
+        ranks = np.sort(random.choice(total, count, replace=count > total))
+    return grid.centres(*np.divmod(find_marked(cells.ravel().view(np.uint8), ranks), grid.width))
 
 
 def places_beside(landslides: Landslides, ground: StudyArea, random: np.random.Generator) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 
 from engine.grid import Grid
+from engine.modelling.places import nearest
 from engine.rasterise import marked
 
 LATTICE = 100
@@ -109,8 +110,6 @@ def _corridor(
     slopes: np.ndarray, grid: Grid, places: np.ndarray, lines: Mapping[str, np.ndarray]
 ) -> Corridor | None:
     """The narrowest, for the ground that it takes, along one set of lines or else along all of them."""
-    from scipy.spatial import KDTree  # slow to import
-
     if len(places) < FEWEST_IN_CORRIDOR:
         return None
     low, high = places.min(axis=0), places.max(axis=0)
@@ -121,7 +120,7 @@ def _corridor(
     for name, shapes in lines.items():
         near = shapely.clip_by_rect(shapes, *(middle - extent - 1), *(middle + extent + 1))
         if len(vertices := shapely.get_coordinates(shapely.segmentize(near, grid.cell))):
-            distances[name] = KDTree(vertices, balanced_tree=False).query(np.vstack([places, ground]))[0]
+            distances[name] = nearest(vertices, np.vstack([places, ground]))[1]
 
     def judged(names: tuple[str, ...]) -> tuple[float, Corridor]:
         slid, around = np.split(np.min([distances[name] for name in names], axis=0), [len(places)])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.modelling.folds import k_means, nearest
 from engine.modelling.metrics import auroc, auroc_interval, paired_noise, roc_curve
+from engine.modelling.places import k_means, nearest
 from engine.modelling.rates import TOP, Curve, one_vote_each, rate_curve
 from engine.modelling.sampling import landslide_places
 from engine.modelling.study_area import Landslides, StudyArea, random_cells
@@ -39,7 +39,7 @@ class Probes:
         )
         homes, others = np.column_stack([landslides.x, landslides.y]), np.column_stack(stable)
         centres = k_means(random.choice(homes, 1000), REGIONS, random)
-        region = np.concatenate([nearest(centres, homes)[owner], nearest(centres, others)])
+        region = np.concatenate([nearest(centres, homes)[0][owner], nearest(centres, others)[0]])
         x, y = map(np.concatenate, zip(slid, stable, anywhere, strict=True))
         return cls(x, y, owner, region)
 

@@ -15,12 +15,12 @@ from engine.modelling.apart import kinds_apart
 from engine.modelling.credibility import TOO_FEW_TO_SCORE
 from engine.modelling.folds import Regions, make_regions
 from engine.modelling.ready_made import has_ready_made_factors, ready_made
-from engine.modelling.samples import STABLE, Factor, Points, Samples
+from engine.modelling.samples import STABLE, Points, Samples
 from engine.modelling.sampling import draw
 from engine.modelling.study_area import Landslides, StudyArea, random_cells, stable_cells
 from engine.modelling.survey import MARGIN_OF_FEW
 from engine.progress import SILENT, Progress
-from engine.project import Project
+from engine.project import Item, Project
 from engine.text import quoted, sentences, tr
 from engine.text.phrases import training as words
 from engine.training.coverage import Coverage, keep_to_factors
@@ -28,7 +28,7 @@ from engine.training.cutting import cut_of_parts, decoys_of
 from engine.training.edited import as_edited, originals
 from engine.training.inputs import Inputs, every_inventory, terrain_name
 from engine.training.settings import FactorSet, GroundSettings
-from engine.training.stack import FactorStack, in_fixed_order
+from engine.training.stack import FactorStack, factor_of, in_fixed_order
 from engine.training.surveyed import SurveyedSlopes, slopes_without_landslides, surveyed_slopes
 from engine.workflow.kinds import AREA, CATEGORY
 from engine.workflow.kinds.models import Cut
@@ -41,11 +41,11 @@ ORDERING_PLACES = 5000
 
 @dataclass(frozen=True, eq=False)
 class TrainingData:
+    project: Project
     ground: StudyArea
     landslides: Landslides
     regions: Regions
-    factors: tuple[Factor, ...]
-    stack: FactorStack
+    factors: Sequence[Item]
     surveyed: SurveyedSlopes
     inventories: tuple[str, ...]
     seed: int
@@ -82,18 +82,23 @@ class TrainingData:
         )
         return Points(x, y, np.full(count, STABLE), self.regions.at(x, y))
 
-    def decoys(self, project: Project, sampling: str, progress: Progress = SILENT) -> Points:
-        return decoys_of(project, self.landslides, self.ground, self.cut, sampling, self.seed, progress)
+    def decoys(self, sampling: str, progress: Progress = SILENT) -> Points:
+        return decoys_of(self.project, self.landslides, self.ground, self.cut, sampling, self.seed, progress)
 
     def tables(self, sets: Sequence[Points], progress: Progress = SILENT) -> list[Samples]:
         """The factors at several sets of points, in one pass over the rasters."""
-        every = Points.joined(sets)
-        values = np.split(
-            self.stack.at(every.x, every.y, progress), np.cumsum([len(s) for s in sets])[:-1], 1
+        every, own = Points.joined(sets), [factor_of(item) for item in self.factors]
+        x, y = random_cells(self.ground.usable, self.ground.grid, ORDERING_PLACES, np.random.default_rng(0))
+        found = FactorStack.named(self.project, own).at(
+            np.concatenate([every.x, x, self.landslides.x]),
+            np.concatenate([every.y, y, self.landslides.y]),
+            progress,
         )
+        factors, values = in_fixed_order(own, *np.split(found, [len(every)], axis=1))
+        parts = np.split(values, np.cumsum([len(points) for points in sets])[:-1], axis=1)
         return [
-            Samples(s, np.ascontiguousarray(v), self.factors, self.kinds)
-            for s, v in zip(sets, values, strict=True)
+            Samples(points, np.ascontiguousarray(part), factors, self.kinds)
+            for points, part in zip(sets, parts, strict=True)
         ]
 
 
@@ -172,18 +177,14 @@ def gather(
         progress.notice(
             words.FEW_REGIONS(landslides=len(landslides), regions=len(regions), wanted=settings.folds)
         )
-    x, y = random_cells(usable, grid, ORDERING_PLACES, np.random.default_rng(0))
-    factors, stack = in_fixed_order(
-        project, items, np.append(x, landslides.x), np.append(y, landslides.y), progress
-    )
     names = tuple(item.name for item in inputs.inventories)
     cut = cut_of_parts(inputs.parts.values())
     return TrainingData(
+        project,
         ground,
         landslides,
         regions,
-        factors,
-        stack,
+        items,
         surveyed,
         names,
         seed,

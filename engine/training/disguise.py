@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from engine.progress import Progress
 from engine.text.phrases.training import DISGUISE
 from engine.training.data import TrainingData
 from engine.training.settings import GroundSettings
+from engine.training.stack import FactorStack
 from engine.workflow.kinds.scores import Disguises, Suspect
 
 
@@ -23,21 +23,20 @@ def without_disguises(
     settings: GroundSettings,
     progress: Progress,
     known: Collection[str] = (),
-) -> tuple[TrainingData, list[Samples], Disguises]:
+) -> tuple[list[Samples], Disguises]:
     """Judged on the first of the `tables`, unless `known`. Factors that were named stay, and earn a warning."""
-    has_folds = len(np.unique(data.regions.of_landslide)) > 1
+    factors, has_folds = tables[0].factors, len(np.unique(data.regions.of_landslide)) > 1
     suspects = checks.suspects(tables[0], progress) if has_folds else []
     found = [] if settings.factors else _disguises(data, tables[0], [s.column for s in suspects], progress)
-    names = tuple(factor.name for factor in data.factors if factor.name in (*found, *known))
-    in_use = [_suspect(tables[0], s) for s in suspects if data.factors[s.column].name not in names]
+    names = tuple(factor.name for factor in factors if factor.name in (*found, *known))
+    in_use = [_suspect(tables[0], s) for s in suspects if factors[s.column].name not in names]
     findings = Disguises(suspect_factors=tuple(in_use), disguised_factors=names)
     if not names:
-        return data, tables, findings
+        return tables, findings
     for name in names:
         progress.notice(DISGUISE(name=name))
-    kept = [column for column, factor in enumerate(data.factors) if factor.name not in names]
-    tables = [table.only(kept) for table in tables]
-    return replace(data, factors=tables[0].factors, stack=data.stack.only(kept)), tables, findings
+    kept = [column for column, factor in enumerate(factors) if factor.name not in names]
+    return [table.only(kept) for table in tables], findings
 
 
 def _suspect(samples: Samples, found: checks.Telltale) -> Suspect:
@@ -54,12 +53,12 @@ def _suspect(samples: Samples, found: checks.Telltale) -> Suspect:
 
 
 def _disguises(data: TrainingData, samples: Samples, columns: list[int], progress: Progress) -> list[str]:
-    ground = data.ground
     if not columns:
         return []
-    x, y = places_beside(data.landslides, ground, np.random.default_rng([data.seed, 7]))
+    x, y = places_beside(data.landslides, data.ground, np.random.default_rng([data.seed, 7]))
+    stack = FactorStack.named(data.project, [samples.factors[column] for column in columns])
     return [
-        data.factors[column].name
-        for column, beside in zip(columns, data.stack.only(columns).at(x, y, progress.quiet()), strict=True)
+        samples.factors[column].name
+        for column, beside in zip(columns, stack.at(x, y, progress.quiet()), strict=True)
         if checks.traces_outlines(samples, column, beside, data.slid_share)
     ]

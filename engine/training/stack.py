@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,6 @@ def factor_of(item: Item) -> Factor:
 
 @dataclass(frozen=True)
 class FactorStack:
-    dem: Path
     paths: tuple[Path, ...]
     recodings: tuple[dict[int, int] | None, ...]
     """For each factor of classes, the model's code for each of the project's."""
@@ -44,12 +44,12 @@ class FactorStack:
     def of(cls, project: Project, items: Sequence[Item], factors: Sequence[Factor]) -> FactorStack:
         """The `items`, read as a model's `factors`."""
         recodings = (recoding_between(factor_of(item), f) for item, f in zip(items, factors, strict=True))
-        return cls(project.path(project["dem"]), tuple(map(project.path, items)), tuple(recodings))
+        return cls(tuple(map(project.path, items)), tuple(recodings))
 
-    def only(self, rows: Sequence[int]) -> FactorStack:
-        return FactorStack(
-            self.dem, tuple(self.paths[r] for r in rows), tuple(self.recodings[r] for r in rows)
-        )
+    @classmethod
+    def named(cls, project: Project, factors: Sequence[Factor]) -> FactorStack:
+        """For factors that were read from this project."""
+        return cls.of(project, [project[factor.name] for factor in factors], factors)
 
     @cached_property
     def _groups(self) -> list[tuple[DerivedTerrain | Path, list[int], list[str]]]:
@@ -99,26 +99,22 @@ class FactorStack:
 
 
 def in_fixed_order(
-    project: Project, items: Sequence[Item], x: np.ndarray, y: np.ndarray, progress: Progress
-) -> tuple[tuple[Factor, ...], FactorStack]:
-    """A forest draws factors and classes by their numbers. So their values here decide those, not their names."""
+    factors: Sequence[Factor], values: np.ndarray, deciding: np.ndarray
+) -> tuple[tuple[Factor, ...], np.ndarray]:
+    """A forest draws factors and classes by their numbers. So their `deciding` values give those, not their names."""
 
-    def keyed(item: Item) -> tuple[tuple[int, bytes], Factor, Item]:
-        factor = factor_of(item)
-        if factor.terrain:
-            return (list(FACTORS).index(factor.terrain), b""), factor, item
-        values = values_at(project.path(item), x, y, progress)
-        if factor.classes:
-            labels = dict(factor.classes)
-            met = dict.fromkeys([*values[~np.isnan(values)].astype(int).tolist(), *labels])
-            factor = replace(factor, classes=tuple((new, labels[old]) for new, old in enumerate(met, 1)))
-            values = _recode(values, recoding_between(factor_of(item), factor))
-        return (len(FACTORS), values.tobytes()), factor, item
+    def keyed(own: Factor, row: np.ndarray, key: np.ndarray) -> tuple[tuple[int, bytes], Factor, np.ndarray]:
+        if own.terrain:
+            return (list(FACTORS).index(own.terrain), b""), own, row
+        factor, labels = own, dict(own.classes)
+        if labels:
+            met = dict.fromkeys([*key[~np.isnan(key)].astype(int).tolist(), *labels])
+            factor = replace(own, classes=tuple((new, labels[old]) for new, old in enumerate(met, 1)))
+        recoding = recoding_between(own, factor)
+        return (len(FACTORS), _recode(key, recoding).tobytes()), factor, _recode(row, recoding)
 
-    _, factors, ordered = zip(
-        *sorted(in_threads(keyed, items, progress.quiet()), key=lambda row: row[0]), strict=True
-    )
-    return factors, FactorStack.of(project, ordered, factors)
+    _, ordered, rows = zip(*sorted(map(keyed, factors, values, deciding), key=itemgetter(0)), strict=True)
+    return ordered, np.array(rows)
 
 
 def recoding_between(own: Factor, wanted: Factor) -> dict[int, int] | None:

@@ -198,12 +198,12 @@ def _with_names(settings: Settings, links: Mapping[str, Link]) -> Settings:
 
 def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progress) -> float:
     """Make and refresh what the result `user` needs. Return the share of the progress bar that this took."""
-    done = 0.0
+    done, stale = 0.0, project.stale()
     for need in needs:
         share = done, done + INPUT_SHARE * (1 - done)
         if _lacks(project, need):
             _make(project, need, progress.part(*share))
-            done = share[1]
+            done, stale = share[1], project.stale()
         for item in (item for item in need.find(project.items) if item.name != user):
             if project.get(user) and user in inputs_behind(project.items, item.name):
                 raise InputError(
@@ -215,9 +215,9 @@ def _provide(project: Project, needs: Iterable[Need], user: str, progress: Progr
                     tr("Choose another input, or give the result another name."),
                 )
             require_usable(project, item)
-            if item.name in project.stale():
+            if item.name in stale:
                 _refresh(project, item, progress.part(*share))
-                done = share[1]
+                done, stale = share[1], project.stale()
     return done
 
 

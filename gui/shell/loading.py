@@ -19,7 +19,6 @@ from gui.threads import post
 
 # What the engine's functions import only when they are called.
 LIBRARIES = (
-    "scipy.cluster.vq",
     "scipy.spatial.distance",
     "scipy.ndimage",
     "scipy.sparse.csgraph",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +13,13 @@ from engine.grid import Block, Grid
 from engine.io.raster_writer import NODATA, TILE, RasterWriter
 from engine.maps.ground import read_falls
 from engine.modelling.level_ground import can_fail
+from engine.modelling.samples import Factor
 from engine.modelling.sampling import cells_of
 from engine.parallel import in_threads
 from engine.progress import Progress
-from engine.project import Project
 from engine.project.safe_writes import flush
 from engine.training.data import TrainingData
+from engine.training.stack import FactorStack
 
 CLASSES = 10
 BLOCK_SIDE = 5 * TILE
@@ -32,15 +34,15 @@ class CodedSlopes:
 
     @classmethod
     def write(
-        cls, project: Project, data: TrainingData, bins: Bins, folder: Path, progress: Progress
+        cls, data: TrainingData, factors: Sequence[Factor], bins: Bins, folder: Path, progress: Progress
     ) -> CodedSlopes:
-        grid = data.ground.grid
+        grid, stack = data.ground.grid, FactorStack.named(data.project, factors)
         blocks = grid.blocks(BLOCK_SIDE, BLOCK_SIDE)
-        slopes = can_fail(read_falls(project, progress.quiet()), data.surveyed.least_slope)
+        slopes = can_fail(read_falls(data.project, progress.quiet()), data.surveyed.least_slope)
 
         def code(number: int) -> None:
             mapped = slopes[blocks[number]]
-            codes = bins.apply(data.stack.read(blocks[number], mapped), 1, progress.quiet())
+            codes = bins.apply(stack.read(blocks[number], mapped), 1, progress.quiet())
             np.save(folder / f"cells-{number}.npy", mapped)
             np.save(folder / f"codes-{number}.npy", codes)
 

@@ -59,7 +59,7 @@ class Meter:
 def compare(run: Run[CompareSettings]) -> None:
     progress, folder = run.progress, run.resume_folder()
     data = load(run, "study", progress.part(0, 0.01))
-    data, tables, tested, decoys, doubts = _draw_samples(run, data, progress.part(0.01, 0.02))
+    tables, tested, decoys, doubts = _draw_samples(run, data, progress.part(0.01, 0.02))
     _run_workflows(run, data, tables, (tested, decoys), folder)
     draft = run.result(STUDY.name)
     for workflow in WORKFLOWS:
@@ -76,13 +76,13 @@ def compare(run: Run[CompareSettings]) -> None:
 
 def _draw_samples(
     run: Run[CompareSettings], data: TrainingData, progress: Progress
-) -> tuple[TrainingData, dict[str, Samples], Samples, Samples, Disguises]:
+) -> tuple[dict[str, Samples], Samples, Samples, Disguises]:
     """Each sampling's table, the shared test points and the decoys. Samplings that coincide share one table."""
     drawn = [data.draw(sampling, progress=progress.quiet()) for sampling in SAMPLINGS]
     each = "random-5" if len(data.landslides) < MANY_LANDSLIDES else "random-1"
     shared = data.draw(each, data.seed + 2**31, TEST_STABLE_POINTS, progress.quiet())
-    read = data.tables([shared, data.decoys(run.project, each, progress), *drawn], progress)
-    data, (tested, decoys, *found), doubts = without_disguises(data, read, run.settings, progress)
+    read = data.tables([shared, data.decoys(each, progress), *drawn], progress)
+    (tested, decoys, *found), doubts = without_disguises(data, read, run.settings, progress)
     if (spacing := grid_spacing(data.landslides)) > GRID_SPACING:
         progress.notice(WIDER_GRID(wanted=GRID_SPACING, used=spacing))
     if crowded := [
@@ -98,7 +98,7 @@ def _draw_samples(
     }
     if len(distinct) == 1:
         progress.notice(words.ONLY_POINTS)
-    return data, tables, tested, decoys, doubts
+    return tables, tested, decoys, doubts
 
 
 def _run_workflows(
@@ -128,7 +128,7 @@ def _run_workflows(
         Exam(tested, bins.apply(tested.values), decoys.points, bins.apply(decoys.values)),
         run.grid.size,
     )
-    ground = CodedSlopes.write(run.project, data, bins, run.change.scratch, progress.part(0.02, 0.04))
+    ground = CodedSlopes.write(data, tested.factors, bins, run.change.scratch, progress.part(0.02, 0.04))
     expected = {
         first: cost.expected_work(
             first.validation, preset, len(tables[first.sampling]), len(bins), len(data.regions), cells
@@ -152,8 +152,8 @@ def _run_workflows(
         area, slid = ground.draw(forest, folder / map_file(first), progress.quiet())
         result = WorkflowResult(
             workflow=first,
-            factors=tuple(factor.name for factor in data.factors),
-            terrain=tuple(factor.terrain for factor in data.factors),
+            factors=tuple(factor.name for factor in tested.factors),
+            terrain=tuple(factor.terrain for factor in tested.factors),
             points=len(samples),
             regions=len(data.regions),
             scores=scores,

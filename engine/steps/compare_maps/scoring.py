@@ -134,7 +134,7 @@ def _without_own_region(
     region = points.fold[KDTree(np.column_stack([points.x, points.y])).query(np.column_stack([x, y]))[1]]
     tree = shapely.STRtree(shapely.points(slid.x, slid.y))
     region[: len(owner)] = slid.fold[tree.query_nearest(landslides.outlines, all_matches=False)[1]][owner]
-    stack = FactorStack.of(project, [project[factor.name] for factor in spec.factors], spec.factors)
+    stack = FactorStack.named(project, spec.factors)
     table, values = stack.at(x, y, progress.part(0, 0.2)), np.empty(len(x), np.float32)
 
     def predict(fold: int, share: Progress) -> None:

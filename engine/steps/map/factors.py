@@ -56,14 +56,14 @@ def stack_of(project: Project, recipe: Recipe, factors: Sequence[Factor], folder
     """The model's `factors`, for the map that this recipe makes in this folder."""
     (model,) = recipe.inputs["model"].found
     if project[model].recipe:
-        return FactorStack.of(project, [project[factor.name] for factor in factors], factors)
+        return FactorStack.named(project, factors)
     paths, recodings = [], []
     for factor in factors:
         link = recipe.inputs.get(f"factor {factor.name}")
         item = project[next(iter(link.found))] if link else None
         paths.append(project.path(item) if item else folder / terrain_file(str(factor.terrain)))
         recodings.append(recoding_between(factor_of(item), factor) if item else None)
-    return FactorStack(project.path(project["dem"]), tuple(paths), tuple(recodings))
+    return FactorStack(tuple(paths), tuple(recodings))
 
 
 def _namesake(project: Project, factor: Factor) -> str | None:

@@ -23,6 +23,7 @@ from engine.training.data import gather
 from engine.training.disguise import without_disguises
 from engine.training.inputs import Inputs
 from engine.training.scoring_ground import seen_by
+from engine.training.stack import FactorStack
 from engine.workflow.field_roles import field_roles
 from engine.workflow.kinds import INVENTORY, MAP, MODEL
 from engine.workflow.kinds.models import Cut
@@ -81,9 +82,7 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     reading = progress.part(0.2, 0.6, tr("Reading the factors"))
     # The earlier landslides may be too few to show up a disguise that all of them did.
     known = MODEL.read(model).disguised_factors if model else ()
-    data, (samples,), doubts = without_disguises(
-        data, data.tables([points], reading), settings, reading, known
-    )
+    (samples,), doubts = without_disguises(data, data.tables([points], reading), settings, reading, known)
     training = progress.part(0.6, 1, tr("Training on the earlier landslides"))
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
     ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
@@ -94,7 +93,9 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
         data.cut,
         outlines[~later],
         data.surveyed.least_slope,
-        lambda x, y, share: fitted.predict(data.stack.at(x, y, share), share),
+        lambda x, y, share: fitted.predict(
+            FactorStack.named(project, samples.factors).at(x, y, share), share
+        ),
         doubts,
         split.years,
         split,

@@ -56,8 +56,8 @@ def train(run: Run[TrainSettings]) -> None:
     reading = progress.part(0.13, 0.3, tr("Reading the factors"))
     sets, result = [points, data.anywhere(GROUND_POINTS)], run.result(MODEL.name)
     if data.regions.can_score:
-        sets.append(data.decoys(run.project, settings.sampling, reading))
-    data, tables, doubts = without_disguises(data, data.tables(sets, reading), settings, reading)
+        sets.append(data.decoys(settings.sampling, reading))
+    tables, doubts = without_disguises(data, data.tables(sets, reading), settings, reading)
     samples, ground = tables[:2]
     if data.regions.can_score:
         found, record = _scored(run, data, tables, doubts)

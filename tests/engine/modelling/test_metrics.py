@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn import metrics as reference
 
 from engine.modelling.credibility import kappa_band
-from engine.modelling.metrics import Confusion, auroc, auroc_interval, auroc_replicates, roc_curve
+from engine.modelling.metrics import STUDENTS_T, Confusion, auroc, auroc_interval, auroc_replicates, roc_curve
 from engine.modelling.rates import held_by_top, rate_curve
+from engine.training.settings import GroundSettings
 
 
 @given(st.integers(0, 1000), st.integers(2, 200))
@@ -79,3 +81,8 @@ def test_a_rate_counts_each_landslide_once():
     ground = np.linspace(0, 1, 1001)
     curve = rate_curve(np.array([0.95] * 9 + [0.1]), np.array([0] * 9 + [1]), ground)
     assert held_by_top(curve) == pytest.approx(0.5)
+
+
+def test_the_table_of_students_t_covers_every_number_of_regions():
+    most = GroundSettings.declared()["folds"].high
+    assert stats.t.ppf(0.975, np.arange(1, most)) == pytest.approx(STUDENTS_T)
