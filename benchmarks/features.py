@@ -3,12 +3,12 @@
 `python -m benchmarks.features [small] [large] [huge] [commands] [window]`; all but `huge` by default.
 """
 
-import gc
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,14 +36,15 @@ Row = tuple[str, dict[str, str]]
 class WatchedCancel(threading.Event):
     """Knows the longest time for which no thread of the job looked whether it should stop."""
 
-    def __init__(self) -> None:
+    def __init__(self, stop: threading.Event) -> None:
         super().__init__()
+        self._stop = stop
         self.last, self.longest = time.perf_counter(), 0.0
 
     def is_set(self) -> bool:
         now = time.perf_counter()
         self.longest, self.last = max(self.longest, now - self.last), now
-        return super().is_set()
+        return self._stop.is_set()
 
 
 def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
@@ -61,17 +62,19 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
     def row(
         title: str, work: Callable[[Progress], Any], done: Callable[[Any], object], stopping: float = 0
     ) -> Row:
-        cancel = WatchedCancel()
+        unwatched = 0.0
         Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
 
         def watched(progress: Progress) -> Any:
-            result = work(Progress(progress.on_update, progress.on_notice, progress.on_partial, cancel))
+            nonlocal unwatched
+            result = work(replace(progress, stop=(cancel := WatchedCancel(progress.stop))))
             cancel.is_set()
+            unwatched = cancel.longest
             return result
 
         seconds, stall = until_drawn(window, partial(window.jobs.start, title, watched, done, _give_up))
         return title, _window_cells(seconds, stall) | {
-            "Cancel": f"{max(cancel.longest, stopping):.1f} s",
+            "Cancel": f"{max(unwatched, stopping):.1f} s",
             "Window's memory": _peak(),
         }
 
@@ -86,7 +89,6 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
         yield row(feature.title, work, show, _stopping(window, work) if feature.command == "run" else 0)
     until_drawn(window, partial(window.ws.session.show, "susceptibility"))
     until_drawn(window, window.close_project)
-    gc.collect()
     yield OPEN, _window_cells(*until_drawn(window, partial(window.open_project, out / "project")))
     window.close_project()
 

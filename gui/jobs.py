@@ -3,11 +3,12 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.errors import Cancelled
-from engine.progress import Progress
 from engine.text import Words, tr
 from gui.threads import BackgroundTask, Done, Failed, Latest, Work, post
 
@@ -26,7 +27,7 @@ class Job(QObject):
         self.title, self.task, self._partial = title, task, partial
         self.fraction, self.text = 0.0, ""
         self._history: list[tuple[float, float]] = []
-        task.progress = Progress(self._update, on_partial=self._hand_over)
+        task.progress = replace(task.progress, on_update=self._update, on_partial=self._hand_over)
 
     @property
     def cancelled(self) -> bool:
@@ -92,14 +93,8 @@ class Jobs(QObject):
     def _begin(self) -> None:
         if not self.running and self.waiting:
             self.running = self.waiting.popleft()
-            threading.Thread(target=self._work, args=(self.running.task,), name="job").start()
+            self.running.task.start(_in_own_thread, self._end)
         self.changed.emit()
-
-    def _work(self, task: BackgroundTask) -> None:
-        import psutil  # not needed for the start page
-
-        task.perform(self._end)
-        psutil.heap_trim()  # or what one large job freed stays out of the next one's reach
 
     def _end(self) -> None:
         job, self.running = self.running, None
@@ -113,6 +108,16 @@ class Jobs(QObject):
             job._partial = None
             job.ended.emit()
             self._begin()
+
+
+def _in_own_thread(perform: Callable[[], None]) -> None:
+    def work() -> None:
+        import psutil  # not needed for the start page
+
+        perform()
+        psutil.heap_trim()  # or what one large job freed stays out of the next one's reach
+
+    threading.Thread(target=work, name="job").start()
 
 
 def time_left_in_words(seconds: float) -> str:

@@ -4,9 +4,8 @@ import gc
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, ClassVar
 
@@ -22,8 +21,6 @@ Failed = Callable[[ScarplineError], object]
 
 _readers = ThreadPoolExecutor(4, "reader")
 BEAT_MS, RIGHT_OF_WAY_SECONDS = 10, 0.25
-# Fewer new objects than this are not worth hiding from the collector.
-BULK_OBJECTS = 10_000
 
 
 class _Relay(QObject):
@@ -44,45 +41,50 @@ _relay = cache(_Relay)
 
 
 class _RightOfWay:
-    """Readers pause while the GUI thread is busy, which shows in a timer that is late.
+    """Workers pause while the GUI thread is busy, which shows in a timer that is late.
 
-    It lets go of the GIL at each call into Qt or the system, and would wait each time for a reader's long call.
+    It lets go of the GIL at each call into Qt or the system, and would wait each time for a worker's long call.
     """
 
     def __init__(self) -> None:
-        self._beaten, self._last = threading.Condition(), 0.0
+        self._beaten, self._due, self._workers = threading.Condition(), 0.0, 0
         self._timer = QTimer(QCoreApplication.instance(), interval=BEAT_MS)
         self._timer.timeout.connect(self._beat)
 
-    def watch(self) -> None:
+    def enter(self) -> None:
+        """Whatever on the GUI thread starts a worker has more to do first."""
+        self._due = min(self._due, time.monotonic()) if self._workers else time.monotonic()
+        self._workers += 1
         if not self._timer.isActive():
-            self._last = time.monotonic()
             self._timer.start()
+        post(self._beat)
+
+    def leave(self) -> None:
+        self._workers -= 1
+        if not self._workers:
+            self._timer.stop()
 
     def give(self) -> None:
         with self._beaten:
-            late = time.monotonic() - self._last
-            if late > 2 * BEAT_MS / 1000 and threading.current_thread() is not threading.main_thread():
+            late = time.monotonic() - self._due
+            if late >= 0 and threading.current_thread() is not threading.main_thread():
                 self._beaten.wait(RIGHT_OF_WAY_SECONDS - late)
 
     def _beat(self) -> None:
         with self._beaten:
-            self._last = time.monotonic()
+            self._due = time.monotonic() + 2 * BEAT_MS / 1000
             self._beaten.notify_all()
-        if not Latest.working:
-            self._timer.stop()
 
 
 _right_of_way = cache(_RightOfWay)
 
 
-class _ReaderStop(threading.Event):
-    """A reader gives way whenever it looks whether to stop."""
+class _Stop(threading.Event):
+    """A worker gives way whenever it looks whether to stop."""
 
     def __init__(self) -> None:
         super().__init__()
         self._way = _right_of_way()
-        self._way.watch()
 
     def is_set(self) -> bool:
         self._way.give()
@@ -100,13 +102,18 @@ class BackgroundTask:
     def __init__(self, work: Work, done: Done | None, failed: Failed | None) -> None:
         self.work: Work | None = work
         self.done, self.failed = done, failed
-        self.progress = Progress()
+        self.progress = Progress(stop=_Stop())
         self.result: Any = None
         self.error: Exception | None = None
 
-    def perform(self, then: Callable[[], object]) -> None:
-        self.attempt()
-        post(then)
+    def start(self, in_thread: Callable[[Callable[[], None]], object], then: Callable[[], object]) -> None:
+        def perform() -> None:
+            self.attempt()
+            post(way.leave)
+            post(then)
+
+        (way := _right_of_way()).enter()
+        in_thread(perform)
 
     def attempt(self) -> None:
         assert self.work
@@ -149,7 +156,6 @@ class Latest(QObject):
     def run(self, work: Work, done: Done | None, failed: Failed | None = None) -> None:
         self.cancel()
         self._waiting = BackgroundTask(work, done, failed)
-        self._waiting.progress = Progress(stop=_ReaderStop())
         if not self._running:
             self._begin()
 
@@ -162,7 +168,7 @@ class Latest(QObject):
         self._running, self._waiting = self._waiting, None
         if self._running:
             self.working.add(self)
-            _readers.submit(self._running.perform, self._end)
+            self._running.start(_readers.submit, self._end)
 
     def _end(self) -> None:
         task, self._running = self._running, None
@@ -179,31 +185,6 @@ class Latest(QObject):
 class Collector(QObject):
     """Collects garbage on the GUI thread alone: a widget destroyed by any other crashes the program."""
 
-    _pauses: ClassVar[list[object]] = []
-    _has_frozen: ClassVar[bool] = False
-
-    @classmethod
-    @contextmanager
-    def sparing(cls) -> Iterator[None]:
-        """Around work, in any thread, that makes many lasting objects. Each collection would pause to visit them."""
-        cls._pauses.append(None)
-        try:
-            yield
-            if gc.get_count()[0] > BULK_OBJECTS:
-                cls._has_frozen = True
-                gc.freeze()
-        finally:
-            cls._pauses.pop()
-
-    @classmethod
-    def collect_spared(cls) -> None:
-        """Once their project has closed."""
-        if cls._has_frozen:
-            cls._has_frozen = False
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
-
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
@@ -215,7 +196,11 @@ class Collector(QObject):
         self._timer.stop()
         gc.enable()
 
+    def collect_later(self) -> None:
+        """After much has been let go, which may be old and would otherwise wait long for its turn."""
+        QTimer.singleShot(1000, self, gc.collect)
+
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0] and not self._pauses:
+        if due[0]:
             gc.collect(2 if due[2] else 1 if due[1] else 0)

@@ -1,7 +1,7 @@
 """Shapes to and from GDAL in chunks. It holds the GIL, so one long call would freeze the window and delay Cancel."""
 
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,12 @@ def chunks(
 
 
 def read_in_chunks(
-    address: str | Path, progress: Progress = SILENT, *, is_table: bool = False, **options: Any
+    address: str | Path,
+    progress: Progress = SILENT,
+    *,
+    is_table: bool = False,
+    take_shapes: Callable[[np.ndarray], object] | None = None,
+    **options: Any,
 ) -> gpd.GeoDataFrame:
     """As `pyogrio.read_dataframe`, for a GeoPackage or a shapefile, in which GDAL can skip to a row.
 
@@ -55,6 +60,9 @@ def read_in_chunks(
     while True:
         progress.check()
         found.append(chunk := pyogrio.read_dataframe(address, fid_as_index=True, **rows, **options))
+        if take_shapes:
+            take_shapes(chunk.geometry.to_numpy())
+            found[-1] = chunk.drop(columns=chunk.geometry.name)
         if len(chunk) < wanted:
             break
         last, wanted = int(chunk.index[-1]), max(1, int(CHUNK_VERTICES / _sizes(chunk).mean()))
@@ -69,7 +77,7 @@ def read_in_chunks(
             skip = last + 1 if str(address).lower().endswith(".shp") else sum(map(len, found))
             rows = {"skip_features": skip, "max_features": wanted}
     if len(found) == 1:
-        return _with_own_types(chunk.reset_index(drop=True), address, options)
+        return _with_own_types(found[0].reset_index(drop=True), address, options)
     found = [chunk for chunk in found if len(chunk)]
     features = pd.concat(found, ignore_index=True)
     if isinstance(features, gpd.GeoDataFrame):

@@ -3,11 +3,12 @@
 import errno
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
@@ -46,12 +47,22 @@ def read_vectors(
 
 
 def read_fields(
-    path: Path, columns: Sequence[str] | None = None, progress: Progress = SILENT
+    path: Path,
+    columns: Sequence[str] | None = None,
+    progress: Progress = SILENT,
+    take_shapes: Callable[[np.ndarray], object] | None = None,
 ) -> pd.DataFrame:
-    """As `read_vectors`, without the shapes."""
+    """As `read_vectors`, without the shapes. `take_shapes` gets those chunk by chunk, so that none need be kept."""
     with read_errors(path), settled(path):
         _require_geopackage(path)
-        return read_in_chunks(path, progress, is_table=True, columns=columns, read_geometry=False)
+        return read_in_chunks(
+            path,
+            progress,
+            is_table=True,
+            columns=columns,
+            read_geometry=bool(take_shapes),
+            take_shapes=take_shapes,
+        )
 
 
 def write_vectors(

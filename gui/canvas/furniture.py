@@ -14,7 +14,7 @@ from engine.north import compass_at
 from engine.project import Style
 from engine.text import Message, quantity, tr, trn
 from gui.canvas.painting import as_image
-from gui.canvas.shapes import AREAS, LINES, POINTS
+from gui.canvas.runs import AREAS, LINES, POINTS
 from gui.canvas.view import MapWidget
 from gui.theme import colours
 from gui.widgets import for_font

@@ -10,8 +10,8 @@ from engine.figures.map_shapes import MOST_NAMES
 from engine.figures.palette import INK
 from engine.grid import Bounds
 from gui.canvas.overlays import LABELS, MapItem
+from gui.canvas.runs import overlapping
 from gui.canvas.shapes import Shapes
-from gui.canvas.tiles import overlapping
 from gui.canvas.view import MapWidget
 from gui.jobs import Latest
 
@@ -70,10 +70,11 @@ def _names(layer: Shapes, bounds: Bounds) -> list[Name]:
     """Of the largest shapes in view, each within the part of it that is seen."""
     seen = np.flatnonzero(overlapping(layer.boxes, bounds))
     sizes = (layer.boxes[seen, 2:] - layer.boxes[seen, :2]).prod(axis=1)
-    found = []
-    for position in seen[np.argsort(-sizes, kind="stable")[:MOST_NAMES]]:
+    largest = seen[np.argsort(-sizes, kind="stable")[:MOST_NAMES]]
+    found, (parts, owners) = [], layer.parts(largest, bounds)
+    for position in largest:
         value = layer.fields(position).get(str(layer.style.names))
-        part = shapely.clip_by_rect(layer.shapes[position], *bounds)
+        part = shapely.clip_by_rect(shapely.GeometryCollection(list(parts[owners == position])), *bounds)
         if not pd.isna(value) and not part.is_empty and (text := " ".join(str(value).split())):
             at = part.point_on_surface()
             found.append((text[:LONGEST], at.x, at.y, part.area > 0))

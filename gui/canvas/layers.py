@@ -20,8 +20,8 @@ from engine.terrain.shading import USUAL_LIGHTING, Lighting
 from gui.canvas.labels import Labels
 from gui.canvas.overlays import GROUND, SELECTION, SHAPES
 from gui.canvas.painting import as_image
+from gui.canvas.runs import AREAS
 from gui.canvas.shape_layer import ShapeLayer
-from gui.canvas.shapes import AREAS
 from gui.canvas.stack import Entry, LayerStack
 from gui.canvas.tiles import Tiles
 from gui.canvas.view import MapWidget
@@ -30,6 +30,8 @@ from gui.session import Session
 PICK_PIXELS = 5
 SELECTED = "#00e5ff"
 MOST_WIDE_SELECTED = 300
+# Layers of shapes that stay in memory after they have left the map.
+KEPT_HIDDEN = 3
 
 
 class Layers(QObject):
@@ -49,6 +51,7 @@ class Layers(QObject):
         self._ground, self._swiped = Tiles(view, GROUND), Tiles(view, GROUND + 1)
         self._painted: dict[Tiles, object] = {}
         self._vectors: dict[tuple[str, str], ShapeLayer] = {}
+        """The one that was last asked for comes last."""
         self._selected = ShapeLayer(view, SELECTION)
         self.labels = Labels(view)
         self._ground.failed.connect(self.failed)
@@ -114,7 +117,7 @@ class Layers(QObject):
     def reload(self, name: str) -> None:
         for (owner, _), layer in self._vectors.items():
             if owner == name:
-                layer.read_from = None
+                layer.forget_file()
         self.sync()
 
     def pick(self, name: str, x: float, y: float) -> int | None:
@@ -143,17 +146,16 @@ class Layers(QObject):
         if not found or found[1].is_raster:
             return None
         item, declared = found
-        if (layer := self._vectors.get((name, declared.file))) is None:
-            layer = self._vectors[name, declared.file] = ShapeLayer(self._view)
+        if (layer := self._vectors.pop((name, declared.file), None)) is None:
+            layer = ShapeLayer(self._view)
             layer.hide()
             layer.changed.connect(self._show_selection)
             layer.changed.connect(self._show_labels)
             layer.changed.connect(self.shapes_changed)
             layer.failed.connect(self.failed)
-        style = self.stack.style(item, declared)
-        if layer.read_from != (item.id, style):
-            layer.read_from = item.id, style
-            layer.read(partial(self._session.project.path, item, declared.file), style)
+        self._vectors[name, declared.file] = layer
+        path = partial(self._session.project.path, item, declared.file)
+        layer.follow(item, path, self.stack.style(item, declared))
         return layer
 
     def sync(self) -> None:
@@ -164,9 +166,10 @@ class Layers(QObject):
             if layer := self.vector(*entry.key):
                 layer.setZValue(SHAPES + depth)
                 layer.setOpacity(entry.opacity)
+        unused = [key for key in self._vectors if key not in shown and key[0] != self._session.selection.item]
         for key, layer in list(self._vectors.items()):
             layer.setVisible(key in shown)
-            if not self.stack.resolve(*key):
+            if key in unused[:-KEPT_HIDDEN] or not self.stack.resolve(*key):
                 self._vectors.pop(key).remove()
         self._show_labels()
         self.changed.emit()

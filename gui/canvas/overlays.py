@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from engine.grid import Bounds, Grid
-from gui.canvas.painting import as_image, outlines
+from gui.canvas.painting import REACH_PIXELS, as_image, paths
+from gui.canvas.runs import AREAS, LINES, POINTS, Runs, overlapping
 from gui.canvas.view import MapWidget
 
 GROUND, RASTER_OVERLAYS, SHAPES, SELECTION, LABELS, OVERLAYS = 0, 50, 100, 900, 950, 1000
@@ -64,31 +65,32 @@ class ShapeOverlay(MapItem):
     ) -> None:
         super().__init__(view, OVERLAYS)
         self.colour, self.fill, self.width, self.dashed, self.vertices = colour, fill, width, dashed, vertices
-        self.shapes = np.empty(0, object)
+        self.clear()
 
     def set(self, shapes: Iterable[shapely.Geometry | None] | shapely.Geometry) -> None:
         listed = [shapes] if isinstance(shapes, shapely.Geometry) else list(shapes)
         self.shapes = shapely.get_parts(np.array(listed, object))
+        self._runs = Runs.of(self.shapes)
         self.update()
 
     def clear(self) -> None:
         self.set([])
 
     def draw(self, painter: QPainter) -> None:
-        view = self.view
+        view, runs = self.view, self._runs
         left, _, _, top = view.bounds()
         frame = Grid(left, top, view.pixel, view.width(), view.height())
-        shapes = self.shapes[shapely.intersects(shapely.envelope(self.shapes), shapely.box(*frame.bounds))]
-        few = shapely.get_num_coordinates(shapes).sum() <= MOST_WIDE_VERTICES
-        dimensions, ink, wash = shapely.get_dimensions(shapes), QColor(self.colour), QColor(self.colour)
+        seen = overlapping(runs.boxes, frame.bounds, REACH_PIXELS * view.pixel)
+        few = runs.counts[seen].sum() <= MOST_WIDE_VERTICES
+        ink, wash = QColor(self.colour), QColor(self.colour)
         wash.setAlphaF(self.fill)
         pen = QPen(
             ink, self.width if few else 0, Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
         )
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        for dimension in (2, 1):
-            for path in outlines(shapes[dimensions == dimension], frame):
-                if dimension == 2 and self.fill:
+        for dimension in (AREAS, LINES):
+            for path in paths(runs, seen & (runs.dimensions == dimension), frame):
+                if dimension == AREAS and self.fill:
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
                     painter.fillPath(path, wash)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -96,12 +98,12 @@ class ShapeOverlay(MapItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("white"), 1.2))
         painter.setBrush(ink)
-        for x, y in shapely.get_coordinates(shapes[dimensions == 0]):
+        for x, y in runs.gathered(seen & (runs.dimensions == POINTS))[0]:
             painter.drawEllipse(view.to_screen(x, y), self.width + 3, self.width + 3)
         if self.vertices and few:
             painter.setPen(QPen(QColor("#22262b"), 1))
             painter.setBrush(QColor("white"))
-            for x, y in shapely.get_coordinates(shapes[dimensions > 0]):
+            for x, y in runs.gathered(seen & (runs.dimensions != POINTS))[0]:
                 painter.drawRect(QRectF(-3, -3, 6, 6).translated(view.to_screen(x, y)))
 
 

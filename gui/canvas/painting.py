@@ -1,24 +1,26 @@
 """Shapes and cells as Qt's paths and images. Nothing here needs the GUI thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-import shapely
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from engine.grid import Grid
 from engine.progress import Progress
+from gui.canvas.runs import AREAS, LINES, POINTS, Runs, longer_sides, overlapping
 
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
-# Qt fills many small paths faster than one large one, and may hold the GIL for the length of a call.
-SHAPES_A_PATH = 100
-SHAPES_AT_ONCE = 2000
+# Qt fills many small paths faster than one large one, and holds the GIL for the length of a call.
+VERTICES_A_PATH = 1000
 # A shape narrower than this is a dot.
 SPECK_PIXELS = 2.5
 MOST_MARKERS = 3000
+# How far an outline or a marker reaches beyond its shape.
+REACH_PIXELS = 10
+FAR = 2**30
 
 
 @dataclass(frozen=True)
@@ -41,65 +43,80 @@ def as_image(rgba: np.ndarray) -> QImage:
     return QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).convertToFormat(FORMAT)
 
 
+@dataclass(frozen=True)
+class Group:
+    """The shapes of one colour that are in view."""
+
+    colour: str
+    drawn: np.ndarray
+    """A mask over the numbers of all shapes."""
+    specks: np.ndarray
+    """The middles of those that are too small to be drawn."""
+
+
 def outlines(shapes: np.ndarray, frame: Grid) -> Iterator[QPainterPath]:
-    """Polygons, or lines, as paths in the pixels of `frame`, without vertices that fall on the one before."""
-    for start in range(0, len(shapes), SHAPES_AT_ONCE):
-        lines = shapely.get_parts(_trimmed(shapes[start : start + SHAPES_AT_ONCE], frame))
-        owners = np.arange(len(lines))
-        if shapely.get_dimensions(shapes[0]) == 2:
-            # A hole stays empty only if it runs against its outer ring.
-            lines, owners = shapely.get_rings(shapely.orient_polygons(lines), return_index=True)
-        points, line = shapely.get_coordinates(lines, return_index=True)
-        if not len(points):
-            continue
-        x, y = _pixels(points, frame)
-        goes_on = np.append(line[1:] == line[:-1], False)
-        kept = ~goes_on | ~np.roll(goes_on, 1)
-        kept[1:] |= (np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0)
-        x, y, goes_on, batch = x[kept], y[kept], goes_on[kept], owners[line[kept]] // SHAPES_A_PATH
-        cuts = np.flatnonzero(np.diff(batch)) + 1
-        for piece in zip(np.split(x, cuts), np.split(y, cuts), np.split(goes_on, cuts), strict=True):
-            path = pg.arrayToQPath(*piece, finiteCheck=False)
-            path.setFillRule(Qt.FillRule.WindingFill)
-            yield path
+    runs = Runs.of(shapes)
+    return paths(runs, runs.dimensions != POINTS, frame)
+
+
+def paths(runs: Runs, chosen: np.ndarray, frame: Grid, reach: float = REACH_PIXELS) -> Iterator[QPainterPath]:
+    """The chosen rings or lines in the pixels of `frame`, without the vertices that would make no difference."""
+    if not chosen.any():
+        return
+    vertices, run = runs.gathered(chosen)
+    x, y = _pixels(vertices, frame)
+    # Each pixel is a place, and so is each of the eight stretches around the frame. Qt would trace all of those.
+    column, row = _places(x, frame.width, reach), _places(y, frame.height, reach)
+    is_far = (np.abs(column) == FAR) | (np.abs(row) == FAR)
+    if is_far.any():
+        for place in (column, row):
+            place[is_far & (np.abs(place) != FAR)] = 0
+    ends = np.append(run[1:] != run[:-1], True)
+    leaves = ends | np.append((column[1:] != column[:-1]) | (row[1:] != row[:-1]), True)
+    kept = np.flatnonzero(ends | np.roll(leaves, 1) | (leaves & is_far))
+    starts = np.flatnonzero(np.roll(ends[kept], 1))[~runs.is_hole[chosen]]
+    for piece in np.split(kept, starts[1:][np.diff(starts // VERTICES_A_PATH) > 0]):
+        path = pg.arrayToQPath(x[piece], y[piece], ~ends[piece], finiteCheck=False)
+        path.setFillRule(Qt.FillRule.WindingFill)
+        yield path
 
 
 def paint_shapes(
-    groups: list[tuple[str, np.ndarray, np.ndarray]], frame: Grid, symbols: Symbology, progress: Progress
+    blocks: Sequence[Runs], groups: list[Group], frame: Grid, symbols: Symbology, progress: Progress
 ) -> QImage:
-    """Each group is a colour, its shapes and their bounds."""
     pixels = np.zeros(frame.shape, np.uint32)
     image = QImage(pixels.data, frame.width, frame.height, 4 * frame.width, FORMAT)
+    reach = REACH_PIXELS * symbols.ratio
+    in_view = [(runs, seen) for runs in blocks if (seen := _visible(runs, frame, reach)).any()]
     sorted_out = []
     with QPainter(image) as painter:
-        for colour, shapes, boxes in groups:
-            dimensions = shapely.get_dimensions(shapes)
-            specks = ((boxes[:, 2:] - boxes[:, :2]).max(axis=1) < SPECK_PIXELS * frame.cell) & (
-                dimensions > 0
-            )
-            paths = list(outlines(shapes[(dimensions == 1) & ~specks], frame))
-            for path in outlines(shapes[(dimensions == 2) & ~specks], frame):
+        for group in groups:
+            traced, points = [], [np.empty((0, 2))]
+            for runs, seen in in_view:
                 progress.check()
-                paths.append(path)
-                if symbols.fill:
-                    painter.fillPath(path, QColor(colour))
-            centres = (boxes[specks, :2] + boxes[specks, 2:]) / 2
-            sorted_out.append(
-                (QColor(colour), paths, centres, shapely.get_coordinates(shapes[dimensions == 0]))
-            )
+                if not (own := seen & group.drawn[runs.owners]).any():
+                    continue
+                points.append(runs.gathered(own & (runs.dimensions == POINTS))[0])
+                traced += paths(runs, own & (runs.dimensions == LINES), frame, reach)
+                for path in paths(runs, own & (runs.dimensions == AREAS), frame, reach):
+                    progress.check()
+                    traced.append(path)
+                    if symbols.fill:
+                        painter.fillPath(path, QColor(group.colour))
+            sorted_out.append((QColor(group.colour), traced, group.specks, np.concatenate(points)))
         if symbols.fill:  # Thinned all at once, so that overlaps are no darker.
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
             painter.fillRect(image.rect(), QColor(0, 0, 0, round(255 * symbols.fill)))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for ink, paths, centres, points in reversed(sorted_out):  # So a speck shows its source.
+        for ink, traced, centres, points in reversed(sorted_out):  # So a speck shows its source.
             pen = QPen(
                 QColor(symbols.outline or (ink.darker(125) if symbols.width == 1 else ink)),
                 symbols.width,
                 j=Qt.PenJoinStyle.RoundJoin,
             )
             painter.setOpacity(0.45 if symbols.crowded else 1.0)
-            for path in paths:
+            for path in traced:
                 progress.check()
                 painter.strokePath(path, pen)
             painter.setOpacity(1.0)
@@ -127,14 +144,13 @@ def _dots(pixels: np.ndarray, at: tuple[np.ndarray, np.ndarray], ink: QColor, si
         pixels[rows[inside], columns[inside]] = ink.rgba()
 
 
-def _trimmed(shapes: np.ndarray, frame: Grid) -> np.ndarray:
-    """Cut back what runs far outside the frame: Qt would trace all of it, at any zoom."""
-    left, bottom, right, top = frame.bounds
-    margin, boxes = 20 * frame.cell, shapely.bounds(shapes)
-    far = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) > 4 * max(right - left, top - bottom)
-    far[far] = shapely.is_valid(shapes[far])
-    shapes = shapes.copy()
-    shapes[far] = shapely.clip_by_rect(
-        shapes[far], left - margin, bottom - margin, right + margin, top + margin
+def _visible(runs: Runs, frame: Grid, reach: float) -> np.ndarray:
+    is_speck = runs.is_hole & (longer_sides(runs.boxes) < frame.cell)
+    return overlapping(runs.boxes, frame.bounds, reach * frame.cell) & ~is_speck
+
+
+def _places(along: np.ndarray, size: int, reach: float) -> np.ndarray:
+    """The pixel that each lies in, or `FAR` to either side."""
+    return np.where(along < -reach, -FAR, np.where(along > size + reach, FAR, np.floor(along))).astype(
+        np.int32
     )
-    return shapes

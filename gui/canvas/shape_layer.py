@@ -8,7 +8,7 @@ import geopandas as gpd
 import numpy as np
 from PySide6.QtCore import Signal
 
-from engine.project import Style
+from engine.project import Item, Style
 from gui.canvas.overlays import SHAPES
 from gui.canvas.shapes import Shapes
 from gui.canvas.tiles import Tiles
@@ -22,15 +22,27 @@ class ShapeLayer(Tiles):
     def __init__(self, view: MapWidget, depth: float = SHAPES) -> None:
         super().__init__(view, depth)
         self.shapes: Shapes | None = None
-        self.read_from: object = None
+        self._wanted: tuple[str, Style] | None = None
+        self._read_from: tuple[str, str] | None = None
         self._reading = Latest(self)
         self._waiting: list[Callable[[], object]] | None = []
 
-    def read(self, path: Callable[[], Path], style: Style) -> None:
-        self._waiting = self._waiting or []
-        self._reading.run(
-            lambda progress: Shapes.read(path(), style, progress), self._arrive, self.failed.emit
-        )
+    def follow(self, item: Item, path: Callable[[], Path], style: Style) -> None:
+        """Read the file if it is another, or take on the style. Edits come through `patch`."""
+        if self._wanted == (item.id, style):
+            return
+        shapes, source = self.shapes, (item.id, item.identity)
+        is_as_read = self._waiting is None and self._read_from == source
+        self._wanted, self._read_from, self._waiting = (item.id, style), source, self._waiting or []
+        if shapes and is_as_read:
+            self._reading.run(lambda _: shapes.restyled(style), self._arrive)
+        else:
+            self._reading.run(
+                lambda progress: Shapes.read(path(), style, progress), self._arrive, self.failed.emit
+            )
+
+    def forget_file(self) -> None:
+        self._wanted = self._read_from = None
 
     def show_shapes(self, shapes: Shapes | None, changed: np.ndarray | None = None) -> None:
         self.shapes = shapes
@@ -49,6 +61,7 @@ class ShapeLayer(Tiles):
         gone = list(removed)
 
         def apply() -> None:
+            self._read_from = None
             if self.shapes:
                 self.show_shapes(*self.shapes.patched(changed, gone))
 

@@ -16,14 +16,14 @@ from engine.figures.colours import HATCH_PERIOD
 from engine.grid import Bounds, Grid
 from engine.progress import Progress
 from gui.canvas.overlays import MapItem, rectangle
+from gui.canvas.painting import REACH_PIXELS
+from gui.canvas.runs import overlapping
 from gui.canvas.view import MapWidget
 from gui.jobs import Latest
 
 # Whole periods, so that hatching runs on from tile to tile.
 TILE = 24 * HATCH_PERIOD
 KEPT_AROUND = 3
-# How far an outline or a marker reaches beyond its shape.
-REACH_PIXELS = 10
 
 Place = tuple[int, int]
 """Row and column of a tile, counted from the origin of the coordinates."""
@@ -102,13 +102,6 @@ class Tiles(MapItem):
         self._pixel, self._under_way = pixel, None
         self.update()
         self._request()
-
-
-def overlapping(boxes: np.ndarray, bounds: Bounds, margin: float = 0.0) -> np.ndarray:
-    """Which rows of left, bottom, right and top come within `margin` of `bounds`."""
-    left, bottom, right, top = bounds
-    across = (boxes[:, 0] <= right + margin) & (boxes[:, 2] >= left - margin)
-    return across & (boxes[:, 1] <= top + margin) & (boxes[:, 3] >= bottom - margin)
 
 
 def _places(bounds: Bounds, pixel: float, around: int = 0) -> list[Place]:

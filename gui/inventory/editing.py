@@ -21,7 +21,7 @@ from engine.workflow.kinds import INVENTORY
 from gui.inventory.turns import Turns
 from gui.jobs import Latest
 from gui.problems import ProblemBox
-from gui.threads import Collector, Failed
+from gui.threads import Failed
 from gui.widgets import plain_caption
 from gui.workspace import Workspace
 
@@ -54,7 +54,6 @@ class Editing(QObject):
         ws.session.changed.connect(self._drop_outdated)
         ws.session.renaming.connect(self._turns.finish)
         ws.closing.connect(self._turns.close)
-        ws.closing.connect(lambda: QTimer.singleShot(1000, Collector.collect_spared))
         self._turns.slow_work_began.connect(self._slow_work_began)
         self._turns.came_to_rest.connect(self._came_to_rest)
 
@@ -73,11 +72,7 @@ class Editing(QObject):
         # One that could not be read is not tried again until it changes.
         if item and item.name not in self._editors and item != self._awaited:
             self._awaited = item
-            self._opening.run(
-                Collector.sparing()(lambda _: Editor(project, item.name)),
-                self._adopt,
-                self._ws.jobs.failed.emit,
-            )
+            self._opening.run(lambda _: Editor(project, item.name), self._adopt, self._ws.jobs.failed.emit)
         return self._editors.get(name or "")
 
     def selected(self, name: str | None) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.threads import BackgroundTask, Collector, Done, Failed, Latest
+from gui.threads import BackgroundTask, Done, Failed, Latest
 
 
 class Turns(QObject):
@@ -42,8 +42,7 @@ class Turns(QObject):
             return
 
         def attempt(_: object) -> None:
-            with Collector.sparing():
-                task.attempt()
+            task.attempt()
             ended.set()
 
         def deliver(_: object) -> None:

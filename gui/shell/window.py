@@ -184,6 +184,7 @@ class MainWindow(QMainWindow):
         self.status.text.clear()
         if self.ws:
             self.ws.leave()
+            self._collector.collect_later()
         for page in filter(None, (self.ws, self.new_page)):
             self._pages.removeWidget(page)
             page.deleteLater()

@@ -219,6 +219,62 @@ def test_holes_overlaps_lines_points_and_specks(qapp):
     assert alphas == pytest.approx([102, 0, 102, 255, 255, 255], abs=2)
 
 
+def jagged(random, x, y, radius, corners):
+    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    radii = radius * random.uniform(0.6, 1, corners)
+    return shapely.Polygon(np.column_stack([x + radii * np.cos(angles), y + radii * np.sin(angles)]))
+
+
+@pytest.fixture
+def vast():
+    """A polygon with many holes, islands in some of them, and a collection within a collection."""
+    random = np.random.default_rng(1)
+    holes = [jagged(random, x, y, 90, 12) for x in range(-2000, 2001, 200) for y in range(-2000, 2001, 200)]
+    land = shapely.Polygon(jagged(random, 0, 0, 5000, 300).exterior, [hole.exterior for hole in holes])
+    islands = shapely.MultiPolygon([hole.centroid.buffer(20) for hole in holes[::2]])
+    return gpd.GeoDataFrame(geometry=[land.reverse(), None, shapely.GeometryCollection([islands])])
+
+
+@pytest.mark.parametrize(
+    "left, top, pixel", [(-300, 250, 3), (3300, 300, 2), (95, 105, 0.01), (-4400, 2000, 7)]
+)
+def test_any_view_of_a_vast_polygon_is_filled_where_it_holds_the_ground(qapp, vast, left, top, pixel):
+    frame = Grid(left, top, pixel, 200, 200)
+    image = Shapes.of(vast, Style(kind="shapes", fill=0.4)).paint(frame, SILENT)
+    alphas = np.frombuffer(image.constBits(), np.uint32) >> 24
+    places = shapely.points(*frame.centres(*np.indices(frame.shape).reshape(2, -1)))
+    whole = shapely.union_all(vast.geometry)
+    shapely.prepare([whole, edge := whole.boundary])
+    clear = ~shapely.dwithin(edge, places, 4 * pixel)
+    assert clear.sum() > 1000
+    assert alphas[clear].tolist() == (102 * shapely.contains(whole, places[clear])).tolist()
+
+
+def test_a_click_finds_the_shape_that_shapely_finds(vast):
+    shapes = Shapes.of(vast, Style(kind="shapes"))
+    found = set()
+    for x, y in np.random.default_rng(2).uniform(-250, 250, (150, 2)):
+        distances = vast.distance(shapely.Point(x, y))
+        found.add(picked := shapes.pick(x, y, 5))
+        assert picked == (distances.idxmin() if distances.min() <= 5 else None)
+    assert found == {0, 2, None}
+
+
+def test_a_new_colour_needs_no_reading_and_few_hidden_layers_are_kept(ws, monkeypatch):
+    layers, reads, read = ws.canvas.layers, [], Shapes.read
+    monkeypatch.setattr(Shapes, "read", lambda *arguments: reads.append(arguments[0]) or read(*arguments))
+    layer = ws.project["inventory"].layers[0]
+    ws.session.restyle("inventory", layer.restyled(layer.style.model_copy(update={"colour": "#123456"}), 1))
+    settle(ws)
+    assert layers.vector("inventory").shapes.inks == ("#123456",) and not reads
+    monkeypatch.setattr("gui.canvas.layers.KEPT_HIDDEN", 2)
+    first, second = [item.name for item in ws.project.of_kind("assets", "districts")][:2]
+    for name in (first, second, first, "inventory"):
+        alone(ws, name)
+        settle(ws)
+    assert [ws.project.path(ws.project[name]) for name in (first, second, "inventory")] == reads
+
+
 def test_overlays_lie_at_their_coordinates(ws, largest):
     _, x, y = largest
     plain = colour_at(ws, x, y)

@@ -2,6 +2,7 @@ import sqlite3
 import threading
 from contextlib import closing
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -24,7 +25,10 @@ def areas(ws, name="inventory"):
     settle(ws)
     saved, shown = read_vectors(ws.project.path(ws.project[name])), ws.canvas.layers.vector(name).shapes
     found = dict(zip(saved.get(ID, saved.index), saved.area.round(), strict=True))
-    assert found == {id_: round(shape.area) for id_, shape in zip(shown.ids, shown.shapes, strict=True)}
+    parts, owners = shown.parts(np.arange(len(shown.ids)), (-np.inf, -np.inf, np.inf, np.inf))
+    assert found == {
+        id_: round(sum(part.area for part in parts[owners == n])) for n, id_ in enumerate(shown.ids)
+    }
     return found
 
 
