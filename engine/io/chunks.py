@@ -110,7 +110,7 @@ def free_in_chunks(shapes: Sequence[shapely.Geometry | None]) -> None:
 
 
 def _sizes(features: pd.DataFrame) -> np.ndarray:
-    sizes = np.full(len(features), FIELD_COST * max(1, features.shape[1]))
+    sizes = np.full(len(features), SHAPE_COST + FIELD_COST * features.shape[1])
     if isinstance(features, gpd.GeoDataFrame):
-        sizes += SHAPE_COST + shapely.get_num_coordinates(features.geometry.array)
+        sizes += shapely.get_num_coordinates(features.geometry.array)
     return sizes

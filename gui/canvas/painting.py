@@ -91,7 +91,7 @@ def paint_shapes(
     sorted_out = []
     with QPainter(image) as painter:
         for group in groups:
-            traced, points = [], [np.empty((0, 2))]
+            traced, points = list[QPainterPath](), [np.empty((0, 2))]
             for runs, seen in in_view:
                 progress.check()
                 if not (own := seen & group.drawn[runs.owners]).any():
