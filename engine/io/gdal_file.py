@@ -7,31 +7,21 @@ from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_void_p
 from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
 
 import pyogrio._ogr
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from engine.io.drivers import restrict_pyogrio
+from engine.io.gdal_library import GdalLibrary
 from engine.io.geopackage import ROW_FIELD, SHAPE_FIELD
 from engine.progress import Progress
 
-# Windows finds a function only in the library that defines it. Linux also searches the libraries that it loads.
-_WINDOWS_LIBRARIES = (Path(pyogrio.__file__).parents[1] / "pyogrio.libs").glob("gdal*.dll")
-_GDAL = ctypes.CDLL(str(next(_WINDOWS_LIBRARIES, pyogrio._ogr.__file__)))
+_GDAL = GdalLibrary(pyogrio._ogr.__file__)
+_call = _GDAL.call
 _UPDATE, _VECTOR, _NO_GEOMETRY, _CODED = 0x01, 0x04, 100, 0
 _Reporter = ctypes.CFUNCTYPE(c_int, c_double, c_char_p, c_void_p)
 
 restrict_pyogrio()
-
-
-def _call(name: str, returns: Any, *arguments: Any) -> Any:
-    function = _GDAL[name]
-    function.restype = returns
-    result = function(*(each.encode() if isinstance(each, str) else each for each in arguments))
-    if returns is c_char_p:
-        return (result or b"").decode(errors="replace")
-    return c_void_p(result) if returns is c_void_p else result
 
 
 @dataclass(frozen=True)
@@ -110,7 +100,7 @@ class GdalFile:
 
 @contextmanager
 def open_gdal_file(address: str, *, write: bool = False) -> Iterator[GdalFile]:
-    _call("CPLPushErrorHandler", None, _GDAL["CPLQuietErrorHandler"])
+    _call("CPLPushErrorHandler", None, _GDAL.functions["CPLQuietErrorHandler"])
     # The driver for GML would leave a file of its own beside the user's.
     options = (c_char_p * 2)(b"@WRITE_GFS=NO", None)
     handle = _call("GDALOpenEx", c_void_p, address, _VECTOR | _UPDATE * write, None, options, None)

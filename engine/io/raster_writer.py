@@ -1,20 +1,19 @@
 """Tiled, compressed GeoTIFFs."""
 
 import errno
-import io
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import rasterio
 from rasterio._err import CPLE_BaseError
-from rasterio.enums import Resampling
 from rasterio.errors import RasterioError
 from rasterio.io import MemoryFile
 from rasterio.windows import Window
 
 from engine.grid import Block, Grid
 from engine.io.derived import TAG
+from engine.io.overviews import STEP, Overviews
 from engine.progress import SILENT, Progress
 
 TILE = 256
@@ -40,8 +39,7 @@ class RasterWriter:
         progress: Progress = SILENT,
         **options: Any,
     ) -> None:
-        self.path, self.grid, self.dtype, self.overviews = path, grid, dtype, overviews
-        self.progress = progress
+        self.path, self.grid, self.dtype, self.progress = path, grid, dtype, progress
         profile = {
             "nodata": NODATA[dtype],
             "tiled": True,
@@ -64,72 +62,42 @@ class RasterWriter:
             dtype,
             **profile | options,
         )
+        self._levels = sum(max(grid.shape) / STEP**level >= TILE for level in range(1, 6)) if overviews else 0
+        self._overviews = Overviews(self.dataset, self._levels) if self._levels else None
 
     def write(self, values: np.ndarray, block: Block | None = None, band: int = 1) -> None:
         if values.dtype.kind == "f" and self.dtype != "float32":
             values = np.where(np.isnan(values), self.dataset.nodata, values)
-        window = Window.from_slices(*block, *self.grid.shape) if block else None
-        self.dataset.write(values.astype(self.dtype, copy=False)[np.newaxis], [band], window=window)
+        values, (rows, columns) = values.astype(self.dtype, copy=False), block or np.s_[0:, 0:]
+        window = Window.from_slices(rows, columns, *self.grid.shape)
+        self.dataset.write(values[np.newaxis], [band], window=window)
+        if self._overviews:
+            self._overviews.note(values, window.row_off, window.col_off, band)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
         try:
-            smooth = self.dtype == "float32" or self.dataset.count > 1
             self.dataset.close()
             if not failure:
                 self._verify()
-                factors = [4**n for n in range(1, 6) if max(self.grid.shape) / 4**n >= TILE]
-                if self.overviews and factors:
-                    resampling = Resampling.average if smooth else Resampling.nearest
-                    _add_overviews(self.path, factors, resampling, self.progress)
+                if self._overviews:
+                    self._overviews.add_to(self.path, self.progress)
+                    for level in range(self._levels):
+                        self._verify(overview_level=level)
         except (RasterioError, CPLE_BaseError) as error:
             raise OSError(errno.EIO, f"{self.path.name} was cut short") from error
 
-    def _verify(self) -> None:
+    def _verify(self, **options: int) -> None:
         """GDAL only logs a write that fails while the file closes, as on a full disk."""
         size = self.path.stat().st_size
-        with rasterio.open(self.path) as written:
+        with rasterio.open(self.path, GEOREF_SOURCES="NONE", **options) as written:
             for band in written.indexes:
                 for (row, column), _ in written.block_windows(band):
                     offset = written.get_tag_item(f"BLOCK_OFFSET_{column}_{row}", "TIFF", bidx=band)
                     if int(offset or size) + written.block_size(band, row, column) > size:
                         raise RasterioError("a tile is missing")
-
-
-def _add_overviews(path: Path, factors: list[int], resampling: Resampling, progress: Progress) -> None:
-    """rasterio keeps the GIL for the whole of this, but a file of Python's gives it up at every tile."""
-    failures: list[OSError] = []
-    building = False
-
-    class File(io.FileIO):
-        def __init__(self, name: str, mode: str = "r") -> None:
-            if name != "raster.tif":
-                raise FileNotFoundError(name)
-            super().__init__(path, mode)
-
-        def read(self, size: int | None = -1) -> bytes:
-            return b"" if building and progress.stop.is_set() else super().read(size)
-
-        def write(self, data: Any) -> int:
-            rest = memoryview(data)
-            try:
-                while rest:
-                    rest = rest[super().write(rest) :]
-            except OSError as error:  # It could not pass through GDAL.
-                failures.append(error)
-            return len(data) - len(rest)
-
-    with rasterio.open("raster.tif", "r+", opener=File) as dataset:
-        building = True
-        try:
-            dataset.build_overviews(factors, resampling)
-        finally:
-            building = False
-            progress.check()  # GDAL has no Cancel here, but gives up on a tile that it cannot read
-    if failures:
-        raise failures[0]
 
 
 def rounded(values: np.ndarray, bits: int) -> np.ndarray:
