@@ -7,8 +7,8 @@ from engine.errors import InputError
 from engine.imports.factors import store_factor
 from engine.imports.request import Request
 from engine.imports.shapes import ANY_SHAPE, requested_shapes, usable_shapes, with_clear_fields
+from engine.io.raster_source import Cells
 from engine.io.vector import write_vectors
-from engine.parallel import in_threads
 from engine.project import Layer, Style
 from engine.text import tr
 from engine.text.phrases import imports as words
@@ -30,9 +30,8 @@ def import_distance(request: Request) -> None:
             field="file",
         )
     field = DistanceField(features.geometry.to_numpy(), grid.cell)
-    blocks = grid.blocks(512, 1024)
-    distances = in_threads(lambda block: field.on(grid.part(block)), blocks, request.progress.part(0.4, 1))
-    store_factor(request, zip(blocks, distances, strict=True), cleaning, unit="m", bits=BITS)
+    distances = Cells(grid.blocks(512, 1024), lambda block: field.on(grid.part(block)))
+    store_factor(request, distances, cleaning, unit="m", bits=BITS)
     write_vectors(request.draft.path("features.gpkg"), with_clear_fields(request, features))
     style = Style(kind="shapes", colour="#333333", fill=0.1)
     request.draft.layers.append(Layer(file="features.gpkg", title=words.FEATURES, style=style))

@@ -1,16 +1,18 @@
 """Import a continuous or a categorical factor, from a raster or from polygons."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from engine.errors import InputError, LimitError
 from engine.figures.palette import class_colour
 from engine.grid import Block
-from engine.imports.cells import Blocks, write_blocks
+from engine.imports.cells import write_cells
 from engine.imports.request import Request
 from engine.io.file_kinds import is_vector
-from engine.io.raster import Raster
+from engine.io.raster import read_raster
+from engine.io.raster_source import Cells, RasterSource
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style
 from engine.text import msg, tr
@@ -26,49 +28,32 @@ AS_MEASURED = msg("If it contains measurements and not classes, add it as a meas
 
 def import_factor(request: Request) -> None:
     if is_vector(request.paths[0]):
-        from engine.imports.polygon_factors import measured_blocks  # loads geopandas
+        from engine.imports.polygon_factors import measured_cells  # loads geopandas
 
-        store_factor(request, *measured_blocks(request))
+        store_factor(request, *measured_cells(request))
     else:
-        store_factor(request, _raster_blocks(request, "bilinear"), CleaningRecord())
+        with _open_raster(request, are_classes=False) as source:
+            store_factor(request, source.onto(request.grid, "bilinear"), CleaningRecord())
 
 
 def import_category(request: Request) -> None:
-    labels: dict[int, str] = {}
-    blocks: Blocks
     if is_vector(request.paths[0]):
-        from engine.imports.polygon_factors import class_blocks  # loads geopandas
+        from engine.imports.polygon_factors import class_cells  # loads geopandas
 
-        labels, blocks, cleaning = class_blocks(request)
+        _store_category(request, *class_cells(request))
     else:
-        blocks, cleaning = _raster_blocks(request, "nearest"), CleaningRecord()
-    codes: set[int] = set()
-    draft = request.draft
-    checked = _noting_codes(request, _on_terrain(request, blocks), codes)
-    written = write_blocks(
-        draft.path(FILE), request.grid, checked, request.file_name, request.progress, "int32"
-    )
-    if len(codes) > MANY_CLASSES:
-        request.progress.notice(words.MANY_CLASSES(name=request.file_name))
-    classes = tuple(
-        Category(value=code, label=labels.get(code, str(code)), colour=class_colour(index))
-        for index, code in enumerate(sorted(codes))
-    )
-    draft.layers = [Layer(file=FILE, style=Style(kind="classes", classes=classes), opacity=0.7)]
-    draft.record = CategoryRecord(
-        classes={code: labels.get(code, str(code)) for code in sorted(codes)},
-        coverage=_coverage(request, written.cells),
-        **dict(cleaning),
-    )
+        with _open_raster(request, are_classes=True) as source:
+            in_bytes = source.dtype in BYTE_FILLS and not source.is_scaled
+            cells = source.onto(request.grid, "nearest")
+            _store_category(request, cells, CleaningRecord(), {}, "int16" if in_bytes else "int32")
 
 
 def store_factor(
-    request: Request, blocks: Blocks, cleaning: CleaningRecord, unit: str = "", bits: int | None = None
+    request: Request, cells: Cells, cleaning: CleaningRecord, unit: str = "", bits: int | None = None
 ) -> None:
-    draft = request.draft
-    blocks = _on_terrain(request, blocks)
-    written = write_blocks(
-        draft.path(FILE), request.grid, blocks, request.file_name, request.progress, bits=bits
+    draft, cells = request.draft, _on_terrain(request, cells)
+    written = write_cells(
+        draft.path(FILE), request.grid, cells, request.file_name, request.progress.part(0.3, 1), bits=bits
     )
     low, high = map(float, np.percentile(written.sample, (2, 98)))
     draft.layers = [Layer(file=FILE, style=Style(kind="ramp", low=low, high=high, unit=unit), opacity=0.7)]
@@ -77,15 +62,37 @@ def store_factor(
     )
 
 
-def _raster_blocks(request: Request, interpolation: str) -> Blocks:
+def _store_category(
+    request: Request, cells: Cells, cleaning: CleaningRecord, labels: dict[int, str], dtype: str = "int32"
+) -> None:
+    draft, codes = request.draft, set[int]()
+    cells = _noting_codes(request, _on_terrain(request, cells), codes)
+    written = write_cells(
+        draft.path(FILE), request.grid, cells, request.file_name, request.progress.part(0.3, 1), dtype
+    )
+    if len(codes) > MANY_CLASSES:
+        request.progress.notice(words.MANY_CLASSES(name=request.file_name))
+    labels = {code: labels.get(code, str(code)) for code in sorted(codes)}
+    classes = tuple(
+        Category(value=code, label=label, colour=class_colour(index))
+        for index, (code, label) in enumerate(labels.items())
+    )
+    draft.layers = [Layer(file=FILE, style=Style(kind="classes", classes=classes), opacity=0.7)]
+    draft.record = CategoryRecord(
+        classes=labels, coverage=_coverage(request, written.cells), **dict(cleaning)
+    )
+
+
+@contextmanager
+def _open_raster(request: Request, *, are_classes: bool) -> Iterator[RasterSource]:
     with request.placer.raster(request.paths, request.options.band) as source:
         cells = source.cells_under(request.grid)
         # ArcGIS fills 8-bit rasters with these. Beside a single other value, they are a mask's yes.
-        fill = BYTE_FILLS.get(source.dataset.dtypes[source.band - 1])
+        fill = BYTE_FILLS.get(source.dtype)
         if fill and source.dataset.nodata is None and len(_distinct(cells)) > 2:
             source.fill_values.append(fill)
             cells[cells == fill] = np.nan
-        if interpolation == "nearest" and not (cells % 1 > 0).any() and _are_measurements(cells):
+        if are_classes and not (cells % 1 > 0).any() and _are_measurements(cells):
             raise InputError(
                 tr(
                     "{name} has many values that change gradually from cell to cell, like heights or rainfall.",
@@ -95,14 +102,15 @@ def _raster_blocks(request: Request, interpolation: str) -> Blocks:
                 field="file",
             )
         if not source.matches(request.grid):
-            resampled = words.CLASSES_RESAMPLED if interpolation == "nearest" else words.INTERPOLATED
+            resampled = words.CLASSES_RESAMPLED if are_classes else words.INTERPOLATED
             request.progress.notice(resampled(name=source.name))
-        yield from source.onto(request.grid, request.progress, interpolation=interpolation)
+        yield source
 
 
 def _distinct(values: np.ndarray) -> np.ndarray:
     cells = values.ravel()
-    found = np.unique(np.append(cells[:1], cells[1:][cells[1:] != cells[:-1]]))  # classes lie in patches
+    bits = cells.view(np.int32)  # Classes lie in patches, and so do empty cells, which only thus are equal.
+    found = np.unique(np.append(cells[:1], cells[1:][bits[1:] != bits[:-1]]))
     return found[~np.isnan(found)]
 
 
@@ -123,18 +131,20 @@ def _are_measurements(cells: np.ndarray) -> bool:
     return bool((changing > 0.75 and gradual) or endless)
 
 
-def _on_terrain(request: Request, blocks: Blocks) -> Iterator[tuple[Block, np.ndarray]]:
-    if request.dem.cells == request.grid.size:
-        yield from blocks
-        return
-    with Raster(request.project.path(request.project["dem"])) as dem:
-        for block, values in blocks:
-            values[np.isnan(dem.read(block))] = np.nan
-            yield block, values
+def _on_terrain(request: Request, cells: Cells) -> Cells:
+    dem = request.project.path(request.project["dem"])
+
+    def read(block: Block) -> np.ndarray:
+        values = cells.read(block)
+        values[np.isnan(read_raster(dem, block))] = np.nan
+        return values
+
+    return cells if request.dem.cells == request.grid.size else Cells(cells.blocks, read)
 
 
-def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator[tuple[Block, np.ndarray]]:
-    for block, values in blocks:
+def _noting_codes(request: Request, cells: Cells, codes: set[int]) -> Cells:
+    def read(block: Block) -> np.ndarray:
+        values = cells.read(block)
         found = _distinct(values)
         if not np.array_equal(found, np.round(found)) or np.abs(found).max(initial=0) >= 2**24:
             raise InputError(
@@ -153,7 +163,9 @@ def _noting_codes(request: Request, blocks: Blocks, codes: set[int]) -> Iterator
                 str(AS_MEASURED),
                 field="file",
             )
-        yield block, values
+        return values
+
+    return Cells(cells.blocks, read)
 
 
 def _coverage(request: Request, cells: int) -> float:

@@ -11,7 +11,7 @@ from pyproj import CRS
 from engine.detection.bands import identify_bands
 from engine.detection.cloud_bands import CloudBandKind, cloud_band_kind, cloud_cover
 from engine.errors import InputError, LimitError
-from engine.grid import Bounds, Grid
+from engine.grid import Block, Bounds, Grid
 from engine.imports.image_bands import image_layer, with_band_order
 from engine.imports.request import Request
 from engine.io.crs import ground_lengths, move_bounds, same_crs
@@ -20,6 +20,7 @@ from engine.io.raster import Raster, UserRaster
 from engine.io.raster_source import RasterSource, require_georeferencing
 from engine.io.raster_writer import RasterWriter
 from engine.limits import MAX_CELLS
+from engine.parallel import in_threads
 from engine.text import tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.terrain import ImageRecord
@@ -126,34 +127,34 @@ def _copy(
 ) -> list[np.ndarray]:
     """Write the bands, and return an even sample of each."""
     light = [index for index, mask in enumerate(masks) if not mask]
-    plain = all((bands[i].scale, bands[i].offset) == (1, 0) for i in light)
-    dtype = np.result_type(*(bands[i].dataset.dtypes[bands[i].band - 1] for i in light)).name
+    plain = not any(bands[i].is_scaled for i in light)
+    dtype = np.result_type(*(bands[i].dtype for i in light)).name
     dtype = dtype if plain and dtype in ("uint8", "uint16") else "float32"
     # Whole numbers keep their size on disk. Empty cells are 0, so that 255 stays white.
     options = {} if dtype == "float32" else {"nodata": 0, "predictor": 2}
     step, samples = math.isqrt(grid.size // SAMPLE_CELLS) + 1, []
+
+    def read(block: Block) -> tuple[np.ndarray, np.ndarray]:
+        part = grid.part(block)
+        values = np.empty((len(bands), *part.shape), "float32")
+        for plane, band, mask in zip(values, bands, masks, strict=True):
+            cells = band.onto(part, "nearest" if mask else "bilinear")
+            for piece in request.progress.quiet().each(cells.blocks):
+                plane[piece] = cloud_cover(cells.read(piece), mask) if mask else cells.read(piece)
+        # The black margin around a scene is seldom declared empty.
+        if len(bands) > 1 or dtype == "uint16":
+            values[:, ~values[light].any(axis=0)] = np.nan
+        sample = values[:, ::step, ::step].reshape(len(bands), -1).copy()
+        if options:
+            np.maximum(np.rint(values, out=values), 1, out=values)
+        return values, sample
+
+    blocks, progress = grid.blocks(1024, 2048), request.progress
     with RasterWriter(
-        request.draft.path(FILE),
-        grid,
-        dtype,
-        bands=len(bands),
-        overviews=True,
-        progress=request.progress,
-        **options,
+        request.draft.path(FILE), grid, dtype, bands=len(bands), overviews=True, progress=progress, **options
     ) as writer:
-        for block in request.progress.each(grid.blocks(1024, 2048)):
-            part = grid.part(block)
-            values = np.empty((len(bands), *part.shape), "float32")
-            for plane, band, mask in zip(values, bands, masks, strict=True):
-                way = "nearest" if mask else "bilinear"
-                for piece, found in band.onto(part, request.progress.quiet(), interpolation=way):
-                    plane[piece] = cloud_cover(found, mask) if mask else found
-            # The black margin around a scene is seldom declared empty.
-            if len(bands) > 1 or dtype == "uint16":
-                values[:, ~values[light].any(axis=0)] = np.nan
-            samples.append(values[:, ::step, ::step].reshape(len(bands), -1).copy())
-            if options:
-                np.maximum(np.rint(values, out=values), 1, out=values)
+        for block, (values, sample) in zip(blocks, in_threads(read, blocks, progress), strict=True):
+            samples.append(sample)
             for index, plane in enumerate(values, 1):
                 writer.write(plane, block, index)
     sample = np.concatenate(samples, axis=1)

@@ -1,7 +1,9 @@
 """Import an inventory, or the mapped sources of its landslides."""
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
+import shapely
 
 from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
@@ -15,7 +17,7 @@ from engine.inventory.cleaning import POINT, POLYGON
 from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
-from engine.project import Draft, Layer, Project, Style
+from engine.project import Draft, Layer, Style
 from engine.text import listed_ids, tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.landslides import (
@@ -89,7 +91,7 @@ def _numbered(request: Request, landslides: gpd.GeoDataFrame) -> gpd.GeoDataFram
 
 
 def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
-    outside = pd.Index(landslides[ID][_off_the_dem(request.project, landslides)])
+    outside = pd.Index(landslides[ID][_off_the_dem(request, landslides)])
     if len(outside) == len(landslides):
         raise InputError(
             tr(
@@ -106,10 +108,18 @@ def _check_places(request: Request, landslides: gpd.GeoDataFrame) -> None:
         request.progress.notice(words.HUGE_LANDSLIDES(ids=listed_ids(huge)))
 
 
-def _off_the_dem(project: Project, landslides: gpd.GeoDataFrame) -> pd.Series:
-    dem = project.path(project["dem"])
-    inner = landslides.representative_point()
-    off = pd.Series(pd.isna(sample_raster(dem, inner.x.to_numpy(), inner.y.to_numpy())), landslides.index)
-    corners = landslides[off].get_coordinates()
-    off[corners.index[pd.notna(sample_raster(dem, corners.x.to_numpy(), corners.y.to_numpy()))]] = False
+def _off_the_dem(request: Request, landslides: gpd.GeoDataFrame) -> np.ndarray:
+    """Those of which neither a vertex nor a point inside has a height. For most, the first vertex tells."""
+    grid, shapes = request.grid, landslides.geometry.to_numpy()
+
+    def have_heights(places: np.ndarray) -> np.ndarray:
+        if request.dem.cells == grid.size:
+            return grid.holds(*grid.cells(*places.T))
+        return ~np.isnan(sample_raster(request.project.path(request.project["dem"]), *places.T))
+
+    vertices, owners = shapely.get_coordinates(shapes, return_index=True)
+    off = ~have_heights(vertices[np.diff(owners, prepend=-1) > 0])
+    others = off[owners]
+    places = np.vstack([vertices[others], shapely.get_coordinates(shapely.point_on_surface(shapes[off]))])
+    off[np.r_[owners[others], np.flatnonzero(off)][have_heights(places)]] = False
     return off

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.grid import Grid
-from engine.imports.cells import write_blocks
+from engine.imports.cells import write_cells
 from engine.imports.options import AddOptions, DemOptions
 from engine.imports.placer import Placer
 from engine.io.crs import crs_name
@@ -65,8 +65,9 @@ def create_project(
         title = title or Path(folder).absolute().name
         with Project.create(folder, grid, title=title, synthetic=synthetic) as (project, change):
             draft = change.draft("dem", "dem", origin=", ".join(path.name for path in paths))
-            blocks = source.onto(grid, reading, interpolation="cubic")
-            written = write_blocks(draft.path("dem.tif"), grid, blocks, source.name, reading)
+            heights = source.onto(grid, "cubic")
+            written = write_cells(draft.path("dem.tif"), grid, heights, source.name, reading)
+            source.notice_fills(reading)
             low, high = (float(np.round(value)) for value in (written.low, written.high))
             area = written.cells * grid.cell**2 / 1e6
             draft.layers = [

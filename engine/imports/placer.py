@@ -38,3 +38,4 @@ class Placer:
             require_local_metres(source.name, source.stated_crs, stated := parse_crs(self.options.crs))
             source.crs = self.locate(source.name, source.bounds, source.crs, stated)
             yield source
+            source.notice_fills(self.progress)

@@ -97,7 +97,7 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
             tr("Choose another file or band."),
             field="file",
         )
-    if not unit and _is_shading(heights, source.dataset.dtypes[source.band - 1]):
+    if not unit and _is_shading(heights, source.dtype):
         raise InputError(
             tr(
                 "{name} looks like a hillshade or a picture, with brightness in place of heights.",

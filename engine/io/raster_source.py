@@ -1,10 +1,12 @@
 """A user's raster, cleaned and brought onto a grid."""
 
 import math
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pyproj import CRS
@@ -32,15 +34,24 @@ WARP_TOLERANCE = 1e-4
 STAND_IN_CRS = "EPSG:3857"
 
 
+class Cells(NamedTuple):
+    """Values for a grid. Several threads may `read` at once, and each may change what it gets."""
+
+    blocks: list[Block]
+    read: Callable[[Block], np.ndarray]
+
+
 class RasterSource:
     """One band of a file as a user brought it."""
 
     def __init__(self, raster: Raster, band: int, name: str) -> None:
+        self._reading = threading.Lock()
         self.raster, self.band, self.name = raster, band, name
         self.dataset = raster.dataset
         self.stated_crs = self.dataset.crs
         self.crs: CRS | None = earthly(self.stated_crs)
-        largest = LARGEST_OF_TYPE.get(self.dataset.dtypes[band - 1])
+        self.dtype: str = self.dataset.dtypes[band - 1]
+        largest = LARGEST_OF_TYPE.get(self.dtype)
         self.fill_values: list[float] = [*FILL_VALUES, *([largest] if largest else [])]
         self.fills_found: set[float] = set()
         self.floor = -math.inf
@@ -55,8 +66,14 @@ class RasterSource:
         left, bottom, right, top = array_bounds(*self.dataset.shape, self.dataset.transform)
         return min(left, right), min(bottom, top), max(left, right), max(bottom, top)
 
+    @property
+    def is_scaled(self) -> bool:
+        return (self.scale, self.offset) != (1, 0)
+
     def read(self, block: Block | None = None) -> np.ndarray:
-        return self._clean(self.raster.read(block, self.band))
+        with self._reading:
+            values = self.raster.read(block, self.band)
+        return self._clean(values)
 
     def preview(self, side: int = 2048) -> np.ndarray:
         return self._clean(self.raster.preview(self.band, side))
@@ -84,38 +101,37 @@ class RasterSource:
             (*across, *down), (left, left + grid.width, top, top + grid.height), rtol=0, atol=2e-3
         )
 
-    def onto(
-        self, grid: Grid, progress: Progress, *, interpolation: str = "bilinear"
-    ) -> Iterator[tuple[Block, np.ndarray]]:
-        """Yield the values on `grid`. Finer cells are averaged; with `nearest`, their mode is taken."""
+    def onto(self, grid: Grid, interpolation: str) -> Cells:
+        """Finer cells are averaged; with `nearest`, their mode is taken."""
         across, down = self._span(grid)
         fineness = math.sqrt((across[1] - across[0]) * (down[1] - down[0]) / grid.size)
         resampling = Resampling[interpolation]
         if fineness >= 2:
             resampling = Resampling.mode if interpolation == "nearest" else Resampling.average
         side = max(32, 1024 >> max(0, round(math.log2(fineness))))
-        for block in progress.each(grid.blocks(side, 2 * side)):
-            yield block, self._block_onto(grid.part(block), resampling, math.ceil(fineness) + 3)
+        return Cells(
+            grid.blocks(side, 2 * side),
+            lambda block: self._block_onto(grid.part(block), resampling, math.ceil(fineness) + 3),
+        )
+
+    def notice_fills(self, progress: Progress) -> None:
         if self.fills_found:
             listed = ", ".join(f"{value:g}" for value in sorted(self.fills_found))
             progress.notice(words.FILL_CELLS(name=self.name, values=listed))
 
     def _clean(self, values: np.ndarray) -> np.ndarray:
-        low, high = (
-            np.fmin.reduce(values, None, initial=np.inf),
-            np.fmax.reduce(values, None, initial=-np.inf),
-        )
+        low, high = value_range(values)
         fills = np.array(self.fill_values, np.float32)
-        suspect = np.isin(values, fills[(low <= fills) & (fills <= high)])
+        suspects = [fill for fill in np.unique(fills[(low <= fills) & (fills <= high)]) if fill in values]
         if max(-low, high) > 1e30:
-            suspect |= np.abs(values) > 1e30
-        for value in np.unique(values[suspect]).tolist():
+            suspects += list(np.unique(values[np.abs(values) > 1e30]))
+        for value in map(float, suspects):
             if value in self.fills_found or self._stands_apart(value):
                 self.fills_found.add(value)
                 values[values == value] = np.nan
         if self.floor > -math.inf:
             values[values < self.floor] = np.nan
-        return values if (self.scale, self.offset) == (1, 0) else values * self.scale + self.offset
+        return values * self.scale + self.offset if self.is_scaled else values
 
     def _stands_apart(self, value: float) -> bool:
         """9999 is a height, in feet or decimetres, where the heights around it occur too."""
@@ -126,7 +142,8 @@ class RasterSource:
 
     @cached_property
     def _sample(self) -> np.ndarray:
-        return self.raster.preview(self.band)
+        with self._reading:
+            return self.raster.preview(self.band)
 
     def _span(self, grid: Grid) -> tuple[tuple[float, float], tuple[float, float]]:
         """The range of this file's columns and rows that `grid` covers."""
@@ -147,13 +164,15 @@ class RasterSource:
         margin = 0 if aligned else margin
         rows = slice(max(0, top - margin), min(height, round(last_row) + margin))
         columns = slice(max(0, left - margin), min(width, round(last_column) + margin))
-        result = np.full(part.shape, np.nan, np.float32)
         if rows.start >= rows.stop or columns.start >= columns.stop:
-            return result
+            return np.full(part.shape, np.nan, np.float32)
         values = self.read((rows, columns))
         if aligned:
-            result[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left] = values
-            return result
+            beyond = (
+                (rows.start - top, top + part.height - rows.stop),
+                (columns.start - left, left + part.width - columns.stop),
+            )
+            return values if values.shape == part.shape else np.pad(values, beyond, constant_values=np.nan)
         source_crs, target_crs = (STAND_IN_CRS,) * 2 if unmoved else (self.crs, shifted_crs(part))
         placed = self.dataset.window_transform(Window.from_slices(rows, columns))
         # Left to itself, GDAL widens its kernel by a guess that differs from block to block.
@@ -179,6 +198,12 @@ class RasterSource:
             }
             with memory.open() as cleaned, WarpedVRT(cleaned, **target, **options) as warped:
                 return warped.read(1)
+
+
+def value_range(values: np.ndarray) -> tuple[float, float]:
+    """Of those that are not empty. Without any, it runs backwards."""
+    low, high = np.fmin.reduce(values, None, initial=np.inf), np.fmax.reduce(values, None, initial=-np.inf)
+    return float(low), float(high)
 
 
 @contextmanager
