@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return inspect_window(Path(arguments[1]))
     if is_command(arguments):
         # By default, the collector walks the libraries' objects again and again: a seventh of a short command.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         return run_command(arguments)
     from gui.app import run_window  # commands must work without Qt
