@@ -64,9 +64,9 @@ def find_marked(marks: np.ndarray, ranks: np.ndarray) -> np.ndarray:
             count = np.uint8(0)
             for ahead in range(STRIDE):
                 count = np.uint8(count + marks[uint64(cell + ahead)])
-            if passed + np.int64(count) > rank:
+            if passed + int(count) > rank:
                 break
-            cell, passed = cell + STRIDE, passed + np.int64(count)
+            cell, passed = cell + STRIDE, passed + int(count)
         while passed + marks[cell] <= rank:
             cell, passed = cell + 1, passed + marks[cell]
         found[index] = cell

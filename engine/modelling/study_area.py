@@ -98,7 +98,7 @@ def random_cells(
     """
     from engine.modelling.cells import find_marked  # loads numba
 
-    if not (total := np.count_nonzero(cells)):
+    if not (total := int(np.count_nonzero(cells))):
         raise ValueError("No cell is marked.")
     if evenly:
         runs = np.arange(count + 1) * total // count
