@@ -17,9 +17,10 @@ from engine.exports.places import Place, chosen_place, districts_on_ground
 from engine.exports.sheet import DPI, compose_sheet, scale_limit
 from engine.exports.views import PLACE, rounded_shares
 from engine.exports.zoning import zoning_figures
+from engine.figures.artists import MM_AN_INCH
 from engine.figures.atlas_table import draw_table_page, table_pages
 from engine.figures.map_layers import MapLayer, Pen
-from engine.figures.page import MM_AN_INCH
+from engine.figures.memory import remembering
 from engine.figures.sheet import PAPERS, draw_sheet, plan_sheet, room_for_tiles, round_scale
 from engine.figures.theme import save_pages, themed
 from engine.grid import Bounds
@@ -40,8 +41,8 @@ TILE_PEN = Pen(0.8, casing="#ffffff", name_size=14)
 
 
 def write_atlas(project: Project, item: Item, path: Path, options: ExportOptions, progress: Progress) -> None:
-    with themed():
-        save_pages(_pages(project, item, options, progress), path, DPI, progress)
+    with themed(), remembering(), path.open("wb") as file:
+        save_pages(_pages(project, item, options, progress), file, DPI, progress)
 
 
 def tile_bounds(area: Bounds, width: float, height: float) -> dict[str, Bounds]:

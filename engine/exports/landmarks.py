@@ -7,7 +7,8 @@ from itertools import cycle
 from engine.exports.layers import drawn_layer
 from engine.figures.contours import steeper_gradient
 from engine.figures.map_layers import MapLayer, Pen, Topography
-from engine.figures.map_shapes import LINES, MOST_NAMES, POINTS, features_of, main_dimension
+from engine.figures.map_shapes import LINES, MOST_NAMES, POINTS, features_of, main_dimension, shapes_in
+from engine.figures.memory import remembered
 from engine.figures.palette import INK
 from engine.io.datums import crs_on_globe, needs_shift
 from engine.io.vector import read_vectors
@@ -26,7 +27,7 @@ OTHER_LINES = (("#6a1b9a", (6, 1.5)), ("#00695c", (3, 1.2)), ("#37474f", (1, 1.2
 def topography(project: Project) -> Topography:
     streams = [item for item in STREAMS.items(project) if item.name not in project.stale()]
     return Topography(
-        steeper_gradient(project.path(project["dem"])),
+        remembered(steeper_gradient, lambda: steeper_gradient(project.path(project["dem"]))),
         project.path(streams[-1]) if streams else None,
         DEM.read(project["dem"]).cells < project.grid.size,
     )
@@ -47,7 +48,7 @@ def landmarks(
     roads = [features_of(layer) for _, layer in drawn if layer.pen == ROAD_PEN]
     for factor in FACTOR.items(project) if built else ():
         for layer in (layer for layer in factor.layers if not layer.is_raster):
-            lines = read_vectors(project.path(factor, layer.file), columns=[], progress=progress)
+            lines = shapes_in(project.path(factor, layer.file), (), progress)
             # Roads are often added twice, as a factor and as assets.
             is_repeat = any(
                 math.isclose(lines.length.sum(), other.length.sum(), rel_tol=1e-3) for other in roads
@@ -75,7 +76,7 @@ def _styled(layer: MapLayer, item: Item, usual: Style) -> MapLayer:
 
 def _assets(project: Project, item: Item, progress: Progress) -> MapLayer:
     """A short list of named points is taken for settlements or the like, whose names help."""
-    features = read_vectors(project.path(item), progress=progress)
+    features = remembered(item.identity, lambda: read_vectors(project.path(item), progress=progress))
     layer, dimension = replace(drawn_layer(project, item), source=features), main_dimension(features)
     if dimension == LINES:
         return replace(_styled(layer, item, ROADS), pen=ROAD_PEN)

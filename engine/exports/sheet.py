@@ -15,7 +15,8 @@ from engine.exports.results import main_subject, require_current, with_ancestors
 from engine.exports.views import view_of
 from engine.exports.wording import about_layer, about_zoning, subject_of
 from engine.exports.zoning import overrides_in_words, shares_in_words
-from engine.figures.page import MM_AN_INCH
+from engine.figures.artists import MM_AN_INCH
+from engine.figures.memory import remembering
 from engine.figures.sheet import PAPERS, Sheet, SheetLayout, draw_sheet, largest_scale, plan_sheet
 from engine.figures.theme import save, themed
 from engine.grid import Bounds, Grid
@@ -81,6 +82,7 @@ def preview_sheet(
     )
 
 
+@remembering()
 def compose_sheet(
     project: Project,
     item: Item,

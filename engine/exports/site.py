@@ -16,10 +16,10 @@ from engine.exports.layers import drawn_layer
 from engine.exports.options import ExportOptions
 from engine.exports.results import require_current
 from engine.exports.wording import doubts_about_zoning, scoped
+from engine.figures.artists import MM_AN_INCH
 from engine.figures.content import Plot
 from engine.figures.fonts import missing_font_notice
 from engine.figures.map_layers import MapLayer
-from engine.figures.page import MM_AN_INCH
 from engine.figures.site import add_site_legend, draw_profile, draw_site_map
 from engine.figures.theme import draw, save, themed
 from engine.io.spreadsheet import write_csv

@@ -14,9 +14,8 @@ from engine.exports.places import Place
 from engine.exports.results import require_current
 from engine.exports.zoning import ZoningFigures, override_marks, with_shares, zoning_figures
 from engine.figures.map_layers import MapLayer, MapView, Pen
-from engine.figures.map_shapes import features_of
+from engine.figures.map_shapes import features_of, shapes_in
 from engine.grid import Bounds
-from engine.io.vector import read_vectors
 from engine.maps.scope import learned_inventories, mapped_inventories, originals
 from engine.maps.statistics import ZoneStatistics, count_landslides, zone_statistics
 from engine.north import compass_at
@@ -114,7 +113,7 @@ def view_of(
 
 def close_view(project: Project, item: Item, progress: Progress) -> Bounds:
     """A window in which the item's shapes are large enough to see, where those that fit it cover most."""
-    features = read_vectors(project.path(item), columns=[], progress=progress)
+    features = features_of(drawn_layer(project, item), progress=progress)
     width = max(CLOSE_VIEW * float(features.area.quantile(0.9)) ** 0.5, 20 * project.grid.cell)
     features = features[features.area <= (width / 10) ** 2]
     middles = features.centroid
@@ -142,7 +141,7 @@ def _landslides(
     project: Project, inventories: Sequence[Item], style: Style, place: Place | None, progress: Progress
 ) -> MapLayer:
     fields = [style.field] if style.field and len(inventories) == 1 else []
-    tables = [read_vectors(project.path(item), columns=fields, progress=progress) for item in inventories]
+    tables = [shapes_in(project.path(item), fields, progress) for item in inventories]
     shapes = [table.geometry.to_numpy() for table in tables]
     count = count_landslides(shapes, place.outline if place else None, progress)
     if place is None:

@@ -9,6 +9,9 @@ import shapely
 
 from engine.exports.places import Place
 from engine.figures.map_layers import MapLayer, Pen
+from engine.figures.map_shapes import shapes_in
+from engine.figures.memory import remembered
+from engine.io.chunks import free_in_chunks
 from engine.io.vector import read_vectors
 from engine.progress import Progress
 from engine.project import Item, Project, Style
@@ -18,7 +21,7 @@ from engine.workflow.kinds.zoning import ZONING_FILE, ZoningRecord
 from engine.zoning.shares import whole_percentages
 
 OVERRIDE, OVERRIDE_PEN = Style(kind="shapes", colour="#000000", fill=0), Pen(1.0, (2.5, 1.2), "#ffffff")
-MOST_LISTED = 5
+MOST_LISTED, RINGS_AT_ONCE = 5, 50
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,42 @@ def zoning_figures(project: Project, item: Item, place: Place | None, progress: 
     record, overrides = ZONING.read(item), _overrides(project)
     if place is None:
         return ZoningFigures([one.area_km2 for one in record.classes], overrides)
-    zones = read_vectors(
-        project.path(item, ZONING_FILE), bounds=place.outline.bounds, columns=["zone"], progress=progress
+    zones = shapes_in(project.path(item, ZONING_FILE), ["zone"], progress)
+    inside = remembered(
+        (item.identity, place.outline),
+        lambda: areas_within(zones.geometry.to_numpy(), place.outline, progress),
     )
-    inside = shapely.area(shapely.intersection(zones.geometry.to_numpy(), place.outline))
     areas = np.bincount(zones["zone"].to_numpy(int), inside / 1e6, len(record.classes))
     return ZoningFigures(areas.tolist(), overrides[overrides.intersects(place.outline)])
+
+
+def areas_within(shapes: np.ndarray, place: shapely.Geometry, progress: Progress) -> np.ndarray:
+    """Ring by ring, since GEOS takes seconds to cut a patch that has thousands of holes."""
+
+    def split(shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The areas of those that lie inside, and which may cross the edge."""
+        areas, boxes = np.zeros(len(shapes)), shapely.bounds(shapes)
+        (near,) = np.nonzero(
+            ((boxes[:, :2] < place.bounds[2:]) & (boxes[:, 2:] > place.bounds[:2])).all(axis=1)
+        )
+        frames = shapely.box(*boxes[near].T)
+        free_in_chunks(frames)
+        inside = shapely.covers(place, frames)
+        areas[near[inside]] = shapely.area(shapes[near[inside]])
+        return areas, near[~inside][shapely.intersects(place, frames[~inside])]
+
+    shapely.prepare(place)
+    areas, crossing = split(shapes)
+    parts, owners = shapely.get_parts(shapes[crossing], return_index=True)
+    rings, part = shapely.get_rings(parts, return_index=True)
+    filled = shapely.polygons(rings)
+    within, cut = split(filled)
+    for batch in progress.each(np.array_split(cut, len(cut) // RINGS_AT_ONCE + 1)):
+        within[batch] = shapely.area(shapely.intersection(filled[batch], place))
+    within[np.diff(part, prepend=-1) == 0] *= -1
+    areas[crossing] = np.bincount(owners[part], within, len(crossing))
+    # Where the place lies in a hole, rounding may leave a trace of the patch around it.
+    return np.where(areas > 1e-3, areas, 0)
 
 
 def with_shares(layer: MapLayer, figures: ZoningFigures, place: Place | None) -> MapLayer:

@@ -9,6 +9,7 @@ import secrets
 import unicodedata
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import pymupdf_fonts
@@ -60,8 +61,18 @@ def families() -> list[str]:
         for font in fontManager.ttflist
         if font.name in (FAMILY, *FALLBACKS) or font.fname.startswith(matplotlib.get_data_path())
     ]
+    # It also looks every family up again, each time that it measures or draws a text.
+    manager: Any = fontManager
+    find = cache(manager._find_fonts_by_props)
+    manager._find_fonts_by_props = lambda font: find(_in_any_size(font))
     installed = set(fontManager.get_font_names())
     return [FAMILY, *(family for family in FALLBACKS if family in installed)]
+
+
+def _in_any_size(font: FontProperties) -> FontProperties:
+    font = font.copy()
+    font.set_size(10)
+    return font
 
 
 def fonts_for(text: str) -> tuple[list[FontPath], str]:

@@ -52,9 +52,7 @@ def draw_graticule(
                 page.text(x + at, y - 1.9, text, 6.5, ha="center")
             else:
                 page.line((x + width, x + width + 1.2), (y + at,) * 2)
-                page.text(
-                    x + width + 3.6, y + at, text, 6.5, ha="center", rotation=90, rotation_mode="anchor"
-                )
+                page.text(x + width + 3.6, y + at, text, 6.5, ha="center", rotation=90)
     if len(marked) == 2:
         east, north = np.meshgrid(marked[False], marked[True])
         look: dict[str, Any] = {"color": INK, "ms": 6 * page.zoom, "mew": 0.5 * page.zoom, "zorder": 2.5}

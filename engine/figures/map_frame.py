@@ -1,9 +1,9 @@
 """A map in its frame, with a grid and coordinates, on the sheet or in the report. Call within `themed`."""
 
 import math
-from typing import Any
 
 import numpy as np
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from engine.figures.contours import contour_interval, draw_contours
@@ -83,23 +83,24 @@ def draw_frame(
     axes.set_aspect("auto")
     axes.spines[:].set(linewidth=0.7 * page.zoom, color=INK)
     step = round_down(55 * metres_a_unit)
-    grid: dict[str, Any] = {"color": INK, "alpha": 0.25, "lw": 0.3 * page.zoom, "zorder": 1}
-    for east in np.arange(math.ceil(left / step), right / step) * step:
+    eastings = np.arange(math.ceil(left / step), right / step) * step
+    northings = np.arange(math.ceil(bottom / step), top / step) * step
+    lines = [((east, bottom), (east, top)) for east in eastings]
+    lines += [((left, north), (right, north)) for north in northings]
+    grid = LineCollection(lines, colors=INK, alpha=0.25, linewidths=0.3 * page.zoom, zorder=1)
+    axes.add_collection(grid, autolim=False)
+    for east in eastings:
         at = x + (east - left) / metres_a_unit
-        axes.axvline(east, **grid)
         for edge, baseline in ((y + height, y + height + 3.3), (y - 1, y - 1.7))[:sides]:
             page.line((at, at), (edge, edge + 1))
             if 6 < at < page.width - 6:
                 page.text(at, baseline, number(east, ",.0f"), 6, ha="center")
-    for north in np.arange(math.ceil(bottom / step), top / step) * step:
+    for north in northings:
         at = y + (top - north) / metres_a_unit
-        axes.axhline(north, **grid)
         for edge, baseline in ((x - 1, x - 1.7), (x + width, x + width + 3.3))[:sides]:
             page.line((edge, edge + 1), (at, at))
             if y + 5 < at < y + height - 5:
-                page.text(
-                    baseline, at, number(north, ",.0f"), 6, ha="center", rotation=90, rotation_mode="anchor"
-                )
+                page.text(baseline, at, number(north, ",.0f"), 6, ha="center", rotation=90)
 
 
 def framed_ground(view: MapView, room: tuple[float, float, float, float], metres_a_unit: float) -> Bounds:

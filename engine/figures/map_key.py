@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.colors import to_rgba
+from matplotlib.patches import Polygon
 
 from engine.figures import contours, stream_lines
 from engine.figures.colours import ramp_colours
@@ -90,15 +91,15 @@ def _entry(layer: MapLayer, colour: str, label: str, width: float, value: object
     def draw(page: Page, x: float, y: float) -> None:
         middle, box = y + 0.1 + SWATCH_HEIGHT / 2, (x, y + 0.1, SWATCH_WIDTH, SWATCH_HEIGHT)
         if dimension == POINTS:
-            page.marks.plot(
-                x + SWATCH_WIDTH / 2, middle, marker=pen.marker, color=colour, ms=3.4 * page.zoom, mew=0
+            page.line(
+                [x + SWATCH_WIDTH / 2], [middle], 0, colour, marker=pen.marker, ms=3.4 * page.zoom, mew=0
             )
         elif dimension == LINES or layer.is_borders:
             dashes, thick = BORDER_DASHES if layer.is_borders else pen.line_style, pen.width or 0.9
             ends = (x, x + SWATCH_WIDTH), (middle, middle)
             if pen.casing:
                 page.line(*ends, thick + CASING, pen.casing)
-            page.marks.plot(*ends, color=colour, lw=thick * page.zoom, ls=dashes)
+            page.line(*ends, thick, colour, linestyle=dashes)
         elif layer.style.kind == "hatch":
             page.box(*box, fill=False, edgecolor=colour, hatch=HATCH, hatch_linewidth=0.35 * page.zoom)
         elif layer.is_surface:
@@ -153,7 +154,7 @@ def scale_and_north(metres_a_unit: float, width: float, north: float) -> Row:
         page.text(*turned(x, y, 0, 4), tr("N"), 8, weight="bold", ha="center", va="center")
         for side, colour in ((-1.9, INK), (1.9, "white")):
             corners = [turned(x, y, *corner) for corner in ((0, 2.2), (side, -4.3), (0, -2.8))]
-            page.marks.fill(*zip(*corners, strict=True), fc=colour, ec=INK, lw=0.4 * page.zoom)
+            page.add(Polygon(corners, fc=colour, ec=INK, lw=0.4 * page.zoom))
 
     def turned(x: float, y: float, across: float, along: float) -> tuple[float, float]:
         sine, cosine = math.sin(math.radians(north)), math.cos(math.radians(north))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,15 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.path import Path as Outline
-from matplotlib.patheffects import withStroke
 
-from engine.figures.groups import class_values
+from engine.figures.artists import Lettering
 from engine.figures.map_layers import MapLayer
+from engine.figures.memory import remembered
 from engine.figures.palette import GREY, INK
 from engine.grid import Bounds, Grid
+from engine.io.printable import one_line
 from engine.io.vector import read_vectors
 from engine.progress import SILENT, Progress
 from engine.project import Style
@@ -30,6 +32,8 @@ POINTS, LINES, POLYGONS = 0, 1, 2
 # More vertices than this make a PDF slow to open, and go into it as a picture.
 MOST_AS_VECTORS = 400_000
 SHAPES_A_PATH = 2000
+SPECK, SPECK_STEP, MOST_SPECKS = 1.1, 0.05, 5000
+"""Points on paper. Past so many outlines of that size, each is drawn as a dot, in steps of size, with as much ink."""
 MOST_NAMES = 80
 POINT_PIXELS = 3
 POINTS_A_PIXEL = 0.5
@@ -37,13 +41,20 @@ CASING = 0.6
 BORDER_DASHES = (0, (5, 1.5, 1, 1.5))
 
 
+def shapes_in(path: Path, fields: Sequence[str] = (), progress: Progress = SILENT) -> gpd.GeoDataFrame:
+    """Read once for a document. Leave them unchanged."""
+    return remembered((path, *fields), lambda: read_vectors(path, columns=list(fields), progress=progress))
+
+
 def features_of(
     layer: MapLayer, bounds: Bounds | None = None, progress: Progress = SILENT
 ) -> gpd.GeoDataFrame:
-    if isinstance(layer.source, Path):
-        fields = [field for field in (layer.style.field, layer.names) if field]
+    if not isinstance(layer.source, Path):
+        return layer.source
+    fields = [field for field in (layer.style.field, layer.names) if field]
+    if bounds:
         return read_vectors(layer.source, bounds=bounds, columns=fields, progress=progress)
-    return layer.source
+    return shapes_in(layer.source, fields, progress)
 
 
 def main_dimension(features: gpd.GeoDataFrame) -> int:
@@ -58,8 +69,12 @@ def feature_colours(features: gpd.GeoDataFrame, style: Style) -> np.ndarray:
     if style.field not in features:
         return np.full(len(features), GREY, object)
     colours = {category.value: category.colour for category in style.classes}
-    values = class_values(features[style.field], style) if style.grouping else features[style.field]
-    return np.array([colours.get(value, GREY) for value in values], object)
+    values = features[style.field]
+    if style.grouping:
+        from engine.figures.groups import class_values  # loads the readers of dates
+
+        values = class_values(values, style)
+    return np.array([colours.get(value, GREY) for value in values.tolist()], object)
 
 
 def draw_shapes(
@@ -67,60 +82,72 @@ def draw_shapes(
 ) -> None:
     """`weight` scales lines, marks and names."""
     features = features_of(layer, bounds, progress)
-    features = features[shapely.intersects(shapely.envelope(features.geometry.array), shapely.box(*bounds))]
     if layer.covers:
         # They have been painted. Mapped landslides, the highest class, may be smaller than a pixel.
         highest = max(category.value for category in layer.style.classes)
         features = features[features[layer.style.field] == highest]
-    pen = layer.pen
-    shapes, owners = shapely.get_parts(features.geometry.array, return_index=True)
-    colours, dimensions = feature_colours(features, layer.style)[owners], shapely.get_dimensions(shapes)
-    many = int(shapely.get_num_coordinates(shapes).sum()) > MOST_AS_VECTORS
-    crowded = len(shapes) > 500
+    boxes = shapely.bounds(np.asarray(features.geometry.array))
+    seen = ((boxes[:, :2] <= bounds[2:]) & (boxes[:, 2:] >= bounds[:2])).all(axis=1)
+    features, boxes = features[seen], boxes[seen]
+    shapes, colours = np.asarray(features.geometry.array), feature_colours(features, layer.style)
+    metres_a_point = (bounds[2] - bounds[0]) / (axes.bbox.width / axes.figure.dpi * 72)
+    dimensions, pen = shapely.get_dimensions(shapes), layer.pen
+    is_speck = (dimensions == POLYGONS) & (boxes[:, 2:] - boxes[:, :2] < SPECK * metres_a_point).all(axis=1)
+    is_speck &= is_speck.sum() > MOST_SPECKS
+    many = is_speck.any() or int(shapely.get_num_coordinates(shapes).sum()) > MOST_AS_VECTORS
+    crowded = shapely.get_num_geometries(shapes).sum() > 500
+    parts, owners = shapely.get_parts(shapes[~is_speck], return_index=True)
+    part_colours, part_dimensions = colours[~is_speck][owners], shapely.get_dimensions(parts)
     common: dict[str, Any] = {"zorder": 2, "rasterized": many}
-    order = dict.fromkeys([*(category.colour for category in layer.style.classes), layer.style.colour, GREY])
-    for colour in order:
-        ink = to_rgba(colour, layer.opacity)
-        points, lines, polygons = (shapes[(colours == colour) & (dimensions == n)] for n in range(3))
+
+    def draw(chosen: np.ndarray, specks: np.ndarray, colour: str, fill: float, width: float) -> None:
+        starts = range(0, len(chosen), SHAPES_A_PATH)
+        paths = [_outline(chosen[n : n + SHAPES_A_PATH]) for n in progress.each(starts)]
+        width = layer.style.width * POINTS_A_PIXEL if layer.style.width else pen.width or width
+        dots = list(_dots(specks, metres_a_point, width * weight))
+        face = to_rgba(colour, fill * layer.opacity) if fill else "none"
+        dashes = BORDER_DASHES if layer.is_borders else pen.line_style
+        coats = [(face, layer.style.outline or to_rgba(colour, layer.opacity), width, dashes)]
+        if pen.casing:
+            coats.insert(0, ("none", pen.casing, width + (CASING / 2 if fill else CASING), "solid"))
+        for inside, edge, thick, line_style in coats:
+            look: dict[str, Any] = {"facecolors": inside, "edgecolors": edge, "linestyles": [line_style]}
+            if paths:
+                drawn = PathCollection(paths, linewidths=thick * weight, joinstyle="round", **look, **common)
+                axes.add_collection(drawn, autolim=False)
+            look = {"ls": "", "marker": "o", "mfc": inside, "mec": edge, "mew": thick * weight, "snap": False}
+            for size, x, y in dots:
+                axes.add_artist(Line2D(x, y, ms=size, **look, **common))
+
+    for colour in dict.fromkeys([*(one.colour for one in layer.style.classes), layer.style.colour, GREY]):
+        own, specks = part_colours == colour, shapes[is_speck][colours[is_speck] == colour]
+        points, lines, polygons = (parts[own & (part_dimensions == n)] for n in range(3))
         if layer.is_borders and len(polygons):
             # A shared border drawn twice would fill its own gaps.
             lines = shapely.get_parts(shapely.line_merge(shapely.union_all(shapely.boundary(polygons))))
             polygons = polygons[:0]
-        for chosen, fill, width in (
-            (polygons, layer.style.fill, 0.25 if crowded else 0.45 if layer.style.fill else 0.9),
-            (lines, 0.0, 0.5 if crowded else 0.9),
-        ):
-            if len(chosen):
-                paths = [
-                    _outline(chosen[n : n + SHAPES_A_PATH])
-                    for n in progress.each(range(0, len(chosen), SHAPES_A_PATH))
-                ]
-                face = to_rgba(colour, fill * layer.opacity) if fill else "none"
-                width = layer.style.width * POINTS_A_PIXEL if layer.style.width else pen.width or width
-                if pen.casing:
-                    wider = (width + (CASING / 2 if fill else CASING)) * weight
-                    under: dict[str, Any] = {
-                        "facecolors": "none",
-                        "edgecolors": pen.casing,
-                        "joinstyle": "round",
-                    }
-                    axes.add_collection(
-                        PathCollection(paths, linewidths=wider, **under, **common), autolim=False
-                    )
-                look = {
-                    "facecolors": face,
-                    "edgecolors": layer.style.outline or ink,
-                    "linewidths": width * weight,
-                    "joinstyle": "round",
-                    "linestyles": [BORDER_DASHES if layer.is_borders else pen.line_style],
-                }
-                axes.add_collection(PathCollection(paths, **look, **common), autolim=False)
+        draw(
+            polygons, specks, colour, layer.style.fill, 0.25 if crowded else 0.45 if layer.style.fill else 0.9
+        )
+        draw(lines, specks[:0], colour, 0.0, 0.5 if crowded else 0.9)
         if len(points):
             x, y = shapely.get_coordinates(points).T
-            size = (1.8 if crowded else 3.4) * weight
+            size, ink = (1.8 if crowded else 3.4) * weight, to_rgba(colour, layer.opacity)
             axes.plot(x, y, ls="", marker=pen.marker, color=ink, ms=size, mec="white", mew=size / 9, **common)
     if layer.names and layer.names in features:
-        _write_names(axes, features, layer.names, bounds, pen.name_size * weight)
+        _write_names(axes, features, layer.names, bounds, pen.name_size * weight, metres_a_point)
+
+
+def _dots(
+    specks: np.ndarray, metres_a_point: float, width: float
+) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
+    """Each diameter in points, with its places. Outlined so wide, a dot covers as much as its shape would."""
+    area, length = shapely.area(specks) / metres_a_point**2, shapely.length(specks) / metres_a_point
+    steps = np.ceil((np.sqrt((4 * area + 2 * length * width) / np.pi + width**2) - width) / SPECK_STEP - 0.5)
+    left, bottom, right, top = shapely.bounds(specks).T
+    for step in np.unique(steps):
+        own = steps == step
+        yield max(step, 0.5) * SPECK_STEP, (left + right)[own] / 2, (bottom + top)[own] / 2
 
 
 def shape_painter(layer: MapLayer) -> Callable[[Grid], np.ndarray]:
@@ -161,27 +188,24 @@ def _outline(shapes: np.ndarray) -> Outline:
     return Outline(vertices, codes)
 
 
-def _write_names(axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, size: float) -> None:
+def _write_names(
+    axes: Axes, features: gpd.GeoDataFrame, field: str, bounds: Bounds, size: float, metres_a_point: float
+) -> None:
     """The largest first; a name that would cover another is left off."""
-    seen = features.geometry.clip_by_rect(*bounds)
-    seen = seen[~seen.is_empty & features[field].notna()]
-    taken = list[shapely.Geometry]()
-    metres_a_point = (bounds[2] - bounds[0]) / (axes.bbox.width / axes.figure.dpi * 72)
-    frame = shapely.box(*bounds)
-    for index in seen.area.sort_values(ascending=False).index[:MOST_NAMES]:
-        name, at = " ".join(str(features[field][index]).split())[:40], seen[index].representative_point()
-        if not seen[index].area:
-            at = shapely.Point(at.x, at.y + size * metres_a_point)
-        across, up = (0.3 * len(name) * size * metres_a_point, 0.65 * size * metres_a_point)
-        room = shapely.box(at.x - across, at.y - up, at.x + across, at.y + up)
-        if frame.contains(room) and not shapely.intersects(taken, room).any():
+    named = features[features[field].notna()]
+    seen = shapely.clip_by_rect(np.asarray(named.geometry.array), *bounds)
+    areas, names, taken = shapely.area(seen), named[field].tolist(), list[Bounds]()
+    order = np.argsort(-areas, kind="stable")
+    order = order[~shapely.is_empty(seen[order])][:MOST_NAMES]
+    places, height = shapely.get_coordinates(shapely.point_on_surface(seen[order])), size * metres_a_point
+    look: dict[str, Any] = {"size": size, "weight": "bold", "color": INK, "ha": "center", "va": "center"}
+    for n, (x, y) in zip(order, places.tolist(), strict=True):
+        name, y = one_line(names[n])[:40], y if areas[n] else y + height
+        across, up = 0.3 * len(name) * height, 0.65 * height
+        left, bottom, right, top = room = x - across, y - up, x + across, y + up
+        is_inside = bounds[0] <= left and bounds[1] <= bottom and right <= bounds[2] and top <= bounds[3]
+        if is_inside and all(
+            left > one[2] or bottom > one[3] or right < one[0] or top < one[1] for one in taken
+        ):
             taken.append(room)
-            halo = [withStroke(linewidth=size / 3.5, foreground="white")]
-            look: dict[str, Any] = {
-                "size": size,
-                "weight": "bold",
-                "color": INK,
-                "ha": "center",
-                "va": "center",
-            }
-            axes.text(at.x, at.y, name, path_effects=halo, zorder=3, clip_on=True, **look)
+            axes.add_artist(Lettering(x, y, name, halo=(size / 3.5, 1.0), zorder=3, **look))

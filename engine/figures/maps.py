@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
+from PIL import Image, ImageFilter
 
+from engine.figures.artists import MM_AN_INCH, Pixels
 from engine.figures.map_layers import MapLayer
-from engine.figures.page import MM_AN_INCH
 from engine.figures.painting import paint, values_on
 from engine.figures.palette import INK
 from engine.grid import Bounds, Grid
@@ -43,11 +44,10 @@ def draw_map(
         files = [source for source in (*(layer.source for layer in rasters), dem) if isinstance(source, Path)]
         frame = _frame(bounds, pixel, [] if any(layer.covers for layer in rasters) else files)
         picture = paint(rasters, frame, dem, progress, printed=True)
-        # Pieces let a save be cancelled between them, and overlap so that no viewer shows a seam.
+        # Pieces of a PDF are packed side by side. They overlap, so that no viewer shows a seam.
         for rows, columns in frame.blocks(PIXELS_A_PIECE // frame.width):
             piece = slice(max(rows.start - 2, 0), rows.stop), columns
-            west, south, east, north = frame.part(piece).bounds
-            axes.imshow(picture[piece], extent=(west, east, south, north), interpolation="none", zorder=0)
+            axes.add_artist(Pixels(picture[piece], frame.part(piece).bounds))
     for layer in layers:
         if layer.style.kind == "hatch":
             _hatch(axes, layer, bounds, pixel * dpi / MM_AN_INCH * weight, weight)
@@ -56,17 +56,19 @@ def draw_map(
 
             progress.check()
             draw_shapes(axes, layer, bounds, weight, progress.quiet())
-    axes.set(xlim=(left, right), ylim=(bottom, top), xticks=[], yticks=[], aspect="equal")
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    axes.xaxis.set_visible(False)
+    axes.yaxis.set_visible(False)
     axes.spines[:].set_visible(True)
 
 
 def _hatch(axes: Axes, layer: MapLayer, bounds: Bounds, metres_a_unit: float, weight: float) -> None:
     """Outlined patches. Spots too small to hold a few lines would look like dirt, and are left out."""
-    from scipy import ndimage
-
     frame = _frame(bounds, HATCH_PIXEL * metres_a_unit, [])
-    marked = (values_on(layer, frame) > 0).astype(np.float32)
-    share = np.pad(ndimage.gaussian_filter(marked, HATCH_BLUR / HATCH_PIXEL), 1, "edge")
+    marked = Image.fromarray((values_on(layer, frame) > 0) * np.uint8(255))
+    share = (
+        np.pad(np.asarray(marked.filter(ImageFilter.GaussianBlur(HATCH_BLUR / HATCH_PIXEL))), 1, "edge") / 255
+    )
     if share.max() > HATCH_SHARE:
         x, y = frame.centres(np.arange(-1, frame.height + 1), np.arange(-1, frame.width + 1))
         patches = axes.contourf(x, y, share, (HATCH_SHARE, 2), colors="none", hatches=[HATCH], zorder=1.2)

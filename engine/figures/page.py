@@ -3,22 +3,22 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
 from PIL import Image
 
+from engine.figures.artists import MM_A_POINT, MM_AN_INCH, Lettering, Pixels, text_width
 from engine.figures.palette import INK
 from engine.io.printable import one_line
 
-MM_AN_INCH = 25.4
-MM_A_POINT = MM_AN_INCH / 72
 LEADING = 1.32
 
 
@@ -36,9 +36,13 @@ class Page:
     def __init__(self, width: float, height: float, zoom: float = 1.0) -> None:
         self.width, self.height, self.zoom = width, height, zoom
         self.figure = Figure((width * zoom / MM_AN_INCH, height * zoom / MM_AN_INCH))
-        self.marks = self.axes(0, 0, width, height)
-        self.marks.set(xlim=(0, width), ylim=(height, 0), autoscale_on=False, zorder=5)
-        self.marks.set_axis_off()
+        self._on_paper = (
+            Affine2D().translate(0, -height).scale(1 / width, -1 / height) + self.figure.transFigure
+        )
+
+    def add(self, mark: Artist) -> None:
+        mark.set_transform(self._on_paper)
+        self.figure.add_artist(mark)
 
     def axes(self, x: float, y: float, width: float, height: float) -> Axes:
         return self.figure.add_axes(
@@ -47,41 +51,36 @@ class Page:
 
     def text(self, x: float, y: float, text: str, size: float, **look: Any) -> None:
         """`y` is the baseline."""
-        self.marks.text(x, y, text, size=size * self.zoom, **{"color": INK, **look})
+        self.add(Lettering(x, y, text, size=size * self.zoom, **{"color": INK, **look}))
 
-    def line(self, x: Sequence[float], y: Sequence[float], width: float = 0.5, colour: str = INK) -> None:
-        self.marks.plot(x, y, lw=width * self.zoom, color=colour, solid_capstyle="butt")
+    def line(
+        self, x: Sequence[float], y: Sequence[float], width: float = 0.5, colour: str = INK, **look: Any
+    ) -> None:
+        self.add(Line2D(x, y, linewidth=width * self.zoom, color=colour, solid_capstyle="butt", **look))
 
     def box(self, x: float, y: float, width: float, height: float, edge: float = 0.4, **look: Any) -> None:
-        self.marks.add_artist(Rectangle((x, y), width, height, linewidth=edge * self.zoom, **look))
+        self.add(Rectangle((x, y), width, height, linewidth=edge * self.zoom, **look))
 
-    def picture(self, x: float, y: float, width: float, height: float, pixels: np.ndarray) -> None:
-        self.marks.imshow(pixels, extent=(x, x + width, y + height, y), aspect="auto", interpolation="none")
-
-
-@lru_cache(8192)  # Every layout that is tried, and every page of an atlas, measures the same words.
-def text_width(text: str, size: float, weight: str = "normal") -> float:
-    font = FontProperties(size=size, weight=weight)
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * MM_A_POINT
+    def picture(self, x: float, y: float, width: float, height: float, colours: np.ndarray) -> None:
+        self.add(Pixels(colours, (x, y + height, x + width, y)))
 
 
-def wrap(text: str, width: float, size: float, weight: str = "normal", most: int = 20) -> list[str]:
-    lines, used = [""], 0.0
-    space = text_width("n n", size, weight) - text_width("nn", size, weight)
-    for word in one_line(text, 1500).split():
-        for fragment, length in _fragments(word, width, size, weight):
+def wrap(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
+    lines, used, space = [""], 0.0, measure("n n") - measure("nn")
+    for word in text.split():
+        for fragment, length in _fragments(word, width, measure):
             if lines[-1] and used + space + length > width:
                 lines.append("")
             used = used + space + length if lines[-1] else length
             lines[-1] = f"{lines[-1]} {fragment}".lstrip()
-    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1][:-1] + "…"]
+    return lines
 
 
-def _fragments(word: str, width: float, size: float, weight: str) -> Iterator[tuple[str, float]]:
+def _fragments(word: str, width: float, measure: Callable[[str], float]) -> Iterator[tuple[str, float]]:
     """Chinese and Thai have no spaces, and file names can be long."""
     while word:
         end = len(word)
-        while (length := text_width(word[:end], size, weight)) > width and end > 1:
+        while (length := measure(word[:end])) > width and end > 1:
             end = max(1, min(end - 1, int(end * width / length)))
         yield word[:end], length
         word = word[end:]
@@ -97,7 +96,10 @@ def paragraph(
     most: int = 20,
     to_right: bool = False,
 ) -> Row:
-    lines, step = wrap(text, width, size, weight, most), size * MM_A_POINT * LEADING
+    lines = wrap(one_line(text, 1500), width, partial(text_width, size=size, weight=weight))
+    if len(lines) > most:
+        lines = [*lines[: most - 1], lines[most - 1][:-1] + "…"]
+    step = size * MM_A_POINT * LEADING
 
     def draw(page: Page, x: float, y: float) -> None:
         for n, line in enumerate(lines):
@@ -142,4 +144,4 @@ def logo_pixels(png: bytes, width: float, height: float) -> tuple[np.ndarray, fl
     """A picture, with the size at which it fits a box."""
     image = Image.open(io.BytesIO(png))
     scale = min(width / image.width, height / image.height)
-    return np.asarray(image), image.width * scale, image.height * scale
+    return np.asarray(image.convert("RGBA")), image.width * scale, image.height * scale

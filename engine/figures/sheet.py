@@ -7,6 +7,7 @@ from itertools import product
 
 from matplotlib.figure import Figure
 
+from engine.figures.artists import text_width
 from engine.figures.locator import locator
 from engine.figures.map_frame import GUTTER, TICK_ROOM, draw_frame, framed_ground
 from engine.figures.map_key import GAP, map_key, scale_and_north
@@ -18,7 +19,6 @@ from engine.figures.page import (
     paragraph,
     side_by_side,
     stack,
-    text_width,
 )
 from engine.figures.palette import ALERT, MUTED, RULE
 from engine.grid import Bounds

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from scipy import sparse
-from scipy.sparse import csgraph
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path as Outline
 
 from engine.grid import Bounds
 from engine.io.raster import Raster
@@ -34,31 +34,38 @@ def stream_links(streams: Path, dem: Path) -> tuple[np.ndarray, np.ndarray]:
     places, keys = np.column_stack(grid.centres(rows, columns)), rows * (grid.width + 1) + columns
     with Raster(dem) as raster:
         heights = raster.sample(*places.T)
-    graph = sparse.csr_array((count + 1, count + 1))
-    for down, across in ((0, 1), (1, -1), (1, 0), (1, 1)):
-        wanted = keys + down * (grid.width + 1) + across
-        near = np.searchsorted(keys, wanted).clip(max=count - 1)
-        (linked,) = np.nonzero(keys[near] == wanted)
-        lengths = np.full(len(linked), np.hypot(down, across))
-        graph += sparse.csr_array((lengths, (linked, near[linked])), graph.shape)
-    # One more node, below the lowest cell of every network, lets one search find the way down from all cells.
-    networks, by_height = csgraph.connected_components(graph, directed=False)[1], np.argsort(heights)
-    outlets = by_height[np.unique(networks[by_height], return_index=True)[1]]
-    graph += sparse.csr_array((np.ones(len(outlets)), (outlets, np.full(len(outlets), count))), graph.shape)
-    distances, below = csgraph.dijkstra(graph, directed=False, indices=count, return_predecessors=True)
-    farthest, next_of = distances.tolist(), below.tolist()
-    heads, above = list(range(count + 1)), list(range(count + 1))
-    for cell in np.argsort(-distances)[:-1].tolist():
-        if farthest[cell] > farthest[lower := next_of[cell]]:
-            farthest[lower], heads[lower], above[lower] = farthest[cell], heads[cell], cell
-    (upper,) = np.nonzero(below[:count] != count)
-    upper = upper[np.lexsort((-distances[upper], np.array(heads)[upper]))]
+    order, below = _from_outlets(keys, grid.width + 1, heights)
+    upper = order[below[order] != order]
+    lengths = np.hypot(rows - rows[below], columns - columns[below]).tolist()
+    longest, heads, above = [0.0] * count, list(range(count)), list(range(count))
+    for cell, lower in zip(upper[::-1].tolist(), below[upper[::-1]].tolist(), strict=True):
+        if (length := longest[cell] + lengths[cell]) > longest[lower]:
+            longest[lower], heads[lower], above[lower] = length, heads[cell], cell
+    upper = upper[::-1][np.argsort(np.array(heads)[upper[::-1]], kind="stable")]
     before = np.array(above)[upper]
     inner, before = upper[before != upper], before[before != upper]
     for _ in range(2):  # Rounds off the cells' steps.
         places[inner] = (places[before] + 2 * places[inner] + places[below[inner]]) / 4
-    ends = np.stack([places[upper], places[below[upper]]], axis=1)
-    return ends, (np.array(farthest) - distances)[upper] * grid.cell
+    return np.stack([places[upper], places[below[upper]]], axis=1), np.array(longest)[upper] * grid.cell
+
+
+def _from_outlets(keys: np.ndarray, width: int, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cells in an order that climbs each network from its lowest, and the cell below each. An outlet has itself."""
+    wanted = keys[:, np.newaxis] + (-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1)
+    near = np.searchsorted(keys, wanted.T).T.clip(max=len(keys) - 1)
+    linked = keys[near] == wanted
+    neighbours, starts = near[linked].tolist(), [0, *linked.sum(axis=1).cumsum().tolist()]
+    order, below = list[int](), [-1] * len(keys)
+    for outlet in np.argsort(heights).tolist():
+        if below[outlet] < 0:
+            below[outlet], network = outlet, [outlet]
+            for cell in network:
+                for other in neighbours[starts[cell] : starts[cell + 1]]:
+                    if below[other] < 0:
+                        below[other] = cell
+                        network.append(other)
+            order += network
+    return np.array(order), np.array(below)
 
 
 def draw_streams(
@@ -70,8 +77,6 @@ def draw_streams(
         if len(links := ends[seen & (upstream >= least * metres_a_unit)]):
             (starts,) = np.nonzero(np.append(True, (links[1:, 0] != links[:-1, 1]).any(axis=1)))
             vertices = np.insert(links[:, 1], starts, links[starts, 0], axis=0)
-            lines = np.split(vertices, (starts + np.arange(len(starts)))[1:])
-            axes.add_collection(
-                LineCollection(lines, colors=COLOUR, linewidths=width * weight, capstyle="round", zorder=1.5),
-                autolim=False,
-            )
+            codes = np.insert(np.full(len(links), Outline.LINETO), starts, Outline.MOVETO)
+            look: dict[str, Any] = {"fill": False, "capstyle": "round", "joinstyle": "round", "zorder": 1.5}
+            axes.add_artist(PathPatch(Outline(vertices, codes), color=COLOUR, lw=width * weight, **look))

@@ -5,27 +5,32 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import matplotlib
 from cycler import cycler
-from matplotlib.axis import Axis
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import Formatter, PercentFormatter, ScalarFormatter, StrMethodFormatter
+from PIL import Image
 
-from engine.errors import Cancelled
 from engine.figures.content import Plot
 from engine.figures.fonts import families, missing_font_notice
 from engine.figures.palette import SERIES
 from engine.progress import SILENT, Progress
 from engine.text.language import current_language
 
-PICTURE_OPTIONS = {".png": {"compress_level": 3}, ".jpg": {"quality": 90, "subsampling": 0}}
+PICTURE_OPTIONS: dict[str, dict[str, Any]] = {
+    ".png": {"format": "png", "compress_level": 2},
+    ".jpg": {"format": "jpeg", "quality": 90, "subsampling": 0},
+}
 
 # matplotlib's settings belong to the whole process, and the window and a job may both be drawing.
 _drawing = threading.RLock()
+# They are told as a notice.
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
 class _ReadersMarks(Formatter):
@@ -78,7 +83,7 @@ def draw(plot: Plot, size: tuple[float, float] | None = None) -> Figure:
     """Call within `themed`."""
     figure = Figure(size or plot.size, layout="constrained")
     plot.draw(figure)
-    for axis in figure.findobj(Axis):
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if type(formatter := axis.get_major_formatter()) in (
             ScalarFormatter,
             PercentFormatter,
@@ -90,43 +95,66 @@ def draw(plot: Plot, size: tuple[float, float] | None = None) -> Figure:
 
 def lay_out(figure: Figure, dpi: float) -> None:
     """Once and for all. Left to `savefig`, it takes a further drawing of the whole figure for each file."""
+    FigureCanvasAgg(figure)
+    figure.set_dpi(dpi)  # Text is then measured only once.
     if engine := figure.get_layout_engine():
-        figure.set_dpi(dpi)  # Text is then measured only once.
         engine.execute(figure)
         figure.set_layout_engine(None)
 
 
-def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT, **options: Any) -> bytes:
-    """The figure as a file's content. Call within `themed`. Letters that no font has are a notice."""
+def rendered(figure: Figure, dpi: float, progress: Progress = SILENT) -> Image.Image:
+    """Call within `themed`, like all that follow. Letters that no font has are a notice."""
+    with matplotlib.rc_context({"text.hinting": "no_hinting"}):  # It is slow, and only helps on a screen.
+        lay_out(figure, dpi)
+        figure.canvas.draw()
+    _tell_missing(_letters(figure), progress)
+    canvas: Any = figure.canvas
+    return Image.frombytes("RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX")
 
-    class Cancellable(io.BytesIO):
-        def write(self, data: Any) -> int:
-            # Only once: matplotlib goes on writing as it tidies up.
-            if not stopped and progress.stop.is_set():
-                stopped.append(True)
-                raise Cancelled
-            return super().write(data)
 
-    if missing := missing_font_notice("".join(text.get_text() for text in figure.findobj(Text))):
-        progress.notice(missing)
-    file, stopped = Cancellable(), list[bool]()
-    options |= {"pil_kwargs": PICTURE_OPTIONS[suffix]} if suffix in PICTURE_OPTIONS else {}
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(file, format=suffix[1:], dpi=dpi, **options)
+def encoded(image: Image.Image, suffix: str, **options: Any) -> bytes:
+    image.save(file := io.BytesIO(), **PICTURE_OPTIONS[suffix], **options)
     return file.getvalue()
 
 
-def save_pages(figures: Iterable[Figure], path: Path, dpi: float, progress: Progress = SILENT) -> None:
-    """One PDF, with a page for each figure. Call within `themed`."""
-    from matplotlib.backends.backend_pdf import PdfPages
+def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT, **options: Any) -> bytes:
+    """The figure as a file's content. `options` are those of `savefig`."""
+    file = io.BytesIO()
+    if suffix == ".pdf":
+        save_pages([figure], file, dpi, progress, **options)
+    elif suffix in PICTURE_OPTIONS and not options:
+        return encoded(rendered(figure, dpi, progress), suffix, dpi=(dpi, dpi))
+    else:
+        figure.savefig(file, format=suffix[1:], dpi=dpi, **options)
+        _tell_missing(_letters(figure), progress)
+    return file.getvalue()
+
+
+def save_pages(
+    figures: Iterable[Figure], file: BinaryIO, dpi: float, progress: Progress = SILENT, **options: Any
+) -> None:
+    """One PDF, with a page for each figure."""
+    from engine.figures.pdf_file import pdf_pages  # loads fontTools
 
     letters: set[str] = set()
-    with warnings.catch_warnings(), PdfPages(path) as pages:
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    with pdf_pages(file, progress) as add_page:
         for figure in figures:
             progress.check()
-            letters.update(*(text.get_text() for text in figure.findobj(Text)))
-            pages.savefig(figure, dpi=dpi)
-    if missing := missing_font_notice("".join(sorted(letters))):
+            add_page(figure, dpi=dpi, **options)
+            letters |= _letters(figure)
+    _tell_missing(letters, progress)
+
+
+def _letters(artist: Artist) -> set[str]:
+    if not artist.get_visible():
+        return set()
+    return (
+        set(artist.get_text())
+        if isinstance(artist, Text)
+        else set().union(*map(_letters, artist.get_children()))
+    )
+
+
+def _tell_missing(letters: set[str], progress: Progress) -> None:
+    if missing := missing_font_notice("".join(letters)):
         progress.notice(missing)

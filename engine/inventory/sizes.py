@@ -1,9 +1,9 @@
 """How common landslides of each size are: the inverse-gamma distribution of Malamud et al. (2004)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import digamma, gammaincc, gammaln, polygamma
 
 FEWEST_TO_FIT = 50
 BINS_PER_DECADE = 5
@@ -28,10 +28,12 @@ class InverseGamma:
 
     def log_density(self, areas: np.ndarray) -> np.ndarray:
         ratio = self.scale / (areas - self.location)
-        return (self.shape + 1) * np.log(ratio) - ratio - np.log(self.scale) - gammaln(self.shape)
+        return (self.shape + 1) * np.log(ratio) - ratio - np.log(self.scale) - math.lgamma(self.shape)
 
     def misfit(self, areas: np.ndarray) -> float:
         """The largest gap between the observed and the fitted share of landslides below any size."""
+        from scipy.special import gammaincc  # slow to import
+
         fitted = gammaincc(self.shape, self.scale / (np.sort(areas) - self.location))
         observed = np.arange(len(areas) + 1) / len(areas)
         return float(np.maximum(observed[1:] - fitted, fitted - observed[:-1]).max())
@@ -63,6 +65,8 @@ def size_densities(areas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _fit_at(areas: np.ndarray, location: float) -> tuple[float, InverseGamma]:
     """The mean log-likelihood and the fit. The inverses of the shifted areas follow a gamma distribution."""
+    from scipy.special import digamma, gammaln, polygamma
+
     inverse = 1 / (areas - location)
     mean, mean_log = inverse.mean(), np.log(inverse).mean()
     spread = np.log(mean) - mean_log

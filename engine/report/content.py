@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, is_dataclass
 from itertools import zip_longest
+
+from PIL.Image import Image
 
 from engine.io.printable import one_line
 from engine.text import msg
@@ -96,8 +98,8 @@ class Tabulation:
 class Picture:
     title: str
     caption: str
-    file: bytes
-    """PNG or JPEG."""
+    image: bytes | Image
+    """A JPEG, or pixels that are to be kept as they are."""
     width: float
     height: float
     """Millimetres."""
@@ -158,7 +160,7 @@ class Report:
 
     @property
     def text(self) -> str:
-        return " ".join((*_texts(astuple(self)), *map(str, SIGNATURES)))
+        return " ".join((*_texts(self), *map(str, SIGNATURES)))
 
 
 SIGNATURES = (msg("Prepared by"), msg("Checked by"), msg("Approved by"))
@@ -167,6 +169,6 @@ SIGNATURES = (msg("Prepared by"), msg("Checked by"), msg("Approved by"))
 def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, tuple):
-        for part in value:
+    elif isinstance(value, tuple) or is_dataclass(value):
+        for part in value if isinstance(value, tuple) else vars(value).values():
             yield from _texts(part)

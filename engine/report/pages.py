@@ -1,12 +1,15 @@
 """A4 pages on which text of any script can be set."""
 
 import logging
-from typing import Any
+from functools import partial
+from typing import cast
 
 from fpdf import FPDF, image_parsing
+from fpdf.fonts import TTFFont
 
+from engine.figures.artists import MM_A_POINT
 from engine.figures.fonts import fonts_for, own_font
-from engine.figures.page import LEADING, MM_A_POINT
+from engine.figures.page import LEADING, wrap
 from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.io.printable import one_line
 from engine.report.content import TEXT_WIDTH, Report
@@ -14,8 +17,8 @@ from engine.text import number
 
 MARGIN, TOP, BOTTOM = (210 - TEXT_WIDTH) / 2, 22.0, 297 - 20.0
 BODY = 10.0
-# Shaping is slow, and scripts before this point in Unicode do without it.
-FIRST_SHAPED = "\u0300"
+# Shaping is slow. Our own font has every letter before this point in Unicode, and they do without it.
+FIRST_SHAPED = "\u0180"
 UNSHAPED = frozenset("–—‘’“”…•−≥≤→")
 
 image_parsing.SETTINGS.compression_level = 2
@@ -29,7 +32,7 @@ class Pages(FPDF):
     def __init__(self, report: Report) -> None:
         super().__init__()
         self.report, self.top = report, TOP
-        self._heights: dict[tuple[str, float, str, float | None], float] = {}
+        self._widths: dict[tuple[str, str], float] = {}
         self.set_margins(MARGIN, TOP)
         self.set_auto_page_break(True, self.h - BOTTOM)
         self.alias_nb_pages("")  # or {nb} in a name would become the number of pages
@@ -40,6 +43,11 @@ class Pages(FPDF):
         for n, font in enumerate(fallbacks):
             self.add_font(f"fallback{n}", "", font.path, collection_font_number=font.face_index)
         self.set_fallback_fonts([f"fallback{n}" for n in range(len(fallbacks))], exact_match=False)
+        # The PDF needs none of the tables for shaping, and fontTools would read them through before it drops them.
+        self._fonts = cast(dict[str, TTFFont], self.fonts)
+        for added in self._fonts.values():
+            for table in {"GDEF", "GPOS", "GSUB"} & set(added.ttfont.keys()):
+                del added.ttfont[table]
 
     def header(self) -> None:
         """The first page has the warning in its letterhead."""
@@ -54,7 +62,7 @@ class Pages(FPDF):
         with self.local_context():
             self.set_y(BOTTOM + 7)
             self.rule(self.y - 1.5)
-            self.words(number(self.page_no()), 7.5, colour=MUTED, align="R", new_y="TOP")
+            self.words(number(self.page_no()), 7.5, colour=MUTED, align="R", stay=True)
             self.words(self.report.footer, 7.5, colour=MUTED, width=TEXT_WIDTH - 8)
 
     def words(
@@ -66,34 +74,51 @@ class Pages(FPDF):
         colour: str = INK,
         x: float = MARGIN,
         width: float | None = None,
-        dry_run: bool = False,
-        **options: Any,
-    ) -> Any:
-        """Returns the height."""
-        text = one_line(text)
-        shaped = any(letter >= FIRST_SHAPED for letter in set(text) - UNSHAPED)
-        # A sentence of ours runs from the left even if it begins with a name that does not.
-        self.set_text_shaping(
-            shaped, direction="ltr" if any(map(str.isascii, filter(str.isalpha, text))) else None
-        )
-        self.set_font("text", style, size)
+        align: str = "L",
+        stay: bool = False,
+        link: int | None = None,
+    ) -> None:
+        """Moves below them, unless told to `stay`."""
+        width, leading, top = width or MARGIN + TEXT_WIDTH - x, _leading(size), self.y
+        lines, is_plain = self._lines(text, size, style, width), self._choose_font(text, size, style)
         self.set_text_color(colour)
-        self.set_x(x)
-        options = {"align": "L", "new_x": "LMARGIN", "new_y": "NEXT", **options}
-        width, leading = width or MARGIN + TEXT_WIDTH - x, size * MM_A_POINT * LEADING * 1.06
-        # fpdf's line breaking takes time with the square of a line's length.
-        if self.get_string_width(text) > width:
-            return self.multi_cell(width, leading, text, dry_run=dry_run, output="HEIGHT", **options)
-        if not dry_run:
-            self.cell(width, leading, text, **options)
-        return leading
+        for line in lines:
+            if self.will_page_break(leading):
+                self.add_page()
+            if is_plain and link is None:
+                indent = width - self._width(line, size, style) if align == "R" else 0
+                self.text(x + indent, self.y + leading / 2 + 0.3 * self.font_size, line)
+            else:
+                self.set_x(x)
+                self.cell(width, leading, line, align=align, link=link)
+            self.set_y(self.y + leading)
+        if stay:
+            self.set_y(top)
 
-    def height(self, text: str, size: float = BODY, style: str = "", width: float | None = None) -> float:
-        if not text:
-            return 0.0
-        if (key := (text, size, style, width)) not in self._heights:
-            self._heights[key] = self.words(text, size, style, width=width, dry_run=True)
-        return self._heights[key]
+    def height(self, text: str, size: float = BODY, style: str = "", width: float = TEXT_WIDTH) -> float:
+        return len(self._lines(text, size, style, width)) * _leading(size) if text else 0.0
+
+    def _lines(self, text: str, size: float, style: str, width: float) -> list[str]:
+        return wrap(one_line(text), width, partial(self._width, size=size, style=style))
+
+    def _width(self, text: str, size: float, style: str) -> float:
+        if (key := (text, style)) not in self._widths:
+            if _is_plain(text):
+                font = self._fonts[f"text{style}"]
+                self._widths[key] = sum(font.cw[ord(letter)] for letter in text) / 1000 * MM_A_POINT
+            else:
+                with self.local_context():
+                    self._choose_font(text, size, style)
+                    self._widths[key] = self.get_string_width(text) / size
+        return self._widths[key] * size
+
+    def _choose_font(self, text: str, size: float, style: str) -> bool:
+        """Returns whether the text is plain."""
+        # A sentence of ours runs from the left even if it begins with a name that does not.
+        direction = "ltr" if any(map(str.isascii, filter(str.isalpha, text))) else None
+        self.set_text_shaping(not (is_plain := _is_plain(text)), direction=direction)
+        self.set_font("text", style, size)
+        return is_plain
 
     def rule(
         self, y: float, colour: str = RULE, width: float = 0.15, span: tuple[float, float] = (0, TEXT_WIDTH)
@@ -109,3 +134,11 @@ class Pages(FPDF):
     def need(self, height: float) -> None:
         if height > self.room and self.y > self.top:
             self.add_page()
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() or all(letter < FIRST_SHAPED for letter in set(text) - UNSHAPED)
+
+
+def _leading(size: float) -> float:
+    return size * MM_A_POINT * LEADING * 1.06

@@ -75,7 +75,7 @@ def _write(pages: Pages, block: Block) -> None:
         case content.Bullets(texts):
             for text in texts:
                 pages.need(pages.height(text, width=TEXT_WIDTH - 5))
-                pages.words("•", colour=ACCENT, new_y="TOP")
+                pages.words("•", colour=ACCENT, stay=True)
                 pages.words(text, x=MARGIN + 5)
                 pages.ln(1.3)
         case content.Findings(pairs):
@@ -159,7 +159,7 @@ def _contents(pages: Pages, where: tuple[int, float], starts: list[tuple[int, fl
     pages.rule(where[1])
     for n, (title, (page, y)) in enumerate(zip(pages.report.sections, starts, strict=True)):
         pages.set_y(where[1] + 2.5 + n % rows * 4.4)
-        place: dict[str, Any] = {"x": MARGIN + n // rows * half, "width": half - 6, "new_y": "TOP"}
+        place: dict[str, Any] = {"x": MARGIN + n // rows * half, "width": half - 6, "stay": True}
         pages.words(title, SMALL, link=pages.add_link(y, page=page), **place)
         pages.words(number(page), SMALL, colour=MUTED, align="R", **place)
     pages.page = last
@@ -251,7 +251,7 @@ def _picture(
     scale = min(1.0, (pages.room - below) / picture.height)
     width, height = picture.width * scale, picture.height * scale
     x = MARGIN + (TEXT_WIDTH - width) / 2
-    pages.image(io.BytesIO(picture.file), x, pages.y + 1, width, height, alt_text=picture.title)
+    pages.image(picture.image, x, pages.y + 1, width, height, alt_text=picture.title)
     pages.set_y(pages.y + height + 2)
     _caption(pages, picture)
     pages.ln(1.5)

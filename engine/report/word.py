@@ -18,6 +18,7 @@ from docx.text.paragraph import Paragraph
 
 from engine.figures.page import logo_pixels
 from engine.figures.palette import ALERT, INK, MUTED, RULE
+from engine.figures.theme import encoded
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
@@ -126,7 +127,8 @@ def _write(document: Document, report: Report, block: Block) -> None:
                 before.paragraph_format.keep_with_next = True
             holder = document.add_paragraph()
             holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-            picture = holder.add_run().add_picture(io.BytesIO(block.file), Mm(block.width), Mm(block.height))
+            file = block.image if isinstance(block.image, bytes) else encoded(block.image, ".png")
+            picture = holder.add_run().add_picture(io.BytesIO(file), Mm(block.width), Mm(block.height))
             picture._inline.docPr.set("descr", one_line(block.title))
             _caption(document, block)
         case content.FrontMatter():

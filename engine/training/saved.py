@@ -10,19 +10,16 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from engine.errors import InputError
-from engine.forest import Bins, Forest
 from engine.modelling.assessment import Assessment
 from engine.modelling.credibility import local_weight
 from engine.modelling.explanation import Response
 from engine.modelling.learners import Method, Model, fit
-from engine.modelling.learners.blend import Blend
-from engine.modelling.learners.forests import Votes
 from engine.modelling.options import LEARNERS
 from engine.modelling.rates import Curve, rate_curve
 from engine.modelling.samples import STABLE, Factor, Points, Samples
@@ -30,6 +27,11 @@ from engine.modelling.validation import EVERYTHING
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.text import tr
+
+if TYPE_CHECKING:  # They load numba, which a model's tables and plots do without.
+    from engine.forest import Bins
+    from engine.modelling.learners.blend import Blend
+    from engine.modelling.learners.forests import Votes
 
 ARRAYS_FILE, DESCRIPTION_FILE = "model.npz", "model.json"
 FOREST, BLEND = "forest_", "blend_"
@@ -133,6 +135,10 @@ class SavedModel:
         return fit(self.description.methods[fold], rest, self.description.seed, progress)
 
     def _stored(self) -> Votes | Blend | None:
+        from engine.forest import Forest
+        from engine.modelling.learners.blend import Blend
+        from engine.modelling.learners.forests import Votes
+
         if self.samples.kinds is not None:
             return None
         module = LEARNERS[self.method.learner].module
@@ -161,6 +167,9 @@ _POINTS = tuple(field.name for field in fields(Points))
 def save(
     folder: Path, description: ModelSpec, samples: Samples, ground: Samples, assessment: Assessment
 ) -> None:
+    from engine.modelling.learners.blend import Blend
+    from engine.modelling.learners.forests import Votes
+
     arrays: dict[str, Any] = {"values": samples.values, "ground": ground.values}
     arrays |= {name: getattr(samples.points, name) for name in _POINTS}
     arrays |= {name: getattr(assessment, name) for name in _SCORES}

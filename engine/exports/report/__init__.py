@@ -10,6 +10,7 @@ from engine.exports.report import background, own, sections, summary
 from engine.exports.report.composer import Composer
 from engine.exports.wording import scoped
 from engine.figures.fonts import missing_font_notice
+from engine.figures.memory import remembering
 from engine.progress import Progress
 from engine.project import Project
 from engine.report.content import Report
@@ -40,6 +41,7 @@ APPENDICES: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
 
 
 @without_hints()
+@remembering()
 def compose(project: Project, progress: Progress) -> Report:
     composer = Composer(project, progress.quiet())
     head = letterhead(project, composer.main)

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from engine.exports.results import of_earlier_method, reported
 from engine.exports.views import view_of
 from engine.exports.wording import scope_in_words, warnings_on
+from engine.figures.artists import MM_AN_INCH, Pixels
 from engine.figures.content import Plot, Table
 from engine.figures.map_frame import draw_report_map
-from engine.figures.page import MM_AN_INCH
-from engine.figures.theme import draw, lay_out, save, themed
+from engine.figures.theme import draw, encoded, rendered, themed
 from engine.grid import Bounds
 from engine.maps.standing import maps_behind
 from engine.progress import Progress
@@ -125,7 +125,7 @@ class Composer:
             view = replace(view, layers=(replace(view.layers[0], remarks={}), *view.layers[1:]))
         with themed():
             figure = draw_report_map(view, TEXT_WIDTH, height, dpi=DPI, progress=self.progress)
-            self._picture(figure, title, caption, ".jpg")
+            self._picture(figure, title, caption)
 
     def verdict(self, item: Item) -> None:
         words = describe(self.project, item)
@@ -171,16 +171,16 @@ class Composer:
                         min(part.size[0], TEXT_WIDTH / MM_AN_INCH),
                         min(part.size[1] * FLATTER, TALLEST_PLOT),
                     )
-                    self._picture(draw(part, size), part.title, part.caption, ".png")
+                    self._picture(draw(part, size), part.title, part.caption)
         for notice in filter(None, words.notices):
             self.add(Paragraph(tr("Note: {notice}", notice=notice), small=True))
 
-    def _picture(self, figure: Figure, title: str, caption: str, suffix: str) -> None:
-        lay_out(figure, DPI)
-        file = save(figure, suffix, DPI, self.progress)
+    def _picture(self, figure: Figure, title: str, caption: str) -> None:
+        image = rendered(figure, DPI, self.progress)
+        is_map = any(isinstance(artist, Pixels) for axes in figure.axes for artist in axes.artists)
         width, height = figure.get_size_inches() * MM_AN_INCH
         title = tr("Figure {number}. {title}", number=self._next("figure"), title=title)
-        self.add(Picture(title, caption, file, width, height))
+        self.add(Picture(title, caption, encoded(image, ".jpg") if is_map else image, width, height))
 
     def _next(self, what: str) -> int:
         self._counts[what] += 1

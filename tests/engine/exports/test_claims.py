@@ -274,7 +274,7 @@ def test_the_arrow_points_to_true_north(tmp_path, crs, longitude, latitude):
         view = view_of(project, project["dem"]).view
     with themed():
         scale_and_north(10, 60, view.north).draw(page := Page(70, 20), 0, 0)
-    tip, _, notch = page.marks.patches[-1].get_xy()[:3]
+    tip, _, notch = page.figure.artists[-1].get_xy()[:3]
     arrow = (tip - notch) * (1, -1)
     assert arrow / np.hypot(*arrow) == pytest.approx(north / np.hypot(*north), abs=0.01)
     assert f"true north, {abs(np.degrees(np.arctan2(*north))):.1f}°" in coordinates_text(grid)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.text import Text
 from pyproj import Transformer
 
 from engine.figures.contours import contour_interval, draw_contours, steeper_gradient
@@ -29,10 +30,13 @@ def test_contours_lie_at_their_heights(tmp_path):
     dem = raster_file(tmp_path / "dem.tif", 5 * (COLUMNS + 0.5) - 100)  # 1 in 2, through the sea's level
     assert contour_interval(steeper_gradient(dem), 10) == 10
     draw_contours(axes := Page(80, 60).axes(0, 0, 80, 60), dem, GRID.bounds, 10, 10, 1)
-    lines = [pair for drawn in axes.collections for pair in zip(drawn.levels, drawn.allsegs, strict=True)]
-    assert sorted(level for level, _ in lines) == list(range(-90, 300, 10))
-    for level, (line,) in lines:
+    lines = [path.vertices for drawn in axes.collections for path in drawn.get_paths()]
+    lines.sort(key=lambda line: line[0, 0])
+    for level, line in zip(range(-90, 300, 10), lines, strict=True):
         assert line[:, 0] == pytest.approx(LEFT + 2 * (level + 100), abs=0.1)
+    assert axes.texts
+    for text in axes.texts:
+        assert text.get_position()[0] == pytest.approx(LEFT + 2 * (int(text.get_text()) + 100), abs=0.1)
 
 
 def test_streams_run_downhill_and_know_their_length(tmp_path):
@@ -60,7 +64,7 @@ def test_only_patches_wide_enough_to_read_are_hatched(side, patches):
 def test_degrees_are_written_where_they_lie():
     page = Page(200, 200)
     draw_graticule(page, page.axes(10, 10, 160, 120), CRS, GRID.bounds, (10, 10, 160, 120))
-    texts = [text for text in page.marks.texts if text.get_text()]
+    texts = [text for text in page.figure.artists if isinstance(text, Text) and text.get_text()]
     assert len(texts) >= 4
     for text in texts:
         x, y = np.clip(text.get_position(), 10, (170, 130))

@@ -23,6 +23,7 @@ def test_chinese_comes_from_the_system_or_is_said_to_be_missing():
     assert (len(fonts), lacking) in ((1, ""), (0, "川汶"))
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_a_letter_that_no_font_has_is_a_notice():
     told = []
     with themed():
