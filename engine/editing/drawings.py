@@ -3,7 +3,7 @@
 import geopandas as gpd
 import pandas as pd
 
-from engine.figures.palette import BLUE, CANDIDATE_COLOUR
+from engine.figures.palette import BLUE, CANDIDATE_COLOUR, GREEN
 from engine.io.vector import write_vectors
 from engine.project import Category, Item, Layer, Project, Style
 from engine.text.phrases.inventory import CRACK, DRAWN, SCARP
@@ -24,7 +24,7 @@ LINE_CLASSES = (
 STYLES: dict[Theme, Style] = {
     "lines": Style(kind="shapes", field=LINE_TYPE, classes=LINE_CLASSES, fill=0),
     "units": Style(kind="shapes", colour=CANDIDATE_COLOUR, fill=0.1),
-    "faults": Style(kind="shapes", colour="#c4001a", fill=0),
+    "faults": Style(kind="shapes", colour=GREEN, fill=0),
     "houses": Style(kind="shapes", colour="#332288", fill=0.6),
 }
 FIELDS = {"lines": [LINE_TYPE], "units": [UNIT_NAME]}

@@ -28,7 +28,7 @@ class BandsDialog(QDialog):
         super().__init__(ws)
         self.setWindowTitle(tr("Bands"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        resize_on_screen(self, QSize(680, 640))
+        resize_on_screen(self, QSize(680, 540))
         self._ws, self._reading = ws, Latest(self)
         self._greys: list[np.ndarray] = []
         self._orders: dict[str, list[str]] = {}

@@ -10,16 +10,26 @@ from PySide6.QtWidgets import QWidget
 
 from engine.editing.strokes import Stroke, read_strokes, save_strokes
 from engine.errors import ScarplineError
-from engine.figures.palette import GREEN, ORANGE
+from engine.figures.palette import ORANGE, SKY
 from engine.grid import Bounds
-from engine.text import tr
+from engine.project import Category, Style
+from engine.text import msg, phrase, tr
 from gui.canvas import ShapeOverlay
 from gui.detection.brush_tool import BrushTool
 from gui.detection.history import Replacement
 from gui.widgets import button, column, icon_button, label, plain_tip, row
 from gui.workspace import Workspace
 
-COLOURS = {True: ORANGE, False: GREEN}
+COLOURS = {True: ORANGE, False: SKY}
+LABELS = {
+    True: phrase("detection.painted_landslide", "Landslide"),
+    False: phrase("detection.painted_other", "Not a landslide"),
+}
+KEY = Style(
+    kind="shapes",
+    fill=0.4,
+    classes=tuple(Category(value=int(kind), label=LABELS[kind], colour=COLOURS[kind]) for kind in COLOURS),
+)
 
 
 class Brushes(QWidget):
@@ -39,10 +49,7 @@ class Brushes(QWidget):
         }
         self._doubt = ShapeOverlay(ws.canvas.view, "#ffffff", width=2, dashed=True)
         self._tools = {kind: BrushTool(COLOURS[kind], partial(self.paint, kind)) for kind in COLOURS}
-        self._buttons = {
-            True: button(tr("Landslide"), partial(self._pick_up, True), "brush"),
-            False: button(tr("Not a landslide"), partial(self._pick_up, False), "brush"),
-        }
+        self._buttons = {kind: button(LABELS[kind], partial(self._pick_up, kind), "brush") for kind in LABELS}
         for made in self._buttons.values():
             made.setCheckable(True)
         doubt = button(tr("Go to an uncertain place"), next_doubt, "target")
@@ -110,5 +117,6 @@ class Brushes(QWidget):
     def _draw(self, strokes: list[Stroke]) -> None:
         self._strokes = strokes
         self._clear_button.setEnabled(bool(strokes))
+        self._ws.canvas.set_key(msg("Brush strokes"), KEY if strokes else None)
         for is_landslide, overlay in self._overlays.items():
             overlay.set([shape for shape, kind in strokes if kind == is_landslide])

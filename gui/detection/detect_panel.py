@@ -39,7 +39,7 @@ class DetectPanel(StepPanel):
         self.extra.addWidget(row(self.previewing, self.slider, self.automatic))
         self.extra.addWidget(self.in_view)
         self.brushes, self._files = Brushes(ws, self._next_doubt), DetectorFiles(self)
-        self.extra.addWidget(self.brushes)
+        self.body.addWidget(self.brushes)
         self.body.addWidget(self._files)
         self.body.addWidget(self.form.fold)
         self._hidden: list[str] = []

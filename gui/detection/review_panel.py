@@ -22,7 +22,7 @@ from gui.panels import Panel, latest_result
 from gui.widgets import button, column, framed, label, row
 from gui.workspace import Workspace
 
-COLOURS = {"open": CANDIDATE_COLOUR, "accepted": SKY, "rejected": ORANGE}
+COLOURS = {"open": CANDIDATE_COLOUR, "accepted": ORANGE, "rejected": SKY}
 LABELS = {
     "open": phrase("detection.undecided", "Undecided"),
     "accepted": phrase("detection.accepted", "Accepted"),

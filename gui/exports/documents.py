@@ -12,7 +12,7 @@ from engine.workflow.kinds import MAP
 from gui import dialogs
 from gui.exports.base import ExportPanel, Order
 from gui.forms import SettingsForm
-from gui.widgets import button, label, row
+from gui.widgets import button, label, plain_tip, row
 from gui.workspace import Workspace
 
 
@@ -25,19 +25,17 @@ class DocumentsPanel(ExportPanel):
         self.form = SettingsForm(ExportOptions, only=("factors",))
         self._map_button = button(tr("Map as GeoTIFF…"), self.save_map, "layers")
         self._phone_button = button(tr("For phones…"), self.save_for_phones)
-        self._phone_button.setToolTip(tr("MBTiles for offline map apps, or KMZ for Google Earth."))
+        self._phone_button.setToolTip(plain_tip(tr("MBTiles for offline map apps, or KMZ for Google Earth.")))
         for widget in (
             row(
                 button(tr("Report as PDF…"), lambda: self.save_report(".pdf"), "report", primary=True),
                 button(tr("For Word…"), lambda: self.save_report(".docx")),
-                None,
             ),
             row(
                 button(tr("Map sheet"), lambda: ws.wizard.go("export", "sheet"), "map"),
                 button(tr("Atlas…"), self.save_atlas),
-                None,
             ),
-            row(self._map_button, self._phone_button, None),
+            row(self._map_button, self._phone_button),
             label(
                 tr(
                     "A hand-over folder contains the report, the sheets, and the results for GIS, Google "

@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.project import Project
 from engine.text import number, tr
 from engine.workflow.kinds import IMAGE
-from gui.canvas.overlays import RASTER_OVERLAYS
+from gui.canvas.overlays import SELECTION
 from gui.canvas.painting import FORMAT, outlines
 from gui.canvas.tiles import TILE, Tiles
 from gui.workspace import Workspace
@@ -41,7 +41,7 @@ class Contours(QObject):
     def __init__(self, ws: Workspace) -> None:
         super().__init__(ws)
         self._ws = ws
-        self.tiles = Tiles(ws.canvas.view, RASTER_OVERLAYS + 1)
+        self.tiles = Tiles(ws.canvas.view, SELECTION - 1)  # A zoning's polygons would cover them.
         self.tiles.failed.connect(ws.jobs.failed)
         self.action = ws.canvas.add_toggle("contours", tr("Contours"), lambda _: self._show(), "Ctrl+K")
         self._look: ContourStyle | None = None

@@ -114,7 +114,9 @@ class DoubtsPanel(Panel):
     def _describe(self) -> None:
         doubt = self.doubt
         self._actions.setVisible(doubt is not None)
-        self.finding.setText(tr("Click a doubt to see it on the map.") if len(self._open) else "")
+        self.heading.setVisible(bool(self.heading.text()))
+        before_any = "" if self._item else tr("After a check, its doubts are listed here.")
+        self.finding.setText(tr("Click a doubt to see it on the map.") if len(self._open) else before_any)
         if doubt:
             kind, shape = DOUBT_WORDS[doubt.doubt], self._shape_of(doubt)
             self.finding.setText(sentences(finding_text(doubt), kind.why))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import shapely
+from PySide6.QtCore import Qt
 
 from engine.editing import start_area, start_inventory
 from engine.inventory import edits, outlines
@@ -45,8 +46,12 @@ class DrawPanel(ToolPanel):
             tr("Merge"), "merge", "M", tr("Make one landslide of the selected ones"), self._merge
         )
         self.add_command(tr("Delete"), "remove", "Del", tr("Delete the selected landslides"), self._delete)
-        self.add_command(tr("Table"), "table", "T", tr("Show the attribute table"), self._show_table)
-        self.body.addWidget(row(self.items, new))
+        table = self.command_button(
+            tr("Table"), "table", "T", tr("Show the attribute table"), self._show_table
+        )
+        table.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.items.setPlaceholderText(tr("No inventory yet"))
+        self.body.addWidget(row(self.items, table, new))
         self.body.addWidget(self._state)
         self.body.addLayout(self.grid)
         self.chosen_changed.connect(self._enable)

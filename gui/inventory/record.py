@@ -151,5 +151,5 @@ def _heading(editor: Editor, ids: list[int]) -> str:
         )
     area = editor.features[ids[0]].shape.area
     if area:
-        return tr("Landslide {id}, {area:,.0f} m²", id=ids[0], area=area)
-    return tr("Landslide {id}, a point", id=ids[0])
+        return tr("Landslide {id} ({area:,.0f} m²)", id=ids[0], area=area)
+    return tr("Landslide {id} (a point)", id=ids[0])

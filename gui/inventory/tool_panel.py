@@ -90,7 +90,9 @@ class ToolPanel(Panel):
         self.ws.session.show(item.name)
         return item
 
-    def add_command(self, text: str, icon: str, key: str, tip: str, act: Callable[[], object]) -> QAction:
+    def command_button(
+        self, text: str, icon: str, key: str, tip: str, act: Callable[[], object]
+    ) -> QToolButton:
         """The key works on the map, while this panel is shown."""
         action = self.commands[icon] = QAction(theme.icon(icon), text, self)
         action.setShortcut(key)
@@ -100,11 +102,15 @@ class ToolPanel(Panel):
         action.triggered.connect(lambda: act())
         made = QToolButton()
         made.setDefaultAction(action)
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return made
+
+    def add_command(self, text: str, icon: str, key: str, tip: str, act: Callable[[], object]) -> QAction:
+        made = self.command_button(text, icon, key, tip, act)
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.grid.addWidget(made, *divmod(self.grid.count(), COLUMNS))
-        return action
+        return self.commands[icon]
 
     def add_tool(self, text: str, icon: str, key: str, tip: str, tool: Tool) -> None:
         def toggle() -> None:

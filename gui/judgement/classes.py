@@ -30,7 +30,7 @@ PIXELS_AN_INCH = 92
 
 class ClassesPanel(Panel):
     def __init__(self, ws: Workspace, profiles: FactorProfiles) -> None:
-        super().__init__(ws)
+        super().__init__(ws, about=tr("See where the landslides lie, and set your own classes."))
         self._profiles, self._task = profiles, Latest(self)
         self._shown: object = None
         self.profile: FactorProfile | None = None
@@ -39,6 +39,7 @@ class ClassesPanel(Panel):
         self.labels: list[TextEditor] = []
         self.factor, self.limits = ComboBox(), TextEditor(ClassifySettings.declared()["limits"])
         self.limits.setToolTip(plain_tip(ClassifySettings.declared()["limits"].help))
+        self._factor_row = labelled(tr("Factor"), self.factor)
         self._limits_row = labelled(tr("Class limits"), self.limits)
         self.table = RowsTable(tr("Classes"), [(tr("Class"), 0), (tr("Label"), 0), *count_columns()])
         self.merge = button(tr("Merge"), self._merge)
@@ -54,7 +55,7 @@ class ClassesPanel(Panel):
         buttons = row(self.merge, self.colour, None, self.restore, self.apply)
         for widget in (self._limits_row, self.table, self.cost, buttons, self.state, self.problem, self.plot):
             layout.addWidget(widget)
-        for widget in (terrain_button(ws), labelled(tr("Factor"), self.factor), self._editor, self.caption):
+        for widget in (terrain_button(ws), self._factor_row, self._editor, self.caption):
             self.body.addWidget(widget)
         self.factor.currentIndexChanged.connect(self._chosen)
         self.limits.textEdited.connect(self._cut)
@@ -76,6 +77,7 @@ class ClassesPanel(Panel):
             "slope",
         )
         item = project.get(self.factor.currentData() or "")
+        self._factor_row.setVisible(item is not None)
         edit = edit_of(project, item.name) if item else None
         wanted = item and (self._profiles.identity(item), edit and edit.identity)
         if item and wanted == self._shown:

@@ -29,8 +29,6 @@ def install(ws: Workspace) -> None:
         tab="reach",
         order=60,
     )
-    adding = partial(
-        ImportPanel, ws, roles=("assets", "districts"), title=tr("What to count"), lists_items=False
-    )
+    adding = partial(ImportPanel, ws, roles=("assets", "districts"), title=tr("What to count"))
     ws.wizard.add("zoning", adding, tab="exposure", order=70)
     ws.wizard.add("zoning", partial(ExposurePanel, ws), tab="exposure", order=71)

@@ -76,6 +76,7 @@ class CorrectPanel(Panel):
         self.swap_button.setEnabled(closeup is not None and not closeup.runout.is_empty)
         self.reset_button.setEnabled(any(number == inspector.landslide for number, _ in history.corrections))
         self.accuracy.setText(accuracy_note(parts) if parts else "")
+        self.accuracy.setVisible(parts is not None)
         # Where the map does not show its present split, the landslide in hand has it drawn on top.
         shown = (
             parts and parts.name not in self.ws.session.stale and self.ws.canvas.layers.is_visible(parts.name)
@@ -90,7 +91,10 @@ class CorrectPanel(Panel):
             self.facts.setText(sentences(share, origin, DIRECTION_NOTES.get(facts["direction"])))
         else:
             self.heading.setText(tr("No landslide chosen"))
-            self.facts.setText(str(inspector.error or tr("Press 'Next to check', or click one on the map.")))
+            invitation = tr("Press 'Next to check', or click one on the map.")
+            self.facts.setText(
+                str(inspector.error or invitation) if inspector.inventory else tr("Add an inventory first.")
+            )
 
     def leave(self) -> None:
         self.put_down(self.tool)
@@ -109,6 +113,7 @@ class CorrectPanel(Panel):
         bench, parts = inspector.bench, inspector.parts
         if not bench:
             return
+        self.ws.canvas.layers.clear_results()  # A split is judged by the ground.
         if not parts:
             inspector.split_again()
         elif not self.ws.canvas.layers.is_visible(parts.name):

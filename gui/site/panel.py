@@ -273,4 +273,6 @@ class SitePanel(ExportPanel):
                 )
             )
         else:
-            self.view.say("")
+            self.view.say(
+                tr("Choose a place to see its zone, the slope above it, and the reasons for that zone.")
+            )
