@@ -92,7 +92,7 @@ def _open_raster(request: Request, *, are_classes: bool) -> Iterator[RasterSourc
         if fill and source.dataset.nodata is None and len(_distinct(cells)) > 2:
             source.fill_values.append(fill)
             cells[cells == fill] = np.nan
-        if are_classes and not (cells % 1 > 0).any() and _are_measurements(cells):
+        if are_classes and _are_measurements(cells):
             raise InputError(
                 tr(
                     "{name} has many values that change gradually from cell to cell, like heights or rainfall.",
@@ -109,7 +109,8 @@ def _open_raster(request: Request, *, are_classes: bool) -> Iterator[RasterSourc
 
 def _distinct(values: np.ndarray) -> np.ndarray:
     cells = values.ravel()
-    bits = cells.view(np.int32)  # Classes lie in patches, and so do empty cells, which only thus are equal.
+    # Classes lie in patches. So do empty cells, which are equal only bit by bit.
+    bits = cells.view(np.int32)
     found = np.unique(np.append(cells[:1], cells[1:][bits[1:] != bits[:-1]]))
     return found[~np.isnan(found)]
 
@@ -117,7 +118,7 @@ def _distinct(values: np.ndarray) -> np.ndarray:
 def _are_measurements(cells: np.ndarray) -> bool:
     """Classes lie in patches, though strata may meet in order. Measurements change at most cells, or are many."""
     values = _distinct(cells)
-    if len(values) <= FEW_CLASSES:
+    if len(values) <= FEW_CLASSES or (values % 1).any():  # Fractions are refused in other words.
         return False
     ranks = np.where(np.isnan(cells), np.nan, np.searchsorted(values, cells))
     steps = np.concatenate([np.abs(np.diff(ranks, axis=axis)).ravel() for axis in (0, 1)])

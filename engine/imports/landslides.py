@@ -9,11 +9,11 @@ from engine.errors import InputError
 from engine.figures.palette import PURPLE, VERMILION
 from engine.imports.absences import drops_landslides, refuse_background
 from engine.imports.columns import with_date_and_type, with_presence
-from engine.imports.photos import are_photos, photo_points
 from engine.imports.request import Request
 from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
 from engine.inventory import ID
 from engine.inventory.cleaning import POINT, POLYGON
+from engine.io.file_kinds import are_photos
 from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
 from engine.progress import SILENT, Progress
@@ -37,9 +37,12 @@ def import_inventory(request: Request) -> None:
     def note(whole: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> None:
         selective.append(drops_landslides(whole, kept))
 
-    features = (
-        photo_points(request, note) if are_photos(request.paths) else requested_shapes(request, 0, note)
-    )
+    if are_photos(request.paths):
+        from engine.imports.photos import photo_points  # loads Pillow
+
+        features = photo_points(request, note)
+    else:
+        features = requested_shapes(request, 0, note)
     columns = with_date_and_type(features, request.columns or ColumnRecord(), request.progress)
     request.columns = with_presence(
         request.project, request.file_name, features, columns, request.options.where, request.progress

@@ -13,8 +13,9 @@ from engine.imports.request import OnFilter, Request
 from engine.imports.shapes import on_grid
 from engine.inventory.fields import PHOTOS, SEPARATORS
 from engine.io.crs import earthly
+from engine.io.file_kinds import photos_in
 from engine.io.files import require_file
-from engine.io.photos import photos_in, read_shot
+from engine.io.photos import read_shot
 from engine.io.row_filter import filter_rows
 from engine.text import Phrase, abridged, tr
 from engine.text.phrases import imports as words
@@ -22,10 +23,6 @@ from engine.text.phrases import imports as words
 SAME_STOP_METRES = 20.0
 """About the error of a phone's position in a valley."""
 LISTED_FILES = 5
-
-
-def are_photos(paths: list[Path]) -> bool:
-    return all(photos_in(path) for path in paths)
 
 
 def photo_points(request: Request, on_filter: OnFilter) -> gpd.GeoDataFrame:

@@ -22,7 +22,7 @@ from engine.io.crs import (
     same_crs,
 )
 from engine.io.datums import datum_name, needs_shift, settle_datum, shift_notice, shifted, shifted_crs
-from engine.io.raster_source import RasterSource
+from engine.io.raster_source import RasterSource, value_range
 from engine.text import Phrase, tr
 from engine.text.phrases import imports as words
 from engine.text.phrases.datums import UNKNOWN
@@ -108,7 +108,8 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
             choices=("metres",),
         )
     _empty_stand_ins(source, heights, notice)
-    top = float(np.nanpercentile(heights, 99))
+    highest = value_range(heights)[1]
+    top = highest if highest <= HIGHEST_GROUND else float(np.nanpercentile(heights, 99))
     possible = tuple(name for name, metres in METRES_IN.items() if top * metres <= HIGHEST_GROUND)
     unit = unit or _stated_unit(source)
     in_feet = source.crs and "foot" in source.crs.axis_info[0].unit_name.lower()
@@ -122,7 +123,7 @@ def settle_heights(source: RasterSource, unit: str | None, notice: Notice) -> No
             else tr(
                 "{name} has heights of up to {height:,.0f}, which cannot be {unit}.",
                 name=source.name,
-                height=float(np.nanmax(heights)),
+                height=highest,
                 unit=UNIT_WORDS[unit or "metres"],
             )
         )
@@ -200,7 +201,7 @@ def _stated_unit(source: RasterSource) -> str | None:
 
 def _is_shading(values: np.ndarray, dtype: str) -> bool:
     """Shading fills a scale up to 1 or 255, on which flat ground is 180, and changes at every ridge and gully."""
-    low, high = np.nanmin(values), np.nanmax(values)
+    low, high = value_range(values)
     in_bytes = low >= 0 and (180 if dtype == "uint8" else 250) <= high <= 255
     if not (in_bytes or (low >= -1 and 0.9 <= high <= 1)):
         return False
@@ -214,15 +215,7 @@ def _empty_stand_ins(source: RasterSource, heights: np.ndarray, notice: Notice) 
     def stored(height: float) -> float:
         return (height - source.offset) / source.scale
 
-    values = np.unique(heights[np.isfinite(heights)])
-    fills = []
-    if len(values) > 2:
-        lowest, above, below, highest = values[[0, 1, -2, -1]].tolist()
-        # Steps between true heights can be wide on the deep sea bed.
-        if lowest < 0 and above - lowest > max(SHORE_HEIGHT, -above):
-            fills.append(lowest)
-        if highest > max(HIGHEST_GROUND, 2 * below):
-            fills.append(highest)
+    fills = _lone_extremes(heights)
     heights[np.isin(heights, fills)] = np.nan
     if _zero_means_empty(heights, thinning=max(source.dataset.shape) / max(heights.shape)):
         fills.append(0)
@@ -239,13 +232,24 @@ def _empty_stand_ins(source: RasterSource, heights: np.ndarray, notice: Notice) 
             notice(words.DEM_PITS(floor=floor, name=source.name))
 
 
+def _lone_extremes(heights: np.ndarray) -> list[float]:
+    """The lowest and the highest value, where no others come near."""
+    lowest, highest = value_range(heights)
+    if lowest >= 0 and highest <= HIGHEST_GROUND:
+        return []
+    above, below = value_range(heights[(heights > lowest) & (heights < highest)])
+    if above > below:
+        return []
+    # Steps between true heights can be wide on the deep sea bed.
+    is_pit = lowest < 0 and above - lowest > max(SHORE_HEIGHT, -above)
+    return [lowest] * is_pit + [highest] * (highest > max(HIGHEST_GROUND, 2 * below))
+
+
 def _zero_means_empty(heights: np.ndarray, thinning: float) -> bool:
     """Land comes down to a sea at height 0; around a gap filled with 0 it ends in cliffs."""
-    land = heights[np.isfinite(heights) & (heights != 0)]
-    if not land.size:
-        return False
-    if np.abs(land).min() > SHORE_HEIGHT:
-        return True
+    land = np.isfinite(heights) & (heights != 0)
+    if not (land & (heights >= -SHORE_HEIGHT) & (heights <= SHORE_HEIGHT)).any():
+        return bool(land.any())
     pairs = [(heights[:, 1:], heights[:, :-1]), (heights[1:], heights[:-1])]
     shore = np.concatenate([(a + b)[(a == 0) != (b == 0)] for a, b in pairs])
     shore = shore[np.isfinite(shore)]

@@ -1,9 +1,27 @@
-"""Whether a user's file holds shapes or cells."""
+"""Whether a user's file holds shapes, cells or a photo."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from engine.io.files import RASTER_SUFFIXES, TABLE_SUFFIXES, VECTOR_SUFFIXES, require_file
+
+# A .png or .tif on its own is a raster, and so is a .jpg with a world file.
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".heic", ".heif")
+
+
+def is_photo(path: Path) -> bool:
+    world_files = (path.with_suffix(ending) for ending in (".jgw", ".JGW", ".jpgw", ".wld"))
+    return path.suffix.lower() in PHOTO_SUFFIXES and not any(map(Path.exists, world_files))
+
+
+def photos_in(path: Path) -> list[Path]:
+    """A photo itself, or those in a folder and its subfolders."""
+    found = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return [file for file in found if is_photo(file) and not file.name.startswith(".")]
+
+
+def are_photos(paths: list[Path]) -> bool:
+    return all(map(photos_in, paths))
 
 
 def is_vector(path: Path) -> bool:

@@ -12,8 +12,6 @@ from PIL import ExifTags, Image, ImageOps
 from engine.errors import InputError
 from engine.text import tr
 
-# A .png or .tif on its own is a raster, and so is a .jpg with a world file.
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".heic", ".heif")
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP")
 
 
@@ -23,17 +21,6 @@ class Shot:
     latitude: float
     taken: str
     """As in 2024-05-12 14:28:01, or empty."""
-
-
-def is_photo(path: Path) -> bool:
-    has_world_file = any(path.with_suffix(ending).exists() for ending in (".jgw", ".JGW", ".jpgw", ".wld"))
-    return path.suffix.lower() in PHOTO_SUFFIXES and not has_world_file
-
-
-def photos_in(path: Path) -> list[Path]:
-    """A photo itself, or those in a folder and its subfolders."""
-    found = sorted(path.rglob("*")) if path.is_dir() else [path]
-    return [file for file in found if is_photo(file) and not file.name.startswith(".")]
 
 
 @contextmanager

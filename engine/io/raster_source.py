@@ -108,7 +108,8 @@ class RasterSource:
         resampling = Resampling[interpolation]
         if fineness >= 2:
             resampling = Resampling.mode if interpolation == "nearest" else Resampling.average
-        side = max(32, 1024 >> max(0, round(math.log2(fineness))))
+        # Copying is quickest in blocks that the processor's cache holds, and warping in large ones.
+        side = 512 if self.matches(grid) else max(32, 1024 >> max(0, round(math.log2(fineness))))
         return Cells(
             grid.blocks(side, 2 * side),
             lambda block: self._block_onto(grid.part(block), resampling, math.ceil(fineness) + 3),

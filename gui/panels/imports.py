@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from engine.errors import ScarplineError
 from engine.imports.add import add_file
 from engine.imports.options import ROLES, AddOptions, ColumnOptions
-from engine.imports.photos import are_photos
-from engine.io.file_kinds import is_vector
+from engine.io.file_kinds import are_photos, is_vector
 from engine.project import Item
 from engine.text import Words, listed, sentences, tr
 from engine.workflow.registry import describe
