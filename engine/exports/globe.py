@@ -1,14 +1,13 @@
 """A layer for viewers that show the globe: KMZ for Google Earth, and MBTiles for phones."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
-import pandas as pd
 from PIL import Image
 from pyproj import Transformer
 from rasterio.warp import transform_bounds
@@ -29,7 +28,8 @@ from engine.grid import Block, Bounds, Grid
 from engine.inventory import ID
 from engine.io import kml
 from engine.io.datums import crs_on_globe
-from engine.io.mbtiles import HIGHEST_LATITUDE, png_bytes, write_mbtiles, zoom_for
+from engine.io.mbtiles import HIGHEST_LATITUDE, write_mbtiles, zoom_for
+from engine.io.png import png_bytes
 from engine.io.printable import one_line
 from engine.io.raster import Raster
 from engine.parallel import in_threads
@@ -44,7 +44,6 @@ OVERLAY_PIXELS, COARSE_PIXELS = 1024, 256
 MOST_PLAIN_OVERLAYS = 9
 # Within squares this wide, a change of projection is as good as linear.
 MESH_PIXELS = 128
-PLACEMARKS_AT_ONCE = 2000
 MOST_PIXELS_A_CELL, FEW_CELLS = 4, 16_000_000
 
 
@@ -53,25 +52,22 @@ def write_kmz(source: LayerSource, path: Path, progress: Progress) -> None:
     _require_crs(project)
     shown, guessed = drawn_layer(project, item, layer), guessed_ground(project, item, layer)
     head = letterhead(project, item)
-    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        # The first KML in the archive is its root, but it need not be the first file.
+    with ZipFile(path, "w") as archive:
+        body: Iterable[bytes]
         if layer.is_raster:
             overlays = list(_overlays(project, [shown, *guessed], archive, progress))
-            body: Iterator[str] = iter([kml.one_entry(shown.label, overlays)])
+            body = [kml.one_entry(shown.label, overlays).encode()]
         else:
-            features = source.features(progress)
-            shown = replace(shown, source=features.set_crs(crs_on_globe(project.grid), allow_override=True))
-            body = _placemarks(shown, balloon_words(item, layer), progress)
+            shown = replace(shown, source=source.features(progress.quiet()))
+            body = _placemarks(source, shown, progress)
         has_legend = layer.style.kind != "image"
-        with archive.open("doc.kml", "w") as document:
-            document.write(kml.opening(*_title_and_text(source, head)).encode())
-            for text in body:
-                document.write(text.encode())
-            document.write((kml.legend("files/legend.png") * has_legend + kml.CLOSING).encode())
+        with kml.document(archive, *_title_and_text(source, head)) as document:
+            document.writelines(body)
+            document.write(kml.legend("files/legend.png").encode() * has_legend)
         if has_legend:
             with themed():
                 picture = save(legend_page([shown, *guessed], head.warning).figure, ".png", 110, progress)
-            archive.writestr("files/legend.png", picture, ZIP_STORED)
+            archive.writestr("files/legend.png", picture)
 
 
 def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
@@ -198,39 +194,35 @@ def _overlays(
             else [image, image.reduce(OVERLAY_PIXELS // COARSE_PIXELS)]
         )
         bounds = frame.left, frame.top - frame.height * step * squash, frame.bounds[2], frame.top
-        return bounds, [png_bytes(size) for size in sizes] if image.getbbox() else []
+        return bounds, [png_bytes(np.asarray(size)) for size in sizes] if image.getbbox() else []
 
     for n, (bounds, files) in enumerate(in_threads(draw, blocks, progress)):
         for size, (file, pixels) in enumerate(
             zip(files, ((COARSE_PIXELS, -1), (0, COARSE_PIXELS)), strict=False)
         ):
-            archive.writestr(name := f"files/{n}-{size}.png", file, ZIP_STORED)
+            archive.writestr(name := f"files/{n}-{size}.png", file)
             yield kml.ground_overlay(name, bounds, pixels if len(files) > 1 else None)
 
 
-def _placemarks(layer: MapLayer, words: dict[str, Callable[[str], str]], progress: Progress) -> Iterator[str]:
-    features, style = layer.source, layer.style
-    assert not isinstance(features, Path | tuple)
-    colours = feature_colours(features, style)
-    yield "".join(kml.style(colour, style.fill * layer.opacity) for colour in dict.fromkeys(colours))
-    fields = list(features.columns.drop("geometry"))
-    named_by = layer.names or next((f for name in ("name", ID) for f in fields if f.lower() == name), None)
-    for start in progress.each(range(0, len(features), PLACEMARKS_AT_ONCE)):
-        rows = features.iloc[start : start + PLACEMARKS_AT_ONCE]
-        values = {field: _as_texts(rows[field]) for field in fields}
-        names = [name or "" for name in values.get(named_by or "", [None] * len(rows))]
+def _placemarks(source: LayerSource, layer: MapLayer, progress: Progress) -> Iterator[bytes]:
+    import pandas as pd
+
+    from engine.io.placemarks import placemarks  # loads numba
+
+    features, style = source.features(progress), layer.style
+    colours = pd.Series(feature_colours(features, style), features.index, "category")
+    yield "".join(kml.style(colour, style.fill * layer.opacity) for colour in colours.unique()).encode()
+    named_by = layer.names or next((f for name in ("name", ID) for f in features if f.lower() == name), None)
+    names, words = (
+        features.get(named_by, pd.Series(index=features.index)),
+        balloon_words(source.item, source.layer),
+    )
+    if layer.covers:
+        names = features[style.field].map({one.value: str(one.label) for one in style.classes})
+    for piece in source.pieces(progress):
+        rows = piece.fields.index
         if layer.covers:
-            labels = {one.value: str(one.label) for one in style.classes}
-            names = [labels[value] for value in rows[style.field]]
-            values["advice"] = [layer.remarks[value] for value in rows[style.field]]
-        shapes = rows.geometry.to_crs(4326).to_numpy()
-        yield "".join(
-            kml.placemarks(shapes, names, colours[start : start + len(rows)].tolist(), values, words)
-        )
-
-
-def _as_texts(column: pd.Series) -> list[str | None]:
-    return [
-        str(value) if there else None
-        for value, there in zip(column.tolist(), column.notna().tolist(), strict=True)
-    ]
+            piece = piece._replace(
+                fields=piece.fields.assign(advice=piece.fields[style.field].map(layer.remarks))
+            )
+        yield placemarks(piece, names[rows], colours[rows], words)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.figures.map_layers import MapLayer, map_layer
@@ -15,6 +17,8 @@ from engine.workflow.kinds.zoning import ZONING_CELLS_FILE, ZONING_FILE
 if TYPE_CHECKING:
     import geopandas as gpd
 
+    from engine.io.shape_texts import Piece
+
 
 @dataclass
 class LayerSource:
@@ -24,13 +28,29 @@ class LayerSource:
     item: Item
     layer: Layer
     _features: gpd.GeoDataFrame | None = field(default=None, init=False)
+    _pieces: list[Piece] = field(default_factory=list, init=False)
+
+    @property
+    def path(self) -> Path:
+        return self.project.path(self.item, self.layer.file)
 
     def features(self, progress: Progress) -> gpd.GeoDataFrame:
         from engine.io.vector import read_vectors  # loads geopandas
 
         if self._features is None:
-            self._features = read_vectors(self.project.path(self.item, self.layer.file), progress=progress)
+            self._features = read_vectors(self.path, progress=progress)
         return self._features
+
+    def pieces(self, progress: Progress) -> Iterator[Piece]:
+        """For GeoJSON and KML: in degrees, unless the project is in local coordinates."""
+        from engine.io.datums import crs_on_globe
+        from engine.io.shape_texts import pieces  # loads numba
+
+        if not self._pieces:
+            grid = self.project.grid
+            crs = crs_on_globe(grid) if grid.crs else None
+            self._pieces = list(pieces(self.features(progress), crs, progress.part(0, 0.5)))
+        return progress.part(0.5, 1).each(self._pieces)
 
 
 def shows_zones(item: Item, layer: Layer) -> bool:

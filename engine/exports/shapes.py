@@ -1,55 +1,29 @@
 """Shapes as a GeoPackage, a shapefile or GeoJSON, and their fields as a table."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import geopandas as gpd
 import pandas as pd
-import shapely
 
+from engine.exports.contents import format_of
 from engine.exports.layers import LayerSource
 from engine.exports.qgis_style import shapes_qml
-from engine.exports.rasters import as_shapes, polygons
 from engine.figures.map_layers import layer_label
-from engine.io.chunks import chunks
 from engine.io.datums import crs_on_globe
-from engine.io.geojson import write_geojson
+from engine.io.geopackage import SHAPE_FIELD
+from engine.io.geopackage_export import copy_layer
 from engine.io.printable import distinct, one_line
-from engine.io.shapefile import by_kind, fit_for_shapefile, verify_shapefile
+from engine.io.shapefile import by_kind, fit_for_shapefile, write_shapefile
 from engine.io.vector import write_vectors
 from engine.progress import Progress
-from engine.project import Layer
 from engine.text import ENGLISH, speaking
 from engine.text.phrases.exports import LOCAL_GEOJSON, SHAPES_APART
 
 
 def write_shapes(source: LayerSource, path: Path, progress: Progress) -> None:
-    project, item, layer, suffix = source.project, source.item, source.layer, path.suffix.lower()
-    with speaking(ENGLISH):  # Programs read a table by its name.
-        title = layer_label(item, layer)
-    if suffix == ".geojson" and not project.grid.crs:
-        progress.notice(LOCAL_GEOJSON)
-    globe = crs_on_globe(project.grid) if suffix == ".geojson" and project.grid.crs else None
-
-    def placed(table: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-        return table.set_crs(globe, allow_override=True).to_crs(4326) if globe else table
-
-    if layer.is_raster:
-        tables = map(placed, polygons(project, item, layer, progress))
-        _write(path, tables, "Polygon", as_shapes(layer), title, progress.quiet())
-        return
-    features = source.features(progress)
-    files = {path: placed(features)}
-    if suffix == ".shp":
-        features = fit_for_shapefile(features, progress.notice)
-        first, *others = by_kind(features).items() or [("", features)]
-        files = {path: first[1]} | {path.with_stem(f"{path.stem}_{kind}"): part for kind, part in others}
-        for kind, _ in others:
-            progress.notice(SHAPES_APART[kind](file=f"{path.stem}_{kind}.shp"))
-    for file, part in files.items():
-        kind = _geometry_type(part, suffix)
-        _write(file, [part], kind, layer, title, progress)
+    """What loads numba is imported only where it is needed."""
+    writers = {".gpkg": _write_geopackage, ".shp": _write_shapefiles, ".geojson": _write_geojson}
+    writers[format_of(path)](source, path, progress)
 
 
 def attribute_table(source: LayerSource, progress: Progress) -> pd.DataFrame:
@@ -64,33 +38,53 @@ def attribute_table(source: LayerSource, progress: Progress) -> pd.DataFrame:
     return table.assign(**dict(zip(names, places.values(), strict=True)))
 
 
-def _geometry_type(features: gpd.GeoDataFrame, suffix: str) -> str:
-    kinds = set(features.geom_type.dropna())
-    if len({kind.removeprefix("Multi") for kind in kinds}) == 1:
-        return max(kinds, key=len)
-    return "Polygon" if suffix == ".shp" else "Unknown"
+def _write_geopackage(source: LayerSource, path: Path, progress: Progress) -> None:
+    with speaking(ENGLISH):  # Programs read a table by its name.
+        name = _table_name(layer_label(source.item, source.layer))
+    if source.layer.is_raster:
+        from engine.exports.patches import as_shapes, write_patches
 
-
-def _write(
-    path: Path, tables: Iterable[gpd.GeoDataFrame], kind: str, layer: Layer, title: str, progress: Progress
-) -> None:
-    suffix = path.suffix.lower()
-    options: dict[str, Any] = {"geometry_type": kind, "promote_to_multi": kind.startswith("Multi")}
-    if suffix == ".geojson":
-        write_geojson(path, (piece for table in tables for piece in chunks(table, progress, cost=2)))
-        return
-    if suffix == ".gpkg":
-        options["layer"] = name = _table_name(title)
-    dimension, count = 2, 0
-    for n, table in enumerate(tables):
-        write_vectors(path, table, progress, append=n > 0, **options)
-        count += len(table)
-        if len(table):
-            dimension = max(0, int(shapely.get_dimensions(table.geometry.array).max()))
-    if suffix == ".gpkg":
-        _add_style(path, name, shapes_qml(layer, dimension))
+        write_patches(source, path, name, progress)
+        _add_style(path, name, shapes_qml(as_shapes(source.layer), 2))
     else:
-        verify_shapefile(path, count)
+        dimension = copy_layer(source.path, path, name, progress)
+        _add_style(path, name, shapes_qml(source.layer, dimension))
+
+
+def _write_shapefiles(source: LayerSource, path: Path, progress: Progress) -> None:
+    if source.layer.is_raster:
+        from engine.exports.patches import patch_tables
+
+        write_shapefile(path, patch_tables(source, progress), "Polygon", progress.quiet())
+        return
+    features = fit_for_shapefile(source.features(progress), progress.notice)
+    for n, (kind, part) in enumerate(by_kind(features).items() or [("", features)]):
+        file = path.with_stem(f"{path.stem}_{kind}") if n else path
+        if n:
+            progress.notice(SHAPES_APART[kind](file=file.name))
+        write_shapefile(file, [part], _geometry_type(part), progress)
+
+
+def _write_geojson(source: LayerSource, path: Path, progress: Progress) -> None:
+    from engine.io.geojson import write_geojson
+    from engine.io.shape_texts import pieces
+
+    project = source.project
+    if not project.grid.crs:
+        progress.notice(LOCAL_GEOJSON)
+    if source.layer.is_raster:
+        from engine.exports.patches import patch_tables
+
+        crs = crs_on_globe(project.grid) if project.grid.crs else None
+        tables = patch_tables(source, progress)
+        write_geojson(path, (piece for table in tables for piece in pieces(table, crs, progress.quiet())))
+    else:
+        write_geojson(path, source.pieces(progress))
+
+
+def _geometry_type(features: gpd.GeoDataFrame) -> str:
+    kinds = set(features.geom_type.dropna())
+    return max(kinds, key=len) if len({kind.removeprefix("Multi") for kind in kinds}) == 1 else "Polygon"
 
 
 def _table_name(title: str) -> str:
@@ -107,7 +101,7 @@ def _add_style(path: Path, table: str, qml: str) -> None:
         "f_table_catalog": "",
         "f_table_schema": "",
         "f_table_name": table,
-        "f_geometry_column": "geometry",
+        "f_geometry_column": SHAPE_FIELD,
         "styleName": table,
         "styleQML": qml,
         "styleSLD": "",

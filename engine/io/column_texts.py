@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Column = bytes | list[bytes] | np.ndarray
+"""One text for all rows, or one for each."""
 
 
 def column_texts(column: pd.Series, spell: Callable[[Any], object], empty: object) -> np.ndarray:
@@ -24,3 +27,11 @@ def column_texts(column: pd.Series, spell: Callable[[Any], object], empty: objec
 def widened(column: pd.Series) -> pd.Series:
     """Widened as it is, a float32 of 0.1 would show as 0.100000001."""
     return column.astype(str).astype(float) if column.dtype == "float32" else column
+
+
+def joined_rows(columns: Sequence[Column], count: int) -> bytes:
+    """Row after row."""
+    cells = np.empty((count, len(columns)), object)
+    for n, column in enumerate(columns):
+        cells[:, n] = np.array(column, object)
+    return b"".join(cells.ravel().tolist())

@@ -151,8 +151,12 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def wkb_start(blob: bytes) -> int:
+    return 8 + _ENVELOPE_BYTES[blob[3] >> 1 & 7]
+
+
 def _wkb(blob: bytes | None) -> bytes | None:
-    return blob[8 + _ENVELOPE_BYTES[blob[3] >> 1 & 7] :] if blob else None
+    return blob[wkb_start(blob) :] if blob else None
 
 
 def _blob(shape: shapely.Geometry | None, system: int) -> bytes | None:

@@ -1,17 +1,16 @@
 """MBTiles: a pyramid of Web Mercator tiles in one SQLite file."""
 
-import errno
-import io
 import math
-import sqlite3
 from collections.abc import Callable, Mapping
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from engine.grid import Bounds, Grid
+from engine.io.databases import scratch_database
+from engine.io.png import png_bytes
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 
@@ -68,35 +67,23 @@ def write_mbtiles(
         "minzoom": str(lowest),
         "maxzoom": str(zoom),
     }
-    try:
-        with closing(sqlite3.connect(path)) as database, database:
-            database.executescript(
-                f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA application_id = {MBTILES_ID};"
-                "CREATE TABLE metadata (name TEXT, value TEXT);"
-                "CREATE TABLE tiles (zoom_level INTEGER, tile_column INTEGER, tile_row INTEGER, tile_data BLOB);"
-                "CREATE UNIQUE INDEX tile_index ON tiles (zoom_level, tile_column, tile_row);"
-            )
-            database.executemany("INSERT INTO metadata VALUES (?, ?)", metadata.items())
-            images = {}
-            for place, (tiles, image) in zip(places, in_threads(draw, places, progress), strict=True):
-                database.executemany("INSERT INTO tiles VALUES (?, ?, ?, ?)", tiles)
-                images[place] = image
-            for coarser in range(level, lowest - 1, -1):
-                for (x, y), image in images.items():
-                    progress.check()
-                    database.executemany(
-                        "INSERT INTO tiles VALUES (?, ?, ?, ?)", _encoded(coarser, x, y, image)
-                    )
-                images = _parents(images)
-    except sqlite3.OperationalError as error:
-        full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
-        raise OSError(errno.ENOSPC if full else errno.EIO, str(error)) from error
-
-
-def png_bytes(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return file.getvalue()
+    with scratch_database(path, progress) as database:
+        database.executescript(
+            f"PRAGMA application_id = {MBTILES_ID};"
+            "CREATE TABLE metadata (name TEXT, value TEXT);"
+            "CREATE TABLE tiles (zoom_level INTEGER, tile_column INTEGER, tile_row INTEGER, tile_data BLOB);"
+            "CREATE UNIQUE INDEX tile_index ON tiles (zoom_level, tile_column, tile_row);"
+        )
+        database.executemany("INSERT INTO metadata VALUES (?, ?)", metadata.items())
+        images = {}
+        for place, (tiles, image) in zip(places, in_threads(draw, places, progress), strict=True):
+            database.executemany("INSERT INTO tiles VALUES (?, ?, ?, ?)", tiles)
+            images[place] = image
+        for coarser in range(level, lowest - 1, -1):
+            for (x, y), image in images.items():
+                progress.check()
+                database.executemany("INSERT INTO tiles VALUES (?, ?, ?, ?)", _encoded(coarser, x, y, image))
+            images = _parents(images)
 
 
 def _tile_at(longitude: float, latitude: float, zoom: int) -> tuple[int, int]:
@@ -109,7 +96,9 @@ def _encoded(zoom: int, x: int, y: int, image: Image.Image) -> list[Tile]:
     clearest, most_solid = image.getchannel("A").getextrema()
     if not most_solid:
         return []
-    return [(zoom, x, 2**zoom - 1 - y, png_bytes(image.convert("RGB") if clearest == 255 else image))]
+    return [
+        (zoom, x, 2**zoom - 1 - y, png_bytes(np.asarray(image.convert("RGB") if clearest == 255 else image)))
+    ]
 
 
 def _parents(images: Mapping[tuple[int, int], Image.Image]) -> dict[tuple[int, int], Image.Image]:

@@ -3,14 +3,16 @@
 import errno
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import geopandas as gpd
-import pandas as pd
 import shapely
 
+from engine.io.column_texts import column_texts
 from engine.io.printable import distinct
+from engine.io.vector import write_vectors
+from engine.progress import Progress
 from engine.text import Phrase
 from engine.text.phrases.files import FIELD_RENAMED, FIELDS_RENAMED, NUMBERS_AS_TEXT, TEXT_CUT
 
@@ -31,17 +33,19 @@ def fit_for_shapefile(features: gpd.GeoDataFrame, notice: Callable[[Phrase], Non
         elif column.dtype.kind == "f" and (column.abs() >= LARGEST).any():
             notice(NUMBERS_AS_TEXT(field=field))
             features[field] = column.map(str, na_action="ignore")
-        elif column.dtype.kind == "O":
-            cut = pd.Series(map(_cut, column), column.index, object)
-            if long := int((column.notna() & (cut != column)).sum()):
-                notice(TEXT_CUT(most=TEXT_BYTES, field=field, count=long))
-                features[field] = cut
+        elif column.dtype.kind == "O" and (long := int(column_texts(column, _is_long, False).sum())):
+            notice(TEXT_CUT(most=TEXT_BYTES, field=field, count=long))
+            features[field] = column_texts(column, _cut, None)
     names = dict(
         zip(fields, distinct([NOT_IN_NAMES.sub("_", field) for field in fields], NAME_BYTES), strict=True)
     )
     if changed := [FIELD_RENAMED(field=field, name=name) for field, name in names.items() if field != name]:
         notice(FIELDS_RENAMED(most=NAME_BYTES, changes=changed))
     return features.rename(columns=names)
+
+
+def _is_long(value: object) -> bool:
+    return _cut(value) != value
 
 
 def _cut(value: object) -> object:
@@ -54,7 +58,18 @@ def by_kind(features: gpd.GeoDataFrame) -> dict[str, gpd.GeoDataFrame]:
     return {KINDS[n]: features[dimensions == n] for n in (2, 1, 0) if (dimensions == n).any()}
 
 
-def verify_shapefile(path: Path, count: int) -> None:
+def write_shapefile(path: Path, tables: Iterable[gpd.GeoDataFrame], kind: str, progress: Progress) -> None:
+    """`kind` is that of the shapes, such as `MultiPolygon`."""
+    count = 0
+    for n, table in enumerate(tables):
+        write_vectors(
+            path, table, progress, append=n > 0, geometry_type=kind, promote_to_multi=kind == "MultiPoint"
+        )
+        count += len(table)
+    _verify(path, count)
+
+
+def _verify(path: Path, count: int) -> None:
     """GDAL only logs a write that fails while the files close, as on a full disk."""
 
     def header(suffix: str) -> bytes:

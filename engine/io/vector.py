@@ -1,6 +1,7 @@
 """The one vector reader and writer. `user_vectors` adds what users' own files need."""
 
 import errno
+import sqlite3
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -42,7 +43,7 @@ def read_vectors(
 ) -> gpd.GeoDataFrame:
     """Read a project's own file; `bounds` keeps to the features that touch it."""
     with read_errors(path), settled(path):
-        _require_geopackage(path)
+        require_geopackage(path)
         return read_in_chunks(path, progress, is_table=bounds is None, bbox=bounds, columns=columns)
 
 
@@ -54,7 +55,7 @@ def read_fields(
 ) -> pd.DataFrame:
     """As `read_vectors`, without the shapes. `take_shapes` gets those chunk by chunk, so that none need be kept."""
     with read_errors(path), settled(path):
-        _require_geopackage(path)
+        require_geopackage(path)
         return read_in_chunks(
             path,
             progress,
@@ -66,7 +67,12 @@ def read_fields(
 
 
 def write_vectors(
-    path: Path, features: gpd.GeoDataFrame, progress: Progress = SILENT, **options: object
+    path: Path,
+    features: gpd.GeoDataFrame,
+    progress: Progress = SILENT,
+    *,
+    indexed: bool = True,
+    **options: object,
 ) -> None:
     """Write a file whose extension picks the format. `options` go to pyogrio."""
     if path.suffix.lower() == ".gpkg":
@@ -76,19 +82,16 @@ def write_vectors(
     if isinstance(features, gpd.GeoDataFrame) and "geometry_type" not in options:
         kinds = set(features.geom_type.dropna())
         options["geometry_type"] = kinds.pop() if len(kinds) == 1 else "Unknown"
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            for chunk in chunks(features, progress):
-                pyogrio.write_dataframe(chunk, path, **options)
-                options["append"] = True
-        if path.suffix.lower() == ".gpkg":
-            _add_index(path, options.get("layer"))
-    except (DataSourceError, DataLayerError) as error:
-        raise OSError(errno.EIO, f"{path.name} could not be written: {error}") from error
+    with _write_errors(path), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "'crs' was not provided")
+        for chunk in chunks(features, progress):
+            pyogrio.write_dataframe(chunk, path, **options)
+            options["append"] = True
+    if indexed and path.suffix.lower() == ".gpkg":
+        add_index(path, options.get("layer"))
 
 
-def _require_geopackage(path: Path) -> None:
+def require_geopackage(path: Path) -> None:
     """GDAL goes by content, not by name, and other formats can name further files."""
     with Path(path).open("rb") as file:
         head = file.read(72)
@@ -110,22 +113,31 @@ def require_few_fields(count: int) -> None:
         )
 
 
-def _add_index(path: Path, layer: object) -> None:
-    info = pyogrio.read_info(path, layer)
-    if not info["geometry_type"] or info["capabilities"]["fast_spatial_filter"]:
-        return
-    with open_gdal_file(str(path.absolute()), write=True) as file:
-        file.index_shapes(info["layer_name"])
-    # GDAL keeps quiet if it fails, as on a full disk.
-    if not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
-        raise DataLayerError("it was cut short")
+def add_index(path: Path, layer: object = None) -> None:
+    with _write_errors(path):
+        info = pyogrio.read_info(path, layer)
+        if not info["geometry_type"] or info["capabilities"]["fast_spatial_filter"]:
+            return
+        with open_gdal_file(str(path.absolute()), write=True) as file:
+            file.index_shapes(info["layer_name"])
+        # GDAL keeps quiet if it fails, as on a full disk.
+        if not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
+            raise DataLayerError("it was cut short")
+
+
+@contextmanager
+def _write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (DataSourceError, DataLayerError) as error:
+        raise OSError(errno.EIO, f"{path.name} could not be written: {error}") from error
 
 
 @contextmanager
 def read_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except (DataSourceError, DataLayerError, zipfile.BadZipFile, OSError) as error:
+    except (DataSourceError, DataLayerError, sqlite3.Error, zipfile.BadZipFile, OSError) as error:
         remedy = tr(
             "Copy it again, or choose a shapefile, GeoPackage, GeoJSON, KML, GPX, MapInfo, DXF, CSV or XLSX file."
         )

@@ -37,6 +37,8 @@ KERNELS = (
     "detection",
     "inventory.measures",
     "io.outlines",
+    "io.patch_blobs",
+    "io.shape_texts",
 )
 
 

@@ -16,7 +16,7 @@ import shapely
 from PIL import Image
 from pyproj import Transformer
 
-from engine.exports import export, globe, rasters
+from engine.exports import export, globe, patches
 from engine.imports.new import create_project
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
@@ -75,7 +75,7 @@ def test_classes_keep_their_codes_and_colours(cli, plain, tmp_path):
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".shp", ".geojson"])
 def test_classes_as_polygons_cover_their_cells(cli, plain, tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(rasters, "POLYGON_CELLS", 32)
+    monkeypatch.setattr(patches, "POLYGON_CELLS", 32)
     cli("export", plain, "rocks", path := tmp_path / f"rocks{suffix}")
     found = gpd.read_file(path, layer=0).to_crs(CRS)
     assert found.is_valid.all()
