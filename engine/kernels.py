@@ -81,8 +81,11 @@ class KernelFiles(caching.NullCache):
         """A full disk costs another compilation, and not the job."""
         if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
             return
+        *parts, environments = compiled._reduce()
+        # Loading one imports its module, and numba's module of array functions then loads SciPy. Few hold anything.
+        needed = tuple(environment for environment in environments if environment.consts)
         # Only for its checksum: the installers pack tighter.
-        content = gzip.compress(serialize.dumps(compiled._reduce()), compresslevel=0, mtime=0)
+        content = gzip.compress(serialize.dumps((*parts, needed)), compresslevel=0, mtime=0)
         with suppress(OSError):
             CACHE.mkdir(parents=True, exist_ok=True)
             (CACHE / self.name(signature)).write_bytes(content)

@@ -29,6 +29,8 @@ class Language:
     @cached_property
     def number_marks(self) -> dict[int, str]:
         """From Python's marks in a number to this language's."""
+        if self == ENGLISH:  # Loading the locale would be a twentieth of a short command.
+            return {ord(mark): mark for mark in ",.%"}
         symbols = self.locale.number_symbols["latn"]
         percent = self.locale.percent_formats[None].suffix[0] or "%"
         return {ord(","): symbols["group"], ord("."): symbols["decimal"], ord("%"): percent}

@@ -53,6 +53,17 @@ def test_a_kernel_is_kept_until_what_it_uses_changes_and_a_shipped_one_loads_at_
     assert not cache.exists()
 
 
+def test_a_kept_kernel_that_uses_array_functions_loads_without_scipy(tmp_path):
+    (tmp_path / "trial.py").write_text(
+        "import sys, numpy as np\nfrom engine.kernels import kernel\n"
+        "print(kernel(lambda values: values.min())(np.arange(3, 6)), 'scipy.linalg' in sys.modules)"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, tmp_path / "trial.py"]
+    said = [subprocess.check_output(command, env=environment, text=True).split() for _ in range(2)]
+    assert said[1] == ["3", "False"]
+
+
 SOURCE = """
 import numpy as np
 from engine.kernels import inner, kernel
