@@ -60,7 +60,8 @@ class KernelFiles(caching.NullCache):
     @cached_property
     def _code(self) -> str:
         versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
-        return fingerprint((self._kernel, versions, os.environ.get("NUMBA_BOUNDSCHECK")))
+        saving = KernelFiles.save_overload.__code__
+        return fingerprint((self._kernel, versions, saving, os.environ.get("NUMBA_BOUNDSCHECK")))
 
     def name(self, signature: Any) -> str:
         arguments = tuple(map(str, sigutils.normalize_signature(signature)[0]))

@@ -1,16 +1,20 @@
 """Eight ways to turn landslides into points (Samodra et al. 2022). Every landslide gives at least one."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import shapely
 
 from engine.grid import Grid
-from engine.modelling.folds import Regions
 from engine.modelling.samples import STABLE, Points
 from engine.modelling.study_area import Landslides, StudyArea, random_cells
 from engine.progress import SILENT, Progress
 from engine.rasterise import marked
+
+if TYPE_CHECKING:
+    from engine.modelling.regions import Regions  # loads numba
 
 GRID_SPACING = 15.0
 MOST_GRID_POINTS = 200_000

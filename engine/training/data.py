@@ -13,8 +13,8 @@ from engine.errors import InputError
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
 from engine.modelling.apart import kinds_apart
 from engine.modelling.credibility import TOO_FEW_TO_SCORE
-from engine.modelling.folds import Regions, make_regions
 from engine.modelling.ready_made import has_ready_made_factors, ready_made
+from engine.modelling.regions import Regions, make_regions
 from engine.modelling.samples import STABLE, Points, Samples
 from engine.modelling.sampling import draw
 from engine.modelling.study_area import Landslides, StudyArea, random_cells, stable_cells

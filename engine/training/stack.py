@@ -24,6 +24,9 @@ from engine.terrain.catalogue import FACTORS
 from engine.training.inputs import terrain_name
 from engine.workflow.kinds import CATEGORY
 
+_Group = tuple[DerivedTerrain | Path, list[int], list[str]]
+"""A terrain or a stored raster, with its rows and their factors. Those of a terrain share their work."""
+
 
 def factor_of(item: Item) -> Factor:
     if CATEGORY.holds(item):
@@ -52,8 +55,7 @@ class FactorStack:
         return cls.of(project, [project[factor.name] for factor in factors], factors)
 
     @cached_property
-    def _groups(self) -> list[tuple[DerivedTerrain | Path, list[int], list[str]]]:
-        """Each stored raster or terrain, with its rows and their factors. Those of a terrain share their work."""
+    def _groups(self) -> list[_Group]:
         groups: dict[DerivedTerrain | Path, dict[int, str]] = defaultdict(dict)
         for row, path in enumerate(self.paths):
             with Raster(path) as raster:
@@ -86,15 +88,17 @@ class FactorStack:
     def at(self, x: np.ndarray, y: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
         """As (factors, points)."""
         values = np.empty((len(self.paths), len(x)), np.float32)
-        stored = [row for source, rows, _ in self._groups if isinstance(source, Path) for row in rows]
+        groups = sorted(self._groups, key=lambda group: len(group[1]))
 
-        def sample(row: int) -> None:
-            values[row] = _recode(values_at(self.paths[row], x, y, progress), self.recodings[row])
-
-        list(in_threads(sample, stored, progress.part(0, 0.3)))
-        for source, rows, names in self._groups:
+        def sample(group: _Group) -> None:
+            (source, rows, names), share = group, progress if group is groups[-1] else progress.quiet()
             if isinstance(source, DerivedTerrain):
-                values[rows] = source.at(names, *source.grid.cells(x, y), progress.part(0.3, 1))
+                values[rows] = source.at(names, *source.grid.cells(x, y), share)
+                return
+            found = values_at(source, x, y, share)
+            values[rows] = [_recode(found, self.recodings[row]) for row in rows]
+
+        list(in_threads(sample, groups, progress.quiet()))
         return values
 
 

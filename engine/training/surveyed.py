@@ -10,8 +10,8 @@ import shapely
 
 from engine.errors import InputError
 from engine.io.vector import read_vectors
-from engine.modelling.folds import FEWEST_STABLE_CELLS
 from engine.modelling.level_ground import LEAST_SLOPES, NO_GROUND, can_fail
+from engine.modelling.regions import FEWEST_STABLE_CELLS
 from engine.modelling.study_area import ID_BLOCK, Landslides, Shapes, least_slope_for
 from engine.modelling.survey import Corridor, SurveyedArea, infer_survey
 from engine.progress import Progress

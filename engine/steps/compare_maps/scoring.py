@@ -11,10 +11,10 @@ from scipy.spatial import KDTree
 from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
 from engine.modelling.agreement import better_of, fair_landslides
 from engine.modelling.decoys import chance
-from engine.modelling.folds import require_stable_ground
 from engine.modelling.learners import fit
 from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import held_by_top
+from engine.modelling.regions import require_stable_ground
 from engine.modelling.study_area import Landslides, StudyArea, stable_cells, touching_pairs
 from engine.modelling.testing import CELLS, Probes
 from engine.modelling.validation import in_folds

@@ -13,9 +13,9 @@ from engine.inventory import ID
 from engine.io.vector import write_vectors
 from engine.maps.ground import read_falls, read_landslides, values_at
 from engine.modelling.decoys import chance
-from engine.modelling.folds import require_stable_ground
 from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import held_by_top, one_vote_each
+from engine.modelling.regions import require_stable_ground
 from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, stable_cells, touching_pairs
 from engine.modelling.testing import CELLS, Outcome, Probes
 from engine.modelling.zones import zone_of

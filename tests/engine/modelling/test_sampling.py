@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.modelling.folds import make_regions, point_split, random_folds
+from engine.modelling.folds import point_split, random_folds
 from engine.modelling.options import SAMPLINGS
+from engine.modelling.regions import make_regions
 from engine.modelling.sampling import draw, landslide_places
 from engine.modelling.study_area import random_cells
 from engine.modelling.survey import infer_survey
