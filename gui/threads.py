@@ -4,7 +4,7 @@ import gc
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, ClassVar
@@ -94,6 +94,19 @@ class _Stop(threading.Event):
 def post(function: Callable[[], object]) -> None:
     """Call `function` on the GUI thread, soon. Any thread may ask."""
     _relay().posted.emit(function)
+
+
+def in_turns(owner: QObject, pieces: Iterable[Callable[[], object]]) -> None:
+    """Long work for the GUI thread, between whose pieces the window answers. It ends with its owner."""
+    left = iter(pieces)
+    timer = QTimer(owner, singleShot=True, interval=1)
+
+    def go_on() -> None:
+        next(left, timer.deleteLater)()
+        timer.start()
+
+    timer.timeout.connect(go_on)
+    timer.start()
 
 
 class BackgroundTask:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -28,7 +28,7 @@ from gui.shell.menus import THEME, MenuBar, chosen_theme
 from gui.shell.notices import FailureDialog
 from gui.shell.start import StartPage, remember_project
 from gui.shell.status import Banner, StatusBar
-from gui.threads import Collector, post
+from gui.threads import Collector, in_turns, post
 from gui.widgets import column
 
 if TYPE_CHECKING:
@@ -166,17 +166,15 @@ class MainWindow(QMainWindow):
         remember_project(project.folder)
         self._pages.addWidget(self.ws)
         self._show(self.start_page)
-        # Building it and showing it each take a while, so the window answers in between.
-        showing = QTimer(self.ws, singleShot=True)
-        showing.timeout.connect(self._show_workspace)
-        showing.start(1)
+        ws = self.ws
+        in_turns(ws, (lambda: ws.wizard.panels(ws.wizard.page), partial(self._show_workspace, ws)))
         self._tell_language_problem()  # Once more, since opening the project has hidden it.
         self._language_problem = ""
 
-    def _show_workspace(self) -> None:
-        if self.ws:
-            self._show(self.ws)
-            self.ws.wizard.setFocus()
+    def _show_workspace(self, ws: Workspace) -> None:
+        if ws is self.ws:
+            self._show(ws)
+            ws.wizard.setFocus()
 
     def close_project(self) -> None:
         """No job may be running."""
