@@ -46,8 +46,6 @@ def open_window(settings: Path) -> Any:
 
 def until_drawn(window: Any, act: Callable[[], object]) -> tuple[float, float]:
     """Seconds from `act` until all that follows from it is on the screen, and the longest stall."""
-    from gui.jobs import Latest
-
     start = time.perf_counter()
     act()
     acting = time.perf_counter() - start
@@ -55,7 +53,7 @@ def until_drawn(window: Any, act: Callable[[], object]) -> tuple[float, float]:
 
     def is_calm() -> bool:
         nonlocal calm
-        calm = 0 if window.jobs.busy or window.opening or Latest.working else calm + 1
+        calm = 0 if window.busy else calm + 1
         return calm > 1
 
     _, longest = run_until(is_calm)

@@ -14,7 +14,6 @@ from engine.text.languages import wanted_choice
 from gui.app import make_application
 from gui.shell.language import use_language
 from gui.shell.window import MainWindow
-from gui.threads import Latest
 from gui.wizard.page import PAGES
 
 SHORT_TIMER_MS = 500
@@ -37,7 +36,7 @@ def settle(window: MainWindow, seconds: float = 300) -> None:
             timer.isSingleShot() and timer.isActive() and timer.interval() <= SHORT_TIMER_MS
             for timer in window.findChildren(QTimer)
         )
-        calm = 0 if window.jobs.busy or window.opening or Latest.working or any(delays) else calm + 1
+        calm = 0 if window.busy or any(delays) else calm + 1
 
 
 def inspect_window(folder: Path) -> int:

@@ -93,7 +93,7 @@ class Jobs(QObject):
     def _begin(self) -> None:
         if not self.running and self.waiting:
             self.running = self.waiting.popleft()
-            self.running.task.start(_in_own_thread, self._end)
+            self.running.task.start(_in_own_thread, self._end, _give_back_memory)
         self.changed.emit()
 
     def _end(self) -> None:
@@ -111,13 +111,14 @@ class Jobs(QObject):
 
 
 def _in_own_thread(perform: Callable[[], None]) -> None:
-    def work() -> None:
-        import psutil  # not needed for the start page
+    threading.Thread(target=perform, name="job").start()
 
-        perform()
-        psutil.heap_trim()  # or what one large job freed stays out of the next one's reach
 
-    threading.Thread(target=work, name="job").start()
+def _give_back_memory() -> None:
+    """Or what one large job freed stays out of the next one's reach. It holds the GIL, so the result waits for it."""
+    import psutil  # not needed for the start page
+
+    psutil.heap_trim()
 
 
 def time_left_in_words(seconds: float) -> str:

@@ -48,6 +48,7 @@ class _RightOfWay:
 
     def __init__(self) -> None:
         self._beaten, self._due, self._workers = threading.Condition(), 0.0, 0
+        self._claimed_until = 0.0
         self._timer = QTimer(QCoreApplication.instance(), interval=BEAT_MS)
         self._timer.timeout.connect(self._beat)
 
@@ -64,6 +65,11 @@ class _RightOfWay:
         if not self._workers:
             self._timer.stop()
 
+    def claim(self) -> None:
+        """The GUI thread will answer events for a moment, and then be busy again."""
+        self._due = min(self._due, time.monotonic())
+        self._claimed_until = time.monotonic() + BEAT_MS / 1000
+
     def give(self) -> None:
         with self._beaten:
             late = time.monotonic() - self._due
@@ -71,6 +77,8 @@ class _RightOfWay:
                 self._beaten.wait(RIGHT_OF_WAY_SECONDS - late)
 
     def _beat(self) -> None:
+        if time.monotonic() < self._claimed_until:
+            return
         with self._beaten:
             self._due = time.monotonic() + 2 * BEAT_MS / 1000
             self._beaten.notify_all()
@@ -101,12 +109,18 @@ def in_turns(owner: QObject, pieces: Iterable[Callable[[], object]]) -> None:
     left = iter(pieces)
     timer = QTimer(owner, singleShot=True, interval=1)
 
-    def go_on() -> None:
-        next(left, timer.deleteLater)()
+    def pause() -> None:
+        _right_of_way().claim()
         timer.start()
 
+    def go_on() -> None:
+        try:
+            next(left, timer.deleteLater)()
+        finally:
+            pause()
+
     timer.timeout.connect(go_on)
-    timer.start()
+    pause()
 
 
 class BackgroundTask:
@@ -119,9 +133,17 @@ class BackgroundTask:
         self.result: Any = None
         self.error: Exception | None = None
 
-    def start(self, in_thread: Callable[[Callable[[], None]], object], then: Callable[[], object]) -> None:
+    def start(
+        self,
+        in_thread: Callable[[Callable[[], None]], object],
+        then: Callable[[], object],
+        tidy: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`tidy` follows the work in its thread, and `then` on the GUI thread."""
+
         def perform() -> None:
             self.attempt()
+            tidy()
             post(way.leave)
             post(then)
 

@@ -113,7 +113,8 @@ class Workspace(QWidget):
         self.canvas.set_tool(None)
         self.closing.emit()
         self.hide()
-        self._watch.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         for task in self.findChildren(Latest):
             task.cancel()
         self.jobs.worked.disconnect(self.session.refresh)

@@ -114,9 +114,8 @@ class FactorProfile:
         cls, project: Project, item: Item, places: ProfilePlaces, progress: Progress = SILENT
     ) -> FactorProfile:
         path = project.path(item)
-        return cls(
-            item, places, values_at(path, *places.ground, progress), values_at(path, *places.slid, progress)
-        )
+        ground = np.sort(values_at(path, *places.ground, progress))  # which makes classing it far quicker
+        return cls(item, places, ground, values_at(path, *places.slid, progress))
 
     @property
     def landslides(self) -> int:

@@ -89,12 +89,13 @@ class ShapeOverlay(MapItem):
         )
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         for dimension in (AREAS, LINES):
-            for path in paths(runs, seen & (runs.dimensions == dimension), frame):
+            for whole, strokes in paths(runs, seen & (runs.dimensions == dimension), frame):
                 if dimension == AREAS and self.fill:
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                    painter.fillPath(path, wash)
+                    painter.fillPath(whole, wash)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.strokePath(path, pen)
+                for stroke in strokes:
+                    painter.strokePath(stroke, pen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("white"), 1.2))
         painter.setBrush(ink)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
@@ -20,7 +21,6 @@ SPECK_PIXELS = 2.5
 MOST_MARKERS = 3000
 # How far an outline or a marker reaches beyond its shape.
 REACH_PIXELS = 10
-FAR = 2**30
 
 
 @dataclass(frozen=True)
@@ -55,30 +55,35 @@ class Group:
 
 
 def outlines(shapes: np.ndarray, frame: Grid) -> Iterator[QPainterPath]:
+    """To be stroked."""
     runs = Runs.of(shapes)
-    return paths(runs, runs.dimensions != POINTS, frame)
+    return (stroke for _, strokes in paths(runs, runs.dimensions != POINTS, frame) for stroke in strokes)
 
 
-def paths(runs: Runs, chosen: np.ndarray, frame: Grid, reach: float = REACH_PIXELS) -> Iterator[QPainterPath]:
-    """The chosen rings or lines in the pixels of `frame`, without the vertices that would make no difference."""
+def paths(
+    runs: Runs, chosen: np.ndarray, frame: Grid, reach: float = REACH_PIXELS
+) -> Iterator[tuple[QPainterPath, list[QPainterPath]]]:
+    """The chosen rings or lines in the pixels of `frame`, a few at a time: whole, and in pieces to be stroked."""
     if not chosen.any():
         return
-    vertices, run = runs.gathered(chosen)
+    (left, bottom, right, top), margin = frame.bounds, reach * frame.cell
+    vertices, run = runs.gathered(chosen, (left - margin, bottom - margin, right + margin, top + margin))
     x, y = _pixels(vertices, frame)
-    # Each pixel is a place, and so is each of the eight stretches around the frame. Qt would trace all of those.
-    column, row = _places(x, frame.width, reach), _places(y, frame.height, reach)
-    is_far = (np.abs(column) == FAR) | (np.abs(row) == FAR)
-    if is_far.any():
-        for place in (column, row):
-            place[is_far & (np.abs(place) != FAR)] = 0
-    ends = np.append(run[1:] != run[:-1], True)
-    leaves = ends | np.append((column[1:] != column[:-1]) | (row[1:] != row[:-1]), True)
-    kept = np.flatnonzero(ends | np.roll(leaves, 1) | (leaves & is_far))
-    starts = np.flatnonzero(np.roll(ends[kept], 1))[~runs.is_hole[chosen]]
-    for piece in np.split(kept, starts[1:][np.diff(starts // VERTICES_A_PATH) > 0]):
-        path = pg.arrayToQPath(x[piece], y[piece], ~ends[piece], finiteCheck=False)
-        path.setFillRule(Qt.FillRule.WindingFill)
-        yield path
+    goes_on = np.append(run[1:] == run[:-1], False)
+    kept = ~goes_on | ~np.roll(goes_on, 1)
+    kept[1:] |= (np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0)
+    x, y, goes_on = x[kept], y[kept], goes_on[kept]
+
+    def path(start: int, stop: int) -> QPainterPath:
+        made = pg.arrayToQPath(x[start:stop], y[start:stop], goes_on[start:stop], finiteCheck=False)
+        made.setFillRule(Qt.FillRule.WindingFill)
+        return made
+
+    starts = np.flatnonzero(~np.roll(goes_on, 1))[~runs.is_hole[chosen]]
+    for start, stop in pairwise([0, *starts[1:][np.diff(starts // VERTICES_A_PATH) > 0], len(x)]):
+        whole = path(start, stop)
+        cuts = [*range(start, stop - VERTICES_A_PATH, VERTICES_A_PATH), stop - 1]
+        yield whole, [path(a, b + 1) for a, b in pairwise(cuts)] if len(cuts) > 2 else [whole]
 
 
 def paint_shapes(
@@ -97,12 +102,12 @@ def paint_shapes(
                 if not (own := seen & group.drawn[runs.owners]).any():
                     continue
                 points.append(runs.gathered(own & (runs.dimensions == POINTS))[0])
-                traced += paths(runs, own & (runs.dimensions == LINES), frame, reach)
-                for path in paths(runs, own & (runs.dimensions == AREAS), frame, reach):
-                    progress.check()
-                    traced.append(path)
-                    if symbols.fill:
-                        painter.fillPath(path, QColor(group.colour))
+                for dimension in (LINES, AREAS):
+                    for whole, strokes in paths(runs, own & (runs.dimensions == dimension), frame, reach):
+                        progress.check()
+                        traced += strokes
+                        if dimension == AREAS and symbols.fill:
+                            painter.fillPath(whole, QColor(group.colour))
             sorted_out.append((QColor(group.colour), traced, group.specks, np.concatenate(points)))
         if symbols.fill:  # Thinned all at once, so that overlaps are no darker.
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
@@ -147,10 +152,3 @@ def _dots(pixels: np.ndarray, at: tuple[np.ndarray, np.ndarray], ink: QColor, si
 def _visible(runs: Runs, frame: Grid, reach: float) -> np.ndarray:
     is_speck = runs.is_hole & (longer_sides(runs.boxes) < frame.cell)
     return overlapping(runs.boxes, frame.bounds, reach * frame.cell) & ~is_speck
-
-
-def _places(along: np.ndarray, size: int, reach: float) -> np.ndarray:
-    """The pixel that each lies in, or `FAR` to either side."""
-    return np.where(along < -reach, -FAR, np.where(along > size + reach, FAR, np.floor(along))).astype(
-        np.int32
-    )

@@ -15,6 +15,7 @@ import shapely
 from engine.grid import Bounds
 
 POINTS, LINES, AREAS = range(3)
+LONG_RUN = 200
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,32 @@ class Runs:
     def __add__(self, more: Runs) -> Runs:
         return Runs(*map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True)))
 
-    def gathered(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The vertices of the runs in a mask, and to which of those runs each belongs."""
+    def gathered(self, chosen: np.ndarray, bounds: Bounds | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The vertices of the runs in a mask, and to which of those runs each belongs.
+
+        A long run takes short cuts where it is outside `bounds`.
+        """
         counts = self.counts[chosen]
         shifts = np.cumsum(self.counts)[chosen] - np.cumsum(counts)
         run = np.repeat(np.arange(len(counts)), counts)
-        return self.vertices.take(np.arange(len(run)) + shifts[run], axis=0), run
+        vertices = self.vertices.take(np.arange(len(run)) + shifts[run], axis=0)
+        if bounds is None or counts.max(initial=0) < LONG_RUN:
+            return vertices, run
+        (left, bottom, right, top), (x, y) = bounds, vertices.T
+        # No line between two places in one of the eight regions around the bounds can enter them.
+        region = (x > right).view(np.int8) - (x < left) + 3 * ((y > top).view(np.int8) - (y < bottom))
+        leaves = np.append((region[1:] != region[:-1]) | (run[1:] != run[:-1]), True)
+        kept = (region == 0) | leaves | np.roll(leaves, 1)
+        for nth in range(1, 3):  # A ring needs three corners.
+            kept[(np.cumsum(counts) - counts + nth)[counts > nth]] = True
+        return vertices[kept], run[kept]
 
-    def parts(self, chosen: np.ndarray, *, hollow: bool = False) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def parts(
+        self, chosen: np.ndarray, bounds: Bounds | None, *, hollow: bool
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Points, lines and polygons of the runs in a mask, with their owners. If `hollow`, rings are lines."""
         for dimension in np.unique(self.dimensions[chosen]):
-            vertices, run = self.gathered(own := chosen & (self.dimensions == dimension))
+            vertices, run = self.gathered(own := chosen & (self.dimensions == dimension), bounds)
             if dimension == POINTS:
                 yield shapely.points(vertices), self.owners[own]
             elif dimension == LINES or hollow:

@@ -133,15 +133,20 @@ class Shapes:
         return replace(self, **{name: getattr(self, name)[kept] for name in BY_SHAPE})
 
     def parts(
-        self, positions: np.ndarray, bounds: Bounds, *, hollow: bool = False
+        self, positions: np.ndarray, bounds: Bounds, *, hollow: bool = False, rough: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
-        """These shapes without the parts and holes that lie outside `bounds`, and the position of each part's shape."""
+        """These shapes without the parts and holes that lie outside `bounds`, and the position of each part's shape.
+
+        `rough` parts are true only within the bounds, and need not be valid.
+        """
         position_of = np.full(len(self.table) + len(self.edits), -1)
         position_of[self.rows[positions]] = positions
         found = [(np.empty(0, object), np.empty(0, int))]
         for runs in self.blocks:
             if (chosen := position_of[runs.owners] >= 0).any():
-                found += runs.parts(chosen & overlapping(runs.boxes, bounds), hollow=hollow)
+                found += runs.parts(
+                    chosen & overlapping(runs.boxes, bounds), bounds if rough else None, hollow=hollow
+                )
         parts, rows = map(np.concatenate, zip(*found, strict=True))
         return parts, position_of[rows]
 
@@ -160,9 +165,10 @@ class Shapes:
         around = x - reach, y - reach, x + reach, y + reach
         near = np.flatnonzero(overlapping(self.boxes, around))
         # An outline without a fill, such as a district's, is picked by its line and not by all it holds.
-        parts, near = self.parts(near, around, hollow=self.style.fill == 0)
+        parts, near = self.parts(near, around, hollow=self.style.fill == 0, rough=True)
         distances = shapely.distance(parts, shapely.Point(x, y))
-        best = np.lexsort((near, shapely.area(parts), distances))[:1]
+        sizes = (self.boxes[near, 2:] - self.boxes[near, :2]).prod(axis=1)
+        best = np.lexsort((near, sizes, distances))[:1]
         return int(near[best[0]]) if len(best) and distances[best[0]] <= reach else None
 
     def paint(self, frame: Grid, progress: Progress, ratio: float = 1.0) -> QImage | None:

@@ -88,8 +88,10 @@ class LightBar(QWidget):
         lighting = Lighting(azimuth, EXAGGERATIONS[self.exaggeration.value()], self.several.isChecked())
         self._degrees.setText(f"{number(azimuth)}°")
         self._times.setText(f"{number(lighting.exaggeration, 'g')}×")
-        for name, value in vars(lighting).items():
-            QSettings().setValue(f"{self._key}/{name}", value)
+        if lighting != self._remembered():
+            settings = QSettings()  # Each one writes its file as it ends.
+            for name, value in vars(lighting).items():
+                settings.setValue(f"{self._key}/{name}", value)
         self._ws.canvas.layers.set_lighting(lighting)
 
     def _export(self) -> None:

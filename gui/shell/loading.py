@@ -14,8 +14,9 @@ from importlib import import_module
 from PySide6.QtCore import QObject
 
 import engine
+import gui
 from engine.log import log_failure
-from gui.threads import post
+from gui.threads import in_turns, post
 
 # What the engine's functions import only when they are called.
 LIBRARIES = (
@@ -76,11 +77,14 @@ class Loader(QObject):
             _attempt(import_module, name)
             # What the libraries hold is never garbage, and would make each collection a visible pause.
             gc.freeze()
-        post(partial(self._finish, warm_up))
+        # Modules that define widgets are imported by the thread that owns widgets.
+        found = pkgutil.iter_modules(gui.__path__, "gui.")
+        imports = [
+            partial(_attempt, import_module, name) for name in ("pyqtgraph", *(one.name for one in found))
+        ]
+        post(partial(in_turns, self, [*imports, partial(self._finish, warm_up)]))
 
     def _finish(self, warm_up: bool) -> None:
-        # Modules that define widgets are imported by the thread that owns widgets.
-        _attempt(import_module, "gui.features")
         gc.freeze()
         if warm_up:
             self._begin(_compile)

@@ -28,7 +28,7 @@ from gui.shell.menus import THEME, MenuBar, chosen_theme
 from gui.shell.notices import FailureDialog
 from gui.shell.start import StartPage, remember_project
 from gui.shell.status import Banner, StatusBar
-from gui.threads import Collector, in_turns, post
+from gui.threads import Collector, Latest, in_turns, post
 from gui.widgets import column
 
 if TYPE_CHECKING:
@@ -98,6 +98,12 @@ class MainWindow(QMainWindow):
         self._show(self.start_page)
         self._tell_language_problem()
 
+    @property
+    def busy(self) -> bool:
+        """Something is on its way to the screen."""
+        is_building = self.ws is not None and self._pages.currentWidget() is not self.ws
+        return self.jobs.busy or self.opening or is_building or bool(Latest.working)
+
     def open_project(self, path: Path) -> None:
         folder = path.absolute().parent if path.name == MANIFEST_NAME else path.absolute()
 
@@ -107,9 +113,8 @@ class MainWindow(QMainWindow):
 
             project = open_project(path)
             for item in {item.kind: item for item in project.items}.values():
-                with suppress(
-                    Exception
-                ):  # Only to have the slow first wording done here. The summary tells of a fault.
+                # Only to have the slow first wording done here. The summary tells of a fault.
+                with suppress(Exception):
                     describe(project, item)
             return project
 
@@ -156,25 +161,25 @@ class MainWindow(QMainWindow):
         self.jobs.cancel_all()  # any that the last project queued while this one opened
         self.close_project()
         try:
-            self.ws = Workspace(project, self.jobs, self.menus, FEATURES)
+            self.ws = ws = Workspace(project, self.jobs, self.menus, FEATURES)
         except BaseException:
             project.close()
             raise
-        self.ws.session.said.connect(self.status.say)
-        self.ws.canvas.pointed.connect(self.status.point)
-        self.ws.wizard.help_wanted.connect(self.show_manual)
-        remember_project(project.folder)
-        self._pages.addWidget(self.ws)
+        ws.session.said.connect(self.status.say)
+        ws.canvas.pointed.connect(self.status.point)
+        ws.wizard.help_wanted.connect(self.show_manual)
+        self._pages.addWidget(ws)
         self._show(self.start_page)
-        ws = self.ws
-        in_turns(ws, (lambda: ws.wizard.panels(ws.wizard.page), partial(self._show_workspace, ws)))
-        self._tell_language_problem()  # Once more, since opening the project has hidden it.
-        self._language_problem = ""
 
-    def _show_workspace(self, ws: Workspace) -> None:
-        if ws is self.ws:
+        def show() -> None:
             self._show(ws)
             ws.wizard.setFocus()
+
+        in_turns(
+            ws, (partial(remember_project, project.folder), lambda: ws.wizard.panels(ws.wizard.page), show)
+        )
+        self._tell_language_problem()  # Once more, since opening the project has hidden it.
+        self._language_problem = ""
 
     def close_project(self) -> None:
         """No job may be running."""
