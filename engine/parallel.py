@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.progress import SILENT, Progress
 
@@ -58,6 +58,12 @@ def in_threads(
             yield result
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """For two jobs that each keep only about one core busy. Both must look for Cancel themselves."""
+    one, other = in_threads(lambda job: job(), [first, second])
+    return cast(T, one), cast(R, other)
 
 
 @contextmanager

@@ -7,9 +7,10 @@ import shapely
 
 from engine.grid import Grid
 from engine.kernels import kernel
+from engine.terrain.paths import root
 
-_MASKED = -2
-_UNSEEN = _MASKED + 1
+# A cell within the mask is 1 until a ring has passed its west side.
+_MASKED, _WALKED = 0, 2
 
 
 class Rings(NamedTuple):
@@ -19,23 +20,27 @@ class Rings(NamedTuple):
     patch_starts: np.ndarray
     """Among the rings. A patch's first ring is its outer one."""
     codes: np.ndarray
-    patches: np.ndarray
-    """The patch of each cell within the mask."""
+    runs: np.ndarray
+    """A row for each run of a patch's cells from west to east: its row, first column, length and patch."""
 
 
 def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
-    patches = np.full((mask.shape[0] + 2, mask.shape[1] + 2), _MASKED, np.int32)
-    patches[1:-1, 1:-1] += mask
+    state, width = np.pad(mask, 1).view(np.uint8).ravel(), mask.shape[1] + 2
     codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
-    corners, ring_ends, patch_ends, seeds = _trace(codes, patches.ravel(), patches.shape[1])
-    places = np.column_stack(np.divmod(corners.astype(np.int32), patches.shape[1])) - 1
+    starts, stops = _runs(codes, state)
+    patches, firsts, following = _joined(codes, starts, stops, width)
+    corners, ring_ends, patch_ends = _trace(codes, state, width, starts, patches, firsts, following)
+
+    def places(cells: np.ndarray) -> np.ndarray:
+        return np.column_stack(np.divmod(cells.astype(np.int32, copy=False), width)) - 1
+
     return Rings(
-        places,
+        places(corners),
         np.append(0, ring_ends),
         np.append(0, patch_ends),
-        codes[seeds].astype(np.int32),
-        patches[1:-1, 1:-1],
+        codes[starts[firsts]].astype(np.int32),
+        np.column_stack([places(starts), stops - starts, patches]),
     )
 
 
@@ -58,42 +63,83 @@ def warm_up() -> None:
 
 
 @kernel
-def _trace(codes: np.ndarray, patches: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
+def _runs(codes: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of equal cells starts, and the cell after its last."""
+    starts, stops = [np.int32(0)][:0], [np.int32(0)][:0]
+    for cell in range(1, codes.size):
+        if (codes[cell] != codes[cell - 1]) | (state[cell] != state[cell - 1]):
+            if state[cell - 1]:
+                stops.append(np.int32(cell))
+            if state[cell]:
+                starts.append(np.int32(cell))
+    return np.array(starts), np.array(stops)
+
+
+@kernel
+def _joined(codes: np.ndarray, starts: np.ndarray, stops: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
+    """The patch of each run, the first run of each patch, and the run of the same patch that follows each, or 0."""
+    parent, above = np.arange(len(starts), dtype=np.int32), 0
+    for run in range(len(starts)):
+        while stops[above] + width <= starts[run]:
+            above += 1
+        other = above
+        while starts[other] + width < stops[run]:
+            if codes[starts[other]] == codes[starts[run]]:
+                one, two = root(parent, other), root(parent, run)
+                parent[max(one, two)] = min(one, two)
+            other += 1
+    firsts = np.flatnonzero(parent == np.arange(len(parent)))
+    patches, following, latest = np.empty_like(parent), np.zeros_like(parent), firsts.copy()
+    patches[firsts] = np.arange(len(firsts))
+    for run in range(len(starts)):
+        if parent[run] != run:
+            patches[run] = patch = patches[parent[run]]
+            following[latest[patch]], latest[patch] = run, run
+    return patches, firsts, following
+
+
+@kernel
+def _trace(
+    codes: np.ndarray,
+    state: np.ndarray,
+    width: int,
+    starts: np.ndarray,
+    patches: np.ndarray,
+    firsts: np.ndarray,
+    following: np.ndarray,
+) -> tuple[np.ndarray, ...]:
     """A corner is numbered as the cell below and to the right of it."""
-    corners, ring_ends, patch_ends, seeds = [0][:0], [0][:0], [0][:0], [0][:0]
-    members, walked = np.empty(codes.size, np.int32), np.zeros(codes.size, np.bool_)
+    corners, ring_ends, patch_ends = [np.int32(0)][:0], [0][:0], [0][:0]
     # Walking south, east, north and west with the patch on the left: the step, and where each side begins.
-    steps, starts = (width, 1, -width, -1), (0, width, width + 1, 1)
-    for seed in range(codes.size):
-        if patches[seed] != _UNSEEN:
-            continue
-        patch = len(seeds)
-        members[0], patches[seed], count, done = seed, patch, 1, 0
-        while done < count:
-            for step in steps:
-                cell = members[done] + step
-                if patches[cell] == _UNSEEN and codes[cell] == codes[seed]:
-                    members[count], patches[cell] = cell, patch
-                    count += 1
-            done += 1
-        # Every ring passes some cell's west side, and the outer ring that of the seed.
-        for first in members[:count]:
-            if walked[first] or patches[first - 1] == patch:
-                continue
-            cell, heading, begun = first + 0, 0, len(corners)
-            while heading or not walked[cell]:
-                walked[cell] |= heading == 0
+    steps, sides = np.array([width, 1, -width, -1]), np.array([0, width, width + 1, 1])
+    for patch, first in enumerate(firsts):
+        run, code = np.int64(first), codes[starts[first]]
+        # Every ring passes the west end of some run, and the outer ring that of the first.
+        while True:
+            cell, heading, begun = np.int64(starts[run]), 0, len(corners)
+            while heading or state[cell] != _WALKED:
+                if heading == 0:
+                    state[cell] = _WALKED
                 ahead, right, was = cell + steps[heading], (heading + 3) % 4, heading
-                if patches[ahead + steps[right]] == patch:
-                    cell, heading = ahead + steps[right], right
-                elif patches[ahead] == patch:
+                across = ahead + steps[right]
+                goes_on = state[ahead] != _MASKED and codes[ahead] == code
+                if (
+                    state[across] != _MASKED
+                    and codes[across] == code
+                    and (goes_on or patches[np.searchsorted(starts, across, "right") - 1] == patch)
+                ):
+                    cell, heading = across, right
+                elif goes_on:
                     cell = ahead
                 else:
                     heading = (heading + 1) % 4
                 if heading != was:
-                    corners.append(cell + starts[heading])
-            corners.append(corners[begun])
-            ring_ends.append(len(corners))
+                    corners.append(np.int32(cell + sides[heading]))
+            if len(corners) > begun:
+                corners.append(corners[begun])
+                ring_ends.append(len(corners))
+            run = np.int64(following[run])
+            if not run:
+                break
         patch_ends.append(len(ring_ends))
-        seeds.append(seed)
-    return np.array(corners), np.array(ring_ends), np.array(patch_ends), np.array(seeds)
+    return np.array(corners), np.array(ring_ends), np.array(patch_ends)

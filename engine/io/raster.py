@@ -255,6 +255,23 @@ def read_raster(path: Path, block: Block | None = None, band: int = 1) -> np.nda
         return raster.read(block)
 
 
+def read_codes(path: Path, block: Block, dtype: type = np.uint8) -> np.ndarray:
+    """Whole numbers as they are stored, several times faster than values. Empty cells keep their `NODATA`."""
+    with _Cells(path) as cells, cells.read_errors():
+        window = Window.from_slices(*block, *cells.dataset.shape)
+        return cells.dataset.read(1, window=window, out_dtype=dtype)
+
+
+def read_whole_codes(path: Path, grid: Grid, progress: Progress, dtype: type = np.uint8) -> np.ndarray:
+    codes: np.ndarray = np.empty(grid.shape, dtype)
+
+    def read(block: Block) -> None:
+        codes[block] = read_codes(path, block, dtype)
+
+    list(in_threads(read, grid.blocks(KEPT_TILE, 8 * KEPT_TILE), progress.quiet()))
+    return codes
+
+
 def read_whole(path: Path, progress: Progress) -> np.ndarray:
     """For a raster that may take seconds to read."""
     with Raster(path) as raster:

@@ -123,4 +123,5 @@ def write_derived(path: Path, grid: Grid, tag: str) -> None:
 
 def write_raster(path: Path, grid: Grid, values: np.ndarray, dtype: str = "float32", **options: Any) -> None:
     with RasterWriter(path, grid, dtype, **options) as writer:
-        writer.write(values)
+        for block in writer.progress.quiet().each(grid.blocks()):
+            writer.write(values[block], block)

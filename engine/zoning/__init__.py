@@ -8,6 +8,7 @@ def warm_up() -> None:
     from engine.zoning.generalising import merge_small_patches
     from engine.zoning.outlines import smooth_outlines
     from engine.zoning.stability import kept_zone
+    from engine.zoning.tally import tally
 
     cells = np.ones((2, 2), np.uint8)
     merge_small_patches(cells, cells, cells > 0, 2)
@@ -21,3 +22,4 @@ def warm_up() -> None:
         np.zeros(2),
     )
     smooth_outlines(cells, np.array([[0, 0], [2, 0], [2, 2], [0, 2], [0, 0]]), np.array([0, 5]))
+    tally(np.array([[0, 0, 1, 0]], np.int32), 1, cells, cells)

@@ -7,6 +7,7 @@ import numpy as np
 from engine.grid import Block, Grid
 from engine.kernels import kernel
 from engine.parallel import in_threads
+from engine.progress import SILENT, Progress
 from engine.reach.rule import HIGH, LOW
 from engine.zoning.rules import EMPTY, LOWEST, MOST_CLASSES, NOT_ASSESSED, Reason, debris_zone
 
@@ -29,14 +30,23 @@ class Zones(NamedTuple):
     """The zone that debris alone gives."""
 
 
-def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all: bool = False) -> Zones:
+def generalised(
+    evidence: ZoneEvidence,
+    count: int,
+    smallest: int,
+    *,
+    doubts_all: bool = False,
+    progress: Progress = SILENT,
+) -> Zones:
     """A guess cannot clear ground, so it is not assessed in place of the lowest of the `count` classes.
 
     With `doubts_all`, it is so in place of all but the highest. No ground that debris reaches is ever lower than
     `debris_zone`, and a narrow path of the high reach stays in the highest class.
     """
     classes, debris = evidence.classes, np.uint8(debris_zone(count))
-    reached, path = (_bridged(evidence.reach >= least) & (classes != EMPTY) for least in (LOW, HIGH))
+    reached, path = in_threads(
+        lambda least: _bridged(evidence.reach, least, classes), (LOW, HIGH), progress.part(0, 0.2)
+    )
     blocks = Grid(0, 0, 1, *classes.shape[::-1]).blocks(64)
 
     def floor_and_doubt(block: Block) -> tuple[np.ndarray, np.ndarray]:
@@ -49,7 +59,7 @@ def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all
         floor, doubted = floor_and_doubt(block)
         zones[block] = np.maximum(classes[block] * ~doubted, floor)
 
-    list(in_threads(combine, blocks))
+    list(in_threads(combine, blocks, progress.part(0.2, 0.4)))
     zones = merge_small_patches(zones, reached * debris, path, smallest)
     reasons, floors = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8), np.empty_like(classes)
 
@@ -67,7 +77,7 @@ def generalised(evidence: ZoneEvidence, count: int, smallest: int, *, doubts_all
         reason[own == EMPTY] = EMPTY
         floors[block] = np.minimum(floor, zone)
 
-    list(in_threads(explain, blocks))
+    list(in_threads(explain, blocks, progress.part(0.7, 1)))
     return Zones(zones, reasons, floors)
 
 
@@ -81,19 +91,20 @@ def merge_small_patches(zones: np.ndarray, least: np.ndarray, path: np.ndarray, 
     return merged[1:-1, 1:-1]
 
 
-def _bridged(cells: np.ndarray) -> np.ndarray:
-    """With a cell added wherever two meet only at a corner, so that a diagonal path is one patch."""
-    bridged = cells.copy()
-    for top in range(0, len(cells), 64):  # small steps stay in the cache
-        north, south = cells[top : top + 65][:-1], cells[top + 1 : top + 65]
-        north_west, north_east, south_west, south_east = (
-            north[:, :-1],
-            north[:, 1:],
-            south[:, :-1],
-            south[:, 1:],
-        )
-        bridged[top + 1 : top + 65, :-1] |= north_west & south_east & ~north_east
-        bridged[top + 1 : top + 65, 1:] |= north_east & south_west & ~north_west
+def _bridged(reach: np.ndarray, least: int, classes: np.ndarray) -> np.ndarray:
+    """The ground of at `least` this grade, with a cell added wherever two meet only at a corner.
+
+    So a diagonal path is one patch.
+    """
+    bridged = np.empty(reach.shape, bool)
+    for top in range(0, len(reach), 64):  # small steps stay in the cache
+        cells, own = reach[max(top - 1, 0) : top + 64] >= least, np.s_[top : top + 64]
+        north_west, north_east = cells[:-1, :-1], cells[:-1, 1:]
+        south_west, south_east = cells[1:, :-1], cells[1:, 1:]
+        falling, rising = north_west & south_east & ~north_east, north_east & south_west & ~north_west
+        south_west |= falling
+        south_east |= rising
+        bridged[own] = cells[min(top, 1) :] & (classes[own] != EMPTY)
     return bridged
 
 
@@ -101,7 +112,9 @@ def _bridged(cells: np.ndarray) -> np.ndarray:
 def _merge(zones: np.ndarray, least: np.ndarray, path: np.ndarray, width: int, smallest: int) -> None:
     state, members = np.zeros(zones.size, np.uint8), np.empty(smallest + 4, np.int64)
     border = np.zeros(MOST_CLASSES + 1, np.int64)
-    for seed in range(zones.size):
+    for seed in range(width, zones.size):
+        if zones[seed] == zones[seed - 1] and state[seed - 1] == _LARGE:
+            state[seed] = _LARGE
         while zones[seed] != EMPTY and state[seed] == _UNSEEN:
             zone, members[0], state[seed], count, done, is_large = zones[seed], seed, _OPEN, 1, 0, False
             border[:] = 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.kernels import kernel
 from engine.parallel import in_threads
+from engine.progress import SILENT, Progress
 from engine.zoning.rules import EMPTY
 
 CORNERS_AT_ONCE = 200_000
@@ -21,7 +22,7 @@ STRAIGHT, THINNINGS = 0.012, 4
 
 
 def smooth_outlines(
-    zones: np.ndarray, corners: np.ndarray, ring_starts: np.ndarray
+    zones: np.ndarray, corners: np.ndarray, ring_starts: np.ndarray, progress: Progress = SILENT
 ) -> tuple[np.ndarray, np.ndarray]:
     """From closed rings of (row, column) corners to such rings of fractions, each with their offsets."""
     framed, starts = np.pad(zones, 1, constant_values=EMPTY), ring_starts.astype(np.int64)
@@ -32,7 +33,9 @@ def smooth_outlines(
         places, offsets = _smooth(framed, corners[own[0] : own[-1]].astype(np.int64), own - own[0])
         return places.copy(), np.diff(offsets)
 
-    places, counts = zip(*in_threads(smooth, list(pairwise([*firsts, len(starts) - 1]))), strict=True)
+    places, counts = zip(
+        *in_threads(smooth, list(pairwise([*firsts, len(starts) - 1])), progress), strict=True
+    )
     return np.concatenate(places), np.append(0, np.cumsum(np.concatenate(counts)))
 
 

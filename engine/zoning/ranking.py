@@ -3,6 +3,8 @@
 Smoothing narrows the range of the values, so a class keeps the share of the surveyed slopes that it had before.
 """
 
+from functools import reduce
+
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
@@ -37,21 +39,34 @@ def smoothed(values: np.ndarray, slopes: np.ndarray, sigma: float, progress: Pro
     return levels
 
 
-def by_unit(values: np.ndarray, slopes: np.ndarray, units: np.ndarray, levels: np.ndarray) -> np.ndarray:
+def by_unit(
+    values: np.ndarray, slopes: np.ndarray, units: np.ndarray, levels: np.ndarray, progress: Progress
+) -> np.ndarray:
     """The mean of each unit's slopes. Cells outside the `units`, which count from 1, keep their `levels`."""
-    own = slopes & (units > 0)
-    counts = np.bincount(units[own], minlength=units.max() + 1)
-    means = np.bincount(units[own], values[own], len(counts)) / np.maximum(counts, 1)
-    return np.where(units > 0, as_levels(means)[units], levels)
+    count, blocks = max(units.max(), 0) + 1, _blocks(values)
+
+    def add_up(block: Block) -> np.ndarray:
+        own = slopes[block] & (units[block] > 0)
+        return np.array([np.bincount(units[block][own], each, count) for each in (values[block][own], None)])
+
+    totals, counts = reduce(np.add, in_threads(add_up, blocks, progress.quiet()))
+    means = as_levels(totals / np.maximum(counts, 1))
+    for block in progress.quiet().each(blocks):
+        np.copyto(levels[block], means.take(units[block], mode="clip"), where=units[block] > 0)
+    return levels
 
 
 def as_levels(values: np.ndarray) -> np.ndarray:
     return np.minimum(values * np.float32(LEVELS), LEVELS - 1).astype(np.uint16)
 
 
-def share_below(levels: np.ndarray, cells: np.ndarray) -> np.ndarray:
+def share_below(levels: np.ndarray, cells: np.ndarray, progress: Progress) -> np.ndarray:
     """For each level, and one past the last, the share of the marked `cells` that lie below it."""
-    counts = sum(np.bincount(levels[block][cells[block]], minlength=LEVELS) for block in _blocks(levels))
+
+    def count(block: Block) -> np.ndarray:
+        return np.bincount(levels[block][cells[block]], minlength=LEVELS)
+
+    counts = reduce(np.add, in_threads(count, _blocks(levels), progress.quiet()))
     return np.append(0, np.cumsum(counts)) / max(np.sum(counts), 1)
 
 

@@ -5,6 +5,7 @@ from scipy.ndimage import uniform_filter
 
 from engine.kernels import kernel
 from engine.parallel import in_threads
+from engine.progress import SILENT, Progress
 from engine.zoning.rules import EMPTY, LOWEST
 
 SQUARES_AT_ONCE = 16
@@ -37,6 +38,7 @@ def kept_zone(
     shifts: np.ndarray,
     stride: int,
     below: np.ndarray,
+    progress: Progress = SILENT,
 ) -> np.ndarray:
     """The percentage of the models under which each cell has its zone, or `EMPTY` where it has no ranked class.
 
@@ -49,7 +51,7 @@ def kept_zone(
         own = np.ascontiguousarray(zones[rows])
         kept[rows] = _kept(levels[rows], own, floor[rows], limits, shifts[first:], stride, ranks)
 
-    list(in_threads(count, range(0, len(shifts), SQUARES_AT_ONCE)))
+    list(in_threads(count, range(0, len(shifts), SQUARES_AT_ONCE), progress.quiet()))
     return kept
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.grid import Block, Grid
+from engine.grid import Grid
 from engine.inventory.groups import linked_groups, united
 from engine.io.outlines import polygons, traced
 from engine.modelling.study_area import touching_pairs
-from engine.parallel import in_threads
+from engine.parallel import side_by_side
 from engine.progress import Progress
 from engine.reach.exposure import UNMAPPED, place_assets
 from engine.steps.zoning.cells import ZonedCells
@@ -19,28 +19,15 @@ from engine.zoning.cutting import without
 from engine.zoning.outlines import smooth_outlines
 from engine.zoning.reasons import REASON_VALUES
 from engine.zoning.rules import EMPTY, NOT_ASSESSED, SEVERITY, WORTH_NAMING, Reason
+from engine.zoning.tally import tally
 
 
-def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
+def patches(cells: ZonedCells, grid: Grid, progress: Progress) -> pd.DataFrame:
     rings = traced(cells.zones, cells.zones != EMPTY)
-    places, ring_starts = smooth_outlines(cells.zones, rings.corners, rings.ring_starts)
-    count = len(rings.codes)
-    counts, kept = np.zeros((count, len(Reason) + 1)), np.zeros((2, count))
-
-    def tally(block: Block) -> tuple[np.ndarray, np.ndarray]:
-        inside = cells.zones[block] != EMPTY
-        patch = rings.patches[block][inside].astype(np.intp)
-        reasons = np.bincount(patch * counts.shape[1] + cells.reasons[block][inside], minlength=counts.size)
-        if cells.stability is None:
-            return reasons, np.zeros_like(kept)
-        known = (percent := cells.stability[block][inside]) != EMPTY
-        return reasons, np.array([np.bincount(patch, weights, count) for weights in (percent * known, known)])
-
-    for reasons, stable in in_threads(tally, grid.blocks(128)):
-        counts += reasons.reshape(counts.shape)
-        kept += stable
-    rings = rings._replace(corners=places, ring_starts=ring_starts, patches=np.empty(0))  # to make room
-    shapes, shares = polygons(rings, grid), counts / counts.sum(axis=1, keepdims=True)
+    (places, ring_starts), (shares, stability) = side_by_side(
+        lambda: smooth_outlines(cells.zones, rings.corners, rings.ring_starts, progress.part(0.3, 0.8)),
+        lambda: tally(rings.runs, len(rings.codes), cells.reasons, cells.stability),
+    )
     order = np.argsort(-shares, kind="stable")
     named = np.where(np.take_along_axis(shares, order, 1) >= WORTH_NAMING, order, -1)
     kinds, kind = np.unique(named, axis=0, return_inverse=True)
@@ -48,10 +35,8 @@ def patches(cells: ZonedCells, grid: Grid) -> pd.DataFrame:
         {
             "zone": rings.codes,
             "reason": np.array([_named(row[row >= 0]) for row in kinds], object)[kind],
-            "stability": np.divide(
-                kept[0], 100 * kept[1], out=np.full(len(shapes), np.nan), where=kept[1] > 0
-            ).round(2),
-            "geometry": shapes,
+            "stability": stability.round(2),
+            "geometry": polygons(rings._replace(corners=places, ring_starts=ring_starts), grid),
         }
     )
 

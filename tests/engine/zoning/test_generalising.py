@@ -14,6 +14,7 @@ from engine.zoning.outlines import smooth_outlines
 from engine.zoning.rules import EMPTY, NOT_ASSESSED, Reason
 from engine.zoning.shares import whole_percentages
 from engine.zoning.stability import kept_zone
+from engine.zoning.tally import tally
 
 SHAPE = 40, 50
 NOWHERE = np.zeros(SHAPE, bool)
@@ -44,7 +45,25 @@ def test_smooth_outlines_tile_the_ground_and_keep_each_cell(seed, roughness):
     rows, columns = np.nonzero(zones != EMPTY)
     assert shapely.area(shapes).sum() == pytest.approx(len(rows) * grid.cell**2)
     x, y = grid.left + (columns + 0.5) * grid.cell, grid.top - (rows + 0.5) * grid.cell
-    assert shapely.contains_xy(shapes[rings.patches[rows, columns]], x, y).all()
+    assert shapely.contains_xy(shapes[np.repeat(rings.runs[:, 3], rings.runs[:, 2])], x, y).all()
+
+
+@seeded
+@given(st.integers(0, 999))
+def test_a_patch_sums_up_its_own_cells(seed):
+    zones, random = patchwork(seed, 1), np.random.default_rng(seed)
+    reasons = random.integers(1, len(Reason) + 1, SHAPE, np.uint8)
+    stability = random.choice(np.uint8([0, 40, 100, EMPTY]), SHAPE)
+    rings = traced(zones, zones != EMPTY)
+    found = tally(rings.runs, len(rings.codes), reasons, stability)
+    for row, column, _, patch in rings.runs[:: len(rings.runs) // 10]:
+        patches = label(zones == zones[row, column])[0]
+        own = patches == patches[row, column]
+        assert found.reasons[patch] == pytest.approx(np.bincount(reasons[own], minlength=9) / own.sum())
+        known = stability[own & (stability != EMPTY)]
+        assert found.stability[patch] == pytest.approx(
+            known.mean() / 100 if len(known) else np.nan, nan_ok=True
+        )
 
 
 def test_a_disc_loses_its_stairs():
