@@ -61,7 +61,7 @@ def _fit_row(fit: dict[str, float]) -> list[str]:
 
 
 def _random_halves(project: Project) -> list[str]:
-    hillsides = Hillsides(read_raster(project.path(project["dem"])), project.grid.cell)
+    hillsides = Hillsides(lambda: read_raster(project.path(project["dem"])), project.grid.cell)
     flows = mapped_flows(read_vectors(project.path(project["parts"])), project.grid, hillsides)
     fits = []
     for seed in range(20):
@@ -85,7 +85,7 @@ def saga(folder: Path) -> None:
     write_raster(folder / "sources.tif", grid, np.where(sources, 1, np.nan), "uint8")
 
     def ours() -> None:
-        hillsides = Hillsides(read_raster(folder / "dem.tif"), CELL)
+        hillsides = Hillsides(lambda: read_raster(folder / "dem.tif"), CELL)
         grades = hillsides.graded(read_raster(folder / "sources.tif") > 0, DEFAULT_RULE)
         write_raster(folder / "reach.tif", grid, grades, "uint8")
 

@@ -30,7 +30,7 @@ def checked_arrays(arrays: Mapping[str, np.ndarray]) -> tuple[np.ndarray, ...]:
     gains = _array(arrays, "gains", np.float32, len(sizes), len(edges))
 
     _require(1 <= len(edges) <= MAX_FACTORS, "edges")
-    _require(np.all(edges[:, 1:] >= edges[:, :-1]), "edges")
+    _require(np.all(edges[:, 1:] >= edges[:, :-1]) and np.isposinf(edges[:, -1]).all(), "edges")
     _require(_within(gains, 0, np.inf), "gains")
     _require(
         len(sizes) and _within(sizes, 1, MAX_POINTS + 1) and sizes.sum() == len(nodes),

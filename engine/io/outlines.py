@@ -7,7 +7,7 @@ import shapely
 
 from engine.grid import Grid
 from engine.kernels import kernel
-from engine.terrain.paths import root
+from engine.terrain.runs import group_runs
 
 # A cell within the mask is 1 until a ring has passed its west side.
 _MASKED, _WALKED = 0, 2
@@ -28,9 +28,12 @@ def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
     state, width = np.pad(mask, 1).view(np.uint8).ravel(), mask.shape[1] + 2
     codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
-    starts, stops = _runs(codes, state)
-    patches, firsts, following = _joined(codes, starts, stops, width)
-    corners, ring_ends, patch_ends = _trace(codes, state, width, starts, patches, firsts, following)
+    runs = _runs(codes, state).reshape(-1, 2)
+    starts = runs[:, 0].astype(np.int32)
+    leaders = group_runs(runs, width, codes[starts])
+    is_first = leaders == np.arange(len(runs))
+    patches, firsts = (np.cumsum(is_first, dtype=np.int32) - 1)[leaders], np.flatnonzero(is_first)
+    corners, ring_ends, patch_ends = _trace(codes, state, width, starts, patches, firsts)
 
     def places(cells: np.ndarray) -> np.ndarray:
         return np.column_stack(np.divmod(cells.astype(np.int32, copy=False), width)) - 1
@@ -40,7 +43,7 @@ def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
         np.append(0, ring_ends),
         np.append(0, patch_ends),
         codes[starts[firsts]].astype(np.int32),
-        np.column_stack([places(starts), stops - starts, patches]),
+        np.column_stack([places(starts), runs[:, 1].astype(np.int32) - starts, patches]),
     )
 
 
@@ -63,39 +66,14 @@ def warm_up() -> None:
 
 
 @kernel
-def _runs(codes: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each run of equal cells starts, and the cell after its last."""
-    starts, stops = [np.int32(0)][:0], [np.int32(0)][:0]
+def _runs(codes: np.ndarray, state: np.ndarray) -> np.ndarray:
+    """By turns: where a run of equal cells starts, and the cell after its last."""
+    ends = [0][:0]
     for cell in range(1, codes.size):
         if (codes[cell] != codes[cell - 1]) | (state[cell] != state[cell - 1]):
-            if state[cell - 1]:
-                stops.append(np.int32(cell))
-            if state[cell]:
-                starts.append(np.int32(cell))
-    return np.array(starts), np.array(stops)
-
-
-@kernel
-def _joined(codes: np.ndarray, starts: np.ndarray, stops: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
-    """The patch of each run, the first run of each patch, and the run of the same patch that follows each, or 0."""
-    parent, above = np.arange(len(starts), dtype=np.int32), 0
-    for run in range(len(starts)):
-        while stops[above] + width <= starts[run]:
-            above += 1
-        other = above
-        while starts[other] + width < stops[run]:
-            if codes[starts[other]] == codes[starts[run]]:
-                one, two = root(parent, other), root(parent, run)
-                parent[max(one, two)] = min(one, two)
-            other += 1
-    firsts = np.flatnonzero(parent == np.arange(len(parent)))
-    patches, following, latest = np.empty_like(parent), np.zeros_like(parent), firsts.copy()
-    patches[firsts] = np.arange(len(firsts))
-    for run in range(len(starts)):
-        if parent[run] != run:
-            patches[run] = patch = patches[parent[run]]
-            following[latest[patch]], latest[patch] = run, run
-    return patches, firsts, following
+            for _ in range(state[cell - 1] + state[cell]):
+                ends.append(cell)
+    return np.array(ends)
 
 
 @kernel
@@ -106,14 +84,16 @@ def _trace(
     starts: np.ndarray,
     patches: np.ndarray,
     firsts: np.ndarray,
-    following: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
     """A corner is numbered as the cell below and to the right of it."""
+    following, latest = np.empty_like(patches), np.zeros(len(firsts), np.int32)
+    for run in range(len(patches) - 1, -1, -1):
+        following[run], latest[patches[run]] = latest[patches[run]], run
     corners, ring_ends, patch_ends = [np.int32(0)][:0], [0][:0], [0][:0]
     # Walking south, east, north and west with the patch on the left: the step, and where each side begins.
     steps, sides = np.array([width, 1, -width, -1]), np.array([0, width, width + 1, 1])
     for patch, first in enumerate(firsts):
-        run, code = np.int64(first), codes[starts[first]]
+        run, code = first, codes[starts[first]]
         # Every ring passes the west end of some run, and the outer ring that of the first.
         while True:
             cell, heading, begun = np.int64(starts[run]), 0, len(corners)
@@ -138,7 +118,7 @@ def _trace(
             if len(corners) > begun:
                 corners.append(corners[begun])
                 ring_ends.append(len(corners))
-            run = np.int64(following[run])
+            run = following[run] + 0
             if not run:
                 break
         patch_ends.append(len(ring_ends))

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
 from engine.grid import Block
@@ -47,22 +49,37 @@ def read_landslides(
 
     Samples come from the sources where `parts` has them for an inventory, and else from the outlines.
     """
-    found = [(np.empty(0, np.int64), np.empty(0, object), np.empty(0, object))]
+    found = [(np.empty(0, np.int64), np.empty(0, object))]
     for number, inventory in enumerate(inventories):
-        outlines = (
-            read_vectors(project.path(inventory), columns=[ID], progress=progress).set_index(ID).geometry
-        )
-        outlines = outlines[~(outlines.is_empty | outlines.isna())]
-        targets = outlines.to_numpy().copy()
-        if split := (parts or {}).get(inventory.name):
-            rows = read_vectors(project.path(split), columns=[ID, "part"], progress=progress)
-            sources = rows[(rows["part"] == "source") & ~rows.is_empty].set_index(ID).geometry
-            rows_of = sources.index.get_indexer(outlines.index)
-            targets[rows_of >= 0] = sources.to_numpy()[rows_of[rows_of >= 0]]
-        found.append((outlines.index.to_numpy(np.int64) + number * ID_BLOCK, outlines.to_numpy(), targets))
-    ids, shapes, targets = map(np.concatenate, zip(*found, strict=True))
-    order = np.lexsort((shapely.area(shapes), *shapely.bounds(shapes).T))
-    return ids[order], shapes[order], targets[order]
+        rows = read_vectors(project.path(inventory), columns=[ID], progress=progress)
+        rows = rows[~(rows.is_empty | rows.geometry.isna())]
+        found.append((rows[ID].to_numpy(np.int64) + number * ID_BLOCK, rows.geometry.to_numpy()))
+    ids, outlines = map(np.concatenate, zip(*found, strict=True))
+    order = np.lexsort((shapely.area(outlines), *shapely.bounds(outlines).T))
+    shapes = ids[order], outlines[order], outlines[order]
+    return with_sources(shapes, read_parts(project, inventories, parts or {}, progress))
+
+
+def read_parts(
+    project: Project, inventories: Sequence[Item], parts: Mapping[str, Item], progress: Progress
+) -> gpd.GeoDataFrame | None:
+    """Sources and runouts, under the ids that `read_landslides` gives."""
+    tables = []
+    for number, inventory in enumerate(inventories):
+        if split := parts.get(inventory.name):
+            table = read_vectors(project.path(split), columns=[ID, "part"], progress=progress)
+            tables.append(table.assign(**{ID: table[ID].astype(np.int64) + number * ID_BLOCK}))
+    return pd.concat(tables, ignore_index=True) if tables else None
+
+
+def with_sources(shapes: Shapes, parts: gpd.GeoDataFrame | None) -> Shapes:
+    if parts is None:
+        return shapes
+    ids, outlines, targets = *shapes[:2], shapes[2].copy()
+    sources = parts[(parts["part"] == "source") & ~parts.is_empty].set_index(ID).geometry
+    rows = sources.index.get_indexer(ids)
+    targets[rows >= 0] = sources.to_numpy()[rows[rows >= 0]]
+    return ids, outlines, targets
 
 
 def without_repeats(shapes: Shapes, progress: Progress = SILENT) -> Shapes:

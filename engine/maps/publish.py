@@ -23,10 +23,10 @@ from engine.maps.ground import read_falls, read_landslides, values_at, without_r
 from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import one_vote_each
 from engine.modelling.sampling import cells_of
-from engine.modelling.study_area import Landslides, least_slope_for
+from engine.modelling.study_area import Landslides, Shapes, least_slope_for
 from engine.modelling.zone_rules import LEVEL_GROUND, Zoning, least_unsurveyed_zone
 from engine.modelling.zones import LANDSLIDE_SHARES, LEVELS, find_breaks, histogram, zone_of
-from engine.parallel import in_threads, thread_count
+from engine.parallel import in_threads, side_by_side, thread_count
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
 from engine.rasterise import covered
@@ -84,11 +84,15 @@ class MapGround:
     @classmethod
     def read(cls, run: Run[Any], progress: Progress, least_slope: int = 0) -> MapGround:
         """For a step that asked with `map_inputs`. Without a `least_slope`, the mapped landslides decide it."""
-        fall, grid = read_falls(run.project, progress.part(0, 0.5)), run.grid
         inventories = {item.name: item for key in run.recipe.inputs for item in run.items(key)}.values()
-        mapped = [item for item in inventories if INVENTORY.holds(item)]
-        shapes = read_landslides(run.project, mapped, None, progress.quiet())
-        slid = covered(shapes[1], grid, all_touched=True, progress=progress.part(0.5, 1))
+        mapped, grid = [item for item in inventories if INVENTORY.holds(item)], run.grid
+
+        def read_mapped() -> tuple[Shapes, np.ndarray]:
+            shapes = read_landslides(run.project, mapped, None, progress.quiet())
+            return shapes, covered(shapes[1], grid, all_touched=True, progress=progress.quiet())
+
+        fall, found = side_by_side(lambda: read_falls(run.project, progress), read_mapped)
+        shapes, slid = found
         slid &= (on_dem := fall != NO_GROUND)
         landslides = Landslides.on(on_dem, grid, without_repeats(shapes, progress), progress)
         least_slope = least_slope or least_slope_for(fall, grid, landslides)

@@ -8,6 +8,6 @@ def warm_up() -> None:
     from engine.reach.rule import DEFAULT_RULE
     from engine.reach.spreading import Hillsides
 
-    hillsides = Hillsides(np.eye(3, dtype=np.float32), 10.0)
+    hillsides = Hillsides(lambda: np.eye(3, dtype=np.float32), 10.0)
     hillsides.graded(np.eye(3, dtype=bool), DEFAULT_RULE)
     hillsides.farthest(np.array([6], np.int64), np.array([7]))

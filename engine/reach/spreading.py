@@ -7,7 +7,7 @@ however many sources there are.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numba import uint64
@@ -38,10 +38,15 @@ class Hillsides:
     Cells go by the numbers of `number`. Only those that debris is about to pass have budgets, each in a slot.
     """
 
-    def __init__(self, dem: np.ndarray, cell: float, progress: Progress = SILENT) -> None:
-        self.cell, self.valid = cell, ~np.isnan(dem)
-        drainage = drain(dem, progress, counts=False)
-        self.heights = drainage.surface.ravel()
+    def __init__(self, read_dem: Callable[[], np.ndarray], cell: float, progress: Progress = SILENT) -> None:
+        """Nobody else should hold the heights, since routing needs their room."""
+
+        def heights() -> np.ndarray:
+            self.valid: np.ndarray = ~np.isnan(dem := read_dem())
+            return dem
+
+        drainage = drain(heights(), progress, counts=False)
+        self.cell, self.heights = cell, drainage.surface.ravel()
         self._shape = drainage.surface.shape
         self._turn, self._steepest = drainage.turn.ravel(), drainage.steepest.ravel()
         self._steps = neighbour_steps(self._shape[1])

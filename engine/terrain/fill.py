@@ -9,7 +9,7 @@ import numpy as np
 from engine.kernels import kernel
 from engine.parallel import in_threads
 from engine.progress import Progress
-from engine.terrain.frame import full, inner_spans, neighbour_steps, spans, whole_framed
+from engine.terrain.frame import full, inner_spans, neighbour_steps, spans
 from engine.terrain.paths import END, copy_from_ends, root
 from engine.terrain.voids import bridge_voids
 
@@ -18,9 +18,8 @@ _OUTSIDE = 0
 _SLOTS = 1 << 14
 
 
-def filled_frame(dem: np.ndarray, progress: Progress) -> np.ndarray:
-    """The lowest surface over the DEM that drains everywhere, in a frame of empty cells, with voids bridged."""
-    grid = whole_framed(dem, np.nan, progress)
+def fill(grid: np.ndarray, progress: Progress) -> None:
+    """Raise framed heights to the lowest surface that drains everywhere, with voids bridged."""
     bridge_voids(grid, progress.part(0, 0.1))
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
     direction = np.full(grid.size, END, np.uint8)
@@ -50,7 +49,6 @@ def filled_frame(dem: np.ndarray, progress: Progress) -> np.ndarray:
         np.maximum(z[cells], level.take(basin[cells]), out=z[cells])
 
     list(in_threads(flood, runs, progress.part(0.9, 1)))
-    return grid
 
 
 def _water_levels(pairs: np.ndarray, heights: np.ndarray, basins: int, progress: Progress) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.kernels import kernel
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
-from engine.terrain.fill import filled_frame
+from engine.terrain.fill import fill
 from engine.terrain.flats import drain_flats
 from engine.terrain.frame import CHUNK, full, inner_spans, neighbour_steps, spans, whole_framed
 from engine.terrain.paths import END, copy_from_ends
@@ -49,8 +49,9 @@ def drain(
 
     Work `in_strips` runs on all threads. Only the turns then depend on where the strips lie.
     """
-    grid = filled_frame(without_terraces(dem, progress.part(0, 0.05)), progress.part(0.05, 0.3))
+    grid = whole_framed(without_terraces(dem, progress.part(0, 0.05)), np.nan, progress)
     del dem  # the caller may have let go of it, to make room
+    fill(grid, progress.part(0.05, 0.3))
     z, steps, runs = grid.ravel(), neighbour_steps(grid.shape[1]), inner_spans(grid)
     # Bit k of a cell's receivers is set where it sheds water to neighbour k.
     receivers = np.zeros(grid.size, np.uint8)

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.terrain.frame import spans
-from engine.terrain.voids import group_runs
+from engine.terrain.runs import group_runs
 
 SMALLEST_LANDMASS = 100
 """In cells. Specks of ground are too many to measure one by one, and are measured with what lies around them."""

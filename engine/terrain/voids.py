@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from engine.kernels import kernel
 from engine.progress import Progress
 from engine.terrain.frame import spans
-from engine.terrain.paths import root
+from engine.terrain.runs import group_runs
 
 
 def bridge_voids(z: np.ndarray, progress: Progress) -> None:
@@ -27,25 +26,6 @@ def bridge_voids(z: np.ndarray, progress: Progress) -> None:
     # The lower of the two lines follows a valley rather than damming it.
     heights[by_column] = np.minimum(heights[by_column], _along_rows(z.T, columns[by_column], rows[by_column]))
     z[rows, columns] = heights
-
-
-@kernel
-def group_runs(runs: np.ndarray, width: int) -> np.ndarray:
-    """For each run of flat indices, the first of all that it is joined to, by sides or corners."""
-    parent = np.empty(len(runs), np.int32)
-    above = 0
-    for run in range(len(runs)):
-        parent[run] = run
-        while runs[above, 1] < runs[run, 0] - width:
-            above += 1
-        other = above
-        while other < run and runs[other, 0] <= runs[run, 1] - width:
-            one, two = root(parent, run), root(parent, other)
-            parent[max(one, two)] = min(one, two)
-            other += 1
-    for run in range(len(runs)):
-        parent[run] = root(parent, run)
-    return parent
 
 
 def _along_rows(z: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

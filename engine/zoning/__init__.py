@@ -5,13 +5,13 @@ def warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
     import numpy as np
 
-    from engine.zoning.generalising import merge_small_patches
+    from engine.zoning.generalising import ZoneEvidence, generalised
     from engine.zoning.outlines import smooth_outlines
     from engine.zoning.stability import kept_zone
     from engine.zoning.tally import tally
 
     cells = np.ones((2, 2), np.uint8)
-    merge_small_patches(cells, cells, cells > 0, 2)
+    generalised(ZoneEvidence(cells, cells > 0, cells > 0, cells), 3, 2)
     kept_zone(
         cells.astype(np.uint16),
         cells,

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from engine.inventory.groups import linked_groups
-from engine.parallel import in_threads
+from engine.parallel import in_threads, side_by_side
 from engine.progress import SILENT, Progress
 
 VERTICES_AT_ONCE = 50_000
@@ -18,21 +18,24 @@ def without(shapes: np.ndarray, over: np.ndarray, progress: Progress = SILENT) -
         return shapes
     over = shapely.get_parts(over)
     tree, sizes = shapely.STRtree(over), shapely.get_num_coordinates(shapes)
-    # The largest first, so that the threads finish together.
-    order = np.argsort(-sizes, kind="stable")
-    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // VERTICES_AT_ONCE)) + 1)
+    small = np.flatnonzero(sizes <= LARGE)
+    batches = np.split(small, np.flatnonzero(np.diff(np.cumsum(sizes[small]) // VERTICES_AT_ONCE)) + 1)
     left = shapes.copy()
 
-    def cut(batch: np.ndarray) -> None:
-        for number in batch[sizes[batch] > LARGE]:
-            left[number] = _ring_by_ring(shapes[number], over[tree.query(shapes[number])])
-        small = batch[sizes[batch] <= LARGE]
-        touched, covering = tree.query(shapes[small], "intersects")
+    def cut_large(number: int) -> None:
+        left[number] = _ring_by_ring(shapes[number], over[tree.query(shapes[number])], progress.quiet())
+
+    def cut_small(batch: np.ndarray) -> None:
+        touched, covering = tree.query(shapes[batch], "intersects")
         numbers, starts = np.unique(touched, return_index=True)
-        for number, group in zip(small[numbers], np.split(covering, starts[1:]), strict=False):
+        for number, group in zip(batch[numbers], np.split(covering, starts[1:]), strict=False):
             left[number] = _less(shapes[number], over[group])
 
-    list(in_threads(cut, batches, progress))
+    # One patch can be half of the work, and the others must not wait for it.
+    side_by_side(
+        lambda: list(in_threads(cut_large, np.flatnonzero(sizes > LARGE).tolist(), progress.quiet())),
+        lambda: list(in_threads(cut_small, batches, progress)),
+    )
     return left
 
 
@@ -43,15 +46,21 @@ def _less(shape: shapely.Geometry, over: np.ndarray) -> shapely.Geometry:
     return shapely.difference(shape, cover if cover.is_valid else shapely.union_all(over))
 
 
-def _ring_by_ring(shape: shapely.Geometry, over: np.ndarray) -> shapely.Geometry:
+def _ring_by_ring(shape: shapely.Geometry, over: np.ndarray, progress: Progress) -> shapely.Geometry:
     parts = shapely.get_parts(shape)
-    left = without(parts, over) if len(parts) > 1 else _with_holes(*_cut_in_groups(parts[0], over))
+    left = (
+        without(parts, over, progress)
+        if len(parts) > 1
+        else _with_holes(*_cut_in_groups(parts[0], over, progress))
+    )
     pieces = shapely.get_parts(left)
     pieces = pieces[shapely.area(pieces) > 0]
     return pieces[0] if len(pieces) == 1 else shapely.MultiPolygon(list(pieces))
 
 
-def _cut_in_groups(polygon: shapely.Polygon, over: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _cut_in_groups(
+    polygon: shapely.Polygon, over: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """The pieces that are left, and the holes that they still lack.
 
     Holes and shapes that touch one another form a group. Only groups that touch the outer ring are cut out of it.
@@ -66,6 +75,7 @@ def _cut_in_groups(polygon: shapely.Polygon, over: np.ndarray) -> tuple[np.ndarr
     at_edge = np.isin(groups, groups[shapely.intersects(edge, members)])
 
     def cut(outer: shapely.LinearRing, own: np.ndarray) -> np.ndarray:
+        progress.check()
         holed = shapely.Polygon(outer, list(rings[1 + own[is_hole[own]]]))
         return shapely.get_parts(_less(holed, members[own[~is_hole[own]]]))
 

@@ -53,14 +53,17 @@ def generalised(
         doubted = evidence.guessed[block] & (classes[block] < (count if doubts_all else LOWEST + 1))
         return np.maximum(reached[block] * debris, path[block] * np.uint8(count)), doubted
 
-    zones = np.empty_like(classes)
+    framed = np.full(np.add(classes.shape, 2), EMPTY, np.uint8)
+    zones = framed[1:-1, 1:-1]
 
     def combine(block: Block) -> None:
         floor, doubted = floor_and_doubt(block)
         zones[block] = np.maximum(classes[block] * ~doubted, floor)
 
     list(in_threads(combine, blocks, progress.part(0.2, 0.4)))
-    zones = merge_small_patches(zones, reached * debris, path, smallest)
+    _merge_small_patches(
+        framed.ravel(), np.zeros(framed.size, np.uint8), reached, int(debris), path, smallest
+    )
     reasons, floors = np.full(zones.shape, Reason.SUSCEPTIBILITY, np.uint8), np.empty_like(classes)
 
     def explain(block: Block) -> None:
@@ -81,16 +84,6 @@ def generalised(
     return Zones(zones, reasons, floors)
 
 
-def merge_small_patches(zones: np.ndarray, least: np.ndarray, path: np.ndarray, smallest: int) -> np.ndarray:
-    """Each patch under `smallest` cells joins the neighbour with which it shares most border.
-
-    No cell falls below `least`. A patch with cells of a `path` stays if it is as long as a full patch is wide.
-    """
-    merged = np.pad(zones, 1, constant_values=EMPTY)
-    _merge(merged.ravel(), np.pad(least, 1).ravel(), np.pad(path, 1).ravel(), merged.shape[1], smallest)
-    return merged[1:-1, 1:-1]
-
-
 def _bridged(reach: np.ndarray, least: int, classes: np.ndarray) -> np.ndarray:
     """The ground of at `least` this grade, with a cell added wherever two meet only at a corner.
 
@@ -109,8 +102,14 @@ def _bridged(reach: np.ndarray, least: int, classes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _merge(zones: np.ndarray, least: np.ndarray, path: np.ndarray, width: int, smallest: int) -> None:
-    state, members = np.zeros(zones.size, np.uint8), np.empty(smallest + 4, np.int64)
+def _merge_small_patches(
+    zones: np.ndarray, state: np.ndarray, reached: np.ndarray, debris: int, path: np.ndarray, smallest: int
+) -> None:
+    """Each patch under `smallest` cells joins the neighbour with which it shares most border. `zones` are framed.
+
+    No `reached` cell falls below `debris`. A patch with cells of a `path` stays if it is as long as a full one is wide.
+    """
+    width, members = reached.shape[1] + 2, np.empty(smallest + 4, np.int64)
     border = np.zeros(MOST_CLASSES + 1, np.int64)
     for seed in range(width, zones.size):
         if zones[seed] == zones[seed - 1] and state[seed - 1] == _LARGE:
@@ -137,8 +136,11 @@ def _merge(zones: np.ndarray, least: np.ndarray, path: np.ndarray, width: int, s
                 patch = members[:count]
                 rows, columns = patch // width, patch % width
                 length = max(rows.max() - rows.min(), columns.max() - columns.min()) + 1
-                lowest = max(least[patch].max(), LOWEST if zone > LOWEST else NOT_ASSESSED)
-                if path[patch].any() and length * length >= smallest:
+                unframed = (rows - 1) * (width - 2) + columns - 1
+                lowest = LOWEST if zone > LOWEST else NOT_ASSESSED
+                if reached.ravel()[unframed].any():
+                    lowest = debris
+                if path.ravel()[unframed].any() and length * length >= smallest:
                     lowest = zone
                 for other in range(lowest, len(border)):
                     if border[other] and border[other] >= border[best]:

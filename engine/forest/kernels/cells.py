@@ -19,12 +19,16 @@ def find_codes(values: np.ndarray, edges: np.ndarray, categorical: bool, codes: 
     ends = np.full(SIMD_WIDTH, np.inf, np.float32)
     for group in range(SIMD_WIDTH - 1):
         ends[group] = edges[SIMD_WIDTH * group + SIMD_WIDTH - 1]
+    groups = load(ends, 0)
     for cell in range(uint64(len(values))):
-        value = values[cell]
-        first = uint64(SIMD_WIDTH) * count_below(load(ends, 0), value)
-        below = min(first + count_below(load(edges, first), value), uint64(CODES - 1))
-        known = (edges[below] == value) & (value < np.inf) if categorical else value == value
-        codes[cell] = min(below + uint64(1), uint64(CODES - 1)) * uint64(known)
+        first = uint64(SIMD_WIDTH) * count_below(groups, values[cell])
+        codes[cell] = first + count_below(load(edges, first), values[cell])  # The last edge is infinite.
+    for cell in range(uint64(len(values) if categorical else 0)):
+        known = (edges[codes[cell]] == values[cell]) & (values[cell] < np.inf)
+        codes[cell] = min(codes[cell] + 1, CODES - 1) * known
+    for cell in range(uint64(0 if categorical else len(values))):
+        code = np.uint8(min(codes[cell], np.uint8(CODES - 2)) + 1)
+        codes[cell] = code if values[cell] == values[cell] else np.uint8(0)
 
 
 @kernel

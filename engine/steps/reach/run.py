@@ -1,5 +1,6 @@
 """Find where debris starts, calibrate how far it runs, and follow it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import geopandas as gpd
@@ -8,15 +9,17 @@ import pandas as pd
 import shapely
 
 from engine.errors import InputError
+from engine.grid import Grid
 from engine.inventory import ID
 from engine.inventory.movements import MOVEMENTS
-from engine.io.raster import read_raster, read_whole
-from engine.io.raster_writer import RasterWriter
-from engine.io.vector import read_vectors
-from engine.maps.ground import read_landslides, values_at, without_repeats
+from engine.io.raster import read_whole, read_whole_codes
+from engine.io.raster_writer import NODATA, RasterWriter
+from engine.maps.ground import read_landslides, read_parts, values_at, with_sources, without_repeats
 from engine.modelling.study_area import ID_BLOCK
 from engine.modelling.zone_rules import LEVEL_GROUND, first_high_zone, first_highest_zone
-from engine.parallel import in_background
+from engine.parallel import side_by_side
+from engine.progress import Progress
+from engine.project import Draft, Layer
 from engine.rasterise import covered
 from engine.reach.calibration import fit_of
 from engine.reach.rule import GRADES, HIGH, SOURCE_ZONE
@@ -43,24 +46,27 @@ class Starts(NamedTuple):
     """The sources that give the high grade, unless all do."""
     slid: np.ndarray
     """The cells that mapped landslides touch, as flat indices."""
-    least_value: float | None
+    least_value: float | None = None
+    held: float | None = None
+    """The share of the mapped sources that have at least that value."""
 
 
 def map_reach(run: Run[ReachSettings]) -> None:
     project, settings, progress, result = run.project, run.settings, run.progress, run.result(REACH.name)
     splits, chosen = parts_by_inventory(project, run.recipe.inputs), run.items("chosen")
-    routing, ready = progress.part(0, 0.2, tr("Routing debris")), []
-    with in_background() as start:  # both take one thread
-        start(
-            lambda: ready.append(
-                Hillsides(read_whole(run.path("dem"), routing.quiet()), run.grid.cell, routing)
-            )
-        )
-        ids, mapped = without_repeats(
-            read_landslides(project, chosen, splits, progress.quiet()), progress.quiet()
-        )[::2]
-    (hillsides,) = ready
-    starts = _from_map(run) if settings.from_ == "susceptibility" else _from_sources(run, mapped)
+    quiet, routing = progress.quiet(), progress.part(0, 0.3, tr("Routing debris"))
+
+    def read_mapped() -> tuple[np.ndarray, np.ndarray, gpd.GeoDataFrame | None, Starts]:
+        parts = read_parts(project, chosen, splits, quiet)
+        shapes = with_sources(read_landslides(project, chosen, None, quiet), parts)
+        ids, _, mapped = without_repeats(shapes, quiet)
+        starts = (_from_map if settings.from_ == "susceptibility" else _from_sources)(run, mapped, quiet)
+        return ids, mapped, None if parts is None else parts[parts[ID].isin(ids)], starts
+
+    hillsides, found = side_by_side(
+        lambda: Hillsides(partial(read_whole, run.path("dem"), quiet), run.grid.cell, routing), read_mapped
+    )
+    ids, mapped, parts, starts = found
     if settings.from_ == "parts" and not (starts.sources & hillsides.valid).any():
         raise InputError(
             tr("No mapped source lies on the DEM."),
@@ -70,7 +76,7 @@ def map_reach(run: Run[ReachSettings]) -> None:
 
     fitting = progress.part(0.3, 0.55, tr("Calibrating on mapped runouts"))
     kinds = movements_of(project, [item.name for item in chosen], ids)
-    groups = find_rules(run, _parts(run, ids) if splits else None, ids, kinds, hillsides, fitting)
+    groups = find_rules(run, parts, ids, kinds, hillsides, fitting)
     rule, fits = min((group.rule for group in groups), key=lambda rule: rule.angle), []
     unset: tuple[RuleNumber, ...] = tuple(name for name in UNSET if getattr(settings, name) is None)
     if tested := [group.tests for group in groups if group.tests is not None]:
@@ -80,23 +86,14 @@ def map_reach(run: Run[ReachSettings]) -> None:
 
     grades = _worst_grades(run, groups, starts, mapped, hillsides)
     grades.flat[starts.slid] = HIGH
-    counts, grid = np.zeros(SOURCE_ZONE + 1, int), run.grid
-    with (
-        RasterWriter(
-            result.path(LAYERS[0].file), grid, "uint8", overviews=True, progress=progress
-        ) as reach_file,
-        RasterWriter(
-            result.path(LAYERS[1].file), grid, "uint8", overviews=True, progress=progress
-        ) as zones_file,
-    ):
-        for block in progress.part(0.9, 1, tr("Saving the reach")).each(grid.blocks()):
-            zones, valid = (
-                np.where(starts.sources[block], np.uint8(SOURCE_ZONE), grades[block]),
-                hillsides.valid[block],
-            )
-            reach_file.write(np.where(valid, grades[block], np.uint8(255)), block)
-            zones_file.write(np.where(valid, zones, np.uint8(255)), block)
-            counts += [np.count_nonzero((zones == zone) & valid) for zone in range(len(counts))]
+    counts = _save(
+        result,
+        grades,
+        starts.sources,
+        hillsides.valid,
+        run.grid,
+        progress.part(0.9, 1, tr("Saving the reach")),
+    )
     source = run.optional("susceptibility")
     limit: tuple[RuleNumber, ...] = (
         ("length",) if any(group.rule.length != settings.length for group in groups) else ()
@@ -113,12 +110,12 @@ def map_reach(run: Run[ReachSettings]) -> None:
         held_out=fits[0] if fits else None,
         grades=tuple(fits),
         halves=tuple(half for group in groups for half in group.half_fits()),
-        zone_km2=tuple((counts * grid.cell**2 / 1e6).tolist()),
+        zone_km2=tuple((counts * run.grid.cell**2 / 1e6).tolist()),
         source_share=counts[SOURCE_ZONE] / counts.sum(),
         runout_share=counts[1:SOURCE_ZONE].sum() / counts.sum(),
         from_high_zones=starts.worst is not None,
         least_susceptibility=starts.least_value,
-        mapped_sources_held=None if starts.least_value is None else _held(run, mapped, starts.least_value),
+        mapped_sources_held=starts.held,
         map_was_fitted=bool(source and MAP.read(source).inventories),
         by_movement=tuple(group.record() for group in groups) if len(groups) > 1 else (),
         without_own_rule=tuple(
@@ -146,47 +143,48 @@ def _worst_grades(
     return worst
 
 
-def _from_sources(run: Run[ReachSettings], mapped: np.ndarray) -> Starts:
-    outlines = read_landslides(run.project, run.items("mapped"), None, run.progress)[1]
-    slid = covered(outlines, run.grid, all_touched=True, progress=run.progress.part(0.2, 0.25))
-    return Starts(
-        cells_under(mapped, run.grid, run.progress.part(0.25, 0.3)), None, np.flatnonzero(slid), None
-    )
+def _save(
+    result: Draft, grades: np.ndarray, sources: np.ndarray, valid: np.ndarray, grid: Grid, progress: Progress
+) -> np.ndarray:
+    """Returns the cells of each zone: unreached, each grade, and sources."""
+
+    def write(layer: Layer, share: Progress, *, shows_sources: bool) -> np.ndarray:
+        counts = np.zeros(SOURCE_ZONE + 1, int)
+        with RasterWriter(result.path(layer.file), grid, "uint8", overviews=True, progress=share) as file:
+            for block in share.each(grid.blocks(256)):
+                codes = np.maximum(grades[block], ~valid[block] * np.uint8(NODATA["uint8"]))
+                if shows_sources:
+                    np.maximum(codes, sources[block] * np.uint8(SOURCE_ZONE), out=codes)
+                    counts += [np.count_nonzero(codes == zone) for zone in range(len(counts))]
+                file.write(codes, block)
+        return counts
+
+    return side_by_side(
+        lambda: write(LAYERS[0], progress.quiet(), shows_sources=False),
+        lambda: write(LAYERS[1], progress, shows_sources=True),
+    )[1]
 
 
-def _from_map(run: Run[ReachSettings]) -> Starts:
-    record, share = MAP.read(run.item("susceptibility")), run.settings.source_share
-    zones, slid = np.empty(run.grid.shape, np.uint8), np.empty(run.grid.shape, bool)
-    for block in run.progress.part(0.2, 0.3).each(run.grid.blocks()):
-        zones[block] = np.fmax(read_raster(run.path("susceptibility", ZONES_FILE), block), LEVEL_GROUND)
-        slid[block] = read_raster(run.path("susceptibility", LANDSLIDES_FILE), block)
+def _from_sources(run: Run[ReachSettings], mapped: np.ndarray, progress: Progress) -> Starts:
+    outlines = read_landslides(run.project, run.items("mapped"), None, progress)[1]
+    slid = covered(outlines, run.grid, all_touched=True, progress=progress)
+    return Starts(cells_under(mapped, run.grid, progress), None, np.flatnonzero(slid))
+
+
+def _from_map(run: Run[ReachSettings], mapped: np.ndarray, progress: Progress) -> Starts:
+    record, share, grid = MAP.read(run.item("susceptibility")), run.settings.source_share, run.grid
+    slid = np.flatnonzero(read_whole_codes(run.path("susceptibility", LANDSLIDES_FILE), grid, progress))
+    zones = read_whole_codes(run.path("susceptibility", ZONES_FILE), grid, progress)
+    zones[zones == NODATA["uint8"]] = LEVEL_GROUND
     if share is None:
-        count = len(record.zones)
-        return Starts(
-            zones >= first_high_zone(count),
-            zones >= first_highest_zone(count),
-            np.flatnonzero(slid),
-            record.high_zones[0].from_,
-        )
-    values = read_whole(run.path("susceptibility"), run.progress.quiet())
-    values[zones == LEVEL_GROUND] = np.nan
-    sources, least = most_susceptible(values, share / 100)
-    return Starts(sources | slid, None, np.flatnonzero(slid), least)
-
-
-def _held(run: Run[ReachSettings], mapped: np.ndarray, least: float) -> float | None:
+        count, least = len(record.zones), record.high_zones[0].from_
+        sources, worst = zones >= first_high_zone(count), zones >= first_highest_zone(count)
+    else:
+        values = read_whole(run.path("susceptibility"), progress)
+        values[zones == LEVEL_GROUND] = np.nan
+        (sources, least), worst = most_susceptible(values, share / 100), None
+        sources.flat[slid] = True
     x, y = shapely.get_coordinates(shapely.point_on_surface(mapped)).T
-    values = values_at(run.path("susceptibility"), x, y, run.progress)
-    values = values[~np.isnan(values)]
-    return float(np.mean(values >= least)) if len(values) else None
-
-
-def _parts(run: Run[ReachSettings], ids: np.ndarray) -> gpd.GeoDataFrame:
-    """The sources and runouts of the landslides that `read_landslides` gave these ids."""
-    splits, tables = parts_by_inventory(run.project, run.recipe.inputs), []
-    for number, inventory in enumerate(run.items("chosen")):
-        if split := splits.get(inventory.name):
-            table = read_vectors(run.project.path(split), columns=[ID, "part"], progress=run.progress)
-            tables.append(table.assign(**{ID: table[ID].astype(np.int64) + number * ID_BLOCK}))
-    parts = pd.concat(tables, ignore_index=True)
-    return parts[parts[ID].isin(ids)]
+    own = values_at(run.path("susceptibility"), x, y, progress)
+    own = own[~np.isnan(own)]
+    return Starts(sources, worst, slid, least, float(np.mean(own >= least)) if len(own) else None)

@@ -51,7 +51,8 @@ def make_zoning(run: Run[ZoningSettings]) -> None:
         cells = zoned_cells(run, firsts, scale, progress.part(0, 0.45))
         return cells, patches(cells, grid, progress.part(0.45, 0.6, tr("Drawing the outlines")))
 
-    (cells, table), slides = side_by_side(draw, lambda: landslide_shapes(outlines, grid, progress.quiet()))
+    drawn, slides = side_by_side(draw, lambda: landslide_shapes(outlines, grid, progress.quiet()))
+    cells, table = drawn
     exact, listed = exact_shapes(run, cells, slides, overrides, worst)
     result = run.result(ZONING.name)
     table, sums = side_by_side(

@@ -27,7 +27,7 @@ def hills(seed, shape=(50, 60)):
 
 
 def grades(dem, sources, rule):
-    return Hillsides(dem, CELL).graded(sources, rule)
+    return Hillsides(lambda: dem, CELL).graded(sources, rule)
 
 
 def one_source(dem, row, column):
@@ -73,14 +73,14 @@ def test_debris_crosses_a_pit_and_a_void_but_not_a_ridge():
 
 def test_each_grade_is_its_own_rule_run_alone_however_little_room_there_is(monkeypatch):
     dem, draw, rule = hills(4), np.random.default_rng(4).random((50, 60)), Rule(12, 10, 6 * CELL)
-    sources, worst, alone = draw < 0.05, draw < 0.01, Hillsides(dem, CELL)
+    sources, worst, alone = draw < 0.05, draw < 0.01, Hillsides(lambda: dem, CELL)
     expected = np.zeros((52, 62), np.uint8)
     for grade, starts in enumerate((sources, sources, worst), 1):
         expected.flat[alone.reach(alone.number(*np.nonzero(starts)), rule.at_grade(grade))] = grade
     monkeypatch.setattr("engine.reach.spreading.FIRST_SLOTS", 9)
     monkeypatch.setattr("engine.reach.spreading.CHUNK", 50)
     np.testing.assert_array_equal(
-        Hillsides(dem, CELL).graded(sources, rule, worst=worst), expected[1:-1, 1:-1]
+        Hillsides(lambda: dem, CELL).graded(sources, rule, worst=worst), expected[1:-1, 1:-1]
     )
     assert len(np.unique(expected)) == 4
 
@@ -88,7 +88,7 @@ def test_each_grade_is_its_own_rule_run_alone_however_little_room_there_is(monke
 @given(st.integers(0, 1000), st.integers(5, 35), st.integers(0, 20))
 def test_more_sources_or_a_looser_rule_never_reach_less(seed, angle, spread):
     dem, draw = hills(seed), np.random.default_rng(seed).random((50, 60))
-    hillsides, rule = Hillsides(dem, CELL), Rule(angle, spread)
+    hillsides, rule = Hillsides(lambda: dem, CELL), Rule(angle, spread)
     few, others = draw < 0.01, draw > 0.99
     found = hillsides.graded(few, rule)
     assert (found[few] == 3).all()
@@ -104,7 +104,7 @@ def test_chunks_do_not_show_in_a_large_reach():
 
 
 def test_calibration_finds_the_rule_that_made_the_runouts():
-    hillsides, flows, truth = Hillsides(hills(1, (150, 150)), CELL), [], Rule(22, 4)
+    hillsides, flows, truth = Hillsides(lambda: hills(1, (150, 150)), CELL), [], Rule(22, 4)
     for index, place in enumerate(np.random.default_rng(0).integers(0, 150, (200, 2, 1))):
         source = hillsides.number(*place)
         runout = np.setdiff1d(hillsides.reach(source, truth), source)
@@ -123,7 +123,7 @@ def test_each_grade_stops_after_its_longest_run_however_steep_the_ground():
 
 
 def test_slides_that_stop_on_a_steep_slope_are_given_a_longest_run():
-    hillsides, flows = Hillsides(slope_above_a_plain(), CELL), []
+    hillsides, flows = Hillsides(lambda: slope_above_a_plain(), CELL), []
     for index in range(12):
         cells = hillsides.number(np.arange(3 + index % 3), np.full(3 + index % 3, 5 + 5 * index))
         flows.append(Flow(index, cells[:1], cells[1:]))
@@ -137,7 +137,7 @@ def test_slides_that_stop_on_a_steep_slope_are_given_a_longest_run():
 
 
 def test_a_half_is_tested_with_what_only_the_other_half_taught():
-    hillsides, flows = Hillsides(slope_above_a_plain() - 1e-3 * np.arange(200)[:, None], CELL), []
+    hillsides, flows = Hillsides(lambda: slope_above_a_plain() - 1e-3 * np.arange(200)[:, None], CELL), []
     for index in range(10):
         source = hillsides.number(np.array([0]), np.array([40 + index]))
         runout = np.setdiff1d(hillsides.reach(source, Rule(35 if index % 2 else 15, 0)), source)

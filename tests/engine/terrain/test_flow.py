@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from engine.progress import SILENT, Progress
 from engine.terrain.distance import distance_to
-from engine.terrain.fill import filled_frame
+from engine.terrain.fill import fill
 from engine.terrain.flow import drain, drainage_level
 from engine.terrain.frame import framed, neighbour_steps
 from engine.terrain.paths import END
@@ -18,7 +18,8 @@ EIGHT = np.ones((3, 3), bool)
 
 
 def fill_depressions(dem):
-    return np.where(np.isnan(dem), np.nan, filled_frame(dem, SILENT)[1:-1, 1:-1])
+    fill(grid := framed(dem), SILENT)
+    return np.where(np.isnan(dem), np.nan, grid[1:-1, 1:-1])
 
 
 @st.composite
