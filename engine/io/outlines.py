@@ -7,7 +7,7 @@ import shapely
 
 from engine.grid import Grid
 from engine.kernels import kernel
-from engine.terrain.runs import group_runs
+from engine.terrain.runs import patch_runs
 
 # A cell within the mask is 1 until a ring has passed its west side.
 _MASKED, _WALKED = 0, 2
@@ -28,12 +28,9 @@ def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
     state, width = np.pad(mask, 1).view(np.uint8).ravel(), mask.shape[1] + 2
     codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
-    runs = _runs(codes, state).reshape(-1, 2)
+    runs, patches = patch_runs(codes, state, width)
     starts = runs[:, 0].astype(np.int32)
-    leaders = group_runs(runs, width, codes[starts])
-    is_first = leaders == np.arange(len(runs))
-    patches, firsts = (np.cumsum(is_first, dtype=np.int32) - 1)[leaders], np.flatnonzero(is_first)
-    corners, ring_ends, patch_ends = _trace(codes, state, width, starts, patches, firsts)
+    corners, ring_ends, patch_ends, firsts = _trace(codes, state, width, starts, patches)
 
     def places(cells: np.ndarray) -> np.ndarray:
         return np.column_stack(np.divmod(cells.astype(np.int32, copy=False), width)) - 1
@@ -66,29 +63,13 @@ def warm_up() -> None:
 
 
 @kernel
-def _runs(codes: np.ndarray, state: np.ndarray) -> np.ndarray:
-    """By turns: where a run of equal cells starts, and the cell after its last."""
-    ends = [0][:0]
-    for cell in range(1, codes.size):
-        if (codes[cell] != codes[cell - 1]) | (state[cell] != state[cell - 1]):
-            for _ in range(state[cell - 1] + state[cell]):
-                ends.append(cell)
-    return np.array(ends)
-
-
-@kernel
 def _trace(
-    codes: np.ndarray,
-    state: np.ndarray,
-    width: int,
-    starts: np.ndarray,
-    patches: np.ndarray,
-    firsts: np.ndarray,
+    codes: np.ndarray, state: np.ndarray, width: int, starts: np.ndarray, patches: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """A corner is numbered as the cell below and to the right of it."""
-    following, latest = np.empty_like(patches), np.zeros(len(firsts), np.int32)
+    following, firsts = np.empty_like(patches), np.zeros(patches.max() + 1 if len(patches) else 0, np.int64)
     for run in range(len(patches) - 1, -1, -1):
-        following[run], latest[patches[run]] = latest[patches[run]], run
+        following[run], firsts[patches[run]] = firsts[patches[run]], run
     corners, ring_ends, patch_ends = [np.int32(0)][:0], [0][:0], [0][:0]
     # Walking south, east, north and west with the patch on the left: the step, and where each side begins.
     steps, sides = np.array([width, 1, -width, -1]), np.array([0, width, width + 1, 1])
@@ -122,4 +103,4 @@ def _trace(
             if not run:
                 break
         patch_ends.append(len(ring_ends))
-    return np.array(corners), np.array(ring_ends), np.array(patch_ends)
+    return np.array(corners), np.array(ring_ends), np.array(patch_ends), firsts

@@ -20,6 +20,10 @@ def extremes(values: np.ndarray, radius: int, *, lowest: bool, known: int = 0) -
     return values
 
 
+def relief(values: np.ndarray, radius: int) -> np.ndarray:
+    return extremes(values, radius, lowest=False) - extremes(values, radius, lowest=True)
+
+
 @inner
 def _beyond(one: np.float32, other: np.float32, lowest: bool) -> np.float32:
     """`other` unless `one` lies beyond it, and so never an empty `one`."""

@@ -7,7 +7,8 @@ from engine.parallel import in_threads
 from engine.progress import Progress
 from engine.terrain.flow import Drainage
 from engine.terrain.frame import inner_spans, neighbour_steps
-from engine.terrain.paths import END, copy_from_ends, root
+from engine.terrain.paths import END, copy_from_ends
+from engine.terrain.runs import patch_runs
 
 _HEAD, _RIGHT, _LEFT = range(3)
 _FIRST_LINK = END + 2
@@ -36,10 +37,10 @@ def half_basins(
     copy_from_ends(direction, codes, progress.part(0.2, 0.4))
     for share in (0.4, 0.6):
         codes = _smoothed(codes, steps, runs, progress.part(share, share + 0.2))
-    patches = np.zeros(codes.size, np.int32)
-    for run in progress.part(0.8, 0.95).each(runs):
-        _join_patches(codes, direction.shape[1], patches, *run)
-    _number_patches(patches)
+    ends, numbers = patch_runs(codes, codes > 0, direction.shape[1])
+    # Gaps and runs take turns.
+    values = np.append(np.column_stack([np.zeros_like(numbers), numbers + 1]), np.int32(0))
+    patches = np.repeat(values, np.diff(ends.ravel(), prepend=0, append=codes.size))
     return patches.reshape(direction.shape)[1:-1, 1:-1]
 
 
@@ -117,25 +118,3 @@ def _take_majority(codes: np.ndarray, steps: np.ndarray, smooth: np.ndarray, fir
                 votes += other == code
             if code and votes > most:
                 smooth[here], most = code, votes
-
-
-@kernel
-def _join_patches(codes: np.ndarray, width: int, parent: np.ndarray, first: int, last: int) -> None:
-    """Point each cell to an earlier one of its patch, or to itself. Cells join by their sides only."""
-    for here in range(first, last):
-        if codes[here]:
-            parent[here] = parent[here - 1] if codes[here - 1] == codes[here] else here
-            if codes[here - width] == codes[here]:
-                one, two = root(parent, here), root(parent, here - width)
-                parent[max(one, two)] = min(one, two)
-
-
-@kernel
-def _number_patches(parent: np.ndarray) -> None:
-    count = 0
-    for here in range(1, len(parent)):
-        if parent[here] == here:
-            count += 1
-            parent[here] = count
-        else:
-            parent[here] = parent[parent[here]]

@@ -6,6 +6,16 @@ from engine.kernels import kernel
 from engine.terrain.paths import root
 
 
+def patch_runs(codes: np.ndarray, inside: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """The start and stop of each run of equal cells `inside` a flat, framed grid, and the patch that it is part of.
+
+    Cells join by their sides. Patches count from 0, in the order of their first cells.
+    """
+    runs = _run_ends(codes, inside.view(np.uint8)).reshape(-1, 2)
+    firsts = group_runs(runs, width, codes[runs[:, 0]])
+    return runs, (np.cumsum(firsts == np.arange(len(runs)), dtype=np.int32) - 1)[firsts]
+
+
 def group_runs(runs: np.ndarray, width: int, codes: np.ndarray | None = None) -> np.ndarray:
     """For each run of flat indices, as its start and stop, the first of all that it is joined to.
 
@@ -13,6 +23,18 @@ def group_runs(runs: np.ndarray, width: int, codes: np.ndarray | None = None) ->
     """
     own = np.zeros(len(runs), np.int32) if codes is None else codes.astype(np.int32)
     return _grouped(runs, own, width, int(codes is None))
+
+
+@kernel
+def _run_ends(codes: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    ends = [0][:0]
+    for cell in range(1, codes.size):
+        if (codes[cell] != codes[cell - 1]) | (inside[cell] != inside[cell - 1]):
+            if inside[cell - 1]:
+                ends.append(cell)
+            if inside[cell]:
+                ends.append(cell)
+    return np.array(ends)
 
 
 @kernel

@@ -8,9 +8,9 @@ from engine.errors import InputError
 from engine.grid import Grid
 from engine.progress import Progress
 from engine.terrain.distance import distance_to
+from engine.terrain.extremes import relief
 from engine.terrain.frame import framed
 from engine.terrain.landmasses import Landmasses
-from engine.terrain.squares import over_squares
 from engine.text import tr
 
 STREAM_AREA = 250_000.0
@@ -69,9 +69,8 @@ def _largest_in_hills(
     """In cells, or 0 without hills. The search ends at `enough`, which most DEMs reach in their first block."""
     radius, largest = min(max(int(HILL_WINDOW / 2 / cell), 1), 250), 0.0
     for block in progress.quiet().each(Grid(0, 0, cell, dem.shape[1], dem.shape[0]).blocks(512, 512)):
-        heights = framed(dem, block, radius)
-        relief = over_squares(heights, radius, np.fmax) - over_squares(heights, radius, np.fmin)
-        hills = (relief >= HILL_GRADIENT * 2 * radius * cell) & ~np.isnan(dem[block])
+        is_steep = relief(framed(dem, block, radius), radius) >= HILL_GRADIENT * 2 * radius * cell
+        hills = is_steep & ~np.isnan(dem[block])
         largest = float(channel_cells[block].max(where=hills, initial=largest))
         if largest >= enough:
             break

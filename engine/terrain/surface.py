@@ -34,9 +34,7 @@ class Derivatives:
 
     @property
     def aspect(self) -> np.ndarray:
-        aspect = np.empty_like(self.slope)
-        _aspects(self.eastness.ravel(), self.northness.ravel(), aspect.ravel())
-        return aspect
+        return _aspect(self.eastness, self.northness)
 
 
 def derivatives(dem: np.ndarray, cell: float) -> Derivatives:
@@ -66,9 +64,13 @@ def shapes(heights: np.ndarray, cell: float, rows: np.ndarray, margin: int) -> d
 def facing(east: np.ndarray, north: np.ndarray, compass: CompassLines) -> dict[str, np.ndarray]:
     """Aspect, northness and eastness from true north. Uses up those from the top of the grid."""
     _turn(east, north, compass.lines, compass.below, compass.share)
+    return dict(zip(FACING, (_aspect(east, north), north, east), strict=True))
+
+
+def _aspect(east: np.ndarray, north: np.ndarray) -> np.ndarray:
     aspect = np.empty_like(east)
     _aspects(east.ravel(), north.ravel(), aspect.ravel())
-    return dict(zip(FACING, (aspect, north, east), strict=True))
+    return aspect
 
 
 @inner

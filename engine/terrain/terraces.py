@@ -5,8 +5,8 @@ import numpy as np
 from engine.grid import Block, Grid
 from engine.parallel import in_threads
 from engine.progress import Progress
+from engine.terrain.extremes import relief
 from engine.terrain.frame import framed
-from engine.terrain.squares import over_squares
 
 RADIUS = 5
 GENTLE_RELIEF = 15
@@ -20,15 +20,15 @@ def without_terraces(dem: np.ndarray, progress: Progress) -> np.ndarray:
     """
 
     def blurred(values: np.ndarray) -> np.ndarray:
-        return over_squares(over_squares(values, RADIUS, np.add), RADIUS, np.add)
+        return _window_sums(_window_sums(values))
 
     def smoothed(block: Block) -> np.ndarray | None:
         heights = framed(dem, block, 2 * RADIUS)
         near, valid = heights[RADIUS:-RADIUS, RADIUS:-RADIUS], ~np.isnan(heights)
-        whole = ~over_squares(np.abs(near - np.rint(near)) > 0, RADIUS, np.logical_or)
+        whole = ~_window_sums(np.abs(near - np.rint(near)) > 0)
         if not (whole & ~np.isnan(dem[block])).any():
             return None
-        gentle = over_squares(near, RADIUS, np.fmax) - over_squares(near, RADIUS, np.fmin) <= GENTLE_RELIEF
+        gentle = relief(near, RADIUS) <= GENTLE_RELIEF
         # In float64 these sums are exact, which keeps a lake level.
         mean = blurred(np.where(valid, heights, np.float64(0))) / np.maximum(
             blurred(valid.astype(np.float32)), 1
@@ -41,3 +41,18 @@ def without_terraces(dem: np.ndarray, progress: Progress) -> np.ndarray:
             smooth = dem.copy() if smooth is dem else smooth
             smooth[block] = heights
     return smooth
+
+
+def _window_sums(values: np.ndarray) -> np.ndarray:
+    """Around each cell that lies at least `RADIUS` from the edge. For a mask, whether any is marked."""
+    return _row_sums(_row_sums(values).T).T
+
+
+def _row_sums(values: np.ndarray) -> np.ndarray:
+    """Of each run of as many rows as the window is wide, in about log2 of that many passes."""
+    sums, length = values, 1
+    for bit in f"{2 * RADIUS + 1:b}"[1:]:
+        sums, length = sums[:-length] + sums[length:], 2 * length
+        if bit == "1":
+            sums, length = sums[:-1] + values[length:], length + 1
+    return sums
