@@ -9,7 +9,7 @@ import shapely
 from engine.parallel import in_batches, in_threads
 from engine.progress import SILENT, Progress
 
-PAIRS_A_THREAD = 200
+PAIRS_A_THREAD = 2000
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,13 @@ def find_pairs(
     """
     areas = shapely.area(shapes)
     tree, points = shapely.STRtree(shapes), np.flatnonzero(areas == 0)
-    runs = in_batches(np.arange(len(shapes)), progress.part(0, 0.1))
+    runs = in_batches(np.flatnonzero(areas > 0), progress.part(0, 0.3))
     a, b = np.hstack([neighbours(tree, rows) for rows in runs])
-    outlines = (areas[a] > 0) & (areas[b] > 0) & (a < b)
-    point, near = tree.query(shapes[points], "dwithin", likeness.metres)
-    once = (areas[near] > 0) | (near < points[point])
-    a, b = np.r_[a[outlines], near[once]], np.r_[b[outlines], points[point][once]]
+    outlines = (areas[b] > 0) & (a < b)
+    runs = in_batches(points, progress.quiet())
+    point, near = np.hstack([neighbours(tree, rows, likeness.metres) for rows in runs])
+    once = (areas[near] > 0) | (near < point)
+    a, b = np.r_[a[outlines], near[once]], np.r_[b[outlines], point[once]]
     apart = np.abs(years[a] - years[b]) > 0
     if origins is not None:
         apart |= origins[a] == origins[b]
@@ -46,9 +47,11 @@ def find_pairs(
     larger, smaller = np.where(areas[b] > areas[a], (b, a), (a, b))
     order = np.lexsort((smaller, larger))
     larger, smaller = larger[order], smaller[order]
-    shared = shared_areas(shapes[larger], shapes[smaller], progress.part(0.1, 1))
     is_point = areas[smaller] == 0
-    distance = np.zeros(len(larger))
+    shared, distance = np.zeros((2, len(larger)))
+    shared[~is_point] = shared_areas(
+        shapes[larger[~is_point]], shapes[smaller[~is_point]], progress.part(0.3, 1)
+    )
     distance[is_point] = shapely.distance(shapes[larger[is_point]], shapes[smaller[is_point]])
     duplicate = shared >= likeness.share * (areas[larger] + areas[smaller] - shared)
     pairs = pd.DataFrame({"larger": larger, "smaller": smaller, "shared": shared, "distance": distance})
@@ -59,28 +62,17 @@ def find_pairs(
     return ranked[~(ranked.duplicated("smaller") & (areas[ranked["smaller"]] == 0))].sort_index()
 
 
-def neighbours(tree: shapely.STRtree, rows: np.ndarray) -> np.ndarray:
-    """Two rows of positions in the tree: those of `rows`, and the shapes whose boxes they meet."""
-    own, other = tree.query(tree.geometries[rows])
+def neighbours(tree: shapely.STRtree, rows: np.ndarray, metres: float | None = None) -> np.ndarray:
+    """Two rows of positions in the tree: `rows`, and the shapes within `metres`, or else whose boxes they meet."""
+    own, other = tree.query(tree.geometries[rows], None if metres is None else "dwithin", metres)
     return np.stack([rows[own], other])
 
 
 def shared_areas(first: np.ndarray, second: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
-    """Pair by pair. It is quickest where the pairs of each large shape follow each other, with it `first`."""
+    """Pair by pair. It is quickest where the pairs of each large shape follow each other."""
+    from engine.inventory.overlaps import overlap_areas  # loads numba
+
     runs = [slice(start, start + PAIRS_A_THREAD) for start in range(0, len(first), PAIRS_A_THREAD)]
-    return np.concatenate([[], *in_threads(lambda run: _shared(first[run], second[run]), runs, progress)])
-
-
-def _shared(larger: np.ndarray, smaller: np.ndarray) -> np.ndarray:
-    larger = _copies(larger)
-    shapely.prepare(larger)
-    meet = shapely.intersects(larger, smaller)
-    shared = np.zeros(len(larger))
-    shared[meet] = shapely.area(shapely.intersection(larger[meet], smaller[meet]))
-    return shared
-
-
-def _copies(shapes: np.ndarray) -> np.ndarray:
-    """A prepared shape must not be shared between threads. Repeats get one copy."""
-    _, first, repeats = np.unique([id(shape) for shape in shapes], return_index=True, return_inverse=True)
-    return shapely.force_2d(shapes[first])[repeats]
+    return np.concatenate(
+        [[], *in_threads(lambda run: overlap_areas(first[run], second[run]), runs, progress)]
+    )

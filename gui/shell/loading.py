@@ -37,6 +37,7 @@ KERNELS = (
     "zoning",
     "detection",
     "inventory.measures",
+    "inventory.overlaps",
     "io.outlines",
     "io.patch_blobs",
     "io.shape_texts",

@@ -46,7 +46,8 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     deciding = list(items)
     if signed := items.get("zoning"):
         # The maps behind the zoning say why an asset is in its class.
-        record, polygons = ZONING.read(signed), read_vectors(run.project.path(signed), columns=["zone"])
+        record = ZONING.read(signed)
+        polygons = read_vectors(run.project.path(signed), columns=["zone"], progress=run.progress)
         items["susceptibility"], items["reach"] = run.project[record.map], run.project[record.reach]
     zonings = {key: read_zones(run.project, item, run.progress.quiet()) for key, item in items.items()}
     districts = read_vectors(run.path("districts")) if run.items("districts") else None
@@ -57,10 +58,10 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
             done / len(assets), (done + 1) / len(assets), tr("Finding the zones of {name}", name=name)
         )
         maps = [zoning.cells for zoning in zonings.values()]
-        placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.7))
+        placed = place_assets(features.geometry.to_numpy(), run.grid, maps, outlines, progress.part(0, 0.3))
         placed = placed.rename(columns=dict(enumerate(zonings)))
         if polygons is not None:
-            placed["zoning"] = worst_with_outlines(placed, polygons)
+            placed["zoning"] = worst_with_outlines(placed, polygons, progress.part(0.3, 0.7))
         levels = np.array([zonings[key].level(placed[key].to_numpy()) for key in deciding])
         # One map is enough to show a danger, but only all of them can rule it out.
         placed["level"] = np.where(levels.max(axis=0) > 0, levels.max(axis=0), levels.min(axis=0))

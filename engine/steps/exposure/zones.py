@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.io.raster import Raster
+from engine.grid import Block
+from engine.io.raster import read_raster
 from engine.modelling.zone_rules import first_high_zone, first_highest_zone
+from engine.parallel import in_batches, in_threads
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.reach.exposure import UNMAPPED
@@ -20,6 +22,8 @@ from engine.workflow.kinds.maps import ZONES_FILE
 from engine.workflow.kinds.runout import REACH_FILE
 from engine.workflow.kinds.zoning import ZONING_CELLS_FILE
 from engine.zoning.rules import NOT_ASSESSED, SEVERITY, debris_zone
+
+VERTICES_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class GradedCells:
         return tuple(label for value, label in self.labels.items() if value >= zone)
 
 
-def read_zoning(project: Project, item: Item, progress: Progress) -> GradedCells:
+def _read_zoning(project: Project, item: Item, progress: Progress) -> GradedCells:
     """Graded by `SEVERITY`."""
     record, zones = ZONING.read(item), _read_cells(project, item, ZONING_CELLS_FILE, progress)
     shown = sorted(
@@ -60,28 +64,43 @@ def read_zoning(project: Project, item: Item, progress: Progress) -> GradedCells
     )
 
 
-def worst_with_outlines(placed: pd.DataFrame, polygons: gpd.GeoDataFrame) -> np.ndarray:
+def worst_with_outlines(placed: pd.DataFrame, polygons: gpd.GeoDataFrame, progress: Progress) -> np.ndarray:
     """Smooth outlines cut across cells, and no house may be counted lower than the signed map shows it."""
     grades, whole = placed["zoning"].to_numpy().copy(), np.flatnonzero(placed["km"].isna())
-    zone, asset = shapely.STRtree(placed["geometry"].to_numpy()[whole]).query(
-        polygons.geometry.to_numpy(), "intersects"
-    )
-    np.maximum.at(grades, whole[asset], np.take(SEVERITY, polygons["zone"].to_numpy()[zone]))
+    assets, outlines = placed["geometry"].to_numpy(), polygons.geometry.to_numpy()
+    severity, tree = np.take(SEVERITY, polygons["zone"].to_numpy(int)), shapely.STRtree(assets[whole])
+    by_cells = grades[whole]
+
+    def worsened(zones: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        zone, asset = tree.query(outlines[zones])
+        worse = severity[zones[zone]] > by_cells[asset]
+        zone, asset = zones[zone[worse]], whole[asset[worse]]
+        shapely.prepare(outlines[zones])
+        runs = in_batches(np.arange(len(zone)), progress.quiet())
+        meet = np.concatenate([shapely.intersects(outlines[zone[run]], assets[asset[run]]) for run in runs])
+        shapely.destroy_prepared(outlines[zones])
+        return asset[meet], severity[zone[meet]]
+
+    turns = np.cumsum(shapely.get_num_coordinates(outlines)) // VERTICES_AT_ONCE
+    batches = np.split(np.arange(len(outlines)), np.flatnonzero(np.diff(turns)) + 1)
+    for asset, grade in in_threads(worsened, batches, progress):
+        np.maximum.at(grades, asset, grade)
     return grades
 
 
 def _read_cells(project: Project, item: Item, file: str, progress: Progress) -> np.ndarray:
-    cells = np.empty(project.grid.shape, np.int8)
-    with Raster(project.path(item, file)) as raster:
-        for block in progress.each(project.grid.blocks()):
-            # `fmax` passes over NaN.
-            cells[block] = np.fmax(raster.read(block), UNMAPPED)
+    cells, path = np.empty(project.grid.shape, np.int8), project.path(item, file)
+
+    def read(block: Block) -> None:
+        cells[block] = np.fmax(read_raster(path, block), UNMAPPED)  # It passes over NaN.
+
+    list(in_threads(read, project.grid.blocks(), progress))
     return cells
 
 
 def read_zones(project: Project, item: Item, progress: Progress) -> GradedCells:
     if ZONING.holds(item):
-        return read_zoning(project, item, progress)
+        return _read_zoning(project, item, progress)
     layer = next(
         layer for layer in item.layers if layer.file == (REACH_FILE if REACH.holds(item) else ZONES_FILE)
     )
