@@ -111,7 +111,7 @@ def _serve(line: Connection, language: str, threads: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and is for the first.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ["SCARPLINE_THREADS"] = str(threads)
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)  # As for a command.
     set_language(load_language(language, lambda problem: None))  # The first process has told of any.
     sending = threading.Lock()
 

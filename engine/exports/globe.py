@@ -1,15 +1,13 @@
 """A layer for viewers that show the globe: KMZ for Google Earth, and MBTiles for phones."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from zipfile import ZipFile
 
-import numpy as np
-from PIL import Image
-from pyproj import Transformer
+import pandas as pd
 from rasterio.warp import transform_bounds
 
 from engine.errors import InputError
@@ -17,19 +15,20 @@ from engine.exports.balloons import balloon_words
 from engine.exports.details import Letterhead, letterhead
 from engine.exports.hand_edits import hand_edits
 from engine.exports.layers import LayerSource, drawn_layer, guessed_ground, opaque, shows_zones
+from engine.exports.tile_painting import tile_painter
 from engine.exports.wording import about_layer, scoped
 from engine.exports.zoning import override_marks
 from engine.figures.map_key import legend_page
 from engine.figures.map_layers import MapLayer, layer_label
 from engine.figures.map_shapes import feature_colours
-from engine.figures.painting import Painter, painter
 from engine.figures.theme import save, themed
 from engine.grid import Block, Bounds, Grid
 from engine.inventory import ID
 from engine.io import kml
 from engine.io.datums import crs_on_globe
 from engine.io.mbtiles import HIGHEST_LATITUDE, write_mbtiles, zoom_for
-from engine.io.png import png_bytes
+from engine.io.pictures import halved, is_clear, png_bytes
+from engine.io.placemarks import placemarks
 from engine.io.printable import one_line
 from engine.io.raster import Raster
 from engine.parallel import in_threads
@@ -39,11 +38,10 @@ from engine.text import sentences, tr
 from engine.workflow.kinds import ZONING
 
 METRES_A_DEGREE = 111_320
-OVERLAY_PIXELS, COARSE_PIXELS = 1024, 256
+OVERLAY_PIXELS = 1024
+COARSE_PIXELS = OVERLAY_PIXELS // 4
 # Google Earth holds every overlay in memory, unless told when each is needed.
 MOST_PLAIN_OVERLAYS = 9
-# Within squares this wide, a change of projection is as good as linear.
-MESH_PIXELS = 128
 MOST_PIXELS_A_CELL, FEW_CELLS = 4, 16_000_000
 
 
@@ -75,7 +73,7 @@ def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
     project, item, layer = source.project, source.item, source.layer
     _require_crs(project)
     shown, head = drawn_layer(project, item, layer), letterhead(project, item)
-    if not layer.is_raster:
+    if not (layer.is_raster or shown.as_cells):
         shown = replace(shown, source=source.features(progress.quiet()))
     grid = _grid_of(project, shown)
     _, south, _, north = degrees = _degrees(grid)
@@ -94,7 +92,7 @@ def write_tiles(source: LayerSource, path: Path, progress: Progress) -> None:
     layers = [shown, *guessed_ground(project, item, layer)]
     if is_zoning := shows_zones(item, layer):
         layers = [opaque(shown), *override_marks(project)]
-    picture = _warped(painter(layers, project.path(project["dem"]), printed=is_zoning), grid, "EPSG:3857")
+    picture = tile_painter(layers, grid, "EPSG:3857", project.path(project["dem"]), printed=is_zoning)
     write_mbtiles(path, degrees, zoom, lambda frame: picture(frame, 1.0), about, progress)
 
 
@@ -141,34 +139,6 @@ def _enlargement(grid: Grid) -> int:
     return min(max(int(math.sqrt(FEW_CELLS / 4 / grid.size)), 1), MOST_PIXELS_A_CELL)
 
 
-def _warped(colours: Painter, grid: Grid, crs: str) -> Callable[[Grid, float], Image.Image]:
-    """Paint in the project's coordinates, and move the pixels into a frame whose rows are `squash` cells high."""
-    to_project = Transformer.from_crs(crs, crs_on_globe(grid), always_xy=True)
-
-    def picture(frame: Grid, squash: float) -> Image.Image:
-        size = frame.width, frame.height
-        across, down = (np.append(np.arange(0, side, MESH_PIXELS), side) for side in size)
-        x, y = to_project.transform(
-            *np.meshgrid(frame.left + across * frame.cell, frame.top - down * frame.cell * squash)
-        )
-        part = grid.part(grid.block_around((x.min(), y.min(), x.max(), y.max()), 1))
-        if not part.size:
-            return Image.new("RGBA", size)
-        n = max(1, round(grid.cell * across[1] / math.hypot(x[0, 1] - x[0, 0], y[0, 1] - y[0, 0])))
-        part = replace(part, cell=part.cell / n, width=part.width * n, height=part.height * n)
-        corners = np.dstack([x - part.left, part.top - y]) / part.cell
-        mesh = [
-            (
-                (int(across[i]), int(down[j]), int(across[i + 1]), int(down[j + 1])),
-                corners[(j, j + 1, j + 1, j), (i, i, i + 1, i + 1)].ravel().tolist(),
-            )
-            for j, i in np.ndindex(len(down) - 1, len(across) - 1)
-        ]
-        return Image.fromarray(colours(part)).transform(size, Image.Transform.MESH, mesh)
-
-    return picture
-
-
 def _overlays(
     project: Project, layers: list[MapLayer], archive: ZipFile, progress: Progress
 ) -> Iterator[str]:
@@ -179,22 +149,15 @@ def _overlays(
     whole = Grid(
         west, north, step, math.ceil((east - west) / step), math.ceil((north - south) / step / squash)
     )
-    blocks, picture = (
-        whole.blocks(OVERLAY_PIXELS, OVERLAY_PIXELS),
-        _warped(painter(layers), grid, "EPSG:4326"),
-    )
+    blocks, picture = whole.blocks(OVERLAY_PIXELS, OVERLAY_PIXELS), tile_painter(layers, grid, "EPSG:4326")
 
     def draw(block: Block) -> tuple[Bounds, list[bytes]]:
         frame = replace(whole.part(block), top=north - block[0].start * step * squash, crs="EPSG:4326")
         frame = replace(frame, left=frame.left - 360 * (frame.left > 180))
         image = picture(frame, squash)
-        sizes = (
-            [image]
-            if len(blocks) <= MOST_PLAIN_OVERLAYS
-            else [image, image.reduce(OVERLAY_PIXELS // COARSE_PIXELS)]
-        )
+        sizes = [image] if len(blocks) <= MOST_PLAIN_OVERLAYS else [image, halved(halved(image))]
         bounds = frame.left, frame.top - frame.height * step * squash, frame.bounds[2], frame.top
-        return bounds, [png_bytes(np.asarray(size)) for size in sizes] if image.getbbox() else []
+        return bounds, [] if is_clear(image) else list(map(png_bytes, sizes))
 
     for n, (bounds, files) in enumerate(in_threads(draw, blocks, progress)):
         for size, (file, pixels) in enumerate(
@@ -205,10 +168,6 @@ def _overlays(
 
 
 def _placemarks(source: LayerSource, layer: MapLayer, progress: Progress) -> Iterator[bytes]:
-    import pandas as pd
-
-    from engine.io.placemarks import placemarks  # loads numba
-
     features, style = source.features(progress), layer.style
     colours = pd.Series(feature_colours(features, style), features.index, "category")
     yield "".join(kml.style(colour, style.fill * layer.opacity) for colour in colours.unique()).encode()

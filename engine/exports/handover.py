@@ -2,7 +2,6 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,13 +9,13 @@ from pathlib import Path
 
 from engine.exports.details import letterhead
 from engine.exports.hand_edits import hand_edits
-from engine.exports.handover_files import ZONING_SHEET, Task, item_batches, report_batch
+from engine.exports.handover_files import ZONING_SHEET, Batch, batches
 from engine.exports.options import ExportOptions
 from engine.exports.results import main_map, main_subject, reported, require_current
 from engine.exports.staging import files_in
 from engine.exports.wording import scope_in_words
+from engine.figures.memory import remembering
 from engine.io.datums import crs_on_globe
-from engine.io.printable import distinct, file_stem
 from engine.io.spreadsheet import inert, write_rows
 from engine.progress import Progress
 from engine.project import Project
@@ -63,12 +62,9 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
         crs_on_globe(project.grid)  # Any question comes before the long work.
     else:
         progress.notice(NOTHING_FOR_THE_GLOBE)
-    batches = [report_batch()]
-    for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
-        batches += item_batches(project, item, stem, options)
     jobs = [
-        Job(partial(_write_batch, tasks, project.folder, project.manifest, folder), seconds)
-        for tasks, seconds in batches
+        Job(partial(_write_batch, batch, project.folder, project.manifest, folder), batch.seconds)
+        for batch in batches(project, items, options)
     ]
     written = list[Written]()
     with closing(in_workers(jobs, progress)) as results:
@@ -103,14 +99,12 @@ def listed_files(folder: Path) -> list[Path]:
     ]
 
 
+@remembering()
 def _write_batch(
-    tasks: Callable[[Project], Iterator[Task]],
-    project_folder: Path,
-    manifest: Manifest,
-    folder: Path,
-    progress: Progress,
+    batch: Batch, home: Path, manifest: Manifest, folder: Path, progress: Progress
 ) -> list[Written]:
-    written, listed = list[Written](), list(tasks(Project(project_folder, manifest)))
+    project, written = Project(home, manifest), list[Written]()
+    listed = [task for tasks in batch.tasks for task in tasks(project)]
     for n, task in enumerate(listed):
         paths, told = [folder / file for file in task.files], list[Phrase]()
         paths[0].parent.mkdir(exist_ok=True)

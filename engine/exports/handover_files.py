@@ -1,6 +1,6 @@
 """Which files the hand-over folder has for each item. Each format's libraries load where it is written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,14 +10,14 @@ from engine.exports.layers import LayerSource, shows_zones
 from engine.exports.options import ExportOptions
 from engine.exports.results import main_subject
 from engine.figures.content import Plot, Table
+from engine.io.printable import distinct, file_stem
 from engine.project import Item, Layer, Project
 from engine.text import tr
 from engine.workflow.kinds import STUDY, ZONING, kind_of
 
 ZONING_SHEET = "zoning.pdf"
 # Seconds, roughly. They decide what is started first, and how the progress is shared.
-REPORT_SECONDS, SHEET_SECONDS, CONTENTS_SECONDS = 5.0, 1.0, 0.4
-SECONDS_A_CELL, SECONDS_A_BYTE = 1e-8, 1e-8
+DOCUMENTS_SECONDS, CONTENTS_SECONDS, SECONDS_A_CELL_OR_BYTE = 8.0, 0.5, 1e-8
 
 
 @dataclass(frozen=True)
@@ -28,36 +28,50 @@ class Task:
     """Takes a path for each file, and a `Progress`."""
 
 
-Batch = tuple[Callable[[Project], Iterator[Task]], float]
-"""What lists some tasks that share their data, and their seconds. It can be pickled, and the tasks cannot."""
+Tasks = Callable[[Project], Iterator[Task]]
+"""It can be pickled, which the tasks cannot."""
 
 
-def report_batch() -> Batch:
-    return _report_tasks, REPORT_SECONDS
+@dataclass(frozen=True)
+class Batch:
+    """What one process writes in one go."""
+
+    tasks: list[Tasks]
+    seconds: float
 
 
-def item_batches(project: Project, item: Item, stem: str, options: ExportOptions) -> Iterator[Batch]:
-    kind = kind_of(item)
-    if kind.for_the_field and item.layers:
-        is_subject = ZONING.holds(item) and item == main_subject(project)
-        file = ZONING_SHEET if is_subject else f"sheets/{stem}.pdf"
-        yield partial(_sheet_tasks, item, file, options), SHEET_SECONDS
-    # A study's many maps were made to be compared, and one of them might be taken for the map.
-    for content in layers_of(item) if not STUDY.holds(item) or options.factors else ():
-        layer = content.what
-        assert isinstance(layer, Layer)
-        is_main = layer == item.layers[0]
-        name = stem if is_main else f"{stem}.{content.key}"
-        files = [place.format(name) for place in _places(project, item, layer, content.formats)]
-        seconds = (
-            SECONDS_A_CELL * project.grid.size * len(files) ** 2
-            if layer.is_raster
-            else SECONDS_A_BYTE * project.path(item, layer.file).stat().st_size * len(files)
-        )
-        title = content.title if is_main else _title(item, content)
-        yield partial(_layer_tasks, item, layer, files, title, options), seconds
-    if not kind.bulky:
-        yield partial(_content_tasks, item, stem), CONTENTS_SECONDS
+def batches(project: Project, items: Sequence[Item], options: ExportOptions) -> Iterator[Batch]:
+    """Documents share what their maps show, tiles their hillshade, and a layer's other files its shapes."""
+    documents: list[Tasks] = [_report_tasks]
+    for_phones: list[Tasks] = []
+    for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
+        kind = kind_of(item)
+        if kind.for_the_field and item.layers:
+            is_subject = ZONING.holds(item) and item == main_subject(project)
+            documents.append(
+                partial(_sheet_tasks, item, ZONING_SHEET if is_subject else f"sheets/{stem}.pdf", options)
+            )
+        # A study's many maps were made to be compared, and one of them might be taken for the map.
+        for content in layers_of(item) if not STUDY.holds(item) or options.factors else ():
+            layer = content.what
+            assert isinstance(layer, Layer)
+            is_main = layer == item.layers[0]
+            name = stem if is_main else f"{stem}.{content.key}"
+            files = [place.format(name) for place in _places(project, item, layer, content.formats)]
+            tasks = partial(
+                _layer_tasks, item, layer, content.title if is_main else _title(item, content), options
+            )
+            if (tiles := f"phone/{name}.mbtiles") in files:
+                for_phones.append(partial(tasks, [tiles]))
+                files.remove(tiles)
+            size = project.grid.size if layer.is_raster else project.path(item, layer.file).stat().st_size
+            yield Batch(
+                [partial(tasks, files)], SECONDS_A_CELL_OR_BYTE * size * len(files) ** (1 + layer.is_raster)
+            )
+        if not kind.bulky:
+            yield Batch([partial(_content_tasks, item, stem)], CONTENTS_SECONDS)
+    yield Batch(documents, DOCUMENTS_SECONDS)
+    yield Batch(for_phones, 4 * SECONDS_A_CELL_OR_BYTE * project.grid.size * len(for_phones))
 
 
 def _places(project: Project, item: Item, layer: Layer, formats: tuple[str, ...]) -> list[str]:
@@ -94,7 +108,7 @@ def _sheet_tasks(item: Item, file: str, options: ExportOptions, project: Project
 
 
 def _layer_tasks(
-    item: Item, layer: Layer, files: list[str], title: str, options: ExportOptions, project: Project
+    item: Item, layer: Layer, title: str, options: ExportOptions, files: list[str], project: Project
 ) -> Iterator[Task]:
     write = partial(write_layer, LayerSource(project, item, layer), options=options)
     return (Task((file,), title, write) for file in files)

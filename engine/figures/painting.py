@@ -1,6 +1,6 @@
 """Rasters painted over hillshade into one picture, strip by strip."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -42,26 +42,43 @@ def painter(
     lighting: Lighting = USUAL_LIGHTING,
 ) -> Painter:
     """The first layer is lowest. Pixels are clear where there is neither ground nor layer."""
-    painters = [(_layer_painter(layer), layer.opacity) for layer in layers]
-    # A photograph has shadows of its own.
-    relief = None if any(layer.style.is_photograph for layer in layers) else dem
-    shadow = GROUND_SHADOW if any(layer.is_surface for layer in layers) else BARE_SHADOW
+    painters = [layer_painter(layer) for layer in layers]
+    relief = relief_under(layers, dem)
 
     def paint_frame(frame: Grid) -> np.ndarray:
         levels = light_levels(relief, frame, lighting) if relief else np.zeros(frame.shape, np.uint8)
-        picture = _bare_ground(levels) if printed else _greys(shadow, levels)
-        for colours, opacity in painters:
-            over = Image.fromarray(colours(frame))
-            if opacity < 1:
-                over.putalpha(over.getchannel("A").point([round(n * opacity) for n in range(256)]))
-            picture = Image.alpha_composite(picture, over)
-        if printed and relief:
-            return np.asarray(_shaded(picture, levels))
-        return np.asarray(
-            ImageChops.multiply(picture, _greys(SHADOW, levels, off_ground=255)) if relief else picture
-        )
+        colours = (paint_layer(frame) for paint_layer in painters)
+        return blended(layers, colours, levels, shaded=bool(relief), printed=printed)
 
     return paint_frame
+
+
+def relief_under(layers: Sequence[MapLayer], dem: Path | None) -> Path | None:
+    """A photograph has shadows of its own."""
+    return None if any(layer.style.is_photograph for layer in layers) else dem
+
+
+def blended(
+    layers: Sequence[MapLayer],
+    colours: Iterable[np.ndarray],
+    levels: np.ndarray,
+    *,
+    shaded: bool,
+    printed: bool,
+) -> np.ndarray:
+    """From each layer's colours and the levels of light. No pixel depends on any other."""
+    shadow = GROUND_SHADOW if any(layer.is_surface for layer in layers) else BARE_SHADOW
+    picture = _bare_ground(levels) if printed else _greys(shadow, levels)
+    for layer, own in zip(layers, colours, strict=True):
+        over = Image.fromarray(own)
+        if layer.opacity < 1:
+            over.putalpha(over.getchannel("A").point([round(n * layer.opacity) for n in range(256)]))
+        picture = Image.alpha_composite(picture, over)
+    if printed and shaded:
+        return np.asarray(_shaded(picture, levels))
+    return np.asarray(
+        ImageChops.multiply(picture, _greys(SHADOW, levels, off_ground=255)) if shaded else picture
+    )
 
 
 def paint(
@@ -79,7 +96,7 @@ def paint(
     )
 
 
-def _layer_painter(layer: MapLayer) -> Painter:
+def layer_painter(layer: MapLayer) -> Painter:
     if not layer.is_raster:
         from engine.figures.map_shapes import shape_painter  # loads geopandas
 
@@ -87,7 +104,7 @@ def _layer_painter(layer: MapLayer) -> Painter:
             return shape_painter(layer)
         with Raster(layer.as_cells.source) as raster:
             finest = raster.grid.cell / SMALL_CELL_PIXELS
-        of_cells, of_shapes = _layer_painter(layer.as_cells), cache(partial(shape_painter, layer))
+        of_cells, of_shapes = layer_painter(layer.as_cells), cache(partial(shape_painter, layer))
         return lambda frame: of_cells(frame) if frame.cell >= finest else of_shapes()(frame)
     if layer.style.kind != "image":
         return lambda frame: colourise(values_on(layer, frame), layer.style)

@@ -6,11 +6,10 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from engine.grid import Bounds, Grid
 from engine.io.databases import scratch_database
-from engine.io.png import png_bytes
+from engine.io.pictures import halved, is_clear, png_bytes
 from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 
@@ -34,17 +33,17 @@ def write_mbtiles(
     path: Path,
     degrees: Bounds,
     zoom: int,
-    picture: Callable[[Grid], Image.Image],
+    picture: Callable[[Grid], np.ndarray],
     about: Mapping[str, str],
     progress: Progress = SILENT,
 ) -> None:
-    """`picture` gives the RGBA image of a frame in Web Mercator, from any thread."""
+    """`picture` gives the pixels of a frame in Web Mercator, from any thread."""
     west, south, east, north = degrees
     level = zoom - LEVELS_AT_ONCE
     (first_x, first_y), (last_x, last_y) = _tile_at(west, north, level), _tile_at(east, south, level)
     places = [(x % 2**level, y) for x, y in product(range(first_x, last_x + 1), range(first_y, last_y + 1))]
 
-    def draw(place: tuple[int, int]) -> tuple[list[Tile], Image.Image]:
+    def draw(place: tuple[int, int]) -> tuple[list[Tile], np.ndarray]:
         x, y = place
         span, side = EQUATOR / 2**level, TILE << LEVELS_AT_ONCE
         image = picture(
@@ -53,9 +52,9 @@ def write_mbtiles(
         tiles = []
         for depth in range(LEVELS_AT_ONCE, 0, -1):
             for across, down in product(range(2**depth), repeat=2):
-                tile = image.crop((across * TILE, down * TILE, (across + 1) * TILE, (down + 1) * TILE))
+                tile = image[down * TILE :, across * TILE :][:TILE, :TILE]
                 tiles += _encoded(level + depth, (x << depth) + across, (y << depth) + down, tile)
-            image = image.reduce(2)
+            image = halved(image)
         return tiles, image
 
     # Zoom out until the whole area is a speck on a tile.
@@ -91,18 +90,13 @@ def _tile_at(longitude: float, latitude: float, zoom: int) -> tuple[int, int]:
     return int((longitude + 180) / 360 * 2**zoom), int((1 - northing / math.pi) / 2 * 2**zoom)
 
 
-def _encoded(zoom: int, x: int, y: int, image: Image.Image) -> list[Tile]:
+def _encoded(zoom: int, x: int, y: int, image: np.ndarray) -> list[Tile]:
     """Nothing for a clear tile. MBTiles counts its rows from the south."""
-    clearest, most_solid = image.getchannel("A").getextrema()
-    if not most_solid:
-        return []
-    return [
-        (zoom, x, 2**zoom - 1 - y, png_bytes(np.asarray(image.convert("RGB") if clearest == 255 else image)))
-    ]
+    return [] if is_clear(image) else [(zoom, x, 2**zoom - 1 - y, png_bytes(image))]
 
 
-def _parents(images: Mapping[tuple[int, int], Image.Image]) -> dict[tuple[int, int], Image.Image]:
-    parents = {(x // 2, y // 2): Image.new("RGBA", (TILE, TILE)) for x, y in images}
+def _parents(images: Mapping[tuple[int, int], np.ndarray]) -> dict[tuple[int, int], np.ndarray]:
+    parents = {(x // 2, y // 2): np.zeros((TILE, TILE), np.uint32) for x, y in images}
     for (x, y), image in images.items():
-        parents[x // 2, y // 2].paste(image.reduce(2), (x % 2 * TILE // 2, y % 2 * TILE // 2))
+        parents[x // 2, y // 2].reshape(2, TILE // 2, 2, TILE // 2)[y % 2, :, x % 2] = halved(image)
     return parents

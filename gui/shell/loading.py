@@ -40,6 +40,7 @@ KERNELS = (
     "inventory.overlaps",
     "io.outlines",
     "io.patch_blobs",
+    "io.pictures",
     "io.shape_texts",
 )
 
