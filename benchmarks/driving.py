@@ -29,14 +29,11 @@ def run_until(finished: Callable[[], object]) -> tuple[float, float]:
 
 
 def open_window(settings: Path) -> Any:
-    from PySide6.QtCore import QSettings
-
-    from gui.app import make_application
+    from gui.app import keep_settings_in, make_application
     from gui.shell.window import MainWindow
 
     make_application()
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(settings))
+    keep_settings_in(settings)
     window = MainWindow()
     window.showNormal()
     window.resize(1366, 768)

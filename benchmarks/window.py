@@ -42,7 +42,7 @@ def time_start(scratch: Path) -> None:
         (shown, _), (loaded, _), (compiled, longest) = json.loads(printed)
         rows.append((title, f"{shown:.2f} s", f"{loaded:.1f} s", f"{compiled:.1f} s", milliseconds(longest)))
     print_table(
-        ("", "Start page", "Libraries loaded", "Kernels ready", "Longest stall while compiling"), rows
+        ("", "Start page", "A project can open", "Kernels ready", "Longest stall while compiling"), rows
     )
 
 

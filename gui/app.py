@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -34,6 +34,12 @@ def make_application() -> QApplication:
     application.setDesktopFileName("scarpline")
     application.setWindowIcon(theme.application_icon())
     return application
+
+
+def keep_settings_in(folder: Path) -> None:
+    """So that the user's own layout and recent projects stay as they are."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
 
 
 def run_window(arguments: Sequence[str]) -> int:

@@ -16,9 +16,9 @@ from engine.text import Words, tr
 from engine.workflow.settings import Setting, Settings
 from gui import dialogs
 from gui.editors import ChoiceEditor, ListEditor, TextEditor, TickEditor
-from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.table_editor import TableEditor
+from gui.threads import Latest
 from gui.widgets import Expander, column, icon_button, label, labelled, plain_tip, row
 
 Editor = TextEditor | TickEditor | ChoiceEditor | ListEditor | TableEditor

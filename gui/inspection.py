@@ -6,12 +6,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.text import tr, trn
 from engine.text.languages import wanted_choice
-from gui.app import make_application
+from gui.app import keep_settings_in, make_application
 from gui.shell.language import use_language
 from gui.shell.window import MainWindow
 from gui.wizard.page import PAGES
@@ -48,9 +48,7 @@ def inspect_window(folder: Path) -> int:
 
     faulthandler.dump_traceback_later(STUCK_SECONDS)
     application = make_application()
-    # The user's own layout and recent projects stay as they are.
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder.parent))
+    keep_settings_in(folder.parent)
     sys.excepthook = note
     window = MainWindow(use_language(wanted_choice()))
     window.jobs.failed.connect(lambda error: note(type(error), error, None))

@@ -10,9 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.errors import Cancelled
 from engine.text import Words, tr
-from gui.threads import BackgroundTask, Done, Failed, Latest, Work, post
-
-__all__ = ["Job", "Jobs", "Latest"]
+from gui.threads import BackgroundTask, Done, Failed, Work, post
 
 # The pace is judged on this many of the latest seconds, or on the latter half of a longer job.
 PACE_SECONDS = 10.0

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QColor, QFont, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from engine.project import Project
 
 SPACING, LABEL_WIDTH = 8, 119
+LEFT, RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
 USUAL_ALPHABET = 165
 """Pixels from a to z."""
 # The size of each role's letters against the system's, and whether they are bold.
@@ -122,6 +125,31 @@ def icon_button(icon: str, tip: Words, on_click: Callable[[], object]) -> QToolB
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def command(
+    owner: QWidget, text: Words, act: Callable[[], object], keys: str | None = None, icon: str | None = None
+) -> QAction:
+    """For a menu or a tool bar."""
+    made = QAction(str(text), owner)
+    made.setShortcut(keys or "")
+    if icon:
+        made.setIcon(theme.icon(icon))
+    made.triggered.connect(lambda: act())
+    return made
+
+
+def untinted(picture: QPixmap) -> QIcon:
+    """An icon that keeps its colours in a selected row."""
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
+
+
+def swatch(colour: str) -> QIcon:
+    picture = QPixmap(14, 14)
+    picture.fill(QColor(colour))
+    return untinted(picture)
 
 
 def row(*widgets: QWidget | None) -> QWidget:

@@ -1,7 +1,7 @@
 """One open project: its tree, map, results and wizard. Features plug in here."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
@@ -17,24 +17,20 @@ from gui import theme
 from gui.canvas import Canvas
 from gui.commands import ItemCommands
 from gui.forms import SettingsForm
-from gui.jobs import Jobs, Latest
+from gui.jobs import Jobs
 from gui.results import Results
 from gui.session import Session
+from gui.threads import Latest
 from gui.tree import LayerOrder, ProjectTree
-from gui.widgets import ItemBox, button, column, for_font, row
+from gui.widgets import ItemBox, button, column, command, for_font, row
 from gui.wizard import Wizard
 
 
 class Workspace(QWidget):
     closing = Signal()
 
-    def __init__(
-        self,
-        project: Project,
-        jobs: Jobs,
-        menus: Mapping[str, QMenu],
-        features: Iterable[Callable[["Workspace"], None]],
-    ) -> None:
+    def __init__(self, project: Project, jobs: Jobs, menus: Mapping[str, QMenu]) -> None:
+        """Install the features, and then call `restore`."""
         super().__init__()
         self.project, self.jobs, self._menus = project, jobs, menus
         self.session = Session(project, self)
@@ -53,6 +49,7 @@ class Workspace(QWidget):
         self._beside_map: QWidget | None = None
         self._widths: list[int] = []
         self._large_before: bool | None = None
+        self._is_restored = False
         self._lay_out()
         self._add_actions()
         jobs.worked.connect(self.session.refresh)
@@ -62,10 +59,7 @@ class Workspace(QWidget):
         self._watch = QTimer(self, interval=500)
         self._watch.timeout.connect(self._follow_job)
         self._watch.start()
-        for install in features:
-            install(self)
         self._show_staleness()
-        self._restore()
 
     def add_menu_action(
         self,
@@ -76,12 +70,7 @@ class Workspace(QWidget):
         icon: str | None = None,
     ) -> QAction:
         """`menu` is `file`, `edit`, `view` or `tools`. The action leaves with the project."""
-        action = QAction(str(text), self)
-        action.setShortcut(shortcut or "")
-        if icon:
-            action.setIcon(theme.icon(icon))
-        action.triggered.connect(lambda: act())
-        self.put_in_menu(menu, action)
+        self.put_in_menu(menu, action := command(self, text, act, shortcut, icon))
         return action
 
     def set_large_map(self, large: bool) -> None:
@@ -118,6 +107,15 @@ class Workspace(QWidget):
         for task in self.findChildren(Latest):
             task.cancel()
         self.jobs.worked.disconnect(self.session.refresh)
+        if self._is_restored:
+            self._remember()
+        for menu in self._menus.values():
+            for action in menu.actions():
+                if action.property("of_project"):
+                    menu.removeAction(action)
+        self.project.close()
+
+    def _remember(self) -> None:
         settings, view = QSettings(), self.canvas.view
         self.show_beside_map(None)
         self._enlarge_results(False)
@@ -130,11 +128,6 @@ class Workspace(QWidget):
             "current": self.session.current and self.session.current.name,
         }
         settings.setValue(self._memory, json.dumps(state))
-        for menu in self._menus.values():
-            for action in menu.actions():
-                if action.property("of_project"):
-                    menu.removeAction(action)
-        self.project.close()
 
     @property
     def _memory(self) -> str:
@@ -242,7 +235,9 @@ class Workspace(QWidget):
         self._update_row.setVisible(count > 0)
         self._update_action.setEnabled(count > 0)
 
-    def _restore(self) -> None:
+    def restore(self) -> None:
+        """The layout and the view, as the user left them."""
+        self._is_restored = True
         settings, layers = QSettings(), self.canvas.layers
         for name, splitter in self._splitters.items():
             if isinstance(saved := settings.value(f"layout/{name}"), QByteArray):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QWidget
 
@@ -16,13 +16,14 @@ from engine.workflow.kinds import DEM
 from gui import theme
 from gui.canvas.furniture import Hint, Legend, ScaleBar
 from gui.canvas.interaction import InteractiveMap
-from gui.canvas.layers import PICK_PIXELS, Layers
+from gui.canvas.layers import Layers
 from gui.canvas.probe import place_text, raster_values
 from gui.canvas.tools import MapEvent, Tool
-from gui.jobs import Latest
 from gui.session import Session
-from gui.widgets import column, framed
+from gui.threads import Latest
+from gui.widgets import column, command, framed
 
+PICK_PIXELS = 5
 ADDS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -116,9 +117,6 @@ class Canvas(QWidget):
         """Metres to a pixel of the screen."""
         return self.view.pixel
 
-    def to_screen(self, x: float, y: float) -> QPoint:
-        return self.view.to_screen(x, y).toPoint()
-
     def zoom_to(self, bounds: Bounds, margin: float = 0.15) -> None:
         self.view.fit(bounds, margin)
 
@@ -164,12 +162,11 @@ class Canvas(QWidget):
         shortcut: str | None = None,
         checked: bool | None = None,
     ) -> QAction:
-        action = self.toolbar.addAction(theme.icon(icon), str(text))
+        action: QAction = command(self.toolbar, text, lambda: act(action.isChecked()), shortcut, icon)
+        self.toolbar.addAction(action)
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
-        action.setShortcut(shortcut or "")
         action.setToolTip(tr("{action} ({keys})", action=text, keys=shortcut) if shortcut else str(text))
-        action.triggered.connect(lambda: act(action.isChecked()))
         return action
 
     def _want_legend(self, wanted: bool) -> None:

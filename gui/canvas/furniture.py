@@ -17,7 +17,7 @@ from gui.canvas.painting import as_image
 from gui.canvas.runs import AREAS, LINES, POINTS
 from gui.canvas.view import MapWidget
 from gui.theme import colours
-from gui.widgets import for_font
+from gui.widgets import LEFT, RIGHT, for_font
 
 MARGIN, PAD, SWATCH, LAYER_GAP = 8, 7, 14, 6
 LEGEND_WIDTH, MOST_LINES = 164, 3
@@ -25,9 +25,6 @@ MOST_CLASSES = 10
 LONGEST_BAR = 130
 ARROW_RADIUS = 11
 ARROW = ((0, -ARROW_RADIUS), (5, 10), (0, 5), (-5, 10))
-LEFT, RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 
 Line = Callable[[QPainter, QRectF], None]
 

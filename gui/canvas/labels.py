@@ -13,7 +13,7 @@ from gui.canvas.overlays import LABELS, MapItem
 from gui.canvas.runs import overlapping
 from gui.canvas.shapes import Shapes
 from gui.canvas.view import MapWidget
-from gui.jobs import Latest
+from gui.threads import Latest
 
 LONGEST = 40
 Name = tuple[str, float, float, bool]

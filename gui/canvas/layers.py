@@ -27,7 +27,6 @@ from gui.canvas.tiles import Tiles
 from gui.canvas.view import MapWidget
 from gui.session import Session
 
-PICK_PIXELS = 5
 SELECTED = "#00e5ff"
 MOST_WIDE_SELECTED = 300
 # Layers of shapes that stay in memory after they have left the map.
@@ -119,12 +118,6 @@ class Layers(QObject):
             if owner == name:
                 layer.forget_file()
         self.sync()
-
-    def pick(self, name: str, x: float, y: float) -> int | None:
-        """The id of the shape at a point, or within a few pixels of it."""
-        shapes = layer.shapes if (layer := self.vector(name)) else None
-        position = shapes.pick(x, y, PICK_PIXELS * self._view.pixel) if shapes else None
-        return int(shapes.ids[position]) if shapes and position is not None else None
 
     def shown(self) -> list[tuple[Entry, Item, Layer]]:
         """What is drawn, from the bottom up."""

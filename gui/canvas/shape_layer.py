@@ -13,7 +13,7 @@ from gui.canvas.overlays import SHAPES
 from gui.canvas.shapes import Shapes
 from gui.canvas.tiles import Tiles
 from gui.canvas.view import MapWidget
-from gui.jobs import Latest
+from gui.threads import Latest
 
 
 class ShapeLayer(Tiles):

@@ -19,7 +19,7 @@ from gui.canvas.overlays import MapItem, rectangle
 from gui.canvas.painting import REACH_PIXELS
 from gui.canvas.runs import overlapping
 from gui.canvas.view import MapWidget
-from gui.jobs import Latest
+from gui.threads import Latest
 
 # Whole periods, so that hatching runs on from tile to tile.
 TILE = 24 * HATCH_PERIOD

@@ -15,8 +15,8 @@ from engine.text import tr
 from engine.workflow.kinds import IMAGE
 from engine.workflow.kinds.terrain import BAND_COLOURS
 from gui.canvas.painting import as_image
-from gui.jobs import Latest
 from gui.problems import ProblemBox
+from gui.threads import Latest
 from gui.widgets import ComboBox, button, clear_layout, column, label, resize_on_screen, row, scrolling
 from gui.workspace import Workspace
 

@@ -25,7 +25,7 @@ from engine.steps.detect.search import marks_key, search_key
 from engine.steps.detect.settings import DetectSettings
 from engine.text import msg, phrase, sentences, tr
 from gui.canvas import RasterOverlay, ShapeOverlay
-from gui.jobs import Latest
+from gui.threads import Latest
 from gui.throttled import Throttled
 from gui.workspace import Workspace
 

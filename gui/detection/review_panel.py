@@ -17,8 +17,8 @@ from engine.workflow.runner import update
 from gui.canvas import MapEvent, ShapeOverlay
 from gui.detection.history import Replacement
 from gui.detection.review_tool import ReviewTool
-from gui.jobs import Latest
 from gui.panels import Panel, latest_result
+from gui.threads import Latest
 from gui.widgets import button, column, framed, label, row
 from gui.workspace import Workspace
 

@@ -6,7 +6,7 @@ from engine.exports.results import main_subject
 from engine.project import Item, Layer
 from engine.text import tr
 from gui.exports.base import ExportPanel
-from gui.jobs import Latest
+from gui.threads import Latest
 from gui.widgets import ComboBox, button, labelled, row
 from gui.workspace import Workspace
 

@@ -19,7 +19,7 @@ from gui import theme
 from gui.exports.base import ExportPanel
 from gui.exports.language import documents_language
 from gui.forms import SettingsForm
-from gui.jobs import Latest
+from gui.threads import Latest
 from gui.widgets import ComboBox, button, column, label, labelled, row
 from gui.workspace import Workspace
 

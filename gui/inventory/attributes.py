@@ -15,9 +15,9 @@ from gui import theme
 from gui.inventory.attribute_model import OWN_COLUMNS, AttributeModel
 from gui.inventory.editing import Editing
 from gui.inventory.long_table import LongTable
-from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results.tables import Index
+from gui.threads import Latest
 from gui.widgets import button, label, plain_tip, row
 from gui.workspace import Workspace
 

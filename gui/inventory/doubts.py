@@ -20,9 +20,9 @@ from engine.text import sentences, tr, trn
 from engine.workflow.dem import dem_reader
 from engine.workflow.kinds import DOUBTS, INVENTORY
 from gui.inventory.editing import Editing
-from gui.jobs import Latest
 from gui.panels import Panel, StepPanel
 from gui.results.tables import TableView
+from gui.threads import Latest
 from gui.widgets import button, label, row
 from gui.workspace import Workspace
 

@@ -19,9 +19,8 @@ from engine.project import Item, Layer
 from engine.text import tr
 from engine.workflow.kinds import INVENTORY
 from gui.inventory.turns import Turns
-from gui.jobs import Latest
 from gui.problems import ProblemBox
-from gui.threads import Failed
+from gui.threads import Failed, Latest
 from gui.widgets import plain_caption
 from gui.workspace import Workspace
 

@@ -18,10 +18,10 @@ from engine.north import compass_at
 from engine.text import number, sentences, tr
 from gui.canvas import ShapeOverlay
 from gui.canvas.sketch import FINISH, SketchTool
-from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView
 from gui.results.contents import facts
+from gui.threads import Latest
 from gui.widgets import clear_layout, column, for_font
 from gui.workspace import Workspace
 

@@ -13,8 +13,8 @@ from engine.text import Words, number, tr
 from engine.workflow.kinds import INVENTORY, STATED_KINDS
 from engine.workflow.kinds.movements import StatedKinds
 from engine.workflow.movements import is_stated, statement_about
-from gui.jobs import Latest
 from gui.panels import Panel
+from gui.threads import Latest
 from gui.widgets import ComboBox, Expander, ItemBox, button, clear_layout, column, label, labelled, row
 from gui.workspace import Workspace
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from engine.errors import InputError
@@ -14,8 +14,8 @@ from engine.io.photos import read_thumbnail
 from engine.text import tr
 from gui import dialogs, theme
 from gui.canvas.painting import as_image
-from gui.jobs import Latest
-from gui.widgets import column, icon_button, plain_tip
+from gui.threads import Latest
+from gui.widgets import column, icon_button, plain_tip, untinted
 
 PHOTO_SUFFIXES = ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp"
 ICON = QSize(72, 54)
@@ -61,9 +61,7 @@ class PhotoStrip(QWidget):
 
     def _show_icons(self, pictures: list[QImage | None]) -> None:
         for index, picture in enumerate(pictures):
-            icon = QIcon(QPixmap.fromImage(picture)) if picture else theme.icon("warning", "muted")
-            if picture:
-                icon.addPixmap(QPixmap.fromImage(picture), QIcon.Mode.Selected)
+            icon = untinted(QPixmap.fromImage(picture)) if picture else theme.icon("warning", "muted")
             self.list.item(index).setIcon(icon)
 
     def _add(self) -> None:

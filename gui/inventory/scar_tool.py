@@ -9,8 +9,8 @@ from engine.steps.detect.settings import DetectSettings
 from engine.text import msg, tr
 from gui.canvas import MapEvent, Tool
 from gui.canvas.view import MapWidget
-from gui.jobs import Latest
 from gui.panels import Panel, latest_result
+from gui.threads import Latest
 
 
 class ScarTool(Tool):

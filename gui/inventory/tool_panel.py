@@ -14,13 +14,12 @@ from engine.inventory import edits, outlines
 from engine.inventory.outlines import Place
 from engine.project import Item
 from engine.text import tr
-from gui import theme
 from gui.canvas import MapEvent, Tool
 from gui.canvas.sketch import SketchTool, unsnapped
 from gui.inventory.editing import Editing
 from gui.inventory.vertices import GRAB_PIXELS, VertexTool
 from gui.panels import Panel
-from gui.widgets import ItemBox, plain_tip
+from gui.widgets import ItemBox, command, plain_tip
 from gui.workspace import Workspace
 
 COLUMNS = 4
@@ -94,12 +93,10 @@ class ToolPanel(Panel):
         self, text: str, icon: str, key: str, tip: str, act: Callable[[], object]
     ) -> QToolButton:
         """The key works on the map, while this panel is shown."""
-        action = self.commands[icon] = QAction(theme.icon(icon), text, self)
-        action.setShortcut(key)
+        action = self.commands[icon] = command(self, text, act, key, icon)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip(f"{tip} ({keys})"))
-        action.triggered.connect(lambda: act())
         made = QToolButton()
         made.setDefaultAction(action)
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import ScarplineError
@@ -17,12 +16,12 @@ from engine.training.profile import FactorProfile
 from engine.workflow.kinds import CATEGORY
 from gui import dialogs
 from gui.editors import TextEditor
-from gui.jobs import Latest
 from gui.judgement.profiles import FactorProfiles, terrain_button
 from gui.judgement.rows import RowsTable, count_columns
 from gui.panels import Panel
 from gui.results import PlotView
-from gui.widgets import ComboBox, button, column, label, labelled, plain_tip, row
+from gui.threads import Latest
+from gui.widgets import ComboBox, button, column, label, labelled, plain_tip, row, swatch
 from gui.workspace import Workspace
 
 PIXELS_AN_INCH = 92
@@ -163,12 +162,8 @@ class ClassesPanel(Panel):
             return
         self.problem.clear()
         for place, colour in enumerate(edited.colours):
-            swatch = QPixmap(12, 12)
-            swatch.fill(QColor(colour))
-            icon = QIcon(swatch)
-            icon.addPixmap(swatch, QIcon.Mode.Selected)
             if cell := self.table.item(place, 0):
-                cell.setIcon(icon)
+                cell.setIcon(swatch(colour))
         self.table.put_counts(self.profile.counts(edited.classing))
         self.caption.setText(profile_caption(self.profile, edited))
         plot = profile_plot(self.profile, edited)

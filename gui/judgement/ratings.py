@@ -19,9 +19,9 @@ from engine.training.profile import FactorProfile
 from engine.workflow.kinds import CATEGORY
 from engine.workflow.kinds.terrain import EditedRecord
 from gui.editors import TextEditor
-from gui.jobs import Latest
 from gui.judgement.profiles import FactorProfiles
 from gui.judgement.rows import RowsTable, count_columns
+from gui.threads import Latest
 from gui.widgets import column, label, labelled, plain_tip
 
 Ratings = dict[Any, Any]

@@ -10,8 +10,8 @@ from engine.training.data import coverage_before_training
 from engine.training.edited import FACTOR_KINDS
 from engine.training.inputs import every_inventory
 from engine.workflow.kinds import AREA, INVENTORY
-from gui.jobs import Latest
 from gui.panels import Panel
+from gui.threads import Latest
 from gui.widgets import clear_layout, label
 from gui.workspace import Workspace
 

@@ -19,9 +19,9 @@ from engine.workflow.field_roles import field_roles
 from engine.workflow.kinds.shapes import CleaningRecord, ColumnRecord
 from gui.editors import ChoiceEditor
 from gui.forms import SettingsForm
-from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.results.tables import TableView
+from gui.threads import Latest
 from gui.widgets import button, column, for_font, label, resize_on_screen, row
 from gui.workspace import Workspace
 

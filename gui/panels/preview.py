@@ -19,10 +19,10 @@ from engine.text import tr, trn
 from gui.canvas.overlays import RasterOverlay, ShapeOverlay
 from gui.canvas.view import MapWidget
 from gui.forms import SettingsForm
-from gui.jobs import Latest
 from gui.panels.columns import ColumnForm
 from gui.problems import ProblemBox
 from gui.results.tables import TableView
+from gui.threads import Latest
 from gui.widgets import button, column, for_font, label, resize_on_screen, row, scrolling
 
 WIDTH, HEIGHT, SIDE_WIDTH = 1120, 660, 400

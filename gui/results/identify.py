@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QHBoxLayout
 from engine.text import tr
 from gui.canvas import Canvas
 from gui.canvas.probe import place_text, raster_values
-from gui.jobs import Latest
 from gui.results.tables import TableView, cell_text
 from gui.session import Session
 from gui.session_panel import SessionPanel
+from gui.threads import Latest
 from gui.widgets import label
 
 

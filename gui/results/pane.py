@@ -12,13 +12,13 @@ from engine.workflow.registry import present
 from gui import theme
 from gui.canvas import Canvas
 from gui.commands import ItemCommands
-from gui.jobs import Latest
 from gui.results.contents import Gallery, SummaryTab
 from gui.results.identify import Identify
 from gui.results.plots import PlotView
 from gui.results.tables import TableView
 from gui.session import Session
 from gui.session_panel import SessionPanel
+from gui.threads import Latest
 from gui.widgets import ElidedLabel, TabWidget, column, icon_button, plain_caption, row
 
 When = Callable[[Item | None], object]

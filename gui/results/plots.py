@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from engine.errors import ScarplineError
@@ -15,7 +15,8 @@ from engine.progress import Progress
 from engine.text import tr
 from gui import theme
 from gui.canvas.painting import as_image
-from gui.jobs import Latest
+from gui.threads import Latest
+from gui.widgets import command
 
 DOTS_AN_INCH, MARGIN = 100, 6
 # How far a plot may be stretched from the shape that it has on paper, and how small its letters may get.
@@ -34,9 +35,7 @@ class PlotView(QWidget):
         self._resting.timeout.connect(self._render)
         self.setMinimumSize(160, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        copy = QAction(theme.icon("copy"), tr("Copy the plot"), self)
-        copy.triggered.connect(self._copy)
-        self.addAction(copy)
+        self.addAction(command(self, tr("Copy the plot"), self._copy, icon="copy"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         theme.theme_changed().connect(self._render)
 

@@ -5,21 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView
 
 from engine.figures.content import decimal_places
 from engine.io.spreadsheet import inert
 from engine.text import number, tr
-from gui import theme
-from gui.widgets import plain_tip
+from gui.widgets import LEFT, RIGHT, command, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
-LEFT, RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 WIDEST_COLUMN = 340
 MEASURED_ROWS = 40
 
@@ -114,10 +110,9 @@ class TableView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
-        copy = QAction(theme.icon("copy"), tr("Copy"), self)
+        copy = command(self, tr("Copy"), self.copy, icon="copy")
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        copy.triggered.connect(self.copy)
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.rows = FrameModel(pd.DataFrame(), self)

@@ -16,12 +16,12 @@ from engine.steps.separate.layers import PARTS_STYLE
 from engine.steps.separation_study.layers import OUTCOME_STYLE
 from engine.text import msg, number, tr
 from engine.workflow.kinds import SIGNATURES
-from gui.jobs import Latest
 from gui.panels import Panel
 from gui.results import PlotView
 from gui.separation.correct_panel import DIRECTION_NOTES
 from gui.separation.inspector import Inspector
 from gui.separation.scene_view import SceneView
+from gui.threads import Latest
 from gui.widgets import ComboBox, button, column, label, row
 from gui.workspace import Workspace
 

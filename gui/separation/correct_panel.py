@@ -10,10 +10,10 @@ from engine.text import Phrase, msg, sentences, tr
 from engine.workflow.kinds import PARTS
 from gui.canvas import ShapeOverlay
 from gui.canvas.sketch import SketchTool
-from gui.jobs import Latest
 from gui.panels import Panel
 from gui.separation.history import CONFIRMATION, CORRECTION, RESET, SWAP, CorrectionHistory
 from gui.separation.inspector import Inspector
+from gui.threads import Latest
 from gui.widgets import button, column, framed, icon_button, label, plain_tip, row
 from gui.workspace import Workspace
 

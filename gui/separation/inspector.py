@@ -11,7 +11,8 @@ from engine.text import tr
 from engine.workflow.given_sources import corrections_in_force
 from engine.workflow.kinds import INVENTORY, PARTS, SOURCES, STATED_KINDS
 from engine.workflow.runner import DEFAULT_SEED, run_step
-from gui.jobs import Job, Latest
+from gui.jobs import Job
+from gui.threads import Latest
 from gui.workspace import Workspace
 
 

@@ -25,6 +25,7 @@ LIBRARIES = (
     "scipy.sparse.csgraph",
     "scipy.special",
     "filelock",
+    "openpyxl",
 )
 # The packages that have kernels, in the order in which the example and the wizard need them.
 KERNELS = (
@@ -41,6 +42,8 @@ KERNELS = (
     "io.outlines",
     "io.patch_blobs",
     "io.pictures",
+    "io.shape_texts",
+    "io.patch_blobs",
     "io.shape_texts",
 )
 
@@ -102,7 +105,7 @@ def _compile() -> None:
 
 
 def _warm_up(package: str) -> None:
-    getattr(import_module(f"engine.{package}"), "warm_up", lambda: None)()
+    import_module(f"engine.{package}").warm_up()
 
 
 def _attempt(act: Callable[[str], object], name: str) -> None:

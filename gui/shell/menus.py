@@ -8,12 +8,12 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from engine.text import msg, tr
-from gui import dialogs, theme
+from gui import dialogs
 from gui.shell.language import language_choices
 from gui.shell.notices import AboutDialog
 from gui.shell.start import recent_projects
 from gui.shell.translation import TranslationDialog
-from gui.widgets import plain_caption
+from gui.widgets import command, plain_caption
 
 MENUS = {
     "file": msg("&File"),
@@ -90,9 +90,5 @@ class MenuBar(QMenuBar):
 def _add(
     menu: QMenu, text: str, act: Callable[[], object], keys: str = "", icon: str | None = None
 ) -> QAction:
-    action = menu.addAction(text)
-    action.setShortcut(keys)
-    if icon:
-        action.setIcon(theme.icon(icon))
-    action.triggered.connect(lambda: act())
+    menu.addAction(action := command(menu, text, act, keys, icon))
     return action

@@ -1,13 +1,13 @@
 """The status bar, and the banner for problems that belong to no panel."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from engine.errors import ScarplineError
 from engine.text import tr, trn
 from gui.jobs import Jobs, time_left_in_words
 from gui.problems import ProblemBox
-from gui.widgets import ElidedLabel, button, column, icon_button, label, row
+from gui.widgets import RIGHT, ElidedLabel, button, column, icon_button, label, row
 
 REMARK_SECONDS = 8
 STEPS = 1000
@@ -18,7 +18,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._jobs = jobs
         self.text, self.job_text = ElidedLabel("muted"), ElidedLabel()
-        self.job_text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.job_text.setAlignment(RIGHT)
         self.time_left = label(role="muted", wrap=False)
         self.bar = QProgressBar(maximum=STEPS, textVisible=False)
         self.bar.setFixedWidth(150)

@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
         self.jobs.cancel_all()  # any that the last project queued while this one opened
         self.close_project()
         try:
-            self.ws = ws = Workspace(project, self.jobs, self.menus, FEATURES)
+            self.ws = ws = Workspace(project, self.jobs, self.menus)
         except BaseException:
             project.close()
             raise
@@ -175,9 +175,14 @@ class MainWindow(QMainWindow):
             self._show(ws)
             ws.wizard.setFocus()
 
-        in_turns(
-            ws, (partial(remember_project, project.folder), lambda: ws.wizard.panels(ws.wizard.page), show)
+        pieces: tuple[Callable[[], object], ...] = (
+            *(partial(install, ws) for install in FEATURES),
+            partial(remember_project, project.folder),
+            ws.restore,
+            lambda: ws.wizard.panels(ws.wizard.page),
+            show,
         )
+        in_turns(ws, pieces)
         self._tell_language_problem()  # Once more, since opening the project has hidden it.
         self._language_problem = ""
 

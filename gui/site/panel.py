@@ -26,9 +26,9 @@ from gui.canvas import ShapeOverlay
 from gui.canvas.layers import SELECTED
 from gui.canvas.sketch import ClickTool, SketchTool
 from gui.exports.base import ExportPanel
-from gui.jobs import Latest
 from gui.results.tables import TableView
 from gui.site.answer_view import AnswerView
+from gui.threads import Latest
 from gui.widgets import button, label, plain_caption, row
 from gui.workspace import Workspace
 

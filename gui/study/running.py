@@ -9,10 +9,10 @@ from engine.steps.compare.settings import CompareSettings
 from engine.steps.compare.wording import time_needed
 from engine.text import tr, trn
 from engine.training.inputs import learned_inventories
-from gui.jobs import Latest
 from gui.panels import StepPanel
 from gui.study import results
 from gui.study.shown import ShownStudy
+from gui.threads import Latest
 from gui.widgets import label
 from gui.workspace import Workspace
 

@@ -4,7 +4,7 @@ from engine.errors import ScarplineError
 from engine.project import Item
 from engine.steps.compare.saved import SavedStudy
 from engine.workflow.kinds import STUDY
-from gui.jobs import Latest
+from gui.threads import Latest
 from gui.workspace import Workspace
 
 

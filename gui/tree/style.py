@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QPushButton, QSlider, QWidget
 
 from engine.editing.styles import COLOURINGS, RAMPS, StyleOptions, layer_fields, options_for, restyled
@@ -18,10 +18,10 @@ from gui import dialogs
 from gui.canvas.layers import Layers
 from gui.canvas.painting import as_image
 from gui.editors import TextEditor
-from gui.jobs import Latest
 from gui.problems import ProblemBox
 from gui.session import Session
-from gui.widgets import ComboBox, button, column, for_font, label, labelled, plain_tip, row
+from gui.threads import Latest
+from gui.widgets import ComboBox, button, column, for_font, label, labelled, plain_tip, row, swatch
 
 PAUSE_MS = 150
 REVERSED = "_r"
@@ -111,8 +111,8 @@ class StyleDialog(QDialog):
         for option, holder in self._rows.items():
             holder.setVisible(option in applying)
         self.reset.setEnabled(layer.default is not None)
-        self.colours["colour"].setIcon(_swatch(style.colour))
-        self.colours["outline"].setIcon(_swatch(style.outline) if style.outline else QIcon())
+        self.colours["colour"].setIcon(swatch(style.colour))
+        self.colours["outline"].setIcon(swatch(style.outline) if style.outline else QIcon())
         width = STEPS_A_PIXEL * (style.width or USUAL_WIDTH)
         for option, value in {
             "opacity": 100 * layer.opacity,
@@ -125,7 +125,7 @@ class StyleDialog(QDialog):
         self.ends["high"].set_value(float(f"{style.high:.6g}"))
         self.classes.clear()
         for one in style.classes:
-            QListWidgetItem(_swatch(one.colour), str(one.label), self.classes)
+            QListWidgetItem(swatch(one.colour), str(one.label), self.classes)
         self._show_choices(style)
 
     def _show_choices(self, style: Style) -> None:
@@ -213,11 +213,3 @@ class StyleDialog(QDialog):
 
 def _reversed(ramp: str) -> str:
     return ramp.removesuffix(REVERSED) if ramp.endswith(REVERSED) else ramp + REVERSED
-
-
-def _swatch(colour: str) -> QIcon:
-    picture = QPixmap(16, 16)
-    picture.fill(QColor(colour))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon

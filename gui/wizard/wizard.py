@@ -1,3 +1,5 @@
+"""The pane that leads through the pages."""
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 

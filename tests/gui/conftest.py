@@ -3,10 +3,11 @@ import shutil
 from importlib import import_module
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent
 
 from engine.example.project import create_example
 from gui import dialogs
+from gui.app import keep_settings_in
 from gui.shell import new_project
 from gui.shell import window as main_window
 from gui.shell.window import MainWindow
@@ -25,8 +26,7 @@ def libraries(qapp):
 def window(libraries, qapp, qtbot, tmp_path, monkeypatch):
     """The main window at 1366 x 768, with settings and a projects folder of its own."""
     qapp.setOrganizationName("Scarpline tests")
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    keep_settings_in(tmp_path / "settings")
     for module in (new_project, main_window):
         monkeypatch.setattr(module, "projects_folder", lambda: tmp_path / "projects")
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)

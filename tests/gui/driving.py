@@ -124,18 +124,22 @@ def import_dialogs(ws, folder):
     columns.reject()
 
 
+def on_screen(ws, x, y):
+    return ws.canvas.view.to_screen(x, y).toPoint()
+
+
 def click_map(ws, x, y, button=LEFT, modifiers=PLAIN):
-    QTest.mouseClick(ws.canvas.viewport, button, modifiers, ws.canvas.to_screen(x, y))
+    QTest.mouseClick(ws.canvas.viewport, button, modifiers, on_screen(ws, x, y))
 
 
 def double_click_map(ws, x, y):
     """A click and then a double click, as a mouse sends them."""
     click_map(ws, x, y)
-    QTest.mouseDClick(ws.canvas.viewport, LEFT, PLAIN, ws.canvas.to_screen(x, y))
+    QTest.mouseDClick(ws.canvas.viewport, LEFT, PLAIN, on_screen(ws, x, y))
 
 
 def drag_map(ws, points, button=LEFT, modifiers=PLAIN):
-    first, *others = (ws.canvas.to_screen(x, y) for x, y in points)
+    first, *others = (on_screen(ws, x, y) for x, y in points)
     QTest.mousePress(ws.canvas.viewport, button, modifiers, first)
     for point in others:
         QTest.mouseMove(ws.canvas.viewport, point)

@@ -25,12 +25,12 @@ from gui.canvas.probe import place_text
 from gui.canvas.shapes import Shapes
 from gui.session import Selection
 from tests.files import raster_file
-from tests.gui.driving import click, click_map, drag_map, settle
+from tests.gui.driving import click, click_map, drag_map, on_screen, settle
 
 
 def colour_at(ws, x, y):
     settle(ws)
-    return ws.canvas.viewport.grab().toImage().pixelColor(ws.canvas.to_screen(x, y)).getRgb()[:3]
+    return ws.canvas.viewport.grab().toImage().pixelColor(on_screen(ws, x, y)).getRgb()[:3]
 
 
 def picture(ws):
@@ -101,9 +101,9 @@ def test_only_what_is_in_view_is_read(ws, monkeypatch):
 
 def test_a_drag_pans_and_the_wheel_zooms_about_the_cursor(ws, qapp):
     x, y = ws.project.grid.centres(96, 120)
-    target = ws.canvas.to_screen(x + 300, y - 200)
+    target = on_screen(ws, x + 300, y - 200)
     drag_map(ws, [(x, y), (x + 300, y - 200)])
-    assert (ws.canvas.to_screen(x, y) - target).manhattanLength() <= 2
+    assert (on_screen(ws, x, y) - target).manhattanLength() <= 2
     pixel, at = ws.canvas.pixel(), ws.canvas.view.to_screen(x, y)
     plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
     qapp.sendEvent(ws.canvas.viewport, QWheelEvent(at, QPointF(), QPoint(), QPoint(0, 120), *plain))
@@ -129,7 +129,7 @@ def test_a_click_selects_and_identifies(ws, largest):
 def test_the_status_bar_gives_the_height_under_the_cursor(ws, window):
     x, y = ws.project.grid.centres(96, 120)
     ws.canvas.zoom_to((x - 50, y - 50, x + 50, y + 50))
-    QTest.mouseMove(ws.canvas.viewport, ws.canvas.to_screen(x, y))
+    QTest.mouseMove(ws.canvas.viewport, on_screen(ws, x, y))
     settle(ws)
     (height,) = sample_raster(ws.project.path(ws.project["dem"]), np.array([x]), np.array([y]))
     assert (
@@ -204,7 +204,8 @@ def test_a_patch_looks_like_the_edited_layer_drawn_afresh(ws, landslides, larges
     click_map(ws, x + 150, y + 60)
     assert ws.canvas.picked[1]["name"] == "moved"
     layers.patch("inventory", None, [row.landslide_id])
-    assert layers.pick("inventory", x + 150, y + 60) != row.landslide_id
+    click_map(ws, x + 150, y + 60)
+    assert row.landslide_id not in ws.session.selection.ids
 
 
 def test_holes_overlaps_lines_points_and_specks(qapp):

@@ -8,7 +8,8 @@ from PySide6.QtCore import QEvent, QObject
 
 from engine.errors import InputError
 from gui import jobs as jobs_module
-from gui.jobs import Latest, time_left_in_words
+from gui.jobs import time_left_in_words
+from gui.threads import Latest
 from tests.gui.driving import press, settle, texts, wait_until
 
 

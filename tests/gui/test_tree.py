@@ -11,7 +11,7 @@ from engine.workflow.kinds import CATEGORY
 from engine.workflow.registry import describe
 from engine.workflow.runner import run_step
 from gui import dialogs
-from gui.jobs import Latest
+from gui.threads import Latest
 from tests.gui.driving import LEFT, PLAIN, click, settle, texts, wait_until
 from tests.gui.test_jobs import until_stopped
 

@@ -18,7 +18,7 @@ from gui.inventory.light_bar import LightBar
 from gui.inventory.scan_panel import ScanPanel
 from gui.inventory.tool_panel import ToolPanel
 from gui.inventory.tracing import LinesPanel, TracePanel
-from tests.gui.driving import LEFT, PLAIN, click, click_map, drag_map, panel, press, settle, texts
+from tests.gui.driving import LEFT, PLAIN, click, click_map, drag_map, on_screen, panel, press, settle, texts
 
 
 def sketch(ws, *places):
@@ -42,7 +42,7 @@ def test_the_light_turns_and_is_remembered(open_slope, open_project, window):
 
     def grey():
         settle(ws)
-        return ws.canvas.view.grab().toImage().pixelColor(ws.canvas.to_screen(500, 500)).red()
+        return ws.canvas.view.grab().toImage().pixelColor(on_screen(ws, 500, 500)).red()
 
     bar, from_north_west = ws.findChild(LightBar), grey()
     bar.action.trigger()
