@@ -37,10 +37,6 @@ class Compass:
         return np.degrees(np.arctan2(self.north_x, self.north_y))
 
     @property
-    def east_angle(self) -> np.ndarray:
-        return np.degrees(np.arctan2(self.east_x, self.east_y))
-
-    @property
     def mirrored(self) -> np.ndarray:
         """East lies anticlockwise from north."""
         return self.east_x * self.north_y < self.east_y * self.north_x

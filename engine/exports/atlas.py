@@ -22,7 +22,7 @@ from engine.figures.atlas_table import draw_table_page, table_pages
 from engine.figures.map_layers import MapLayer, Pen
 from engine.figures.memory import remembering
 from engine.figures.sheet import PAPERS, draw_sheet, plan_sheet, room_for_tiles, round_scale
-from engine.figures.theme import save_pages, themed
+from engine.figures.theme import free_marks, save_pages, themed
 from engine.grid import Bounds
 from engine.io.raster import Raster
 from engine.maps.statistics import zone_statistics
@@ -34,7 +34,7 @@ from engine.workflow.kinds import DISTRICTS, MAP, ZONING
 from engine.zoning.rules import automatic_scale
 
 MOST_PIXELS, LEAST_DPI, MAP_SHARE = 250_000_000, 100, 0.75
-"""Every page's picture stays in memory until the PDF is closed. A map takes at most this share of its page."""
+"""Of all pages together, so that the file stays small enough to open. A map takes at most this share of its page."""
 TILE_SHARE = 0.92
 """Of the frame's sides. The rest shows the neighbouring tiles."""
 TILE_PEN = Pen(0.8, casing="#ffffff", name_size=14)
@@ -120,7 +120,8 @@ def _pages(project: Project, item: Item, options: ExportOptions, progress: Progr
     for page, place in enumerate(progress.part(0.15, 1).each(places), first):
         sheet, its_plan = compose_sheet(project, item, None, paper, quiet, place)
         cropped += its_plan.cropped
-        yield draw_sheet(replace(sheet, page=page_text(page)), its_plan, dpi=dpi, progress=quiet)
+        yield (figure := draw_sheet(replace(sheet, page=page_text(page)), its_plan, dpi=dpi, progress=quiet))
+        free_marks(figure)
     if cropped:
         progress.notice(PAGES_CROPPED(count=cropped))
 
@@ -135,9 +136,9 @@ def _tiles(
 ) -> tuple[dict[str, shapely.Geometry], ExportOptions]:
     """Those with ground, and the options that print them all at one scale and one way up."""
     area = within.outline if within else shapely.box(*project.grid.bounds)
-    trial = compose_sheet(project, item, None, options, progress, Place(area, tr("tile {name}", name="A1")))[
-        0
-    ]
+    trial, _ = compose_sheet(
+        project, item, None, options, progress, Place(area, tr("tile {name}", name="A1"))
+    )
     limit = scale_limit(project, item, best_layer(item))
     usual = ZONING.read(item).scale if ZONING.holds(item) else automatic_scale(project.grid.cell)
     # An area that fits one page at its usual scale is worth seeing closer, though that adds no detail.

@@ -64,20 +64,13 @@ def write_tables(
 
 def write_plot(project: Project, plot: Plot, *paths: Path, progress: Progress) -> None:
     """On its own, a plot needs its title."""
-    from engine.figures.theme import draw, save, themed
+    from engine.figures.theme import save, themed, titled
 
+    title = tr("{title} (synthetic data)", title=plot.title) if project.manifest.synthetic else plot.title
     with themed():
-        figure = draw(plot)
-        title = tr("{title} (synthetic data)", title=plot.title) if project.manifest.synthetic else plot.title
-        # Above the figure, clear of any legend along its top.
-        figure.text(0.5, 1.01, title, weight="bold", size=10, ha="center", va="bottom")
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
-        for legend in figure.legends:
-            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
-        whole = figure.get_tightbbox().padded(0.1)
+        figure = titled(plot, title, PLOT_DPI)
         for path in progress.each(paths):
-            path.write_bytes(save(figure, format_of(path), PLOT_DPI, progress, bbox_inches=whole))
+            path.write_bytes(save(figure, format_of(path), PLOT_DPI, progress))
 
 
 def write_layer(source: LayerSource, path: Path, options: ExportOptions, progress: Progress) -> None:

@@ -18,10 +18,9 @@ from engine.exports.results import require_current
 from engine.exports.wording import doubts_about_zoning, scoped
 from engine.figures.artists import MM_AN_INCH
 from engine.figures.content import Plot
-from engine.figures.fonts import missing_font_notice
 from engine.figures.map_layers import MapLayer
 from engine.figures.site import add_site_legend, draw_profile, draw_site_map
-from engine.figures.theme import draw, save, themed
+from engine.figures.theme import draw, free_marks, save, themed
 from engine.io.spreadsheet import write_csv
 from engine.io.vector import read_vectors
 from engine.io.workbook import write_xlsx
@@ -30,6 +29,7 @@ from engine.progress import Progress
 from engine.project import Item, Project
 from engine.report.content import TEXT_WIDTH, Block, Findings, Heading, PageBreak, Paragraph, Picture, Report
 from engine.report.tables import tabulate
+from engine.report.writing import write_document
 from engine.sites import wording
 from engine.sites.answer import SiteAnswer, SiteFinder
 from engine.sites.places import Site, read_sites, typed_shape
@@ -83,7 +83,7 @@ def write_sites(project: Project, path: Path, options: ExportOptions, progress: 
     tables = sites_table(answers), roads_table(stretches, ZONING.read(zoning), project.grid)
     if not is_table:
         report = _report(project, zoning, answers, *tables, progress.part(0.5, 0.9))
-        _write_document(report, path, progress.part(0.9, 1))
+        write_document(report, path, progress.part(0.9, 1))
         return
     filled = [pair for pair in zip((tr("Sites"), tr("Roads")), tables, strict=True) if len(pair[1])]
     if format_of(path) == ".xlsx":
@@ -204,6 +204,7 @@ def _picture(project: Project, zoning: Item, answer: SiteAnswer, progress: Progr
     with themed():
         figure = draw(Plot("site", title, paint), (TEXT_WIDTH / MM_AN_INCH, FIGURE_HEIGHT / MM_AN_INCH))
         file = save(figure, ".jpg", DPI, progress)
+    free_marks(figure)
     return Picture(
         title,
         tr("The profile's heights and distances have the same scale."),
@@ -211,16 +212,3 @@ def _picture(project: Project, zoning: Item, answer: SiteAnswer, progress: Progr
         TEXT_WIDTH,
         FIGURE_HEIGHT,
     )
-
-
-def _write_document(report: Report, path: Path, progress: Progress) -> None:
-    if format_of(path) == ".docx":
-        from engine.report.word import write_docx
-
-        write_docx(report, path, progress)
-        return
-    from engine.report.pdf import write_pdf
-
-    if missing := missing_font_notice(report.text):
-        progress.notice(missing)
-    write_pdf(report, path, progress)

@@ -77,6 +77,8 @@ def view_of(
     if zones and layer.file == ZONES_FILE:
         main = _with_zone_shares(main, zones, place, of_slopes=MAP.read(item).least_slope > 0)
     layers = [main, *(drawn_layer(project, item, other) for other in assets[1:])]
+    if assets:
+        layers = [replace(one, pen=Pen(marks_small=True)) for one in layers]
     spots: dict[object, str] = {None: tr("Areas too small for the scale are not hatched.")}
     layers += [replace(guessed, remarks=spots) for guessed in guessed_ground(project, item, layer)]
     if INVENTORY.holds(item) and layer == item.layers[0]:
@@ -114,12 +116,11 @@ def view_of(
 def close_view(project: Project, item: Item, progress: Progress) -> Bounds:
     """A window in which the item's shapes are large enough to see, where those that fit it cover most."""
     features = features_of(drawn_layer(project, item), progress=progress)
-    width = max(CLOSE_VIEW * float(features.area.quantile(0.9)) ** 0.5, 20 * project.grid.cell)
-    features = features[features.area <= (width / 10) ** 2]
-    middles = features.centroid
-    squares = features.area.groupby([middles.x // (width / 2), middles.y // (width / 2)])
-    largest = middles[squares.get_group(squares.sum().idxmax()).idxmax()]
-    x, y = largest.x, largest.y
+    areas, boxes = features.area, features.bounds
+    width = max(CLOSE_VIEW * float(areas.quantile(0.9)) ** 0.5, 20 * project.grid.cell)
+    middles = (boxes["minx"] + boxes["maxx"]) / 2, (boxes["miny"] + boxes["maxy"]) / 2
+    squares = areas[areas <= (width / 10) ** 2].groupby([middle // (width / 2) for middle in middles])
+    x, y = (float(middle[squares.get_group(squares.sum().idxmax()).idxmax()]) for middle in middles)
     return x - width / 2, y - width / 4, x + width / 2, y + width / 4
 
 

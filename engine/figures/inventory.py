@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from engine.figures.palette import BLUE, GREY, VERMILION
 from engine.inventory.sizes import MALAMUD, InverseGamma, size_densities
@@ -32,7 +32,7 @@ def draw_sizes(figure: Figure, areas: np.ndarray, fit: InverseGamma | None) -> N
     axes.set(xlabel=tr("Area (m²)"), ylabel=tr("Probability density (per m²)"))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda v, _: f"10{_power(v)}"))
-        axis.set_minor_formatter(NullFormatter())
+    axes.minorticks_off()
     axes.grid()
     axes.legend(loc="lower left")
 

@@ -10,7 +10,7 @@ from matplotlib.patches import Polygon
 from engine.figures import contours, stream_lines
 from engine.figures.colours import ramp_colours
 from engine.figures.map_layers import MapLayer, MapView
-from engine.figures.map_shapes import BORDER_DASHES, CASING, LINES, POINTS, main_dimension
+from engine.figures.map_shapes import BORDER_DASHES, CASING, LINES, MARK, POINTS, main_dimension
 from engine.figures.maps import HATCH, length_text, round_down
 from engine.figures.page import Page, Row, paragraph, stack
 from engine.figures.palette import INK, MUTED
@@ -92,7 +92,7 @@ def _entry(layer: MapLayer, colour: str, label: str, width: float, value: object
         middle, box = y + 0.1 + SWATCH_HEIGHT / 2, (x, y + 0.1, SWATCH_WIDTH, SWATCH_HEIGHT)
         if dimension == POINTS:
             page.line(
-                [x + SWATCH_WIDTH / 2], [middle], 0, colour, marker=pen.marker, ms=3.4 * page.zoom, mew=0
+                [x + SWATCH_WIDTH / 2], [middle], 0, colour, marker=pen.marker, ms=MARK * page.zoom, mew=0
             )
         elif dimension == LINES or layer.is_borders:
             dashes, thick = BORDER_DASHES if layer.is_borders else pen.line_style, pen.width or 0.9

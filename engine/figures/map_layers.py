@@ -47,6 +47,8 @@ class Pen:
     """The colour of a wider line underneath, which parts it from whatever it crosses."""
     marker: str = "o"
     name_size: float = 8.5
+    marks_small: bool = False
+    """Outlines too small to show their colour are drawn as points."""
 
     @property
     def line_style(self) -> str | tuple[float, tuple[float, ...]]:

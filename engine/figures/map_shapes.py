@@ -29,15 +29,15 @@ if TYPE_CHECKING:
     import geopandas as gpd
 
 POINTS, LINES, POLYGONS = 0, 1, 2
-# More vertices than this make a PDF slow to open, and go into it as a picture.
-MOST_AS_VECTORS = 400_000
+# More vertices or shapes than this make a PDF slow to open, and go into it as a picture.
+MOST_AS_VECTORS, MOST_MARKS = 400_000, 20_000
 SHAPES_A_PATH = 2000
 SPECK, SPECK_STEP, MOST_SPECKS = 1.1, 0.05, 5000
 """Points on paper. Past so many outlines of that size, each is drawn as a dot, in steps of size, with as much ink."""
 MOST_NAMES = 80
 POINT_PIXELS = 3
 POINTS_A_PIXEL = 0.5
-CASING = 0.6
+CASING, MARK, SMALL_MARK = 0.6, 3.4, 1.8
 BORDER_DASHES = (0, (5, 1.5, 1, 1.5))
 
 
@@ -91,10 +91,17 @@ def draw_shapes(
     features, boxes = features[seen], boxes[seen]
     shapes, colours = np.asarray(features.geometry.array), feature_colours(features, layer.style)
     metres_a_point = (bounds[2] - bounds[0]) / (axes.bbox.width / axes.figure.dpi * 72)
-    dimensions, pen = shapely.get_dimensions(shapes), layer.pen
-    is_speck = (dimensions == POLYGONS) & (boxes[:, 2:] - boxes[:, :2] < SPECK * metres_a_point).all(axis=1)
-    is_speck &= is_speck.sum() > MOST_SPECKS
-    many = is_speck.any() or int(shapely.get_num_coordinates(shapes).sum()) > MOST_AS_VECTORS
+    pen, is_polygon = layer.pen, shapely.get_dimensions(shapes) == POLYGONS
+    sizes = np.where(is_polygon, (boxes[:, 2:] - boxes[:, :2]).max(axis=1) / metres_a_point, np.inf)
+    if pen.marks_small:
+        shapes, is_small = shapes.copy(), sizes < SMALL_MARK * weight
+        shapes[is_small], sizes[is_small] = shapely.centroid(shapes[is_small]), np.inf
+    is_speck = (sizes < SPECK) & ((sizes < SPECK).sum() > MOST_SPECKS)
+    many = (
+        is_speck.any()
+        or len(shapes) > MOST_MARKS
+        or int(shapely.get_num_coordinates(shapes).sum()) > MOST_AS_VECTORS
+    )
     crowded = shapely.get_num_geometries(shapes).sum() > 500
     parts, owners = shapely.get_parts(shapes[~is_speck], return_index=True)
     part_colours, part_dimensions = colours[~is_speck][owners], shapely.get_dimensions(parts)
@@ -132,7 +139,7 @@ def draw_shapes(
         draw(lines, specks[:0], colour, 0.0, 0.5 if crowded else 0.9)
         if len(points):
             x, y = shapely.get_coordinates(points).T
-            size, ink = (1.8 if crowded else 3.4) * weight, to_rgba(colour, layer.opacity)
+            size, ink = (SMALL_MARK if crowded else MARK) * weight, to_rgba(colour, layer.opacity)
             axes.plot(x, y, ls="", marker=pen.marker, color=ink, ms=size, mec="white", mew=size / 9, **common)
     if layer.names and layer.names in features:
         _write_names(axes, features, layer.names, bounds, pen.name_size * weight, metres_a_point)

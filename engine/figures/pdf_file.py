@@ -48,11 +48,11 @@ class _File(PdfFile):
 
 
 @contextmanager
-def pdf_pages(file: BinaryIO, progress: Progress) -> Iterator[Callable[..., None]]:
-    """Gives a function that adds a figure as a page, with the options of `savefig`."""
+def pdf_pages(file: BinaryIO, dpi: float, progress: Progress) -> Iterator[Callable[[Figure], None]]:
+    """Gives a function that adds a figure as a page."""
 
-    def add(figure: Figure, **options: Any) -> None:
-        pages.savefig(figure, **options)
+    def add(figure: Figure) -> None:
+        pages.savefig(figure, dpi=dpi)
         pdf.writeImages()
 
     pages = PdfPages(file)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from engine.figures.palette import BLUE, EXPOSURE_COLOURS, VERMILION
 from engine.text import number, shortened, tr
@@ -26,7 +26,7 @@ def draw_lengths(figure: Figure, mapped: np.ndarray, reached: np.ndarray) -> Non
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(lambda value, _: number(value, ",.0f"))
-        axis.set_minor_formatter(NullFormatter())
+    axes.minorticks_off()
     axes.set(xlim=ends, ylim=ends, xlabel=tr("Mapped length (m)"), ylabel=tr("Length of the reach (m)"))
     axes.grid()
     axes.legend(loc="lower right", frameon=True)

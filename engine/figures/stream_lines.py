@@ -25,45 +25,55 @@ def stream_links(streams: Path, dem: Path) -> tuple[np.ndarray, np.ndarray]:
     """
     with Raster(streams) as raster:
         grid = raster.grid
-        found = [
-            np.argwhere(raster.read(at) == 1) + np.array([at[0].start, at[1].start]) for at in grid.blocks()
-        ]
-    rows, columns = np.concatenate(found).T
+        found = [np.flatnonzero(raster.read(at) == 1) + at[0].start * grid.width for at in grid.blocks()]
+    rows, columns = np.divmod(np.concatenate(found), grid.width)
     if not (count := len(rows)):
         return np.empty((0, 2, 2)), np.empty(0)
     places, keys = np.column_stack(grid.centres(rows, columns)), rows * (grid.width + 1) + columns
     with Raster(dem) as raster:
         heights = raster.sample(*places.T)
     order, below = _from_outlets(keys, grid.width + 1, heights)
-    upper = order[below[order] != order]
-    lengths = np.hypot(rows - rows[below], columns - columns[below]).tolist()
-    longest, heads, above = [0.0] * count, list(range(count)), list(range(count))
-    for cell, lower in zip(upper[::-1].tolist(), below[upper[::-1]].tolist(), strict=True):
-        if (length := longest[cell] + lengths[cell]) > longest[lower]:
-            longest[lower], heads[lower], above[lower] = length, heads[cell], cell
-    upper = upper[::-1][np.argsort(np.array(heads)[upper[::-1]], kind="stable")]
-    before = np.array(above)[upper]
-    inner, before = upper[before != upper], before[before != upper]
+    places = places[order]
+    (upper,) = np.nonzero(below != np.arange(count))
+    upper, longest = upper[::-1], np.zeros(count)
+    heads, above = np.arange(count), np.arange(count)
+    lengths = np.hypot(*(places - places[below]).T)
+    _follow_longest(*(values.data for values in (upper, below, lengths, longest, heads, above)))
+    upper = upper[np.argsort(heads[upper], kind="stable")]
+    inner = upper[above[upper] != upper]
+    before = above[inner]
     for _ in range(2):  # Rounds off the cells' steps.
         places[inner] = (places[before] + 2 * places[inner] + places[below[inner]]) / 4
-    return np.stack([places[upper], places[below[upper]]], axis=1), np.array(longest)[upper] * grid.cell
+    return np.stack([places[upper], places[below[upper]]], axis=1), longest[upper]
+
+
+def _follow_longest(upper: Any, below: Any, lengths: Any, longest: Any, heads: Any, above: Any) -> None:
+    """Fills in the longest course above each cell, the cell at its head, and its last cell before this one."""
+    for cell in upper:
+        if (length := longest[cell] + lengths[cell]) > longest[lower := below[cell]]:
+            longest[lower], heads[lower], above[lower] = length, heads[cell], cell
 
 
 def _from_outlets(keys: np.ndarray, width: int, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cells in an order that climbs each network from its lowest, and the cell below each. An outlet has itself."""
-    wanted = keys[:, np.newaxis] + (-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1)
-    near = np.searchsorted(keys, wanted.T).T.clip(max=len(keys) - 1)
+    """The cells in an order that climbs each network from its lowest, and where in it the cell below each stands.
+
+    An outlet has itself below it. Python's own loops do, since loading a library for graphs takes as long.
+    """
+    wanted = np.add.outer((-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1), keys)
+    near = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     linked = keys[near] == wanted
-    neighbours, starts = near[linked].tolist(), [0, *linked.sum(axis=1).cumsum().tolist()]
-    order, below = list[int](), [-1] * len(keys)
-    for outlet in np.argsort(heights).tolist():
-        if below[outlet] < 0:
-            below[outlet], network = outlet, [outlet]
-            for cell in network:
+    neighbours, starts = near.T[linked.T].data, np.append(0, linked.sum(axis=0).cumsum()).data
+    order, below, is_found = list[int](), list[int](), bytearray(len(keys))
+    for outlet in np.argsort(heights).data:
+        if not is_found[outlet]:
+            is_found[outlet], network = True, [outlet]
+            below.append(len(order))
+            for place, cell in enumerate(network, len(order)):
                 for other in neighbours[starts[cell] : starts[cell + 1]]:
-                    if below[other] < 0:
-                        below[other] = cell
+                    if not is_found[other]:
+                        is_found[other] = True
                         network.append(other)
+                        below.append(place)
             order += network
     return np.array(order), np.array(below)
 

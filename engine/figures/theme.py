@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import matplotlib
 from cycler import cycler
@@ -16,12 +16,16 @@ from matplotlib.text import Text
 from matplotlib.ticker import Formatter, PercentFormatter, ScalarFormatter, StrMethodFormatter
 from PIL import Image
 
+from engine.figures.artists import MM_AN_INCH, text_width
 from engine.figures.content import Plot
 from engine.figures.fonts import families, missing_font_notice
 from engine.figures.palette import SERIES
+from engine.figures.rendering import pixels_of
 from engine.progress import SILENT, Progress
 from engine.text.language import current_language
 
+TITLE_HEIGHT = 0.3
+"""Inches."""
 PICTURE_OPTIONS: dict[str, dict[str, Any]] = {
     ".png": {"format": "png", "compress_level": 2},
     ".jpg": {"format": "jpeg", "quality": 90, "subsampling": 0},
@@ -93,23 +97,29 @@ def draw(plot: Plot, size: tuple[float, float] | None = None) -> Figure:
     return figure
 
 
-def lay_out(figure: Figure, dpi: float) -> None:
-    """Once and for all. Left to `savefig`, it takes a further drawing of the whole figure for each file."""
+def titled(plot: Plot, title: str, dpi: float) -> Figure:
+    """Laid out once and for all. Left to `savefig`, that takes a further drawing of the figure for each file."""
+    width, height = plot.size
+    figure = draw(plot, (width, height + TITLE_HEIGHT))
     FigureCanvasAgg(figure)
-    figure.set_dpi(dpi)  # Text is then measured only once.
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-        figure.set_layout_engine(None)
+    figure.set_dpi(dpi)
+    below, engine = height / (height + TITLE_HEIGHT), cast(Any, figure.get_layout_engine())
+    # matplotlib would put a title and a legend along the top in the same place.
+    for legend in figure.legends:
+        legend.set_bbox_to_anchor((0, 0, 1, below), figure.transFigure)
+    engine.set(rect=(0, 0, 1, below))
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    size = 10 * min(1, 0.96 * width * MM_AN_INCH / text_width(title, 10, "bold"))
+    figure.text(0.5, (1 + below) / 2, title, weight="bold", size=size, ha="center", va="center")
+    return figure
 
 
 def rendered(figure: Figure, dpi: float, progress: Progress = SILENT) -> Image.Image:
     """Call within `themed`, like all that follow. Letters that no font has are a notice."""
-    with matplotlib.rc_context({"text.hinting": "no_hinting"}):  # It is slow, and only helps on a screen.
-        lay_out(figure, dpi)
-        figure.canvas.draw()
+    image = pixels_of(figure, dpi)
     _tell_missing(_letters(figure), progress)
-    canvas: Any = figure.canvas
-    return Image.frombytes("RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX")
+    return image
 
 
 def encoded(image: Image.Image, suffix: str, **options: Any) -> bytes:
@@ -117,32 +127,37 @@ def encoded(image: Image.Image, suffix: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT, **options: Any) -> bytes:
-    """The figure as a file's content. `options` are those of `savefig`."""
+def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT) -> bytes:
+    """The figure as a file's content."""
+    if suffix in PICTURE_OPTIONS:
+        return encoded(rendered(figure, dpi, progress), suffix, dpi=(dpi, dpi))
     file = io.BytesIO()
     if suffix == ".pdf":
-        save_pages([figure], file, dpi, progress, **options)
-    elif suffix in PICTURE_OPTIONS and not options:
-        return encoded(rendered(figure, dpi, progress), suffix, dpi=(dpi, dpi))
+        save_pages([figure], file, dpi, progress)
     else:
-        figure.savefig(file, format=suffix[1:], dpi=dpi, **options)
+        figure.savefig(file, format=suffix[1:], dpi=dpi)
         _tell_missing(_letters(figure), progress)
     return file.getvalue()
 
 
-def save_pages(
-    figures: Iterable[Figure], file: BinaryIO, dpi: float, progress: Progress = SILENT, **options: Any
-) -> None:
+def save_pages(figures: Iterable[Figure], file: BinaryIO, dpi: float, progress: Progress = SILENT) -> None:
     """One PDF, with a page for each figure."""
     from engine.figures.pdf_file import pdf_pages  # loads fontTools
 
     letters: set[str] = set()
-    with pdf_pages(file, progress) as add_page:
+    with pdf_pages(file, dpi, progress) as add_page:
         for figure in figures:
             progress.check()
-            add_page(figure, dpi=dpi, **options)
+            add_page(figure)
             letters |= _letters(figure)
     _tell_missing(letters, progress)
+
+
+def free_marks(figure: Figure) -> None:
+    """Once it is saved. Its cycles would keep a map's pixels and vertices until they are collected."""
+    for axes in figure.axes:
+        for mark in (*axes.artists, *axes.collections, *axes.patches, *axes.lines):
+            mark.remove()
 
 
 def _letters(artist: Artist) -> set[str]:

@@ -1,7 +1,7 @@
 """What a report holds, with no word on how it is laid out. All text is plain."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from itertools import zip_longest
 
@@ -14,7 +14,7 @@ TEXT_WIDTH = 170.0
 """Millimetres between the margins of an A4 page."""
 # An average letter's width for each point of type size, and the space beside a cell's text; in millimetres.
 LETTER, PADDING = 0.2, 3.4
-SWATCH = 6.0
+SWATCH, CELL_PADDING = 6.0, 1.5
 ACCENT, TINT = "#14507a", "#eef2f6"
 
 
@@ -164,6 +164,11 @@ class Report:
 
 
 SIGNATURES = (msg("Prepared by"), msg("Checked by"), msg("Approved by"))
+
+
+def opens_with_picture(blocks: Sequence[Block]) -> bool:
+    """Only words stand before it, and belong on its page."""
+    return isinstance(next((one for one in blocks if not isinstance(one, Paragraph | Alert)), None), Picture)
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -11,13 +11,22 @@ from engine.figures.palette import ALERT, INK, MUTED
 from engine.io.printable import one_line
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, SIGNATURES, SWATCH, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import (
+    ACCENT,
+    CELL_PADDING,
+    SIGNATURES,
+    SWATCH,
+    TEXT_WIDTH,
+    TINT,
+    Block,
+    Report,
+    opens_with_picture,
+)
 from engine.report.pages import BODY, BOTTOM, MARGIN, Pages
 from engine.text import number, tr
 from engine.text.language import current_language
 
 SMALL, SPACE = 8.5, 2.6
-CELL_PADDING = 1.5
 # A picture shrinks this far rather than leave a gap.
 SMALLEST_PICTURE = 0.75
 # A table up to this height, in millimetres, is kept on one page.
@@ -101,20 +110,13 @@ def _lead(pages: Pages, blocks: Sequence[Block]) -> float:
             return min(sum(pages.height(text, width=TEXT_WIDTH - 5) + 1.3 for text in texts), UNBROKEN_TABLE)
         case content.Tabulation() as table:
             return min(table.rough_height + 5, UNBROKEN_TABLE)
-        case content.Paragraph(text) | content.Alert(text) if pages.page > 1 and _opens_with_picture(blocks):
+        case content.Paragraph(text) | content.Alert(text) if pages.page > 1 and opens_with_picture(blocks):
             return pages.height(text) + SPACE + _lead(pages, blocks[1:])
         case content.Paragraph(text) if blocks[1:] and isinstance(
             blocks[1], content.Heading | content.Tabulation
         ):
             return min(pages.height(text) + SPACE + _lead(pages, blocks[1:]), 2 * UNBROKEN_TABLE)
     return 22
-
-
-def _opens_with_picture(blocks: Sequence[Block]) -> bool:
-    return isinstance(
-        next((b for b in blocks if not isinstance(b, content.Paragraph | content.Alert)), None),
-        content.Picture,
-    )
 
 
 def _letterhead(pages: Pages) -> None:

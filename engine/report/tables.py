@@ -14,8 +14,6 @@ from engine.text import number, sentences, tr
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 24, 12, 2000
 MOST_DECIMALS = 4
-# Smaller numbers may be years.
-GROUPED_FROM = 10_000
 NUMBER = re.compile(r"[-+−<>≥≤ ]*\d[\d,.\s]*%?|")
 
 
@@ -54,7 +52,7 @@ def tabulate(
 
 
 def _texts(column: pd.Series, *, names_rows: bool) -> list[str]:
-    """Numbers in a column share their decimals."""
+    """Numbers in a column share their decimals. Those that name rows, such as years, are not grouped."""
 
     def is_number(value: object) -> bool:
         return (
@@ -70,10 +68,7 @@ def _texts(column: pd.Series, *, names_rows: bool) -> list[str]:
 
     numbers = np.array([value for value in column if is_number(value)], float)
     places = decimal_places(numbers)
-    decimals, separator = (
-        MOST_DECIMALS if places is None else places,
-        "," if not names_rows and (np.abs(numbers) >= GROUPED_FROM).any() else "",
-    )
+    decimals, separator = MOST_DECIMALS if places is None else places, "" if names_rows else ","
     return [text(value) for value in column]
 
 

@@ -3,7 +3,10 @@
 import io
 import unicodedata
 from collections.abc import Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
+from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +15,31 @@ from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.oxml.text.run import CT_R
 from docx.shared import Mm, Pt, RGBColor
 from docx.table import Table
+from docx.text.font import Font
 from docx.text.paragraph import Paragraph
+from PIL.Image import Image
 
 from engine.figures.page import logo_pixels
 from engine.figures.palette import ALERT, INK, MUTED, RULE
 from engine.figures.theme import encoded
 from engine.io.printable import one_line
+from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.report import content
-from engine.report.content import ACCENT, SIGNATURES, SWATCH, TEXT_WIDTH, TINT, Block, Report
+from engine.report.content import (
+    ACCENT,
+    CELL_PADDING,
+    SIGNATURES,
+    SWATCH,
+    TEXT_WIDTH,
+    TINT,
+    Block,
+    Report,
+    opens_with_picture,
+)
 from engine.text import tr
 from engine.text.language import current_language
 
@@ -47,11 +64,26 @@ def write_docx(report: Report, path: Path, progress: Progress = SILENT) -> None:
     document = docx.Document()
     _set_up(document, report)
     _letterhead(document, report)
-    for block in progress.each(report.blocks):
-        _write(document, report, block)
+    pictures = [block.image for block in report.blocks if isinstance(block, content.Picture)]
+    files = in_threads(_as_file, pictures)
+    for n, block in enumerate(progress.each(report.blocks)):
+        start = len(document.element.body) - 1
+        if isinstance(block, content.Picture):
+            _picture(document, block, next(files))
+        else:
+            _write(document, report, block)
+        if isinstance(block, content.Paragraph | content.Alert) and opens_with_picture(report.blocks[n:]):
+            document.element.body[start].get_or_add_pPr().keepNext_val = True
+        # A break of its own would leave an empty page, after one that is full.
+        if n and report.blocks[n - 1] == content.PageBreak():
+            next(document.element.body[start].iter(qn("w:p"))).get_or_add_pPr().pageBreakBefore_val = True
     # An archive that fails on a full disk would fail again, with a traceback, as it is collected.
     document.save(packed := io.BytesIO())
     path.write_bytes(packed.getbuffer())
+
+
+def _as_file(image: bytes | Image) -> bytes:
+    return image if isinstance(image, bytes) else encoded(image, ".png")
 
 
 def _set_up(document: Document, report: Report) -> None:
@@ -85,27 +117,25 @@ def _letterhead(document: Document, report: Report) -> None:
     if report.logo:
         document.add_picture(io.BytesIO(report.logo), Mm(logo_pixels(report.logo, 40, 14)[1]))
     if report.office:
-        _add_text(document.add_paragraph(), report.office, colour=MUTED)
-    _add_text(document.add_paragraph(style="Title"), report.title)
-    _add_text(document.add_paragraph(style="Subtitle"), report.subtitle)
-    _add_text(document.add_paragraph(), report.byline, colour=MUTED)
+        _add_text(_paragraph(document), report.office, colour=MUTED)
+    _add_text(_paragraph(document, "Title"), report.title)
+    _add_text(_paragraph(document, "Subtitle"), report.subtitle)
+    _add_text(_paragraph(document), report.byline, colour=MUTED)
 
 
 def _write(document: Document, report: Report, block: Block) -> None:
     match block:
         case content.Heading(text, level):
-            _add_text(document.add_paragraph(style=f"Heading {level}"), text)
-        case content.PageBreak():
-            document.add_page_break()
+            _add_text(_paragraph(document, f"Heading {level}"), text)
         case content.Paragraph(text, small):
-            _add_text(document.add_paragraph(style="Small" if small else None), text)
+            _add_text(_paragraph(document, "Small" if small else None), text)
         case content.Alert(text):
-            _add_text(document.add_paragraph(), text, bold=True, colour=ALERT)
+            _add_text(_paragraph(document), text, bold=True, colour=ALERT)
         case content.Bullets(texts):
             for text in texts:
-                _add_text(document.add_paragraph(style="List Bullet"), text)
+                _add_text(_paragraph(document, "List Bullet"), text)
         case content.Findings(pairs):
-            _table(document, pairs, (34, TEXT_WIDTH - 34), size=10, bold=(0,), ruled=False)
+            _table(document, pairs, (34, TEXT_WIDTH - 34), size=10, bold=(0,), rules=())
         case content.Numbers():
             _table(document, block.rows, block.widths, bold=(1, 3))
         case content.Tabulation():
@@ -120,26 +150,32 @@ def _write(document: Document, report: Report, block: Block) -> None:
             for cell in table.rows[0].cells:
                 _child(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill=TINT[1:])
                 cell.paragraphs[0].runs[0].bold = True
-        case content.Picture():
-            # A section's opening words stay with its map.
-            before = document.paragraphs[-1]
-            if before.style and before.style.name == "Normal":
-                before.paragraph_format.keep_with_next = True
-            holder = document.add_paragraph()
-            holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-            file = block.image if isinstance(block.image, bytes) else encoded(block.image, ".png")
-            picture = holder.add_run().add_picture(io.BytesIO(file), Mm(block.width), Mm(block.height))
-            picture._inline.docPr.set("descr", one_line(block.title))
-            _caption(document, block)
         case content.FrontMatter():
-            _add_text(
-                document.add_paragraph(style="Small"),
-                tr("Contents: {sections}.", sections="; ".join(report.sections)),
-                colour=MUTED,
-            )
-            lines = document.add_paragraph(style="Small")
-            lines.paragraph_format.space_before = Pt(22)
-            lines.add_run("    ".join(f"{label} {'_' * 21}" for label in SIGNATURES))
+            _paragraph(document).paragraph_format.space_after = Pt(12)
+            half, sections = -(-len(report.sections) // 2), report.sections
+            rows = list(zip_longest(sections[:half], sections[half:], fillvalue=""))
+            _table(document, rows, [TEXT_WIDTH / 2] * 2, rules=("top",))
+            _paragraph(document).paragraph_format.space_after = Pt(18)
+            roles = [tr("{role}, with date", role=label) for label in SIGNATURES]
+            for cell in _table(document, [roles], [TEXT_WIDTH / 3] * 3, 8, rules=()).rows[0].cells:
+                borders = OxmlElement("w:pBdr")
+                cell.paragraphs[0]._p.get_or_add_pPr().append(borders)
+                _child(borders, "top", val="single", sz="4", space="2", color=MUTED[1:])
+
+
+def _picture(document: Document, block: content.Picture, file: bytes) -> None:
+    holder = _paragraph(document)
+    holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    picture = holder.add_run().add_picture(io.BytesIO(file), Mm(block.width), Mm(block.height))
+    picture._inline.docPr.set("descr", one_line(block.title))
+    _caption(document, block)
+
+
+def _paragraph(document: Document, style: str | None = None) -> Paragraph:
+    """By its style's id, since python-docx searches all styles for a name."""
+    paragraph = document.add_paragraph()
+    paragraph._p.style = style and style.replace(" ", "")
+    return paragraph
 
 
 def _table(
@@ -150,36 +186,48 @@ def _table(
     *,
     numeric: Sequence[bool] = (),
     bold: Sequence[int] = (),
-    ruled: bool = True,
+    rules: Sequence[str] = ("top", "bottom", "insideH"),
 ) -> Table:
-    table = document.add_table(len(rows), len(widths))
+    table = document.add_table(0, len(widths))
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Mm(width)
-    if ruled:
-        borders = OxmlElement("w:tblBorders")
-        table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
-        for side in ("top", "bottom", "insideH"):
-            _child(borders, side, val="single", sz="4", color=RULE[1:])
-    for number, (row, texts) in enumerate(zip(table.rows, rows, strict=True), 1):
-        _child(row._tr.get_or_add_trPr(), "cantSplit")
-        for n, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
-            cell.width, paragraph = Mm(widths[n]), cell.paragraphs[0]
+    borders, margins = OxmlElement("w:tblBorders"), OxmlElement("w:tblCellMar")
+    table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
+    table._tbl.tblPr.find(qn("w:tblLayout")).addnext(margins)
+    for side in rules:
+        _child(borders, side, val="single", sz="4", color=RULE[1:])
+    for side in ("left", "right"):
+        _child(margins, side, w=str(Mm(CELL_PADDING).twips), type="dxa")
+
+    @cache  # Copying a row is many times quicker than setting one up.
+    def blank_row(*, stays_with_next: bool) -> Any:
+        row = table.add_row()
+        if rules:  # A paragraph of findings may be longer than a page, and Word would cut it off.
+            _child(row._tr.get_or_add_trPr(), "cantSplit")
+        for n, cell in enumerate(row.cells):
+            paragraph = cell.paragraphs[0]
             paragraph._p.style = "TableText"
-            paragraph.paragraph_format.keep_with_next = ruled and number < (
-                len(rows) if len(rows) < 12 else 3
-            )
+            paragraph.paragraph_format.keep_with_next = stays_with_next or None
             if numeric and numeric[n]:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            font = _add_text(paragraph, text, bold=n in bold).font
+            font = _add_text(paragraph, "", bold=n in bold).font
             font.size = Pt(size)
             _size_other_scripts(font)
-    document.add_paragraph(style="Table Text")
+        table._tbl.remove(row._tr)
+        return row._tr
+
+    together = len(rows) if len(rows) < 12 else 3
+    for number, texts in enumerate(rows, 1):
+        table._tbl.append(row := deepcopy(blank_row(stays_with_next=bool(rules) and number < together)))
+        for run, text in zip(list(row.iter(qn("w:r"))), texts, strict=True):
+            _fill(run, text)
+    _paragraph(document, "Table Text")
     return table
 
 
 def _caption(document: Document, block: content.Picture | content.Tabulation) -> Paragraph:
-    caption = document.add_paragraph(style="Caption")
+    caption = _paragraph(document, "Caption")
     _add_text(caption, block.title, bold=True, colour=INK)
     if block.caption:
         caption.add_run().add_break()
@@ -188,15 +236,21 @@ def _caption(document: Document, block: content.Picture | content.Tabulation) ->
 
 
 def _add_text(paragraph: Paragraph, text: str, *, bold: bool = False, colour: str | None = None) -> Any:
-    run = paragraph.add_run(one_line(text))
-    run.bold = run.font.cs_bold = bold or None
+    run = paragraph.add_run()
+    if bold:
+        run.bold = run.font.cs_bold = True
     if colour:
         run.font.color.rgb = _colour(colour)
+    _fill(run._r, text)
+    return run
+
+
+def _fill(run: CT_R, text: str) -> None:
+    run.add_t(one_line(text))
     # Word orders right-to-left words rightly only in a run that says so.
     directions = {unicodedata.bidirectional(letter) for letter in set(text)}
     if directions & {"R", "AL"} and "L" not in directions:
-        run.font.rtl = True
-    return run
+        Font(run).rtl = True
 
 
 def _size_other_scripts(font: Any) -> None:

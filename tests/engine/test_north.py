@@ -29,7 +29,8 @@ PLACES = {
 def test_north_lies_where_the_projection_puts_it(place, angle, mirrored):
     compass = compass_of(grid_at(*PLACES[place]))
     assert (compass.north_angle - angle + 180) % 360 == pytest.approx(180, abs=0.05)
-    assert (compass.east_angle - compass.north_angle) % 360 == pytest.approx(90, abs=0.01)
+    assert compass.bearing(compass.east_x, compass.east_y) == pytest.approx(90, abs=0.01)
+    assert compass.east_x * compass.north_x + compass.east_y * compass.north_y == pytest.approx(0, abs=2e-4)
     assert compass.mirrored == mirrored
 
 
@@ -52,7 +53,7 @@ def test_a_step_has_the_bearing_of_its_geodesic(place):
 @pytest.mark.parametrize("crs", [None, 'LOCAL_CS["site",UNIT["metre",1]]'])
 def test_local_coordinates_have_north_at_the_top(crs):
     compass = compass_of(Grid(0, 0, 10, 5, 5, crs))
-    assert (compass.north_angle, compass.east_angle, compass.bearing(-1, 0)) == (0, 90, 270)
+    assert (compass.north_angle, compass.bearing(1, 0), compass.bearing(-1, 0)) == (0, 90, 270)
 
 
 def test_north_turns_over_a_grid_near_the_pole():

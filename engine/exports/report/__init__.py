@@ -9,11 +9,11 @@ from engine.exports.details import letterhead
 from engine.exports.report import background, own, sections, summary
 from engine.exports.report.composer import Composer
 from engine.exports.wording import scoped
-from engine.figures.fonts import missing_font_notice
 from engine.figures.memory import remembering
 from engine.progress import Progress
 from engine.project import Project
 from engine.report.content import Report
+from engine.report.writing import write_document
 from engine.text import Words, msg, quoted, tr, without_hints
 from engine.text.phrases.exports import LEFT_OUT
 from engine.workflow.kinds import Section
@@ -70,15 +70,6 @@ def compose(project: Project, progress: Progress) -> Report:
 
 def write_report(project: Project, paths: Sequence[Path], progress: Progress) -> None:
     report = compose(project, progress.part(0, 0.8))
+    writing = progress.part(0.8, 1)
     for n, path in enumerate(paths):
-        writing = progress.part(0.8 + 0.2 * n / len(paths), 0.8 + 0.2 * (n + 1) / len(paths))
-        if path.suffix.lower() == ".docx":
-            from engine.report.word import write_docx
-
-            write_docx(report, path, writing)
-        else:
-            from engine.report.pdf import write_pdf
-
-            if missing := missing_font_notice(report.text):
-                progress.notice(missing)
-            write_pdf(report, path, writing)
+        write_document(report, path, writing.part(n / len(paths), (n + 1) / len(paths)))

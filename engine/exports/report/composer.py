@@ -14,7 +14,7 @@ from engine.exports.wording import scope_in_words, warnings_on
 from engine.figures.artists import MM_AN_INCH, Pixels
 from engine.figures.content import Plot, Table
 from engine.figures.map_frame import draw_report_map
-from engine.figures.theme import draw, encoded, rendered, themed
+from engine.figures.theme import draw, encoded, free_marks, rendered, themed
 from engine.grid import Bounds
 from engine.maps.standing import maps_behind
 from engine.progress import Progress
@@ -178,6 +178,7 @@ class Composer:
     def _picture(self, figure: Figure, title: str, caption: str) -> None:
         image = rendered(figure, DPI, self.progress)
         is_map = any(isinstance(artist, Pixels) for axes in figure.axes for artist in axes.artists)
+        free_marks(figure)
         width, height = figure.get_size_inches() * MM_AN_INCH
         title = tr("Figure {number}. {title}", number=self._next("figure"), title=title)
         self.add(Picture(title, caption, encoded(image, ".jpg") if is_map else image, width, height))

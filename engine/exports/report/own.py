@@ -1,13 +1,15 @@
 """What people put in the report: the office's sections, and the zones that the geologist set."""
 
-import pandas as pd
+import shapely
 
 from engine.exports.report.composer import Composer
+from engine.figures.content import Table
 from engine.io.printable import one_line
 from engine.io.vector import read_vectors
 from engine.report.content import Paragraph
-from engine.text import number, tr
+from engine.text import tr
 from engine.workflow.kinds import OVERRIDES, ZONING
+from engine.workflow.registry import present
 
 
 def office_paragraphs(key: str, composer: Composer) -> list[Paragraph]:
@@ -32,29 +34,9 @@ def overrides(composer: Composer) -> None:
             "overrides overlap, the one with the higher number applies. A mapped landslide keeps its class."
         )
     )
-    rows = [
-        (
-            one.number,
-            str(record.classes[one.zone].label),
-            one.reason,
-            one.author,
-            one.date,
-            number(float(f"{100 * one.area_km2:.2g}"), ",.10g"),
-            round(at.x, -1),
-            round(at.y, -1),
-        )
-        for one in record.overrides
-        for at in [places[one.number]]
-    ]
-    columns = [
-        tr("No."),
-        tr("Zone"),
-        tr("Reason"),
-        tr("Author"),
-        tr("Date"),
-        tr("Area (ha)"),
-        tr("Easting"),
-        tr("Northing"),
-    ]
+    table = next(part for part in present(project, composer.zoning) if part.key == "overrides")
+    assert isinstance(table, Table)
+    x, y = shapely.get_coordinates([places[one.number] for one in record.overrides]).round(-1).T
+    frame = table.frame.assign(**{tr("Easting"): x, tr("Northing"): y})
     caption = tr("Positions use the same coordinates as the frames of the maps.")
-    composer.table(tr("Every override"), caption, pd.DataFrame(rows, columns=columns), len(rows))
+    composer.table(tr("Every override"), caption, frame, len(frame))

@@ -101,7 +101,6 @@ def _counts(groups: Sequence[LandslideGroup], heading: str) -> pd.DataFrame:
 
 
 def _draw_density(figure: Figure, project: Project, item: Item) -> None:
-
     figure.set_layout_engine("compressed")
     axes, style = figure.subplots(), item.layers[0].style
     layers = [MapLayer(project.path(item), style, opacity=0.8)]

@@ -18,9 +18,11 @@ from engine.editing.overrides import add_overrides
 from engine.exports import ExportOptions, export
 from engine.exports.atlas import tile_bounds
 from engine.exports.views import rounded_shares, view_of
+from engine.exports.zoning import areas_within
 from engine.imports.add import add_file
 from engine.io.raster import read_raster
 from engine.maps.statistics import ZoneStatistics
+from engine.progress import SILENT
 from engine.project import Project
 from engine.workflow.kinds import ZONING
 from engine.workflow.runner import run_step
@@ -66,6 +68,26 @@ def test_the_atlas_gives_each_district_its_own_figures(zoned, tmp_path):
             assert part in text
     assert "No. 1, High: Cracks <b>seen</b> (Field unit" in paras
     assert "Cracks" not in kund
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        shapely.box(20, 20, 70, 200),
+        shapely.Point(50, 50).buffer(40, 3) - shapely.box(40, 40, 60, 60),
+        shapely.box(-9, -9, 300, 300),
+    ],
+)
+def test_the_areas_in_a_place_are_those_of_the_intersections(place):
+    spots = shapely.union_all(
+        shapely.buffer(shapely.points(np.random.default_rng(1).uniform(0, 100, (90, 2))), 5)
+    )
+    around = shapely.box(-50, -50, 150, 250) - shapely.box(0, 0, 100, 210)
+    shapes = np.array([shapely.box(0, 0, 100, 100) - spots, spots, *spots.geoms, around])
+    expected = shapely.area(shapely.intersection(shapes, place))
+    found = areas_within(shapes, place, SILENT)
+    assert found == pytest.approx(expected, abs=1e-3)
+    assert not found[expected == 0].any()
 
 
 def test_the_sheet_draws_the_zonings_outlines_and_not_its_cells(zoned):

@@ -5,6 +5,7 @@ import shutil
 import docx
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import pytest
 import rasterio
 from rasterio.warp import transform_bounds
@@ -19,6 +20,7 @@ from engine.io.raster import read_raster
 from engine.progress import SILENT
 from engine.project import Project
 from engine.report.content import Findings
+from engine.report.tables import tabulate
 from engine.steps.map.transfer import apply_model
 from engine.workflow.kinds import MAP
 from engine.workflow.registry import describe
@@ -91,6 +93,11 @@ def test_sections_without_a_result_are_left_out(cli, plain, tmp_path):
         "3. Limits",
         "Appendix 1. Files, settings and fingerprints",
     ]
+
+
+def test_every_column_of_figures_groups_its_thousands():
+    frame = pd.DataFrame({"Year": [2005, 2006], "Median": [1200, 8], "Most": [39_000.5, 4]})
+    assert tabulate("", "", frame).rows == (("2005", "1,200", "39,000.5"), ("2006", "8", "4.0"))
 
 
 def test_names_stay_text(cli, own, tmp_path):
