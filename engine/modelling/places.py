@@ -6,23 +6,19 @@ from engine.kernels import kernel
 
 RUN = 16
 STARTS, SETTLED = 4, 1e-5
+_SPACED_BITS = np.array([int(f"{step:b}", 4) for step in range(256)], np.uint16)
 
 
 def nearest(known: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each row of x and y in `places`, the position of the nearest of the `known` and its distance.
-
-    It is quickest where neighbouring rows lie close together, as the vertices of lines do.
-    """
+    """For each row of x and y in `places`, the position of the nearest of the `known` and its distance."""
     known, places = (np.array(rows, float, order="C") for rows in (known, places))
-    leaves = 1 << ((len(known) - 1) // RUN).bit_length()
-    runs = known.take(np.arange(leaves * RUN), axis=0, mode="clip").reshape(leaves, RUN, 2)
-    boxes = np.tile(np.hstack([runs.min(axis=1), runs.max(axis=1)]), (2, 1))
-    while leaves := leaves // 2:
-        halves = boxes[2 * leaves : 4 * leaves].reshape(leaves, 2, 4)
-        boxes[leaves : 2 * leaves] = np.hstack([halves[..., :2].min(axis=1), halves[..., 2:].max(axis=1)])
+    known_order, order = (
+        _in_z_order(rows) if len(known) > 4 * RUN else np.arange(len(rows)) for rows in (known, places)
+    )
+    known, leaves = known.take(known_order, axis=0), 1 << ((len(known) - 1) // RUN).bit_length()
     positions, squared = np.empty(len(places), np.int64), np.empty(len(places))
-    _search(known, boxes, places, positions, squared)
-    return positions, np.sqrt(squared)
+    _search(known, _boxes(known, leaves), places, order, positions, squared)
+    return known_order[positions], np.sqrt(squared)
 
 
 def k_means(places: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
@@ -44,13 +40,42 @@ def _settled(places: np.ndarray, rows: np.ndarray) -> tuple[float, np.ndarray]:
             return spread, centres
 
 
+def _in_z_order(places: np.ndarray) -> np.ndarray:
+    """An order in which neighbours mostly follow each other."""
+    shifted = [along - along.min(initial=np.inf) for along in places.T]
+    scale = 255 / (max(along.max(initial=0) for along in shifted) or 1)
+    across, up = (_SPACED_BITS[(along * scale).astype(np.uint8)] for along in shifted)
+    return np.argsort(2 * across + up, kind="stable")
+
+
+@kernel
+def _boxes(known: np.ndarray, leaves: int) -> np.ndarray:
+    """Box 1 holds all the `known`, and box n holds boxes 2n and 2n + 1, down to the `leaves` of one run each."""
+    boxes = np.empty((2 * leaves, 4))
+    for box in range(2 * leaves - 1, 0, -1):
+        for axis in range(2):
+            if box < leaves:
+                low = min(boxes[2 * box, axis], boxes[2 * box + 1, axis])
+                high = max(boxes[2 * box, 2 + axis], boxes[2 * box + 1, 2 + axis])
+            else:
+                low, high = np.inf, -np.inf
+                for value in known[(box - leaves) * RUN : (box - leaves + 1) * RUN, axis]:
+                    low, high = min(low, value), max(high, value)
+            boxes[box, axis], boxes[box, 2 + axis] = low, high
+    return boxes
+
+
 @kernel
 def _search(
-    known: np.ndarray, boxes: np.ndarray, places: np.ndarray, positions: np.ndarray, squared: np.ndarray
+    known: np.ndarray,
+    boxes: np.ndarray,
+    places: np.ndarray,
+    order: np.ndarray,
+    positions: np.ndarray,
+    squared: np.ndarray,
 ) -> None:
-    """Box 1 holds all the `known`, and box n holds boxes 2n and 2n + 1, down to those of single runs."""
     best, leaves = 0, len(boxes) // 2
-    for place in range(len(places)):
+    for place in order:
         x, y = places[place, 0], places[place, 1]
         # The last place's nearest already rules out most boxes.
         limit, least, box = (known[best, 0] - x) ** 2 + (known[best, 1] - y) ** 2, np.inf, 1

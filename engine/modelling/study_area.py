@@ -75,8 +75,13 @@ class Landslides:
 
 def least_slope_for(fall: np.ndarray, grid: Grid, landslides: Landslides) -> int:
     """The gentlest slope that counts as able to fail, given `level_ground.falls`."""
+    enough, at_places = HELD_ON_SLOPES * len(landslides), fall[grid.cells(landslides.x, landslides.y)]
     for degrees in LEAST_SLOPES:
-        if len(landslides.kept_on(can_fail(fall, degrees), grid)) >= HELD_ON_SLOPES * len(landslides):
+        # Their own places usually settle it, without a look at their rims.
+        if (
+            np.count_nonzero(can_fail(at_places, degrees)) >= enough
+            or len(landslides.kept_on(can_fail(fall, degrees), grid)) >= enough
+        ):
             return degrees
     # Landslides on ground as level as that are misplaced, and say nothing of what can fail.
     return LEAST_SLOPES[0]
