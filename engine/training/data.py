@@ -17,7 +17,7 @@ from engine.modelling.ready_made import has_ready_made_factors, ready_made
 from engine.modelling.regions import Regions, make_regions
 from engine.modelling.samples import STABLE, Points, Samples
 from engine.modelling.sampling import draw
-from engine.modelling.study_area import Landslides, StudyArea, random_cells, stable_cells
+from engine.modelling.study_area import Landslides, Shapes, StudyArea, random_cells, stable_cells
 from engine.modelling.survey import MARGIN_OF_FEW
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
@@ -116,13 +116,11 @@ def gather(
     settings: GroundSettings,
     seed: int,
     progress: Progress,
-    only: np.ndarray | None = None,
+    only: Shapes | None = None,
 ) -> TrainingData:
-    """With `only`, the landslides of these ids are all that is known of the inventories."""
+    """With `only`, these landslides are all that is known of the inventories."""
     grid, seed = project.grid, 0 if settings.is_steady else seed
-    ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
-    if only is not None:
-        ids, outlines, targets = (column[np.isin(ids, only)] for column in (ids, outlines, targets))
+    ids, outlines, targets = only or read_landslides(project, inputs.inventories, inputs.parts, progress)
     shapes = without_repeats((ids, outlines, targets), progress)
     if repeats := len(ids) - len(shapes[0]):
         progress.notice(words.DUPLICATES(count=repeats))

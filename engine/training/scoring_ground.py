@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import shapely
 
-from engine.maps.ground import read_landslides
-from engine.modelling.study_area import Shapes
+from engine.maps.ground import read_landslides, values_at
+from engine.modelling.regions import require_stable_ground
+from engine.modelling.samples import Points
+from engine.modelling.study_area import Landslides, Shapes, StudyArea, stable_cells
+from engine.modelling.testing import Probes
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.text import Phrase
 from engine.text.phrases.training import SURVEY_INFERRED
+from engine.training.cutting import decoys_of
 from engine.training.saved import load_model
 from engine.training.surveyed import SurveyedSlopes, area_of, surveyed_slopes
-from engine.workflow.kinds.models import learned_from
+from engine.workflow.kinds.models import Cut, learned_from
+from engine.workflow.step import Run
 
 FEWEST = 3
 """Landslides that give a score."""
@@ -65,3 +72,24 @@ def scoring_ground(
     for notice in notices:
         progress.notice(notice)
     return own
+
+
+def places_to_score(
+    run: Run[Any],
+    landslides: Landslides,
+    cells: np.ndarray,
+    mapped: Sequence[np.ndarray],
+    cut: Cut | None,
+    progress: Progress,
+) -> tuple[Probes, Points]:
+    """The probes and the decoys. No `mapped` outline is stable ground, nor is one of the run's known inventories."""
+    project, grid = run.project, run.grid
+    outlines = np.concatenate([*mapped, read_landslides(project, run.items("known"), None, progress)[1]])
+    distinct = dict(zip(shapely.to_wkb(outlines), outlines, strict=True))
+    stable = stable_cells(cells, grid, np.array([*distinct.values()]), progress.part(0, 0.5))
+    ground = StudyArea(grid, cells, stable, partial(values_at, project.path(project["dem"])))
+    require_stable_ground(landslides, ground)
+    return (
+        Probes.place(landslides, ground, run.seed, progress.part(0.5, 1)),
+        decoys_of(project, landslides, ground, cut, "random-3", run.seed, progress),
+    )

@@ -37,24 +37,19 @@ class Pair:
     """Both maps in one block."""
 
     def __init__(self, project: Project, maps: Sequence[Item], block: Block) -> None:
-        values, self.zones, slid = (
-            np.array([read_raster(project.path(item, file), block) for item in maps])
-            for file in (VALUES_FILE, ZONES_FILE, LANDSLIDES_FILE)
+        values, self.zones = (
+            [read_raster(project.path(item, file), block) for item in maps]
+            for file in (VALUES_FILE, ZONES_FILE)
         )
-        self.covered = ~np.isnan(values)
-        self.shared = self.covered.all(axis=0)
-        self.counted = self.shared & ~(slid > 0).any(axis=0)
-        self.slopes = self.shared & (self.zones > 0).any(axis=0)
-        self.steps = step_of(values[:, self.slopes])
+        first, second = (~np.isnan(own) for own in values)
+        self.covered, self.shared = first | second, first & second
+        self.slopes = self.shared & ((self.zones[0] > 0) | (self.zones[1] > 0))
+        self.steps = [step_of(own[self.slopes]) for own in values]
 
 
 def compare_maps(run: Run[CompareMapsSettings]) -> None:
-    project, grid, progress, maps = (
-        run.project,
-        run.grid,
-        run.progress,
-        (run.item("first"), run.item("second")),
-    )
+    project, grid, progress = run.project, run.grid, run.progress
+    maps = run.item("first"), run.item("second")
     first, second = (
         Side(
             map=item.name, zones=(LEVEL, *(zone.label for zone in own.zones)), guessed_share=own.outside_share
@@ -66,11 +61,13 @@ def compare_maps(run: Run[CompareMapsSettings]) -> None:
 
     def count(block: Block) -> tuple[np.ndarray, np.ndarray, int]:
         pair = Pair(project, maps, block)
-        shared[block] = pair.shared
+        shared[block], counted = pair.shared, pair.shared.copy()
+        for item in maps:
+            counted[read_raster(project.path(item, LANDSLIDES_FILE), block) > 0] = False
         return (
             np.array([np.bincount(steps, minlength=STEPS) for steps in pair.steps]),
-            cross_table(pair.zones[0][pair.counted], pair.zones[1][pair.counted], shape),
-            int(np.count_nonzero(pair.covered.any(axis=0))),
+            cross_table(pair.zones[0][counted], pair.zones[1][counted], shape),
+            int(np.count_nonzero(pair.covered)),
         )
 
     counts, table, covered = np.zeros((2, STEPS)), np.zeros(shape), 0
@@ -85,22 +82,25 @@ def compare_maps(run: Run[CompareMapsSettings]) -> None:
     result = run.result(COMPARISON.name)
     ranks, starts = [100 * ranks_of(row) for row in counts], [first_high_zone(size - 1) for size in shape]
 
-    def differ(block: Block) -> tuple[np.ndarray, np.ndarray]:
+    def differ(block: Block) -> tuple[np.ndarray, np.ndarray, float]:
         pair = Pair(project, maps, block)
         change = np.full(pair.shared.shape, np.nan, np.float32)
-        change[pair.slopes] = ranks[1][pair.steps[1]] - ranks[0][pair.steps[0]]
-        high = FIRST_ONLY * (pair.zones[0] >= starts[0]) + SECOND_ONLY * (pair.zones[1] >= starts[1])
-        return change, np.where(pair.shared, high, EMPTY).astype(np.uint8)
+        change[pair.slopes] = moves = (ranks[1][pair.steps[1]] - ranks[0][pair.steps[0]]).astype(np.float32)
+        first, second = (
+            (zones >= start).view(np.uint8) for zones, start in zip(pair.zones, starts, strict=True)
+        )
+        high = np.where(pair.shared, FIRST_ONLY * first + SECOND_ONLY * second, np.uint8(EMPTY))
+        return change, high, float(np.abs(moves).sum(dtype=float))
 
     writing, moved = progress.part(0.15, 0.4, tr("Comparing every cell")), 0.0
     with (
         RasterWriter(result.path(DIFFERENCE_FILE), grid, overviews=True, progress=writing) as differences,
         RasterWriter(result.path(HIGH_FILE), grid, "uint8", overviews=True, progress=writing) as highs,
     ):
-        for block, (change, high) in zip(blocks, in_threads(differ, blocks, writing), strict=True):
+        for block, (change, high, moves) in zip(blocks, in_threads(differ, blocks, writing), strict=True):
             differences.write(change, block)
             highs.write(high, block)
-            moved += float(np.nansum(np.abs(change), dtype=float))
+            moved += moves
 
     scores, curves = score_both(run, maps, shared, progress.part(0.4, 1, tr("Scoring")))
     result.path(CURVES_FILE).write_text(json.dumps(curves), "utf-8")

@@ -6,26 +6,32 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
-from engine.maps.ground import read_falls, read_landslides, values_at, without_repeats
+from engine.maps.ground import (
+    read_falls,
+    read_landslides,
+    read_parts,
+    values_at,
+    with_sources,
+    without_repeats,
+)
 from engine.modelling.agreement import better_of, fair_landslides
 from engine.modelling.decoys import chance
-from engine.modelling.learners import fit
 from engine.modelling.level_ground import NO_GROUND, can_fail
+from engine.modelling.places import nearest
 from engine.modelling.rates import held_by_top
-from engine.modelling.regions import require_stable_ground
-from engine.modelling.study_area import Landslides, StudyArea, stable_cells, touching_pairs
-from engine.modelling.testing import CELLS, Probes
+from engine.modelling.study_area import Landslides, touching_pairs
+from engine.modelling.testing import CELLS
 from engine.modelling.validation import in_folds
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.rasterise import marked
 from engine.steps.compare_maps.settings import CompareMapsSettings
 from engine.text.phrases.comparison import TOO_FEW
-from engine.training.cutting import cut_of_model, decoys_of, targets_of
+from engine.training.cutting import cut_of_model, targets_of
+from engine.training.inputs import parts_by_inventory
 from engine.training.saved import SavedModel, load_model
-from engine.training.scoring_ground import FEWEST, scoring_ground, seen_by
+from engine.training.scoring_ground import FEWEST, places_to_score, scoring_ground, seen_by
 from engine.training.stack import FactorStack
 from engine.workflow.kinds import INVENTORY, MAP
 from engine.workflow.kinds.comparison import Contest, ScoredBy, SideScore
@@ -48,8 +54,13 @@ def score_both(
         return None, []
     models = [project[record.model] if record.model else None for record in records]
     has_outlines = any(INVENTORY.read(item).polygons for item in inventories)
-    cut = next(filter(None, map(cut_of_model, models)), None) if has_outlines else None
-    shapes = ids, outlines, targets_of(project, outlines, cut, progress.part(0, 0.2))
+    cutter = next(filter(cut_of_model, models), None) if has_outlines else None
+    cut = cut_of_model(cutter)
+    parts = parts_by_inventory(project, cutter.recipe.inputs) if cutter and cutter.recipe else {}
+    if all(item.name in parts for item in inventories):  # They were cut for that model already.
+        shapes = with_sources(everywhere, read_parts(project, inventories, parts, progress.part(0, 0.2)))
+    else:
+        shapes = ids, outlines, targets_of(project, outlines, cut, progress.part(0, 0.2))
     seen, fall = [seen_by(project, model, quiet) for model in models], read_falls(project, quiet)
     fall[~shared] = NO_GROUND
     least_slope = min(record.least_slope for record in records)
@@ -64,14 +75,8 @@ def score_both(
     can_refit = [bool(model and model.recipe and model.read(LocalModel).has_score) for model in models]
     scored = fair_landslides(len(landslides), known, can_refit, FEWEST)
     landslides = landslides.take(scored)
-    others = read_landslides(project, run.items("known"), None, quiet)[1]
-    stable = stable_cells(surveyed.cells, grid, np.concatenate([outlines, *seen, others]), quiet)
-    ground = StudyArea(
-        grid, surveyed.cells, stable, lambda x, y: values_at(project.path(project["dem"]), x, y)
-    )
-    require_stable_ground(landslides, ground)
-    probes = Probes.place(landslides, ground, run.seed, progress.part(0.3, 0.35))
-    decoys = decoys_of(project, landslides, ground, cut, "random-3", run.seed, quiet)
+    placing = progress.part(0.3, 0.35)
+    probes, decoys = places_to_score(run, landslides, surveyed.cells, (outlines, *seen), cut, placing)
     x, y = np.append(probes.x, decoys.x), np.append(probes.y, decoys.y)
 
     def read(side: int, share: Progress) -> tuple[ScoredBy, np.ndarray]:
@@ -129,16 +134,15 @@ def _without_own_region(
     progress: Progress,
 ) -> np.ndarray:
     """Each place by the model that lacked its region. The first places lie in the landslides, and go with them."""
-    samples, spec = saved.samples, saved.description
-    points, slid = samples.points, samples.points.take(samples.label)
-    region = points.fold[KDTree(np.column_stack([points.x, points.y])).query(np.column_stack([x, y]))[1]]
+    points, slid = saved.samples.points, saved.samples.points.take(saved.samples.label)
+    region = points.fold[nearest(np.column_stack([points.x, points.y]), np.column_stack([x, y]))[0]]
     tree = shapely.STRtree(shapely.points(slid.x, slid.y))
     region[: len(owner)] = slid.fold[tree.query_nearest(landslides.outlines, all_matches=False)[1]][owner]
-    stack = FactorStack.named(project, spec.factors)
+    stack = FactorStack.named(project, saved.description.factors)
     table, values = stack.at(x, y, progress.part(0, 0.2)), np.empty(len(x), np.float32)
 
     def predict(fold: int, share: Progress) -> None:
-        model = fit(spec.methods[fold], samples.take(samples.fold != fold), spec.seed, share)
+        model = saved.fold_model(fold, share)
         values[region == fold] = model.predict(table[:, region == fold], share.quiet())
 
     list(in_folds(predict, np.unique(region).tolist(), progress.part(0.2, 1)))

@@ -11,13 +11,12 @@ from engine.errors import InputError
 from engine.figures.palette import BLUE
 from engine.inventory import ID
 from engine.io.vector import write_vectors
-from engine.maps.ground import read_falls, read_landslides, values_at
+from engine.maps.ground import read_falls, values_at
 from engine.modelling.decoys import chance
 from engine.modelling.level_ground import NO_GROUND, can_fail
 from engine.modelling.rates import held_by_top, one_vote_each
-from engine.modelling.regions import require_stable_ground
-from engine.modelling.study_area import ID_BLOCK, Landslides, StudyArea, stable_cells, touching_pairs
-from engine.modelling.testing import CELLS, Outcome, Probes
+from engine.modelling.study_area import ID_BLOCK, Landslides, touching_pairs
+from engine.modelling.testing import CELLS, Outcome
 from engine.modelling.zones import zone_of
 from engine.progress import Progress
 from engine.project import Category, Draft, Layer, Style
@@ -29,8 +28,7 @@ from engine.text import tr
 from engine.text.phrases.maps import FOUND, MISSED
 from engine.text.phrases.training import TOUCH_SEEN
 from engine.training.coverage import cells_with_values
-from engine.training.cutting import decoys_of
-from engine.training.scoring_ground import FEWEST, scoring_ground
+from engine.training.scoring_ground import FEWEST, places_to_score, scoring_ground
 from engine.workflow.kinds import MAP, TEST
 from engine.workflow.kinds.maps import MapRecord, Zone
 from engine.workflow.kinds.models import TestRecord
@@ -79,15 +77,8 @@ def score(run: Run[TestSettings]) -> None:
         )
     if left_out:
         progress.notice(TOUCH_SEEN(count=left_out))
-    others = read_landslides(project, run.items("known"), None, progress)[1]
-    every_outline = np.concatenate([trial.shapes[1], trial.seen, others])
-    stable = stable_cells(surveyed.cells, grid, every_outline, progress.part(0.7, 0.75))
-    ground = StudyArea(
-        grid, surveyed.cells, stable, lambda x, y: values_at(project.path(project["dem"]), x, y)
-    )
-    require_stable_ground(landslides, ground)
-    probes = Probes.place(landslides, ground, run.seed, progress.part(0.75, 0.8, tr("Scoring")))
-    decoys = decoys_of(project, landslides, ground, trial.cut, "random-3", run.seed, progress)
+    mapped, placing = (trial.shapes[1], trial.seen), progress.part(0.7, 0.8, tr("Scoring"))
+    probes, decoys = places_to_score(run, landslides, surveyed.cells, mapped, trial.cut, placing)
     x, y = np.append(probes.x, decoys.x), np.append(probes.y, decoys.y)
     found = trial.values_at(x, y, progress.part(0.8, 0.95, tr("Scoring")))
     # A landslide on ground that the map calls level is a miss, and is not excused.

@@ -75,9 +75,12 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     inputs = Inputs.of(project, run.recipe.inputs, settings, settings.terrain_set)
     fields = _fields(project, inputs)
     split = split_by_date(fields, field_roles(project, inputs.inventories, fields), run.settings, progress)
-    data = gather(
-        project, inputs, settings, run.seed, progress.part(0, 0.2, tr("Sampling points")), split.earlier
+    ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
+    earlier, later = (
+        (ids[own], outlines[own], targets[own])
+        for own in (np.isin(ids, split.earlier), np.isin(ids, split.later))
     )
+    data = gather(project, inputs, settings, run.seed, progress.part(0, 0.2, tr("Sampling points")), earlier)
     points = data.draw(settings.sampling, stable=settings.stable_points, progress=progress.quiet())
     reading = progress.part(0.2, 0.6, tr("Reading the factors"))
     # The earlier landslides may be too few to show up a disguise that all of them did.
@@ -85,13 +88,11 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
     (samples,), doubts = without_disguises(data, data.tables([points], reading), settings, reading, known)
     training = progress.part(0.6, 1, tr("Training on the earlier landslides"))
     _, fitted = fit_without(EVERYTHING, settings.plan, samples, run.seed, training)
-    ids, outlines, targets = read_landslides(project, inputs.inventories, inputs.parts, progress)
-    earlier, later = np.isin(ids, split.earlier), np.isin(ids, split.later)
     return Trial(
         data.inventories,
-        without_repeats((ids[later], outlines[later], targets[later]), progress),
+        without_repeats(later, progress),
         data.cut,
-        outlines[~later],
+        outlines[~np.isin(ids, split.later)],
         data.surveyed.least_slope,
         lambda x, y, share: fitted.predict(
             FactorStack.named(project, samples.factors).at(x, y, share), share
@@ -100,7 +101,7 @@ def by_date(run: Run[TestSettings], progress: Progress) -> Trial:
         split.years,
         split,
         samples.landslides,
-        without_repeats((ids[earlier], outlines[earlier], targets[earlier]), progress)[1],
+        without_repeats(earlier, progress)[1],
     )
 
 
