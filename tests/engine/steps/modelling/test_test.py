@@ -7,9 +7,9 @@ from engine.errors import InputError
 from engine.figures.content import Plot
 from engine.figures.theme import draw, themed
 from engine.io.raster import read_raster
+from engine.modelling.testing import Probes
 from engine.rasterise import burn
 from engine.steps.map.transfer import apply_model
-from engine.steps.test import run as scoring
 from engine.steps.test import trials
 from engine.workflow.registry import describe, present
 from engine.workflow.runner import run_step
@@ -109,13 +109,13 @@ def test_later_landslides_are_cut_by_the_rule_that_the_model_learned_even_in_ano
     (parts,) = run_step(project, "separate", {"inventory": "old"})
     assert parts.facts["uses_learned"]
     train(project, inventory="old")
-    shares, place = [], scoring.Probes.place
+    shares, place = [], Probes.place
 
     def note(landslides, *others):
         shares.append(np.mean(shapely.area(landslides.targets) / shapely.area(landslides.outlines)))
         return place(landslides, *others)
 
-    monkeypatch.setattr(scoring.Probes, "place", note)
+    monkeypatch.setattr(Probes, "place", note)
     run_step(project, "test", {"inventory": "new"})
     with neighbour(project) as other:
         add_shapes(other, "inventory", "new", apart[1::2])
