@@ -7,8 +7,8 @@ import pandas as pd
 from engine.editing.own_items import replacing, withdraw
 from engine.errors import InputError
 from engine.inventory import ID
-from engine.inventory.fields import MOST_TYPES, tidy_labels
 from engine.inventory.movements import Movement, value_key
+from engine.inventory.roles import MOST_TYPES, tidy_labels
 from engine.project import Project
 from engine.text import quoted, tr
 from engine.workflow.field_roles import field_roles

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.figures.colours import ramp_colours
 from engine.figures.palette import GREY, TYPE_COLOURS
 from engine.inventory.dates import read_years
-from engine.inventory.fields import tidy_labels
+from engine.inventory.roles import tidy_labels
 from engine.project import Category, Style
 from engine.text import tr
 from engine.text.phrases.inventory import MOVEMENT_TYPES, OTHER_OR_UNKNOWN

@@ -40,7 +40,7 @@ BACKGROUND_SHARE, FEWEST_ON_BACKGROUND = 0.5, 5
 
 def refuse_absences(name: str, features: gpd.GeoDataFrame, is_table: bool, progress: Progress) -> None:
     """Ask about a field that may mark stable ground."""
-    areas = pd.Series(shapely.area(features.geometry.array), features.index)
+    areas = _areas(features)
     for field in features.columns.drop("geometry"):
         column = features[field]
         if not (condition := _keeping_landslides(column, areas, is_table)):
@@ -99,9 +99,7 @@ def refuse_background(project: Project, name: str, features: gpd.GeoDataFrame) -
     """One value of a raster, or of the polygons traced from one, that covers most of the ground."""
     study_area = DEM.read(project["dem"]).area_km2 * 1e6
     for field in filter(RASTER_FIELD.fullmatch, features.columns):
-        areas = (
-            pd.Series(shapely.area(features.geometry.array), features.index).groupby(features[field]).sum()
-        )
+        areas = _areas(features).groupby(features[field]).sum()
         if not (pd.api.types.is_numeric_dtype(areas.index) and areas.any()):
             continue
         value = areas.idxmax()
@@ -136,7 +134,7 @@ def drops_landslides(whole: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> bool:
     """Whether a row filter left out anything but stable ground, or a raster's background."""
     if (dropped := whole.index.difference(kept.index)).empty:
         return False
-    areas = pd.Series(shapely.area(whole.geometry.array), whole.index)
+    areas = _areas(whole)
     for field in whole.columns.drop("geometry"):
         column = whole[field]
         if RASTER_FIELD.fullmatch(field) and len(by_value := areas.groupby(column).sum()):
@@ -148,6 +146,11 @@ def drops_landslides(whole: gpd.GeoDataFrame, kept: gpd.GeoDataFrame) -> bool:
         if condition and not filter_rows(whole, condition, field).index.isin(dropped).any():
             return False
     return True
+
+
+def _areas(features: gpd.GeoDataFrame) -> pd.Series:
+    """Without the warning that geopandas gives for degrees."""
+    return pd.Series(shapely.area(features.geometry.array), features.index)
 
 
 def _keep_with(condition: str) -> str:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.imports.naming import import_name
 from engine.imports.options import ROLES, AddOptions
 from engine.imports.placer import Placer
 from engine.imports.request import Request
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.text import tr
-from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_for_files, name_taken
+from engine.workflow.names import name_for_files
 
 # Each role has a function `import_ROLE`. Its module loads only when needed, to keep commands quick.
 MODULES = {
@@ -42,9 +42,10 @@ def add_file(
     paths = [files] if isinstance(files, Path) else list(files)
     options = options or AddOptions()
     project.note_outside_edits()
-    name = _name(project, role, paths, options)
+    kind, stem = ROLES[role].kind, _stem(project, role, paths, options)
+    name = import_name(project, kind, options.name, stem, replace=options.replace)
     with project.change(progress) as change:
-        draft = change.draft(name, ROLES[role].kind, origin=", ".join(path.name for path in paths))
+        draft = change.draft(name, kind, origin=", ".join(path.name for path in paths))
         reading = replace(
             progress.part(0, 1, tr("Importing {name}", name=paths[0].name)), on_notice=draft.notices.append
         )
@@ -60,23 +61,8 @@ def add_file(
     return project[name]
 
 
-def _name(project: Project, role: str, paths: Sequence[Path], options: AddOptions) -> str:
-    if options.name is not None:
-        name = checked_name(options.name)
-    elif role in NAMED_AFTER_ROLE and (options.replace or not project.get(role)):
-        name = role
-    else:
-        is_joined = role in (*NAMED_AFTER_ROLE, "assets", "distance")
-        stem = name_for_files(role, [path.stem for path in paths]) if is_joined else paths[0].stem
-        name = checked_name(stem[: MAX_LENGTH - 6] + " file" * (stem in RESERVED))
-        name = name if options.replace else project.free_name(name)
-    taken = project.get(name)
-    if taken and (taken.kind != ROLES[role].kind or taken.recipe):
-        raise name_taken(name)
-    if taken and not options.replace:
-        raise InputError(
-            tr("The project already holds '{name}'.", name=name),
-            tr("Choose another name, or ask to replace it."),
-            field="replace",
-        )
-    return name
+def _stem(project: Project, role: str, paths: Sequence[Path], options: AddOptions) -> str:
+    if role in NAMED_AFTER_ROLE and (options.replace or not project.get(role)):
+        return role
+    is_joined = role in (*NAMED_AFTER_ROLE, "assets", "distance")
+    return name_for_files(role, [path.stem for path in paths]) if is_joined else paths[0].stem

@@ -1,6 +1,7 @@
 """What each column of a user's file is taken for: as the user says, as they said before, or by its values."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import geopandas as gpd
@@ -10,12 +11,13 @@ import pandas as pd
 from engine.errors import InputError
 from engine.imports.absences import field_of_presence, refuse_absences, refuse_background
 from engine.imports.options import NO_COLUMN, AddOptions, FieldOptions
-from engine.inventory.dates import date_fields, names_the_event, read_dates, read_years
-from engine.inventory.fields import type_field
+from engine.inventory.date_fields import date_fields, names_the_event
+from engine.inventory.dates import read_dates, read_years
+from engine.inventory.roles import type_field
 from engine.io.vector import read_fields
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
-from engine.text import tr
+from engine.text import Phrase, tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.shapes import CleaningRecord, ColumnRecord
 
@@ -119,14 +121,16 @@ def change_columns(project: Project, name: str, options: FieldOptions, progress:
     given |= {role: _column(name, list(table), given[role], role) for role in given.keys() & COLUMN_ROLES}
     kept = {role: None for role in ("date_field", "type_field") if getattr(before, role) not in ("", *table)}
     changed = before.model_copy(update={**kept, **given, "chosen": tuple(sorted({*before.chosen, *given}))})
-    changed = with_date_and_type(table, changed, progress)
+    said: list[Phrase] = []
+    changed = with_date_and_type(table, changed, replace(progress, on_notice=said.append))
+    for notice in said:
+        progress.notice(notice)
     if not given or changed == before:
         return item
     record = item.read(CleaningRecord).model_copy(update={"columns": changed})
     keys = {one.key for one in (words.DATE_COLUMN, words.TYPE_COLUMN, words.WHICH_DATE, words.WHICH_ORDER)}
     notices = [notice for notice in item.notices if getattr(notice, "key", None) not in keys]
-    with_date_and_type(table, changed, Progress(on_notice=notices.append))
-    return project.revise(name, record, notices=tuple(notices))
+    return project.revise(name, record, notices=(*notices, *said))
 
 
 def _column(name: str, headings: Sequence[str], wanted: str, role: str) -> str:

@@ -10,7 +10,7 @@ from engine.figures.palette import PURPLE, VERMILION
 from engine.imports.absences import drops_landslides, refuse_background
 from engine.imports.columns import with_date_and_type, with_presence
 from engine.imports.request import Request
-from engine.imports.shapes import requested_shapes, usable_shapes, with_clear_fields
+from engine.imports.shapes import requested_shapes, store_shapes, usable_shapes, with_clear_fields
 from engine.inventory import ID
 from engine.inventory.cleaning import POINT, POLYGON
 from engine.io.file_kinds import are_photos
@@ -60,12 +60,8 @@ def import_sources(request: Request) -> None:
     if not request.options.where:
         refuse_background(request.project, request.file_name, features)
     sources, cleaning = usable_shapes(request, features, (POLYGON,), duplicates="shape")
-    draft = request.draft
-    write_vectors(
-        draft.path("sources.gpkg"), with_clear_fields(request, sources), request.progress.part(0.6, 1)
-    )
-    draft.layers = [Layer(file="sources.gpkg", style=Style(kind="shapes", colour=PURPLE, fill=0.15))]
-    draft.record = SourcesRecord(count=len(sources), **dict(cleaning))
+    store_shapes(request, "sources.gpkg", sources, PURPLE, 0.15)
+    request.draft.record = SourcesRecord(count=len(sources), **dict(cleaning))
 
 
 def store_inventory(

@@ -82,9 +82,9 @@ def _traced(
 
 def _is_surface(values: np.ndarray) -> bool:
     """Whether most marked cells differ from their neighbour, as measurements do and patches do not."""
-    neighbours = (values[:, :-1] != 0) & (values[:, 1:] != 0)
-    differing = np.count_nonzero(neighbours & (values[:, :-1] != values[:, 1:]))
-    return bool(differing > max(neighbours.sum() / 2, FEWEST_DIFFERING))
+    marked = (values[:, :-1] != 0) & (values[:, 1:] != 0)
+    differing = np.count_nonzero(marked & (values[:, :-1] != values[:, 1:]))
+    return bool(differing > max(marked.sum() / 2, FEWEST_DIFFERING))
 
 
 def _joined(fragments: np.ndarray, marks: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:

@@ -11,10 +11,11 @@ from engine.imports.shapes import (
     ANY_SHAPE,
     named_field,
     requested_shapes,
+    store_shapes,
     usable_shapes,
     with_clear_fields,
 )
-from engine.inventory.cleaning import POLYGON
+from engine.inventory.cleaning import LINE, POLYGON
 from engine.io.vector import write_vectors
 from engine.project import Draft, Layer, Style
 from engine.text import tr
@@ -48,18 +49,9 @@ def store_area(draft: Draft, shapes: gpd.GeoDataFrame) -> AreaRecord:
 
 def import_assets(request: Request) -> None:
     assets, cleaning = _on_the_grid(request, ANY_SHAPE)
-    draft = request.draft
-    write_vectors(
-        draft.path("assets.gpkg"), with_clear_fields(request, assets), request.progress.part(0.6, 1)
-    )
-    lines = int((shapely.get_dimensions(assets.geometry.array) == 1).sum())
-    colour = ROADS if 2 * lines > len(assets) else HOUSES
-    draft.layers = [Layer(file="assets.gpkg", style=Style(kind="shapes", colour=colour, fill=0.8))]
-    draft.record = AssetsRecord(
-        count=len(assets),
-        lines=lines,
-        **dict(cleaning),
-    )
+    lines = int((shapely.get_dimensions(assets.geometry.array) == LINE).sum())
+    store_shapes(request, "assets.gpkg", assets, ROADS if 2 * lines > len(assets) else HOUSES, 0.8)
+    request.draft.record = AssetsRecord(count=len(assets), lines=lines, **dict(cleaning))
 
 
 def import_districts(request: Request) -> None:
@@ -79,20 +71,14 @@ def import_districts(request: Request) -> None:
         likely or texts,
         tr("{name} does not show which field holds the names.", name=request.file_name),
     )
-    draft = request.draft
-    write_vectors(draft.path("districts.gpkg"), districts)
-    draft.layers = [Layer(file="districts.gpkg", style=Style(kind="shapes", colour=GREEN, fill=0))]
-    draft.record = DistrictsRecord(count=len(districts), field=field, **dict(cleaning))
+    store_shapes(request, "districts.gpkg", districts, GREEN, 0)
+    request.draft.record = DistrictsRecord(count=len(districts), field=field, **dict(cleaning))
 
 
 def import_parcels(request: Request) -> None:
     parcels, cleaning = _on_the_grid(request, (POLYGON,))
-    draft = request.draft
-    write_vectors(
-        draft.path(PARCELS_FILE), with_clear_fields(request, parcels), request.progress.part(0.6, 1)
-    )
-    draft.layers = [Layer(file=PARCELS_FILE, style=Style(kind="shapes", colour="#555555", fill=0))]
-    draft.record = ParcelsRecord(count=len(parcels), **dict(cleaning))
+    store_shapes(request, PARCELS_FILE, parcels, "#555555", 0)
+    request.draft.record = ParcelsRecord(count=len(parcels), **dict(cleaning))
 
 
 def _on_the_grid(request: Request, dimensions: tuple[int, ...]) -> tuple[gpd.GeoDataFrame, CleaningRecord]:

@@ -14,6 +14,7 @@ from affine import Affine
 from engine.errors import InputError
 from engine.georeferencing import ControlFit, ControlPoint, fit_placement
 from engine.grid import Grid
+from engine.imports.naming import import_name
 from engine.imports.placer import Placer
 from engine.imports.shapes import read_shapes
 from engine.io.raster_writer import RasterWriter
@@ -24,7 +25,6 @@ from engine.progress import SILENT, Progress
 from engine.project import Item, Layer, Project, Style
 from engine.text import tr
 from engine.workflow.kinds.drawings import SCAN, SCAN_FILE, ScanRecord
-from engine.workflow.names import MAX_LENGTH, RESERVED, checked_name, name_taken
 
 LAYER = Layer(file=SCAN_FILE, style=Style(kind="image", bands=(1, 2, 3), high=255), opacity=0.85)
 SHEET_REACH = 150_000
@@ -84,7 +84,7 @@ def place_scan(
     overwrite: bool = False,
     progress: Progress = SILENT,
 ) -> Item:
-    name = _name(project, path, name, overwrite)
+    name = import_name(project, SCAN.name, name, path.stem, replace=overwrite)
     picture = read_scan(path)
     for number, point in enumerate(points, 1):
         if not (0 <= point.column <= picture.width and 0 <= point.row <= picture.height):
@@ -124,22 +124,6 @@ def place_scan(
                 for band in range(3):  # Empty cells are 0, so black ink becomes 1.
                     writer.write(np.maximum(colours[..., band], 1) * (colours[..., 3] > 0), block, band + 1)
     return project[name]
-
-
-def _name(project: Project, path: Path, given: str | None, overwrite: bool) -> str:
-    stem = path.stem[: MAX_LENGTH - 10] + " file" * (path.stem in RESERVED)
-    name = checked_name(stem if given is None else given)
-    if given is None and not overwrite:
-        return project.free_name(name)
-    if (taken := project.get(name)) and not SCAN.holds(taken):
-        raise name_taken(name)
-    if taken and not overwrite:
-        raise InputError(
-            tr("The project already holds '{name}'.", name=name),
-            tr("Choose another name, or ask to replace it."),
-            field="replace",
-        )
-    return name
 
 
 def _grid_under(to_ground: Affine, size: tuple[int, int], cell: float, dem: Grid) -> Grid:

@@ -26,7 +26,7 @@ from engine.io.row_filter import filter_rows
 from engine.io.user_vectors import joined, read_user_file
 from engine.io.vector import write_vectors
 from engine.progress import Progress
-from engine.project import Item
+from engine.project import Item, Layer, Style
 from engine.text import listed_ids, sentences, tr
 from engine.text.phrases import imports as words
 from engine.workflow.kinds.shapes import CleaningRecord, ColumnRecord
@@ -186,6 +186,12 @@ def with_clear_fields(
     for old, new in renamed.items():
         request.progress.notice(words.FIELD_RENAMED(old=old, new=new))
     return features
+
+
+def store_shapes(request: Request, file: str, shapes: gpd.GeoDataFrame, colour: str, fill: float) -> None:
+    """As the item's one layer."""
+    write_vectors(request.draft.path(file), with_clear_fields(request, shapes), request.progress.part(0.6, 1))
+    request.draft.layers = [Layer(file=file, style=Style(kind="shapes", colour=colour, fill=fill))]
 
 
 def named_field(

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from engine.inventory.dates import record_date_fields
+from engine.inventory.date_fields import record_date_fields
 from engine.parallel import in_batches
 
 POINT, LINE, POLYGON = 0, 1, 2

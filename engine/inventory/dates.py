@@ -24,51 +24,12 @@ Readings = dict[Order, Span]
 
 EARLIEST_YEAR = 1000
 SPREADSHEET_EPOCH = date(1899, 12, 30)
-DATE_FIELD = re.compile(
-    r"(?<!up)date|year|datum|fecha|tanggal|tahun|tarih|jahr|annee|дата|год|日期|年"
-    r"|(?<![a-z])(yr|ano|anno|anio|data|yil|time|when|tgl|rok)(?![a-z])"
-)
-# These patterns are matched against a heading's folded words, joined by spaces.
-_OF_EVENT = re.compile(r"event|occur|ocurr|ocorr|failure|trigger|kejadian|ereignis|olay|发生|событ")
-_OF_DATABASE = re.compile(
-    r"creat|creac|criac|edit|updat|modif|actualiz|atualiz|submi|upload|import|sync|entry|entered|input|digiti[sz]"
-    r"|erfass|geandert|saisie|录入|更新|创建|修改|создан|обновл|^(start|end|today|(start|end) ?time)$"
-)
-_OF_LATER_WORK = re.compile(
-    r"surve[iy]|\bmap|visit|inspec|record|regist|report|collect|compil|publi|verif|check|review|repair"
-    r"|\bgps|levantam|cadastr|vistoria|mapeo|pemetaan|laporan|rilie?v|releve|aufnahme|kartier|调查|填表|обследов"
-)
-# An inventory mapped from a series of images has no better date than that of the first to show a landslide.
-_OF_SIGHTING = re.compile(r"\bobs")
 _TIME_OF_DAY = re.compile(
     r"(t|\s+)\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)?\s*([ap]\.? ?m\.?)?"
     r"\s*(z|utc|gmt|[a-z]{1,3}t|wib|wita)?\s*([+-]\d{1,2}(:?\d{2})?)?$"
 )
-_FILLERS = frozenset(
-    {
-        "de",
-        "del",
-        "of",
-        "the",
-        "st",
-        "nd",
-        "rd",
-        "th",
-        "er",
-        "o",
-        "r",
-        "г",
-        "года",
-        "年",
-        "月",
-        "日",
-        "년",
-        "월",
-        "일",
-    }
-)
+_FILLER = re.compile("de|del|of|the|st|nd|rd|th|er|o|r|г|года|年|月|日|년|월|일")
 _NO_DATE = BLANKS | {"0", "0.0", "unknown", "-9999", "9999"}
-_WHOLE_DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4})(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -122,57 +83,10 @@ def iso_text(span: Span) -> str:
     return str(first.year) if first.year == last.year else f"{first.year}-{last.year}"
 
 
-def date_fields(table: pd.DataFrame) -> list[str]:
-    """The fields that may hold the landslides' own dates: first those named after the event, then the fullest."""
-    filled, of_records = {}, record_date_fields(table)
-    for name in _dated_fields(table):
-        column = table[name].dropna()
-        texts = [text for text in map(_text, column.unique()[:50]) if folded(text) not in _NO_DATE]
-        if name not in of_records and 2 * sum(bool(_readings(text)) for text in texts) > len(texts):
-            filled[name] = len(column)
-    return sorted(filled, key=lambda name: (not names_the_event(name), -filled[name]))
-
-
-def record_date_fields(table: pd.DataFrame) -> list[str]:
-    """The fields that tell when a landslide was surveyed or typed in, which may be years after it moved."""
-
-    def of_record(heading: str) -> bool:
-        of_waypoint = heading == "time" and bool({"ele", "sym"} & set(table.columns))  # as in GPX
-        of_later_work = _OF_LATER_WORK.search(heading) and not _OF_EVENT.search(heading)
-        return bool(_OF_DATABASE.search(heading) or of_later_work or of_waypoint)
-
-    dated = _dated_fields(table)
-    others = [name for name in dated if not of_record(_heading(name))]
-    own = [name for name in others if not _OF_SIGHTING.search(_heading(name))] or others
-    return [name for name in dated if name not in own]
-
-
-def _dated_fields(table: pd.DataFrame) -> list[str]:
-    """Those that are named or typed as dates; and failing any of the event, those that hold whole dates."""
-    fields = table.columns.drop("geometry", errors="ignore")
-    named = [
-        name
-        for name in fields
-        if DATE_FIELD.search(folded(str(name))) or pd.api.types.is_datetime64_any_dtype(table[name])
-    ]
-    if any(
-        not (_OF_DATABASE.search(_heading(name)) or _OF_LATER_WORK.search(_heading(name))) for name in named
-    ):
-        return named
-    return [name for name in fields if name in named or _holds_whole_dates(table[name])]
-
-
-def _holds_whole_dates(column: pd.Series) -> bool:
-    texts = column.dropna()[:50] if column.dtype.kind == "O" else ()
-    return 2 * sum(bool(_WHOLE_DATE.match(str(text))) for text in texts) > len(texts)
-
-
-def names_the_event(field: str) -> bool:
-    return bool(_OF_EVENT.search(_heading(field)))
-
-
-def _heading(name: object) -> str:
-    return " ".join(re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", str(name)))))
+def are_mostly_dates(values: Iterable[object]) -> bool:
+    """Blanks aside, and in any order of day, month and year."""
+    texts = [text for text in map(_text, values) if folded(text) not in _NO_DATE]
+    return 2 * sum(bool(_readings(text)) for text in texts) > len(texts)
 
 
 def _read(values: pd.Series, order: Order | None, field: str, rounded: Callable[[Span], Span]) -> Dates:
@@ -222,7 +136,7 @@ def _readings(text: str) -> Readings:
     if number := re.fullmatch(r"(\d{4,8})([.,]0+)?|(\d{5})[.,]\d+", text):
         return _valid((key, _number(number[1] or number[3])) for key in ORDERS)
     numbers = re.findall(r"\d+", text)
-    months = [month_named(word) for word in re.findall(r"[^\W\d_]+", text) if word not in _FILLERS]
+    months = [month_named(word) for word in re.findall(r"[^\W\d_]+", text) if not _FILLER.fullmatch(word)]
     if None in months or len(months) > 1 or re.search(r"[<>]|^-", text) or not numbers:
         return {}
     widths = [len(digits) for digits in numbers]

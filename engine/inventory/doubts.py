@@ -57,7 +57,7 @@ def find_doubts(
     `finding` is its `Evidence`, with any `amount`.
     `mark` names a doubt for as long as its landslides keep their shapes.
     """
-    from engine.inventory.measures import measure
+    from engine.inventory.measures import measure  # loads numba
 
     given, ids = landslides.geometry.to_numpy(), landslides[ID].to_numpy()
     shapes, invalid = given.copy(), ~shapely.is_valid(given) | shapely.is_empty(given)
@@ -158,7 +158,7 @@ def mend(kind: Doubt, id_: int, other: int, features: edits.Features, ground: De
             edits.set_shape(features, other, trimmed, tr("Trim")) if trimmed.area else edits.delete([other])
         )
     if kind == Doubt.RIDGE:
-        from engine.inventory.measures import split_at_ridge
+        from engine.inventory.measures import split_at_ridge  # loads numba
 
         return edits.divide(features, {id_: split_at_ridge(outlines.repaired(shape), ground)})
     if not can_mend(kind, shape):

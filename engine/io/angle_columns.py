@@ -50,8 +50,8 @@ def angle_columns(
         )
 
     def holds(heading: str, pattern: str) -> bool:
-        texts = table[heading].dropna()
-        return bool(texts.str.fullmatch(pattern, case=False).mean() > 0.5) if len(texts) else False
+        counts = table[heading].value_counts()
+        return bool(2 * counts[counts.index.str.fullmatch(pattern, case=False)].sum() > counts.sum())
 
     at = headings.index(degrees)
     lettered = [h for h in headings if holds(h, "|".join(sides))]

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 
 import geopandas as gpd
 import pandas as pd
@@ -19,12 +20,19 @@ def with_balloon_fields(features: gpd.GeoDataFrame, progress: Progress) -> gpd.G
     source = next((field for field in features if field.lower() == "description"), None)
     if source is None:
         return features
-    rows = {row: _fields(text) for row, text in features[source].dropna().items()}
-    progress.check()
-    found = pd.DataFrame.from_dict(rows, orient="index", dtype="str").reindex(features.index)
+    columns: dict[str, dict[int, str]] = defaultdict(dict)
+    for row, text in features[source].dropna().items():
+        progress.check()
+        for field, value in _fields(text).items():
+            columns[field][row] = value
     taken = {"", *(field.casefold() for field in features)}
-    new = [field for field in found if field.casefold() not in taken]
-    return features.assign(**{field: typed(found[field]) for field in new})
+    new = [field for field in columns if field.casefold() not in taken]
+    return features.assign(
+        **{
+            field: typed(pd.Series(columns[field], features.index, "str"))
+            for field in progress.quiet().each(new)
+        }
+    )
 
 
 def _fields(description: object) -> dict[str, str]:

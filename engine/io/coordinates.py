@@ -135,10 +135,11 @@ def _are_whole(values: pd.Series) -> bool:
 
 def without_thousands(columns: list[pd.Series]) -> list[pd.Series]:
     """312,367 may be a decimal; beside 9,557,227 or 1,250.5 it is a whole number with its thousands marked."""
-    for mark, decimal in (",.", ".,"):
+    marked_twice = [column.str.count("[,.]") > 1 for column in columns]
+    for mark, decimal in (",.", ".,") if any(twice.any() for twice in marked_twice) else ():
         grouped = [c.str.fullmatch(rf"-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?") for c in columns]
-        pairs = list(zip(grouped, columns, strict=True))
-        if any((found & (column.str.count("[,.]") > 1)).any() for found, column in pairs):
+        if any((found & twice).any() for found, twice in zip(grouped, marked_twice, strict=True)):
+            pairs = zip(grouped, columns, strict=True)
             return [column.where(~found, column.str.replace(mark, "")) for found, column in pairs]
     return columns
 

@@ -7,38 +7,12 @@ from engine.text import tr
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
-VECTOR_SUFFIXES = (
-    ".shp",
-    ".zip",
-    ".gpkg",
-    ".gdb",
-    ".geojson",
-    ".json",
-    ".kml",
-    ".kmz",
-    ".gpx",
-    ".fgb",
-    ".gml",
-    ".tab",
-    ".mif",
-    ".dxf",
-)
+ARCHIVES = (".zip", ".kmz")
+IN_ARCHIVES = (".shp", ".gpkg", ".geojson", ".json", ".kml", ".gpx", ".fgb", ".gml", ".tab", ".mif", ".dxf")
+VECTOR_SUFFIXES = (*IN_ARCHIVES, *ARCHIVES, ".gdb")
 RASTER_SUFFIXES = (
-    ".tif",
-    ".tiff",
-    ".asc",
-    ".img",
-    ".hgt",
-    ".sdat",
-    ".sgrd",
-    ".vrt",
-    ".jp2",
-    ".bil",
-    ".adf",
-    ".nc",
-    ".jpg",
-    ".png",
-)
+    ".tif", ".tiff", ".asc", ".img", ".hgt", ".sdat", ".sgrd", ".vrt", ".jp2", ".bil", ".adf", ".nc", ".jpg", ".png",
+)  # fmt: skip
 ITEMS = "items"
 """The folder of a project that holds one folder for each item."""
 NEVER_EDITED = "2000-01-01T00:00:00.000Z"

@@ -21,13 +21,13 @@ from engine.io.balloons import with_balloon_fields
 from engine.io.chunks import read_in_chunks
 from engine.io.crs import earthly
 from engine.io.datums import datums_agree
-from engine.io.files import TABLE_SUFFIXES, require_file
+from engine.io.files import ARCHIVES, IN_ARCHIVES, TABLE_SUFFIXES, require_file
 from engine.io.gdal_file import GdalFile, GdalLayer, open_gdal_file
 from engine.io.place_columns import find_places, with_places
 from engine.io.tables import read_table_file
 from engine.io.text import encoding_errors
 from engine.io.vector import read_errors, require_few_fields
-from engine.io.vector_checks import ARCHIVES, IN_ARCHIVES, require_readable
+from engine.io.vector_checks import require_readable
 from engine.limits import require_features
 from engine.progress import SILENT, Progress
 from engine.text import tr
@@ -156,6 +156,7 @@ def _layers(path: Path, stack: ExitStack, progress: Progress) -> dict[str, Sourc
 
 
 def _addresses(path: Path) -> list[str]:
+    """GDAL can open a KMZ itself, but then drops the fields that its schema declares."""
     if path.suffix.lower() not in ARCHIVES:
         return [str(path)]
     with zipfile.ZipFile(path) as archive:

@@ -5,12 +5,9 @@ import zipfile
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.io.files import ARCHIVES, IN_ARCHIVES
 from engine.limits import require_bytes
 from engine.text import tr
-
-# GDAL can open a KMZ itself, but then drops the fields that its schema declares.
-ARCHIVES = (".zip", ".kmz")
-IN_ARCHIVES = (".shp", ".gpkg", ".geojson", ".json", ".kml", ".gpx", ".fgb", ".gml", ".tab", ".mif", ".dxf")
 
 
 def require_readable(path: Path) -> None:

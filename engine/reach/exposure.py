@@ -7,10 +7,10 @@ import pandas as pd
 import shapely
 
 from engine.grid import Grid
+from engine.parallel import SHAPES_AT_ONCE
 from engine.progress import SILENT, Progress
 from engine.rasterise import burn
 
-SHAPES_AT_ONCE = 5_000
 STEPS_AT_ONCE = 500_000
 STEPS_A_CELL = 4
 NUDGE = 1e-4, 0.37e-4

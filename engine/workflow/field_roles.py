@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from engine.inventory.date_orders import Order
-from engine.inventory.fields import DATE, FieldRoles, guessed_roles
+from engine.inventory.fields import DATE
+from engine.inventory.roles import FieldRoles, guessed_roles
 from engine.project import Item, Project
 from engine.workflow.kinds.landslides import Derivation
 from engine.workflow.kinds.shapes import CleaningRecord, ColumnRecord

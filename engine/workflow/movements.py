@@ -63,7 +63,7 @@ def movements_of(project: Project, inventories: Sequence[str], ids: np.ndarray) 
 def kinds_by(stated: StatedKinds, table: pd.DataFrame) -> np.ndarray:
     import numpy as np
 
-    from engine.inventory.fields import tidy_labels
+    from engine.inventory.roles import tidy_labels
 
     # Combining inventories may change the case of a field's name.
     field = next((name for name in table if name.casefold() == (stated.field or "").casefold()), None)

@@ -34,7 +34,7 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
     landslides = whole = stacked(frames)
     if settings.where:
         landslides = filter_rows(whole, settings.where, listed(quoted(frames)))
-    matching, duplicates = len(landslides), pd.DataFrame()
+    matching, duplicates = len(landslides), pd.DataFrame(columns=DUPLICATES_COLUMNS)
     if len(items) > 1:
         single, duplicates = _find_duplicates(run, frames, landslides)
         landslides = single if settings.join_duplicates else landslides
@@ -48,9 +48,7 @@ def combine_inventories(run: Run[CombineSettings]) -> None:
         inventories=tuple(frames),
         id_offsets=id_offsets(frames),
         duplicates=len(duplicates),
-        same_numbers=int((duplicates["landslide_id"] == duplicates["kept_id"]).sum())
-        if len(duplicates)
-        else 0,
+        same_numbers=int((duplicates["landslide_id"] == duplicates["kept_id"]).sum()),
         counts={name: len(frame) for name, frame in frames.items()},
         filtered_out=len(whole) - matching if settings.where else None,
     )
@@ -62,11 +60,9 @@ def _find_duplicates(
     run: Run[CombineSettings], frames: dict[str, gpd.GeoDataFrame], landslides: gpd.GeoDataFrame
 ) -> tuple[gpd.GeoDataFrame, pd.DataFrame]:
     """The landslides without duplicates, and where each duplicate and its twin came from."""
-    settings, rows = run.settings, landslides.index
-    project = run.project
-    years = np.concatenate([settings.years(project, project[name], frame) for name, frame in frames.items()])[
-        rows
-    ]
+    settings, project, rows = run.settings, run.project, landslides.index
+    dating = run.progress.quiet().each(frames.items())
+    years = np.concatenate([settings.years(project, project[name], frame) for name, frame in dating])[rows]
     origins = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames.values()])[rows]
     own_ids = np.concatenate([frame[ID] for frame in frames.values()])[rows]
     comparing = run.progress.part(0.3, 0.75, tr("Finding duplicates"))

@@ -10,8 +10,8 @@ import shapely
 from engine.errors import InputError
 from engine.inventory.cleaning import keep_clear_of
 from engine.inventory.density import density, density_grid
-from engine.inventory.fields import FieldRoles
 from engine.inventory.measures import measure
+from engine.inventory.roles import FieldRoles
 from engine.inventory.sizes import fit_sizes
 from engine.io.raster import Raster
 from engine.io.raster_writer import write_raster
@@ -37,7 +37,6 @@ from engine.workflow.step import Run
 
 
 def describe_inventory(run: Run[DescribeSettings]) -> None:
-
     settings, landslides = run.settings, read_vectors(run.path("inventory"), progress=run.progress)
     if landslides.empty:
         raise InputError(
@@ -104,7 +103,6 @@ def _roles(run: Run[DescribeSettings], landslides: gpd.GeoDataFrame) -> FieldRol
 
 def _counted(labels: pd.Series, table: pd.DataFrame) -> tuple[LandslideGroup, ...]:
     """Nothing where no landslide has a label; else those without one come last, under None."""
-
     if labels.isna().all():
         return ()
     return tuple(
@@ -117,7 +115,6 @@ def _counted(labels: pd.Series, table: pd.DataFrame) -> tuple[LandslideGroup, ..
 
 def _map_density(run: Run[DescribeSettings], result: Draft, landslides: gpd.GeoDataFrame) -> float:
     """Returns the highest density."""
-
     grid = density_grid(run.grid, run.settings.radius)
     with Raster(run.path("dem")) as dem:
         surveyed = ~np.isnan(dem.read(shape=grid.shape))

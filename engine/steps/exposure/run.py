@@ -9,19 +9,17 @@ from engine.inventory.cleaning import keep_clear_of
 from engine.io.vector import read_vectors, write_vectors
 from engine.progress import Progress
 from engine.project import Draft, Layer
-from engine.reach.exposure import UNMAPPED, holds_others, place_assets
+from engine.reach.exposure import UNMAPPED, place_assets
+from engine.steps.exposure.districts import sum_by_district
 from engine.steps.exposure.layers import (
     ASSET_STYLE,
-    DISTRICT_STYLE,
-    DISTRICTS_FILE,
     LEVELS,
-    REPORTED_DISTRICTS,
     SUMS,
 )
 from engine.steps.exposure.settings import ExposureSettings
 from engine.steps.exposure.zones import GradedCells, read_zones, worst_with_outlines
 from engine.text import ENGLISH, speaking, tr
-from engine.text.phrases.maps import EXPOSURE_OF, HIGHLY_EXPOSED_SHARE, NO_AMOUNT
+from engine.text.phrases.maps import EXPOSURE_OF, NO_AMOUNT
 from engine.workflow.kinds import DISTRICTS, EXPOSURE, ZONING
 from engine.workflow.kinds.runout import (
     DistrictExposure,
@@ -34,7 +32,6 @@ from engine.workflow.kinds.runout import (
 from engine.workflow.step import Run
 
 MAPS: tuple[MapKey, ...] = "zoning", "susceptibility", "reach"
-NO_DISTRICT = -1
 
 
 def count_exposure(run: Run[ExposureSettings]) -> None:
@@ -77,7 +74,7 @@ def count_exposure(run: Run[ExposureSettings]) -> None:
     measures = tuple(map(Measure.model_validate, totals.reset_index().to_dict("records")))
     worst: tuple[DistrictExposure, ...] = ()
     if districts is not None:
-        worst = _sum_by_district(
+        worst = sum_by_district(
             result, table, measures, districts, DISTRICTS.read(run.item("districts")).field
         )
     by_zone = {key: _by_zone(table, key, zoning) for key, zoning in zonings.items()}
@@ -174,57 +171,3 @@ def _by_zone(table: pd.DataFrame, key: str, zoning: GradedCells) -> ExposureByZo
         exposed=zoning.named_from(zoning.exposed_from),
         highly_exposed=zoning.named_from(zoning.highly_from),
     )
-
-
-def _sum_by_district(
-    result: Draft,
-    table: pd.DataFrame,
-    measures: tuple[Measure, ...],
-    districts: gpd.GeoDataFrame,
-    name_field: str,
-) -> tuple[DistrictExposure, ...]:
-    """An asset counts in every district that holds it: in its village, and in that village's county too."""
-    table = table.explode("districts")
-    table["district"] = table["districts"].astype(float).fillna(NO_DISTRICT).astype(int)
-    places = [*range(len(districts)), *([NO_DISTRICT] if (table["district"] == NO_DISTRICT).any() else [])]
-    columns = [(kind, one.measure) for one in measures for kind in SUMS]
-    sums = table.pivot_table(list(SUMS), "district", "measure", "sum", fill_value=0)
-    sums = sums.reindex(places, columns=columns, fill_value=0).round(3)
-    sums = sums.sort_values(
-        [column for column in columns if column[0] != "total"], ascending=False, kind="stable"
-    )
-    # A county would always outrank its own villages, so it comes after them.
-    counties = np.flatnonzero(holds_others(districts.geometry.to_numpy()))
-    sums = sums.iloc[np.argsort(sums.index.isin(counties), kind="stable")]
-    sums.columns = [f"{measure}, {SUMS[kind]}" for kind, measure in columns]
-    names = districts[name_field].astype(object).fillna("?").astype(str).tolist()
-    # A file of its own, as there may be thousands of villages; the record keeps the worst.
-    listed = sums.set_axis(
-        pd.Index([None if n == NO_DISTRICT else names[n] for n in sums.index], object, name="name")
-    )
-    lead = table[table["measure"] == measures[0].measure]
-    unmapped = lead.groupby("district")["unmapped"].sum().reindex(sums.index, fill_value=0).round(3)
-    if unmapped.any():
-        listed["unmapped"] = unmapped.to_numpy()
-    listed.reset_index().to_json(result.path(DISTRICTS_FILE), orient="split", index=False)
-    sums = sums.drop(index=NO_DISTRICT, errors="ignore")
-    worst = tuple(
-        DistrictExposure(
-            name=names[place], highly_exposed=row.iloc[0], exposed=row.iloc[1], total=row.iloc[2]
-        )
-        for place, row in sums.drop(index=counties).head(REPORTED_DISTRICTS).iterrows()
-    )
-    # What lies off the maps is not known to be safe, and so does not lower a district's share.
-    unmapped = unmapped[sums.index]
-    share = sums.iloc[:, 0] / (sums.iloc[:, 2] - unmapped)
-    classes = [category.value for category in DISTRICT_STYLE.classes]
-    cases = [share > 0.5, share > 0.2, share > 0, share == 0, unmapped > 0]
-    sums.insert(0, "exposure", np.select(cases, classes[:-1], classes[-1]))
-    sums.insert(0, "rank", np.arange(1, len(sums) + 1))
-    sums = sums.iloc[np.argsort(~sums.index.isin(counties), kind="stable")]  # drawn under the villages
-    sums = keep_clear_of(gpd.GeoDataFrame(sums, geometry=districts.geometry.iloc[sums.index]), ())[0]
-    shapes = keep_clear_of(districts, sums.columns.drop("geometry"))[0].drop(columns="geometry")
-    write_vectors(result.path("districts.gpkg"), gpd.GeoDataFrame(shapes.iloc[sums.index].join(sums)))
-    title = HIGHLY_EXPOSED_SHARE(name=measures[0].subject)
-    result.layers.insert(0, Layer(file="districts.gpkg", title=title, style=DISTRICT_STYLE))
-    return worst

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.inventory import ID
 from engine.inventory.dates import Dates, read_date, read_dates
-from engine.inventory.fields import FieldRoles
+from engine.inventory.roles import FieldRoles
 from engine.progress import Progress
 from engine.steps.test.settings import TestSettings
 from engine.text import abridged, tr

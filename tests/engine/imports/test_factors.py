@@ -9,6 +9,7 @@ from engine.distance import DistanceField
 from engine.errors import InputError
 from engine.grid import Grid
 from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
 from engine.workflow.kinds import CATEGORY
@@ -33,6 +34,26 @@ def test_a_factor_on_another_grid_is_interpolated(tmp_path, add):
     np.testing.assert_allclose(values, heights(), atol=0.11)
     assert item.name == "rain"
     assert "resampled" in str(item.notices[0])
+
+
+@pytest.mark.parametrize("cell", [10, 13])
+def test_an_import_of_many_blocks_is_the_same_on_any_number_of_threads(tmp_path, monkeypatch, cell):
+    own, other = (Affine(side, 0, LEFT, 0, -side, TOP) for side in (10, cell))
+    values = np.random.default_rng(0).uniform(500, 600, (1100, 2100)).astype("float32")
+    values[300:700, 900:1100] = -9999
+    dem, rain = (
+        raster_file(tmp_path / "dem.tif", values, own),
+        raster_file(tmp_path / "rain.tif", values, other),
+    )
+    found = []
+    for threads in "14":
+        monkeypatch.setenv("SCARPLINE_THREADS", threads)
+        with create_project(tmp_path / threads, dem) as project:
+            add_file(project, "factor", rain)
+            found.append([(item.identity, item.notices) for item in project.items])
+            stored = read_raster(project.path(project["dem"]))
+    assert found[0] == found[1]
+    np.testing.assert_array_equal(stored, np.where(values < 0, np.nan, values))
 
 
 @pytest.mark.parametrize("cell", [2.5, 7, 35])

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory.dates import read_dates
-from engine.inventory.fields import FieldRoles, guessed_roles
+from engine.inventory.roles import FieldRoles, guessed_roles
 from engine.io.user_vectors import read_user_vectors
 from engine.io.vector import read_vectors
 from tests.files import LEFT, TOP, heights, raster_file

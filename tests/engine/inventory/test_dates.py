@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.inventory.dates import date_fields, iso_text, read_date, read_dates, read_years
+from engine.inventory.date_fields import date_fields
+from engine.inventory.dates import iso_text, read_date, read_dates, read_years
 
 
 @pytest.mark.parametrize(
