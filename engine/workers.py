@@ -15,6 +15,8 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
+import psutil
+
 from engine.errors import LimitError
 from engine.parallel import thread_count
 from engine.progress import Progress
@@ -24,8 +26,8 @@ from engine.text.languages import load_language
 
 R = TypeVar("R")
 
-# Each loads the libraries anew and holds its own data, and a laptop has memory for only so many.
-MOST_WORKERS = 3
+# Each loads the libraries anew, so more would gain little.
+MOST_WORKERS = 4
 LOOK_SECONDS = 0.1
 
 
@@ -37,9 +39,13 @@ class Job(Generic[R]):
     """Roughly how long it takes, against the others."""
 
 
-def in_workers(jobs: Sequence[Job[R]], progress: Progress) -> Generator[R, None, None]:
-    """Start the heaviest first, and yield each result as it comes. Close this to end the processes."""
-    count = min(thread_count(), MOST_WORKERS, len(jobs))
+def in_workers(jobs: Sequence[Job[R]], bytes_each: float, progress: Progress) -> Generator[R, None, None]:
+    """Start the heaviest first, and yield each result as it comes. Close this to end the processes.
+
+    There are no more of them than the free memory holds, at `bytes_each`.
+    """
+    room = max(1, int(psutil.virtual_memory().available / bytes_each))
+    count = min(thread_count(), MOST_WORKERS, room, len(jobs))
     workers, idle = list[_Worker](), SimpleQueue[_Worker]()
     done, total = [0.0] * len(jobs), sum(job.weight for job in jobs)
 

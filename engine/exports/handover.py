@@ -31,6 +31,7 @@ from engine.workflow.kinds import LINES, kind_of
 LIST = "contents.csv"
 COLUMNS = ["File", "Holds"]
 """The next hand-over reads the list, so its headings are the same in every language."""
+WORKER_BYTES, WORKER_BYTES_A_CELL = 500e6, 25
 FOLDERS = {
     "sheets": msg("maps to print. Print at 100%, or their scale will be wrong"),
     "gis": msg("files that QGIS opens in colour. Keep any .qml file beside its .tif"),
@@ -67,7 +68,9 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
         for batch in batches(project, items, options)
     ]
     written = list[Written]()
-    with closing(in_workers(jobs, progress)) as results:
+    with closing(
+        in_workers(jobs, WORKER_BYTES + WORKER_BYTES_A_CELL * project.grid.size, progress)
+    ) as results:
         for files in results:
             written += files
             for file in files:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
-from isal import isal_zlib
+from zipfile import ZipFile
 
 from engine.grid import Bounds
+from engine.io.archives import deflated_entry
 from engine.io.printable import one_line, printable
 from engine.text import tr
 
@@ -18,11 +17,7 @@ ANGLES = str.maketrans("<>", "‹›")
 @contextmanager
 def document(archive: ZipFile, title: str, description: str) -> Iterator[IO[bytes]]:
     """The first KML in an archive is its root, but it need not be the first file."""
-    entry = ZipInfo("doc.kml")
-    entry.compress_type = ZIP_DEFLATED
-    with archive.open(entry, "w") as file:
-        # The same deflate, several times as fast. `zipfile` has no setting for it.
-        file._compressor = isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS)  # type: ignore[attr-defined]
+    with deflated_entry(archive, "doc.kml") as file:
         file.write(
             '<?xml version="1.0" encoding="UTF-8"?>\n<kml xmlns="http://www.opengis.net/kml/2.2"><Document>'
             f"{name(title)}<description>{escape(escape(printable(description)))}</description>\n".encode()

@@ -38,4 +38,4 @@ def wait_for_ever():
         if fraction:
             print(multiprocessing.active_children()[0].pid, flush=True)
 
-    list(in_workers([Job(never_end, 1)], Progress(show)))
+    list(in_workers([Job(never_end, 1)], 1, Progress(show)))
