@@ -12,6 +12,8 @@ TOPICS = (
     "separation",
     "detection",
     "inventory",
+    "merging",
+    "vector_stalls",
     "judgement",
     "reach",
     "movement",

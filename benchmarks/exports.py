@@ -25,9 +25,7 @@ def mapped_project(million_cells: float) -> Project:
     files = landscape(million_cells, 743)
     folder = files.dem.parent / "exports-project"
     if not (folder / MANIFEST_NAME).exists():
-        scarpline("new", folder, "--dem", files.dem)
-        scarpline("add", folder, "inventory", files.inventory)
-        scarpline("add", folder, "category", files.geology, "--name", "geology")
+        files.start_project(folder, "geology")
     scarpline("run", folder, "map")
     return Project.open(folder, read_only=True)
 
@@ -75,13 +73,7 @@ def main(million_cells: str = "13.9", *only: str) -> None:
             peer = gdal_seconds(project, file, out)
             against = (f"{peer:.1f} s", f"{peer / cost.seconds:.1f}×") if peer else ("", "")
             rows.append(
-                (
-                    title,
-                    f"{cost.seconds:.1f} s",
-                    *against,
-                    f"{cost.peak_gib:.2f} GiB",
-                    f"{size:.0f} MB",
-                )
+                (title, f"{cost.seconds:.1f} s", *against, f"{cost.peak_gib:.2f} GiB", f"{size:.0f} MB")
             )
     print_table(("Export", "Scarpline", "GDAL", "Ratio", "Memory", "Size"), rows)
 

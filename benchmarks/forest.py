@@ -22,13 +22,14 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from benchmarks.measure import DATA, best_seconds, print_table, scarpline
+from benchmarks.measure import DATA, best_seconds, print_table
+from benchmarks.real_sets import real_project
 from engine.forest import RandomForest, warm_up
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
-from engine.project import Project
 from engine.rasterise import burn
 from engine.training.inputs import STUDY_FACTORS
+from engine.workflow.runner import run_step
 
 TREES, MTRY = 500, 3
 PEER_TREES = {1_000: 500, 14_000: 100, 100_000: 20}
@@ -36,35 +37,17 @@ PEER_TREES = {1_000: 500, 14_000: 100, 100_000: 20}
 PEER_ROWS = 16
 """Peers predict one row of the map in this many."""
 
-JOBS = {
-    "pakistan-balakot": (
-        "AW3D30.tif",
-        "landslides.shp",
-        [("category", "Geology.tif"), ("category", "Landcover.tif"), ("distance", "Confirmed_faults.shp")],
-    ),
-    "china-wenchuan": ("DEM_wenchuan_lat_lon.tif", "2009.shp", []),
-}
-
 
 @cache
 def ground(name: str) -> tuple[np.ndarray, np.ndarray]:
     """A real set's (factors, rows, columns) stack of the study's factors, and its landslide cells."""
-    dem, inventory, added = JOBS[name]
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "project"
-        scarpline("new", folder, "--dem", DATA / name / dem)
-        for role, file in [("inventory", inventory), *added]:
-            scarpline("add", folder, role, DATA / name / file)
-        scarpline("run", folder, "terrain")
-        with Project.open(folder) as project:
-            items = [
-                item
-                for item in project.of_kind("factor", "category")
-                if item.output in STUDY_FACTORS or not item.recipe
-            ]
-            shapes = read_vectors(project.path(project["inventory"])).geometry.to_numpy()
-            stack = np.stack([read_raster(project.path(item)) for item in items])
-            slid = burn(shapes, project.grid, all_touched=True) > 0
+    with tempfile.TemporaryDirectory() as scratch, real_project(name, Path(scratch) / "project") as project:
+        run_step(project, "terrain")
+        factors = project.of_kind("factor", "category")
+        items = [item for item in factors if item.output in STUDY_FACTORS or not item.recipe]
+        shapes = read_vectors(project.path(project["inventory"])).geometry.to_numpy()
+        stack = np.stack([read_raster(project.path(item)) for item in items])
+        slid = burn(shapes, project.grid, all_touched=True)
     # Not every peer takes missing values, such as the aspect of a flat.
     return np.nan_to_num(stack, nan=-1), slid
 
@@ -113,11 +96,11 @@ def time_r(points: np.ndarray, labels: np.ndarray, cells: np.ndarray, trees: int
 
 
 def speed(threads: int = 1) -> None:
-    stack = ground("pakistan-balakot")[0]
+    stack = ground("Balakot")[0]
     cells, some = as_table(stack), as_table(stack[:, ::PEER_ROWS])
     rows, peers = [], {}
     for count, trees in PEER_TREES.items():
-        points, labels, _ = sample("pakistan-balakot", count)
+        points, labels, _ = sample("Balakot", count)
         ours = time_python(RandomForest, points, labels, cells, TREES, threads)
         peers = {
             name: time_python(kind, points, labels, some, trees, threads) for name, kind in python_peers()
@@ -136,9 +119,9 @@ def speed(threads: int = 1) -> None:
 
 def threads() -> None:
     speed(threads=2)
-    cells, rows = as_table(ground("pakistan-balakot")[0]), []
+    cells, rows = as_table(ground("Balakot")[0]), []
     for count in PEER_TREES:
-        points, labels, _ = sample("pakistan-balakot", count)
+        points, labels, _ = sample("Balakot", count)
         one, two = (time_python(RandomForest, points, labels, cells, TREES, n) for n in (1, 2))
         rows.append([f"{count:,}", *(f"{a / b:.2f}x" for a, b in zip(one, two, strict=True))])
     print_table(["Two threads against one: points", "Fit", "Map"], rows)
@@ -147,8 +130,8 @@ def threads() -> None:
 def scores() -> None:
     """AUROC pooled over five k-means regions, the mean of three seeds."""
     ecuador = pd.read_csv(DATA / "ecuador-rbsf-points" / "ecuador.csv")
-    sets = {name: sample(name, 4000) for name in JOBS}
-    sets["ecuador-rbsf-points"] = (
+    sets = {name: sample(name, 4000) for name in ("Balakot", "Wenchuan")}
+    sets["Ecuador, points"] = (
         ecuador.drop(columns=["x", "y", "slides"]),
         ecuador["slides"],
         ecuador[["x", "y"]],

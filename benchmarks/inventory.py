@@ -4,8 +4,6 @@
 """
 
 import shutil
-import sys
-import tempfile
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,8 @@ import shapely
 
 from benchmarks.driving import milliseconds, open_window, run_until, until_drawn
 from benchmarks.landscape import landscape
-from benchmarks.measure import DATA, best_seconds, print_table, run_command, scarpline
+from benchmarks.measure import DATA, best_seconds, print_table, run_command, run_parts, scarpline
+from benchmarks.real_sets import SETS, real_project
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.inventory import edits, outlines
@@ -128,9 +127,11 @@ def time_many(scratch: Path) -> None:
     window.close()
 
 
-def time_steps(scratch: Path, title: str, dem: Path, inventory: Path) -> None:
-    with create_project(scratch / title, dem) as project:
-        landslides = read_vectors(project.path(add_file(project, "inventory", inventory)))
+def time_steps(scratch: Path, title: str = "Wenchuan") -> None:
+    if not (DATA / SETS[title].folder).is_dir():
+        return
+    with real_project(title, scratch / title) as project:
+        landslides = read_vectors(project.path(project["inventory"]))
         for step in ("check", "describe"):
             run_step(project, step)
         inside = {
@@ -172,17 +173,5 @@ def time_steps(scratch: Path, title: str, dem: Path, inventory: Path) -> None:
     )
 
 
-def main() -> None:
-    wanted, wenchuan = sys.argv[1:] or ["editing", "many", "steps"], DATA / "china-wenchuan"
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        if "steps" in wanted and wenchuan.is_dir():
-            time_steps(scratch, "Wenchuan", wenchuan / "DEM_wenchuan_lat_lon.tif", wenchuan / "2009.shp")
-        if "editing" in wanted:
-            time_editing(scratch)
-        if "many" in wanted:
-            time_many(scratch)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(steps=time_steps, editing=time_editing, many=time_many)

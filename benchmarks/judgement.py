@@ -35,12 +35,9 @@ def scheme(project: Project) -> OverlaySettings:
 
 
 def main(millions: float = 13.9) -> None:
-    files = landscape(millions)
     with tempfile.TemporaryDirectory() as scratch:
         project, shared = Path(scratch) / "project", Path(scratch) / "scheme.toml"
-        scarpline("new", project, "--dem", files.dem)
-        scarpline("add", project, "inventory", files.inventory)
-        scarpline("add", project, "category", files.geology, "--name", "geology")
+        landscape(millions).start_project(project, "geology")
         scarpline("run", project, "terrain")
         shared.write_text(scheme_text(scheme(Project.open(project, read_only=True))), "utf-8")
         costs = {

@@ -16,12 +16,14 @@ from filelock import FileLock
 from PIL import Image
 from scipy import ndimage
 
+from benchmarks.measure import Cost, scarpline
 from engine.grid import Grid
 from engine.terrain.flow import drain
 from engine.terrain.frame import neighbour_steps
 
 CELL = 10.0
 CRS = "EPSG:32749"
+ROLES = {"geology": "category", "land_cover": "category", "roads": "distance"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class BenchmarkLandscape:
     geology: Path
     land_cover: Path
     roads: Path
+
+    def start_project(self, folder: Path, *added: str, threads: int | None = None) -> list[Cost]:
+        """By commands: the DEM, the landslides, and the factors that are `added`, or else all."""
+        commands = [("new", folder, "--dem", self.dem), ("add", folder, "inventory", self.inventory)]
+        commands += [("add", folder, ROLES[name], getattr(self, name)) for name in added or ROLES]
+        return [scarpline(*command, threads=threads) for command in commands]
 
 
 def landscape(million_cells: float = 13.9, landslides: int = 743) -> BenchmarkLandscape:

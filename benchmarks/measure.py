@@ -46,6 +46,13 @@ def scarpline(*arguments: object, threads: int | None = None) -> Cost:
     return run_command(sys.executable, ROOT / "main.py", *arguments, threads=threads)
 
 
+def run_parts(**parts: Callable[[Path], object]) -> None:
+    """Those that the command line names, or else all. Each gets a scratch folder of its own."""
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](Path(scratch))
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

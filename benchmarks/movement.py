@@ -14,9 +14,8 @@ import geopandas as gpd
 import numpy as np
 import shapely
 
-from benchmarks.measure import DATA, print_table
-from engine.imports.add import add_file
-from engine.imports.new import create_project
+from benchmarks.measure import print_table
+from benchmarks.real_sets import real_project
 from engine.io.vector import read_vectors
 from engine.modelling.learners import Method
 from engine.modelling.metrics import auroc
@@ -26,10 +25,6 @@ from engine.training.saved import load_model
 from engine.workflow.runner import run_step
 
 TREES, FOLDS = 100, 5
-SETS = {
-    "Oregon": ("usa-oregon-scottsburg", "elev_scottsburg.tif", "initiation_points.shp"),
-    "Balakot": ("pakistan-balakot", "AW3D30.tif", "landslides.shp"),
-}
 
 
 def second_kinds(name: str, landslides: gpd.GeoDataFrame) -> dict[str, np.ndarray]:
@@ -53,9 +48,8 @@ def scores(samples: Samples) -> tuple[np.ndarray, float]:
 
 
 def rows_of(folder: Path, name: str) -> list[tuple[object, ...]]:
-    data, dem, inventory = SETS[name]
-    with create_project(folder / name, DATA / data / dem) as project:
-        landslides = read_vectors(project.path(add_file(project, "inventory", DATA / data / inventory)))
+    with real_project(name, folder / name, with_factors=False) as project:
+        landslides = read_vectors(project.path(project["inventory"]))
         samples = load_model(project, run_step(project, "train", {"trees": 10, "folds": FOLDS})[0]).samples
     points, label = samples.points, samples.label
     nearest = landslides.sindex.nearest(shapely.points(points.x, points.y)[label], return_all=False)[1]
@@ -74,7 +68,7 @@ def rows_of(folder: Path, name: str) -> list[tuple[object, ...]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        rows = [row for name in SETS for row in rows_of(Path(folder), name)]
+        rows = [row for name in ("Oregon", "Balakot") for row in rows_of(Path(folder), name)]
     headings = "All, together", "apart", "Second kind, together", "apart", "CPU seconds, together", "apart"
     print_table(("Second kind", *headings), rows)
 

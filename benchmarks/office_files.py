@@ -30,7 +30,7 @@ def office_files(million_cells: float, landslides: int) -> Path:
             grid, random = dem.grid, np.random.default_rng(3)
         outlines = gpd.read_file(files.inventory)
         _write_landslides(folder, outlines, random)
-        _write_places(folder, grid, landslides, random)
+        write_places(folder, grid, landslides, random)
         _write_images(folder, grid, outlines.geometry.to_numpy(), random)
         _write_rainfall(folder, grid, read_raster(files.dem)[::30, ::30])
     return folder
@@ -49,7 +49,7 @@ def _write_landslides(folder: Path, outlines: gpd.GeoDataFrame, random: np.rando
     some.intersection(gpd.GeoSeries(heads, crs=CRS).buffer(some.length / 6)).to_file(folder / "sources.gpkg")
 
 
-def _write_places(folder: Path, grid: Grid, houses: int, random: np.random.Generator) -> None:
+def write_places(folder: Path, grid: Grid, houses: int, random: np.random.Generator) -> None:
     x, y = random.uniform(grid.bounds[:2], grid.bounds[2:], (max(houses, VILLAGES), 2)).T
     villages = shapely.voronoi_polygons(shapely.multipoints(np.column_stack([x, y])[:VILLAGES])).geoms
     for name, shapes in (("houses", shapely.box(x, y, x + 12, y + 8)), ("villages", list(villages))):

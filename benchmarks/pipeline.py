@@ -17,15 +17,7 @@ USUAL, HUGE = (13.9, 743), (140, 100_000)
 
 
 def whole_job(folder: Path, millions: float, landslides: int, *, by_step: bool = False) -> dict[str, Cost]:
-    files = landscape(millions, landslides)
-    imports = [
-        ("new", folder, "--dem", files.dem),
-        ("add", folder, "inventory", files.inventory),
-        ("add", folder, "category", files.geology),
-        ("add", folder, "category", files.land_cover),
-        ("add", folder, "distance", files.roads),
-    ]
-    costs = {"imports": total([scarpline(*command, threads=THREADS) for command in imports])}
+    costs = {"imports": total(landscape(millions, landslides).start_project(folder, threads=THREADS))}
     for step in STEPS if by_step else ("map",):
         costs[step] = scarpline("run", folder, step, threads=THREADS)
     return costs

@@ -4,20 +4,18 @@
 """
 
 import os
-import sys
-import tempfile
 from pathlib import Path
 
-import geopandas as gpd
 import numpy as np
-import shapely
 
 from benchmarks.landscape import CELL, CRS, landscape
-from benchmarks.measure import DATA, best_seconds, print_table, run_command, scarpline
+from benchmarks.measure import DATA, best_seconds, print_table, run_command, run_parts, scarpline
+from benchmarks.office_files import write_places
+from benchmarks.real_sets import SETS, real_project
 from engine.grid import Grid
 from engine.io.raster import read_raster
 from engine.io.raster_writer import write_raster
-from engine.io.vector import read_vectors, write_vectors
+from engine.io.vector import read_vectors
 from engine.project import Project
 from engine.reach.calibration import calibrate, fit_of, mapped_flows
 from engine.reach.rule import DEFAULT_RULE
@@ -25,23 +23,18 @@ from engine.reach.sources import most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.settings import ReachSettings
 from engine.terrain.surface import derivatives
+from engine.workflow.runner import run_step
 
-REAL = {
-    "chile-olivares": ("dem_25m.tif", "debris_flow_runout_polygons.shp"),
-    "pakistan-balakot": ("AW3D30.tif", "landslides.shp"),
-}
 CROP, WALKS = 200, (1000, 100)
 
 
 def fit(folder: Path) -> None:
     rows = []
-    for name, (dem, inventory) in REAL.items():
-        if not (DATA / name).is_dir():
+    for name in ("Olivares", "Balakot"):
+        if not (DATA / SETS[name].folder).is_dir():
             continue
-        scarpline("new", folder / name, "--dem", DATA / name / dem)
-        scarpline("add", folder / name, "inventory", DATA / name / inventory)
-        scarpline("run", folder / name, "reach", "--from", "parts")
-        project = Project.open(folder / name, read_only=True)
+        with real_project(name, folder / name, with_factors=False) as project:
+            run_step(project, "reach", {"from_": "parts"})
         summary = project["reach"].facts
         rows += [[f"{name}, half {n}", *_fit_row(half)] for n, half in enumerate(summary["halves"], 1)]
         rows += [[f"{name}, both", *_fit_row(summary | summary["held_out"])]]
@@ -107,18 +100,11 @@ def saga(folder: Path) -> None:
 
 def whole_commands(folder: Path, millions: float = 13.9) -> None:
     files, project = landscape(millions), folder / "project"
-    scarpline("new", project, "--dem", files.dem)
-    left, bottom, right, top = Project.open(project, read_only=True).grid.bounds
-    x, y = np.random.default_rng(0).uniform((left, bottom), (right, top), (100_000, 2)).T
-    villages = shapely.voronoi_polygons(shapely.multipoints(np.column_stack([x, y])[:200])).geoms
-    for name, shapes in (("houses", shapely.box(x, y, x + 12, y + 8)), ("villages", list(villages))):
-        names = [f"synthetic {number}" for number in range(len(shapes))]
-        write_vectors(folder / f"{name}.gpkg", gpd.GeoDataFrame({"name": names}, geometry=shapes, crs=CRS))
-    scarpline("add", project, "inventory", files.inventory)
-    scarpline("add", project, "category", files.geology)
+    files.start_project(project, "geology")
+    write_places(folder, Project.open(project, read_only=True).grid, 100_000, np.random.default_rng(0))
     scarpline("add", project, "assets", files.roads)
     scarpline("add", project, "assets", folder / "houses.gpkg")
-    scarpline("add", project, "districts", folder / "villages.gpkg")
+    scarpline("add", project, "districts", folder / "villages.gpkg", "--field", "name")
     costs = {step: scarpline("run", project, step) for step in ("terrain", "map", "reach", "exposure")}
     print_table(
         [f"{millions:g} million cells", "Time", "Against terrain", "Peak memory"],
@@ -135,14 +121,5 @@ def whole_commands(folder: Path, millions: float = 13.9) -> None:
     )
 
 
-PARTS = {"fit": fit, "saga": saga, "usual": whole_commands}
-
-
-def main(parts: tuple[str, ...] = ("fit", "saga", "usual")) -> None:
-    for part in parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            PARTS[part](Path(scratch))
-
-
 if __name__ == "__main__":
-    main(*([tuple(sys.argv[1:])] if sys.argv[1:] else []))
+    run_parts(fit=fit, saga=saga, usual=whole_commands)

@@ -118,9 +118,10 @@ def training_data(project: Project, settings: TrainSettings, seed: int) -> Train
     return gather(project, inputs, settings, seed, SILENT)
 
 
-def real_project(name: str, folder: Path) -> Project:
+def real_project(name: str, folder: Path, *, with_factors: bool = True) -> Project:
     source, dem, files, crs = SETS[name]
     project = create_project(folder, [DATA / source / dem], DemOptions(crs=crs))
     for role, file, options in files:
-        add_file(project, role, [DATA / source / file], AddOptions(**options))
+        if with_factors or role in ("inventory", "area"):
+            add_file(project, role, [DATA / source / file], AddOptions(**options))
     return project

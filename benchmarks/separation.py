@@ -3,8 +3,6 @@
 `python -m benchmarks.separation [accuracy] [speed]` runs the parts named, or both.
 """
 
-import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +13,7 @@ import rasterio.features
 import shapely
 from sklearn.ensemble import RandomForestClassifier
 
-from benchmarks.measure import DATA, best_seconds, print_table, scarpline
+from benchmarks.measure import DATA, best_seconds, print_table, run_parts, scarpline
 from engine.grid import Grid
 from engine.imports.add import add_file
 from engine.imports.new import create_project
@@ -212,13 +210,6 @@ def print_speed(folder: Path) -> None:
     print(f"Ten times the polygons take {tenfold[0] / once[0]:.1f} times as long.")
 
 
-def main() -> None:
-    warm_up()
-    parts = {"accuracy": print_accuracy, "speed": print_speed}
-    for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    warm_up()
+    run_parts(accuracy=print_accuracy, speed=print_speed)

@@ -24,10 +24,7 @@ PLACES = 20
 
 
 def make_project(folder: Path) -> Path:
-    files = landscape(13.9)
-    scarpline("new", folder, "--dem", files.dem)
-    scarpline("add", folder, "inventory", files.inventory)
-    scarpline("add", folder, "category", files.geology)
+    landscape().start_project(folder, "geology")
     scarpline("run", folder, "zoning", threads=2)
     return folder
 

@@ -116,25 +116,12 @@ def measure(folder: Path, preset: str) -> dict[str, Any]:
     return found | {"peer": ledger.work * np.mean(rates) + maps, "peer_error": error}
 
 
-def prepare(folder: Path, million_cells: float, landslides: int) -> None:
-    files = landscape(million_cells, landslides)
-    scarpline("new", folder, "--dem", files.dem)
-    added = {
-        "inventory": [files.inventory],
-        "category": [files.geology, files.land_cover],
-        "distance": [files.roads],
-    }
-    for role, paths in added.items():
-        for path in paths:
-            scarpline("add", folder, role, path)
-    scarpline("run", folder, "terrain")
-
-
 def main() -> None:
     size = (float(sys.argv[1]), int(sys.argv[2])) if sys.argv[1:] else (13.9, 743)
     results = {}
     with tempfile.TemporaryDirectory() as scratch:
-        prepare(Path(scratch) / "project", *size)
+        landscape(*size).start_project(Path(scratch) / "project")
+        scarpline("run", Path(scratch) / "project", "terrain")
         for preset in ("quick", "published"):
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 results[preset] = pool.submit(measure, Path(scratch) / "project", preset).result()

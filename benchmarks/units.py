@@ -3,14 +3,12 @@
 `python -m benchmarks.units [fit] [usual]`; all by default.
 """
 
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.landscape import landscape
-from benchmarks.measure import DATA, print_table, scarpline
+from benchmarks.measure import DATA, print_table, run_parts, scarpline
 from engine.io.raster import read_raster
 from engine.project import Project
 from engine.terrain.slope_units import Totals
@@ -55,14 +53,5 @@ def whole_command(folder: Path, millions: float = 13.9) -> None:
     )
 
 
-PARTS = {"fit": fit, "usual": whole_command}
-
-
-def main(parts: tuple[str, ...] = ("fit", "usual")) -> None:
-    for part in parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            PARTS[part](Path(scratch))
-
-
 if __name__ == "__main__":
-    main(*([tuple(sys.argv[1:])] if sys.argv[1:] else []))
+    run_parts(fit=fit, usual=whole_command)

@@ -4,14 +4,13 @@
 """
 
 import sys
-import tempfile
 from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
 
 from benchmarks.landscape import landscape
-from benchmarks.measure import DATA, print_table, scarpline
+from benchmarks.measure import DATA, print_table, run_parts, scarpline
 from benchmarks.real_sets import SETS, real_project
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
@@ -83,14 +82,5 @@ def whole_command(folder: Path, millions: float = 13.9) -> None:
     )
 
 
-PARTS = {"later": later, "held": held, "usual": whole_command}
-
-
-def main(parts: tuple[str, ...] = tuple(PARTS)) -> None:
-    for part in parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            PARTS[part](Path(scratch))
-
-
 if __name__ == "__main__":
-    main(*([tuple(sys.argv[1:])] if sys.argv[1:] else []))
+    run_parts(later=later, held=held, usual=whole_command)

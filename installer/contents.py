@@ -27,12 +27,7 @@ UNUSED_MODULES = [
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "OpenGL"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtPrintSupport"),
     *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk", "PIL.ImageQt"),
-    *(
-        "lxml.objectify",
-        "lxml.isoschematron",
-        "numba.np.ufunc.tbbpool",
-        "numba.np.ufunc.omppool",
-    ),
+    *("lxml.objectify", "lxml.isoschematron", "numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
 ]
 
 UNUSED_FILES = re.compile(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.cli import COMMANDS, build_parser
 from engine.cli.reference import reference
 from engine.text.catalogue import forms, read_catalogue
 from engine.text.template import source_files, template
@@ -69,3 +70,12 @@ def test_every_bold_label_is_a_text_of_the_program(page):
     bold = map(bare, re.findall(r"\*\*(.+?)\*\*", prose(page), re.DOTALL))
     labels = {bare(label) for path in bold if not path.endswith(".") for label in path.split(" > ")}
     assert labels and labels - program_texts(page.parent) == set()
+
+
+def test_the_reference_lists_every_option_of_every_command(capsys):
+    sections = {part.partition("\n")[0]: part for part in reversed(reference().split("\n### "))}
+    for command in COMMANDS:
+        with pytest.raises(SystemExit):
+            build_parser([command]).parse_args([command, "--help"])
+        options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
+        assert options <= set(re.findall(r"`(--[a-z-]+)", sections[command])), command

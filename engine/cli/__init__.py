@@ -90,7 +90,9 @@ def run_command(arguments: Sequence[str]) -> int:
         with console_progress() as progress:
             return parsed.handler(parsed, progress) or 0
     except ScarplineError as error:
-        option = "--" + (error.field or "").strip("_").replace("_", "-")
+        from engine.workflow.settings import option_for  # loads pydantic, which the window starts without
+
+        option = option_for(error.field or "")
         hint = f" ({option})" if error.field and f"[{option}" in parsed.parser.format_usage() else ""
         print(f"scarpline: {error}{hint}", file=sys.stderr)
         return BAD_INPUT

@@ -20,6 +20,7 @@ def add_project(parser: ArgumentParser) -> None:
 
 
 def add_settings(parser: ArgumentParser, settings: type[Settings]) -> None:
+    parser.set_defaults(declared=[*(parser.get_default("declared") or ()), *settings.declared().values()])
     for name, setting in settings.declared().items():
         shape: dict[str, Any] = {"metavar": _placeholder(setting)}
         if setting.value_type is bool:

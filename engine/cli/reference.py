@@ -1,15 +1,13 @@
 """The manual's reference of commands and settings: `python -m engine.cli.reference > docs/reference.md`."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from engine.cli import COMMANDS, build_parser
 from engine.cli.options import SETTING
-from engine.exports import Details, ExportOptions
-from engine.imports.options import AddOptions, DemOptions
 from engine.text import sentences
 from engine.workflow.registry import STEP_NAMES, get_step
-from engine.workflow.settings import Setting, Settings
+from engine.workflow.settings import Setting
 
 INTRODUCTION = """\
 # Commands and settings
@@ -22,35 +20,27 @@ threads; results do not depend on it. `SCARPLINE_LANGUAGE` sets the [language](l
 A step first makes what it lacks and remakes what is out of date. Settings that you leave out take their defaults. A
 setting that has no effect, given the others, brings a notice.
 """
-OWN_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
-    "new": (DemOptions,),
-    "add": (AddOptions,),
-    "details": (Details,),
-    "export": (ExportOptions, Details),
-}
 
 
 def reference() -> str:
     lines = [INTRODUCTION, "## Commands\n"]
     for name, about in COMMANDS.items():
         lines += [f"### {name}\n", f"{about}\n", *_arguments(name)]
-        lines += _settings(*OWN_SETTINGS.get(name, ()))
     lines += ["## Steps\n", "Run one with `scarpline run PROJECT STEP`, followed by any of its options.\n"]
     for step in map(get_step, STEP_NAMES):
         lines += [
             f"### {step.name}\n",
             f"{step.about} Its result is named `{step.result}`.\n",
             *([f"`--{file.key} FILE{file.suffix}`: {file.help}\n"] if (file := step.settings_file) else []),
-            *_settings(step.settings),
+            *_settings(step.settings.declared().values()),
         ]
     return "\n".join(lines)
 
 
 def _arguments(command: str) -> Iterator[str]:
     commands = next(a for a in build_parser([command])._actions if isinstance(a, argparse._SubParsersAction))
-    actions = [
-        a for a in commands.choices[command]._actions if a.dest != "help" and not a.dest.startswith(SETTING)
-    ]
+    parser = commands.choices[command]
+    actions = [a for a in parser._actions if a.dest != "help" and not a.dest.startswith(SETTING)]
     yield _row("Argument", "Meaning") + "\n|---|---|"
     for action in actions:
         words = [
@@ -59,10 +49,11 @@ def _arguments(command: str) -> Iterator[str]:
         ]
         yield _row(f"`{' '.join(words)}`", action.help or "")
     yield ""
+    yield from _settings(parser.get_default("declared") or ())
 
 
-def _settings(*groups: type[Settings]) -> Iterator[str]:
-    if declared := [setting for group in groups for setting in group.declared().values()]:
+def _settings(declared: Collection[Setting]) -> Iterator[str]:
+    if declared:
         yield _row("Option", "In the window", "Meaning", "Default") + "\n|---|---|---|---|"
         for setting in declared:
             meaning = sentences(setting.help, _allowed(setting), setting.when)

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from engine.modelling.metrics import auroc
-from engine.modelling.rates import one_vote_each
+from engine.modelling.rates import against_ground
 from engine.modelling.samples import Points
 from engine.modelling.sampling import landslide_places
 from engine.modelling.study_area import Landslides, StudyArea, random_cells
@@ -42,9 +42,7 @@ def decoy_points(
 
 def chance(decoys: Points, scores: np.ndarray, ordinary: np.ndarray) -> float:
     """The AUROC of the decoys' `scores` against those of `ordinary` ground, and at least one half."""
-    labels = np.arange(len(scores) + len(ordinary)) < len(scores)
-    weights = np.concatenate([one_vote_each(decoys.landslide), np.ones(len(ordinary))])
-    return max(0.5, auroc(labels, np.concatenate([scores, ordinary]), weights))
+    return max(0.5, auroc(*against_ground(scores, decoys.landslide, ordinary)))
 
 
 def _dropped(landslides: Landslides, ground: StudyArea, random: np.random.Generator) -> np.ndarray:

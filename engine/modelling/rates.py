@@ -14,11 +14,17 @@ def one_vote_each(landslide: np.ndarray) -> np.ndarray:
     return 1 / counts[index]
 
 
+def against_ground(
+    scores: np.ndarray, landslide: np.ndarray, ground: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The labels, scores and weights of points in landslides, followed by an even sample of the ground."""
+    labels = np.arange(len(scores) + len(ground)) < len(scores)
+    return labels, np.append(scores, ground), np.append(one_vote_each(landslide), np.ones(len(ground)))
+
+
 def rate_curve(scores: np.ndarray, landslide: np.ndarray, ground: np.ndarray) -> Curve:
     """Shares of the ground, most susceptible first, and of the landslides on it."""
-    labels = np.arange(len(scores) + len(ground)) < len(scores)
-    weights = np.concatenate([one_vote_each(landslide), np.ones(len(ground))])
-    return roc_curve(labels, np.concatenate([scores, ground]), weights)
+    return roc_curve(*against_ground(scores, landslide, ground))
 
 
 def held_by_top(curve: Curve, share: float = TOP) -> float:

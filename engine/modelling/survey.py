@@ -56,9 +56,8 @@ def infer_survey(
     if inventory is not None and len(numbers := np.unique(inventory)) > 1:
         groups += [inventory == number for number in numbers]
     loose, outlines, corridors = groups[0].copy(), [], []
-    for group in groups if lines else ():
-        assert lines
-        if loose[group].all() and (corridor := _corridor(slopes, grid, places[group], lines)):
+    for group in groups:
+        if lines and loose[group].all() and (corridor := _corridor(slopes, grid, places[group], lines)):
             around, _ = _ground_around(places[group], grid.cell)
             outlines.append(shapely.intersection(around, _strip(corridor, lines, around)))
             corridors.append(corridor)

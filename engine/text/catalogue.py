@@ -96,15 +96,3 @@ def can_be_filled(message: Message) -> bool:
         )
     except ValueError:  # An unmatched brace.
         return False
-
-
-def keeps_placeholders(message: Message) -> bool:
-    """None is added and none is lost. Only the singular, of several forms, may spell out its count."""
-    if not can_be_filled(message):
-        return False
-    english, translated = forms(message.id), forms(message.string)
-    if len(translated) > 1 and placeholders(english[0]) - placeholders(translated[0]) - placeholders(
-        "{count}{count:,}"
-    ):
-        return False
-    return placeholders(english[-1]) <= placeholders(translated[-1])

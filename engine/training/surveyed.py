@@ -93,10 +93,7 @@ def slopes_without_landslides(
         slopes &= covered(np.array([outline]), grid, all_touched=False, progress=progress)
     if np.count_nonzero(slopes) < FEWEST_STABLE_CELLS:
         raise InputError(
-            tr(
-                "There is nothing to map: almost no slope is {degrees}° or steeper.",
-                degrees=LEAST_SLOPES[0],
-            ),
+            tr("There is nothing to map: almost no slope is {degrees}° or steeper.", degrees=LEAST_SLOPES[0]),
             tr("Check that the DEM's heights are in metres."),
         )
     return SurveyedSlopes(slopes, outline, (), LEAST_SLOPES[0], Landslides.on(slopes, grid, shapes))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -28,6 +29,11 @@ def item_record(project: Project, item: Item, stale: Mapping[str, str]) -> dict[
     return _worded(item.facts) | record
 
 
+@cache
+def _phrase_reader() -> TypeAdapter[Phrase]:
+    return TypeAdapter(Phrase)
+
+
 def _worded(facts: Any) -> Any:
     """With each stored phrase, such as a zone's label, as its words."""
     if isinstance(facts, list):
@@ -35,7 +41,7 @@ def _worded(facts: Any) -> Any:
     if not isinstance(facts, dict):
         return facts
     if facts.keys() == {"key", "values"} and isinstance(facts["values"], dict):
-        return str(TypeAdapter(Phrase).validate_python(facts))
+        return str(_phrase_reader().validate_python(facts))
     return {name: _worded(value) for name, value in facts.items()}
 
 

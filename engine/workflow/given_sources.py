@@ -8,7 +8,7 @@ from engine.inventory import ID
 from engine.progress import Progress
 from engine.project import Item, Need, Project
 from engine.workflow.kinds import CORRECTIONS, DEM, INVENTORY, SOURCES
-from engine.workflow.kinds.landslides import IdOffsets
+from engine.workflow.kinds.landslides import id_offsets
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -43,7 +43,7 @@ def corrections_in_force(
         return []
     return [
         (item, offset + earlier)
-        for name, offset in (made.read(IdOffsets).id_offsets or dict.fromkeys(made.supersedes, 0)).items()
+        for name, offset in id_offsets(made).items()
         for item, earlier in corrections_in_force(project, name, (*passed, inventory))
     ]
 

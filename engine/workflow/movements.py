@@ -9,7 +9,7 @@ from engine.inventory import ID
 from engine.inventory.movements import NO_KIND
 from engine.project import Item, Need, Project
 from engine.workflow.kinds import STATED_KINDS
-from engine.workflow.kinds.landslides import IdOffsets
+from engine.workflow.kinds.landslides import id_offsets
 from engine.workflow.kinds.movements import StatedKinds
 
 if TYPE_CHECKING:
@@ -85,7 +85,6 @@ def _origins(project: Project, inventory: str, passed: tuple[str, ...] = ()) -> 
     """
     found, made = [(inventory, 0)], project.get(inventory)
     if made and inventory not in passed and not statement_about(project, inventory):
-        offsets = made.read(IdOffsets).id_offsets or dict.fromkeys(made.supersedes, 0)
-        for name, offset in sorted(offsets.items(), key=lambda entry: entry[1]):
+        for name, offset in sorted(id_offsets(made).items(), key=lambda entry: entry[1]):
             found += [(old, offset + first) for old, first in _origins(project, name, (*passed, inventory))]
     return found

@@ -19,7 +19,7 @@ NAMING_ENTRIES = {
     "against", "disguised_factors", "factor", "factors", "first", "inventories", "inventory", "lines", "map", "model",
     "original", "reach", "second",
 }  # fmt: skip
-"""The entries of records and tables whose text is an item's name."""
+"""The entries of records and tables whose text is an item's name. A test asks this of every entry that holds text."""
 KEYED_BY_NAME = {
     "classes_in_one_fold", "counts", "gap_shares", "id_offsets", "importance", "importance_noise", "unseen_classes",
 }  # fmt: skip

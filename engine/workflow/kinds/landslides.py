@@ -46,6 +46,11 @@ class SourcesRecord(CleaningRecord):
     count: int
 
 
+def id_offsets(inventory: Item) -> dict[str, int]:
+    """The inventories that it was copied or combined from, each with what was added to its ids."""
+    return inventory.read(IdOffsets).id_offsets or dict.fromkeys(inventory.supersedes, 0)
+
+
 def inventory_headline(inventory: InventoryRecord) -> str:
     count, area = inventory.count, inventory.area_km2
     if not count:

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from engine.text.catalogue import forms, keeps_placeholders, placeholders, read_catalogue
+from engine.text.catalogue import can_be_filled, forms, placeholders, read_catalogue
 from engine.text.languages import SHIPPED
 from engine.text.template import (
     ROOT,
@@ -137,6 +137,17 @@ def test_the_template_holds_every_sort_of_marked_text(marked):
     assert all(text in marked for text in ("Routing water", "Wetness index (TWI)", "Stream", "Add a row"))
     assert marked["id {ids}"].id == ("id {ids}", "ids {ids}")
     assert marked["{count} thread"].id == ("{count} thread", "{count} threads")
+
+
+def keeps_placeholders(message):
+    """None is added and none is lost. Only the singular, of several forms, may spell out its count."""
+    if not can_be_filled(message):
+        return False
+    english, translated = (
+        [placeholders(text) for text in forms(own)] for own in (message.id, message.string)
+    )
+    lost_in_singular = english[0] - translated[0] - placeholders("{count}{count:,}")
+    return english[-1] <= translated[-1] and not (len(translated) > 1 and lost_in_singular)
 
 
 def catalogue_faults(path, marked):

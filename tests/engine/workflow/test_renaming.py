@@ -1,9 +1,13 @@
+import pkgutil
 import re
 import shutil
+from importlib import import_module
+from typing import get_args
 
 import numpy as np
 import pytest
 
+import engine.steps
 from engine.editing.corrections import read_corrections
 from engine.editing.decisions import read_decisions
 from engine.errors import InputError
@@ -11,17 +15,55 @@ from engine.example.project import create_example
 from engine.figures.content import Table
 from engine.imports.add import add_file
 from engine.io.raster import read_raster
+from engine.project import Facts
 from engine.steps.compare.saved import SavedStudy
 from engine.steps.map.transfer import apply_model
 from engine.workflow.names import name_for_files
 from engine.workflow.opening import open_project
 from engine.workflow.registry import describe, get_step, present
-from engine.workflow.renaming import rename
+from engine.workflow.renaming import KEYED_BY_NAME, NAMING_ENTRIES, rename
 from engine.workflow.runner import run_step
+from engine.workflow.settings import Settings
 from tests.saved_project import unpacked
 
 ADDED = re.compile(r"(?<![\w-])(geology|land cover|houses|road network)", re.IGNORECASE)
 RATINGS = [{"factor": "roads", "rating": 2}, {"factor": "roads", "from_": 100, "rating": 1}]
+OTHER_TEXT = {
+    "advice", "author", "best", "chosen", "class_", "classes", "colour", "colours", "copied_identity", "crs", "date",
+    "date_field", "encoding", "exposed", "field", "headings", "highly_exposed", "kappa_band", "kappa_band_published",
+    "label", "learner", "mapped_method", "marks", "measure", "members", "methods", "name", "options",
+    "presence_field", "reason", "row_filter", "scheme", "shape", "terrain", "type_field", "unit", "until", "values",
+    "where", "x", "y", "zone", "zones",
+}  # fmt: skip
+"""Entries that never hold just an item's name, but for the `name` of an overlay's factor."""
+
+
+def descendants(cls):
+    return [cls, *(found for child in cls.__subclasses__() for found in descendants(child))]
+
+
+def holds_text(annotation):
+    return annotation is str or any(map(holds_text, get_args(annotation)))
+
+
+def test_it_is_known_of_every_text_in_a_record_or_table_whether_it_names_an_item():
+    for module in pkgutil.walk_packages(engine.steps.__path__, "engine.steps."):
+        if module.name.endswith((".record", ".settings")):
+            import_module(module.name)
+    rows = [
+        setting.value_type
+        for settings in descendants(Settings)
+        for setting in settings.declared().values()
+        if setting.columns
+    ]
+    entries = {
+        name
+        for record in (*descendants(Facts), *rows)
+        if record.__module__.startswith("engine.")
+        for name, field in record.model_fields.items()
+        if holds_text(field.annotation)
+    }
+    assert entries - OTHER_TEXT == NAMING_ENTRIES | KEYED_BY_NAME
 
 
 @pytest.fixture(scope="module")
