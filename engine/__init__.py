@@ -13,7 +13,7 @@ for _variable in ("PROJ_LIB", "PROJ_DATA", "GDAL_DATA", "GDAL_DRIVER_PATH"):
 go_offline()
 # We read in one pass, so GDAL's default cache, a twentieth of all memory, would only sit idle.
 os.environ["GDAL_CACHEMAX"] = "128"
-# It would search every installed package for plug-ins.
-os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
+# At every start, it would search all installed packages for plug-ins, and check the schemas that it made itself.
+os.environ |= {"PYDANTIC_DISABLE_PLUGINS": "1", "PYDANTIC_SKIP_VALIDATING_CORE_SCHEMAS": "1"}
 # rasterio hides this for its own rasters in memory, but in a way that fails when two threads use them.
 warnings.filterwarnings("ignore", "Dataset has no geotransform")
