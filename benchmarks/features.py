@@ -36,15 +36,14 @@ Row = tuple[str, dict[str, str]]
 class WatchedCancel(threading.Event):
     """Knows the longest time for which no thread of the job looked whether it should stop."""
 
-    def __init__(self, stop: threading.Event) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._stop = stop
         self.last, self.longest = time.perf_counter(), 0.0
 
     def is_set(self) -> bool:
         now = time.perf_counter()
         self.longest, self.last = max(self.longest, now - self.last), now
-        return self._stop.is_set()
+        return super().is_set()
 
 
 def through_commands(size: tuple[float, int], out: Path) -> Iterator[Row]:
@@ -67,7 +66,7 @@ def through_window(window: Any, size: tuple[float, int], out: Path) -> Iterator[
 
         def watched(progress: Progress) -> Any:
             nonlocal unwatched
-            result = work(replace(progress, stop=(cancel := WatchedCancel(progress.stop))))
+            result = work(replace(progress, stop=(cancel := WatchedCancel())))
             cancel.is_set()
             unwatched = cancel.longest
             return result

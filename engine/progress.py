@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -15,6 +16,10 @@ T = TypeVar("T")
 
 def _ignore(*_: object) -> None:
     pass
+
+
+GIVE_WAY: ContextVar[Callable[[], None]] = ContextVar("give_way", default=_ignore)
+"""Called at each `check`, even of `SILENT`. The window's workers pause in it while the window is busy."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Progress:
 
     def check(self) -> None:
         """Raise `Cancelled` if the user has asked to stop. Call at least once a second."""
+        GIVE_WAY.get()()
         if self.stop.is_set():
             raise Cancelled
 

@@ -4,11 +4,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.errors import Cancelled
+from engine.progress import Progress
 from engine.text import Words, tr
 from gui.threads import BackgroundTask, Done, Failed, Work, post
 
@@ -25,7 +25,7 @@ class Job(QObject):
         self.title, self.task, self._partial = title, task, partial
         self.fraction, self.text = 0.0, ""
         self._history: list[tuple[float, float]] = []
-        task.progress = replace(task.progress, on_update=self._update, on_partial=self._hand_over)
+        task.progress = Progress(self._update, on_partial=self._hand_over)
 
     @property
     def cancelled(self) -> bool:

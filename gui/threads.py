@@ -13,7 +13,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from engine.errors import Cancelled, ScarplineError
-from engine.progress import Progress
+from engine.progress import GIVE_WAY, Progress
 
 Work = Callable[[Progress], Any]
 Done = Callable[[Any], object]
@@ -72,8 +72,7 @@ class _RightOfWay:
 
     def give(self) -> None:
         with self._beaten:
-            late = time.monotonic() - self._due
-            if late >= 0 and threading.current_thread() is not threading.main_thread():
+            if (late := time.monotonic() - self._due) >= 0:
                 self._beaten.wait(RIGHT_OF_WAY_SECONDS - late)
 
     def _beat(self) -> None:
@@ -85,18 +84,6 @@ class _RightOfWay:
 
 
 _right_of_way = cache(_RightOfWay)
-
-
-class _Stop(threading.Event):
-    """A worker gives way whenever it looks whether to stop."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._way = _right_of_way()
-
-    def is_set(self) -> bool:
-        self._way.give()
-        return super().is_set()
 
 
 def post(function: Callable[[], object]) -> None:
@@ -129,7 +116,7 @@ class BackgroundTask:
     def __init__(self, work: Work, done: Done | None, failed: Failed | None) -> None:
         self.work: Work | None = work
         self.done, self.failed = done, failed
-        self.progress = Progress(stop=_Stop())
+        self.progress = Progress()
         self.result: Any = None
         self.error: Exception | None = None
 
@@ -142,6 +129,7 @@ class BackgroundTask:
         """`tidy` follows the work in its thread, and `then` on the GUI thread."""
 
         def perform() -> None:
+            GIVE_WAY.set(way.give)
             self.attempt()
             tidy()
             post(way.leave)

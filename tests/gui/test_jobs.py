@@ -7,9 +7,10 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 
 from engine.errors import InputError
+from engine.progress import SILENT
 from gui import jobs as jobs_module
 from gui.jobs import time_left_in_words
-from gui.threads import Latest
+from gui.threads import Latest, in_turns, post
 from tests.gui.driving import press, settle, texts, wait_until
 
 
@@ -105,6 +106,32 @@ def test_a_task_ends_with_its_owner(window, qapp):
     gate.set()
     settle(window)
     assert seen == []
+
+
+def test_a_worker_waits_for_the_gui_thread_even_with_a_silent_handle(window, monkeypatch):
+    monkeypatch.setattr("gui.threads.RIGHT_OF_WAY_SECONDS", 300)
+    begun, busy, passed = threading.Event(), threading.Event(), threading.Event()
+
+    def work(_):
+        begun.set()
+        busy.wait()
+        SILENT.check()
+        passed.set()
+
+    window.jobs.start("Polite", work)
+    wait_until(begun.is_set)
+    time.sleep(0.05)
+    busy.set()
+    assert not passed.wait(0.1)
+    wait_until(passed.is_set)
+
+
+def test_work_in_turns_lets_events_through_and_ends_with_its_owner(window):
+    owner, seen = QObject(window), []
+    pieces = [lambda: post(lambda: seen.append("event")), lambda: seen.append("piece"), owner.deleteLater]
+    in_turns(owner, [*pieces, lambda: seen.append("too late")])
+    settle(window)
+    assert seen == ["event", "piece"]
 
 
 def test_garbage_made_by_a_job_is_collected_on_the_gui_thread(window):
