@@ -11,7 +11,7 @@ from engine.progress import Progress
 from engine.text import quoted, sentences, tr
 from engine.workflow.settings import Setting, Settings
 
-SETTING = "setting_"
+SETTING = "setting:"
 S = TypeVar("S", bound=Settings)
 
 
