@@ -8,17 +8,19 @@ from contextlib import closing
 import numpy as np
 import pytest
 from matplotlib.text import Text
+from PIL import Image
 
 from engine.editing.corrections import read_corrections
 from engine.editing.decisions import read_decisions
 from engine.editing.dismissals import dismissed
 from engine.exports import export
-from engine.exports.report import compose, composer
+from engine.exports.report import compose
 from engine.exports.results import as_saved
 from engine.io.raster import read_raster
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
 from engine.project.earlier_english import as_phrase
+from engine.report import pictures
 from engine.workflow.opening import open_project
 from engine.workflow.registry import describe, get_step, present
 from engine.workflow.runner import run_step, update
@@ -116,7 +118,11 @@ def test_the_stored_model_gives_the_stored_map(saved, monkeypatch):
 def test_old_results_are_not_credited_with_todays_methods(saved, monkeypatch):
     said = []
     monkeypatch.setattr(
-        composer, "save", lambda figure, *_: said.extend(t.get_text() for t in figure.findobj(Text)) or b""
+        pictures,
+        "rendered",
+        lambda figure, *_: (
+            said.extend(t.get_text() for t in figure.findobj(Text)) or Image.new("RGB", (1, 1))
+        ),
     )
     said.append(compose(as_saved(saved), SILENT).text)
     for item in (item for item in saved.items if item.recipe):
@@ -142,7 +148,7 @@ def test_no_stored_english_is_left(saved):
 
 @pytest.mark.parametrize("saved", ["release-1.1.0"], indirect=True)
 def test_the_report_has_no_stored_english(saved, monkeypatch):
-    monkeypatch.setattr(composer, "save", lambda *_: b"")
+    monkeypatch.setattr(pictures, "rendered", lambda *_: Image.new("RGB", (1, 1)))
     with pseudo_language():
         text = compose(as_saved(saved), SILENT).text
     assert not re.findall(r"High|Moderate|Runout|Source\b|Under \d|Region \d|resampled", text)

@@ -77,9 +77,12 @@ def _write(
         write_handover(project, delivery.folder, options, progress)
         delivery.obsolete = listed_files(target)
     elif name == "report":
-        from engine.exports.report import write_report
+        from engine.exports.report_plots import plots_ahead
 
-        write_report(as_saved(project), [path], progress)
+        with plots_ahead(project, progress) as drawn:
+            from engine.exports.report import write_report
+
+            write_report(as_saved(project), [path], progress, drawn)
     elif name == "atlas":
         from engine.exports.atlas import write_atlas
 

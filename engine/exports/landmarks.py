@@ -25,9 +25,10 @@ OTHER_LINES = (("#6a1b9a", (6, 1.5)), ("#00695c", (3, 1.2)), ("#37474f", (1, 1.2
 
 
 def topography(project: Project) -> Topography:
+    dem = project.path(project["dem"])
     streams = [item for item in STREAMS.items(project) if item.name not in project.stale()]
     return Topography(
-        remembered(steeper_gradient, lambda: steeper_gradient(project.path(project["dem"]))),
+        remembered(("gradient", dem), lambda: steeper_gradient(dem)),
         project.path(streams[-1]) if streams else None,
         DEM.read(project["dem"]).cells < project.grid.size,
     )

@@ -20,7 +20,7 @@ from engine.figures.artists import MM_AN_INCH
 from engine.figures.content import Plot
 from engine.figures.map_layers import MapLayer
 from engine.figures.site import add_site_legend, draw_profile, draw_site_map
-from engine.figures.theme import draw, free_marks, save, themed
+from engine.figures.theme import draw, themed
 from engine.io.spreadsheet import write_csv
 from engine.io.vector import read_vectors
 from engine.io.workbook import write_xlsx
@@ -28,6 +28,7 @@ from engine.north import compass_at
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.report.content import TEXT_WIDTH, Block, Findings, Heading, PageBreak, Paragraph, Picture, Report
+from engine.report.pictures import image_of
 from engine.report.tables import tabulate
 from engine.report.writing import write_document
 from engine.sites import wording
@@ -47,7 +48,7 @@ from engine.text import day, phrase, sentences, tr
 from engine.text.compass import direction
 from engine.workflow.kinds import ASSETS, ZONING
 
-DPI, FIGURE_HEIGHT = 200, 95.0
+FIGURE_HEIGHT = 95.0
 MOST_PAGES, MOST_STRETCHES = 200, 500
 LEAST_VIEW_CELLS, OPACITY = 30, 0.8
 UNANSWERED = phrase(
@@ -203,12 +204,11 @@ def _picture(project: Project, zoning: Item, answer: SiteAnswer, progress: Progr
     title = tr("The zones around the site, and a profile of the ground")
     with themed():
         figure = draw(Plot("site", title, paint), (TEXT_WIDTH / MM_AN_INCH, FIGURE_HEIGHT / MM_AN_INCH))
-        file = save(figure, ".jpg", DPI, progress)
-    free_marks(figure)
+        image = image_of(figure, progress)
     return Picture(
         title,
         tr("The profile's heights and distances have the same scale."),
-        file,
+        image,
         TEXT_WIDTH,
         FIGURE_HEIGHT,
     )

@@ -49,13 +49,14 @@ def zoning_figures(project: Project, item: Item, place: Place | None, progress: 
     record, overrides = ZONING.read(item), _overrides(project)
     if place is None:
         return ZoningFigures([one.area_km2 for one in record.classes], overrides)
-    zones = shapes_in(project.path(item, ZONING_FILE), ["zone"], progress)
-    inside = remembered(
-        (item.identity, place.outline),
-        lambda: areas_within(zones.geometry.to_numpy(), place.outline, progress),
-    )
-    areas = np.bincount(zones["zone"].to_numpy(int), inside / 1e6, len(record.classes))
-    return ZoningFigures(areas.tolist(), overrides[overrides.intersects(place.outline)])
+
+    def by_zone() -> list[float]:
+        zones = shapes_in(project.path(item, ZONING_FILE), ["zone"], progress)
+        inside = areas_within(zones.geometry.to_numpy(), place.outline, progress)
+        return np.bincount(zones["zone"].to_numpy(int), inside / 1e6, len(record.classes)).tolist()
+
+    areas = remembered((item.identity, place.outline), by_zone)
+    return ZoningFigures(areas, overrides[overrides.intersects(place.outline)])
 
 
 def areas_within(shapes: np.ndarray, place: shapely.Geometry, progress: Progress) -> np.ndarray:

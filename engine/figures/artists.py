@@ -12,7 +12,6 @@ from matplotlib.path import Path as Outline
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
-from PIL import Image
 
 from engine.figures.fonts import families
 from engine.grid import Bounds
@@ -67,15 +66,21 @@ class Pixels(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         box = Bbox(self.get_transform().transform(np.reshape(self.bounds, (2, 2))))
-        pen, upwards = renderer.new_gc(), self.colours[::-1]
+        pen = renderer.new_gc()
         pen.set_clip_rectangle(self.get_clip_box())
         if renderer.option_scale_image():
-            renderer.draw_image(pen, box.x0, box.y0, upwards, Affine2D().scale(*box.size))
+            renderer.draw_image(pen, box.x0, box.y0, self.colours[::-1], Affine2D().scale(*box.size))
         else:
             left, bottom, right, top = map(round, box.extents)
-            size = max(right - left, 1), max(top - bottom, 1)
-            fitted = Image.fromarray(upwards).resize(size, Image.Resampling.NEAREST)
-            renderer.draw_image(pen, left, bottom, np.array(fitted))
+            words = self.colours.view(np.uint32)[..., 0]
+            rows, columns = (
+                ((np.arange(pixels) + 0.5) * cells / pixels).astype(int)
+                for cells, pixels in zip(
+                    words.shape, (max(top - bottom, 1), max(right - left, 1)), strict=True
+                )
+            )
+            fitted = words.take(columns, 1).take(rows[::-1], 0)
+            renderer.draw_image(pen, left, bottom, fitted.view(np.uint8).reshape(*fitted.shape, 4))
         pen.restore()
 
 

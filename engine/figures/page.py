@@ -1,6 +1,7 @@
 """Text and marks on a page, measured from its top left corner."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,8 @@ from engine.figures.palette import INK
 from engine.io.printable import one_line
 
 LEADING = 1.32
+BETWEEN_WORDS = re.compile(r"(?<!\d) | (?!(?:k?m[²³]?|ha|%)(?!\w))")
+"""A unit stays with its number."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Page:
 
 def wrap(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
     lines, used, space = [""], 0.0, measure("n n") - measure("nn")
-    for word in text.split():
+    for word in BETWEEN_WORDS.split(text):
         for fragment, length in _fragments(word, width, measure):
             if lines[-1] and used + space + length > width:
                 lines.append("")

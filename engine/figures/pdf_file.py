@@ -3,12 +3,12 @@
 matplotlib would keep them to the end and then pack them as PNG, which for a map is larger and ten times as slow.
 """
 
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
+from isal import isal_zlib
 from matplotlib.backends.backend_pdf import Name, PdfFile, PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
@@ -67,6 +67,5 @@ def _packed(upwards: np.ndarray) -> tuple[bytes, bytes | None]:
     image = Image.fromarray(upwards[::-1])
     opacity = image.getchannel("A")
     is_opaque = opacity.getextrema()[0] == 255
-    return zlib.compress(image.tobytes("raw", "RGB"), 2), None if is_opaque else zlib.compress(
-        opacity.tobytes(), 1
-    )
+    colours = isal_zlib.compress(image.tobytes("raw", "RGB"), 2)
+    return colours, None if is_opaque else isal_zlib.compress(opacity.tobytes(), 2)

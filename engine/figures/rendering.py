@@ -53,11 +53,14 @@ class _Canvas(FigureCanvasAgg):
 
 
 def pixels_of(figure: Figure, dpi: float) -> Image.Image:
+    """In the mode RGBX."""
     figure.set_dpi(dpi)
     canvas = _Canvas(figure)
     renderer = canvas.renderer = _Renderer(*canvas.get_width_height(), dpi)
     figure.draw(renderer)
-    image = Image.frombytes("RGB", canvas.get_width_height(), renderer.buffer_rgba(), "raw", "RGBX")
+    image = Image.frombuffer(
+        "RGBX", canvas.get_width_height(), np.asarray(renderer.buffer_rgba()), "raw", "RGBX", 0, 1
+    )
     vars(renderer).clear()  # The figure's cycles would keep its megabytes until they are collected.
     FigureCanvasAgg(figure)
     return image

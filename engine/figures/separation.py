@@ -62,7 +62,13 @@ def shares_plot(landslides: pd.DataFrame) -> Plot:
         )
         axes.grid(True)
 
-    return Plot("shares", tr("How much of each landslide is source"), draw, tr("Each dot is a landslide."))
+    return Plot(
+        "shares",
+        tr("How much of each landslide is source"),
+        draw,
+        tr("Each dot is a landslide."),
+        in_report=False,
+    )
 
 
 def profile_plot(closeup: Closeup) -> Plot:

@@ -26,10 +26,6 @@ from engine.text.language import current_language
 
 TITLE_HEIGHT = 0.3
 """Inches."""
-PICTURE_OPTIONS: dict[str, dict[str, Any]] = {
-    ".png": {"format": "png", "compress_level": 2},
-    ".jpg": {"format": "jpeg", "quality": 90, "subsampling": 0},
-}
 
 # matplotlib's settings belong to the whole process, and the window and a job may both be drawing.
 _drawing = threading.RLock()
@@ -122,17 +118,12 @@ def rendered(figure: Figure, dpi: float, progress: Progress = SILENT) -> Image.I
     return image
 
 
-def encoded(image: Image.Image, suffix: str, **options: Any) -> bytes:
-    image.save(file := io.BytesIO(), **PICTURE_OPTIONS[suffix], **options)
-    return file.getvalue()
-
-
 def save(figure: Figure, suffix: str, dpi: float, progress: Progress = SILENT) -> bytes:
     """The figure as a file's content."""
-    if suffix in PICTURE_OPTIONS:
-        return encoded(rendered(figure, dpi, progress), suffix, dpi=(dpi, dpi))
     file = io.BytesIO()
-    if suffix == ".pdf":
+    if suffix == ".png":
+        rendered(figure, dpi, progress).convert("RGB").save(file, "png", compress_level=2, dpi=(dpi, dpi))
+    elif suffix == ".pdf":
         save_pages([figure], file, dpi, progress)
     else:
         figure.savefig(file, format=suffix[1:], dpi=dpi)

@@ -1,14 +1,11 @@
 """The pictures of tiles and overlays. A pixel is one 32-bit word, whose bytes are red, green, blue and opacity."""
 
-import struct
-
 import numpy as np
-from isal import isal_zlib
 
+from engine.io.png import png_of_rows
 from engine.kernels import kernel
 
 FAINTEST, SOLID = 0x01000000, 0xFF000000
-RGB, RGBA = 2, 6
 
 
 def is_clear(pixels: np.ndarray) -> bool:
@@ -16,7 +13,6 @@ def is_clear(pixels: np.ndarray) -> bool:
 
 
 def png_bytes(pixels: np.ndarray) -> bytes:
-    """With ISA-L and no filter, a map is a little smaller than by Pillow, in a tenth of the time."""
     (height, width), pixels = pixels.shape, np.ascontiguousarray(pixels)
     is_solid = pixels.min() >= SOLID
     rows = np.zeros(
@@ -26,15 +22,7 @@ def png_bytes(pixels: np.ndarray) -> bytes:
         _put_colours(pixels, rows)
     else:
         rows[:, 1:] = pixels.view(np.uint8)
-    chunks = (
-        (b"IHDR", struct.pack(">IIBBBBB", width, height, 8, RGB if is_solid else RGBA, 0, 0, 0)),
-        (b"IDAT", isal_zlib.compress(rows.data, 2)),
-        (b"IEND", b""),
-    )
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", isal_zlib.crc32(kind + data))
-        for kind, data in chunks
-    )
+    return png_of_rows(rows, width)
 
 
 @kernel

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from itertools import zip_longest
 
-from PIL.Image import Image
-
 from engine.io.printable import one_line
 from engine.text import msg
 
@@ -98,8 +96,8 @@ class Tabulation:
 class Picture:
     title: str
     caption: str
-    image: bytes | Image
-    """A JPEG, or pixels that are to be kept as they are."""
+    image: bytes
+    """As `pictures` makes it."""
     width: float
     height: float
     """Millimetres."""

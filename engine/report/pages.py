@@ -4,13 +4,15 @@ import logging
 from functools import partial
 from typing import cast
 
-from fpdf import FPDF, image_parsing
+from fpdf import FPDF
 from fpdf.fonts import TTFFont
+from fpdf.image_datastructures import RasterImageInfo
 
 from engine.figures.artists import MM_A_POINT
 from engine.figures.fonts import fonts_for, own_font
 from engine.figures.page import LEADING, wrap
 from engine.figures.palette import ALERT, INK, MUTED, RULE
+from engine.io import png
 from engine.io.printable import one_line
 from engine.report.content import TEXT_WIDTH, Report
 from engine.text import number
@@ -20,8 +22,6 @@ BODY = 10.0
 # Shaping is slow. Our own font has every letter before this point in Unicode, and they do without it.
 FIRST_SHAPED = "\u0180"
 UNSHAPED = frozenset("–—‘’“”…•−≥≤→")
-
-image_parsing.SETTINGS.compression_level = 2
 
 # Missing letters are told as a notice.
 logging.getLogger("fpdf").setLevel(logging.ERROR)
@@ -119,6 +119,17 @@ class Pages(FPDF):
         self.set_text_shaping(not (is_plain := _is_plain(text)), direction=direction)
         self.set_font("text", style, size)
         return is_plain
+
+    def image_source(self, file: bytes) -> bytes | str:
+        """What `image` takes for a picture's file. fpdf would unpack a PNG, only to pack it again."""
+        if not file.startswith(png.SIGNATURE):
+            return file
+        images, (width, height, data) = self.image_cache.images, png.packed_rows(file)
+        images[name := f"picture {len(images)}"] = RasterImageInfo(
+            i=len(images) + 1, usages=0, w=width, h=height, data=data,
+            cs="DeviceRGB", bpc=8, f="FlateDecode", dp=f"/Predictor 15 /Colors 3 /Columns {width}",
+        )  # fmt: skip
+        return name
 
     def rule(
         self, y: float, colour: str = RULE, width: float = 0.15, span: tuple[float, float] = (0, TEXT_WIDTH)

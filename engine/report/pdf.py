@@ -253,7 +253,7 @@ def _picture(
     scale = min(1.0, (pages.room - below) / picture.height)
     width, height = picture.width * scale, picture.height * scale
     x = MARGIN + (TEXT_WIDTH - width) / 2
-    pages.image(picture.image, x, pages.y + 1, width, height, alt_text=picture.title)
+    pages.image(pages.image_source(picture.image), x, pages.y + 1, width, height, alt_text=picture.title)
     pages.set_y(pages.y + height + 2)
     _caption(pages, picture)
     pages.ln(1.5)

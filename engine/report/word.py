@@ -20,13 +20,10 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.table import Table
 from docx.text.font import Font
 from docx.text.paragraph import Paragraph
-from PIL.Image import Image
 
 from engine.figures.page import logo_pixels
 from engine.figures.palette import ALERT, INK, MUTED, RULE
-from engine.figures.theme import encoded
 from engine.io.printable import one_line
-from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.report import content
 from engine.report.content import (
@@ -64,14 +61,9 @@ def write_docx(report: Report, path: Path, progress: Progress = SILENT) -> None:
     document = docx.Document()
     _set_up(document, report)
     _letterhead(document, report)
-    pictures = [block.image for block in report.blocks if isinstance(block, content.Picture)]
-    files = in_threads(_as_file, pictures)
     for n, block in enumerate(progress.each(report.blocks)):
         start = len(document.element.body) - 1
-        if isinstance(block, content.Picture):
-            _picture(document, block, next(files))
-        else:
-            _write(document, report, block)
+        _write(document, report, block)
         if isinstance(block, content.Paragraph | content.Alert) and opens_with_picture(report.blocks[n:]):
             document.element.body[start].get_or_add_pPr().keepNext_val = True
         # A break of its own would leave an empty page, after one that is full.
@@ -80,10 +72,6 @@ def write_docx(report: Report, path: Path, progress: Progress = SILENT) -> None:
     # An archive that fails on a full disk would fail again, with a traceback, as it is collected.
     document.save(packed := io.BytesIO())
     path.write_bytes(packed.getbuffer())
-
-
-def _as_file(image: bytes | Image) -> bytes:
-    return image if isinstance(image, bytes) else encoded(image, ".png")
 
 
 def _set_up(document: Document, report: Report) -> None:
@@ -150,6 +138,8 @@ def _write(document: Document, report: Report, block: Block) -> None:
             for cell in table.rows[0].cells:
                 _child(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill=TINT[1:])
                 cell.paragraphs[0].runs[0].bold = True
+        case content.Picture():
+            _picture(document, block)
         case content.FrontMatter():
             _paragraph(document).paragraph_format.space_after = Pt(12)
             half, sections = -(-len(report.sections) // 2), report.sections
@@ -163,10 +153,10 @@ def _write(document: Document, report: Report, block: Block) -> None:
                 _child(borders, "top", val="single", sz="4", space="2", color=MUTED[1:])
 
 
-def _picture(document: Document, block: content.Picture, file: bytes) -> None:
+def _picture(document: Document, block: content.Picture) -> None:
     holder = _paragraph(document)
     holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-    picture = holder.add_run().add_picture(io.BytesIO(file), Mm(block.width), Mm(block.height))
+    picture = holder.add_run().add_picture(io.BytesIO(block.image), Mm(block.width), Mm(block.height))
     picture._inline.docPr.set("descr", one_line(block.title))
     _caption(document, block)
 

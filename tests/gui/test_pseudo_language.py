@@ -16,6 +16,7 @@ import pyogrio
 import pytest
 import rasterio
 from matplotlib.text import Text
+from PIL import Image
 from PySide6 import QtWidgets as qt
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter
@@ -23,7 +24,7 @@ from PySide6.QtTest import QTest
 
 from engine.example.self_test import SETTINGS
 from engine.exports import ExportOptions, export
-from engine.exports.report import compose, composer
+from engine.exports.report import compose
 from engine.exports.sheet import compose_sheet
 from engine.figures.content import Table
 from engine.figures.sheet import draw_sheet
@@ -33,6 +34,7 @@ from engine.io.raster import Raster
 from engine.io.text import all_encodings
 from engine.io.vector import read_vectors
 from engine.progress import SILENT
+from engine.report import pictures
 from engine.text import ENGLISH, set_language, tr
 from engine.text.languages import language_codes, language_name
 from engine.workflow.kinds import CATEGORY, IMAGE, INVENTORY, ZONING, kind_of
@@ -230,7 +232,9 @@ def test_tables_and_plots_have_no_unmarked_text(project, allowed):
 
 def test_the_report_and_the_sheets_have_no_unmarked_text(project, allowed, monkeypatch):
     seen = []
-    monkeypatch.setattr(composer, "save", lambda figure, *_: seen.extend(figure_texts(figure)) or b"")
+    monkeypatch.setattr(
+        pictures, "rendered", lambda figure, *_: seen.extend(figure_texts(figure)) or Image.new("RGB", (1, 1))
+    )
     texts = strings(astuple(compose(project, SILENT)))
     seen += [text for text in texts if not re.fullmatch("#[0-9a-f]{6}", text)]
     for item in one_of_each(project):

@@ -8,15 +8,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+from PIL import Image
 
 from engine.exports import export
-from engine.exports.report import compose, composer
+from engine.exports.report import compose
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.raster import read_raster
 from engine.maps.why import Explainer
 from engine.progress import SILENT
 from engine.project.staleness import inputs_behind
+from engine.report import pictures
 from engine.report.content import Alert, Heading
 from engine.workflow import registry
 from engine.workflow.kinds import TEST
@@ -37,7 +39,9 @@ FAILED = "Do not base decisions on this map"
 def registered():
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(registry.STEP_MODULES, "steep", toy_map.__name__)
-        patch.setattr(composer, "save", lambda *_: b"")  # The report's pictures take most of its time.
+        patch.setattr(
+            pictures, "rendered", lambda *_: Image.new("RGB", (1, 1))
+        )  # The report's pictures take most of its time.
         yield
 
 

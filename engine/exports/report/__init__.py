@@ -8,6 +8,7 @@ from engine.exports import office
 from engine.exports.details import letterhead
 from engine.exports.report import background, own, sections, summary
 from engine.exports.report.composer import Composer
+from engine.exports.report_plots import Drawn
 from engine.exports.wording import scoped
 from engine.figures.memory import remembering
 from engine.progress import Progress
@@ -42,19 +43,19 @@ APPENDICES: tuple[tuple[Words, Callable[[Composer], None]], ...] = (
 
 @without_hints()
 @remembering()
-def compose(project: Project, progress: Progress) -> Report:
+def compose(project: Project, progress: Progress, drawn: Callable[[], Drawn] = dict) -> Report:
     composer = Composer(project, progress.quiet())
     head = letterhead(project, composer.main)
     if composer.left_out:
         progress.notice(LEFT_OUT(names=quoted(item.name for item in composer.left_out)))
     summary.findings(composer, head)
-    for part in progress.each((*SECTIONS, *APPENDICES)):
+    for part in progress.part(0, 0.7).each((*SECTIONS, *APPENDICES)):
         heading, fill = part
         with composer.section(heading, in_appendix=part in APPENDICES):
             fill(composer)
     subject = tr("Landslide susceptibility report") if composer.main_map else tr("Landslide report")
     subject = scoped(project, composer.main, tr("Landslide zoning report") if composer.zoning else subject)
-    blocks = tuple(composer.blocks)
+    blocks = tuple(composer.with_plots(drawn(), progress.part(0.7, 1)))
     return Report(
         head.title,
         subject,
@@ -68,8 +69,10 @@ def compose(project: Project, progress: Progress) -> Report:
     )
 
 
-def write_report(project: Project, paths: Sequence[Path], progress: Progress) -> None:
-    report = compose(project, progress.part(0, 0.8))
+def write_report(
+    project: Project, paths: Sequence[Path], progress: Progress, drawn: Callable[[], Drawn] = dict
+) -> None:
+    report = compose(project, progress.part(0, 0.8), drawn)
     writing = progress.part(0.8, 1)
     for n, path in enumerate(paths):
         write_document(report, path, writing.part(n / len(paths), (n + 1) / len(paths)))

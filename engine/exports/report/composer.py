@@ -6,31 +6,29 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from engine.exports.report_plots import Drawn
 from engine.exports.results import of_earlier_method, reported
 from engine.exports.views import view_of
 from engine.exports.wording import scope_in_words, warnings_on
-from engine.figures.artists import MM_AN_INCH, Pixels
+from engine.figures.artists import MM_AN_INCH
 from engine.figures.content import Plot, Table
 from engine.figures.map_frame import draw_report_map
-from engine.figures.theme import draw, encoded, free_marks, rendered, themed
+from engine.figures.theme import themed
 from engine.grid import Bounds
 from engine.maps.standing import maps_behind
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.project.staleness import inputs_behind
 from engine.report.content import TEXT_WIDTH, Alert, Block, Heading, Numbers, PageBreak, Paragraph, Picture
+from engine.report.pictures import DPI, image_of, plot_image, plot_size
 from engine.report.tables import MOST_ROWS, tabulate
 from engine.text import Words, quoted, sentences, tr
 from engine.workflow.kinds import INVENTORY, MAP, MODEL, TEST, ZONING, Section, kind_of
 from engine.workflow.kinds.landslides import inventory_headline
 from engine.workflow.registry import describe, present
 
-DPI = 200
 EVERY_ROW = 500
-# In inches, and how much of its own height a plot keeps, so that two and a table share a page.
-TALLEST_PLOT, FLATTER = 8.0, 0.87
 
 
 class Composer:
@@ -51,6 +49,7 @@ class Composer:
         """The tables not to show with their results, by item and key."""
         self.has_concluded = False
         """Whether the office's conclusions stand among the findings."""
+        self._plots: dict[str, tuple[str, Plot]] = {}
         self._counts: Counter[str] = Counter()
 
     def in_section(self, section: Section) -> list[Item]:
@@ -125,7 +124,8 @@ class Composer:
             view = replace(view, layers=(replace(view.layers[0], remarks={}), *view.layers[1:]))
         with themed():
             figure = draw_report_map(view, TEXT_WIDTH, height, dpi=DPI, progress=self.progress)
-            self._picture(figure, title, caption)
+            image = image_of(figure, self.progress)
+        self.add(Picture(self._numbered(title), caption, image, *figure.get_size_inches() * MM_AN_INCH))
 
     def verdict(self, item: Item) -> None:
         words = describe(self.project, item)
@@ -153,7 +153,7 @@ class Composer:
             else ""
         )
 
-    def details(self, item: Item, *, numbers: bool = True, plots: bool = True) -> None:
+    def details(self, item: Item, *, numbers: bool = True) -> None:
         """What the window shows below the verdict."""
         self.told.add(item.name)
         words = describe(self.project, item)
@@ -165,23 +165,23 @@ class Composer:
                 continue
             if part.in_report and isinstance(part, Table):
                 self.table(part.title, part.caption, part.frame)
-            elif part.in_report and plots and isinstance(part, Plot):
-                with themed():
-                    size = (
-                        min(part.size[0], TEXT_WIDTH / MM_AN_INCH),
-                        min(part.size[1] * FLATTER, TALLEST_PLOT),
-                    )
-                    self._picture(draw(part, size), part.title, part.caption)
+            elif part.in_report and isinstance(part, Plot):
+                self.add(Picture(title := self._numbered(part.title), part.caption, b"", *plot_size(part)))
+                self._plots[title] = item.name, part
         for notice in filter(None, words.notices):
             self.add(Paragraph(tr("Note: {notice}", notice=notice), small=True))
 
-    def _picture(self, figure: Figure, title: str, caption: str) -> None:
-        image = rendered(figure, DPI, self.progress)
-        is_map = any(isinstance(artist, Pixels) for axes in figure.axes for artist in axes.artists)
-        free_marks(figure)
-        width, height = figure.get_size_inches() * MM_AN_INCH
-        title = tr("Figure {number}. {title}", number=self._next("figure"), title=title)
-        self.add(Picture(title, caption, encoded(image, ".jpg") if is_map else image, width, height))
+    def with_plots(self, drawn: Drawn, progress: Progress) -> Iterator[Block]:
+        """The blocks, with the plots that `details` left blank. Some may have been `drawn` already."""
+        for block in progress.each(self.blocks):
+            if isinstance(block, Picture) and block.title in self._plots:
+                name, plot = self._plots[block.title]
+                yield replace(block, image=drawn.get((name, plot.key)) or plot_image(plot, progress))
+            else:
+                yield block
+
+    def _numbered(self, title: str) -> str:
+        return tr("Figure {number}. {title}", number=self._next("figure"), title=title)
 
     def _next(self, what: str) -> int:
         self._counts[what] += 1

@@ -60,7 +60,7 @@ def parts(composer: Composer) -> None:
             105,
             bounds=close_view(composer.project, split, composer.progress),
         )
-        composer.details(split, plots=False)
+        composer.details(split)
 
 
 def validation(composer: Composer) -> None:

@@ -2,22 +2,23 @@
 
 import re
 import shutil
-from itertools import pairwise
 
 import docx
 import geopandas as gpd
 import pytest
 import shapely
+from PIL import Image
 
 from engine.editing.overrides import add_overrides
 from engine.exports import OutOfDateError, export
 from engine.exports.office import save_office_text
-from engine.exports.report import compose, composer
+from engine.exports.report import compose
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.progress import SILENT
 from engine.project import Project
 from engine.project.items import Credit
+from engine.report import pictures
 from engine.report.content import Heading, Tabulation
 from engine.text import without_hints
 from engine.text.messages import load_phrases
@@ -50,7 +51,7 @@ def zoned(demo, tmp_path_factory):
 @pytest.fixture(scope="module")
 def report(zoned):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(composer, "save", lambda *_: b"")
+        patch.setattr(pictures, "rendered", lambda *_: Image.new("RGB", (1, 1)))
         return compose(zoned, SILENT)
 
 
@@ -113,7 +114,7 @@ def test_long_conclusions_get_a_section_and_word_has_the_same_pages(zoned, tmp_p
     details = project.manifest.details | {"conclusions": "A long story. " * 300}
     project.manifest = project.manifest.model_copy(update={"details": details})
     document = docx.Document(export(project, "report", tmp_path / "report.docx")[0])
-    breaks = [one.text for before, one in pairwise(document.paragraphs) if 'w:type="page"' in before._p.xml]
+    breaks = [one.text for one in document.paragraphs if one.paragraph_format.page_break_before]
     assert breaks == ["Who and what is exposed", "1. Regional setting", "Appendix 1. Methods"]
     assert [one.text for one in document.paragraphs if "Conclusions" in one.text][1:] == ["2. Conclusions"]
 

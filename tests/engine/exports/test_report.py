@@ -1,13 +1,20 @@
 import csv
+import io
+import os
 import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import docx
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 import rasterio
+from PIL import Image
 from rasterio.warp import transform_bounds
 
 from engine.exports import OutOfDateError, export
@@ -82,6 +89,24 @@ def test_pdf_and_word_say_the_same(demo, handover):
     document = docx.Document(handover / "report.docx")
     assert len(document.inline_shapes) == len(set(re.findall(r"Figure\d+\.", pdf))) > 5
     assert "Synthetic data" in document.sections[0].header.paragraphs[0].text
+
+
+def test_a_command_draws_the_same_pictures_with_its_worker(demo, handover, tmp_path):
+    command = [sys.executable, "main.py", "export", demo, "report", tmp_path / "report.pdf"]
+    subprocess.run(
+        command, cwd=Path(__file__).parents[3], env=os.environ | {"SCARPLINE_THREADS": "2"}, check=True
+    )
+    in_pdf = [
+        picture.get_bitmap().to_pil()
+        for page in pypdfium2.PdfDocument(tmp_path / "report.pdf")
+        for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+    ]
+    document = docx.Document(handover / "report.docx")
+    files = [document.part.related_parts[key].blob for key in document.element.xpath("//a:blip/@r:embed")]
+    for ours, file in zip(in_pdf, files, strict=True):
+        expected = Image.open(io.BytesIO(file))
+        difference = np.abs(np.asarray(ours.convert("RGB"), int) - np.asarray(expected))
+        assert difference.max() <= (0 if expected.format == "PNG" else 4)
 
 
 def test_sections_without_a_result_are_left_out(cli, plain, tmp_path):

@@ -57,7 +57,7 @@ def test_a_picture_keeps_its_place_its_colours_and_its_gaps(suffix):
     with themed():
         (page := Page(50, 50)).picture(10, 20, 20, 20, colours)
         if suffix == ".png":
-            picture = rendered(page.figure, 25.4)
+            picture = rendered(page.figure, 25.4).convert("RGB")
         else:
             document = pypdfium2.PdfDocument(io.BytesIO(save(page.figure, suffix, 200)))
             picture = document[0].render(scale=25.4 / 72).to_pil().convert("RGB")

@@ -7,7 +7,7 @@ from engine.figures.contours import contour_interval, draw_contours, steeper_gra
 from engine.figures.graticule import angle_text, draw_graticule
 from engine.figures.map_layers import MapLayer
 from engine.figures.maps import draw_map
-from engine.figures.page import Page
+from engine.figures.page import Page, wrap
 from engine.figures.painting import paint
 from engine.figures.stream_lines import stream_links
 from engine.grid import Grid
@@ -77,3 +77,8 @@ def test_degrees_are_written_where_they_lie():
         assert text.get_text() == angle_text(round(seconds), is_latitude=is_latitude)
     assert angle_text(-14_430, is_latitude=True) == "4°00′30″ S"
     assert angle_text(3600 * 181, is_latitude=False) == "179°00′ W"
+
+
+def test_lines_break_between_words_and_keep_a_unit_with_its_number():
+    assert wrap("up to 86 m. in 5 maps", 9, len) == ["up to", "86 m. in", "5 maps"]
+    assert wrap("abcdefghij k", 4, len) == ["abcd", "efgh", "ij k"]
