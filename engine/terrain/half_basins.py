@@ -14,6 +14,8 @@ _HEAD, _RIGHT, _LEFT = range(3)
 _FIRST_LINK = END + 2
 """Lower codes are for ground that drains to no stream, by the direction in which its water leaves the slopes."""
 
+RUNS_AT_ONCE = 20_000
+
 
 def half_basins(
     drainage: Drainage, slopes: np.ndarray, stream_cells: float, progress: Progress
@@ -40,7 +42,10 @@ def half_basins(
     ends, numbers = patch_runs(codes, codes > 0, direction.shape[1])
     # Gaps and runs take turns.
     values = np.append(np.column_stack([np.zeros_like(numbers), numbers + 1]), np.int32(0))
-    patches = np.repeat(values, np.diff(ends.ravel(), prepend=0, append=codes.size))
+    edges, patches = np.concatenate([[0], ends.ravel(), [codes.size]]), np.empty(codes.size, np.int32)
+    for first in range(0, len(values), RUNS_AT_ONCE):  # `repeat` holds the GIL.
+        some = edges[first : first + RUNS_AT_ONCE + 1]
+        patches[some[0] : some[-1]] = np.repeat(values[first : first + RUNS_AT_ONCE], np.diff(some))
     return patches.reshape(direction.shape)[1:-1, 1:-1]
 
 

@@ -16,6 +16,7 @@ from engine.modelling.regions import require_stable_ground
 from engine.modelling.samples import Points
 from engine.modelling.study_area import Landslides, Shapes, StudyArea, stable_cells
 from engine.modelling.testing import Probes
+from engine.parallel import in_batches
 from engine.progress import Progress
 from engine.project import Item, Project
 from engine.text import Phrase
@@ -85,7 +86,10 @@ def places_to_score(
     """The probes and the decoys. No `mapped` outline is stable ground, nor is one of the run's known inventories."""
     project, grid = run.project, run.grid
     outlines = np.concatenate([*mapped, read_landslides(project, run.items("known"), None, progress)[1]])
-    distinct = dict(zip(shapely.to_wkb(outlines), outlines, strict=True))
+    texts = np.concatenate(
+        [*map(shapely.to_wkb, in_batches(outlines, progress.quiet()))]
+    )  # It holds the GIL.
+    distinct = dict(zip(texts, outlines, strict=True))
     stable = stable_cells(cells, grid, np.array([*distinct.values()]), progress.part(0, 0.5))
     ground = StudyArea(grid, cells, stable, partial(values_at, project.path(project["dem"])))
     require_stable_ground(landslides, ground)
