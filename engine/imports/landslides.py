@@ -16,6 +16,7 @@ from engine.inventory.cleaning import POINT, POLYGON
 from engine.io.file_kinds import are_photos
 from engine.io.raster import sample_raster
 from engine.io.vector import write_vectors
+from engine.parallel import in_batches
 from engine.progress import SILENT, Progress
 from engine.project import Draft, Layer, Style
 from engine.text import listed_ids, tr
@@ -116,9 +117,14 @@ def _off_the_dem(request: Request, landslides: gpd.GeoDataFrame) -> np.ndarray:
             return grid.holds(*grid.cells(*places.T))
         return ~np.isnan(sample_raster(request.project.path(request.project["dem"]), *places.T))
 
-    vertices, owners = shapely.get_coordinates(shapes, return_index=True)
-    off = ~have_heights(vertices[np.diff(owners, prepend=-1) > 0])
-    others = off[owners]
-    places = np.vstack([vertices[others], shapely.get_coordinates(shapely.point_on_surface(shapes[off]))])
-    off[np.r_[owners[others], np.flatnonzero(off)][have_heights(places)]] = False
+    def first_vertices(some: np.ndarray) -> np.ndarray:
+        counts = shapely.get_num_coordinates(some)
+        return shapely.get_coordinates(some)[np.cumsum(counts) - counts]
+
+    progress = request.progress.quiet()
+    off = ~have_heights(np.vstack([first_vertices(some) for some in in_batches(shapes, progress)]))
+    for rows in in_batches(np.flatnonzero(off), progress):
+        for tried in (shapes[rows], shapely.point_on_surface(shapes[rows])):
+            places, owners = shapely.get_coordinates(tried, return_index=True)
+            off[rows[owners[have_heights(places)]]] = False
     return off

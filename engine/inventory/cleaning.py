@@ -39,7 +39,9 @@ def clean(
     duplicates: Duplicates | None,
     date_field: str | None = None,
 ) -> Cleaned:
-    shapes = shapely.force_2d(features.geometry.to_numpy())
+    shapes = features.geometry.to_numpy().copy()
+    have_heights = shapely.get_coordinate_dimension(shapes) > 2
+    shapes[have_heights] = shapely.force_2d(shapes[have_heights])
     shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
     invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
     shapes[invalid] = shapely.make_valid(shapes[invalid], method="structure", keep_collapsed=False)
@@ -51,10 +53,8 @@ def clean(
         reasons[found == dimension] = SHAPE_NAMES[dimension]
     reasons[shapely.is_missing(shapes) | shapely.is_empty(shapes)] = "no shape"
     if duplicates:
-        runs = in_batches(shapes)  # to_wkb holds the GIL
-        texts = np.concatenate([shapely.to_wkb(shapely.normalize(run)) for run in runs])
         facts = _facts(features, date_field) if duplicates == "shape and facts" else []
-        repeats = pd.DataFrame(dict(enumerate([texts, *facts])), features.index).duplicated()
+        repeats = pd.DataFrame(dict(enumerate([_spellings(shapes), *facts])), features.index).duplicated()
         reasons[repeats & reasons.isna()] = "duplicates"
     usable = reasons.isna().to_numpy()
     kept = features.set_geometry(gpd.GeoSeries(shapes, features.index, features.crs))[usable]
@@ -74,6 +74,15 @@ def keep_clear_of(features: gpd.GeoDataFrame, ours: Iterable[str]) -> tuple[gpd.
         if name != field:
             renamed[field] = name
     return features.rename(columns=renamed), renamed
+
+
+def _spellings(shapes: np.ndarray) -> np.ndarray:
+    """The same for equal shapes, and for no others. Most differ even in their bounds, and just get a number."""
+    spellings = np.arange(len(shapes)).astype(object)
+    alike = pd.DataFrame(shapely.bounds(shapes)).duplicated(keep=False)
+    for rows in in_batches(np.flatnonzero(alike)):  # to_wkb holds the GIL
+        spellings[rows] = shapely.to_wkb(shapely.normalize(shapes[rows]))
+    return spellings
 
 
 def _facts(features: gpd.GeoDataFrame, date_field: str | None) -> list[pd.Series]:

@@ -8,11 +8,12 @@ from pyproj import Transformer
 
 from engine.errors import InputError
 from engine.imports.add import add_file
+from engine.imports.new import create_project
 from engine.imports.options import AddOptions
 from engine.inventory import ID
 from engine.io.vector import read_vectors
 from engine.workflow.kinds.landslides import INVENTORY, OwnInventoryRecord
-from tests.files import CRS, LEFT, SHAPE, TOP, raster_file, shapes_file, snapshot, square
+from tests.files import CRS, LEFT, SHAPE, TOP, heights, raster_file, shapes_file, snapshot, square
 
 SQUARES = [square(100, 100), square(300, 200, 50), square(500, 400, 4)]
 
@@ -111,6 +112,23 @@ def test_faulty_shapes_are_repaired_or_set_aside_and_listed(tmp_path, hills, add
     assert record.set_aside == {"no shape": (3, 4), "duplicates": (5,), "lines": (8,)}
     assert read_vectors(hills.path(item, "set-aside.gpkg"))["note"].tolist() == list("cdah")
     assert "Outside the DEM, and so not used by models: id 9." in map(str, item.notices)
+
+
+def test_only_a_landslide_without_any_height_is_outside_the_dem(tmp_path):
+    ground = heights().astype("float32")
+    ground[10:30, 10:30], ground[19:21, 19:21] = np.nan, 900
+    in_gap, across_rim, on_island = square(110, 110), square(280, 110), square(160, 160, 80)
+    shapes = [square(500, 400), in_gap, across_rim, on_island, square(790, 100), square(900, 100)]
+    with create_project(tmp_path / "gap", raster_file(tmp_path / "gap.tif", ground)) as project:
+        item = add_file(project, "inventory", shapes_file(tmp_path / "a.gpkg", shapes))
+    assert list(map(str, item.notices)) == ["Outside the DEM, and so not used by models: ids 2 and 6."]
+
+
+def test_a_duplicate_may_run_the_other_way_but_equal_bounds_make_none(tmp_path, add):
+    whole = square(100, 100)
+    half = shapely.Polygon(shapely.get_coordinates(whole)[:3])
+    found = add(shapes_file(tmp_path / "a.gpkg", [whole, half, shapely.reverse(whole), square(300, 200)]))
+    assert found[ID].tolist() == [1, 2, 4]
 
 
 def test_an_outline_of_the_study_area_is_flagged(tmp_path, hills, add):
