@@ -116,7 +116,7 @@ def test_long_conclusions_get_a_section_and_word_has_the_same_pages(zoned, tmp_p
     document = docx.Document(export(project, "report", tmp_path / "report.docx")[0])
     breaks = [one.text for one in document.paragraphs if one.paragraph_format.page_break_before]
     assert breaks == ["Who and what is exposed", "1. Regional setting", "Appendix 1. Methods"]
-    assert [one.text for one in document.paragraphs if "Conclusions" in one.text][1:] == ["2. Conclusions"]
+    assert [one.text for one in document.paragraphs if "Conclusions" in one.text] == ["2. Conclusions"]
 
 
 def test_a_zoning_that_lacks_an_override_holds_up_the_report(zoned, tmp_path):
