@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
@@ -119,13 +120,19 @@ def _serve(line: Connection, language: str, threads: int) -> None:
     os.environ["SCARPLINE_THREADS"] = str(threads)
     gc.set_threshold(1_000_000)  # As for a command.
     set_language(load_language(language, lambda problem: None))  # The first process has told of any.
-    sending = threading.Lock()
+    sending, told_at = threading.Lock(), 0.0
 
     def tell(kind: str, content: object) -> None:
         with sending:
             line.send((kind, content))
 
-    progress = Progress(lambda fraction, _: tell("update", fraction), lambda text: tell("notice", text))
+    def update(fraction: float, _text: str) -> None:
+        nonlocal told_at
+        if time.monotonic() > told_at + LOOK_SECONDS:
+            told_at = time.monotonic()
+            tell("update", fraction)
+
+    progress = Progress(update, lambda text: tell("notice", text))
     with suppress(EOFError, OSError):  # The first process has gone.
         while True:
             work = line.recv()

@@ -1,7 +1,6 @@
 """The hand-over folder: the report, the sheets, and the results in every format."""
 
 import csv
-import json
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +24,6 @@ from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.text.phrases.files import FIELDS_RENAMED
 from engine.workers import Job, in_workers
-from engine.workflow.as_json import project_record
 from engine.workflow.kinds import LINES, kind_of
 
 LIST = "contents.csv"
@@ -152,13 +150,7 @@ def _describe(project: Project, folder: Path, listed: dict[Path, str], notes: li
         *(tr("Note: {notice}", notice=note) for note in notes),
     ]
     (folder / "README.txt").write_text("\n\n".join(filter(None, paragraphs)) + "\n", "utf-8-sig")
-    record = project_record(project)
-    record["items"] = [item for item in record["items"] if not item["out_of_date"]]
-    (folder / "project.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
-    listed |= {
-        folder / "README.txt": tr("Where to start"),
-        folder / "project.json": tr("How each result was made"),
-    }
+    listed[folder / "README.txt"] = tr("Where to start")
     rows = sorted((path.relative_to(folder).as_posix(), title) for path, title in listed.items())
     rows.sort(key=lambda row: row[0] != ZONING_SHEET)
     write_rows(folder / LIST, [COLUMNS, *(map(inert, row) for row in rows)])

@@ -1,8 +1,10 @@
 """Which files the hand-over folder has for each item. Each format's libraries load where it is written."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from engine.exports.contents import Content, best_layer, layers_of, settings_files, tables_and_plots
 from engine.exports.items import write_content, write_layer, write_plot, write_tables
@@ -11,8 +13,10 @@ from engine.exports.options import ExportOptions
 from engine.exports.results import main_subject
 from engine.figures.content import Plot, Table
 from engine.io.printable import distinct, file_stem
+from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import tr
+from engine.workflow.as_json import project_record
 from engine.workflow.kinds import STUDY, ZONING, kind_of
 
 ZONING_SHEET = "zoning.pdf"
@@ -42,7 +46,7 @@ class Batch:
 
 def batches(project: Project, items: Sequence[Item], options: ExportOptions) -> Iterator[Batch]:
     """Documents share what their maps show, tiles their hillshade, and a layer's other files its shapes."""
-    documents: list[Tasks] = [_report_tasks]
+    documents: list[Tasks] = [_project_tasks]
     for_phones: list[Tasks] = []
     for item, stem in zip(items, distinct([file_stem(item.name) for item in items], 60), strict=True):
         kind = kind_of(item)
@@ -90,7 +94,7 @@ def _places(project: Project, item: Item, layer: Layer, formats: tuple[str, ...]
     return [place for place, is_wanted in places.items() if is_wanted]
 
 
-def _report_tasks(project: Project) -> Iterator[Task]:
+def _project_tasks(project: Project) -> Iterator[Task]:
     from engine.exports.report import write_report
 
     yield Task(
@@ -98,6 +102,13 @@ def _report_tasks(project: Project) -> Iterator[Task]:
         tr("The report"),
         lambda *paths, progress: write_report(project, paths, progress),
     )
+    yield Task(("project.json",), tr("How each result was made"), partial(_write_record, project))
+
+
+def _write_record(project: Project, path: Path, progress: Progress) -> None:
+    record = project_record(project)
+    record["items"] = [item for item in record["items"] if not item["out_of_date"]]
+    path.write_text(json.dumps(record, indent=2, ensure_ascii=False), "utf-8")
 
 
 def _sheet_tasks(item: Item, file: str, options: ExportOptions, project: Project) -> Iterator[Task]:

@@ -21,7 +21,7 @@ from engine.figures.memory import remembered
 from engine.figures.painting import SMALL_CELL_PIXELS, blended, layer_painter, light_levels, relief_under
 from engine.grid import Block, Grid
 from engine.io.datums import crs_on_globe
-from engine.io.pictures import warped
+from engine.io.pictures import looked_up, warped
 from engine.io.raster import Raster
 from engine.terrain.shading import USUAL_LIGHTING
 
@@ -29,7 +29,7 @@ from engine.terrain.shading import USUAL_LIGHTING
 MESH_PIXELS = 128
 
 Coded = tuple[np.ndarray, np.ndarray]
-"""A code for each pixel, and the colour of each code as one word."""
+"""A 32-bit code for each pixel, and the colour of each code as one word."""
 
 
 def tile_painter(
@@ -47,14 +47,14 @@ def tile_painter(
             coded.append((light, np.arange(256, dtype=np.uint8)))
         else:
             coded.append((np.zeros((), np.uint8), np.zeros(1, np.uint8)))
-        keys = coded[0][0].astype(np.uint32)
+        keys = coded[0][0]
         for codes, table in coded[1:]:
             keys *= len(table)
             keys += codes
         *words, levels = np.meshgrid(*(table for _, table in coded), indexing="ij")
         colours = (one.reshape(1, -1, 1).view(np.uint8) for one in words)
         blends = blended(layers, colours, levels.reshape(1, -1), shaded=bool(relief), printed=printed)
-        return blends.view(np.uint32).take(keys)
+        return looked_up(blends.view(np.uint32).flatten(), keys)
 
     def picture(frame: Grid, squash: float) -> np.ndarray:
         across, down = (np.append(np.arange(0, side, MESH_PIXELS), side) for side in frame.shape[::-1])
@@ -99,7 +99,7 @@ def _coder(layer: MapLayer, grid: Grid) -> Callable[[Block, Grid], Coded]:
             return by_colour(block, part)
         with Raster(path) as raster, raster.read_errors():
             stored = raster.dataset.read(1, window=Window.from_slices(*block))
-        found = codes[1:].astype(np.uint16).take(stored)
+        found = looked_up(codes[1:].astype(np.uint32), stored)
         found = found.repeat(n, 0).repeat(n, 1) if n > 1 else found
         if inked is not None:
             found *= np.tile(inked, [side // HATCH_PERIOD + 1 for side in part.shape])[

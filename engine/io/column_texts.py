@@ -10,7 +10,7 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
-Column = bytes | list[bytes] | np.ndarray
+Column = bytes | Sequence[bytes | memoryview] | np.ndarray
 """One text for all rows, or one for each."""
 
 
@@ -33,5 +33,5 @@ def joined_rows(columns: Sequence[Column], count: int) -> bytes:
     """Row after row."""
     cells = np.empty((count, len(columns)), object)
     for n, column in enumerate(columns):
-        cells[:, n] = np.array(column, object)
+        cells[:, n] = np.fromiter(column, object) if isinstance(column, list) else np.array(column, object)
     return b"".join(cells.ravel().tolist())

@@ -75,9 +75,20 @@ def halved(pixels: np.ndarray) -> np.ndarray:
     return half
 
 
+@kernel
+def looked_up(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """As `table[codes]`, which would first widen every code to 64 bits."""
+    found = np.empty(codes.shape, table.dtype)
+    for row in range(len(codes)):
+        for column in range(codes.shape[1]):
+            found[row, column] = table[codes[row, column]]
+    return found
+
+
 def warm_up() -> None:
     pixels, lines = np.full((1, 1), SOLID, np.uint32), np.arange(2)
     png_bytes(halved(warped(pixels, lines, lines, np.zeros((2, 2, 2)))))
+    looked_up(pixels[0], looked_up(np.zeros(1, np.uint32), np.zeros((1, 1), np.uint8)))
 
 
 @kernel

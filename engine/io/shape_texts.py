@@ -56,7 +56,7 @@ class FlatShapes:
     decimals: np.ndarray
     """Of each shape: more than usual where rounding might make it invalid."""
 
-    def texts(self, syntax: Mapping[Part, tuple[str, str]]) -> list[bytes]:
+    def texts(self, syntax: Mapping[Part, tuple[str, str]]) -> list[memoryview]:
         """A shape that is missing or empty has no text."""
         words = [word.encode() for part in Part for word in syntax[part]]
         lengths = np.array(list(map(len, words)))
@@ -64,7 +64,7 @@ class FlatShapes:
         text = np.empty(room, np.uint8)
         spelling = np.frombuffer(b"".join(words), np.uint8), np.append(0, lengths.cumsum())
         ends = _spell(self.words, self.starts, self.firsts, self.vertices, self.decimals, *spelling, text)
-        whole = text[: ends[-1]].tobytes()
+        whole = text.data
         return [whole[start:end] for start, end in pairwise(ends.tolist())]
 
 
