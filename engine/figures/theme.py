@@ -100,12 +100,11 @@ def titled(plot: Plot, title: str, dpi: float) -> Figure:
     FigureCanvasAgg(figure)
     figure.set_dpi(dpi)
     below, engine = height / (height + TITLE_HEIGHT), cast(Any, figure.get_layout_engine())
-    # matplotlib would put a title and a legend along the top in the same place.
-    for legend in figure.legends:
-        legend.set_bbox_to_anchor((0, 0, 1, below), figure.transFigure)
     engine.set(rect=(0, 0, 1, below))
     engine.execute(figure)
     figure.set_layout_engine(None)
+    for legend in figure.legends:  # They keep to the figure's edge, where the title is to stand.
+        legend.set_bbox_to_anchor((0, 0, 1, below), figure.transFigure)
     size = 10 * min(1, 0.96 * width * MM_AN_INCH / text_width(title, 10, "bold"))
     figure.text(0.5, (1 + below) / 2, title, weight="bold", size=size, ha="center", va="center")
     return figure

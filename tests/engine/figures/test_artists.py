@@ -1,6 +1,7 @@
 """Our quick ways of drawing, against matplotlib's own."""
 
 import io
+from itertools import combinations
 
 import geopandas as gpd
 import numpy as np
@@ -14,10 +15,11 @@ from matplotlib.text import Text
 
 from engine.figures import map_shapes
 from engine.figures.artists import Lettering
+from engine.figures.content import Plot
 from engine.figures.map_layers import MapLayer, Pen
 from engine.figures.maps import draw_map
 from engine.figures.page import Page
-from engine.figures.theme import rendered, save, themed
+from engine.figures.theme import rendered, save, themed, titled
 from engine.project import Style
 
 
@@ -86,3 +88,16 @@ def test_specks_as_dots_leave_as_much_ink_as_their_outlines(monkeypatch, pen):
     assert (are_outlined, were_outlined) == (False, True)
     assert amount == pytest.approx(expected, rel=0.1)
     assert place == pytest.approx(its_place, abs=2)
+
+
+@pytest.mark.parametrize("side", ["upper center", "lower center", "right center"])
+def test_a_title_a_legend_and_their_plot_keep_apart(side):
+    def draw(figure):
+        figure.subplots().plot([0, 1], label="Line")
+        figure.legend(loc=f"outside {side}")
+
+    with themed():
+        figure = titled(Plot("key", "", draw), "A long title. " * 12, 100)
+        boxes = [one.get_tightbbox() for one in (*figure.texts, *figure.legends, *figure.axes)]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
