@@ -20,6 +20,7 @@ from engine.workers import LOOK_SECONDS, Job, in_workers
 from engine.workflow.kinds import MODEL
 from engine.workflow.registry import present
 
+WORKER_BYTES = 300e6
 Drawn = dict[tuple[str, str], bytes]
 """By item and key."""
 
@@ -40,7 +41,7 @@ def plots_ahead(project: Project, progress: Progress) -> Iterator[Callable[[], D
         return running.result()[0]
 
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(copy_context().run, lambda: list(in_workers([job], aside)))
+        running = pool.submit(copy_context().run, lambda: list(in_workers([job], WORKER_BYTES, aside)))
         try:
             yield drawn
         finally:
