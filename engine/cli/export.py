@@ -5,14 +5,13 @@ from pathlib import Path
 from engine.cli.console import say, warn
 from engine.cli.options import add_project, add_settings, parse_settings
 from engine.errors import InputError, ProjectError
-from engine.exports import Details, ExportOptions, export, is_site_report
+from engine.exports import Details, ExportOptions, export, own_formats
 from engine.exports.contents import FORMATS, contents
 from engine.exports.details import changed_details
 from engine.progress import Progress
 from engine.project import Project
 from engine.text import ENGLISH, Language, phrase, tr, trn
 from engine.text.languages import code_for, load_language
-from engine.workflow.names import RESERVED
 from engine.workflow.opening import open_project
 
 NOT_REMEMBERED = phrase("cli.details_not_remembered", "The details were used, but not saved. {cause}")
@@ -87,12 +86,11 @@ def _language(asked: str | None, file: Path) -> Language | None:
 
 
 def _list_contents(project: Project, name: str, options: ExportOptions) -> None:
-    is_hillshade = name == "hillshade" and not project.get(name)
-    if name in RESERVED or is_hillshade or is_site_report(project, name, options):
+    if (formats := own_formats(project, name, options)) is not None:
         remedy = (
-            tr("Give the name of a new folder.")
-            if name == "handover"
-            else tr("Give a file name, such as {file}.", file=name + (".tif" if is_hillshade else ".pdf"))
+            tr("Give a file name, such as {file}.", file=name + formats[0])
+            if formats
+            else tr("Give the name of a new folder.")
         )
         raise InputError(tr("The export '{name}' needs a file or folder to write to.", name=name), remedy)
     found = list(contents(project, project[name]))

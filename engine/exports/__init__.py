@@ -9,7 +9,8 @@ from engine.exports.delivery import Delivery, ExistsError, delivering
 from engine.exports.items import write_content
 from engine.exports.language import written_in
 from engine.exports.options import Details, ExportOptions
-from engine.exports.results import OutOfDateError, as_saved, main_subject, require_current
+from engine.exports.results import OutOfDateError, as_saved, chosen_subject, require_current
+from engine.exports.staging import files_in
 from engine.progress import SILENT, Progress
 from engine.project import Project
 from engine.text import Language, tr
@@ -21,10 +22,20 @@ __all__ = [
     "ExportOptions",
     "OutOfDateError",
     "export",
-    "is_site_report",
+    "own_formats",
 ]
 
 SITE_FORMATS = *DOCUMENTS, *TABLES
+FORMATS_OF = {
+    "handover": (),
+    "report": DOCUMENTS,
+    "sheet": PICTURES,
+    "atlas": (".pdf",),
+    "site": SITE_FORMATS,
+    "hillshade": (".tif",),
+}
+"""What can be exported besides items."""
+LIGHTING = {"azimuth", "exaggeration", "several_directions"}
 
 
 def export(
@@ -37,7 +48,7 @@ def export(
     language: Language | None = None,
     progress: Progress = SILENT,
 ) -> list[Path]:
-    """`name` is an item's, or `report`, `sheet`, `atlas` or `handover`. Return the files, the main one first."""
+    """`name` is an item's, or one of `FORMATS_OF`. Return the files, the main one first."""
     project.note_outside_edits()
     project = project.view()
     target, options = Path(target).expanduser().absolute(), options or ExportOptions()
@@ -49,11 +60,8 @@ def export(
     suffix = format_of(target)
     if suffix == ".shp":
         target = target.with_suffix(suffix)  # GDAL writes no other case
-    for special, formats in (("report", DOCUMENTS), ("sheet", PICTURES), ("atlas", (".pdf",))):
-        if name == special and suffix not in formats:
-            raise wrong_format(name, target, formats)
-    if is_site_report(project, name, options) and suffix not in SITE_FORMATS:
-        raise wrong_format(name, target, SITE_FORMATS)
+    if (formats := own_formats(project, name, options)) and suffix not in formats:
+        raise wrong_format(name, target, formats)
     progress = progress.part(0, 1, tr("Exporting {file}", file=target.name))
     delivering_to = delivering(target, overwrite=overwrite, is_folder=name == "handover", progress=progress)
     with delivering_to as delivery:
@@ -62,16 +70,23 @@ def export(
     return delivery.delivered
 
 
-def is_site_report(project: Project, name: str, options: ExportOptions) -> bool:
-    """An item may be named `site` too, and is meant unless a place is given."""
-    return name == "site" and bool(options.at or options.sites or not project.get(name))
+def own_formats(project: Project, name: str, options: ExportOptions) -> tuple[str, ...] | None:
+    """None for an item. One may be named `site` or `hillshade` too, and is meant unless a place or a light is given."""
+    is_asked = {"site": options.at or options.sites, "hillshade": LIGHTING & options.model_fields_set}
+    return FORMATS_OF.get(name) if is_asked.get(name) or not project.get(name) else None
 
 
 def _write(
     project: Project, name: str, target: Path, delivery: Delivery, options: ExportOptions, progress: Progress
 ) -> None:
     path = delivery.folder / target.name
-    if name == "handover":
+    for left in files_in(delivery.folder):  # by an attempt in another language
+        left.unlink()
+    if own_formats(project, name, options) is None:
+        item = project[name]
+        require_current(project, [item])
+        write_content(project, item, choose(project, item, target, options.content), path, options, progress)
+    elif name == "handover":
         from engine.exports.handover import listed_files, write_handover
 
         write_handover(project, delivery.folder, options, progress)
@@ -86,25 +101,16 @@ def _write(
     elif name == "atlas":
         from engine.exports.atlas import write_atlas
 
-        write_atlas(
-            project, project[options.map] if options.map else main_subject(project), path, options, progress
-        )
+        write_atlas(project, chosen_subject(project, options.map), path, options, progress)
     elif name == "sheet":
         from engine.exports.sheet import write_sheet
 
-        item = project[options.map] if options.map else main_subject(project)
-        write_sheet(project, item, None, path, options, progress)
-    elif name == "hillshade" and not project.get(name):
+        write_sheet(project, chosen_subject(project, options.map), None, path, options, progress)
+    elif name == "hillshade":
         from engine.exports.hillshade import write_hillshade
 
-        if format_of(target) != ".tif":
-            raise wrong_format(name, target, (".tif",))
         write_hillshade(project, path, options, progress)
-    elif is_site_report(project, name, options):
+    else:
         from engine.exports.site import write_sites
 
         write_sites(project, path, options, progress)
-    else:
-        item = project[name]
-        require_current(project, [item])
-        write_content(project, item, choose(project, item, target, options.content), path, options, progress)

@@ -1,18 +1,25 @@
 """Write one layer, table or plot. Each format's libraries load only when it is asked for."""
 
+from __future__ import annotations
+
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.exports.contents import GLOBE, SHAPES, TABLES, Content, format_of, tables_and_plots
 from engine.exports.layers import LayerSource
 from engine.exports.options import ExportOptions
 from engine.figures.content import Plot, Table
+from engine.io.spreadsheet import write_csv
 from engine.progress import Progress
 from engine.project import Item, Layer, Project
 from engine.text import tr
 from engine.workflow.as_json import item_record
 from engine.workflow.registry import get_step
 from engine.workflow.step import SettingsFile
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PLOT_DPI = 200
 
@@ -43,23 +50,22 @@ def write_content(
 def write_tables(
     project: Project, item: Item, contents: list[Content], path: Path, progress: Progress
 ) -> None:
-    from engine.io.spreadsheet import write_csv
-    from engine.io.workbook import write_xlsx
-
-    tables = []
-    for content in contents:
-        if isinstance(content.what, Table):
-            tables.append((content.title, content.what.frame))
-        elif isinstance(content.what, Layer):
-            from engine.exports.shapes import attribute_table
-
-            tables.append(
-                (content.title, attribute_table(LayerSource(project, item, content.what), progress))
-            )
+    tables = [(content.title, _frame(project, item, content, progress)) for content in contents]
     if format_of(path) == ".csv":
         write_csv(path, tables[0][1], progress)
     else:
+        from engine.io.workbook import write_xlsx
+
         write_xlsx(path, tables, progress)
+
+
+def _frame(project: Project, item: Item, content: Content, progress: Progress) -> pd.DataFrame:
+    if isinstance(content.what, Table):
+        return content.what.frame
+    from engine.exports.shapes import attribute_table
+
+    assert isinstance(content.what, Layer)
+    return attribute_table(LayerSource(project, item, content.what), progress)
 
 
 def write_plot(project: Project, plot: Plot, *paths: Path, progress: Progress) -> None:
@@ -85,7 +91,6 @@ def write_layer(source: LayerSource, path: Path, options: ExportOptions, progres
         write_shapes(source, path, progress)
     elif suffix == ".csv":
         from engine.exports.shapes import attribute_table
-        from engine.io.spreadsheet import write_csv
 
         write_csv(path, attribute_table(source, progress), progress)
     elif suffix in GLOBE:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from engine.errors import InputError
+from engine.errors import ScarplineError
 from engine.progress import Progress
 from engine.text import Language, Phrase, speaking
 from engine.text.language import current_language
@@ -28,7 +28,7 @@ def written_in(language: Language | None, write: Callable[[Progress], T], progre
     try:
         with speaking(language):
             return write(replace(progress, on_update=update, on_notice=tell))
-    except InputError:
+    except ScarplineError:
         # A refusal is worded where it is raised, which is early. The same work raises it in the user's words.
         write(Progress(stop=progress.stop))
         raise

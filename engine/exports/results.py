@@ -49,6 +49,10 @@ def main_subject(project: Project) -> Item:
     return next(reversed(ZONING.items(project)), None) or main_map(project)
 
 
+def chosen_subject(project: Project, name: str | None) -> Item:
+    return project[name] if name else main_subject(project)
+
+
 def ancestors(project: Project, item: Item) -> list[Item]:
     """What an item was made from, nearest first."""
     return [found for name in inputs_behind(project.items, item.name) if (found := project.get(name))]

@@ -11,7 +11,7 @@ from engine.exports.hand_edits import hand_edits
 from engine.exports.language import written_in
 from engine.exports.options import ExportOptions
 from engine.exports.places import Place, chosen_place, framed
-from engine.exports.results import main_subject, require_current, with_ancestors
+from engine.exports.results import chosen_subject, require_current, with_ancestors
 from engine.exports.views import view_of
 from engine.exports.wording import about_layer, about_zoning, subject_of
 from engine.exports.zoning import overrides_in_words, shares_in_words
@@ -63,7 +63,7 @@ def preview_sheet(
     language: Language | None = None,
 ) -> Preview:
     """The sheet as a picture whose longer side has `pixels`."""
-    item = project[options.map] if options.map else main_subject(project)
+    item = chosen_subject(project, options.map)
     dpi = _dpi(options, pixels)
 
     def draw(progress: Progress) -> tuple[bytes, SheetLayout]:

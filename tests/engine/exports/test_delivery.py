@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import Cancelled, InputError
+from engine.errors import Cancelled, InputError, ProjectError
 from engine.exports import export
 from engine.imports.add import add_file
 from engine.imports.options import AddOptions
 from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project, safe_writes
+from engine.text import tr
+from engine.text.languages import load_language
 from engine.workflow.runner import run_step
 from tests.engine.exports.plain import NAMES
 from tests.files import shapes_file, snapshot, square
@@ -159,4 +161,15 @@ def test_cancel_leaves_nothing_behind(plain, out, name, file):
     progress = Progress(cancel_once_begun)
     with pytest.raises(Cancelled):
         export(Project.open(plain, read_only=True), name, out / file, progress=progress)
+    assert not list(out.iterdir())
+
+
+def test_a_late_refusal_is_in_the_users_language_and_not_hidden_by_the_first_attempt(plain, out, monkeypatch):
+    def refuse(*_):
+        raise ProjectError(tr("Choose another place."))
+
+    monkeypatch.setattr("engine.io.mbtiles.png_bytes", refuse)
+    project, spanish = Project.open(plain, read_only=True), load_language("es", pytest.fail)
+    with pytest.raises(ProjectError, match="Choose another place"):
+        export(project, "dem", out / "a.mbtiles", language=spanish)
     assert not list(out.iterdir())
