@@ -13,6 +13,7 @@ from engine.figures.map_shapes import shapes_in
 from engine.figures.memory import remembered
 from engine.io.chunks import free_in_chunks
 from engine.io.vector import read_vectors
+from engine.maps.wording import zone_shares
 from engine.progress import Progress
 from engine.project import Item, Project, Style
 from engine.text import number, sentences, tr, trn
@@ -112,14 +113,7 @@ def override_marks(project: Project) -> list[MapLayer]:
 
 
 def shares_in_words(record: ZoningRecord, figures: ZoningFigures, place: Place | None) -> str:
-    percent, size = whole_percentages(figures.areas_km2), figures.area_text
-    shares = [
-        tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
-        if percent[one.zone]
-        else tr("under 1% is {zone}", zone=one.label)
-        for one in reversed(record.classes)
-        if figures.areas_km2[one.zone]
-    ]
+    shares, size = zone_shares(record, figures.areas_km2), figures.area_text
     if not shares:
         return tr("No part of this area is zoned.")
     if place and place.name:

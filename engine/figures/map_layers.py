@@ -48,7 +48,7 @@ class Pen:
     marker: str = "o"
     name_size: float = 8.5
     marks_small: bool = False
-    """Outlines too small to show their colour are drawn as points."""
+    """Outlines too small to show their colour are drawn as points, with the first class on top."""
 
     @property
     def line_style(self) -> str | tuple[float, tuple[float, ...]]:

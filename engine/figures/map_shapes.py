@@ -126,7 +126,8 @@ def draw_shapes(
             for size, x, y in dots:
                 axes.add_artist(Line2D(x, y, ms=size, **look, **common))
 
-    for colour in dict.fromkeys([*(one.colour for one in layer.style.classes), layer.style.colour, GREY]):
+    order = list(dict.fromkeys([*(one.colour for one in layer.style.classes), layer.style.colour, GREY]))
+    for colour in reversed(order) if pen.marks_small else order:
         own, specks = part_colours == colour, shapes[is_speck][colours[is_speck] == colour]
         points, lines, polygons = (parts[own & (part_dimensions == n)] for n in range(3))
         if layer.is_borders and len(polygons):

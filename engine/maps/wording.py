@@ -1,5 +1,7 @@
 """Any map in plain words, from its record."""
 
+from collections.abc import Sequence
+
 from engine.maps import scores
 from engine.maps.standing import warnings_of
 from engine.project import Item, Project
@@ -7,6 +9,8 @@ from engine.text import Message, hint, msg, number, quantity, quoted, tr
 from engine.workflow.description import Description
 from engine.workflow.kinds import MAP
 from engine.workflow.kinds.maps import MapRecord
+from engine.workflow.kinds.zoning import ZoningRecord
+from engine.zoning.shares import whole_percentages
 
 ZONINGS = {
     "natural-breaks": msg("Natural breaks"),
@@ -113,3 +117,15 @@ def _high_zones(record: MapRecord) -> str:
         share=share,
         held=held,
     )
+
+
+def zone_shares(record: ZoningRecord, areas: Sequence[float]) -> list[str]:
+    """Of a zoning's classes that have any of these `areas`, the worst first."""
+    percent = whole_percentages(areas)
+    return [
+        tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
+        if percent[one.zone]
+        else tr("under 1% is {zone}", zone=one.label)
+        for one in reversed(record.classes)
+        if areas[one.zone]
+    ]

@@ -1,25 +1,18 @@
 """A zoning in plain words, from its record."""
 
 from engine.maps.standing import warnings_of
+from engine.maps.wording import zone_shares
 from engine.project import Item, Project
 from engine.text import number, quantity, sentences, tr, trn
 from engine.workflow.description import Description
 from engine.workflow.kinds import ZONING
 from engine.workflow.kinds.zoning import ZoningRecord
 from engine.zoning.rules import NOT_ASSESSED, debris_zone
-from engine.zoning.shares import whole_percentages
 
 
 def describe(project: Project, item: Item) -> Description:
     record = ZONING.read(item)
-    percent = whole_percentages([one.area_km2 for one in record.classes])
-    shares = [
-        tr("{percent}% is {zone}", percent=percent[one.zone], zone=one.label)
-        if percent[one.zone]
-        else tr("under 1% is {zone}", zone=one.label)
-        for one in reversed(record.classes)
-        if one.area_km2
-    ]
+    shares = zone_shares(record, [one.area_km2 for one in record.classes])
     details = [_promise(record)]
     if record.stability is not None:
         details.append(
