@@ -300,6 +300,9 @@ def test_a_hand_over_reads_a_layer_once_for_its_formats(own, tmp_path, monkeypat
     monkeypatch.setattr(
         vector, "read_in_chunks", lambda *given, **how: reads.append(how["columns"]) or read(*given, **how)
     )
+    monkeypatch.setattr(
+        "engine.exports.handover.in_workers", lambda jobs, *_: (job.work(SILENT) for job in jobs)
+    )
     export(own, "handover", tmp_path / "all")
     assert reads.count(None) == 1
 
