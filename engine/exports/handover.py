@@ -1,6 +1,7 @@
 """The hand-over folder: the report, the sheets, and the results in every format."""
 
 import csv
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,7 +24,7 @@ from engine.project.safe_writes import flush
 from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.text.phrases.files import FIELDS_RENAMED
-from engine.workers import Job, in_workers
+from engine.workers import LOOK_SECONDS, Job, in_workers
 from engine.workflow.kinds import LINES, kind_of
 
 LIST = "contents.csv"
@@ -65,14 +66,7 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
         Job(partial(_write_batch, batch, project.folder, project.manifest, folder), batch.seconds)
         for batch in batches(project, items, options)
     ]
-    written = list[Written]()
-    with closing(
-        in_workers(jobs, WORKER_BYTES + WORKER_BYTES_A_CELL * project.grid.size, progress)
-    ) as results:
-        for files in results:
-            written += files
-            for file in files:
-                flush(file.path, progress)  # The disk works while the rest is written.
+    written = _run(jobs, WORKER_BYTES + WORKER_BYTES_A_CELL * project.grid.size, progress)
     written.sort(key=lambda file: file.path)
     notes = {
         ABOUT_FILE(file=file.path.relative_to(folder).as_posix(), notice=notice): notice
@@ -98,6 +92,24 @@ def listed_files(folder: Path) -> list[Path]:
         for path in (*folder.glob("*"), *folder.glob("*/*"))
         if path.relative_to(folder).as_posix() in names
     ]
+
+
+def _run(jobs: list[Job[list[Written]]], bytes_each: float, progress: Progress) -> list[Written]:
+    """The disk takes each file while the rest are written."""
+    written, flushes = list[Written](), list[Future[None]]()
+    disk = ThreadPoolExecutor(1)
+    try:
+        with closing(in_workers(jobs, bytes_each, progress)) as results:
+            for files in results:
+                written += files
+                flushes += [disk.submit(flush, file.path, progress) for file in files]
+        while wait(flushes, LOOK_SECONDS).not_done:
+            progress.check()
+    finally:
+        disk.shutdown(cancel_futures=True)
+    for done in flushes:
+        done.result()
+    return written
 
 
 @remembering()
