@@ -13,12 +13,10 @@ import shapely
 from pyproj import Transformer
 
 from engine.io.chunks import chunks
+from engine.io.decimals import DECIMALS, MOST_DECIMALS, needed_decimals
 from engine.kernels import inner, kernel
 from engine.progress import SILENT, Progress
 
-DECIMALS, MOST_DECIMALS = 8, 15
-# Rounding cannot carry a vertex over an edge that is further away than this.
-CLEARANCE = 2 * 10.0**-DECIMALS
 LONGEST_NUMBER = 2 + 2 * MOST_DECIMALS
 _MINUS, _COMMA, _POINT, _ZERO = b"-,.0"
 
@@ -84,30 +82,37 @@ def flat_shapes(shapes: np.ndarray, to_degrees: Transformer | None = None) -> Fl
     there = ~(shapely.is_missing(shapes) | shapely.is_empty(shapes))
     packed = b"".join(shapely.to_wkb(shapes[there], output_dimension=2, byte_order=1).tolist())
     words, starts, firsts, numbers = _unpack(np.frombuffer(packed, np.uint8))
-    vertices = numbers.view(np.float64).reshape(-1, 2)
-    if to_degrees:
+    vertices, firsts = numbers.view(np.float64).reshape(-1, 2), firsts[np.append(0, there.cumsum())]
+    if not np.isfinite(vertices).all():
+        return flat_shapes(np.where(list(map(_lies_somewhere, shapes)), shapes, np.array(None)), to_degrees)
+    if to_degrees and len(vertices):
+        # Edges are straight in one projection only, so a vertex that lies on one may end up across it.
+        fragile = needed_decimals(starts, firsts, vertices) > DECIMALS
         vertices = np.column_stack(to_degrees.transform(*vertices.T))
-    if len(vertices) and not (
-        np.isfinite(vertices).all() and (not to_degrees or np.ptp(vertices[:, 0]) <= 180)
-    ):
-        placed = shapely.transform(shapes, to_degrees.transform, interleaved=False) if to_degrees else shapes
-        return flat_shapes(np.array([_mended(shape, bool(to_degrees)) for shape in placed]))
-    firsts = firsts[np.append(0, there.cumsum())]
+        if fragile.any() or not (np.isfinite(vertices).all() and np.ptp(vertices[:, 0]) <= 180):
+            placed = shapely.transform(shapes, to_degrees.transform, interleaved=False)
+            return flat_shapes(np.array(list(map(_mended, placed, fragile))))
     _orient(words, starts, vertices)
-    return FlatShapes(words, starts, firsts, vertices, _decimals(starts, firsts, vertices))
+    return FlatShapes(words, starts, firsts, vertices, needed_decimals(starts, firsts, vertices))
 
 
 def warm_up() -> None:
     flat_shapes(np.array([shapely.Point(0, 0)])).texts(dict.fromkeys(Part, ("", "")))
 
 
-def _mended(shape: shapely.Geometry | None, in_degrees: bool) -> shapely.Geometry | None:
-    """Cut at the antimeridian, and left out if it lies nowhere."""
+def _lies_somewhere(shape: shapely.Geometry | None) -> bool:
     places = shapely.get_coordinates(shape)
-    if not (len(places) and np.isfinite(places).all()):
+    return bool(len(places) and np.isfinite(places).all())
+
+
+def _mended(shape: shapely.Geometry, is_fragile: bool) -> shapely.Geometry | None:
+    """In degrees: valid, and cut at the antimeridian."""
+    if not _lies_somewhere(shape):
         return None
-    if not in_degrees or np.ptp(places[:, 0]) <= 180:
-        return shape
+    west, _, east, _ = shape.bounds
+    if east - west <= 180:
+        is_broken = is_fragile and not shape.is_valid
+        return shapely.make_valid(shape, method="structure", keep_collapsed=False) if is_broken else shape
     whole = shapely.transform(shape, lambda places: np.column_stack([places[:, 0] % 360, places[:, 1]]))
     west, east = shapely.intersection(shapely.make_valid(whole), shapely.box([0, 180], -90, [180, 360], 90))
     return shapely.union(west, shapely.transform(east, lambda places: places - (360, 0)))
@@ -172,57 +177,6 @@ def _orient(words: np.ndarray, starts: np.ndarray, vertices: np.ndarray) -> None
             for n in range(len(ring) // 2):
                 for axis in range(2):
                     ring[n, axis], ring[-1 - n, axis] = ring[-1 - n, axis], ring[n, axis]
-
-
-@kernel
-def _decimals(starts: np.ndarray, firsts: np.ndarray, vertices: np.ndarray) -> np.ndarray:
-    """For each shape, so many that no vertex can cross an edge. GEOS takes far longer to tell whether one has."""
-    decimals = np.full(len(firsts) - 1, DECIMALS)
-    # The vertices in each square of a grid over the shape, as a chain.
-    latest, before = np.empty(4 * len(vertices) + 1, np.int32), np.empty(len(vertices), np.int32)
-    for shape in range(len(decimals)):
-        clearance = CLEARANCE
-        own = range(starts[firsts[shape]], starts[firsts[shape + 1]])
-        left, right, bottom, top = np.inf, -np.inf, np.inf, -np.inf
-        for n in own:
-            x, y = vertices[n, 0], vertices[n, 1]
-            left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
-        side, left, bottom = int(2 * np.sqrt(len(own))), left - 2 * CLEARANCE, bottom - 2 * CLEARANCE
-        across, up = side / (right - left + 2 * CLEARANCE), side / (top - bottom + 2 * CLEARANCE)
-        latest[: side * side] = -1
-        for n in own:
-            row = min(int((vertices[n, 1] - bottom) * up), side - 1)
-            square = row * side + min(int((vertices[n, 0] - left) * across), side - 1)
-            before[n], latest[square] = latest[square], n
-        for step in range(firsts[shape], firsts[shape + 1]):
-            for n in range(starts[step], starts[step + 1] - 1):
-                ax, ay, bx, by = vertices[n, 0], vertices[n, 1], vertices[n + 1, 0], vertices[n + 1, 1]
-                for row in _squares(ay - bottom, by - bottom, up, side):
-                    for column in _squares(ax - left, bx - left, across, side):
-                        other = latest[row * side + column]
-                        while other >= 0:
-                            x, y = vertices[other, 0] - ax, vertices[other, 1] - ay
-                            while (
-                                _grazes(x, y, bx - ax, by - ay, clearance) and decimals[shape] < MOST_DECIMALS
-                            ):
-                                decimals[shape], clearance = decimals[shape] + 1, clearance / 10
-                            other = before[other]
-    return decimals
-
-
-@inner
-def _squares(start: float, end: float, scale: float, side: int) -> range:
-    low, high = min(start, end) - CLEARANCE, max(start, end) + CLEARANCE
-    return range(int(low * scale), min(int(high * scale) + 1, side))
-
-
-@inner
-def _grazes(x: float, y: float, to_x: float, to_y: float, clearance: float) -> bool:
-    """Whether a point is near the edge from the origin, without being one of its ends."""
-    squared, along, off = to_x * to_x + to_y * to_y, x * to_x + y * to_y, x * to_y - y * to_x
-    is_beside = (off * off < (clearance * clearance) * squared) & (along > 0) & (along < squared)
-    from_start, from_end = x * x + y * y, (x - to_x) ** 2 + (y - to_y) ** 2
-    return is_beside | (0 < from_start < (clearance * clearance)) | (0 < from_end < (clearance * clearance))
 
 
 @kernel

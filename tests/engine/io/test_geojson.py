@@ -78,6 +78,16 @@ def test_a_shape_keeps_the_decimals_that_it_needs_to_stay_valid(tmp_path, gap):
     assert np.array_equal(places, places.round(8)) == (gap == 1e-6)
 
 
+def test_a_hole_that_touches_a_long_edge_stays_valid_in_degrees(tmp_path):
+    shell = shapely.box(340_000, 3_818_000, 342_000, 3_819_000)
+    holes = [[(341_000, y), (340_900, 3_818_500), (341_100, 3_818_500)] for y in (3_818_000, 3_819_000)]
+    shapes = gpd.GeoSeries([shapely.Polygon(shell.exterior, [hole]) for hole in holes], crs=32643)
+    assert shapes.is_valid.all() and not shapes.to_crs(4326).is_valid.all()
+    found = gpd.GeoSeries(read_back(tmp_path / "a.geojson", list(shapes), "EPSG:32643"), crs=4326)
+    assert found.is_valid.all()
+    assert found.to_crs(32643).area.tolist() == pytest.approx(shapes.area.tolist(), rel=1e-4)
+
+
 def test_a_shape_that_is_empty_or_lies_nowhere_is_null(tmp_path):
     shapes = [shapely.Polygon(), shapely.Point(1e30, 0), shapely.Point(500_000, 0)]
     assert read_back(tmp_path / "a.geojson", shapes, "EPSG:32643") == [None, None, shapely.Point(75, 0)]
