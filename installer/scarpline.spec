@@ -26,6 +26,7 @@ analysis = Analysis(
     # Steps, commands, phrases and the window's features are imported by name.
     hiddenimports=[
         *OURS,
+        "isal.igzip_lib",  # imported from C
         *(module for package in ("attr", "rasterio", "pyogrio") for module in collect_submodules(package, contents.is_used)),
     ],
     datas=[
