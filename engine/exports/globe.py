@@ -172,10 +172,8 @@ def _placemarks(source: LayerSource, layer: MapLayer, progress: Progress) -> Ite
     colours = pd.Series(feature_colours(features, style), features.index, "category")
     yield "".join(kml.style(colour, style.fill * layer.opacity) for colour in colours.unique()).encode()
     named_by = layer.names or next((f for name in ("name", ID) for f in features if f.lower() == name), None)
-    names, words = (
-        features.get(named_by, pd.Series(index=features.index)),
-        balloon_words(source.item, source.layer),
-    )
+    names = features.get(named_by, pd.Series(index=features.index))
+    words = balloon_words(source.item, source.layer)
     if layer.covers:
         names = features[style.field].map({one.value: str(one.label) for one in style.classes})
     for piece in source.pieces(progress):

@@ -132,8 +132,8 @@ def _titles(folder: Path, written: list[Written]) -> dict[Path, str]:
     titles = {file.path: file.title for file in written}
     for sidecar in set(files_in(folder)) - titles.keys():
         beside = [file for file in written if file.path.parent == sidecar.parent]
-        namesakes = [file for file in beside if sidecar.name.startswith(file.path.stem)]
-        titles[sidecar] = max(namesakes, key=lambda file: len(file.path.stem)).title
+        namesake = max(beside, key=lambda file: sidecar.name.startswith(file.path.stem) * len(file.path.stem))
+        titles[sidecar] = namesake.title
     return titles
 
 
