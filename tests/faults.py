@@ -28,6 +28,7 @@ from engine.errors import Cancelled, ProjectError
 from engine.example.project import create_example
 from engine.example.self_test import SETTINGS
 from engine.exports import export, rasters
+from engine.imports import cells
 from engine.imports.add import add_file
 from engine.imports.new import create_project
 from engine.imports.options import AddOptions
@@ -323,7 +324,7 @@ def main():
     parser.add_argument("--exports", nargs="+", default=EXPORTS)
     parsed = parser.parse_args()
     # GDAL's pool of threads does not live through a fork, and a victim would wait for it for ever.
-    rasters.thread_count = lambda: 1
+    rasters.thread_count = cells.thread_count = lambda: 1
     chance, hits = random.Random(parsed.seed), Counter()
     with tempfile.TemporaryDirectory() as scratch:
         actions = list(rehearse(Path(scratch), parsed.steps))
