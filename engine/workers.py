@@ -33,14 +33,16 @@ LOOK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Job(Generic[R]):
+class WorkerJob(Generic[R]):
     work: Callable[[Progress], R]
     """It is pickled, as is its result. It may be ended at any moment, so it writes only to a scratch folder."""
     weight: float
     """Roughly how long it takes, against the others."""
 
 
-def in_workers(jobs: Sequence[Job[R]], bytes_each: float, progress: Progress) -> Generator[R, None, None]:
+def in_workers(
+    jobs: Sequence[WorkerJob[R]], bytes_each: float, progress: Progress
+) -> Generator[R, None, None]:
     """Start the heaviest first, and yield each result as it comes. Close this to end the processes.
 
     There are no more of them than the free memory holds, at `bytes_each`.

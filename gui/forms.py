@@ -236,6 +236,6 @@ def _editor_for(setting: Setting) -> Editor:
 
 
 def _field_names(path: Path) -> list[str]:
-    from engine.io.vector import read_vectors  # the form for a new project shows before geopandas loads
+    from engine.io.vector import field_names  # the form for a new project shows before geopandas loads
 
-    return list(read_vectors(path, bounds=(0, 0, 0, 0)).columns.drop("geometry"))
+    return field_names(path)

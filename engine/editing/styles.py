@@ -198,9 +198,9 @@ def _coloured(project: Project, item: Item, layer: Layer, options: StyleOptions)
 
 
 def layer_fields(project: Project, item: Item, layer: Layer) -> list[str]:
-    from engine.io.vector import read_vectors  # loads geopandas
+    from engine.io.vector import field_names  # loads geopandas
 
-    return list(read_vectors(project.path(item, layer.file), bounds=(0, 0, 0, 0)).columns.drop("geometry"))
+    return field_names(project.path(item, layer.file))
 
 
 def _field_named(project: Project, item: Item, layer: Layer, wanted: str, option: str) -> str:

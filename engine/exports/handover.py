@@ -24,7 +24,7 @@ from engine.project.safe_writes import flush
 from engine.text import Phrase, msg, sentences, tr
 from engine.text.phrases.exports import ABOUT_FILE, NOTHING_FOR_THE_GLOBE
 from engine.text.phrases.files import FIELDS_RENAMED
-from engine.workers import LOOK_SECONDS, Job, in_workers
+from engine.workers import LOOK_SECONDS, WorkerJob, in_workers
 from engine.workflow.kinds import LINES, kind_of
 
 LIST = "contents.csv"
@@ -63,7 +63,7 @@ def write_handover(project: Project, folder: Path, options: ExportOptions, progr
     else:
         progress.notice(NOTHING_FOR_THE_GLOBE)
     jobs = [
-        Job(partial(_write_batch, batch, project.folder, project.manifest, folder), batch.seconds)
+        WorkerJob(partial(_write_batch, batch, project.folder, project.manifest, folder), batch.seconds)
         for batch in batches(project, items, options)
     ]
     written = _run(jobs, WORKER_BYTES + WORKER_BYTES_A_CELL * project.grid.size, progress)
@@ -94,7 +94,7 @@ def listed_files(folder: Path) -> list[Path]:
     ]
 
 
-def _run(jobs: list[Job[list[Written]]], bytes_each: float, progress: Progress) -> list[Written]:
+def _run(jobs: list[WorkerJob[list[Written]]], bytes_each: float, progress: Progress) -> list[Written]:
     """The disk takes each file while the rest are written."""
     written, flushes = list[Written](), list[Future[None]]()
     disk = ThreadPoolExecutor(1)

@@ -16,7 +16,7 @@ from engine.parallel import thread_count
 from engine.progress import Progress
 from engine.project import Project
 from engine.project.manifest import Manifest
-from engine.workers import LOOK_SECONDS, Job, in_workers
+from engine.workers import LOOK_SECONDS, WorkerJob, in_workers
 from engine.workflow.kinds import MODEL
 from engine.workflow.registry import present
 
@@ -32,7 +32,7 @@ def plots_ahead(project: Project, progress: Progress) -> Iterator[Callable[[], D
     if thread_count() == 1 or "matplotlib" in sys.modules or not MODEL.items(project):
         yield dict
         return
-    job = Job(partial(_draw_all, project.folder, project.manifest), 1)
+    job = WorkerJob(partial(_draw_all, project.folder, project.manifest), 1)
     aside = replace(progress.quiet(), stop=threading.Event())
 
     def drawn() -> Drawn:

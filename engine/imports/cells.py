@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.grid import Block, Grid
-from engine.io.raster_source import Cells, value_range
+from engine.io.raster_source import SourceCells, value_range
 from engine.io.raster_writer import RasterWriter, rounded
 from engine.parallel import in_threads, thread_count
 from engine.progress import Progress
@@ -17,7 +17,7 @@ SAMPLE_CELLS = 200_000
 
 
 @dataclass(frozen=True)
-class Written:
+class StoredCells:
     cells: int
     low: float
     high: float
@@ -27,19 +27,21 @@ class Written:
 def write_cells(
     path: Path,
     grid: Grid,
-    source: Cells,
+    source: SourceCells,
     name: str,
     progress: Progress,
     dtype: str = "float32",
     bits: int | None = None,
-) -> Written:
+) -> StoredCells:
     """`bits` rounds the values, as `rounded` does."""
 
-    def prepared(block: Block) -> tuple[np.ndarray, Written]:
+    def prepared(block: Block) -> tuple[np.ndarray, StoredCells]:
         values = rounded(source.read(block), bits) if bits else source.read(block)
         has_gaps = np.isnan(values.min())
         present = values[~np.isnan(values)] if has_gaps else values.ravel()
-        found = Written(present.size, *value_range(present), present[:: grid.size // SAMPLE_CELLS + 1].copy())
+        found = StoredCells(
+            present.size, *value_range(present), present[:: grid.size // SAMPLE_CELLS + 1].copy()
+        )
         return values if has_gaps else values.astype(dtype, copy=False), found
 
     parts, options = [], {"predictor": 2 if bits else 1, "num_threads": thread_count()}
@@ -56,4 +58,4 @@ def write_cells(
             field="file",
         )
     low, high = min(part.low for part in parts), max(part.high for part in parts)
-    return Written(cells, low, high, np.concatenate([part.sample for part in parts]))
+    return StoredCells(cells, low, high, np.concatenate([part.sample for part in parts]))

@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.imports.factors import store_factor
 from engine.imports.request import Request
 from engine.imports.shapes import ANY_SHAPE, requested_shapes, usable_shapes, with_clear_fields
-from engine.io.raster_source import Cells
+from engine.io.raster_source import SourceCells
 from engine.io.vector import write_vectors
 from engine.project import Layer, Style
 from engine.text import tr
@@ -30,7 +30,7 @@ def import_distance(request: Request) -> None:
             field="file",
         )
     field = DistanceField(features.geometry.to_numpy(), grid.cell)
-    distances = Cells(grid.blocks(512, 1024), lambda block: field.on(grid.part(block)))
+    distances = SourceCells(grid.blocks(512, 1024), lambda block: field.on(grid.part(block)))
     store_factor(request, distances, cleaning, unit="m", bits=BITS)
     write_vectors(request.draft.path("features.gpkg"), with_clear_fields(request, features))
     style = Style(kind="shapes", colour="#333333", fill=0.1)

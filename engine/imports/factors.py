@@ -12,7 +12,7 @@ from engine.imports.cells import write_cells
 from engine.imports.request import Request
 from engine.io.file_kinds import is_vector
 from engine.io.raster import read_raster
-from engine.io.raster_source import Cells, RasterSource
+from engine.io.raster_source import RasterSource, SourceCells
 from engine.limits import MAX_CLASSES
 from engine.project import Category, Layer, Style
 from engine.text import msg, tr
@@ -49,7 +49,7 @@ def import_category(request: Request) -> None:
 
 
 def store_factor(
-    request: Request, cells: Cells, cleaning: CleaningRecord, unit: str = "", bits: int | None = None
+    request: Request, cells: SourceCells, cleaning: CleaningRecord, unit: str = "", bits: int | None = None
 ) -> None:
     draft, cells = request.draft, _on_terrain(request, cells)
     written = write_cells(
@@ -63,7 +63,11 @@ def store_factor(
 
 
 def _store_category(
-    request: Request, cells: Cells, cleaning: CleaningRecord, labels: dict[int, str], dtype: str = "int32"
+    request: Request,
+    cells: SourceCells,
+    cleaning: CleaningRecord,
+    labels: dict[int, str],
+    dtype: str = "int32",
 ) -> None:
     draft, codes = request.draft, set[int]()
     cells = _noting_codes(request, _on_terrain(request, cells), codes)
@@ -132,7 +136,7 @@ def _are_measurements(cells: np.ndarray) -> bool:
     return bool((changing > 0.75 and gradual) or endless)
 
 
-def _on_terrain(request: Request, cells: Cells) -> Cells:
+def _on_terrain(request: Request, cells: SourceCells) -> SourceCells:
     dem = request.project.path(request.project["dem"])
 
     def read(block: Block) -> np.ndarray:
@@ -140,10 +144,10 @@ def _on_terrain(request: Request, cells: Cells) -> Cells:
         values[np.isnan(read_raster(dem, block))] = np.nan
         return values
 
-    return cells if request.dem.cells == request.grid.size else Cells(cells.blocks, read)
+    return cells if request.dem.cells == request.grid.size else SourceCells(cells.blocks, read)
 
 
-def _noting_codes(request: Request, cells: Cells, codes: set[int]) -> Cells:
+def _noting_codes(request: Request, cells: SourceCells, codes: set[int]) -> SourceCells:
     def read(block: Block) -> np.ndarray:
         values = cells.read(block)
         found = _distinct(values)
@@ -166,7 +170,7 @@ def _noting_codes(request: Request, cells: Cells, codes: set[int]) -> Cells:
             )
         return values
 
-    return Cells(cells.blocks, read)
+    return SourceCells(cells.blocks, read)
 
 
 def _coverage(request: Request, cells: int) -> float:

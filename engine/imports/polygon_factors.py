@@ -12,7 +12,7 @@ from engine.grid import Block
 from engine.imports.request import Request
 from engine.imports.shapes import named_field, requested_shapes, usable_shapes
 from engine.inventory.cleaning import POLYGON
-from engine.io.raster_source import FILL_VALUES, Cells
+from engine.io.raster_source import FILL_VALUES, SourceCells
 from engine.rasterise import burn
 from engine.text import tr
 from engine.text.phrases import imports as words
@@ -21,7 +21,7 @@ from engine.workflow.kinds.shapes import CleaningRecord
 BOOKKEEPING = re.compile(r"(object|[fog])?id_?\d*|shape_.*|area|perimeter", re.IGNORECASE)
 
 
-def measured_cells(request: Request) -> tuple[Cells, CleaningRecord]:
+def measured_cells(request: Request) -> tuple[SourceCells, CleaningRecord]:
     polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
     numeric = [field for field in _own_fields(polygons) if pd.api.types.is_numeric_dtype(polygons[field])]
     field = named_field(
@@ -49,7 +49,7 @@ def measured_cells(request: Request) -> tuple[Cells, CleaningRecord]:
     return _burnt(request, polygons, values.where((values.abs() <= 1e30) & ~values.isin(fills))), cleaning
 
 
-def class_cells(request: Request) -> tuple[Cells, CleaningRecord, dict[int, str]]:
+def class_cells(request: Request) -> tuple[SourceCells, CleaningRecord, dict[int, str]]:
     """The codes on the grid, and the label of each. Whole numbers stay their own codes."""
     polygons, cleaning = usable_shapes(request, requested_shapes(request), (POLYGON,))
     unclear = tr("{name} does not show which field holds the classes.", name=request.file_name)
@@ -75,7 +75,7 @@ def _own_fields(polygons: gpd.GeoDataFrame) -> list[str]:
     return [field for field in polygons.columns.drop("geometry") if not BOOKKEEPING.fullmatch(field)]
 
 
-def _burnt(request: Request, polygons: gpd.GeoDataFrame, values: pd.Series) -> Cells:
+def _burnt(request: Request, polygons: gpd.GeoDataFrame, values: pd.Series) -> SourceCells:
     # Where polygons overlap the smaller wins: it was drawn on top, to be seen.
     order = polygons.area[values.notna()].sort_values(ascending=False, kind="stable").index
     shapes, burnt = polygons.geometry[order].to_numpy(), values[order].to_numpy(np.float32)
@@ -86,4 +86,4 @@ def _burnt(request: Request, polygons: gpd.GeoDataFrame, values: pd.Series) -> C
         near = np.sort(tree.query(shapely.box(*part.bounds)))
         return burn(shapes[near], part, burnt[near], fill=np.nan, progress=request.progress)
 
-    return Cells(request.grid.blocks(512), read)
+    return SourceCells(request.grid.blocks(512), read)

@@ -34,7 +34,7 @@ WARP_TOLERANCE = 1e-4
 STAND_IN_CRS = "EPSG:3857"
 
 
-class Cells(NamedTuple):
+class SourceCells(NamedTuple):
     """Values for a grid. Several threads may `read` at once, and each may change what it gets."""
 
     blocks: list[Block]
@@ -101,7 +101,7 @@ class RasterSource:
             (*across, *down), (left, left + grid.width, top, top + grid.height), rtol=0, atol=2e-3
         )
 
-    def onto(self, grid: Grid, interpolation: str) -> Cells:
+    def onto(self, grid: Grid, interpolation: str) -> SourceCells:
         """Finer cells are averaged; with `nearest`, their mode is taken."""
         across, down = self._span(grid)
         fineness = math.sqrt((across[1] - across[0]) * (down[1] - down[0]) / grid.size)
@@ -110,7 +110,7 @@ class RasterSource:
             resampling = Resampling.mode if interpolation == "nearest" else Resampling.average
         # Copying is quickest in blocks that the processor's cache holds, and warping in large ones.
         side = 512 if self.matches(grid) else max(32, 1024 >> max(0, round(math.log2(fineness))))
-        return Cells(
+        return SourceCells(
             grid.blocks(side, 2 * side),
             lambda block: self._block_onto(grid.part(block), resampling, math.ceil(fineness) + 3),
         )

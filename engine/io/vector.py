@@ -66,6 +66,10 @@ def read_fields(
         )
 
 
+def field_names(path: Path) -> list[str]:
+    return list(read_vectors(path, bounds=(0, 0, 0, 0)).columns.drop("geometry"))
+
+
 def write_vectors(
     path: Path,
     features: gpd.GeoDataFrame,

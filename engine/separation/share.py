@@ -26,7 +26,6 @@ LEAST_SHARE, MOST_SHARE = 0.01, 0.95
 SLIDER_RANGE = 2.0
 """The log-odds that the slider adds at 100."""
 
-CUES = ("head", "elongation", "size", "narrowing", "slope break")
 # Round figures for a common landslide and for how far others differ from it, cue by cue.
 CUE_CENTRE = np.array([-1.2, 1.2, 7.5, 0.0, 0.0])
 CUE_SPREAD = np.array([0.7, 1.0, 1.5, 0.4, 0.15])
@@ -48,7 +47,7 @@ def _share(log_odds: np.ndarray, slider: float = 0) -> np.ndarray:
 
 
 def read_cues(profiles: Profiles, heads: np.ndarray) -> np.ndarray:
-    """A row of `CUES` for each landslide."""
+    """A row for each landslide: its head, elongation, size, narrowing and break of slope."""
     share, distance = profiles.share[:, 1:], profiles.distance[:, 1:]
     area, length = np.maximum(profiles.area.sum(axis=1), 1e-9), np.maximum(distance[:, -1], 1e-9)
     # The mean width of all above each station. A pointed tip counts as wide as the landslide on average.

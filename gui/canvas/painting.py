@@ -44,7 +44,7 @@ def as_image(rgba: np.ndarray) -> QImage:
 
 
 @dataclass(frozen=True)
-class Group:
+class InkGroup:
     """The shapes of one colour that are in view."""
 
     colour: str
@@ -87,7 +87,7 @@ def paths(
 
 
 def paint_shapes(
-    blocks: Sequence[Runs], groups: list[Group], frame: Grid, symbols: Symbology, progress: Progress
+    blocks: Sequence[Runs], groups: list[InkGroup], frame: Grid, symbols: Symbology, progress: Progress
 ) -> QImage:
     pixels = np.zeros(frame.shape, np.uint32)
     image = QImage(pixels.data, frame.width, frame.height, 4 * frame.width, FORMAT)

@@ -19,7 +19,7 @@ from engine.inventory import ID
 from engine.io.vector import read_fields
 from engine.progress import Progress
 from engine.project import Style
-from gui.canvas.painting import REACH_PIXELS, SPECK_PIXELS, Group, Symbology, paint_shapes
+from gui.canvas.painting import REACH_PIXELS, SPECK_PIXELS, InkGroup, Symbology, paint_shapes
 from gui.canvas.runs import AREAS, POINTS, Runs, longer_sides, overlapping
 
 # A wide pen is slow, so it waits until the usual shape is this large, when few can be in view.
@@ -182,7 +182,7 @@ class Shapes:
             drawn = np.zeros(len(self.table) + len(self.edits), bool)
             drawn[self.rows[seen[(colours == index) & ~is_speck]]] = True
             specks = self.boxes[seen[(colours == index) & is_speck]]
-            groups.append(Group(self.inks[index], drawn, (specks[:, :2] + specks[:, 2:]) / 2))
+            groups.append(InkGroup(self.inks[index], drawn, (specks[:, :2] + specks[:, 2:]) / 2))
         width = self.width * ratio if self.usual_size > WIDE_FROM_PIXELS * ratio * frame.cell else 1.0
         crowded = len(self.ids) > CROWD and self.usual_size < SPECK_PIXELS * frame.cell
         if self.style.width and not crowded:

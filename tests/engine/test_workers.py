@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.text import speaking
 from engine.text.languages import load_language
 from engine.text.phrases.exports import MARKED
-from engine.workers import Job, in_workers
+from engine.workers import WorkerJob, in_workers
 from tests.engine import worker_jobs as jobs
 
 
@@ -31,7 +31,7 @@ def test_other_processes_do_the_work_in_the_callers_language_and_tell_of_it():
     shares, notices = [], []
     progress = Progress(lambda fraction, _: shares.append(fraction), notices.append)
     with speaking(load_language("es", pytest.fail)):
-        results = list(in_workers([Job(partial(jobs.speak, n), n) for n in (1, 2, 3)], 1, progress))
+        results = list(in_workers([WorkerJob(partial(jobs.speak, n), n) for n in (1, 2, 3)], 1, progress))
     assert sorted(words for _, words in results) == ["1,5", "2,5", "3,5"]
     assert os.getpid() not in {process for process, _ in results}
     assert notices == [MARKED] * 3
@@ -39,25 +39,25 @@ def test_other_processes_do_the_work_in_the_callers_language_and_tell_of_it():
 
 
 def test_one_process_does_it_all_where_memory_is_short():
-    results = in_workers([Job(partial(jobs.speak, 1), 1)] * 3, 1e15, Progress())
+    results = in_workers([WorkerJob(partial(jobs.speak, 1), 1)] * 3, 1e15, Progress())
     assert len({process for process, _ in results}) == 1
 
 
 def test_a_refusal_arrives_whole_and_ends_the_other_work():
     with pytest.raises(OutOfDateError, match=r"'map' is out of date\. Because") as refusal:
-        list(in_workers([Job(jobs.never_end, 2), Job(jobs.refuse, 1)], 1, Progress()))
+        list(in_workers([WorkerJob(jobs.never_end, 2), WorkerJob(jobs.refuse, 1)], 1, Progress()))
     assert refusal.value.names == ("map",) and "update" in refusal.value.remedy
 
 
 def test_cancel_ends_work_that_never_looks():
     progress = Progress(lambda fraction, _: fraction and progress.stop.set())
     with pytest.raises(Cancelled):
-        list(in_workers([Job(jobs.never_end, 1)] * 5, 1, progress))
+        list(in_workers([WorkerJob(jobs.never_end, 1)] * 5, 1, progress))
 
 
 def test_a_process_that_dies_is_explained():
     with pytest.raises(LimitError, match="memory"):
-        list(in_workers([Job(jobs.die, 1)], 1, Progress()))
+        list(in_workers([WorkerJob(jobs.die, 1)], 1, Progress()))
 
 
 def test_no_worker_outlives_a_program_that_is_killed():

@@ -7,7 +7,7 @@ import threading
 from engine.progress import Progress
 from engine.text import number
 from engine.text.phrases.exports import MARKED
-from engine.workers import Job, in_workers
+from engine.workers import WorkerJob, in_workers
 
 
 def speak(whole, progress):
@@ -38,4 +38,4 @@ def wait_for_ever():
         if fraction:
             print(multiprocessing.active_children()[0].pid, flush=True)
 
-    list(in_workers([Job(never_end, 1)], 1, Progress(show)))
+    list(in_workers([WorkerJob(never_end, 1)], 1, Progress(show)))

@@ -225,8 +225,8 @@ def _one_rule(record: ReachRecord) -> list[str]:
     said.append(
         tr(
             "It was routed downhill over the filled DEM until the line back to its start fell below a reach "
-            "angle of {angle:g}° (Heim 1932). It could leave the steepest way down by one cell, and by "
-            "{spread:g}° more as it travelled. The moderate and high grades use angles {step:g}° and "
+            "angle of {angle:g}° (Heim 1932). It could leave the steepest way down by one cell, and then "
+            "spread at an angle of {spread:g}°. The moderate and high grades use angles {step:g}° and "
             "{steps:g}° steeper.",
             angle=record.angle,
             spread=record.spread,
