@@ -19,7 +19,7 @@ from engine.io.vector import read_vectors
 from engine.project import Project
 from engine.reach.calibration import calibrate, fit_of, mapped_flows
 from engine.reach.rule import DEFAULT_RULE
-from engine.reach.sources import most_susceptible
+from engine.reach.sources import at_every_grade, most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.settings import ReachSettings
 from engine.terrain.surface import derivatives
@@ -79,7 +79,7 @@ def saga(folder: Path) -> None:
 
     def ours() -> None:
         hillsides = Hillsides(lambda: read_raster(folder / "dem.tif"), CELL)
-        grades = hillsides.graded(read_raster(folder / "sources.tif") > 0, DEFAULT_RULE)
+        grades = hillsides.graded(at_every_grade(read_raster(folder / "sources.tif") > 0), DEFAULT_RULE)
         write_raster(folder / "reach.tif", grid, grades, "uint8")
 
     seconds, rows = best_seconds(ours), []

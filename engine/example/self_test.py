@@ -15,7 +15,9 @@ from engine.detection.clues import Clue
 from engine.example.project import create_example
 from engine.exports import ExportOptions, export
 from engine.exports.contents import FORMATS, SHAPES
-from engine.io.raster import read_raster
+from engine.grid import Grid
+from engine.io.raster import Raster, read_raster
+from engine.io.raster_writer import write_raster
 from engine.io.user_vectors import read_user_vectors
 from engine.progress import Progress
 from engine.project import Project
@@ -59,6 +61,7 @@ def checks(folder: Path, outputs: Path, progress: Progress) -> Iterator[Check]:
     """Each check returns a line for the report, or raises. The first makes the project in `folder`."""
     yield tr("Synthetic project"), partial(_create, folder, progress)
     yield tr("Coordinate systems"), _transform
+    yield tr("Large rasters"), partial(_overviews, outputs / "overviews.tif")
     yield tr("Stored words"), _phrases
     yield tr("Export: {format}", format="handover"), partial(_hand_over, folder, outputs, progress)
     yield tr("Neural network"), partial(_network, folder, progress)
@@ -104,6 +107,18 @@ def _transform() -> str:
         tr("75° E is not at 500 km in UTM zone 43."),
     )
     return tr("PROJ's data are found.")
+
+
+def _overviews(path: Path) -> str:
+    """The example is too small for them, and they are written by calls straight into GDAL's library."""
+    grid = Grid(0, 0, 10, 1024, 4)
+    write_raster(path, grid, np.indices(grid.shape, np.float32)[1], overviews=True)
+    with Raster(path) as raster:
+        _require(
+            np.array_equal(raster.read(shape=(1, 256))[0], np.arange(1.5, 1024, 4)),
+            tr("The map changed when it was saved and read again."),
+        )
+    return _listed(path)
 
 
 def _phrases() -> str:
@@ -182,4 +197,8 @@ def _export(
             set(read_user_vectors(path, "*")["part"].dropna()) == {"source", "runout"},
             tr("The sources and runouts cannot be read again."),
         )
+    return _listed(path)
+
+
+def _listed(path: Path) -> str:
     return trn("{file}, {count:,} byte", "{file}, {count:,} bytes", path.stat().st_size, file=path.name)

@@ -99,7 +99,10 @@ def values_at(path: Path, x: np.ndarray, y: np.ndarray, progress: Progress = SIL
     with Raster(path) as raster:
         strips = raster.grid.cells(x, y)[0].clip(0, raster.grid.height) // ROWS_AT_ONCE
     values = np.empty(len(x), np.float32)
-    for strip in progress.quiet().each(range(strips.max(initial=0) + 1)):
-        if (own := strips == strip).any():
+
+    def read(strip: int) -> None:
+        if len(own := np.flatnonzero(strips == strip)):
             values[own] = sample_raster(path, x[own], y[own])
+
+    list(in_threads(read, range(strips.max(initial=0) + 1), progress.quiet()))
     return values

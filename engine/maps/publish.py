@@ -125,16 +125,20 @@ def publish_map(
         )
     surveyed = ground.slopes if surveyed is None else surveyed & ground.slopes
     ranking = progress.part(0, 0.85, tr("Mapping every cell"))
-    counts, reference, guessed = _write_values(
-        result.folder, grid, ground, rank, surveyed, is_corridor, ranking
+    written, places = side_by_side(
+        lambda: _write_values(result.folder, grid, ground, rank, surveyed, is_corridor, ranking),
+        lambda: _places_in_landslides(grid, ground, ranking.quiet()),
     )
+    counts, reference, guessed = written
     if not reference.any():
         raise InputError(
             tr("There is nothing to map: no slope is {degrees}° or steeper.", degrees=ground.least_slope),
             tr("Check that the DEM's heights are in metres."),
         )
     cutting = progress.part(0.85, 1, tr("Making zones"))
-    values, areas, owner = _on_landslides(result.path(VALUES_FILE), grid, ground, cutting.quiet())
+    x, y, areas, owner = places
+    values = values_at(result.path(VALUES_FILE), x, y, cutting)
+    values, areas, owner = (each[~np.isnan(values)] for each in (values, areas, owner))
     count = len(LANDSLIDE_SHARES) if zoning == "landslide-share" else zones
     breaks = find_breaks(zoning, count, reference, histogram(values, areas)) if expected is None else expected
     least = least_unsurveyed_zone(count) if is_corridor else 1
@@ -217,18 +221,14 @@ def _write_values(
     return total[0], total[1], guesses
 
 
-def _on_landslides(
-    path: Path, grid: Grid, ground: MapGround, progress: Progress
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Values at places in the landslides, the m² that each stands for, and its landslide. A point counts as a cell."""
+def _places_in_landslides(grid: Grid, ground: MapGround, progress: Progress) -> tuple[np.ndarray, ...]:
+    """Their x and y, the m² that each stands for, and its landslide. A point counts as a cell."""
     if not len(landslides := ground.landslides):
-        return np.empty(0, np.float32), np.empty(0), np.empty(0, int)
+        return np.empty(0), np.empty(0), np.empty(0), np.empty(0, int)
     x, y, owner = cells_of(landslides, grid, ground.slopes, progress)
     areas = shapely.area(landslides.outlines)
     areas[areas == 0] = grid.cell**2
-    values = values_at(path, x, y, progress)
-    known = ~np.isnan(values)
-    return values[known], (areas[owner] * one_vote_each(owner))[known], owner[known]
+    return x, y, areas[owner] * one_vote_each(owner), owner
 
 
 def _write_zones(

@@ -96,9 +96,8 @@ class Samples:
         return np.where(self.label, 1, self.landslides) * one_vote_each(self.points.landslide)
 
     def take(self, rows: np.ndarray) -> Samples:
-        return Samples(
-            self.points.take(rows), np.ascontiguousarray(self.values[:, rows]), self.factors, self.kinds
-        )
+        values = self.values.take(np.arange(len(self))[rows], axis=1)
+        return Samples(self.points.take(rows), values, self.factors, self.kinds)
 
     def of_kind(self, kind: str) -> np.ndarray:
         """Marks the points of the landslides that the model of this kind learns from."""

@@ -9,5 +9,5 @@ def warm_up() -> None:
     from engine.reach.spreading import Hillsides
 
     hillsides = Hillsides(lambda: np.eye(3, dtype=np.float32), 10.0)
-    hillsides.graded(np.eye(3, dtype=bool), DEFAULT_RULE)
+    hillsides.graded(np.eye(3, dtype=np.uint8).__getitem__, DEFAULT_RULE)
     hillsides.farthest(np.array([6], np.int64), np.array([7]))

@@ -6,8 +6,15 @@ import shapely
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.rasterise import covered
+from engine.reach.rule import HIGH
+from engine.terrain.frame import Rows
 
 SAMPLE_CELLS = 4_000_000
+
+
+def at_every_grade(cells: np.ndarray) -> Rows:
+    """The marked cells, as sources whose debris can give any grade."""
+    return lambda rows: cells[rows] * np.uint8(HIGH)
 
 
 def most_susceptible(susceptibility: np.ndarray, share: float) -> tuple[np.ndarray, float]:

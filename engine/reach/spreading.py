@@ -13,10 +13,11 @@ import numpy as np
 from numba import uint64
 
 from engine.kernels import inner, kernel
+from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
-from engine.reach.rule import GRADES, HIGH, Rule
+from engine.reach.rule import GRADES, Rule
 from engine.terrain.flow import LOWEST_BIT, drain
-from engine.terrain.frame import CHUNK, neighbour_steps, spans
+from engine.terrain.frame import CHUNK, Rows, neighbour_steps, spans
 from engine.terrain.paths import END
 
 # Head is stored this much higher, so that 0 can mean that no debris has come.
@@ -74,20 +75,16 @@ class Hillsides:
         starts = self._turn[sources].astype(np.int64) << 32 | sources
         return np.concatenate([cells.copy() for cells, _ in self._follow(starts, [rule], progress)])
 
-    def graded(
-        self, sources: np.ndarray, rule: Rule, progress: Progress = SILENT, worst: np.ndarray | None = None
-    ) -> np.ndarray:
-        """The highest grade at which debris from the marked cells reaches each cell, or 0.
+    def graded(self, sources: Rows, rule: Rule, progress: Progress = SILENT) -> np.ndarray:
+        """The highest grade at which debris reaches each cell, or 0. `sources` are the highest that each cell gives."""
+        marks = self._steepest.reshape(self._shape)[1:-1, 1:-1]
 
-        Where some of them are marked as the `worst`, only those give the high grade.
-        """
-        marks = self._steepest.reshape(self._shape)
-        for first, last in progress.quiet().each(spans(0, len(sources), 256)):
+        def mark(span: tuple[int, int]) -> None:
+            highest = sources(rows := slice(*span)) * self.valid[rows]
             for bit, grade in enumerate(GRADES):
-                own = (worst if grade == HIGH and worst is not None else sources)[first:last] & self.valid[
-                    first:last
-                ]
-                marks[first + 1 : last + 1, 1:-1] |= own * np.uint8(_SOURCE << bit)
+                marks[rows] |= (highest >= grade) * np.uint8(_SOURCE << bit)
+
+        list(in_threads(mark, spans(0, len(marks), 256), progress.quiet()))
         starts = np.empty(np.count_nonzero(self._steepest >= _SOURCE), np.int64)
         _list_starts(self._steepest, self._turn, starts)
         grades = np.zeros(self._shape, np.uint8)

@@ -1,5 +1,7 @@
 """Grids framed by empty cells, so that kernels reach a cell's neighbours without checking bounds."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.grid import Block
@@ -8,6 +10,9 @@ from engine.progress import Progress
 
 CHUNK = 1 << 20
 """Cells that a kernel handles between two looks at Cancel."""
+
+Rows = Callable[[slice], np.ndarray]
+"""Gives some rows of a raster, which so need not be in memory whole."""
 
 
 def full(size: int | tuple[int, int], value: float, dtype: type, progress: Progress) -> np.ndarray:

@@ -7,12 +7,10 @@ import numpy as np
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.terrain.flow import drain, drainage_level
+from engine.terrain.frame import Rows
 from engine.terrain.landmasses import Landmasses
 from engine.terrain.streams import distance_to_streams, find_streams
 from engine.text import tr
-
-Rows = Callable[[slice], np.ndarray]
-"""Gives some rows of a raster, with NaN at the DEM's empty cells."""
 
 
 def route(
@@ -24,6 +22,7 @@ def route(
 ) -> float:
     """Hand the `ROUTED` layers and the other sources of `catalogue` to `keep`, each as soon as it is known.
 
+    They are NaN at the DEM's empty cells.
     Returns the catchment, in m², at which a stream starts. Without a `stream_area`, one is chosen to suit the DEM.
     The DEM is read twice, since routing needs its room.
     """

@@ -19,6 +19,7 @@ from engine.modelling.samples import STABLE, Points, Samples
 from engine.modelling.sampling import draw
 from engine.modelling.study_area import Landslides, Shapes, StudyArea, random_cells, stable_cells
 from engine.modelling.survey import MARGIN_OF_FEW
+from engine.parallel import side_by_side
 from engine.progress import SILENT, Progress
 from engine.project import Item, Project
 from engine.text import quoted, sentences, tr
@@ -120,12 +121,15 @@ def gather(
 ) -> TrainingData:
     """With `only`, these landslides are all that is known of the inventories."""
     grid, seed = project.grid, 0 if settings.is_steady else seed
-    ids, outlines, targets = only or read_landslides(project, inputs.inventories, inputs.parts, progress)
-    shapes = without_repeats((ids, outlines, targets), progress)
+    fall, mapped = side_by_side(
+        lambda: read_falls(project, progress.part(0, 0.15)),
+        lambda: only or read_landslides(project, inputs.inventories, inputs.parts, progress.quiet()),
+    )
+    ids, outlines, _ = mapped
+    shapes = without_repeats(mapped, progress)
     if repeats := len(ids) - len(shapes[0]):
         progress.notice(words.DUPLICATES(count=repeats))
     lines = inputs.lines if settings.survey == "inferred" else None
-    fall = read_falls(project, progress.part(0, 0.15))
     is_few = len(shapes[0]) <= TOO_FEW_TO_SCORE and not settings.needs_score
     finding, items = progress.part(0.15, 0.3), list(inputs.factors)
     if is_bare := is_few and not len(ids):

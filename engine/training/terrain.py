@@ -12,7 +12,8 @@ from engine.parallel import in_background
 from engine.progress import Progress
 from engine.project import Project
 from engine.terrain.catalogue import ROUTED, Source, window_radii
-from engine.terrain.routing import Rows, route
+from engine.terrain.frame import Rows
+from engine.terrain.routing import route
 from engine.training.terrain_settings import TerrainSettings
 
 

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.grid import Grid
 from engine.inventory import ID
 from engine.inventory.movements import MOVEMENTS
-from engine.io.raster import read_whole, read_whole_codes
+from engine.io.raster import read_codes, read_whole, read_whole_codes
 from engine.io.raster_writer import NODATA, RasterWriter
 from engine.maps.ground import read_landslides, read_parts, values_at, with_sources, without_repeats
 from engine.modelling.study_area import ID_BLOCK
@@ -22,12 +22,13 @@ from engine.progress import Progress
 from engine.project import Draft, Layer
 from engine.rasterise import covered
 from engine.reach.calibration import fit_of
-from engine.reach.rule import GRADES, HIGH, SOURCE_ZONE
-from engine.reach.sources import cells_under, most_susceptible
+from engine.reach.rule import GRADES, HIGH, MODERATE, SOURCE_ZONE
+from engine.reach.sources import at_every_grade, cells_under, most_susceptible
 from engine.reach.spreading import Hillsides
 from engine.steps.reach.layers import HELD_OUT_FILE, LAYERS
 from engine.steps.reach.rules import RuleGroup, find_rules
 from engine.steps.reach.settings import ReachSettings
+from engine.terrain.frame import Rows
 from engine.text import tr
 from engine.training.inputs import parts_by_inventory
 from engine.workflow.kinds import MAP, REACH
@@ -41,9 +42,8 @@ UNSET: tuple[RuleNumber, ...] = "angle", "spread"
 
 
 class Starts(NamedTuple):
-    sources: np.ndarray
-    worst: np.ndarray | None
-    """The sources that give the high grade, unless all do."""
+    sources: Rows
+    """The highest grade that each cell gives, or 0."""
     slid: np.ndarray
     """The cells that mapped landslides touch, as flat indices."""
     least_value: float | None = None
@@ -67,7 +67,10 @@ def map_reach(run: Run[ReachSettings]) -> None:
         lambda: Hillsides(partial(read_whole, run.path("dem"), quiet), run.grid.cell, routing), read_mapped
     )
     ids, mapped, parts, starts = found
-    if settings.from_ == "parts" and not (starts.sources & hillsides.valid).any():
+    strips = [rows for rows, _ in run.grid.blocks()]
+    if settings.from_ == "parts" and not any(
+        starts.sources(rows)[hillsides.valid[rows]].any() for rows in strips
+    ):
         raise InputError(
             tr("No mapped source lies on the DEM."),
             tr("Choose an inventory of this area, or another map."),
@@ -113,7 +116,7 @@ def map_reach(run: Run[ReachSettings]) -> None:
         zone_km2=tuple((counts * run.grid.cell**2 / 1e6).tolist()),
         source_share=counts[SOURCE_ZONE] / counts.sum(),
         runout_share=counts[1:SOURCE_ZONE].sum() / counts.sum(),
-        from_high_zones=starts.worst is not None,
+        from_high_zones=settings.from_ == "susceptibility" and settings.source_share is None,
         least_susceptibility=starts.least_value,
         mapped_sources_held=starts.held,
         map_was_fitted=bool(source and MAP.read(source).inventories),
@@ -136,15 +139,15 @@ def _worst_grades(
     for number, group in enumerate(groups):
         share, sources = following.part(number / len(groups), (number + 1) / len(groups)), starts.sources
         if len(groups) > 1 and run.settings.from_ == "parts":
-            sources = cells_under(mapped[group.members], run.grid, share.quiet())
-        grades = hillsides.graded(sources, group.rule, share, starts.worst)
+            sources = at_every_grade(cells_under(mapped[group.members], run.grid, share.quiet()))
+        grades = hillsides.graded(sources, group.rule, share)
         worst = grades if worst is None else np.maximum(worst, grades, out=worst)
     assert worst is not None
     return worst
 
 
 def _save(
-    result: Draft, grades: np.ndarray, sources: np.ndarray, valid: np.ndarray, grid: Grid, progress: Progress
+    result: Draft, grades: np.ndarray, sources: Rows, valid: np.ndarray, grid: Grid, progress: Progress
 ) -> np.ndarray:
     """Returns the cells of each zone: unreached, each grade, and sources."""
 
@@ -154,7 +157,7 @@ def _save(
             for block in share.each(grid.blocks(256)):
                 codes = np.maximum(grades[block], ~valid[block] * np.uint8(NODATA["uint8"]))
                 if shows_sources:
-                    np.maximum(codes, sources[block] * np.uint8(SOURCE_ZONE), out=codes)
+                    np.maximum(codes, (sources(block[0]) > 0) * np.uint8(SOURCE_ZONE), out=codes)
                     counts += [np.count_nonzero(codes == zone) for zone in range(len(counts))]
                 file.write(codes, block)
         return counts
@@ -168,23 +171,29 @@ def _save(
 def _from_sources(run: Run[ReachSettings], mapped: np.ndarray, progress: Progress) -> Starts:
     outlines = read_landslides(run.project, run.items("mapped"), None, progress)[1]
     slid = covered(outlines, run.grid, all_touched=True, progress=progress)
-    return Starts(cells_under(mapped, run.grid, progress), None, np.flatnonzero(slid))
+    return Starts(at_every_grade(cells_under(mapped, run.grid, progress)), np.flatnonzero(slid))
 
 
 def _from_map(run: Run[ReachSettings], mapped: np.ndarray, progress: Progress) -> Starts:
     record, share, grid = MAP.read(run.item("susceptibility")), run.settings.source_share, run.grid
     slid = np.flatnonzero(read_whole_codes(run.path("susceptibility", LANDSLIDES_FILE), grid, progress))
-    zones = read_whole_codes(run.path("susceptibility", ZONES_FILE), grid, progress)
-    zones[zones == NODATA["uint8"]] = LEVEL_GROUND
+    zones_file, count = run.path("susceptibility", ZONES_FILE), len(record.zones)
+
+    def high_zones(rows: slice) -> np.ndarray:
+        zones = read_codes(zones_file, (rows, slice(0, grid.width)))
+        is_high, is_highest = zones >= first_high_zone(count), zones >= first_highest_zone(count)
+        return np.maximum(is_high * np.uint8(MODERATE), is_highest * np.uint8(HIGH)) * (zones <= count)
+
+    sources: Rows = high_zones
     if share is None:
-        count, least = len(record.zones), record.high_zones[0].from_
-        sources, worst = zones >= first_high_zone(count), zones >= first_highest_zone(count)
+        least = record.high_zones[0].from_
     else:
         values = read_whole(run.path("susceptibility"), progress)
-        values[zones == LEVEL_GROUND] = np.nan
-        (sources, least), worst = most_susceptible(values, share / 100), None
-        sources.flat[slid] = True
+        values[read_whole_codes(zones_file, grid, progress) == LEVEL_GROUND] = np.nan
+        cells, least = most_susceptible(values, share / 100)
+        cells.flat[slid] = True
+        sources = at_every_grade(cells)
     x, y = shapely.get_coordinates(shapely.point_on_surface(mapped)).T
     own = values_at(run.path("susceptibility"), x, y, progress)
     own = own[~np.isnan(own)]
-    return Starts(sources, worst, slid, least, float(np.mean(own >= least)) if len(own) else None)
+    return Starts(sources, slid, least, float(np.mean(own >= least)) if len(own) else None)

@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from engine.reach.calibration import MOST_FLOWS, Flow, _sample, calibrate, fit_of
 from engine.reach.rule import Rule
-from engine.reach.sources import most_susceptible
+from engine.reach.sources import at_every_grade, most_susceptible
 from engine.reach.spreading import Hillsides
 
 CELL = 10.0
@@ -27,7 +27,7 @@ def hills(seed, shape=(50, 60)):
 
 
 def grades(dem, sources, rule):
-    return Hillsides(lambda: dem, CELL).graded(sources, rule)
+    return Hillsides(lambda: dem, CELL).graded(at_every_grade(sources), rule)
 
 
 def one_source(dem, row, column):
@@ -80,7 +80,7 @@ def test_each_grade_is_its_own_rule_run_alone_however_little_room_there_is(monke
     monkeypatch.setattr("engine.reach.spreading.FIRST_SLOTS", 9)
     monkeypatch.setattr("engine.reach.spreading.CHUNK", 50)
     np.testing.assert_array_equal(
-        Hillsides(lambda: dem, CELL).graded(sources, rule, worst=worst), expected[1:-1, 1:-1]
+        Hillsides(lambda: dem, CELL).graded((2 * sources + worst).__getitem__, rule), expected[1:-1, 1:-1]
     )
     assert len(np.unique(expected)) == 4
 
@@ -90,12 +90,12 @@ def test_more_sources_or_a_looser_rule_never_reach_less(seed, angle, spread):
     dem, draw = hills(seed), np.random.default_rng(seed).random((50, 60))
     hillsides, rule = Hillsides(lambda: dem, CELL), Rule(angle, spread)
     few, others = draw < 0.01, draw > 0.99
-    found = hillsides.graded(few, rule)
+    found = hillsides.graded(at_every_grade(few), rule)
     assert (found[few] == 3).all()
-    together = hillsides.graded(few | others, rule)
-    assert (together >= np.maximum(found, hillsides.graded(others, rule))).all()
-    assert (hillsides.graded(few, Rule(angle - 3, spread + 3)) >= found).all()
-    np.testing.assert_array_equal(hillsides.graded(few, rule), found)
+    together = hillsides.graded(at_every_grade(few | others), rule)
+    assert (together >= np.maximum(found, hillsides.graded(at_every_grade(others), rule))).all()
+    assert (hillsides.graded(at_every_grade(few), Rule(angle - 3, spread + 3)) >= found).all()
+    np.testing.assert_array_equal(hillsides.graded(at_every_grade(few), rule), found)
 
 
 def test_chunks_do_not_show_in_a_large_reach():
