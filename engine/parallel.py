@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from engine.progress import SILENT, Progress
@@ -20,6 +21,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 SHAPES_AT_ONCE = 5_000
+
+# By their size. They are used again, since GDAL and PROJ set themselves up in each new thread, holding the GIL.
+_idle_pools: dict[int, SimpleQueue[ThreadPoolExecutor]] = defaultdict(SimpleQueue)
 
 
 def in_batches(rows: np.ndarray, progress: Progress = SILENT) -> Iterator[np.ndarray]:
@@ -45,19 +49,25 @@ def in_threads(
         yield from map(work, progress.each(tasks))
         return
     waiting = iter(tasks)
-    pool = ThreadPoolExecutor(threads)
+    running = deque[Future[R]]()
+    try:
+        pool = _idle_pools[threads].get_nowait()
+    except Empty:
+        pool = ThreadPoolExecutor(threads)
 
     def start(task: T) -> Future[R]:
         return pool.submit(copy_context().run, work, task)  # the context holds a document's language
 
     try:
-        running = deque(map(start, islice(waiting, 2 * threads)))
+        running.extend(map(start, islice(waiting, 2 * threads)))
         for _ in progress.each(range(len(tasks))):
-            result = running.popleft().result()
+            result = running[0].result()
+            running.popleft()
             running.extend(map(start, islice(waiting, 1)))
             yield result
     finally:
-        pool.shutdown(cancel_futures=True)
+        wait([future for future in running if not future.cancel()])
+        _idle_pools[threads].put(pool)
 
 
 def side_by_side(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:

@@ -21,6 +21,7 @@ Failed = Callable[[ScarplineError], object]
 
 _readers = ThreadPoolExecutor(4, "reader")
 BEAT_MS, RIGHT_OF_WAY_SECONDS = 10, 0.25
+FREED_AT_ONCE = 500
 
 
 class _Relay(QObject):
@@ -51,6 +52,10 @@ class _RightOfWay:
         self._claimed_until = 0.0
         self._timer = QTimer(QCoreApplication.instance(), interval=BEAT_MS)
         self._timer.timeout.connect(self._beat)
+
+    @property
+    def has_workers(self) -> bool:
+        return self._workers > 0
 
     def enter(self) -> None:
         """Whatever on the GUI thread starts a worker has more to do first."""
@@ -219,9 +224,24 @@ class Collector(QObject):
         self._timer.stop()
         gc.enable()
 
-    def collect_later(self) -> None:
-        """After much has been let go, which may be old and would otherwise wait long for its turn."""
-        QTimer.singleShot(1000, self, gc.collect)
+    def collect_later(self, bulk: list[object]) -> None:
+        """After much has been let go, which may be old and would otherwise wait long for its turn.
+
+        The `bulk` of it, which owns no widget, is kept through the collection and then freed bit by bit.
+        """
+
+        def free() -> None:
+            while bulk:
+                del bulk[-FREED_AT_ONCE:]
+
+        def collect() -> None:
+            if _right_of_way().has_workers:
+                self.collect_later(bulk)
+            else:
+                gc.collect()
+                _readers.submit(free)
+
+        QTimer.singleShot(1000, self, collect)
 
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]

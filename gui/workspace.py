@@ -50,6 +50,8 @@ class Workspace(QWidget):
         self._widths: list[int] = []
         self._large_before: bool | None = None
         self._is_restored = False
+        self.bulk: list[object] = []
+        """Plain data, listed when it closes, that would stall the window if it were all freed at once."""
         self._lay_out()
         self._add_actions()
         jobs.worked.connect(self.session.refresh)

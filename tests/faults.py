@@ -23,6 +23,7 @@ from pathlib import Path
 
 import shapely
 
+from engine import parallel
 from engine.editing import Editor
 from engine.errors import Cancelled, ProjectError
 from engine.example.project import create_example
@@ -120,6 +121,7 @@ def in_victim(work, kill_after=None):
     """Return the exit status of a child that does `work`: negative if it was killed."""
     if not (child := os.fork()):
         status = FINISHED
+        parallel._idle_pools.clear()  # their threads stayed in the parent
         signal.alarm(HUNG_SECONDS)
         try:
             work()

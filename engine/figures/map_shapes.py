@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
@@ -74,7 +75,8 @@ def feature_colours(features: gpd.GeoDataFrame, style: Style) -> np.ndarray:
         from engine.figures.groups import class_values  # loads the readers of dates
 
         values = class_values(values, style)
-    return np.array([colours.get(value, GREY) for value in values.tolist()], object)
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    return np.array([colours.get(value, GREY) for value in distinct.tolist()], object)[codes]
 
 
 def draw_shapes(

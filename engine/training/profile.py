@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -108,6 +108,8 @@ class FactorProfile:
     places: ProfilePlaces
     ground: np.ndarray
     slid: np.ndarray
+    _sums: dict[Classing, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
+    """The window asks for the same classes at every change of a label."""
 
     @classmethod
     def read(
@@ -132,6 +134,10 @@ class FactorProfile:
         labels = labels or classing.keys
         merged = {label: place for place, label in enumerate(dict.fromkeys(labels))}
         group, size = np.array([*map(merged.get, labels), len(merged)]), len(merged) + 1
-        share = np.bincount(group[classing.index(self.ground)], minlength=size)[:-1] / len(self.ground)
-        landslides = np.bincount(group[classing.index(self.slid)], self.places.votes, size)[:-1]
+        if classing not in self._sums:
+            self._sums[classing] = (
+                np.bincount(classing.index(self.ground), minlength=len(group)) / len(self.ground),
+                np.bincount(classing.index(self.slid), self.places.votes, len(group)),
+            )
+        share, landslides = (np.bincount(group, sums, size)[:-1] for sums in self._sums[classing])
         return ClassCounts(tuple(merged), share * self.places.km2, share, landslides)

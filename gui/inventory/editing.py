@@ -52,7 +52,7 @@ class Editing(QObject):
         ws.undo.activeStackChanged.connect(self._lock_history)
         ws.session.changed.connect(self._drop_outdated)
         ws.session.renaming.connect(self._turns.finish)
-        ws.closing.connect(self._turns.close)
+        ws.closing.connect(self._close)
         self._turns.slow_work_began.connect(self._slow_work_began)
         self._turns.came_to_rest.connect(self._came_to_rest)
 
@@ -63,6 +63,11 @@ class Editing(QObject):
 
     def set_author(self, name: str) -> None:
         QSettings().setValue(AUTHOR, name.strip())
+
+    def _close(self) -> None:
+        self._turns.close()
+        for editor in self._editors.values():
+            self._ws.bulk += editor.features.values()
 
     def ready(self, name: str | None) -> Editor | None:
         """The item's editor if it is open. If not, it is read in the background and `opened` follows."""

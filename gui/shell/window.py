@@ -192,7 +192,7 @@ class MainWindow(QMainWindow):
         self.status.text.clear()
         if self.ws:
             self.ws.leave()
-            self._collector.collect_later()
+            self._collector.collect_later(self.ws.bulk)
         for page in filter(None, (self.ws, self.new_page)):
             self._pages.removeWidget(page)
             page.deleteLater()
