@@ -27,7 +27,7 @@ class Rings(NamedTuple):
 def traced(codes: np.ndarray, mask: np.ndarray) -> Rings:
     """The patches within `mask`. Cells that meet only at a corner stay apart."""
     state, width = np.pad(mask, 1).view(np.uint8).ravel(), mask.shape[1] + 2
-    codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32), 1).ravel()
+    codes = np.pad(codes if codes.dtype == np.uint8 else codes.astype(np.int32, copy=False), 1).ravel()
     runs, patches = patch_runs(codes, state, width)
     starts = runs[:, 0].astype(np.int32)
     corners, ring_ends, patch_ends, firsts = _trace(codes, state, width, starts, patches)

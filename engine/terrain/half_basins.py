@@ -1,5 +1,7 @@
 """The two banks and the head of each stream link, as connected patches of cells."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.kernels import kernel
@@ -17,36 +19,59 @@ _FIRST_LINK = END + 2
 RUNS_AT_ONCE = 20_000
 
 
-def half_basins(
-    drainage: Drainage, slopes: np.ndarray, stream_cells: float, progress: Progress
-) -> np.ndarray:
+class StreamCells(NamedTuple):
+    """All that half-basins need of a drainage, which is several times larger."""
+
+    steepest: np.ndarray
+    cells: np.ndarray
+    """On the framed grid, upstream first."""
+
+    @classmethod
+    def of(cls, drainage: Drainage, slopes: np.ndarray, least_cells: float) -> "StreamCells":
+        cells = np.flatnonzero(np.pad(slopes & (drainage.channel_cells >= least_cells), 1))
+        return cls(drainage.steepest, cells[np.argsort(drainage.turn.ravel()[cells])])
+
+
+def half_basins(streams: StreamCells, slopes: np.ndarray, progress: Progress) -> np.ndarray:
     """Numbered from 1 in the order of their first cells, and 0 off the `slopes`.
 
     Water is followed only as far as the foot of the slopes, since its way over level ground is a guess.
     """
-    on_slopes = np.pad(slopes, 1).ravel()
-    streams = np.pad(slopes & (drainage.channel_cells >= stream_cells), 1).ravel()
-    direction = drainage.steepest.copy()
-    steps, runs = neighbour_steps(direction.shape[1]), inner_spans(direction)
-    cells = np.flatnonzero(streams)
-    cells = cells[np.argsort(drainage.turn.ravel()[cells])]
-    codes = np.zeros(direction.size, np.int32)
-    inflow = _code_links(cells, streams, direction.ravel(), steps, codes)
-    for run in progress.part(0, 0.2).each(runs):
-        _code_banks(
-            on_slopes, streams, drainage.steepest.ravel(), inflow, steps, codes, direction.ravel(), *run
-        )
-    copy_from_ends(direction, codes, progress.part(0.2, 0.4))
+    shape = streams.steepest.shape
+    steps, runs = neighbour_steps(shape[1]), inner_spans(streams.steepest)
+    codes = _coded(streams, slopes, steps, runs, progress.part(0, 0.4))
     for share in (0.4, 0.6):
         codes = _smoothed(codes, steps, runs, progress.part(share, share + 0.2))
-    ends, numbers = patch_runs(codes, codes > 0, direction.shape[1])
+    ends, numbers = patch_runs(codes, codes > 0, shape[1])
     # Gaps and runs take turns.
     values = np.append(np.column_stack([np.zeros_like(numbers), numbers + 1]), np.int32(0))
-    edges, patches = np.concatenate([[0], ends.ravel(), [codes.size]]), np.empty(codes.size, np.int32)
+    edges, patches = np.concatenate([[0], ends.ravel(), [codes.size]]), codes
     for first in range(0, len(values), RUNS_AT_ONCE):  # `repeat` holds the GIL.
         some = edges[first : first + RUNS_AT_ONCE + 1]
         patches[some[0] : some[-1]] = np.repeat(values[first : first + RUNS_AT_ONCE], np.diff(some))
-    return patches.reshape(direction.shape)[1:-1, 1:-1]
+    return patches.reshape(shape)[1:-1, 1:-1]
+
+
+def _coded(
+    streams: StreamCells,
+    slopes: np.ndarray,
+    steps: np.ndarray,
+    runs: list[tuple[int, int]],
+    progress: Progress,
+) -> np.ndarray:
+    """The bank or head of a link that each cell drains to."""
+    on_slopes, steepest, direction = (
+        np.pad(slopes, 1).ravel(),
+        streams.steepest.ravel(),
+        streams.steepest.copy(),
+    )
+    is_stream, codes = np.zeros_like(on_slopes), np.zeros(direction.size, np.int32)
+    is_stream[streams.cells] = True
+    inflow = _code_links(streams.cells, is_stream, direction.ravel(), steps, codes)
+    for run in progress.part(0, 0.5).each(runs):
+        _code_banks(on_slopes, is_stream, steepest, inflow, steps, codes, direction.ravel(), *run)
+    copy_from_ends(direction, codes, progress.part(0.5, 1))
+    return codes
 
 
 def _smoothed(

@@ -18,7 +18,7 @@ from engine.parallel import in_threads
 from engine.progress import SILENT, Progress
 from engine.terrain.flow import drain
 from engine.terrain.frame import framed, spans
-from engine.terrain.half_basins import half_basins
+from engine.terrain.half_basins import StreamCells, half_basins
 from engine.terrain.surface import derivatives
 
 SMALLEST_AREA, SMALLEST_CELLS = 20_000.0, 20
@@ -102,9 +102,12 @@ def slope_units(
     smallest = smallest_area / cell**2
     slopes = _tidied(can_fail, dem, HOLE * smallest_area_for(cell) / cell**2, progress.part(0, 0.1))
     drainage = drain(dem, progress.part(0.1, 0.5))
-    patches = half_basins(drainage, slopes, STREAM * smallest, progress.part(0.5, 0.7))
-    rivers = drainage.channel_cells >= RIVER * smallest
+    streams, rivers = (
+        StreamCells.of(drainage, slopes, STREAM * smallest),
+        drainage.channel_cells >= RIVER * smallest,
+    )
     del drainage
+    patches = half_basins(streams, slopes, progress.part(0.5, 0.7))
     totals = Totals.of(patches, dem, cell, progress.part(0.7, 0.75))
     borders = _borders(patches, rivers, len(totals.cells), progress.part(0.75, 0.8))
     unit_of = _merge(totals, borders, smallest, progress.part(0.8, 1))
@@ -113,7 +116,9 @@ def slope_units(
     is_plain = (merged.mean_slopes < PLAIN_SLOPE) & (tilts < PLAIN_TILT)
     kept = np.append(False, (merged.cells[1:] >= smallest) & ~is_plain)
     unit_of = (np.cumsum(kept) * kept).astype(np.int32)[unit_of]
-    return unit_of[patches], totals.merged(unit_of)
+    for block in progress.quiet().each(_blocks(dem)):
+        patches[block] = unit_of[patches[block]]
+    return patches, totals.merged(unit_of)
 
 
 def _blocks(dem: np.ndarray) -> list[Block]:

@@ -6,7 +6,7 @@ from engine.io.raster import read_raster
 from engine.modelling.level_ground import can_fail, falls, margin_for
 from engine.progress import SILENT
 from engine.terrain.flow import drain
-from engine.terrain.half_basins import half_basins
+from engine.terrain.half_basins import StreamCells, half_basins
 from engine.terrain.slope_units import Totals, slope_units, smallest_area_for
 from tests.real_data import data_set
 
@@ -48,7 +48,7 @@ def test_a_stream_parts_its_banks_whichever_way_it_runs(degrees):
     turned = (x + 1j * y) * np.exp(1j * np.radians(degrees))
     inside = abs(turned) < 30
     dem = np.where(inside, 5 * abs(turned.imag) + turned.real, np.nan).astype(np.float32)
-    patches = half_basins(drain(dem), inside, 60, SILENT)
+    patches = half_basins(StreamCells.of(drain(dem), inside, 60), inside, SILENT)
     middle = abs(turned) < 15
     assert faces_are_units(patches, [middle & (turned.imag > 2), middle & (turned.imag < -2)])
 
