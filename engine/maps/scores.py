@@ -42,6 +42,18 @@ def held_by_whole_area(score: Score) -> str:
     )
 
 
+def counted_once(scored_on: str) -> str:
+    if scored_on == "source":
+        return tr(
+            "Each landslide counts once, through random points in its source. It is compared with surveyed "
+            "slopes that no landslide touches."
+        )
+    return tr(
+        "Each landslide counts once, through random points in its outline. It is compared with surveyed "
+        "slopes that no landslide touches."
+    )
+
+
 def guessing(skill: Skill) -> str:
     return tr(
         "Its AUROC is {auroc:.2f} ({low:.2f} to {high:.2f}). Landslides placed at random score {chance:.2f}.",

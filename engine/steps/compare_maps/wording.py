@@ -1,5 +1,6 @@
 """A comparison in plain words, from its record."""
 
+from engine.maps.scores import counted_once
 from engine.modelling.credibility import Skill
 from engine.project import Item, Project
 from engine.text import number, quoted, sentences, tr, trn
@@ -146,14 +147,6 @@ def method(project: Project, item: Item) -> str:
     return sentences(
         start,
         *_how(record, record.scores),
-        tr(
-            "Each landslide counts once, through random points in its source. It is compared with surveyed "
-            "slopes that no landslide touches."
-        )
-        if record.scores.scored_on == "source"
-        else tr(
-            "Each landslide counts once, through random points in its outline. It is compared with surveyed "
-            "slopes that no landslide touches."
-        ),
+        counted_once(record.scores.scored_on),
         tr("The 95% interval of the difference comes from resampling the same regions for both maps."),
     )

@@ -221,8 +221,7 @@ def method(project: Project, item: Item) -> str:
 
 
 def _one_rule(record: ReachRecord) -> list[str]:
-    said = []
-    said.append(
+    said = [
         tr(
             "It was routed downhill over the filled DEM until the line back to its start fell below a reach "
             "angle of {angle:g}° (Heim 1932). It could leave the steepest way down by one cell, and then "
@@ -233,7 +232,7 @@ def _one_rule(record: ReachRecord) -> list[str]:
             step=GRADE_STEP,
             steps=2 * GRADE_STEP,
         )
-    )
+    ]
     if record.length:
         said.append(
             tr(

@@ -152,14 +152,6 @@ def method(project: Project, item: Item) -> str:
             "Those that touch a known landslide ({count:,}) were left out.",
             count=record.left_out,
         ),
-        tr(
-            "Each landslide counts once, through random points in its source. It is compared with surveyed "
-            "slopes that no landslide touches."
-        )
-        if record.scored_on == "source"
-        else tr(
-            "Each landslide counts once, through random points in its outline. It is compared with surveyed "
-            "slopes that no landslide touches."
-        ),
+        scores.counted_once(record.scored_on),
         tr("The interval comes from resampling regions."),
     )
