@@ -3,12 +3,13 @@
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from engine.detection.clues import Clue
 from engine.detection.features import TileFeatures, feature_names
 from engine.detection.filters import enlarged, smoothed_within_edges
 from engine.detection.network import CHANNELS, STRIDES
+from engine.frozen_model import FrozenModel
 
 ODDS_PER_SCORE = 10
 """Scores are on the scale of the loss of vegetation: this much log odds is one step from lush to bare."""
@@ -17,10 +18,10 @@ _FINE = 4
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-class Detector(BaseModel):
+class Detector(FrozenModel):
     """Its JSON is the file that users save."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     scarpline_detector: Literal[1] = 1
     cell: float | None = Field(default=None, gt=0)

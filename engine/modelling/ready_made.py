@@ -6,18 +6,13 @@
 from collections.abc import Iterable
 from functools import cache
 
-from pydantic import BaseModel, ConfigDict
-
 import resources
+from engine.frozen_model import FrozenModel
 
 FILE = resources.FOLDER / "models" / "terrain.json"
 
 
-class _Shipped(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class TerrainCurves(_Shipped):
+class TerrainCurves(FrozenModel):
     degrees: tuple[float, ...]
     slope_odds: tuple[float, ...]
     """The log-odds at these slopes."""
@@ -29,7 +24,7 @@ class TerrainCurves(_Shipped):
         return "slope", *self.ranks
 
 
-class TrialElsewhere(_Shipped):
+class TrialElsewhere(FrozenModel):
     """Each real set, mapped from so many of its landslides and a ready-made model that was fitted without it."""
 
     landslides: int
@@ -39,7 +34,7 @@ class TrialElsewhere(_Shipped):
     """The values above which 0%, 1%, ... 100% of the other landslides lay, each region weighing the same."""
 
 
-class ReadyMade(_Shipped):
+class ReadyMade(FrozenModel):
     curves: TerrainCurves
     trials: tuple[TrialElsewhere, ...]
     credits: dict[str, str]

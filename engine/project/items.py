@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
-    BaseModel,
     ConfigDict,
     Field,
     StringConstraints,
@@ -14,8 +13,9 @@ from pydantic import (
 )
 
 from engine.errors import ProjectError
+from engine.frozen_model import FrozenModel
 from engine.project.inventories import Use, inventories_for
-from engine.project.style import Layer, Record
+from engine.project.style import Layer
 from engine.text import Stored, tr
 
 ItemId = Annotated[str, StringConstraints(pattern=r"^[a-z]+-[0-9a-f]{8}$")]
@@ -25,17 +25,17 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
 
-class Facts(BaseModel):
+class Facts(FrozenModel):
     """The base of every item's record: plain values and no words. `show --json` prints them."""
 
     # A kind's record reads that of any step, which may hold more. Where it is made, mypy checks the names.
-    model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True, populate_by_name=True)
+    model_config = ConfigDict(extra="ignore", populate_by_name=True)
 
 
 F = TypeVar("F", bound=Facts)
 
 
-class Need(Record):
+class Need(FrozenModel):
     """A step's request for input. It is stored, so staleness is known without loading the step."""
 
     kinds: tuple[str, ...]
@@ -81,13 +81,13 @@ class Need(Record):
         )
 
 
-class Link(Record):
+class Link(FrozenModel):
     need: Need
     found: dict[str, str]
     """The name and identity of each item that answered the need."""
 
 
-class Recipe(Record):
+class Recipe(FrozenModel):
     step: str
     name: str
     settings: dict[str, Any]
@@ -100,14 +100,14 @@ class Recipe(Record):
         return digest(self.step, self.settings, self.seed, found)
 
 
-class Credit(Record):
+class Credit(FrozenModel):
     """Where a layer's data came from, in the user's words."""
 
     source: str = ""
     date: str = ""
 
 
-class Item(Record):
+class Item(FrozenModel):
     id: ItemId
     """Names the item's folder. A rerun writes a new folder and so has a new id."""
     name: str

@@ -8,12 +8,12 @@ from pydantic import Field, ValidationError, model_validator
 
 from engine import __version__
 from engine.errors import ProjectError
+from engine.frozen_model import FrozenModel
 from engine.grid import Grid
 from engine.progress import SILENT, Progress
 from engine.project.items import Item, ItemId
 from engine.project.migration import from_format_1, rename_entries
 from engine.project.safe_writes import replace_file
-from engine.project.style import Record
 from engine.text import sentences, tr
 
 MANIFEST_NAME = "project.scarpline"
@@ -22,7 +22,7 @@ BACKUP_NAME = "project.format-1"
 FORMAT = 2
 
 
-class Manifest(Record):
+class Manifest(FrozenModel):
     format: int = FORMAT
     version: str = __version__
     title: str

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
+from pydantic import ConfigDict, StringConstraints, field_validator
 
+from engine.frozen_model import FrozenModel
 from engine.text import Stored, tr
 
 FileName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*\.(tif|gpkg)$")]
@@ -17,17 +18,13 @@ USUAL_RAMPS = ("viridis", "gist_earth", "twilight", "RdBu_r", "YlOrBr", "YlOrRd"
 """Known to exist, so that opening a project need not load matplotlib."""
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class Category(Record):
+class Category(FrozenModel):
     value: int | str
     label: Stored
     colour: Colour
 
 
-class Style(Record):
+class Style(FrozenModel):
     # JSON has no NaN, so one would be saved as null and the project would not open again.
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -81,7 +78,7 @@ class Style(Record):
         return ramp
 
 
-class Layer(Record):
+class Layer(FrozenModel):
     file: FileName
     style: Style
     title: Stored = ""

@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from engine.errors import InputError
+from engine.frozen_model import FrozenModel
 from engine.modelling.assessment import Assessment
 from engine.modelling.credibility import local_weight
 from engine.modelling.explanation import Response
@@ -42,9 +43,7 @@ _latest_folds: dict[str, dict[int, Model]] = {}
 """The folds' models of the latest training, by its item's id. A map usually follows, and need not fit them again."""
 
 
-class ModelSpec(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
+class ModelSpec(FrozenModel):
     factors: tuple[Factor, ...]
     methods: dict[int, Method]
     seed: Annotated[int, Field(ge=0)]

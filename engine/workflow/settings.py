@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from types import NoneType, UnionType
 from typing import Any, Literal, Self, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from engine.errors import InputError
+from engine.frozen_model import FrozenModel
 from engine.progress import Progress
 from engine.text import Words, msg, number, quoted, tr
 from engine.text.phrases.settings import NO_EFFECT
@@ -107,14 +108,14 @@ def option_for(name: str) -> str:
     return "--" + name.strip("_").replace("_", "-")
 
 
-class Settings(BaseModel):
+class Settings(FrozenModel):
     """Fields may be bool, int, float, str or a `Literal`, optional, or a tuple of any length of one.
 
     A tuple of another `Settings` class is a table: that class is a row, and its fields, single values all, are the
     columns. A validator refuses with `ValueError(tr(...))`.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
