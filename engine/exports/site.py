@@ -30,7 +30,7 @@ from engine.project import Item, Project
 from engine.report.content import TEXT_WIDTH, Block, Findings, Heading, PageBreak, Paragraph, Picture, Report
 from engine.report.pictures import image_of
 from engine.report.tables import tabulate
-from engine.report.writing import write_document
+from engine.report.writing import writer_for
 from engine.sites import wording
 from engine.sites.answer import SiteAnswer, SiteFinder
 from engine.sites.places import Site, read_sites, typed_shape
@@ -84,7 +84,7 @@ def write_sites(project: Project, path: Path, options: ExportOptions, progress: 
     tables = sites_table(answers), roads_table(stretches, ZONING.read(zoning), project.grid)
     if not is_table:
         report = _report(project, zoning, answers, *tables, progress.part(0.5, 0.9))
-        write_document(report, path, progress.part(0.9, 1))
+        writer_for(path)(report, path, progress.part(0.9, 1))
         return
     filled = [pair for pair in zip((tr("Sites"), tr("Roads")), tables, strict=True) if len(pair[1])]
     if format_of(path) == ".xlsx":

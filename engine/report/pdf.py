@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
+from engine.figures.fonts import missing_font_notice
 from engine.figures.page import logo_pixels
 from engine.figures.palette import ALERT, INK, MUTED
 from engine.io.printable import one_line
@@ -34,6 +35,8 @@ UNBROKEN_TABLE = 90
 
 
 def write_pdf(report: Report, path: Path, progress: Progress = SILENT) -> None:
+    if missing := missing_font_notice(report.text):
+        progress.notice(missing)
     pages = Pages(report)
     pages.set_title(f"{report.title}: {report.subtitle}")
     pages.set_author(report.author or report.office)

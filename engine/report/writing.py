@@ -1,20 +1,17 @@
 """A report as a file. Only the library of its format is loaded."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from engine.figures.fonts import missing_font_notice
 from engine.progress import Progress
 from engine.report.content import Report
 
 
-def write_document(report: Report, path: Path, progress: Progress) -> None:
+def writer_for(path: Path) -> Callable[[Report, Path, Progress], None]:
     if path.suffix.lower() == ".docx":
         from engine.report.word import write_docx
 
-        write_docx(report, path, progress)
-    else:
-        from engine.report.pdf import write_pdf
+        return write_docx
+    from engine.report.pdf import write_pdf
 
-        if missing := missing_font_notice(report.text):
-            progress.notice(missing)
-        write_pdf(report, path, progress)
+    return write_pdf

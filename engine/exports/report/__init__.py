@@ -14,7 +14,7 @@ from engine.figures.memory import remembering
 from engine.progress import Progress
 from engine.project import Project
 from engine.report.content import Report
-from engine.report.writing import write_document
+from engine.report.writing import writer_for
 from engine.text import Words, msg, quoted, tr, without_hints
 from engine.text.phrases.exports import LEFT_OUT
 from engine.workflow.kinds import Section
@@ -72,7 +72,8 @@ def compose(project: Project, progress: Progress, drawn: Callable[[], Drawn] = d
 def write_report(
     project: Project, paths: Sequence[Path], progress: Progress, drawn: Callable[[], Drawn] = dict
 ) -> None:
+    writers = [writer_for(path) for path in paths]  # They load while the plots are still being drawn.
     report = compose(project, progress.part(0, 0.8), drawn)
     writing = progress.part(0.8, 1)
     for n, path in enumerate(paths):
-        write_document(report, path, writing.part(n / len(paths), (n + 1) / len(paths)))
+        writers[n](report, path, writing.part(n / len(paths), (n + 1) / len(paths)))
