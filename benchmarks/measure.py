@@ -33,6 +33,7 @@ def run_command(*command: object, threads: int | None = None) -> Cost:
     """Run a program to its end. GNU time reads its memory: a child of ours would inherit our peak."""
     names = ("SCARPLINE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") if threads else ()
     environment = os.environ | dict.fromkeys(names, str(threads))
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled at each start
     with tempfile.NamedTemporaryFile("r") as usage:
         timed = ["/usr/bin/time", "-f", "%e %U %S %M", "-o", usage.name, *map(str, command)]
         done = subprocess.run(timed, env=environment, capture_output=True, text=True, check=False)
