@@ -34,8 +34,10 @@ def bytes_a_cell(folder: Path) -> float:
 
 
 def against_the_peer(scratch: Path) -> None:
-    ours = total(list(whole_job(scratch / "project", *USUAL).values()))
-    project = Project.open(scratch / "project", read_only=True)
+    # A short job feels a busy moment more than the peer's minutes do, so ours is the median of three.
+    runs = [total(list(whole_job(scratch / name, *USUAL).values())) for name in ("first", "second", "third")]
+    ours = sorted(runs, key=lambda run: run.seconds)[1]
+    project = Project.open(scratch / "third", read_only=True)
     saved = load_model(project, project["model"])
     cells = project.grid.cells(saved.samples.points.x, saved.samples.points.y)
     parts, auroc = run_peer(landscape(*USUAL), saved, cells, scratch, THREADS)
