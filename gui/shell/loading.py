@@ -43,8 +43,6 @@ KERNELS = (
     "io.patch_blobs",
     "io.pictures",
     "io.shape_texts",
-    "io.patch_blobs",
-    "io.shape_texts",
 )
 
 
